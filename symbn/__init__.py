@@ -1,0 +1,102 @@
+"""Exact reasoning about Bayesian networks.
+
+>>> import symbn
+>>> model = symbn.parse('''
+... P(Disease) = 1/1000
+... P(Test | Disease) = 95%
+... P(Test | ~Disease) = .02
+... ''')
+>>> symbn.ask(model, "P(Disease | Test)").value
+95/2093
+
+The names in `__all__` are the public interface. The modules beneath them may change.
+"""
+
+from symbn.errors import (
+    FileError,
+    ImpossibleEvidence,
+    ModelError,
+    ParseError,
+    QuestionError,
+    SymbnError,
+    TooLarge,
+    Undecided,
+    UndefinedValue,
+    UnknownName,
+)
+from symbn.formats.registry import load, parse, save
+from symbn.inference.conversion import joint_of, network_of
+from symbn.model.base import Model
+from symbn.model.constructors import bare_graph, hmm, naive_bayes, noisy_or
+from symbn.model.joint import Joint
+from symbn.model.network import Network
+from symbn.model.table import Table
+from symbn.model.temporal import TemporalModel
+from symbn.model.variable import Variable
+from symbn.questions.answer import Answer, ValueTable
+from symbn.questions.asking import ask
+from symbn.questions.functions import (
+    bayes_factor,
+    do,
+    dsep,
+    entropy,
+    jeffrey,
+    kl_divergence,
+    likelihood,
+    logical,
+    most_probable,
+    mutual_information,
+    odds,
+    parameters,
+    posterior,
+    probability,
+    stationary,
+)
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "Answer",
+    "FileError",
+    "ImpossibleEvidence",
+    "Joint",
+    "Model",
+    "ModelError",
+    "Network",
+    "ParseError",
+    "QuestionError",
+    "SymbnError",
+    "Table",
+    "TemporalModel",
+    "TooLarge",
+    "Undecided",
+    "UndefinedValue",
+    "UnknownName",
+    "ValueTable",
+    "Variable",
+    "ask",
+    "bare_graph",
+    "bayes_factor",
+    "do",
+    "dsep",
+    "entropy",
+    "hmm",
+    "jeffrey",
+    "joint_of",
+    "kl_divergence",
+    "likelihood",
+    "load",
+    "logical",
+    "most_probable",
+    "mutual_information",
+    "naive_bayes",
+    "network_of",
+    "noisy_or",
+    "odds",
+    "parameters",
+    "parse",
+    "posterior",
+    "probability",
+    "save",
+    "stationary",
+]

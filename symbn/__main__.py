@@ -1,0 +1,3 @@
+from symbn.cli.main import main
+
+main(prog_name="symbn")

@@ -1,0 +1,1 @@
+"""Exact numbers, polynomials and logarithms, with sympy values at the surface."""

@@ -1,0 +1,112 @@
+"""Arithmetic on users' values that refuses, quickly, what is undefined or would never finish."""
+
+import math
+from collections.abc import Iterable, Mapping
+
+import sympy
+from flint import fmpq
+
+from symbn import limits
+from symbn.algebra.numbers import ONE, Value, ratio
+from symbn.algebra.simplify import is_zero
+from symbn.errors import TooLarge, UndefinedValue
+
+FUNCTIONS = ("exp", "ln", "log", "log2", "sqrt")
+
+
+def _digits(value: Value) -> float:
+    """About how many digits the longest number in `value` has."""
+    return max(
+        (math.log10(max(abs(number.p), number.q)) for number in value.atoms(sympy.Rational)),
+        default=0,
+    )
+
+
+def _check_length(digits: float) -> None:
+    if digits > limits.DIGITS:
+        raise TooLarge(f"this number has more than {limits.DIGITS:,} digits, which is the limit.")
+
+
+def _defined(value: Value) -> Value:
+    if value is sympy.nan or value is sympy.zoo:
+        raise UndefinedValue("this arithmetic with an infinite value has no result.")
+    return value
+
+
+def total(terms: Iterable[Value]) -> Value:
+    fraction, others = fmpq(), []
+    for term in terms:
+        if term.is_Rational:
+            fraction += fmpq(term.p, term.q)
+            _check_length(fraction.height_bits() * math.log10(2) - 1)
+        else:
+            others.append(term)
+    return _defined(sympy.Add(ratio(fraction.p, fraction.q), *others))
+
+
+def product(factors: Iterable[Value]) -> Value:
+    fraction, others = fmpq(1), []
+    for factor in factors:
+        number, rest = factor.as_coeff_Mul(rational=True)
+        fraction *= fmpq(number.p, number.q)
+        _check_length(fraction.height_bits() * math.log10(2) - 1)
+        others.append(rest)
+    return _defined(sympy.Mul(ratio(fraction.p, fraction.q), *others))
+
+
+def divide(top: Value, bottom: Value) -> Value:
+    if is_zero(bottom):
+        raise UndefinedValue("division by zero.")
+    return product([top, ONE / bottom])
+
+
+def power(base: Value, exponent: Value) -> Value:
+    if base.is_number and not exponent.is_Integer and base.is_extended_negative:
+        raise UndefinedValue("a root of a negative number is not real.")
+    if exponent.is_extended_negative and is_zero(base):
+        raise UndefinedValue("division by zero.")
+    # sympy takes numbers out of an exponent and works their power out at once.
+    size = max((abs(number) for number in exponent.atoms(sympy.Rational)), default=ONE)
+    if exponent.is_number and not exponent.is_Rational:
+        size = max(size, abs(exponent.evalf(5)))
+    if size * _digits(base) > limits.DIGITS:
+        raise TooLarge(
+            f"this power would have more than {limits.DIGITS:,} digits, which is the limit."
+        )
+    index = max((number.q for number in exponent.atoms(sympy.Rational)), default=1)
+    plain = base.is_Rational and exponent.is_Integer
+    if not plain and max(size, index) > limits.DEGREE:
+        raise TooLarge(f"this exponent is past {limits.DEGREE:,}, which is the limit.")
+    if index > 1 and _digits(base) > limits.ROOT_DIGITS:
+        raise TooLarge(f"a number under a root may have {limits.ROOT_DIGITS:,} digits at most.")
+    return _defined(base**exponent)
+
+
+def apply(function: str, argument: Value) -> Value:
+    """One of `FUNCTIONS`. `log` and `ln` are both the natural logarithm."""
+    if function == "sqrt":
+        return power(argument, sympy.S.Half)
+    if function == "exp":
+        # exp(n * log(b)) becomes b**n, so it falls under the limits of a power.
+        for term in sympy.Add.make_args(argument):
+            count, rest = term.as_coeff_Mul()
+            if isinstance(rest, sympy.log):
+                power(rest.args[0], count)
+        return power(sympy.E, argument)
+    if is_zero(argument) or (argument.is_number and argument.is_extended_negative):
+        raise UndefinedValue("only a positive number has a logarithm.")
+    return sympy.log(argument) / (sympy.log(2) if function == "log2" else 1)
+
+
+def substitute(value: Value, bindings: Mapping[sympy.Symbol, Value]) -> Value:
+    """`value` with all the symbols replaced at once, under the guards above."""
+    if not value.args:
+        return bindings.get(value, value)
+    if value.free_symbols.isdisjoint(bindings):
+        return value
+    arguments = [substitute(argument, bindings) for argument in value.args]
+    if value.is_Pow:
+        return power(*arguments)
+    if isinstance(value, sympy.exp | sympy.log):
+        return apply(value.func.__name__, arguments[0])
+    return total(arguments) if value.is_Add else product(arguments)

@@ -1,0 +1,107 @@
+"""Limits and solutions, within the region where a model's entries are probabilities."""
+
+import sympy
+
+from symbn.algebra.numbers import Value
+from symbn.algebra.polynomials import Polynomials
+from symbn.algebra.printing import abridged, python_text
+from symbn.algebra.region import Region, real_roots
+from symbn.algebra.simplify import is_finite, is_zero, reduced, vanishing_factors
+from symbn.errors import QuestionError, Undecided, UndefinedValue
+
+
+def limit(value: Value, symbol: sympy.Symbol, point: Value, region: Region) -> Value:
+    """The limit as `symbol` approaches `point` through valid values."""
+    low, high = region.bounds(symbol)
+    if point.is_number and (point < low or point > high):
+        raise QuestionError(
+            f"{symbol} cannot approach {python_text(point)}: "
+            f"it is valid only from {python_text(low)} to {python_text(high)}."
+        )
+    value = reduced(value)
+    sides = ["+"] if point in (low, -sympy.oo) else ["-"] if point in (high, sympy.oo) else "+-"
+    # What is known of the signs of the other symbols tells sympy which way exp(-r*t) goes.
+    signed = {
+        other: sympy.Dummy(positive=True)
+        for other in value.free_symbols - {symbol}
+        if region.bounds(other)[0] >= 0
+    }
+    try:
+        found = [
+            sympy.limit(value.xreplace(signed), symbol, point.xreplace(signed), side)
+            for side in sides
+        ]
+    except (NotImplementedError, ValueError, sympy.PoleError):
+        found = [sympy.nan]
+    result = found[0].xreplace({dummy: other for other, dummy in signed.items()})
+    if result.has(sympy.nan, sympy.Limit, sympy.AccumBounds, sympy.sign) or (
+        result.free_symbols and not is_finite(result)
+    ):
+        raise Undecided(f"cannot find the limit in {symbol}. Give the other symbols values.")
+    if found[0] != found[-1] and not is_zero(found[0] - found[-1]):
+        raise UndefinedValue("the limits from the left and from the right differ.")
+    return result
+
+
+def _candidates(factor: Value, symbol: sympy.Symbol) -> list[Value]:
+    """Every real zero of one irreducible factor."""
+    if factor.free_symbols == {symbol} and Polynomials([factor]).is_free:
+        return real_roots(factor, symbol)
+    if factor.is_polynomial(symbol) and sympy.degree(factor, symbol) <= 2:
+        return list(sympy.roots(factor, symbol))
+    if factor.free_symbols == {symbol}:
+        found = sympy.solveset(factor, symbol, sympy.Reals)
+        if found.is_FiniteSet or found.is_empty:
+            return list(found)
+    raise Undecided(f"cannot solve {abridged(python_text(factor))} = 0 for {symbol} exactly.")
+
+
+def solve(
+    difference: Value, symbol: sympy.Symbol, region: Region, nonzero: list[Value]
+) -> tuple[list[Value], list[Value]]:
+    """The valid values of `symbol` at which `difference` is 0 and none of `nonzero` is.
+
+    With them come the expressions in the other symbols that must not be 0 for the list to be right.
+    """
+    if is_zero(difference):
+        raise Undecided(f"the equation holds for every value of {symbol}.")
+    ring = Polynomials([difference])
+    nonzero = [*nonzero, ring.expression(ring.quotient(difference)[1])]
+    solutions, provisos = [], []
+    for factor in vanishing_factors(difference):
+        if symbol not in factor.free_symbols:
+            if symbol not in difference.free_symbols and 0 in region.signs(factor):
+                raise Undecided(f"the equation does not depend on {symbol}, but on other symbols.")
+            provisos.append(factor)
+            continue
+        for candidate in _candidates(factor, symbol):
+            at_candidate = [value.xreplace({symbol: candidate}) for value in nonzero]
+            if not any(map(is_zero, at_candidate)) and _is_valid(symbol, candidate, region):
+                solutions.append(reduced(candidate))
+                provisos += at_candidate
+    if all(solution.is_number for solution in solutions):
+        solutions.sort(key=lambda solution: solution.evalf(60))
+    return list(dict.fromkeys(solutions)), provisos
+
+
+def _is_valid(symbol: sympy.Symbol, candidate: Value, region: Region) -> bool:
+    if candidate.is_extended_real is False or not region.contains({symbol: candidate}):
+        return False
+    others = Region(c for c in region.constraints if symbol not in c.free_symbols)
+    needed = [c.xreplace({symbol: candidate}) for c in region.constraints if c.has(symbol)]
+    if not all(map(is_finite, needed)):
+        return False
+    if candidate.is_number:
+        # What is left only narrows the other symbols, as 1 - p - q does to q.
+        return all(others.signs(value) != {-1} for value in needed)
+    roots = [power.base for power in candidate.atoms(sympy.Pow) if not power.exp.is_Integer]
+    signs = [others.signs(value) for value in needed + roots]
+    if {-1} in signs:
+        return False
+    if any(-1 in own for own in signs):
+        raise Undecided(
+            f"{symbol} = {abridged(python_text(reduced(candidate)))} solves the equation, but "
+            "whether every entry is then a probability depends on the other symbols. "
+            "Give them values with 'where'."
+        )
+    return True

@@ -1,0 +1,91 @@
+"""Exact values from what users give: text, Python numbers and sympy expressions."""
+
+import numbers
+import re
+from decimal import Decimal
+from fractions import Fraction
+from typing import TypeAlias
+
+import sympy
+from flint import fmpq, fmpz
+
+from symbn import limits
+from symbn.errors import ModelError, TooLarge, UndefinedValue
+
+Value: TypeAlias = sympy.Expr
+Entry: TypeAlias = int | float | str | Fraction | Decimal | sympy.Expr
+
+ZERO: Value = sympy.S.Zero
+ONE: Value = sympy.S.One
+
+DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+_NUMBER = re.compile(rf"([-+]?)({DECIMAL})\s*(?:(%)|/\s*({DECIMAL}))?")
+_ALLOWED = (sympy.Add, sympy.Mul, sympy.Pow, sympy.Symbol, sympy.Rational, sympy.exp, sympy.log)
+
+
+def ratio(numerator: int, denominator: int) -> Value:
+    """The reduced fraction. FLINT's gcd stays quick where Python's turns quadratic."""
+    reduced = fmpq(numerator, denominator)
+    return sympy.Rational.from_coprime_ints(int(reduced.p), int(reduced.q))
+
+
+def decimal_parts(text: str) -> tuple[int, int]:
+    """The digits and the power of ten of an unsigned decimal: `1.25e-3` gives (125, -5)."""
+    mantissa, _, exponent = text.lower().partition("e")
+    whole, _, fraction = mantissa.partition(".")
+    if len(exponent) > 12 or len(mantissa) + abs(int(exponent or 0)) > limits.DIGITS:
+        raise TooLarge(f"this number has more than {limits.DIGITS:,} digits, which is the limit.")
+    # fmpz, because int() refuses more than 4,300 digits.
+    return int(fmpz(whole + fraction)), int(exponent or 0) - len(fraction)
+
+
+def read_decimal(text: str) -> Value:
+    digits, power = decimal_parts(text)
+    return ratio(digits * 10 ** max(power, 0), 10 ** max(-power, 0))
+
+
+def read_number(text: str) -> Value | None:
+    """The value of `3`, `-.25`, `2e-3`, `95%` or `1/3`; None for any other text."""
+    match = _NUMBER.fullmatch(text)
+    if match is None:
+        return None
+    sign, top, percent, bottom = match.groups()
+    value = read_decimal(top)
+    if percent or bottom:
+        divisor = read_decimal(bottom or "100")
+        if divisor == 0:
+            raise UndefinedValue("division by zero.")
+        value /= divisor
+    return -value if sign == "-" else value
+
+
+def exact(entry: Entry) -> Value:
+    """The exact value of a Python argument. A float means the decimal that it prints as."""
+    if isinstance(entry, sympy.Expr):
+        return _exact_expression(entry)
+    if isinstance(entry, numbers.Rational):
+        return ratio(int(entry.numerator), int(entry.denominator))
+    if isinstance(entry, str) and entry.isidentifier():
+        return sympy.Symbol(entry)
+    if isinstance(entry, str | numbers.Real | Decimal):
+        value = read_number(str(entry).strip())
+        if value is not None:
+            return value
+    raise ModelError(
+        f"{entry!r} is no number. Give a number, text such as '1/3' or '95%', "
+        "the name of a symbol, or a sympy expression."
+    )
+
+
+def _exact_expression(expression: Value) -> Value:
+    if expression.is_Rational:
+        return expression
+    floats = expression.atoms(sympy.Float)
+    expression = expression.xreplace({number: exact(str(number)) for number in floats})
+    for part in sympy.preorder_traversal(expression):
+        if not isinstance(part, _ALLOWED) and part != sympy.E:
+            raise ModelError(
+                f"{part} cannot stand in an entry. Use numbers, symbols, + - * /, powers, "
+                "exp and log."
+            )
+    return expression

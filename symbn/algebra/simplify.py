@@ -1,0 +1,137 @@
+"""Reduced forms, and the test for zero on which every exact verdict rests."""
+
+from collections.abc import Iterable, Iterator
+
+import sympy
+from sympy.core.evalf import PrecisionExhausted
+
+from symbn.algebra.logarithms import split_logarithms
+from symbn.algebra.numbers import ONE, ZERO, Value
+from symbn.algebra.polynomials import Polynomials
+from symbn.algebra.printing import abridged, python_text
+from symbn.algebra.readable import Writer, factorise
+from symbn.errors import Undecided
+
+
+def _with_relations_applied(value: Value) -> Value:
+    """Multiplied out, so that sympy turns `sqrt(2)**2` into 2 and `exp(t)*exp(-t)` into 1."""
+    for _ in range(3):
+        ring = Polynomials([value])
+        top, bottom = ring.quotient(value)
+        value, before = ring.expression(top) / ring.expression(bottom), value
+        if value == before:
+            break
+    return value
+
+
+def reduced(value: Value) -> Value:
+    """`value` in lowest terms and in a readable form."""
+    if value.is_Atom or not is_finite(value):
+        return value
+    if value.has(sympy.log):
+        return _reduced_logarithms(value)
+    ring = Polynomials([value])
+    if not ring.is_free:
+        if is_zero(value):
+            return ZERO
+        value = _with_relations_applied(value)
+        if value.is_number and all(generator.is_Pow for generator in ring.generators):
+            return sympy.expand(sympy.radsimp(value))
+        ring = Polynomials([value])
+    return Writer(ring).quotient(*ring.quotient(value))
+
+
+def _reduced_logarithms(value: Value) -> Value:
+    if is_zero(value):
+        return ZERO
+    if not value.is_number:
+        return value
+    value = split_logarithms(value)
+    ring = Polynomials([value])
+    top, bottom = map(ring.expression, ring.quotient(value))
+    if bottom.is_Add:
+        return top / bottom
+    return sympy.Add(*(term / bottom for term in sympy.Add.make_args(top)))
+
+
+def is_finite(value: Value) -> bool:
+    return not value.has(sympy.oo, -sympy.oo, sympy.zoo, sympy.nan)
+
+
+def sign_of_number(value: Value) -> int | None:
+    """-1 or 1 once the digits of a real number are certain; None if they all keep cancelling."""
+    if value.is_Rational:
+        return (value.p > 0) - (value.p < 0) or None
+    longest = max((abs(n.p).bit_length() for n in value.atoms(sympy.Rational)), default=0)
+    try:
+        digits = value.evalf(5, strict=True, maxn=500 + 2 * longest)
+    except PrecisionExhausted:
+        return None
+    return None if digits == 0 or not digits.is_extended_real else 1 if digits > 0 else -1
+
+
+def sample_points(symbols: Iterable[sympy.Symbol]) -> Iterator[dict[sympy.Symbol, Value]]:
+    """A few fixed points, in general position, with every symbol between 0 and 1."""
+    ordered = sorted(symbols, key=str)
+    for modulus, scale in (101, 1), (103, 4), (107, 50), (109, 1), (113, 2):
+        yield {
+            symbol: sympy.Rational(1 + pow(11, 3 + index, modulus) % (modulus - 1), modulus * scale)
+            for index, symbol in enumerate(ordered)
+        }
+
+
+def _logarithms_of_factors(value: Value) -> Value:
+    """log(f * g) as log|f| + log|g|, with a symbol of its own for each irreducible factor."""
+    logs = [log for log in value.atoms(sympy.log) if not log.is_number]
+    ring = Polynomials(log.args[0] for log in logs)
+    names: dict[str, Value] = {}
+    expansions = dict.fromkeys(logs, ZERO)
+    for log in logs:
+        for polynomial, sign in zip(ring.quotient(log.args[0]), (1, -1), strict=True):
+            constant, factors = factorise(polynomial)
+            expansions[log] += sign * sympy.log(abs(constant))
+            for factor, exponent in factors:
+                expansions[log] += sign * exponent * names.setdefault(str(factor), sympy.Dummy())
+    return value.xreplace(expansions)
+
+
+def is_zero(value: Value) -> bool:
+    """Whether `value` is 0 for all values of its symbols. Quotients of polynomials are decided."""
+    if value.is_Atom or not is_finite(value):
+        return bool(value == 0)
+    plain = split_logarithms(_logarithms_of_factors(value)) if value.has(sympy.log) else value
+    ring = Polynomials([plain])
+    top, _ = ring.quotient(plain)
+    if top.is_zero() or ring.is_free:
+        return bool(top.is_zero())
+    if _with_relations_applied(ring.expression(top)) == 0:
+        return True
+    if any(sign_of_number(value.xreplace(point)) for point in sample_points(value.free_symbols)):
+        return False
+    if value.is_number and value.is_algebraic:
+        unknown = sympy.Dummy()
+        return bool(sympy.minimal_polynomial(value, unknown) == unknown)
+    positive = {symbol: sympy.Dummy(positive=True) for symbol in value.free_symbols}
+    if sympy.simplify(value.xreplace(positive)) == 0:
+        return True
+    raise Undecided(f"cannot tell whether {abridged(python_text(value))} is 0.")
+
+
+def vanishing_factors(value: Value) -> list[Value]:
+    """The irreducible factors of the numerator that some values of the symbols could make 0."""
+    if value.is_number:
+        return []
+    ring = Polynomials([value])
+    writer = Writer(ring)
+    factors = [writer.irreducible(factor) for factor, _ in factorise(ring.quotient(value)[0])[1]]
+    return [factor for factor in factors if can_vanish(factor)]
+
+
+def can_vanish(factor: Value) -> bool:
+    return not (factor.is_number or isinstance(factor, sympy.exp))
+
+
+def complement(values: Iterable[Value]) -> Value:
+    """One minus the sum: the entry that completes a row."""
+    rest = ONE - sympy.Add(*values)
+    return ZERO if is_zero(rest) else rest

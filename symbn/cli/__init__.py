@@ -1,0 +1,1 @@
+"""The `symbn` command."""

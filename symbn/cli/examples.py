@@ -1,0 +1,50 @@
+"""`symbn examples`."""
+
+from pathlib import Path
+
+import click
+
+from symbn.errors import FileError
+from symbn.formats.files import read_text, write_bytes
+from symbn.render.columns import aligned
+
+
+def _examples() -> list[Path]:
+    """From the checkout, or from where a wheel puts them: both lie beside the package."""
+    beside = Path(__file__).parents[2]
+    in_checkout = (beside / "pyproject.toml").exists() and (beside / "worked_examples").exists()
+    folder = beside / ("worked_examples" if in_checkout else "symbn_examples")
+    return sorted(path for path in folder.iterdir() if path.is_file())
+
+
+@click.command()
+@click.argument("folder", required=False, type=click.Path(file_okay=False, path_type=Path))
+def examples(folder: Path | None) -> None:
+    """List the worked examples, or copy them into FOLDER.
+
+    A file that is already there, and differs, is left as it is.
+
+    \b
+    Examples:
+      symbn examples
+      symbn examples worked_examples
+    """
+    if folder is None:
+        models = [path for path in _examples() if path.suffix == ".bn"]
+        rows = [[path.name, read_text(path).split("\n")[0].lstrip("# ")] for path in models]
+        click.echo("\n".join(aligned(rows, indent="")))
+        click.echo("To copy them out: symbn examples FOLDER", err=True)
+        return
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise FileError(f"cannot make the folder {folder}: {error.strerror}.") from None
+    copied = 0
+    for source in _examples():
+        target, data = folder / source.name, source.read_bytes()
+        if target.exists() and not (target.is_file() and target.read_bytes() == data):
+            click.echo(f"note: {target} is there already and differs; it is kept.", err=True)
+        else:
+            write_bytes(target, data)
+            copied += 1
+    click.echo(f"{copied} files are in {folder}.")

@@ -1,0 +1,1 @@
+"""Probability notation as an immutable tree."""

@@ -1,0 +1,1 @@
+"""Files: loading and saving models, one module for each format."""

@@ -1,0 +1,86 @@
+"""Writes a model as `.bn` text. The reader is `language.model_file`."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from symbn.algebra.numbers import ZERO, Value, read_number
+from symbn.algebra.printing import PythonPrinter
+from symbn.model.base import Model
+from symbn.model.joint import Joint
+from symbn.model.names import quoted, state_text
+from symbn.model.network import Network
+from symbn.model.table import Table, parent_states
+from symbn.model.temporal import TemporalModel
+from symbn.model.variable import Variable
+
+_NAMES_ON_A_LINE = 6
+
+
+class _EntryPrinter(PythonPrinter):
+    def _print_Symbol(self, symbol: Value) -> str:
+        return quoted(symbol.name)
+
+
+def _entry(value: Value, written: str | None) -> str:
+    """A number as the user wrote it, where that is known."""
+    if written and read_number(written) == value and written[0] not in "+-":
+        return "".join(written.split())
+    return _EntryPrinter().doprint(value)
+
+
+def _name(variable: Variable) -> str:
+    return f'"{variable}"' if variable.name.lower() in ("ask", "check") else str(variable)
+
+
+def _declarations(variables: Sequence[Variable]) -> Iterator[str]:
+    """Every variable is declared, which fixes their order and leaves no name to be guessed."""
+    for states, group in groupby(variables, key=lambda variable: variable.states):
+        names = list(map(_name, group))
+        for first in range(0, len(names), _NAMES_ON_A_LINE):
+            line = ", ".join(names[first : first + _NAMES_ON_A_LINE])
+            yield f"{line}: {', '.join(map(state_text, states))}"
+
+
+def _rows(labels: Sequence[Sequence[str]], entries: Sequence[str]) -> Iterator[str]:
+    texts = [
+        [f'"{state}"' if state.lower() in ("ask", "check") else state_text(state) for state in row]
+        for row in labels
+    ]
+    widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
+    for row, entry in zip(texts, entries, strict=True):
+        yield "  " + "  ".join([*map(str.ljust, row, widths), entry])
+
+
+def _table(table: Table) -> Iterator[str]:
+    if table.is_bare:
+        edges = [f"{_name(parent)} -> {_name(table.variable)}" for parent in table.parents]
+        yield from edges or [_name(table.variable)]
+        return
+    cells = [_entry(value, table.written.get(i)) for i, value in enumerate(table.values.flat)]
+    size = table.variable.size
+    rows = [", ".join(cells[first : first + size]) for first in range(0, len(cells), size)]
+    if table.parents:
+        yield f"P({table.variable} | {', '.join(map(str, table.parents))}):"
+        yield from _rows(list(parent_states(table.parents)), rows)
+    else:
+        yield f"P({table.variable}) = {rows[0]}"
+
+
+def _joint(joint: Joint) -> Iterator[str]:
+    worlds = dict(joint.worlds)
+    if len(joint.variables) == 1:
+        # For a single variable, a world that is left out would be filled in.
+        worlds = {(state,): ZERO for state in joint.variables[0].states} | worlds
+    yield f"P({', '.join(map(str, joint.variables))}):"
+    entries = [_entry(value, joint.written.get(states)) for states, value in worlds.items()]
+    yield from _rows(list(worlds), entries)
+
+
+def write(model: Model) -> str:
+    blocks = [_declarations(model.variables)]
+    if isinstance(model, Joint):
+        blocks.append(_joint(model))
+    else:
+        assert isinstance(model, Network | TemporalModel)
+        blocks += map(_table, model.tables.values())
+    return "\n\n".join("\n".join(block) for block in blocks) + "\n"

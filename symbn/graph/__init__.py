@@ -1,0 +1,1 @@
+"""What a graph says by itself, whatever the numbers."""

@@ -1,0 +1,1 @@
+"""Exact inference: plans, factors, evidence, and the value of each kind of expression."""

@@ -1,0 +1,112 @@
+"""Conditional probabilities: a ratio of two weights, divided once and only when asked for."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+import numpy as np
+
+from symbn.algebra.numbers import Value
+from symbn.algebra.rings import Cells, Element, Ring
+from symbn.errors import ImpossibleEvidence
+from symbn.inference import elimination, enumeration
+from symbn.inference.situation import Situation, Weights
+from symbn.model.events import (
+    ALWAYS,
+    Assignment,
+    Compound,
+    Event,
+    Is,
+    event_text,
+    holds,
+    variables_of,
+)
+from symbn.model.joint import Joint
+from symbn.model.variable import Variable
+
+
+def assignments(variables: Sequence[Variable], what: str) -> Iterator[dict[Variable, str]]:
+    """Every assignment, the last variable fastest. `what` names the use, should it be too large."""
+    enumeration.check_rows(variables, what)
+    combinations = product(*(variable.states for variable in variables))
+    return (dict(zip(variables, states, strict=True)) for states in combinations)
+
+
+def enumerates(situation: Situation) -> bool:
+    return isinstance(situation.model, Joint) or situation.options.engine == "enumeration"
+
+
+def weigh(
+    situation: Situation, variables: Sequence[Variable], ring: Ring, up_to_scale: bool = False
+) -> Weights:
+    enumeration.check_rows(variables, "a table")
+    engine = enumeration.weigh if enumerates(situation) else elimination.weigh
+    return engine(situation, variables, ring, up_to_scale)
+
+
+def impossible(situation: Situation, *also: Event) -> ImpossibleEvidence:
+    events = (*situation.events, *also)
+    text = event_text(Compound("and", events)) if events else ""
+    text = text if len(text) <= 200 else f"{text[:200]}…"
+    if situation.weightings:
+        together = f", together with {text}," if text else ""
+        return ImpossibleEvidence(
+            f"the evidence is impossible: the soft evidence{together} leaves no world with a "
+            "weight above 0. Check the weights and the zeros in the tables."
+        )
+    return ImpossibleEvidence(
+        f"the evidence is impossible: P({text}) = 0, so nothing can be conditioned on it. "
+        "Check the evidence and the zeros in the tables."
+    )
+
+
+def _summed(array: Cells, first_axis: int) -> Cells:
+    """Summed over all axes from `first_axis` on."""
+    return array.reshape(*array.shape[:first_axis], -1).sum(axis=-1, keepdims=True)[..., 0]
+
+
+class Conditional:
+    """P(event, targets | situation, known), for every assignment to `targets` and `known`."""
+
+    def __init__(
+        self,
+        situation: Situation,
+        event: Event = ALWAYS,
+        targets: Sequence[Variable] = (),
+        known: Sequence[Variable] = (),
+    ) -> None:
+        self._situation = situation
+        self._known = tuple(dict.fromkeys(known))
+        self._axes = tuple(dict.fromkeys((*known, *targets)))
+        spoken = [variable for variable in variables_of(event) if variable not in self._axes]
+        self.ring = ring = situation.ring([*self._axes, *spoken])
+        self._divisors: dict[tuple[int, ...], Element] = {}
+        if len(spoken) <= 1:
+            # One run does for both sides, and all that is cut off from the question cancels.
+            axes = (*self._axes, *spoken)
+            weights = weigh(situation, axes, ring, up_to_scale=True)
+            grid: Sequence[Cells] = np.indices(weights.cells.shape, sparse=True)
+            truth = holds(event, {v.name: places for v, places in zip(axes, grid, strict=True)})
+            self._tops = _summed(np.where(truth, weights.cells, 0), len(self._axes))
+            self._bottoms = _summed(weights.cells, len(self._known))
+            self._scales = 1, 1
+        else:
+            above = weigh(situation.observing(event), self._axes, ring)
+            weights = weigh(situation, self._known, ring)
+            self._tops, self._bottoms = above.cells, weights.cells
+            self._scales = above.apart * weights.denominator, weights.apart * above.denominator
+        self._apart = weights.apart
+
+    def __call__(self, assignment: Assignment) -> Value:
+        place = tuple(variable.index(assignment[variable]) for variable in self._axes)
+        row = place[: len(self._known)]
+        if row not in self._divisors:
+            if self.ring.is_zero(self._apart) or self.ring.is_zero(self._bottoms[row]):
+                raise impossible(self._situation, *(Is(v, assignment[v]) for v in self._known))
+            self._divisors[row] = self._bottoms[row]
+        above, below = self._scales
+        return self.ring.ratio(self._tops[place] * above, self._divisors[row] * below)
+
+    def nonzero(self) -> list[Value]:
+        """What must not be 0 for the values asked for so far to be defined."""
+        divisors = [self._apart, *self._divisors.values()] if self._divisors else []
+        return [factor for divisor in divisors for factor in self.ring.vanishing_factors(divisor)]

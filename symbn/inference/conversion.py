@@ -1,0 +1,86 @@
+"""From a network to its joint table and back, and how many numbers each takes."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from symbn.algebra.numbers import ZERO, Value, ratio
+from symbn.algebra.simplify import is_zero
+from symbn.errors import ImpossibleEvidence, ModelError, QuestionError
+from symbn.inference.conditional import Conditional, assignments
+from symbn.inference.situation import Options, Situation
+from symbn.model.base import Model
+from symbn.model.constructors import bare_graph
+from symbn.model.events import event_text, literals
+from symbn.model.joint import Joint
+from symbn.model.network import Network
+from symbn.model.rows import number_label, row_label
+from symbn.model.table import Table
+from symbn.model.temporal import TemporalModel
+from symbn.model.variable import Variable
+
+
+def joint_of(network: Network) -> Joint:
+    """The probability of every world. Refused, with its size, if there are too many."""
+    if not isinstance(network, Network):
+        raise ModelError("joint_of takes a network. Unroll a model over time with .unrolled(step).")
+    worlds = assignments(network.variables, "the joint")
+    probability = Conditional(Situation(network, Options()), targets=network.variables)
+    return Joint(network.variables, {tuple(w.values()): probability(w) for w in worlds})
+
+
+def network_of(joint: Joint, edges: Iterable[tuple[str, str]]) -> Network:
+    """The network with these edges that has this joint. Refused if there is none.
+
+    A row whose parents' states have probability 0 does not matter. It is made uniform, with a note.
+    """
+    if not isinstance(joint, Joint):
+        raise ModelError("network_of takes a joint table. Make one with joint_of(network).")
+    edges = list(edges)
+    graph = bare_graph(edges, joint.variables)
+    for variable in graph.variables:
+        joint.variable(variable.name)
+    tables, notes = [], []
+    for family in graph.tables.values():
+        variable, parents = family.variable, family.parents
+        entry = Conditional(Situation(joint, Options()), targets=[variable], known=parents)
+        values: list[Value] = []
+        for row in assignments(parents, "a table"):
+            try:
+                values += [entry(row | {variable: state}) for state in variable.states]
+            except ImpossibleEvidence:
+                values += [ratio(1, variable.size)] * variable.size
+                label = row_label(variable, parents, list(row.values()))
+                notes.append(f"{label} is uniform, since that case has probability 0.")
+        tables.append(Table.of_values(variable, parents, values))
+    network = Network(tables, notes=notes)
+    _check_same_worlds(joint, network)
+    return network
+
+
+def _check_same_worlds(joint: Joint, network: Network) -> None:
+    """The listed worlds sum to 1, so if they agree then all the others have 0 on both sides."""
+    for states in joint.worlds:
+        world = dict(zip(joint.variables, states, strict=True))
+        rows = (
+            t.row(*(world[p] for p in t.parents))[world[t.variable]]
+            for t in network.tables.values()
+        )
+        ours, theirs = joint.worlds.get(states, ZERO), math.prod(rows)
+        if not is_zero(ours - theirs):
+            raise ModelError(
+                f"the joint does not factorise over this graph: P({event_text(literals(world))}) "
+                f"is {number_label(ours)}, but the graph's tables give {number_label(theirs)}. "
+                "Add edges."
+            )
+
+
+def parameter_count(model: Model, variables: Sequence[Variable] = ()) -> int:
+    """The free entries in the tables of `variables`, or in all. A template counts once."""
+    if isinstance(model, Joint):
+        return math.prod(variable.size for variable in variables or model.variables) - 1
+    assert isinstance(model, Network | TemporalModel)
+    names = dict.fromkeys(variable.name for variable in variables) or model.tables
+    for name in names:
+        if name not in model.tables:
+            raise QuestionError(f"{name} has no table of its own: it uses the template.")
+    return sum(model.tables[name].free_parameters for name in names)

@@ -1,0 +1,271 @@
+"""The value of an expression on a model."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+import sympy
+
+from symbn.algebra import arithmetic, calculus
+from symbn.algebra.numbers import ONE, ZERO, Value
+from symbn.algebra.printing import abridged, python_text
+from symbn.algebra.region import Region
+from symbn.algebra.simplify import is_finite, is_zero, reduced, vanishing_factors
+from symbn.derivation import expressions as ex
+from symbn.derivation.calculator import Calculator
+from symbn.errors import ModelError, QuestionError, UndefinedValue
+from symbn.inference import information
+from symbn.inference.conditional import Conditional, assignments
+from symbn.inference.conversion import parameter_count
+from symbn.inference.explanation import Explanation, most_probable
+from symbn.inference.situation import Options, Situation
+from symbn.inference.stationary import chain_of
+from symbn.inference.updating import situate
+from symbn.model.base import Model
+from symbn.model.events import (
+    Assignment,
+    Compound,
+    Event,
+    Ranging,
+    bound,
+    conjuncts,
+    variables_of,
+)
+from symbn.model.evidence import Do, Evidence, Given, Soft, bound_evidence, events_in
+from symbn.model.variable import Variable
+
+T = TypeVar("T")
+Bindings = Mapping[sympy.Symbol, Value]
+
+
+class Evaluator(Calculator):
+    """Evaluates the expressions of one question, and remembers the tables that it worked out.
+
+    `bindings` are values for symbols. They go into the model before any inference, so that an
+    entry that stops being a probability, or evidence that becomes impossible, is noticed.
+    """
+
+    def __init__(self, model: Model, options: Options, bindings: Bindings | None = None) -> None:
+        super().__init__()
+        self._unbound, self.options, self.bindings = model, options, dict(bindings or {})
+        try:
+            self.model = model.substituted(self.bindings) if self.bindings else model
+        except ModelError as error:
+            raise QuestionError(f"with these values, {error.message}") from None
+        self._remembered: dict[Hashable, Any] = {}
+        self._conditionals: list[Conditional] = []
+        self._inner: list[Evaluator] = []
+        self._weights: list[Value] = []
+
+    def nonzero(self) -> list[Value]:
+        """Irreducible factors that must not be 0 for all values so far to be defined."""
+        found = [
+            factor for value in dict.fromkeys(self.divisors) for factor in vanishing_factors(value)
+        ]
+        sources: list[Conditional | Evaluator] = [*self._conditionals, *self._inner]
+        for source in sources:
+            found += source.nonzero()
+        return list(dict.fromkeys(found))
+
+    def region(self) -> Region:
+        """Where the entries are probabilities and the weights of soft evidence are valid."""
+        weights = self._weights + [w for inner in self._inner for w in inner._weights]
+        return Region([*self.model.region.constraints, *weights])
+
+    def where(self, bindings: ex.Bindings) -> "Evaluator":
+        def make() -> Evaluator:
+            own = {symbol: self.constant(value) for symbol, value in bindings}
+            self._inner.append(Evaluator(self._unbound, self.options, self.bindings | own))
+            return self._inner[-1]
+
+        return self._remember(("where", bindings), make)
+
+    def constant(self, value: Value) -> Value:
+        return arithmetic.substitute(value, self.bindings) if self.bindings else value
+
+    def simplified(self, expression: ex.Question, assignment: Assignment) -> Value:
+        value = self.value(expression, assignment)
+        return value if isinstance(expression, ex.Probability) else reduced(value)
+
+    def value(self, expression: ex.Question, at: Assignment) -> Value:
+        """The value where the free variables are as `at` says. Not always in lowest terms."""
+        match expression:
+            case ex.Constant(value):
+                return self.constant(value)
+            case ex.Probability(event, given):
+                return self._probability(expression, event, given, at)
+            case ex.Odds(event, given):
+                chance = self._probability(expression, event, given, at)
+                if is_zero(ONE - chance):
+                    raise UndefinedValue("the event is certain, so its odds are not finite.")
+                return self.divide(chance, ONE - chance)
+            case ex.Sum(variables, body):
+                rows = assignments(variables, "a sum")
+                return arithmetic.total(self._term(body, {**at, **row}) for row in rows)
+            case ex.Entropy(variables, known, given):
+                joint = self.distribution(variables + known, given, at)
+                return information.bits(information.entropy_terms(joint, known))
+            case ex.MutualInformation(left, right, known, given):
+                joint = self.distribution(left + right + known, given, at)
+                return information.bits(
+                    information.mutual_information_terms(joint, left, right, known)
+                )
+            case ex.Divergence():
+                return information.divergence(self.paired(expression, at))
+            case ex.MostProbable():
+                return self.explanation(expression, at).posterior
+            case ex.Stationary(event):
+                return self._stationary(event, at)
+            case ex.Parameters(variables):
+                return sympy.Integer(parameter_count(self._unbound, variables))
+            case ex.Derivative() | ex.Limit():
+                return self._calculus(expression, at)
+            case ex.Where(body, bindings):
+                return self.where(bindings).value(body, at)
+        return super().value(expression, at)
+
+    def _remember(self, key: Hashable, make: Callable[[], T]) -> T:
+        if key not in self._remembered:
+            self._remembered[key] = make()
+        return self._remembered[key]
+
+    def _term(self, term: ex.Expression, at: Assignment) -> Value:
+        """As in case analysis, a case of weight 0 adds 0, even if nothing is defined in it."""
+        try:
+            return self.value(term, at)
+        except UndefinedValue:
+            if isinstance(term, ex.Divide):
+                return self.divide(self._term(term.top, at), self.value(term.bottom, at))
+            for factor in term.factors if isinstance(term, ex.Multiply) else ():
+                with suppress(UndefinedValue):
+                    if is_zero(self._term(factor, at)):
+                        return ZERO
+            raise
+
+    def situation(self, given: Given, about: Iterable[Variable], at: Assignment) -> Situation:
+        items: list[Evidence] = []
+        for item in given:
+            item = bound_evidence(item, at)
+            if isinstance(item, Soft):
+                item = replace(item, weights=tuple(map(self.constant, item.weights)))
+                self._weights += item.weights
+                if item.kind == "jeffrey":
+                    self._weights.append(ONE - sympy.Add(*item.weights))
+            items.append(item)
+        situation, nonzero = situate(self.model, tuple(items), about, self.options)
+        self.divisors += nonzero
+        return situation
+
+    def _conditional(
+        self,
+        situation: Situation,
+        event: Event,
+        targets: Sequence[Variable],
+        known: Sequence[Variable] = (),
+    ) -> Conditional:
+        self._conditionals.append(Conditional(situation, event, targets, known))
+        return self._conditionals[-1]
+
+    def _probability(self, node: Hashable, event: Event, given: Given, at: Assignment) -> Value:
+        shape = self._remember(("shape", node), lambda: _Shape(event, given))
+
+        def make() -> Conditional:
+            situation = self.situation(shape.given, variables_of(event, *events_in(given)), at)
+            return self._conditional(situation, bound(shape.event, at), shape.targets, shape.known)
+
+        return self._remember((shape, *(at[variable] for variable in shape.looped)), make)(at)
+
+    def distribution(
+        self, variables: Sequence[Variable], given: Given, at: Assignment
+    ) -> information.Distribution:
+        variables = tuple(dict.fromkeys(variables))
+        rows = assignments(variables, "a table")
+        joint = self._conditional(
+            self.situation(given, variables, at), Compound("and", ()), variables
+        )
+        return information.Distribution(variables, {tuple(r.values()): joint(r) for r in rows})
+
+    def paired(self, divergence: ex.Divergence, at: Assignment) -> list[tuple[Value, Value]]:
+        """The two probabilities of each case."""
+        pairs = []
+        for row in assignments(divergence.p_over, "a divergence"):
+            other = dict(zip(divergence.q_over, row.values(), strict=True))
+            p = self.simplified(divergence.p, {**at, **row})
+            pairs.append((p, self.simplified(divergence.q, {**at, **other})))
+        for side, values in zip(("first", "second"), zip(*pairs, strict=True), strict=True):
+            total = reduced(sympy.Add(*values))
+            if total != 1 or any(value.is_extended_negative for value in values):
+                raise QuestionError(
+                    f"KL compares two distributions, and the {side} is none: it sums to "
+                    f"{abridged(python_text(total))}. Write, say, KL(P(X=* | a); P(X=*))."
+                )
+        return pairs
+
+    def explanation(self, question: ex.MostProbable, at: Assignment) -> Explanation:
+        situation = self.situation(question.given, question.targets or (), at)
+        found = most_probable(situation, question.targets, self.region)
+        self.divisors += found.nonzero
+        return found
+
+    def _stationary(self, event: Event, at: Assignment) -> Value:
+        chain = self._remember(("chain", event), lambda: chain_of(self.model, event, self.options))
+        shares, determinant = self._remember(chain, chain.equilibrium)
+        self.divisors.append(determinant)
+        return chain.probability(bound(event, at), shares)
+
+    def _calculus(self, node: ex.Derivative | ex.Limit, at: Assignment) -> Value:
+        """A value for the symbol itself goes in only after differentiating or taking the limit."""
+        symbol = node.symbol
+        late = {s: value for s, value in self.bindings.items() if s == symbol or value.has(symbol)}
+        early = {s: value for s, value in self.bindings.items() if s not in late}
+        inner = self._remember(node, lambda: Evaluator(self._unbound, self.options, early))
+        body = inner.simplified(node.body, at)
+        nonzero = inner.nonzero()
+        if isinstance(node, ex.Derivative):
+            result = reduced(sympy.diff(body, symbol))
+        else:
+            result = calculus.limit(body, symbol, inner.constant(node.point), inner.region())
+            nonzero = [value for value in nonzero if not value.has(symbol)]
+            nonzero += [sympy.denom(result)] if is_finite(result) else []
+        for value in nonzero:
+            self.divisors.append(arithmetic.substitute(value, late))
+            if is_zero(self.divisors[-1]):
+                raise UndefinedValue(f"not defined at these values: {python_text(value)} is 0.")
+        self._weights += (arithmetic.substitute(weight, late) for weight in inner._weights)
+        return arithmetic.substitute(result, late)
+
+
+class _Shape:
+    """Sorts the ranging variables of P(event | given) by how their table is best worked out.
+
+    One that stands by itself, as in P(X=* | Y=*), is an axis of a single elimination. One inside a
+    sentence, an intervention or soft evidence is `looped`: each state takes a run of its own.
+    """
+
+    def __init__(self, event: Event, given: Given) -> None:
+        # What is known before Jeffrey's rule changes its weights, so it cannot wait as an axis.
+        last_rule = max(
+            (
+                i
+                for i, item in enumerate(given)
+                if isinstance(item, Soft) and item.kind == "jeffrey"
+            ),
+            default=-1,
+        )
+        items = list(given[: last_rule + 1])
+        self.known: list[Variable] = []
+        for item in given[last_rule + 1 :]:
+            items.append(item if isinstance(item, Do | Soft) else _without_axes(item, self.known))
+        self.targets: list[Variable] = []
+        self.event, self.given = _without_axes(event, self.targets), tuple(items)
+
+    @cached_property
+    def looped(self) -> tuple[Variable, ...]:
+        return ex.ranging_in(self.event, *events_in(self.given))
+
+
+def _without_axes(event: Event, axes: list[Variable]) -> Event:
+    axes += (part.variable for part in conjuncts(event) if isinstance(part, Ranging))
+    return Compound("and", tuple(p for p in conjuncts(event) if not isinstance(p, Ranging)))

@@ -1,0 +1,85 @@
+"""The heaviest assignments of a network by max-product elimination, with all their ties."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from symbn import limits
+from symbn.algebra.rings import Cells, Integers
+from symbn.inference.elimination import balanced_product, checked_plan, factors_of
+from symbn.inference.factor import Factor, product, sum_out
+from symbn.inference.plan import Axis, Scope
+from symbn.inference.sentences import GateEncoding
+from symbn.inference.situation import Best, Situation
+from symbn.model.network import Network
+from symbn.model.variable import Variable
+
+
+class _Choice(NamedTuple):
+    """For each assignment to `scope`, which positions of `variable` reach the maximum."""
+
+    variable: Axis
+    scope: Scope
+    reaches: Cells
+
+    def positions(self, chosen: dict[Axis, int]) -> list[int]:
+        return np.flatnonzero(self.reaches[tuple(chosen[axis] for axis in self.scope)]).tolist()
+
+
+def _trace_back(choices: list[_Choice]) -> Iterator[dict[Axis, int]]:
+    """Every way through the choices, from the last one made. No way leads to a dead end."""
+    chosen: dict[Axis, int] = {}
+    untried: list[list[int]] = []
+    while True:
+        if len(untried) < len(choices):
+            untried.append(choices[-1 - len(untried)].positions(chosen))
+        else:
+            yield chosen
+            while untried and not untried[-1]:
+                untried.pop()
+            if not untried:
+                return
+        chosen[choices[-len(untried)].variable] = untried[-1].pop(0)
+
+
+def maximise(situation: Situation, targets: Sequence[Variable]) -> Best:
+    """Sum out all other variables, then maximise out the targets. All entries are fractions."""
+    assert isinstance(situation.model, Network)
+    ring = Integers()
+    encoding = GateEncoding(ring, situation.model.dag.rank)
+    built = factors_of(situation, targets, encoding)
+    maximised: dict[Axis, None] = dict.fromkeys(target.name for target in targets)
+    settled = {*maximised, *(variable.name for variable in situation.observed)}
+    maximised |= {axis: None for axis, spoken in enumerate(encoding.helpers) if spoken <= settled}
+    summed = {axis: None for f in built.factors for axis in f.scope if axis not in maximised}
+    plan = checked_plan(built.factors, [summed, maximised], situation.options, whole_products=True)
+
+    live = dict(enumerate(built.factors))
+    ties: dict[int, Factor] = {}
+    choices = []
+    for number, step in enumerate(plan.steps, len(built.factors)):
+        inputs = [live.pop(i) for i in step.inputs]
+        if step.variable in summed:
+            live[number] = sum_out(step.variable, inputs, ring)
+            continue
+        axes = (*step.scope, step.variable)
+        weights = product(inputs, ring).along(axes)
+        counts = product((ties.pop(i) for i in step.inputs if i in ties), ring).along(axes)
+        top = weights.max(axis=-1, keepdims=True)
+        choices.append(_Choice(step.variable, step.scope, weights == top))
+        live[number] = Factor(step.scope, top[..., 0])
+        reaching = np.where(choices[-1].reaches, counts, 0)
+        ties[number] = Factor(step.scope, reaching.sum(axis=-1, keepdims=True)[..., 0])
+
+    assignments = [
+        {target: target.states[chosen[target.name]] for target in targets}
+        for chosen in islice(_trace_back(choices), limits.LISTED_TIES)
+    ]
+    return Best(
+        product(live.values(), ring).cells.item(),
+        balanced_product(built.denominators),
+        product(ties.values(), ring).cells.item(),
+        assignments,
+    )

@@ -1,0 +1,191 @@
+"""Sentences as small factors, so that one about thirty variables needs no table of 2**30 cells.
+
+There are two encodings, both with helper axes. For sums, `not A` is 1 - A: a helper picks one of
+the two terms, and an `or` of any length widens the plan by a single axis. Negative cells would
+mislead a maximum, so there each connective becomes a chain of two-input gates.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from symbn.algebra.rings import Cells, Element, Ring, cells
+from symbn.inference.factor import Factor
+from symbn.inference.plan import Axis
+from symbn.inference.situation import Weighting
+from symbn.model.events import Compound, Event, Not, holds, variables_of
+from symbn.model.variable import Variable
+
+# A sentence about several variables with at most this many worlds is written as one table.
+SMALL = 16
+
+
+def _truth(event: Event, variables: Sequence[Variable]) -> Cells:
+    shape = [variable.size for variable in variables]
+    grid = zip((v.name for v in variables), np.indices(shape, sparse=True), strict=True)
+    return np.broadcast_to(holds(event, dict(grid)), shape)
+
+
+def _is_small(variables: Sequence[Variable]) -> bool:
+    return len(variables) <= 1 or math.prod(max(v.size, 2) for v in variables) <= SMALL
+
+
+def _names(variables: Iterable[Variable]) -> tuple[str, ...]:
+    return tuple(variable.name for variable in variables)
+
+
+class Encoding(ABC):
+    """Factors whose product, summed over the helpers, is `denominator` times the weight."""
+
+    def __init__(self, ring: Ring) -> None:
+        self.ring = ring
+        self.factors: list[Factor] = []
+        self.denominator: Element = 1
+        self.helpers: list[frozenset[str]] = []
+        """For each helper axis, the variables that it speaks of."""
+
+    def require(self, event: Event) -> None:
+        variables = variables_of(event)
+        if _is_small(variables):
+            self._add(_names(variables), _truth(event, variables))
+        else:
+            self._require_large(event)
+
+    def weight(self, weighting: Weighting) -> None:
+        (*weights, rest), denominator = self.ring.scaled([*weighting.weights, weighting.rest])
+        self.denominator *= denominator
+        variables = variables_of(*weighting.events)
+        if not _is_small(variables):
+            return self._weight_large(weighting.events, weights, rest)
+        case = np.full([variable.size for variable in variables], len(weights))
+        for number, event in enumerate(weighting.events):
+            case[_truth(event, variables)] = number
+        table = cells(([*weights, rest][number] for number in case.flat), case.shape)
+        return self.factors.append(Factor(_names(variables), table))
+
+    @abstractmethod
+    def _require_large(self, event: Event) -> None: ...
+
+    @abstractmethod
+    def _weight_large(
+        self, events: Sequence[Event], weights: list[Element], rest: Element
+    ) -> None: ...
+
+    def _helper(self, *events: Event) -> int:
+        self.helpers.append(frozenset(_names(variables_of(*events))))
+        return len(self.helpers) - 1
+
+    def _add(self, scope: Sequence[Axis], integers: Cells) -> None:
+        self.factors.append(Factor(tuple(scope), np.asarray(integers, dtype=int).astype(object)))
+
+
+class _Switch(NamedTuple):
+    """A term counts where `axis` is at a position that is `on`. Elsewhere it stands for 1."""
+
+    axis: Axis
+    on: Cells
+
+
+class SignedEncoding(Encoding):
+    def _require_large(self, event: Event) -> None:
+        (switch,) = self._choice([1])
+        self._indicate(event, switch)
+
+    def _weight_large(self, events: Sequence[Event], weights: list[Element], rest: Element) -> None:
+        switches = self._choice([*(weight - rest for weight in weights), rest])
+        for event, switch in zip(events, switches, strict=False):
+            self._indicate(event, switch)
+
+    def _choice(self, coefficients: list[Element]) -> list[_Switch]:
+        """A sum of terms with these coefficients; a switch for each."""
+        axis, places = self._helper(), np.arange(len(coefficients))
+        self.factors.append(Factor((axis,), cells(coefficients)))
+        return [_Switch(axis, places == place) for place in places]
+
+    def _affine(self, switch: _Switch, constant: int, slope: int, divisor: int = 1) -> _Switch:
+        """Where `switch` is on: (constant + slope * whatever the new switch governs) / divisor."""
+        axis = self._helper()
+        self._add(
+            (switch.axis, axis), np.where(switch.on[:, None], (constant, slope), (divisor, 0))
+        )
+        self.denominator *= divisor
+        return _Switch(axis, np.array([False, True]))
+
+    def _indicate(self, event: Event, switch: _Switch) -> None:
+        variables = variables_of(event)
+        if _is_small(variables):
+            off = np.logical_not(switch.on).reshape(-1, *[1] * len(variables))
+            return self._add((switch.axis, *_names(variables)), off | _truth(event, variables))
+        match event:
+            case Not(operand):
+                self._indicate(operand, self._affine(switch, 1, -1))
+            case Compound("and", operands):
+                for operand in operands:
+                    self._indicate(operand, switch)
+            case Compound("or", operands):
+                self._indicate(Not(Compound("and", tuple(map(Not, operands)))), switch)
+            case Compound("implies", (premise, conclusion)):
+                self._indicate(Not(Compound("and", (premise, Not(conclusion)))), switch)
+            case Compound("iff", operands):
+                self._indicate(Not(Compound("xor", operands)), switch)
+            case Compound("xor", operands):
+                # An odd number are true exactly when the product of their signs is -1.
+                signs = self._affine(switch, 1, -1, divisor=2)
+                for operand in operands:
+                    self._indicate(operand, self._affine(signs, 1, -2))
+        return None
+
+
+_GATES = {
+    "and": np.logical_and,
+    "or": np.logical_or,
+    "xor": np.not_equal,
+    "implies": np.less_equal,
+    "iff": np.equal,
+}
+_BOTH = np.array([False, True])
+
+
+class GateEncoding(Encoding):
+    """Each helper is a function of the variables, so it neither adds ties nor hides any."""
+
+    def __init__(self, ring: Ring, rank: Mapping[str, int]) -> None:
+        super().__init__(ring)
+        self._rank = rank
+
+    def _require_large(self, event: Event) -> None:
+        self._add((self._gate(event),), _BOTH)
+
+    def _weight_large(self, events: Sequence[Event], weights: list[Element], rest: Element) -> None:
+        case, places = self._helper(*events), np.arange(len(events) + 1)
+        self.factors.append(Factor((case,), cells([*weights, rest])))
+        for place, event in enumerate(events):
+            self._add((case, self._gate(event)), (places == place)[:, None] == _BOTH)
+
+    def _define(self, event: Event, inputs: Sequence[Axis], truth: Cells) -> int:
+        output = self._helper(event)
+        self._add((*inputs, output), truth[..., None] == _BOTH)
+        return output
+
+    def _gate(self, event: Event) -> int:
+        """A helper that is 1 exactly when the event holds."""
+        variables = variables_of(event)
+        if _is_small(variables):
+            return self._define(event, _names(variables), _truth(event, variables))
+        if isinstance(event, Not):
+            return self._define(event, [self._gate(event.operand)], ~_BOTH)
+        assert isinstance(event, Compound)
+        operands = list(event.operands)
+        if event.connective != "implies":
+            # A chain that follows the network's own order adds the least width.
+            operands.sort(key=lambda e: [self._rank[v.name] for v in variables_of(e)])
+        truth = _GATES[event.connective](_BOTH[:, None], _BOTH)
+        output = self._gate(operands[0])
+        for operand in operands[1:]:
+            spoken = self.helpers[output]
+            output = self._define(operand, [output, self._gate(operand)], truth)
+            self.helpers[output] |= spoken
+        return output

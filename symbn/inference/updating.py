@@ -1,0 +1,144 @@
+"""Applying what stands after the bar: interventions first, then the rest from left to right."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+import sympy
+
+from symbn.algebra.numbers import ONE, ZERO, Value
+from symbn.algebra.rings import Integers
+from symbn.algebra.simplify import complement, is_zero, reduced, sign_of_number
+from symbn.errors import ImpossibleEvidence, QuestionError
+from symbn.inference.conditional import Conditional, weigh
+from symbn.inference.situation import Options, Situation, Weighting
+from symbn.model.base import Model
+from symbn.model.events import Compound, Event, Is, Not, conjuncts, event_text, variables_of
+from symbn.model.evidence import Do, Given, Soft, events_in
+from symbn.model.joint import Joint
+from symbn.model.network import Network
+from symbn.model.rows import number_label
+from symbn.model.table import Table
+from symbn.model.temporal import TemporalModel
+from symbn.model.variable import Variable
+
+
+def static_model(model: Model, variables: Iterable[Variable]) -> Network | Joint:
+    """The model itself or, if it runs over time, as much of it as covers these variables."""
+    if isinstance(model, TemporalModel):
+        return model.covering(variables)
+    assert isinstance(model, Network | Joint)
+    return model
+
+
+def interventions(given: Given) -> dict[Variable, str]:
+    settings: dict[Variable, str] = {}
+    for event in (e for item in given if isinstance(item, Do) for e in conjuncts(item.settings)):
+        if not isinstance(event, Is):
+            raise QuestionError(
+                f"do sets each variable to one state, as in do(X=1); {event_text(event)} does not."
+            )
+        if settings.setdefault(event.variable, event.state) != event.state:
+            raise QuestionError(f"do sets {event.variable} to two states. Keep one.")
+    return settings
+
+
+def cut(model: Network | Joint, settings: dict[Variable, str]) -> Network | Joint:
+    """The network in which each of these variables has no parents and is sure to be as set."""
+    if not settings:
+        return model
+    if isinstance(model, Joint):
+        raise QuestionError(
+            "do needs a graph, and a joint table has none: it does not say what causes what. "
+            "Write the model as a network."
+        )
+    tables = dict(model.tables)
+    for variable, state in settings.items():
+        certain = np.array([int(own == state) for own in variable.states])
+        tables[variable.name] = Table.of_weights(variable, (), certain)
+    return Network(tables.values())
+
+
+def is_satisfiable(event: Event) -> bool:
+    """Whether the event holds in any world at all, whatever the model."""
+    uniform = [Table.of_weights(v, (), np.ones(v.size, dtype=int)) for v in variables_of(event)]
+    weights = weigh(Situation(Network(uniform), Options()).observing(event), (), Integers())
+    return bool(weights.cells.item() * weights.apart != 0)
+
+
+def check_cases(soft: Soft) -> None:
+    for number, event in enumerate(soft.events[1:], 1):
+        earlier = soft.events[:number]
+        if is_satisfiable(Compound("and", (event, Compound("or", earlier)))):
+            other = next(e for e in earlier if is_satisfiable(Compound("and", (event, e))))
+            raise QuestionError(
+                f"the events of {soft.kind} must be exclusive, but {event_text(other)} and "
+                f"{event_text(event)} can both hold. For two reports, write {soft.kind} twice."
+            )
+    for weight in soft.weights:
+        if weight.is_number and sign_of_number(weight) == -1:
+            raise QuestionError(
+                f"{soft.kind} cannot take the negative number {number_label(weight)}."
+            )
+    if soft.kind == "likelihood" and is_satisfiable(rest_of(soft)):
+        raise QuestionError(
+            "likelihood must cover every case, and these events do not. Add the missing ones, "
+            "or use factor, which gives them the weight 1."
+        )
+
+
+def rest_of(soft: Soft) -> Event:
+    return Not(Compound("or", soft.events))
+
+
+def _jeffrey(situation: Situation, soft: Soft, nonzero: list[Value]) -> Weighting:
+    """Each event is weighted by its new probability over its present one."""
+    left = complement(soft.weights)
+    total = number_label(reduced(sympy.Add(*soft.weights)))
+    if left.is_number and sign_of_number(left) == -1:
+        raise QuestionError(f"the probabilities of jeffrey sum to {total}, which is more than 1.")
+    if left != 0 and not is_satisfiable(rest_of(soft)):
+        raise QuestionError(
+            f"the events of jeffrey cover every case, so their probabilities must sum to 1, "
+            f"not to {total}."
+        )
+    weights = []
+    for event, new in zip((*soft.events, rest_of(soft)), (*soft.weights, left), strict=True):
+        if is_zero(new):
+            weights.append(ZERO)
+            continue
+        conditional = Conditional(situation, event)
+        old = conditional({})
+        if old == 0:
+            raise ImpossibleEvidence(
+                f"the evidence is impossible: {event_text(event)} has probability 0, so jeffrey "
+                f"cannot raise it to {number_label(new)}."
+            )
+        nonzero += [*conditional.nonzero(), old]
+        weights.append(new / old)
+    return Weighting(soft.events, tuple(weights[:-1]), weights[-1])
+
+
+def situate(
+    model: Model, given: Given, about: Iterable[Variable], options: Options
+) -> tuple[Situation, list[Value]]:
+    """The situation for a question `about` some variables, and what must not be 0 for it."""
+    static = static_model(model, (*about, *variables_of(*events_in(given))))
+    settings = interventions(given)
+    set_events = tuple(Is(variable, state) for variable, state in settings.items())
+    situation = Situation(cut(static, settings), options, set_events)
+    nonzero: list[Value] = []
+    observed: list[Event] = []
+    for item in given:
+        if isinstance(item, Soft):
+            check_cases(item)
+            situation = situation.observing(Compound("and", tuple(observed)))
+            observed.clear()
+            if item.kind == "jeffrey":
+                weighting = _jeffrey(situation, item, nonzero)
+            else:
+                weighting = Weighting(item.events, item.weights, ONE)
+            situation = replace(situation, weightings=(*situation.weightings, weighting))
+        elif not isinstance(item, Do):
+            observed.append(item)
+    return situation.observing(Compound("and", tuple(observed))), nonzero

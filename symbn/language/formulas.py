@@ -1,0 +1,133 @@
+"""Arithmetic, from syntax to expression. Subclasses say what names and calls mean."""
+
+import sympy
+
+from symbn.algebra.arithmetic import FUNCTIONS
+from symbn.algebra.numbers import Value, read_number
+from symbn.derivation import expressions as ex
+from symbn.derivation.calculator import Calculator
+from symbn.errors import ParseError, located, suggestion
+from symbn.language.syntax import Node
+
+
+def _multiplied(factors: list[ex.Expression]) -> ex.Expression:
+    return factors[0] if len(factors) == 1 else ex.Multiply(tuple(factors))
+
+
+class Formulas:
+    """By itself, reads the entries of tables: every name is a symbol."""
+
+    functions: tuple[str, ...] = FUNCTIONS
+
+    def constant(self, node: Node) -> Value:
+        with located(node.place):
+            return Calculator().value(self.expression(node), {})
+
+    def expression(self, node: Node) -> ex.Expression:
+        with located(node.place):
+            match node.kind:
+                case "number":
+                    return ex.Constant(read_number(node.text), node.text)
+                case "name" | "quoted":
+                    return self.name(node)
+                case "percent":
+                    if node.children[0].kind != "number":
+                        raise ParseError("% must follow a number, as in 95%.")
+                    text = node.children[0].text
+                    return ex.Constant(self.constant(node.children[0]) / 100, f"{text}%")
+                case "prefix" if node.text != "not":
+                    operand = self.expression(node.children[0])
+                    return ex.Negative(operand) if node.text == "-" else operand
+                case "sum":
+                    terms = zip(
+                        ("+", *node.signs), map(self.expression, node.children), strict=True
+                    )
+                    return ex.Add(tuple(ex.Negative(t) if sign == "-" else t for sign, t in terms))
+                case "product":
+                    return self._product(node)
+                case "adjacent":
+                    return ex.Multiply(tuple(self._adjacent(node)))
+                case "power":
+                    return ex.Power(*map(self.expression, node.children))
+                case "brackets":
+                    return self.brackets(node)
+                case "call":
+                    return self.call(node)
+            raise ParseError(self.not_a_number(node))
+
+    def not_a_number(self, node: Node) -> str:
+        return "expected a number or a formula here, such as 1/3, 95% or 1 - p."
+
+    def name(self, node: Node) -> ex.Expression:
+        return ex.Constant(sympy.Symbol(node.text))
+
+    def is_symbol(self, name: Node, product: Node) -> bool:
+        """Whether `name(...)` is a product. `p(1 - p)` is one, and `sin(x)` is surely not."""
+        return len(name.text) == 1 or product.source.count(name.text) > 1
+
+    def brackets(self, node: Node) -> ex.Expression:
+        inner = node.only()
+        if inner is None:
+            raise ParseError("expected one number or formula between these brackets.")
+        return self.expression(inner)
+
+    def call(self, node: Node) -> ex.Expression:
+        name, argument = node.text.lower(), node.only()
+        if name not in FUNCTIONS:
+            raise ParseError(
+                f"{node.text}(…) cannot stand here. Use numbers, symbols, + - * /, ^, "
+                "exp, log and sqrt."
+            )
+        if argument is None:
+            raise ParseError(f"{name} takes one argument, as in {name}(2).")
+        return ex.Function(name, self.expression(argument))
+
+    def _adjacent(self, node: Node) -> list[ex.Expression]:
+        for before, after in zip(node.children, node.children[1:], strict=False):
+            first = after.children[0] if after.kind in ("power", "percent") else after
+            if first.kind == "number":
+                raise ParseError(
+                    "a sign is missing before this number. Write a comma, or * for a product.",
+                    after.place,
+                )
+            touching = before.place.end == after.place.start and first.kind == "brackets"
+            if touching and before.kind == "name" and not self.is_symbol(before, node):
+                hint = suggestion(before.text, self.functions)
+                raise ParseError(
+                    f"no function is called '{before.text}'."
+                    + (hint or f" For a product, write {before.text}*(…)."),
+                    before.place,
+                )
+        return [self.expression(child) for child in node.children]
+
+    def _product(self, node: Node) -> ex.Expression:
+        """`a * b / c * d` becomes (a * b / c) * d, and `95/100` stays one number."""
+        done: list[ex.Expression] = []
+        tops: list[ex.Expression] = []
+        bottoms: list[ex.Expression] = []
+        for sign, child in zip(("*", *node.signs), node.children, strict=True):
+            unsigned = child.children[0] if child.kind == "prefix" else child
+            if sign == "/" and unsigned.kind == "adjacent":
+                raise ParseError(
+                    "it is unclear how much of this stands below the line. "
+                    "Write a / (b c) or (a / b) c.",
+                    child.place,
+                )
+            factor = self.expression(child)
+            if sign == "*":
+                if bottoms:
+                    done.append(ex.Divide(_multiplied(tops), _multiplied(bottoms)))
+                    tops, bottoms = [], []
+                tops.append(factor)
+            elif not bottoms and (text := _fraction_text(tops[-1], factor)):
+                with located(child.place):
+                    tops[-1] = ex.Constant(read_number(text), text)
+            else:
+                bottoms.append(factor)
+        last = [ex.Divide(_multiplied(tops), _multiplied(bottoms))] if bottoms else tops
+        return _multiplied(done + last)
+
+
+def _fraction_text(top: ex.Expression, bottom: ex.Expression) -> str | None:
+    texts = [side.written or "" for side in (top, bottom) if isinstance(side, ex.Constant)]
+    return "/".join(texts) if len(texts) == 2 and all(map(str.isdigit, texts)) else None

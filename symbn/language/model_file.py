@@ -1,0 +1,355 @@
+"""Reads the text of a `.bn` file into a model and its `ask` and `check` lines."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from symbn import limits
+from symbn.errors import ModelError, ParseError, Place, TooLarge, listing, located
+from symbn.language import table_rows
+from symbn.language.drafts import JointDraft, TableDraft
+from symbn.language.fields import declared_states, entries
+from symbn.language.formulas import Formulas
+from symbn.language.lines import Line, masked, sorted_lines
+from symbn.language.questions import function_name
+from symbn.language.roster import Roster, lead, shifted
+from symbn.language.sentences import Sentences
+from symbn.language.syntax import Node, parse
+from symbn.language.tokens import at
+from symbn.model.base import Model
+from symbn.model.constructors import logical, noisy_or
+from symbn.model.dag import Cycle
+from symbn.model.events import Is, Ranging, atoms, conjuncts
+from symbn.model.joint import Joint
+from symbn.model.names import timed
+from symbn.model.network import Network
+from symbn.model.table import Table, parent_states
+from symbn.model.temporal import TemporalModel
+from symbn.model.theta import ThetaTable
+from symbn.model.variable import Variable
+
+
+@dataclass(frozen=True)
+class Document:
+    """`requests` are the `ask` and `check` lines. They are read only when they are answered."""
+
+    model: Model
+    requests: tuple[Line, ...] = ()
+
+
+class _Head(NamedTuple):
+    """`P(targets | parents)`, and what follows its `=` or `:`."""
+
+    targets: tuple[Node, ...]
+    parents: tuple[Node, ...]
+    line: Line
+    rest: Place
+
+
+def _parse(place: Place) -> Node:
+    def is_function(word: str) -> bool:
+        return word.lower() in ("p", "noisy_or") or function_name(word) is not None
+
+    return parse(place, is_function)
+
+
+def _head(line: Line) -> _Head:
+    place, depth = line.place, 0
+    mask = masked(place.text[: place.end])
+    end = place.end
+    for position in range(mask.index("("), place.end):
+        depth += (mask[position] == "(") - (mask[position] == ")")
+        if depth == 0:
+            end = position + 1
+            break
+    call = _parse(at(place, place.start, end)).only()
+    after = mask[end:].lstrip()
+    if not after.startswith(":" if line.kind == "table" else ("=", "＝")):
+        raise ParseError(
+            "expected '=' and a probability here, or ':' and rows on the lines below. "
+            "A question in a file starts with 'ask'.",
+            at(place, end, end + 1),
+        )
+    if call is None or call.signs not in ((), ("|",)) or not all(s.children for s in call.children):
+        raise ParseError("a table starts like P(A) or P(A | B, C).", at(place, place.start, end))
+    parents = call.children[1].children if call.signs else ()
+    rest = at(place, place.end - len(after[1:].lstrip()), place.end)
+    if line.kind == "table" and after[1:]:
+        raise ParseError("the rows of a table go on the lines below its colon.", rest)
+    return _Head(call.children[0].children, parents, line, rest)
+
+
+def _subject(node: Node) -> Node:
+    """The name in `A`, `~A` or `A=low`."""
+    while node.kind in ("prefix", "relation"):
+        node = node.children[0]
+    if not node.is_name:
+        raise ParseError(
+            "expected the name of a variable. Put a name with odd characters in quotes.", node.place
+        )
+    return node
+
+
+def _graph(line: Line) -> Iterator[tuple[Node, Node | None]]:
+    """Each node that the line names, by itself or with a parent."""
+    parsed = _parse(line.place)
+    for item in (item for section in parsed.children for item in section.children):
+        nodes = item.children if item.kind == "arrows" else (item,)
+        if not all(node.is_name for node in nodes) or not set(item.signs) <= {"->", "<-"}:
+            raise ParseError("a graph is written like A -> C <- B.", item.place)
+        yield from ((node, None) for node in nodes)
+        for left, sign, right in zip(nodes, item.signs, nodes[1:], strict=False):
+            yield (right, left) if sign == "->" else (left, right)
+
+
+def _as_joint(root: Table) -> Joint:
+    worlds = list(parent_states(root.family))
+    written = {worlds[place]: text for place, text in root.written.items()}
+    return Joint(root.family, dict(zip(worlds, root.values, strict=True)), written=written)
+
+
+class _Builder:
+    def __init__(self, lines: list[Line]) -> None:
+        self._roster = Roster()
+        self._edges: dict[str, dict[str, Place]] = {}
+        self._drafts: dict[str, TableDraft] = {}
+        self._whole: dict[str, tuple[Table, Place]] = {}
+        self._joint: JointDraft | None = None
+        self._is_one_list = False
+        drawn: list[tuple[str, Place]] = []
+        heads: list[_Head] = []
+        definitions: list[Node] = []
+        for line in lines:
+            if line.kind == "declaration":
+                self._declare(line.place)
+            elif line.kind == "graph":
+                drawn += self._draw(line)
+            elif line.kind in ("table", "entry"):
+                heads.append(_head(line))
+            elif line.kind == "definition":
+                definitions.append(self._definition(line))
+            elif line.kind == "other":
+                raise ParseError(
+                    "this line is no table, declaration, graph, ask or check. A table starts like "
+                    "P(A | B) = .9; if this is a title or a remark, start it with #.",
+                    line.place,
+                )
+        subjects = [_subject(target) for head in heads for target in head.targets]
+        subjects += (definition.children[0] for definition in definitions)
+        self._roster.settle(drawn, [(shifted(n.text, lead(n.text)), n.place) for n in subjects])
+        self._sentences = Sentences(self._roster.scope())
+        self._cells = 0
+        for head in heads:
+            with located(head.line.place):
+                (self._read_worlds if len(head.targets) > 1 else self._read_table)(head)
+        for definition in definitions:
+            with located(definition.place):
+                self._read_definition(definition)
+
+    def _declare(self, place: Place) -> None:
+        colon = masked(place.text[: place.end]).index(":")
+        names = _parse(at(place, place.start, colon))
+        nodes = names.children[0].children
+        if names.signs or not nodes or not all(node.is_name for node in nodes):
+            raise ParseError(
+                "a declaration looks like 'Grade: high, mid, low'. Put a name with odd characters "
+                "in quotes; if this is a title or a remark, start it with #.",
+                at(place, place.start, colon),
+            )
+        states = declared_states(at(place, colon + 1, place.end))
+        for node in nodes:
+            self._roster.declare(shifted(node.text, lead(node.text)), states, node.place)
+
+    def _draw(self, line: Line) -> Iterator[tuple[str, Place]]:
+        for node, parent in _graph(line):
+            name = shifted(node.text, lead(node.text))
+            if parent is None:
+                yield name, node.place
+            else:
+                parents = self._edges.setdefault(name, {})
+                parents.setdefault(shifted(parent.text, lead(node.text)), node.place)
+
+    def _definition(self, line: Line) -> Node:
+        node = _parse(line.place).only()
+        if node is None or node.signs != (":=",) or not node.children[0].is_name:
+            raise ParseError("a definition looks like Either := A or B.", line.place)
+        return node
+
+    def _setting(self, node: Node) -> tuple[Variable, str | None]:
+        """A variable, with its state unless only its name is given."""
+        event = self._sentences.ranging().event(node)
+        if isinstance(event, Is | Ranging):
+            return event.variable, event.state if isinstance(event, Is) else None
+        raise ModelError(
+            "expected a variable or one state of it, such as A, ~A or X=low.", node.place
+        )
+
+    def _state(self, node: Node) -> tuple[Variable, str]:
+        variable, state = self._setting(node)
+        state = state or (variable.true_state if node.is_name else None)
+        if state is None:
+            raise ModelError(
+                f"name a state, as in {variable}={variable.states[0]}; or end the line with ':' "
+                "after the bracket and write one row for each state below it.",
+                node.place,
+            )
+        return variable, state
+
+    def _read_worlds(self, head: _Head) -> None:
+        if head.parents:
+            raise ModelError("a table with parents is for one variable. Give each its own.")
+        if head.line.kind == "entry":
+            world = dict(map(self._state, head.targets))
+            self._joint = self._joint or JointDraft(list(world), head.line.place)
+            return self._joint.add(world, entries(head.rest), head.line.place)
+        variables = self._sentences.variables(head.targets)
+        if len(set(variables)) < len(variables):
+            raise ModelError("a variable stands twice in this joint. List it once.")
+        self._joint = self._joint or JointDraft(variables, head.line.place)
+        rows = table_rows.without_heading(head.line.rows, variables)
+        for row in table_rows.read_rows(rows, variables):
+            self._joint.add(*row)
+        return None
+
+    def _read_table(self, head: _Head) -> None:
+        variable, state = self._setting(head.targets[0])
+        place = head.line.place
+        if masked(place.text[head.rest.start : place.end]).lower().startswith("noisy_or"):
+            return self._read_noisy_or(head, variable, state)
+        if head.line.kind == "entry":
+            settings = list(map(self._state, head.parents))
+            parents = [parent for parent, _ in settings]
+            rows = [table_rows.TableRow(dict(settings), entries(head.rest), place)]
+        else:
+            parents = list(self._sentences.variables(head.parents))
+            lines = table_rows.without_heading(head.line.rows, parents, variable.states)
+            by_entry = state is None and table_rows.lists_each_entry(lines, parents, variable)
+            self._is_one_list = by_entry and not parents
+            rows = list(table_rows.read_rows(lines, [*parents, variable] if by_entry else parents))
+        moved = {v: self._moved(v, variable) for v in (*parents, variable)}
+        name, parents = moved[variable].name, [moved[parent] for parent in parents]
+        if name not in self._drafts:
+            self._drafts[name] = TableDraft(moved[variable], parents, place)
+        self._drafts[name].check_parents(parents, place)
+        for states, cells, row_place in rows:
+            own = None if variable in parents else states.get(variable)
+            given = {moved[v]: s for v, s in states.items()}
+            self._drafts[name].add(given, state or own, cells, row_place)
+        return None
+
+    def _moved(self, variable: Variable, child: Variable) -> Variable:
+        """With time shifted so that the child is at t."""
+        name = shifted(variable.name, lead(child.name))
+        return variable if name == variable.name else Variable(name, variable.states)
+
+    def _read_noisy_or(self, head: _Head, variable: Variable, state: str | None) -> None:
+        call = _parse(head.rest).only()
+        items = call.children[0].children if call and call.kind == "call" and not call.signs else ()
+        usage = "a noisy-OR looks like P(A) = noisy_or(B: .9, C: .5, leak: .01)."
+        if not items or any(item.signs != (":",) for item in items):
+            raise ParseError(usage, head.rest)
+        if state not in (None, variable.true_state):
+            raise ParseError(usage, head.targets[0].place)
+        strengths: dict[Variable | None, object] = {}
+        for name, value in (item.children for item in items):
+            is_leak = name.kind == "name" and name.text.lower() == "leak"
+            cause = None if is_leak else self._sentences.variables([name])[0]
+            if cause in strengths:
+                raise ModelError(f"{name.text} stands twice. List it once.", name.place)
+            strengths[cause] = Formulas().constant(value)
+        causes = {cause: strength for cause, strength in strengths.items() if cause is not None}
+        if head.parents and set(self._sentences.variables(head.parents)) != set(causes):
+            raise ModelError(f"the parents after the bar must be the causes, {listing(causes)}.")
+        self._add_whole(noisy_or(variable, causes, strengths.get(None, 0)), head.line.place)
+
+    def _read_definition(self, node: Node) -> None:
+        (variable,) = self._sentences.variables(node.children[:1])
+        event = self._sentences.event(node.children[1])
+        for atom in (atom for part in conjuncts(event) for atom in atoms(part)):
+            if isinstance(atom, Ranging):
+                raise ModelError(f"name a state, as in {atom.variable}={atom.variable.states[0]}.")
+        self._add_whole(logical(variable, event), node.place)
+
+    def _add_whole(self, table: Table, place: Place) -> None:
+        # A short line can stand for a large table.
+        self._cells += 2 * table.free_parameters
+        if self._cells > limits.MODEL_CELLS:
+            raise TooLarge(f"the tables have more than {limits.MODEL_CELLS:,} entries, the limit.")
+        *parents, variable = (self._moved(v, table.variable) for v in table.family)
+        if variable.name in self._whole:
+            raise self._two_tables(variable, self._whole[variable.name][1], place)
+        self._whole[variable.name] = table.renamed(variable, parents), place
+
+    def _two_tables(self, variable: Variable, *places: Place) -> ModelError:
+        first, second = sorted(places, key=lambda place: place.line)
+        return ModelError(
+            f"{variable} has a table already, on line {first.line}. Remove one.", second
+        )
+
+    def _table(self, name: str) -> Table:
+        drawn = self._edges.get(name, {})
+        if name in self._drafts and name in self._whole:
+            draft = self._drafts[name]
+            raise self._two_tables(draft.variable, draft.place, self._whole[name][1])
+        if name not in self._drafts and name not in self._whole:
+            return ThetaTable(self._roster.variable(name), list(map(self._roster.variable, drawn)))
+        table = self._drafts[name].table() if name in self._drafts else self._whole[name][0]
+        for parent in drawn.keys() - {parent.name for parent in table.parents}:
+            raise ModelError(
+                f"the graph has {parent} -> {name}, but the table of {name} does not have {parent} "
+                "after its bar. Add it there, or remove the arrow.",
+                drawn[parent],
+            )
+        return table
+
+    def _place(self, name: str) -> Place:
+        """Where the parents of a variable are given."""
+        if name in self._drafts or name in self._whole:
+            return self._drafts[name].place if name in self._drafts else self._whole[name][1]
+        return list(self._edges.get(name, {}).values() or self._roster.places.values())[-1]
+
+    def model(self) -> Model:
+        if self._joint is not None:
+            for name, place in self._roster.places.items():
+                alone = name not in (*self._drafts, *self._whole, *self._edges)
+                if not alone or self._roster.variable(name) not in self._joint.variables:
+                    raise ModelError(
+                        f"the joint on line {self._joint.place.line} is the whole model, so {name} "
+                        "cannot be given apart from it. Put it in the joint, or write a network.",
+                        self._place(name) if not alone else place,
+                    )
+            return self._joint.joint()
+        tables = [self._table(name) for name in self._roster.places]
+        if self._is_one_list and len(tables) == 1:
+            return _as_joint(tables[0])
+        templates = [t for t in tables if (time := timed(t.variable.name)) and time.relative]
+        try:
+            if templates:
+                return TemporalModel([*self._bare_beginnings(tables, templates), *tables])
+            return Network(tables)
+        except Cycle as cycle:
+            cycle.place = max(map(self._place, cycle.nodes), key=lambda place: place.line)
+            raise
+        except ModelError as error:
+            named = [t for t in templates if t.variable.name[:-2] in error.message] or tables
+            error.place = self._place(named[0].variable.name)
+            raise
+
+    def _bare_beginnings(self, tables: list[Table], templates: list[Table]) -> Iterator[Table]:
+        """A template without numbers that looks back needs none for its first steps either."""
+        times = [time for t in tables if (time := timed(t.variable.name)) and not time.relative]
+        first = min((time.step for time in times), default=0)
+        for template in templates:
+            lag = max((-lead(parent.name) for parent in template.parents), default=0)
+            for step in range(first, first + min(lag, limits.TIME_STEPS) * template.is_bare):
+                name = f"{template.variable.name[:-2]}{step}]"
+                if name not in self._roster.places:
+                    yield ThetaTable(self._roster.variable(name))
+
+
+def read_document(text: str, source: str) -> Document:
+    lines = list(sorted_lines(text, source))
+    requests = tuple(line for line in lines if line.kind in ("ask", "check"))
+    if len(requests) == len(lines):
+        raise ModelError(f"{source} has no variables. Give at least one table, as in P(A) = 1/2.")
+    return Document(_Builder(lines).model(), requests)

@@ -1,0 +1,388 @@
+"""Questions, from text to a tree with every name resolved."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from graphlib import CycleError, TopologicalSorter
+from typing import Literal, cast
+
+import sympy
+
+from symbn.algebra.arithmetic import FUNCTIONS, substitute
+from symbn.algebra.numbers import Value
+from symbn.derivation import expressions as ex
+from symbn.errors import ParseError, Place, QuestionError, located
+from symbn.language.formulas import Formulas
+from symbn.language.scope import Scope
+from symbn.language.sentences import Sentences
+from symbn.language.symbols import Symbols
+from symbn.language.syntax import Node, parse
+from symbn.model.base import Model
+from symbn.model.events import Event, Ranging, conjuncts
+from symbn.model.evidence import Do, Evidence, Given, Soft
+from symbn.model.statement import Statement
+from symbn.model.temporal import TemporalModel
+from symbn.model.variable import Variable
+
+_SOFT = ("jeffrey", "factor", "likelihood")
+_USAGE = {
+    "P": "P(A, B | C)",
+    "odds": "odds(A | B)",
+    "sum": "sum(B: P(A, B))",
+    "entropy": "entropy(X | Y)",
+    "MI": "MI(X; Y | Z)",
+    "KL": "KL(P(X=* | A); P(X=*))",
+    "mpe": "mpe(A, ~B)",
+    "map": "map(X, Y | A)",
+    "stationary": "stationary(X)",
+    "parameters": "parameters(X, Y)",
+    "diff": "diff(P(A), p)",
+    "limit": "limit(P(A), k -> oo)",
+    "solve": "solve(P(A) = 1/2, p)",
+    "dsep": "dsep(X, {Z}, Y) or dsep(X _|_ Y | Z)",
+    "do": "P(Y | do(X=1))",
+    **{name: f"P(A | {name}(B: 3/4, ~B: 1/4))" for name in _SOFT},
+}
+_SPELLINGS = {name.lower(): name for name in (*_USAGE, *FUNCTIONS)}
+_SPELLINGS |= {"pr": "P", "prob": "P", "ent": "entropy", "h": "entropy"}
+
+
+def function_name(word: str) -> str | None:
+    """The built-in function that a word calls. One of a single letter is always a capital."""
+    return None if len(word) == 1 and word.islower() else _SPELLINGS.get(word.lower())
+
+
+def _called(node: Node) -> str | None:
+    return _SPELLINGS.get(node.text.lower()) if node.kind == "call" else None
+
+
+def _misused(node: Node) -> ParseError:
+    name = _called(node) or ""
+    return ParseError(f"{name} is written like this: {_USAGE[name]}.", node.place)
+
+
+def _sections(node: Node, *shapes: str) -> list[tuple[Node, ...]]:
+    """The items of a call that has one of these shapes, such as `;|`, padded to the longest."""
+    if "".join(node.signs) not in shapes or (not node.children[0].children and node.signs):
+        raise _misused(node)
+    sections = [section.children for section in node.children]
+    if not all(sections[1:]):
+        raise ParseError(f"nothing follows '{node.signs[-1]}'. Add it, or leave the sign out.")
+    return sections + [()] * (max(map(len, shapes)) + 1 - len(sections))
+
+
+class _Introducing(Formulas):
+    """Numbers in which a new name is a new symbol."""
+
+    def __init__(self, symbols: Symbols) -> None:
+        self._symbols = symbols
+
+    def name(self, node: Node) -> ex.Expression:
+        return ex.Constant(self._symbols.introduce(node))
+
+
+class Reader(Formulas):
+    """Reads one question about one model."""
+
+    functions = (*_USAGE, *FUNCTIONS)
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.symbols = Symbols(model)
+        self.numbers = _Introducing(self.symbols)
+        self.sentences = Sentences(Scope.of(model))
+        self._targets_range = False
+
+    def parse(self, place: Place) -> Node:
+        def is_function(word: str) -> bool:
+            lower_p = word == "p" and "p" not in self.symbols.of_model
+            return lower_p or function_name(word) is not None
+
+        return parse(place, is_function)
+
+    def read(self, line: Node) -> ex.Question:
+        with located(line.place):
+            question = self.question(line)
+            self.symbols.check()
+        return question
+
+    def question(self, node: Node) -> ex.Question:
+        """A whole line, or the inside of brackets."""
+        if node.signs and node.signs[-1] == "where":
+            body = replace(node, children=node.children[:-1], signs=node.signs[:-1])
+            return ex.Where(self.question(body), self._bindings(node.children[-1]))
+        only = node.only()
+        if only is None:
+            if not any(section.children for section in node.children):
+                raise ParseError("the question is empty. Ask something like P(A | B).")
+            raise ParseError("expected one question, such as P(A, B | C).")
+        with located(only.place):
+            if only.kind == "relation":
+                if "in" in only.signs:
+                    raise ParseError("'in' belongs inside an event, as in P(X in {low, mid}).")
+                relations = cast(tuple[ex.Relation, ...], only.signs)
+                return ex.Comparison(tuple(map(self.expression, only.children)), relations)
+            if only.kind == "brackets":
+                return self.question(only)
+            if _called(only) == "solve":
+                return self._solve(only)
+            if _called(only) == "dsep":
+                return ex.Separation(self.statement(only))
+        return self.expression(only)
+
+    def not_a_number(self, node: Node) -> str:
+        return f"expected a number here. For the probability of an event, write P({node.source})."
+
+    def name(self, node: Node) -> ex.Expression:
+        if node.kind == "name" and node.text.lower() == "parameters":
+            return ex.Parameters()
+        return ex.Constant(self.symbols.use(node))
+
+    def is_symbol(self, name: Node, product: Node) -> bool:
+        return name.text in self.symbols.of_model or (
+            len(name.text) == 1 and product.children[1].only() is not None
+        )
+
+    def brackets(self, node: Node) -> ex.Expression:
+        inner = body = self.question(node)
+        while isinstance(body, ex.Where):
+            body = body.body
+        if isinstance(body, ex.Comparison | ex.Solve | ex.Separation):
+            raise ParseError("this is not a number, so it cannot stand inside arithmetic.")
+        return cast(ex.Expression, inner)
+
+    def call(self, node: Node) -> ex.Expression:
+        name = _called(node)
+        readers: dict[str | None, Callable[[Node], ex.Expression]] = {
+            "P": lambda node: ex.Probability(*self._conditional(node)),
+            "odds": lambda node: ex.Odds(*self._conditional(node)),
+            "sum": self._sum,
+            "entropy": self._entropy,
+            "MI": self._mutual_information,
+            "KL": self._divergence,
+            "mpe": self._mpe,
+            "map": self._map,
+            "stationary": self._stationary,
+            "parameters": self._parameters,
+            "diff": self._derivative,
+            "limit": self._limit,
+        }
+        if name in ("solve", "dsep"):
+            raise ParseError(f"{name} gives no number, so it must be the whole question.")
+        if name in ("do", *_SOFT):
+            raise _misused(node)
+        return readers.get(name, super().call)(node)
+
+    def _conditional(self, node: Node) -> tuple[Event, Given]:
+        if node.signs.count("|") > 1:
+            raise ParseError("only one bar may stand here. Write 'or' for a choice of events.")
+        targets, given = _sections(node, "", "|")
+        if not targets or any(_called(target) for target in targets):
+            raise _misused(next((t for t in targets if _called(t) in _USAGE), node))
+        sentences = self.sentences.ranging() if self._targets_range else self.sentences
+        return sentences.conjunction(targets), self.given(given)
+
+    def given(self, nodes: Sequence[Node]) -> Given:
+        return tuple(map(self._evidence, nodes))
+
+    def _evidence(self, node: Node) -> Evidence:
+        name = _called(node)
+        if name not in ("do", *_SOFT):
+            if node.kind == "adjacent" and node.children[1].kind == "brackets":
+                # Most likely a misspelt function, which `expression` will name.
+                self.expression(node)
+            return self.sentences.event(node)
+        (items,) = _sections(node, "")
+        if not items or any((item.kind == "pair") == (name == "do") for item in items):
+            raise _misused(node)
+        if name == "do":
+            return Do(self.sentences.conjunction(items))
+        events = tuple(self.sentences.event(item.children[0]) for item in items)
+        for event, item in zip(events, items, strict=True):
+            for variable in set(ex.ranging_in(event)) - self.sentences.summed:
+                raise QuestionError(
+                    f"{name} needs a state here, as in {variable}={variable.states[0]}.", item.place
+                )
+        weights = tuple(self.numbers.constant(item.children[1]) for item in items)
+        return Soft(cast(Literal["factor"], name), events, weights)
+
+    def _sum(self, node: Node) -> ex.Expression:
+        (items,) = _sections(node, "")
+        if not items or items[-1].signs != (":",):
+            raise _misused(node)
+        last, body = items[-1].children
+        variables = self.sentences.variables([*items[:-1], last])
+        if len(set(variables)) < len(variables):
+            raise QuestionError("a variable stands twice before the colon. List it once.")
+        outer = self.sentences
+        self.sentences = replace(outer, summed=outer.summed | set(variables))
+        try:
+            return ex.Sum(variables, self.expression(body))
+        finally:
+            self.sentences = outer
+
+    def _known_and_given(self, nodes: Sequence[Node]) -> tuple[ex.Variables, Given]:
+        """After the bar of an entropy a name is a variable, unless a sum sets it."""
+        known: list[Variable] = []
+        given: list[Evidence] = []
+        for node in nodes:
+            if node.is_name or node.kind == "brackets" or node.source.endswith("*"):
+                parts = conjuncts(self.sentences.ranging().event(node))
+                if all(isinstance(part, Ranging) for part in parts):
+                    variables = ex.ranging_in(*parts)
+                    known += (v for v in variables if v not in self.sentences.summed)
+                    given += (Ranging(v) for v in variables if v in self.sentences.summed)
+                    continue
+            given.append(self._evidence(node))
+        return tuple(known), tuple(given)
+
+    def _some_variables(self, nodes: Sequence[Node], call: Node) -> ex.Variables:
+        variables = self.sentences.variables(nodes)
+        if not variables:
+            raise _misused(call)
+        return variables
+
+    def _entropy(self, node: Node) -> ex.Expression:
+        targets, given = _sections(node, "", "|")
+        return ex.Entropy(self._some_variables(targets, node), *self._known_and_given(given))
+
+    def _mutual_information(self, node: Node) -> ex.Expression:
+        left, right, given = _sections(node, ";", ";|")
+        sides = self._some_variables(left, node), self._some_variables(right, node)
+        return ex.MutualInformation(*sides, *self._known_and_given(given))
+
+    def _divergence(self, node: Node) -> ex.Expression:
+        sides = [item for section in node.children for item in section.children]
+        if len(sides) != 2 or node.signs not in ((), (";",), ("||",)):
+            raise _misused(node)
+        outer, self._targets_range = self._targets_range, True
+        p, q = map(self.expression, sides)
+        self._targets_range = outer
+        p_over, q_over = self._distributed_over(p), self._distributed_over(q)
+        if set(p_over) == set(q_over):
+            q_over = p_over
+        if not p_over or [set(v.states) for v in p_over] != [set(v.states) for v in q_over]:
+            raise QuestionError(
+                "KL compares two distributions over the same variables, or over variables with "
+                f"the same states, as in {_USAGE['KL']}."
+            )
+        return ex.Divergence(p, q, p_over, q_over)
+
+    def _distributed_over(self, side: ex.Expression) -> ex.Variables:
+        tables = (n for n in ex.walk(side) if isinstance(n, ex.Probability | ex.Stationary))
+        free = set(ex.free_variables(side)) - self.sentences.summed
+        return tuple(v for v in ex.ranging_in(*(table.event for table in tables)) if v in free)
+
+    def _mpe(self, node: Node) -> ex.Expression:
+        if node.signs and (node.signs != ("|",) or node.children[0].children):
+            raise ParseError(
+                f"mpe takes only the evidence, as in {_USAGE['mpe']}. "
+                f"For some of the variables, write {_USAGE['map']}."
+            )
+        return ex.MostProbable(None, self.given(node.children[-1].children))
+
+    def _map(self, node: Node) -> ex.Expression:
+        targets, given = _sections(node, "", "|")
+        return ex.MostProbable(self._some_variables(targets, node), self.given(given))
+
+    def templates(self) -> Sentences:
+        """Names of a model over time, where `Rain` means `Rain[t]`."""
+        model = self.model
+        if not isinstance(model, TemporalModel):
+            return self.sentences
+
+        def find(name: str) -> Variable | None:
+            table = model.tables.get(f"{name}[t]") or model.tables.get(name)
+            return table.variable if table else None
+
+        return Sentences(Scope(model.variables, find))
+
+    def _stationary(self, node: Node) -> ex.Expression:
+        (items,) = _sections(node, "")
+        if not isinstance(self.model, TemporalModel):
+            raise QuestionError(
+                "stationary needs a model over time, with a table P(X[t] | X[t-1])."
+            )
+        if not items:
+            raise _misused(node)
+        sentences = self.templates()
+        if all(item.is_name for item in items):
+            sentences = sentences.ranging()
+        return ex.Stationary(sentences.conjunction(items))
+
+    def _parameters(self, node: Node) -> ex.Expression:
+        return ex.Parameters(self.templates().variables(_sections(node, "")[0]))
+
+    def _two_arguments(self, node: Node) -> tuple[Node, Node]:
+        items = [item for section in _sections(node, "", ";") for item in section]
+        if len(items) != 2:
+            raise _misused(node)
+        return items[0], items[1]
+
+    def _derivative(self, node: Node) -> ex.Expression:
+        body, symbol = self._two_arguments(node)
+        return ex.Derivative(self.expression(body), self.symbols.subject(symbol))
+
+    def _limit(self, node: Node) -> ex.Expression:
+        body, approach = self._two_arguments(node)
+        if approach.signs != ("->",):
+            raise _misused(node)
+        name, point = approach.children
+        symbol = self.symbols.subject(name)
+        if point.source.lstrip("+-").lower() in ("oo", "∞", "inf", "infinity"):
+            value = -sympy.oo if point.source.startswith("-") else sympy.oo
+        else:
+            value = self.numbers.constant(point)
+        if value.has(symbol):
+            raise QuestionError(f"{symbol} cannot approach something that depends on it.")
+        return ex.Limit(self.expression(body), symbol, value)
+
+    def _solve(self, node: Node) -> ex.Question:
+        equation, symbol = self._two_arguments(node)
+        if equation.signs != ("=",):
+            raise _misused(node)
+        left, right = map(self.expression, equation.children)
+        return ex.Solve(left, right, self.symbols.subject(symbol))
+
+    def statement(self, node: Node) -> Statement:
+        """`(X, Z, Y)` with the conditioning set in the middle, or `(X _|_ Y | Z)`."""
+        if node.signs:
+            sets = _sections(node, "⊥", "⊥|", ";", ";|")
+        elif len(items := node.children[0].children) == 3:
+            sets = [(items[0],), (items[2],), (items[1],)]
+        else:
+            raise _misused(node)
+        left, right, given = (
+            tuple(dict.fromkeys(v.name for v in self.sentences.variables(nodes))) for nodes in sets
+        )
+        return Statement(left, right, given)
+
+    def _bindings(self, section: Node) -> ex.Bindings:
+        values: dict[sympy.Symbol, Value] = {}
+        for item in section.children or (section,):
+            if item.signs != ("=",):
+                raise ParseError("write values like this: where p = 1/10, q = .3", item.place)
+            symbol = self.symbols.subject(item.children[0])
+            if symbol in values:
+                raise QuestionError(f"{symbol} is given two values. Keep one.", item.place)
+            values[symbol] = self.numbers.constant(item.children[1])
+        needs = {s: (value.free_symbols & values.keys()) - {s} for s, value in values.items()}
+        try:
+            for symbol in TopologicalSorter(needs).static_order():
+                values[symbol] = substitute(values[symbol], {s: values[s] for s in needs[symbol]})
+        except CycleError:
+            raise QuestionError(
+                "these values refer to each other in a circle.", section.place
+            ) from None
+        return tuple(values.items())
+
+
+def whole(text: str) -> Place:
+    """A question that was typed by itself."""
+    if not isinstance(text, str):
+        raise QuestionError(f"a question is text, such as 'P(A | B)', not {text!r}.")
+    return Place(text, 0, len(text))
+
+
+def read_question(model: Model, place: Place) -> ex.Question:
+    reader = Reader(model)
+    return reader.read(reader.parse(place))

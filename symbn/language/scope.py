@@ -1,0 +1,117 @@
+"""What a name means: first a variable, then a state that only one variable has, then a variable
+in another letter case.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+from symbn import limits
+from symbn.errors import TooLarge, UnknownName, listing, suggestion
+from symbn.model.base import Model
+from symbn.model.events import Is, negated
+from symbn.model.names import folded, timed
+from symbn.model.variable import Variable
+
+_RANGE = re.compile(r"(.+)\[([0-9]+)\.\.([0-9]+)\]", re.DOTALL)
+_MACRON = re.compile("[\u0304\u0305]")
+
+
+def _split(name: str) -> tuple[str, str]:
+    """`Rain[3]` as `Rain` and `[3]`."""
+    time = timed(name)
+    return (name, "") if time is None else (time.base, name[len(time.base) :])
+
+
+def expanded(name: str) -> list[str]:
+    """The names that `Rain[1..3]` stands for. Any other name stands for itself."""
+    match = _RANGE.fullmatch(name)
+    if match is None:
+        return [name]
+    first, last = int(match[2]), int(match[3])
+    if last < first:
+        raise UnknownName(f"{name} is empty. Write the earlier step first.")
+    if last - first > limits.TIME_STEPS:
+        raise TooLarge(f"{name} is past the limit of {limits.TIME_STEPS:,} steps.")
+    return [f"{match[1]}[{step}]" for step in range(first, last + 1)]
+
+
+class Scope:
+    """`find` gives the variable of exactly that name, including steps that `variables` lacks."""
+
+    def __init__(
+        self, variables: Iterable[Variable], find: Callable[[str], Variable | None]
+    ) -> None:
+        self._variables, self._find = variables, find
+
+    @staticmethod
+    def of(model: Model) -> "Scope":
+        return Scope(model.variables, model.find_variable)
+
+    @cached_property
+    def _bases(self) -> dict[str, Variable]:
+        """One variable for each name without its time index."""
+        return {_split(variable.name)[0]: variable for variable in self._variables}
+
+    @cached_property
+    def _spellings(self) -> list[dict[str, list[tuple[str, str | None]]]]:
+        """Bases and states by state, by folded name, and by folded state."""
+        tables: list[dict[str, list[tuple[str, str | None]]]] = [{}, {}, {}]
+        for base, variable in self._bases.items():
+            tables[1].setdefault(folded(base), []).append((base, None))
+            for state in variable.states:
+                tables[0].setdefault(state, []).append((base, state))
+                tables[2].setdefault(folded(state), []).append((base, state))
+        return tables
+
+    def _meanings(self, name: str, states: bool) -> Iterable[list[Variable | Is]]:
+        base, index = _split(name)
+        keys = base, folded(base), folded(base)
+        for table, key in zip(self._spellings, keys, strict=True):
+            found = [(self._find(owner + index), state) for owner, state in table.get(key, ())]
+            yield [Is(v, s) if s else v for v, s in found if v is not None and (states or not s)]
+
+    def find(self, name: str, states: bool = True) -> Variable | Is | None:
+        exact = self._find(name)
+        if exact is not None:
+            return exact
+        for meanings in self._meanings(name, states):
+            if len(meanings) == 1:
+                return meanings[0]
+        unbarred, bars = _MACRON.subn("", unicodedata.normalize("NFD", name))
+        barred = self.find(unicodedata.normalize("NFC", unbarred)) if bars and states else None
+        if isinstance(barred, Variable) and barred.true_state is not None:
+            false = negated(Is(barred, barred.true_state))
+            return false if isinstance(false, Is) else None
+        return None
+
+    def lookup(self, name: str) -> Variable | Is:
+        return self.find(name) or self._refuse(name, "variable or state")
+
+    def variable(self, name: str) -> Variable:
+        found = self.find(name, states=False)
+        if isinstance(found, Variable):
+            return found
+        state = self.find(name)
+        if isinstance(state, Is):
+            raise UnknownName(f"'{name}' is a state. Name the variable here: {state.variable}.")
+        return self._refuse(name, "variable")
+
+    def _refuse(self, name: str, what: str) -> Variable:
+        for meanings in self._meanings(name, states=True):
+            if meanings:
+                texts = [f"{m.variable}={m.state}" if isinstance(m, Is) else m for m in meanings]
+                raise UnknownName(f"'{name}' could mean any of {listing(texts, 5)}. Say which.")
+        base, index = _split(name)
+        known = self._bases.get(base)
+        if known is not None and timed(known.name) is not None:
+            raise UnknownName(
+                f"there is no '{name}'. {base} changes over time: name a step that the model has, "
+                f"as in {known.name.replace('[t]', '[1]')}."
+            )
+        if known is not None:
+            raise UnknownName(f"{base} does not change over time. Leave out {index}.")
+        names = [*self._spellings[0], *self._bases] if "state" in what else list(self._bases)
+        hint = suggestion(base, names) or f" The variables are {listing(self._bases)}."
+        raise UnknownName(f"no {what} is called '{name}'.{hint}")

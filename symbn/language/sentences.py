@@ -1,0 +1,141 @@
+"""Events and lists of variables, from syntax."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from symbn.errors import ParseError, QuestionError, located
+from symbn.language.scope import Scope, expanded
+from symbn.language.syntax import Node
+from symbn.model.events import Compound, Event, Is, Ranging, joined, negated
+from symbn.model.variable import Variable
+
+
+def set_members(node: Node) -> tuple[Node, ...]:
+    """What `{A, B}`, `{}` or `∅` lists. Anything else is a set of one."""
+    if node.kind == "brackets" and len(node.children) == 1:
+        return node.children[0].children
+    return () if (node.kind, node.text) == ("name", "∅") else (node,)
+
+
+@dataclass(frozen=True)
+class Sentences:
+    scope: Scope
+    summed: frozenset[Variable] = frozenset()
+    """Bound by a sum around this place: their bare names range."""
+    booleans_range: bool = False
+
+    def ranging(self) -> "Sentences":
+        """For places that want a distribution, where a bare Boolean variable cannot mean true."""
+        return replace(self, booleans_range=True)
+
+    def variables(self, nodes: Iterable[Node]) -> tuple[Variable, ...]:
+        found: list[Variable] = []
+        for node in (member for item in nodes for member in set_members(item)):
+            if node.kind == "relation" and node.children[-1].kind == "any":
+                node = node.children[0]
+            with located(node.place):
+                if not node.is_name and node.kind != "number":
+                    raise ParseError("expected the name of a variable. Put commas between names.")
+                found += map(self.scope.variable, expanded(node.text))
+        return tuple(found)
+
+    def conjunction(self, nodes: Iterable[Node]) -> Event:
+        return joined("and", map(self.event, nodes))
+
+    def event(self, node: Node) -> Event:
+        with located(node.place):
+            match node.kind:
+                case "name" | "quoted" | "number":
+                    return joined("and", map(self._named, expanded(node.text)))
+                case "prefix":
+                    return self._prefixed(node)
+                case "relation":
+                    return self._relation(node)
+                case "and" | "or" | "xor":
+                    return Compound(node.kind, tuple(map(self.event, node.children)))
+                case "arrows":
+                    return self._arrow(node)
+                case "brackets" if len(node.children) == 1 and node.children[0].children:
+                    return self.conjunction(node.children[0].children)
+            whole = self.scope.find(node.source)
+            if whole is not None:
+                return self._named(node.source)
+            raise ParseError(
+                "expected an event, such as A, ~A, X=low or A or B. Put commas between events, "
+                "and quotes around a name with odd characters."
+            )
+
+    def _named(self, name: str) -> Event:
+        meaning = self.scope.lookup(name)
+        if isinstance(meaning, Is):
+            return meaning
+        if meaning.true_state is None or meaning in self.summed or self.booleans_range:
+            return Ranging(meaning)
+        return Is(meaning, meaning.true_state)
+
+    def _prefixed(self, node: Node) -> Event:
+        (operand,) = node.children
+        if node.text != "not" and operand.kind in ("name", "number"):
+            # A state may itself be called +a or -1.
+            signed = self.scope.find(node.text + operand.text)
+            if isinstance(signed, Is):
+                return signed
+        inner = replace(self, booleans_range=False)
+        if operand.is_name:
+            events = [inner._named(name) for name in expanded(operand.text)]
+        else:
+            events = [inner.event(operand)]
+        for place, event in enumerate(events):
+            if isinstance(event, Ranging):
+                variable = event.variable
+                if node.text == "+" and variable.true_state is not None:
+                    events[place] = Is(variable, variable.true_state)
+                elif variable not in self.summed:
+                    raise QuestionError(
+                        f"{variable} has no true and false. Name a state, as in "
+                        f"{variable} != {variable.states[0]}."
+                    )
+        return joined("and", events if node.text == "+" else map(negated, events))
+
+    def _arrow(self, node: Node) -> Event:
+        if len(node.signs) > 1:
+            raise ParseError("it is unclear which arrow comes first. Add brackets.")
+        left, right = map(self.event, node.children)
+        if node.signs[0] == "iff":
+            return Compound("iff", (left, right))
+        return Compound("implies", (right, left) if node.signs[0] == "<-" else (left, right))
+
+    def _relation(self, node: Node) -> Event:
+        if node.signs not in (("=",), ("!=",), ("in",)):
+            raise ParseError(
+                "states are names, so an event takes one =, != or in, as in X=low or "
+                "X in {low, mid}. Put a name with odd characters in quotes."
+            )
+        (sign,), (left, right) = node.signs, node.children
+        if left.kind not in ("name", "quoted", "number"):
+            raise ParseError(f"expected one variable before '{sign}'.", left.place)
+        events: list[Event] = []
+        for variable in self.variables([left]):
+            if sign == "in":
+                events.append(joined("or", (self._equal(variable, m) for m in set_members(right))))
+            elif right.kind == "any" and sign == "=":
+                events.append(Ranging(variable))
+            else:
+                equal = self._equal(variable, right)
+                events.append(equal if sign == "=" else negated(equal))
+        return joined("and", events)
+
+    def _equal(self, variable: Variable, node: Node) -> Event:
+        """`variable` is in the state so named or, as in `Die1 = Die2`, agrees with another."""
+        name = node.text if node.is_name else node.source
+        if name not in variable.states and node.is_name:
+            other = self.scope.find(name, states=False)
+            if other == variable and variable in self.summed:
+                return Ranging(variable)
+            if isinstance(other, Variable) and other != variable and not variable.find_state(name):
+                shared = [state for state in variable.states if state in other.states]
+                if shared and other.name == name:
+                    pairs = (Compound("and", (Is(variable, s), Is(other, s))) for s in shared)
+                    return joined("or", pairs)
+        with located(node.place):
+            return Is(variable, variable.state(name))

@@ -1,0 +1,78 @@
+"""The symbols of a question: those of the model, and those that the question brings in."""
+
+from functools import cached_property
+
+import sympy
+
+from symbn.algebra.numbers import Value
+from symbn.errors import UnknownName, listing, suggestion
+from symbn.language.syntax import Node
+from symbn.model.base import Model
+from symbn.model.network import Network
+from symbn.model.temporal import TemporalModel
+from symbn.model.theta import ThetaTable
+
+
+class Symbols:
+    """A new name is a symbol only if something introduces it. Any other is taken for a typo."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._introduced: set[str] = set()
+        self._used: dict[str, Node] = {}
+        self._subjects: dict[str, Node] = {}
+
+    @cached_property
+    def of_model(self) -> dict[str, Value]:
+        """By name. A θ that is 1 minus the others of its row has a name too."""
+        named: dict[str, Value] = {}
+        if isinstance(self._model, Network | TemporalModel):
+            for table in self._model.tables.values():
+                if isinstance(table, ThetaTable):
+                    named.update(zip(table.names(), table.values.flat, strict=True))
+        return named | {symbol.name: symbol for symbol in self._model.symbols}
+
+    def _value(self, name: str) -> Value:
+        return self.of_model[name] if name in self.of_model else sympy.Symbol(name)
+
+    def use(self, node: Node) -> Value:
+        self._used.setdefault(node.text, node)
+        return self._value(node.text)
+
+    def introduce(self, node: Node) -> Value:
+        """A name in a weight of soft evidence, or in a value that is substituted."""
+        self._introduced.add(node.text)
+        return self._value(node.text)
+
+    def subject(self, node: Node) -> sympy.Symbol:
+        """The symbol that `where`, `diff`, `limit` or `solve` is about."""
+        if not node.is_name:
+            raise UnknownName("expected the name of a symbol here.", node.place)
+        self._subjects.setdefault(node.text, node)
+        value = self._value(node.text)
+        if not value.is_Symbol:
+            raise UnknownName(
+                f"{node.text} is 1 minus the other entries of its row. "
+                f"Use {listing(sorted(value.free_symbols, key=str))} instead.",
+                node.place,
+            )
+        return value
+
+    def check(self) -> None:
+        for names, others in (self._used, self._subjects), (self._subjects, self._used):
+            for name, node in names.items():
+                if (
+                    name not in self.of_model
+                    and name not in self._introduced
+                    and name not in others
+                ):
+                    raise UnknownName(self._unknown(name), node.place)
+
+    def _unknown(self, name: str) -> str:
+        if self._model.find_variable(name) is not None:
+            return f"{name} is a variable, not a number. For its probability, write P({name})."
+        known = [*self.of_model, *sorted(self._introduced)]
+        hint = suggestion(name, [*known, "parameters"])
+        if not hint and known:
+            hint = f" The symbols are {listing(known)}."
+        return f"no symbol is called '{name}'.{hint or ' A question looks like P(A | B).'}"

@@ -1,0 +1,169 @@
+"""Splits a line into tokens. Every way of typing or pasting a sign gives the same token."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from typing import NamedTuple
+
+from symbn import limits
+from symbn.algebra.numbers import DECIMAL
+from symbn.errors import ParseError, Place, TooLarge
+from symbn.model.names import KEYWORDS
+
+SPACE = r"\s\u00ad\u200b-\u200d\u2060\ufeff"
+"""For a character class: white space, and the invisible marks that come with pasted text."""
+
+QUOTED = r"""
+    "(?:[^"\\]|\\.)*+" | '(?:[^'\\]|\\.)*+' | [“„”«][^“”»"]*+[“”»"] | [‘‚’][^‘’']*+[‘’']
+"""
+"""For a verbose pattern."""
+
+PLAIN_SIGNS = str.maketrans(dict.fromkeys("−–—‐‑‒﹣－", "-") | dict.fromkeys("∣│｜ǀ❘", "|"))
+
+_SUPERSCRIPTS, _FRACTIONS = "⁰¹²³⁴⁵⁶⁷⁸⁹", "¼½¾⅐-⅞"
+_SIGNS = {
+    "SEPARATOR": {";": ";", "|": "|", "||": "|| ‖ ∥", "⊥": "_|_ _||_ ⊥ ⊥⊥ ⫫ ⟂"},
+    "ARROW": {"->": "-> --> → ⟶", "<-": "<- <-- ← ⟵", "implies": "=> ⇒ ⟹", "iff": "<-> <=> ↔ ⇔"},
+    "OR": {"or": "∨ ∪"},
+    "XOR": {"xor": "⊕ ⊻"},
+    "AND": {"and": "& && ∧ ∩"},
+    "NOT": {"not": "~ ¬ ! ∼ ˜ ￢"},
+    "RELATION": {
+        **{"=": "= == ＝", "!=": "!= ≠ =\u0338 <>", "<": "<", ">": ">"},
+        **{"<=": "<= ≤ ⩽", ">=": ">= ≥ ⩾", "in": "∈"},
+    },
+    "SIGN": {"+": "+", "-": "-"},
+    "TIMES": {"*": "* × · ⋅ ∗ ∙", "/": "/ ÷ ⁄ ∕"},
+    "POWER": {"^": "^ ** ˆ"},
+    "PERCENT": {"%": "%"},
+    "COMMA": {",": ", ，"},
+    "COLON": {":": ":"},
+    "DEFINE": {":=": ":= ≔"},
+    "OPEN": {"(": "(", "[": "[", "{": "{"},
+    "CLOSE": {")": ")", "]": "]", "}": "}"},
+    "NAME": {"oo": "∞", "∅": "∅"},
+}
+_BY_SPELLING = {
+    spelling: (kind, text)
+    for kind, signs in _SIGNS.items()
+    for text, spellings in signs.items()
+    for spelling in spellings.split()
+}
+_WORDS = {"and": "AND", "or": "OR", "xor": "XOR", "not": "NOT", "in": "RELATION"}
+_WORDS |= {"implies": "ARROW", "iff": "ARROW", "where": "SEPARATOR", "is": "SEPARATOR"}
+_CLOSING = {"(": ")", "[": "]", "{": "}"}
+
+_TOKEN = re.compile(
+    rf"""[{SPACE}]*+(?:
+        (?P<end>\#.*|$)
+      | (?P<number>(?![0-9]+\.\.){DECIMAL})
+      | (?P<fraction>[{_FRACTIONS}])
+      | (?P<superscript>⁻?[{_SUPERSCRIPTS}]+)
+      | (?P<sign>{"|".join(map(re.escape, sorted(_BY_SPELLING, key=len, reverse=True)))})
+      | (?: (?P<quoted>{QUOTED})
+          | (?P<word>(?:(?!_\|\|?_|[{_SUPERSCRIPTS}{_FRACTIONS}])[\w\u0300-\u036f])++) )
+        (?:\[\s*(?P<index>[0-9]{{1,9}}(?:\s*\.\.\s*[0-9]{{1,9}})?|t(?:\s*[-+]\s*[0-9]{{1,9}})?)\s*\])?
+      | (?P<other>.)
+    )""",
+    re.VERBOSE | re.DOTALL,
+)
+
+
+class Token(NamedTuple):
+    type: str
+    text: str
+    """Normalised: a name without its quotes, a sign in its plainest spelling."""
+    start: int
+    end: int
+
+
+def unquoted(text: str) -> str:
+    return re.sub(r"""\\(["'\\])""", r"\1", text[1:-1]) if text[0] in "\"'" else text[1:-1]
+
+
+def at(line: Place, start: int, end: int) -> Place:
+    return Place(line.text, start, end, line.source, line.line)
+
+
+def tokenize(place: Place, is_function: Callable[[str], bool]) -> list[Token]:
+    """The tokens of a stretch of a line, with its brackets checked."""
+    if len(place.text) > limits.LINE_CHARACTERS:
+        limit = f"{limits.LINE_CHARACTERS:,} characters"
+        raise TooLarge(f"this line is longer than the limit of {limit}.", at(place, 0, 1))
+    tokens: list[Token] = []
+    plain = place.text.translate(PLAIN_SIGNS)
+    for match in _TOKEN.finditer(plain, place.start, place.end):
+        if match["end"] is not None:
+            break
+        after_equals = bool(tokens) and tokens[-1].text in ("=", "!=")
+        for token in _tokens_of(match, place, after_equals):
+            before = tokens[-1] if tokens else token
+            if token[:2] == ("OPEN", "(") and before.type == "NAME" and is_function(before.text):
+                tokens[-1] = before._replace(type="FUNCTION")
+            tokens.append(token)
+    _check_brackets(tokens, place)
+    return tokens
+
+
+def _tokens_of(match: re.Match[str], place: Place, after_equals: bool) -> list[Token]:
+    group = next(name for name, text in match.groupdict().items() if text is not None)
+    text, start, end = match[group], match.start(group), match.end()
+    index = "" if match["index"] is None else f"[{_plain_index(match['index'])}]"
+    match group:
+        case "number":
+            return [Token("NUMBER", text, start, end)]
+        case "fraction":
+            return [
+                Token("NUMBER", unicodedata.normalize("NFKC", text).replace("⁄", "/"), start, end)
+            ]
+        case "superscript":
+            digits = unicodedata.normalize("NFKC", text).translate(PLAIN_SIGNS)
+            return [Token("POWER", "^", start, start), Token("NUMBER", digits, start, end)]
+        case "sign":
+            kind, plain = _BY_SPELLING[text]
+            return [Token("ANY" if after_equals and plain == "*" else kind, plain, start, end)]
+        case "quoted":
+            name = unquoted(place.text[start : match.end(group)])
+            return [Token("QUOTED", name + index, start, end)]
+        case "word":
+            word = unicodedata.normalize("NFKC", text)
+            if word.lower() in KEYWORDS and not after_equals and not index:
+                return [Token(_WORDS[word.lower()], word.lower(), start, end)]
+            return [Token("NAME", word + index, start, end)]
+    if text in "\"'“„”«‘‚’":
+        raise ParseError("this quote is never closed. Add the closing one.", at(place, start, end))
+    shown = f"'{text}'" if text.isprintable() else f"the character U+{ord(text):04X}"
+    raise ParseError(
+        f"{shown} has no meaning here. If it is part of a name, put the name in quotes.",
+        at(place, start, end),
+    )
+
+
+def _plain_index(index: str) -> str:
+    index = re.sub(r"[0-9]+", lambda digits: str(int(digits[0])), "".join(index.split()))
+    return "t" if index in ("t+0", "t-0") else index
+
+
+def _check_brackets(tokens: list[Token], place: Place) -> None:
+    opened: list[Token] = []
+    for token in tokens:
+        here = at(place, token.start, token.end) if token.type in ("OPEN", "CLOSE") else None
+        if token.type == "OPEN":
+            opened.append(token)
+            if len(opened) > limits.NESTING:
+                raise TooLarge(f"brackets may be nested {limits.NESTING} deep at most.", here)
+        elif token.type == "CLOSE":
+            if not opened:
+                raise ParseError(f"this '{token.text}' closes nothing. Remove it.", here)
+            expected = _CLOSING[opened.pop().text]
+            if token.text != expected:
+                raise ParseError(
+                    f"expected '{expected}' here. If the brackets are part of a name, put the name "
+                    "in quotes.",
+                    here,
+                )
+    if opened:
+        raise ParseError(
+            f"this '{opened[-1].text}' is never closed. Add '{_CLOSING[opened[-1].text]}'.",
+            at(place, opened[-1].start, opened[-1].end),
+        )

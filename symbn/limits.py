@@ -1,0 +1,43 @@
+"""Every limit on the size of input and work. `docs/limits.md` states them for users."""
+
+FILE_BYTES = 64 * 2**20
+"""A model file, after decompression."""
+
+LINE_CHARACTERS = 1_000_000
+"""One line of a `.bn` file, or one question."""
+
+NESTING = 100
+"""Brackets, calls and operators inside one another."""
+
+DIGITS = 100_000
+"""A typed number, or the result of arithmetic on typed numbers."""
+
+ROOT_DIGITS = 1_000
+"""A number under a root, which sympy searches for perfect powers."""
+
+DEGREE = 10_000
+"""The exponent of anything but a number, the index of a root, and the argument of exp."""
+
+TERMS = 200_000
+"""A closed form, multiplied out."""
+
+TABLE_CELLS = 2**22
+"""One table of a model."""
+
+MODEL_CELLS = 2**24
+"""All the tables of a model that is read from a file."""
+
+ANSWER_ROWS = 2**17
+"""A table in an answer, a `sum`, or the worlds of a joint that is built from a network."""
+
+TIME_STEPS = 100_000
+"""How far a model over time is unrolled."""
+
+CHAIN_STATES = 256
+"""The Markov chain behind `stationary`."""
+
+MEMORY_BYTES = 2 * 2**30
+"""The factors of one elimination, unless the user allows more."""
+
+LISTED_TIES = 100
+"""Tied best assignments that are listed. All of them are counted."""

@@ -1,0 +1,1 @@
+"""Variables, events, tables and models: immutable, and valid once built."""

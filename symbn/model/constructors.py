@@ -1,0 +1,102 @@
+"""Short ways to build common tables and models."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from symbn import limits
+from symbn.algebra.numbers import ONE, Entry, exact
+from symbn.errors import ModelError
+from symbn.model.events import Event, holds, variables_of
+from symbn.model.network import Network
+from symbn.model.rows import check_entry
+from symbn.model.table import Row, Rows, Table, check_family, check_size
+from symbn.model.temporal import TemporalModel
+from symbn.model.theta import ThetaTable
+from symbn.model.variable import Variable
+
+
+def _true_place(variable: Variable, role: str) -> int:
+    if variable.true_state is None:
+        raise ModelError(f"{role} must be Boolean, and {variable} is not. Write out the table.")
+    return variable.index(variable.true_state)
+
+
+def noisy_or(variable: Variable, causes: Mapping[Variable, Entry], leak: Entry = 0) -> Table:
+    """Each cause that is true makes `variable` true with its own probability; so does the leak."""
+    check_family(variable, list(causes))
+    check_size(variable, list(causes), limits.ANSWER_ROWS)
+    true_place = _true_place(variable, "the effect of a noisy-OR")
+    for strength in leak, *causes.values():
+        check_entry(exact(strength), f"the noisy-OR of {variable}")
+        if exact(strength).is_number and exact(strength) > 1:
+            raise ModelError(f"the noisy-OR of {variable} has the probability {strength}, above 1.")
+    failures = [ONE - exact(leak)]
+    for cause, strength in causes.items():
+        chances = [ONE, ONE]
+        chances[_true_place(cause, "a cause of a noisy-OR")] -= exact(strength)
+        failures = [failure * chance for failure in failures for chance in chances]
+    rows = [(fails, ONE - fails) if true_place else (ONE - fails, fails) for fails in failures]
+    return Table.of_values(variable, list(causes), [entry for row in rows for entry in row])
+
+
+def logical(variable: Variable, definition: Event) -> Table:
+    """`variable` is true exactly when the event holds."""
+    parents = variables_of(definition)
+    check_size(variable, parents, limits.TABLE_CELLS)
+    shape = [parent.size for parent in parents]
+    grid = zip((parent.name for parent in parents), np.indices(shape, sparse=True), strict=True)
+    truth = np.broadcast_to(holds(definition, dict(grid)), shape)
+    true_place = _true_place(variable, "a variable defined with :=")
+    columns = (~truth, truth) if true_place else (truth, ~truth)
+    return Table.of_weights(variable, parents, np.stack(columns, axis=-1).astype(np.int64))
+
+
+def bare_graph(
+    edges: Iterable[tuple[str, str]], variables: Iterable[Variable | str] = ()
+) -> Network:
+    """A network in the symbols θ. `variables` adds lone nodes, and states of their own."""
+    edges = list(edges)
+    nodes = [item if isinstance(item, Variable) else Variable(item) for item in variables]
+    by_name = {node.name: node for node in nodes}
+    parents: dict[str, dict[str, None]] = {name: {} for name in by_name}
+    for edge in edges:
+        if not isinstance(edge, tuple | list) or len(edge) != 2:
+            raise ModelError(f"an edge is a pair of names, the parent first, not {edge!r}.")
+        for name in edge:
+            by_name.setdefault(name, Variable(name))
+            parents.setdefault(name, {})
+        parents[edge[1]][edge[0]] = None
+    return Network(
+        ThetaTable(by_name[name], [by_name[parent] for parent in own])
+        for name, own in parents.items()
+    )
+
+
+def naive_bayes(cause: Variable, prior: Row, effects: Mapping[Variable, Rows]) -> Network:
+    """One cause, and effects that are independent given it. Each has a row for each cause state."""
+    tables = [Table(effect, rows, [cause]) for effect, rows in effects.items()]
+    return Network([Table(cause, prior), *tables])
+
+
+def hmm(
+    hidden: Variable,
+    observed: Variable,
+    *,
+    initial: Row,
+    transition: Rows,
+    emission: Rows,
+    first_step: int = 0,
+) -> TemporalModel:
+    """A hidden Markov model. `initial` is the distribution of `hidden` at `first_step`."""
+
+    def at(variable: Variable, index: object) -> Variable:
+        return Variable(f"{variable.name}[{index}]", variable.states)
+
+    return TemporalModel(
+        [
+            Table(at(hidden, first_step), initial),
+            Table(at(hidden, "t"), transition, [at(hidden, "t-1")]),
+            Table(at(observed, "t"), emission, [at(hidden, "t")]),
+        ]
+    )

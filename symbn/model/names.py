@@ -1,0 +1,57 @@
+"""How names are spelled in the language: quoting, and the time index of `Rain[3]`."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+KEYWORDS = frozenset({"and", "or", "not", "xor", "implies", "iff", "where", "is", "in"})
+
+_PLAIN = re.compile(r"[^\W\d]\w*")
+_INDEXED = re.compile(r"(.+)\[(?:(0|[1-9][0-9]{0,8})|t([-+][1-9][0-9]{0,8})?)\]", re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class Timed:
+    """`Rain[3]`, or, if `relative`, a name such as `Rain[t-1]` whose step is -1."""
+
+    base: str
+    step: int
+    relative: bool = False
+
+    def __str__(self) -> str:
+        if not self.relative:
+            return f"{self.base}[{self.step}]"
+        return f"{self.base}[t{self.step:+}]" if self.step else f"{self.base}[t]"
+
+
+def timed(name: str) -> Timed | None:
+    match = _INDEXED.fullmatch(name) if name.endswith("]") else None
+    if match is None:
+        return None
+    base, step, offset = match.groups()
+    return Timed(base, int(step)) if step else Timed(base, int(offset or 0), relative=True)
+
+
+def quoted(name: str) -> str:
+    """A name as it must be typed: bare where that reads back the same, else in quotes."""
+    if (
+        _PLAIN.fullmatch(name)
+        and name.lower() not in KEYWORDS
+        and unicodedata.is_normalized("NFKC", name)
+    ):
+        return name
+    return '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def variable_text(name: str) -> str:
+    time = timed(name)
+    return quoted(name) if time is None else quoted(time.base) + name[len(time.base) :]
+
+
+def state_text(state: str) -> str:
+    return state if state.isascii() and state.isdigit() else quoted(state)
+
+
+def folded(name: str) -> str:
+    """What two names share if they differ only in letter case or in Unicode form."""
+    return unicodedata.normalize("NFKC", name).casefold()

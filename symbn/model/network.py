@@ -1,0 +1,75 @@
+"""A Bayesian network: a table for each variable, on a graph without cycles."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from types import MappingProxyType
+
+import sympy
+
+from symbn.algebra.numbers import Value
+from symbn.errors import ModelError, listing, suggestion
+from symbn.model.base import Model
+from symbn.model.dag import Dag
+from symbn.model.table import Table
+from symbn.model.theta import check_distinct_names
+
+
+def tables_by_name(tables: Iterable[Table]) -> dict[str, Table]:
+    by_name: dict[str, Table] = {}
+    for table in tables:
+        if not isinstance(table, Table):
+            raise ModelError(f"a model is built from a list of tables, and {table!r} is no Table.")
+        if table.variable.name in by_name:
+            raise ModelError(f"{table.variable} has two tables. Remove one.")
+        by_name[table.variable.name] = table
+    if not by_name:
+        raise ModelError("the model has no variables. Give at least one table, as in P(A) = 1/2.")
+    return by_name
+
+
+class Network(Model):
+    """Built from one `Table` for each variable. The graph is read off the tables' parents."""
+
+    def __init__(self, tables: Iterable[Table], *, notes: Iterable[str] = ()) -> None:
+        self.tables: Mapping[str, Table] = MappingProxyType(tables_by_name(tables))
+        self.variables = tuple(table.variable for table in self.tables.values())
+        self.notes = tuple(notes)
+        for table in self.tables.values():
+            self._check_parents(table)
+        self.dag = Dag({name: [p.name for p in t.parents] for name, t in self.tables.items()})
+        check_distinct_names(self.tables.values())
+
+    def _check_parents(self, table: Table) -> None:
+        for parent in table.parents:
+            own = self.tables.get(parent.name)
+            if own is None:
+                raise ModelError(
+                    f"{parent}, a parent of {table.variable}, has no table. Add one."
+                    + suggestion(parent.name, self.tables)
+                )
+            if own.variable.states != parent.states:
+                raise ModelError(
+                    f"{parent} has the states {listing(own.variable.states)} in its own table, but "
+                    f"{listing(parent.states)} in that of {table.variable}. Use one Variable."
+                )
+
+    @property
+    def edges(self) -> tuple[tuple[str, str], ...]:
+        """Pairs of names, the parent first."""
+        return self.dag.edges
+
+    @property
+    def expressions(self) -> Iterator[Value]:
+        return (value for table in self.tables.values() for value in table.expressions)
+
+    def substituted(self, bindings: Mapping[sympy.Symbol, Value]) -> "Network":
+        tables = (table.substituted(bindings) for table in self.tables.values())
+        return Network(tables, notes=self.notes)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Network) and self.tables == other.tables
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.variables))
+
+    def __repr__(self) -> str:
+        return f"<Network of {listing(self.variables)}>"

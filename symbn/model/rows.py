@@ -1,0 +1,87 @@
+"""One row of a table: filling in its missing entry, and checking that it is a distribution."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+import sympy
+
+from symbn.algebra.numbers import ONE, Value
+from symbn.algebra.printing import abridged, decimal, python_text
+from symbn.algebra.simplify import complement, is_zero, reduced, sign_of_number
+from symbn.errors import ModelError, listing
+from symbn.model.events import Is, Spelling
+from symbn.model.variable import Variable
+
+T = TypeVar("T")
+
+
+def row_label(variable: Variable, parents: Sequence[Variable], states: Sequence[str]) -> str:
+    """`P(Test | ¬Disease)`, for messages."""
+    given = ", ".join(Spelling().event(Is(*pair)) for pair in zip(parents, states, strict=True))
+    return f"P({variable} | {given})" if given else f"P({variable})"
+
+
+def number_label(value: Value) -> str:
+    """`9/10 = 0.9`, for messages."""
+    text = abridged(python_text(value))
+    if not value.is_number or value.is_Integer:
+        return text
+    digits, is_exact = decimal(value, 12)
+    return f"{text} {'=' if is_exact else '≈'} {digits}"
+
+
+def spread(variable: Variable, entries: Sequence[T], label: str) -> list[T | None]:
+    """One place for each state. A Boolean variable's single entry is the probability of true."""
+    if len(entries) == 1 and variable.true_state is not None:
+        return [entries[0] if state == variable.true_state else None for state in variable.states]
+    if len(entries) not in (variable.size, variable.size - 1):
+        count = f"{len(entries)} {'entry' if len(entries) == 1 else 'entries'}"
+        raise ModelError(
+            f"the row {label} has {count}, but {variable} has {variable.size} states "
+            f"({listing(variable.states)}). Give one for each state, or for all but the last."
+        )
+    return [*entries, None][: variable.size]
+
+
+def _is_negative(value: Value) -> bool:
+    if value.is_Rational:
+        return bool(value.p < 0)
+    return bool(value.is_number) and not is_zero(value) and sign_of_number(value) != 1
+
+
+def check_entry(value: Value, label: str) -> None:
+    if _is_negative(value):
+        raise ModelError(
+            f"{label} has the negative entry {abridged(python_text(value))}. "
+            "A probability lies between 0 and 1."
+        )
+
+
+def check_total(values: Sequence[Value], label: str) -> None:
+    total = sympy.Add(*values)
+    if not is_zero(total - ONE):
+        raise ModelError(
+            f"{label} sums to {number_label(reduced(total))}, not to 1. Correct an entry; "
+            "for a value such as 0.333…, write the fraction."
+        )
+
+
+def completed(variable: Variable, entries: Sequence[Value | None], label: str) -> list[Value]:
+    """The whole row, with at most one missing entry filled in."""
+    known = [entry for entry in entries if entry is not None]
+    for entry in known:
+        check_entry(entry, f"the row {label}")
+    if len(known) < len(entries) - 1:
+        missing = [s for s, entry in zip(variable.states, entries, strict=True) if entry is None]
+        raise ModelError(
+            f"the row {label} has no entries for {listing(missing)}. Only one may be left out."
+        )
+    numeric = sympy.Add(*(entry for entry in known if entry.is_number))
+    if len(known) == len(entries):
+        check_total(known, f"the row {label}")
+    if _is_negative(ONE - numeric):
+        raise ModelError(
+            f"the numbers in the row {label} come to {number_label(numeric)}, which is more "
+            "than 1. A probability lies between 0 and 1; for a percentage, write %."
+        )
+    return [complement(known) if entry is None else entry for entry in entries]

@@ -1,0 +1,253 @@
+"""A conditional probability table."""
+
+import copy
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import product
+from types import MappingProxyType
+from typing import Self, TypeAlias
+
+import numpy as np
+import sympy
+
+from symbn import limits
+from symbn.algebra.arithmetic import substitute
+from symbn.algebra.numbers import Entry, Value, exact, ratio
+from symbn.algebra.rings import Cells, Integers, cells
+from symbn.algebra.simplify import is_zero, reduced
+from symbn.errors import ModelError, TooLarge, UndefinedValue
+from symbn.model.rows import completed, row_label, spread
+from symbn.model.variable import State, Variable
+
+Row: TypeAlias = Entry | Sequence[Entry] | Mapping[State, Entry]
+"""The probability of true, the entries in the states' order, or entries by state."""
+
+Rows: TypeAlias = Row | Sequence[Row] | Mapping[State | tuple[State, ...], Row]
+"""One row for a root. Else rows by the parents' states, or all rows, the last parent fastest."""
+
+_MOST_PARENTS = 60
+
+
+def check_family(variable: Variable, parents: Sequence[Variable]) -> None:
+    for item in variable, *parents:
+        if not isinstance(item, Variable):
+            raise ModelError(f"{item!r} is no Variable. Write symbn.Variable({item!r}).")
+    names = [parent.name for parent in parents]
+    if len(set(names)) < len(names):
+        doubled = next(name for name in names if names.count(name) > 1)
+        raise ModelError(f"{doubled} is listed twice as a parent of {variable}. List it once.")
+
+
+def check_size(variable: Variable, parents: Sequence[Variable], most: int) -> None:
+    size = variable.size * math.prod(parent.size for parent in parents)
+    if size > most or len(parents) > _MOST_PARENTS:
+        raise TooLarge(
+            f"the table of {variable} would have {size:,} entries for {len(parents)} parents; the "
+            f"limits are {most:,} and {_MOST_PARENTS}. Put variables between it and its parents."
+        )
+
+
+def parent_states(parents: Sequence[Variable]) -> Iterator[tuple[str, ...]]:
+    """Every combination of states, the last parent fastest."""
+    return product(*(parent.states for parent in parents))
+
+
+def missing_row(
+    variable: Variable, parents: Sequence[Variable], states: Sequence[str]
+) -> ModelError:
+    return ModelError(
+        f"the table of {variable} has no row {row_label(variable, parents, states)}. "
+        "Give one row for each combination of the parents' states."
+    )
+
+
+def _frozen(array: Cells) -> Cells:
+    array.flags.writeable = False
+    return array
+
+
+class Table:
+    """P(variable | parents).
+
+    >>> rain, wet = Variable("Rain"), Variable("Wet")
+    >>> Table(wet, {True: "9/10", False: 0.2}, parents=[rain]).row(False)
+    {'true': 1/5, 'false': 4/5}
+
+    Arrays have an axis for each parent, then one for the variable. A table of fractions is held
+    as integer `numerators` over one `denominator`; its sympy `values` are made when asked for.
+    """
+
+    variable: Variable
+    parents: tuple[Variable, ...]
+    numerators: Cells | None = None
+    denominator: int = 1
+    written: Mapping[int, str] = MappingProxyType({})
+    """Entries as the user wrote them, by their place in `values.flat`."""
+    is_bare = False
+
+    def __init__(self, variable: Variable, rows: Rows, parents: Sequence[Variable] = ()) -> None:
+        self._set_family(variable, parents)
+        values: list[Value] = []
+        written = {}
+        for states, row in self._labelled(rows):
+            label = row_label(variable, parents, states)
+            entries = self._entries(row, label)
+            for place, entry in enumerate(entries, len(values)):
+                if isinstance(entry, str | float):
+                    written[place] = str(entry).strip()
+            values += completed(variable, [e if e is None else exact(e) for e in entries], label)
+        self._set_values(values, written)
+
+    @staticmethod
+    def of_values(
+        variable: Variable,
+        parents: Sequence[Variable],
+        values: Sequence[Value],
+        written: Mapping[int, str] | None = None,
+    ) -> "Table":
+        """From all entries, row after row. The caller vouches that each row is a distribution."""
+        table = Table.__new__(Table)
+        table._set_family(variable, parents)
+        table._set_values(values, written or {})
+        return table
+
+    @staticmethod
+    def of_weights(variable: Variable, parents: Sequence[Variable], weights: Cells) -> "Table":
+        """From integers that are not negative. Each row is divided by its sum, which is not 0."""
+        table = Table.__new__(Table)
+        table._set_family(variable, parents)
+        rows = weights.reshape(-1, variable.size)
+        rows = rows // np.gcd.reduce(rows, axis=1, keepdims=True)
+        sums = rows.sum(axis=1, keepdims=True).astype(object)
+        table.denominator = math.lcm(*set(sums.flat))
+        scaled = rows.astype(object) * (table.denominator // sums)
+        table.numerators = _frozen(scaled.reshape(table.shape))
+        return table
+
+    def _set_family(self, variable: Variable, parents: Sequence[Variable]) -> None:
+        parents = (parents,) if isinstance(parents, Variable | str) else tuple(parents)
+        check_family(variable, parents)
+        check_size(variable, parents, limits.TABLE_CELLS)
+        self.variable, self.parents = variable, parents
+
+    def _set_values(self, values: Sequence[Value], written: Mapping[int, str]) -> None:
+        self.__dict__["values"] = _frozen(cells(values, self.shape))
+        self.written = MappingProxyType(dict(written))
+        if all(value.is_Rational for value in values):
+            numerators, self.denominator = Integers().scaled(values)
+            self.numerators = _frozen(cells(numerators, self.shape))
+
+    def _labelled(self, rows: Rows) -> Iterator[tuple[tuple[str, ...], Row]]:
+        if not self.parents:
+            yield (), rows
+            return
+        combinations = list(parent_states(self.parents))
+        if not isinstance(rows, Mapping):
+            listed = list(rows) if isinstance(rows, list | tuple | np.ndarray) else [rows]
+            if len(listed) != len(combinations):
+                raise ModelError(
+                    f"the table of {self.variable} needs {len(combinations)} rows, one for each "
+                    f"combination of the parents' states, not {len(listed)}."
+                )
+            yield from zip(combinations, listed, strict=True)
+            return
+        by_states = {}
+        for key, row in rows.items():
+            states = self._states(key if isinstance(key, tuple) else (key,))
+            if states in by_states:
+                label = row_label(self.variable, self.parents, states)
+                raise ModelError(f"the row {label} is given twice. Remove one.")
+            by_states[states] = row
+        for states in combinations:
+            if states not in by_states:
+                raise missing_row(self.variable, self.parents, states)
+            yield states, by_states[states]
+
+    def _states(self, key: Sequence[State]) -> tuple[str, ...]:
+        if len(key) != len(self.parents):
+            raise ModelError(
+                f"a row of {self.variable} is named by {len(self.parents)} states, one for each "
+                f"parent, not by {key!r}."
+            )
+        return tuple(parent.state(state) for parent, state in zip(self.parents, key, strict=True))
+
+    def _entries(self, row: Row, label: str) -> list[Entry | None]:
+        if isinstance(row, Mapping):
+            by_state = {self.variable.state(state): entry for state, entry in row.items()}
+            if len(by_state) < len(row):
+                raise ModelError(f"the row {label} names a state twice. Remove one.")
+            return [by_state.get(state) for state in self.variable.states]
+        entries = list(row) if isinstance(row, list | tuple | np.ndarray) else [row]
+        return spread(self.variable, entries, label)
+
+    @property
+    def family(self) -> tuple[Variable, ...]:
+        """The variables along the axes."""
+        return (*self.parents, self.variable)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(variable.size for variable in self.family)
+
+    @property
+    def free_parameters(self) -> int:
+        return math.prod(self.shape[:-1]) * (self.variable.size - 1)
+
+    @cached_property
+    def values(self) -> Cells:
+        assert self.numerators is not None
+        known = {top: ratio(top, self.denominator) for top in set(self.numerators.flat)}
+        return _frozen(cells(map(known.get, self.numerators.flat), self.shape))
+
+    @cached_property
+    def expressions(self) -> tuple[Value, ...]:
+        """The distinct entries that are not fractions."""
+        if self.numerators is not None:
+            return ()
+        return tuple(value for value in dict.fromkeys(self.values.flat) if not value.is_Rational)
+
+    def row(self, *states: State) -> dict[str, Value]:
+        """The distribution of the variable, given a state for each parent."""
+        place = tuple(map(Variable.index, self.parents, self._states(states)))
+        return dict(zip(self.variable.states, self.values[place], strict=True))
+
+    def renamed(self, variable: Variable, parents: Sequence[Variable]) -> Self:
+        """The same entries for other variables with the same states."""
+        table = copy.copy(self)
+        table.variable, table.parents = variable, tuple(parents)
+        return table
+
+    def substituted(self, bindings: Mapping[sympy.Symbol, Value]) -> "Table":
+        """With values for symbols. Refused if a row is then no distribution."""
+        affected = {e for e in self.expressions if not e.free_symbols.isdisjoint(bindings)}
+        if not affected:
+            return self
+        values = []
+        rows = self.values.reshape(-1, self.variable.size)
+        for states, row in zip(parent_states(self.parents), rows, strict=True):
+            label = row_label(self.variable, self.parents, states)
+            try:
+                new = [reduced(substitute(e, bindings)) if e in affected else e for e in row]
+            except UndefinedValue as error:
+                raise ModelError(f"the row {label} has no value: {error.message}") from None
+            values += completed(self.variable, new, label)
+        kept = {i: text for i, text in self.written.items() if self.values.flat[i] not in affected}
+        return Table.of_values(self.variable, self.parents, values, kept)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Table) or self.family != other.family:
+            return False
+        if self.is_bare or other.is_bare:
+            return self.is_bare == other.is_bare
+        if self.numerators is not None and other.numerators is not None:
+            return bool(np.array_equal(self.numerators, other.numerators))
+        pairs = zip(self.values.flat, other.values.flat, strict=True)
+        return all(ours == theirs or is_zero(ours - theirs) for ours, theirs in pairs)
+
+    def __hash__(self) -> int:
+        return hash(self.family)
+
+    def __repr__(self) -> str:
+        given = f" | {', '.join(map(str, self.parents))}" if self.parents else ""
+        return f"<Table P({self.variable}{given})>"

@@ -1,0 +1,99 @@
+"""A random variable with finitely many named states."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from symbn.errors import ModelError, UnknownName, listing, suggestion
+from symbn.model.names import folded, variable_text
+
+State: TypeAlias = str | int | bool
+"""A state's name. A number stands for its digits, and a bool for a Boolean variable's state."""
+
+_TRUTH_PAIRS = {"true": "false", "t": "f", "yes": "no", "y": "n", "on": "off", "1": "0"}
+_TRUTH_WORDS = {"true": True, "t": True, "yes": True, "false": False, "f": False, "no": False}
+
+
+def _checked_name(name: str, what: str) -> str:
+    if not isinstance(name, str) or not name:
+        raise ModelError(f"the name of a {what} must be text that is not empty, not {name!r}.")
+    if not name.isprintable() and any(
+        unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") for char in name
+    ):
+        raise ModelError(f"the name {name!r} has a line break or control character. Remove it.")
+    return name
+
+
+def _true_state(states: tuple[str, ...]) -> str | None:
+    if len(states) == 2:
+        for one, other in states, states[::-1]:
+            signed = one.startswith("+") and other == "-" + one[1:]
+            if signed or _TRUTH_PAIRS.get(one.lower()) == other.lower():
+                return one
+    return None
+
+
+@dataclass(frozen=True, slots=True, init=False)
+class Variable:
+    """`Variable("Rain")` is true or false; `Variable("Grade", ["high", "low"])` lists states."""
+
+    name: str
+    states: tuple[str, ...]
+    true_state: str | None = field(compare=False, repr=False)
+    """The state that the bare name stands for, if the variable is Boolean."""
+    _positions: dict[str, int] = field(compare=False, repr=False)
+
+    def __init__(self, name: str, states: Iterable[State] = ("true", "false")) -> None:
+        if isinstance(states, str | int | set | frozenset):
+            raise ModelError(f"give the states of {name} as a list, in order, not as {states!r}.")
+        names = tuple(_checked_name(str(state), "state") for state in states)
+        positions = {state: index for index, state in enumerate(names)}
+        if not names:
+            raise ModelError(f"{name} has no states. List at least one.")
+        if len(positions) < len(names):
+            doubled = Counter(names).most_common(1)[0][0]
+            raise ModelError(f"{name} has the state '{doubled}' twice. List each state once.")
+        object.__setattr__(self, "name", _checked_name(name, "variable"))
+        object.__setattr__(self, "states", names)
+        object.__setattr__(self, "true_state", _true_state(names))
+        object.__setattr__(self, "_positions", positions)
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    def __str__(self) -> str:
+        return variable_text(self.name)
+
+    @property
+    def size(self) -> int:
+        return len(self.states)
+
+    def index(self, state: str) -> int:
+        return self._positions[state]
+
+    def truth(self, value: bool) -> str:
+        """The state of a Boolean variable that means true, or the one that means false."""
+        return next(state for state in self.states if (state == self.true_state) == value)
+
+    def find_state(self, state: State) -> str | None:
+        """The state so called: exactly, or in another case, or by another word for true."""
+        text = str(state)
+        if text in self._positions:
+            return text
+        alike = [own for own in self.states if folded(own) == folded(text)]
+        if len(alike) == 1:
+            return alike[0]
+        if self.true_state is not None and text.lower() in _TRUTH_WORDS:
+            return self.truth(_TRUTH_WORDS[text.lower()])
+        return None
+
+    def state(self, state: State) -> str:
+        found = self.find_state(state)
+        if found is None:
+            raise UnknownName(
+                f"{self} has no state '{state}'. Its states are {listing(self.states)}."
+                + suggestion(str(state), self.states)
+            )
+        return found

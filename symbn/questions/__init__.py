@@ -1,0 +1,1 @@
+"""Asking: the one path from a question to its answer."""

@@ -1,0 +1,1 @@
+"""Writing questions and values out. Nothing here knows any probability theory."""
