@@ -1,20 +1,31 @@
 """The `symbn` command, which turns every refusal into one message and exit code 2."""
 
+import importlib
 import io
+import pkgutil
 import sys
 from typing import Any
 
 import click
 
 from symbn import __version__
-from symbn.cli import common
-from symbn.cli.ask import ask
-from symbn.cli.check import check
-from symbn.cli.examples import examples
-from symbn.errors import SymbnError
+from symbn.cli import commands, common
+from symbn.errors import SymbnError, listing, suggestion
 
 
 class _Commands(click.Group):
+    """Each module of `commands` holds the command of its name, and is imported only if needed."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        names = self.list_commands(ctx)
+        if cmd_name not in names:
+            hint = suggestion(cmd_name, names) or f" The commands are {listing(names, 20)}."
+            raise click.UsageError(f"no command is called '{cmd_name}'.{hint}", ctx)
+        return getattr(importlib.import_module(f"{commands.__name__}.{cmd_name}"), cmd_name)
+
     def invoke(self, ctx: click.Context) -> Any:
         for stream in sys.stdout, sys.stderr:
             # Answers hold ≈ and users' names, which the locale's encoding may lack.
@@ -29,7 +40,6 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[ask, check, examples],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="symbn", message="%(prog)s %(version)s")

@@ -11,7 +11,7 @@ from symbn.render.columns import aligned
 
 def _examples() -> list[Path]:
     """From the checkout, or from where a wheel puts them: both lie beside the package."""
-    beside = Path(__file__).parents[2]
+    beside = Path(__file__).parents[3]
     in_checkout = (beside / "pyproject.toml").exists() and (beside / "worked_examples").exists()
     folder = beside / ("worked_examples" if in_checkout else "symbn_examples")
     return sorted(path for path in folder.iterdir() if path.is_file())
