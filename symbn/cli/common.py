@@ -13,8 +13,7 @@ from symbn.errors import SymbnError
 from symbn.formats.files import write_text
 from symbn.formats.registry import load_document
 from symbn.language.model_file import Document
-from symbn.questions.answer import MOST_DIGITS
-from symbn.render.values import DEFAULT_DIGITS
+from symbn.render.style import DEFAULT_DIGITS, MOST_DIGITS
 
 FAILED, BAD_INPUT = 1, 2
 

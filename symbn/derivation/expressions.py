@@ -1,16 +1,20 @@
 """The tree of a question, with every name resolved. It says nothing of syntax or of method."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 import sympy
 
 from symbn.algebra.numbers import Value
-from symbn.model.events import Event, Ranging, atoms
+from symbn.model.events import Event, Is, Ranging, atoms
 from symbn.model.evidence import Given, events_in
 from symbn.model.statement import Statement
 from symbn.model.variable import Variable
+
+if TYPE_CHECKING:
+    from symbn.derivation.records import Text
 
 Variables: TypeAlias = tuple[Variable, ...]
 Bindings: TypeAlias = tuple[tuple[sympy.Symbol, Value], ...]
@@ -144,8 +148,44 @@ class Where:
     bindings: Bindings
 
 
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """θ: an entry of a network's table. Unlike P(x | u), it has a value where P(u) is 0."""
+
+    event: Is | Ranging
+    given: tuple[Is | Ranging, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Named:
+    """A function that the working defines, such as the factor f₁(A, B). It may take no states."""
+
+    letter: str
+    index: str = ""
+    arguments: tuple[Is | Ranging, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Maximum:
+    """Over the states of `variables`."""
+
+    variables: Variables
+    body: "Expression"
+
+
+@dataclass(frozen=True, slots=True)
+class Largest:
+    """max(a, b, …)."""
+
+    operands: tuple["Expression", ...]
+
+
 Expression: TypeAlias = (
     Constant
+    | Entry
+    | Named
+    | Maximum
+    | Largest
     | Probability
     | Odds
     | Add
@@ -188,16 +228,26 @@ class Separation:
     statement: Statement
 
 
-Question: TypeAlias = Expression | Comparison | Solve | Separation
+class Phrase(ABC):
+    """A question whose answer is no number. `questions.inquiries` gives it its meaning."""
+
+    @abstractmethod
+    def text(self) -> "Text":
+        """As it was understood. Written as plain text, it reads back as the same question."""
+
+
+Question: TypeAlias = Expression | Comparison | Solve | Separation | Phrase
 
 
 def parts(question: Question) -> tuple[Question, ...]:
     match question:
-        case Add(inner) | Multiply(inner) | Comparison(inner):
+        case Add(inner) | Multiply(inner) | Largest(inner) | Comparison(inner):
             return inner
         case Divide(a, b) | Power(a, b) | Divergence(a, b) | Solve(a, b):
             return a, b
         case Negative(a) | Function(_, a) | Sum(_, a) | Derivative(a) | Limit(a) | Where(a):
+            return (a,)
+        case Maximum(_, a):
             return (a,)
     return ()
 
@@ -217,6 +267,10 @@ def own_events(question: Question) -> list[Event]:
             return list(events_in(given))
         case Stationary(event):
             return [event]
+        case Entry(event, settings):
+            return [event, *settings]
+        case Named(arguments=settings):
+            return list(settings)
     return []
 
 
@@ -230,7 +284,7 @@ def free_variables(question: Question) -> Variables:
     found = list(ranging_in(*own_events(question)))
     found += (variable for part in parts(question) for variable in free_variables(part))
     summed: Variables = ()
-    if isinstance(question, Sum):
+    if isinstance(question, Sum | Maximum):
         summed = question.variables
     elif isinstance(question, Divergence):
         summed = question.p_over + question.q_over

@@ -19,6 +19,7 @@ from symbn.model.base import Model
 from symbn.model.events import Assignment, Is, conjuncts, literals
 from symbn.questions.answer import Answer, ValueTable, as_json
 from symbn.questions.asking import answer, guarded
+from symbn.questions.registry import reader_for
 
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
@@ -41,19 +42,19 @@ class Check:
 def question_of_line(model: Model, line: Place) -> ex.Question:
     """What a `check` line asks, without its answer."""
     with guarded(line):
-        reader = Reader(model)
+        reader = reader_for(model)
         return reader.read(split_claim(reader.parse(line))[0])
 
 
 def check_line(model: Model, line: Place, options: Options) -> Check:
     with guarded(line):
-        reader = Reader(model)
+        reader = reader_for(model)
         return _Checker(reader, options, *split_claim(reader.parse(line))).check()
 
 
 def check_answer(model: Model, question: Place, claimed: Place, options: Options) -> Check:
     with guarded(question):
-        reader = Reader(model)
+        reader = reader_for(model)
         asked, items = reader.parse(question), reader.parse(claimed)
         if items.signs or not items.children[0].children:
             raise ParseError("expected an answer, such as 3/7, true or A=low.", claimed)

@@ -1,9 +1,10 @@
 """Questions, from text to a tree with every name resolved."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
-from typing import Literal, cast
+from types import MappingProxyType
+from typing import Literal, NamedTuple, cast
 
 import sympy
 
@@ -80,13 +81,24 @@ class _Introducing(Formulas):
         return ex.Constant(self._symbols.introduce(node))
 
 
+class Kind(NamedTuple):
+    """A kind of question whose answer is no number.
+
+    It is listed under the word that calls it, in lower case unless it is one capital, or under ⊥.
+    `read` gets the call, the bare word if `may_be_bare`, or the line with the ⊥.
+    """
+
+    usage: str
+    read: Callable[["Reader", Node], ex.Question]
+    may_be_bare: bool = False
+
+
 class Reader(Formulas):
     """Reads one question about one model."""
 
-    functions = (*_USAGE, *FUNCTIONS)
-
-    def __init__(self, model: Model) -> None:
-        self.model = model
+    def __init__(self, model: Model, kinds: Mapping[str, Kind] = MappingProxyType({})) -> None:
+        self.model, self._kinds = model, kinds
+        self.functions = (*_USAGE, *FUNCTIONS, *kinds)
         self.symbols = Symbols(model)
         self.numbers = _Introducing(self.symbols)
         self.sentences = Sentences(Scope.of(model))
@@ -95,9 +107,18 @@ class Reader(Formulas):
     def parse(self, place: Place) -> Node:
         def is_function(word: str) -> bool:
             lower_p = word == "p" and "p" not in self.symbols.of_model
-            return lower_p or function_name(word) is not None
+            return lower_p or function_name(word) is not None or self._kind(word) is not None
 
         return parse(place, is_function)
+
+    def _kind(self, word: str) -> Kind | None:
+        return self._kinds.get(word if len(word) == 1 else word.lower())
+
+    def misused(self, call: Node) -> ParseError:
+        kind = self._kind(call.text)
+        if kind is None:
+            return _misused(call)
+        return ParseError(f"{call.text} is written like this: {kind.usage}.", call.place)
 
     def read(self, line: Node) -> ex.Question:
         with located(line.place):
@@ -110,6 +131,8 @@ class Reader(Formulas):
         if node.signs and node.signs[-1] == "where":
             body = replace(node, children=node.children[:-1], signs=node.signs[:-1])
             return ex.Where(self.question(body), self._bindings(node.children[-1]))
+        if "⊥" in node.signs and "⊥" in self._kinds:
+            return self._kinds["⊥"].read(self, node)
         only = node.only()
         if only is None:
             if not any(section.children for section in node.children):
@@ -123,6 +146,9 @@ class Reader(Formulas):
                 return ex.Comparison(tuple(map(self.expression, only.children)), relations)
             if only.kind == "brackets":
                 return self.question(only)
+            kind = self._kind(only.text) if only.kind in ("call", "name") else None
+            if kind and (only.kind == "call" or kind.may_be_bare):
+                return kind.read(self, only)
             if _called(only) == "solve":
                 return self._solve(only)
             if _called(only) == "dsep":
@@ -146,7 +172,7 @@ class Reader(Formulas):
         inner = body = self.question(node)
         while isinstance(body, ex.Where):
             body = body.body
-        if isinstance(body, ex.Comparison | ex.Solve | ex.Separation):
+        if isinstance(body, ex.Comparison | ex.Solve | ex.Separation | ex.Phrase):
             raise ParseError("this is not a number, so it cannot stand inside arithmetic.")
         return cast(ex.Expression, inner)
 
@@ -166,8 +192,8 @@ class Reader(Formulas):
             "diff": self._derivative,
             "limit": self._limit,
         }
-        if name in ("solve", "dsep"):
-            raise ParseError(f"{name} gives no number, so it must be the whole question.")
+        if name in ("solve", "dsep") or self._kind(node.text):
+            raise ParseError(f"{node.text} gives no number, so it must be the whole question.")
         if name in ("do", *_SOFT):
             raise _misused(node)
         return readers.get(name, super().call)(node)
@@ -381,8 +407,3 @@ def whole(text: str) -> Place:
     if not isinstance(text, str):
         raise QuestionError(f"a question is text, such as 'P(A | B)', not {text!r}.")
     return Place(text, 0, len(text))
-
-
-def read_question(model: Model, place: Place) -> ex.Question:
-    reader = Reader(model)
-    return reader.read(reader.parse(place))

@@ -1,7 +1,8 @@
 """What `ask` gives back."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import sympy
@@ -9,12 +10,15 @@ import sympy
 from symbn.algebra.numbers import Value
 from symbn.algebra.printing import abridged, decimal, integer_text, python_text
 from symbn.algebra.simplify import is_finite
+from symbn.derivation import expressions as ex
+from symbn.derivation.records import Block
 from symbn.errors import QuestionError
 from symbn.model.names import state_text, variable_text
 from symbn.render.columns import aligned
-from symbn.render.values import DEFAULT_DIGITS, decimal_text, value_text
+from symbn.render.style import DEFAULT_DIGITS, MOST_DIGITS
+from symbn.render.values import decimal_text, value_text
+from symbn.render.working import Working
 
-MOST_DIGITS = 10_000
 _TIES_SHOWN = 10
 _LONGEST_CONDITION = 200
 
@@ -39,14 +43,16 @@ class ValueTable(Mapping[tuple[str, ...], Value | None]):
         return len(self.rows)
 
 
-Result: TypeAlias = Value | bool | list[Value] | ValueTable
+Result: TypeAlias = Value | bool | list[Value] | list[str] | frozenset[str] | ValueTable
 
 
 def as_json(value: Result | None) -> Any:
     if value is None:
         return "undefined"
-    if isinstance(value, bool):
+    if isinstance(value, bool | str):
         return value
+    if isinstance(value, frozenset):
+        return sorted(value)
     if isinstance(value, list):
         return list(map(as_json, value))
     if isinstance(value, ValueTable):
@@ -73,6 +79,17 @@ class Answer:
     ties: int = 0
     """For `mpe` and `map`, how many assignments are best."""
     unit: str = ""
+    _asked: ex.Question | None = field(default=None, compare=False)
+    _shown: Sequence[Block] = field(default=(), compare=False)
+    """How the answer is put, for a kind of question that has a way of its own."""
+    _keys: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """What such a kind adds to JSON."""
+    _derive: Callable[[], Sequence[Block]] = field(default=tuple, compare=False)
+
+    @cached_property
+    def steps(self) -> Working:
+        """The derivation, which is worked out when it is first asked for."""
+        return Working(self._derive())
 
     def as_dict(self, digits: int = DEFAULT_DIGITS) -> dict[str, Any]:
         """What `--json` prints. Exact values are whole, as strings in Python syntax."""
@@ -85,10 +102,12 @@ class Answer:
         if self.ties:
             data["assignments"] = [dict(assignment) for assignment in self.assignments]
             data["ties"] = integer_text(self.ties)
-        return data
+        return data | dict(self._keys)
 
     def text(self, digits: int = DEFAULT_DIGITS, *, abridge: bool = False) -> str:
         """What `symbn ask` prints. `abridge` leaves out the middle of very long values."""
+        if self._shown:
+            return Working(self._shown).render(digits=digits, abridge=abridge)
         return "\n".join(_Text(self, _checked(digits), abridge).lines())
 
     def __str__(self) -> str:

@@ -15,6 +15,7 @@ from symbn.algebra.printing import abridged
 from symbn.algebra.region import Region
 from symbn.algebra.simplify import is_finite, reduced, vanishing_factors
 from symbn.derivation import expressions as ex
+from symbn.derivation.records import Block
 from symbn.errors import (
     ModelError,
     Place,
@@ -24,17 +25,20 @@ from symbn.errors import (
     UndefinedValue,
     located,
 )
+from symbn.explain.manner import Detail, Manner, Method
 from symbn.graph.separation import is_separated
 from symbn.inference.conditional import assignments
 from symbn.inference.evaluation import Evaluator
 from symbn.inference.situation import Options
 from symbn.inference.updating import static_model
-from symbn.language.questions import read_question, whole
+from symbn.language.questions import whole
 from symbn.language.scope import Scope, expanded
 from symbn.model.base import Model
 from symbn.model.events import Assignment
 from symbn.model.network import Network
 from symbn.questions.answer import Answer, Result, ValueTable
+from symbn.questions.inquiries import Inquiry
+from symbn.questions.registry import read_question
 from symbn.render.notation import question_text
 from symbn.render.values import value_text
 
@@ -47,12 +51,19 @@ def ask(
     *,
     order: Sequence[str] = (),
     max_memory: int = limits.MEMORY_BYTES,
+    method: Method = "auto",
+    detail: Detail = "normal",
+    prune: bool = True,
 ) -> Answer:
     """The exact answer to a question such as `P(Disease | Test)`.
 
-    `order` names variables to eliminate first. `max_memory` is in bytes.
+    `order` names variables to eliminate first. `max_memory` is in bytes. `method`, `detail` and
+    `prune` shape the derivation in `.steps`, and never the value.
     """
-    return answer_at(model, whole(question), options_for(model, order, max_memory))
+    options, place = options_for(model, order, max_memory), whole(question)
+    manner = Manner(method, detail, prune)
+    with guarded(place):
+        return answer(model, read_question(model, place), options, manner)
 
 
 def checked_model(model: Model) -> Model:
@@ -84,18 +95,35 @@ def guarded(place: Place | None) -> Iterator[None]:
             raise TooLarge("the machine ran out of memory. Ask about fewer variables.") from None
 
 
-def answer_at(model: Model, place: Place, options: Options) -> Answer:
-    with guarded(place):
-        return answer(model, read_question(model, place), options)
-
-
-def answer(model: Model, question: ex.Question, options: Options) -> Answer:
-    evaluator, text = Evaluator(model, options), question_text(question)
+def with_values(evaluator: Evaluator, question: ex.Question) -> tuple[Evaluator, ex.Question]:
+    """The question without its `where`, and an evaluator that has those values."""
     while isinstance(question, ex.Where):
         evaluator, question = evaluator.where(question.bindings), question.body
+    return evaluator, question
+
+
+def answer(
+    model: Model, question: ex.Question, options: Options, manner: Manner | None = None
+) -> Answer:
+    evaluator, body = with_values(Evaluator(model, options), question)
+    found = replace(_found(evaluator, body, question_text(question)), _asked=question)
+
+    def derive() -> list[Block]:
+        with guarded(None):
+            if isinstance(body, Inquiry):
+                return body.working(evaluator, found, manner or Manner())
+            return []
+
+    return replace(found, _derive=derive)
+
+
+def _found(evaluator: Evaluator, question: ex.Question, text: str) -> Answer:
     match question:
+        case ex.Phrase():
+            assert isinstance(question, Inquiry)
+            return question.answer(evaluator, text)
         case ex.Separation():
-            return Answer(text, _separation(model, question))
+            return Answer(text, _separation(evaluator.model, question))
         case ex.Comparison():
             return Answer(text, _comparison(evaluator, question))
         case ex.Solve():

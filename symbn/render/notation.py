@@ -90,6 +90,19 @@ class Notation(Spelling):
             case ex.Solve(left, right, symbol):
                 equation = self.question(ex.Comparison((left, right), ("=",)))
                 return f"solve({equation}, {value_text(symbol)})"
+            case ex.Entry(event, given):
+                return f"θ({self._given(self.event(event), (), given)})"
+            case ex.Named(letter, index, arguments):
+                return f"{letter}{index}({self.commas(map(self.event, arguments))})"
+            case ex.Maximum(variables, body):
+                inner = Notation(self.summed | set(variables))
+                return f"max({self._names(variables)}: {inner.question(body, _SUM)})"
+            case ex.Largest(operands):
+                return f"max({self.commas(map(self.question, operands))})"
+            case ex.Phrase():
+                from symbn.render.documents import plain
+
+                return plain(question.text())
             case ex.Separation(statement):
                 return f"dsep({statement})"
         raise TypeError(f"not a question: {question!r}")

@@ -7,8 +7,6 @@ from symbn.algebra.printing import PythonPrinter, decimal
 from symbn.algebra.simplify import is_finite
 from symbn.model.names import quoted
 
-DEFAULT_DIGITS = 4
-
 
 class _Readable(PythonPrinter):
     """Reads back in the question language, and writes bits with log2."""

@@ -8,8 +8,9 @@ from symbn.cli import common
 from symbn.errors import QuestionError, SymbnError
 from symbn.grading.checking import question_of_line
 from symbn.language.lines import Line
-from symbn.language.questions import read_question, whole
+from symbn.language.questions import whole
 from symbn.questions.asking import answer, guarded, options_for
+from symbn.questions.registry import read_question
 
 
 @click.command()

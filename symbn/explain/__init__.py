@@ -1,0 +1,1 @@
+"""Derivations of numbers and closed forms, and the replay that checks them."""

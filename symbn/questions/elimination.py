@@ -1,0 +1,5 @@
+"""Kinds of question."""
+
+from symbn.language.questions import Kind
+
+KINDS: dict[str, Kind] = {}

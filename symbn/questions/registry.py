@@ -1,0 +1,22 @@
+"""Reading a question, with all the kinds that there are."""
+
+from types import MappingProxyType
+
+from symbn.derivation import expressions as ex
+from symbn.errors import Place
+from symbn.language.questions import Kind, Reader
+from symbn.model.base import Model
+from symbn.questions import elimination, marginals, structure
+
+KINDS: MappingProxyType[str, Kind] = MappingProxyType(
+    {**structure.KINDS, **elimination.KINDS, **marginals.KINDS}
+)
+
+
+def reader_for(model: Model) -> Reader:
+    return Reader(model, KINDS)
+
+
+def read_question(model: Model, place: Place) -> ex.Question:
+    reader = reader_for(model)
+    return reader.read(reader.parse(place))

@@ -1,0 +1,38 @@
+"""The choices that a user has in how results are written."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, get_args
+
+from symbn.errors import QuestionError, listing
+
+Format: TypeAlias = Literal["text", "markdown", "latex", "html"]
+NotationName: TypeAlias = Literal["not", "bar", "sign"]
+
+DEFAULT_DIGITS = 4
+MOST_DIGITS = 10_000
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Style:
+    format: Format = "text"
+    notation: NotationName = "not"
+    """A false variable as in P(¬a), Pr(ā) or P(-a)."""
+    digits: int = DEFAULT_DIGITS
+    """Significant digits of the decimal beside an exact value."""
+    ascii: bool = False
+    standalone: bool = False
+    """LaTeX as a whole document. HTML is always a whole page."""
+    abridge: bool = False
+    """Leave out the middle of very long values."""
+    width: int = 100
+    """Where lines of text break."""
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.digits, int) or not 1 <= self.digits <= MOST_DIGITS:
+            raise QuestionError(f"digits must be from 1 to {MOST_DIGITS:,}, not {self.digits!r}.")
+        for name, kind in ("format", Format), ("notation", NotationName):
+            if getattr(self, name) not in get_args(kind):
+                raise QuestionError(
+                    f"there is no {name} {getattr(self, name)!r}. "
+                    f"Choose one of {listing(get_args(kind))}."
+                )
