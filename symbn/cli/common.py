@@ -1,21 +1,34 @@
 """What the commands share: options, output, and the meaning of exit codes."""
 
+import functools
 import json
 import re
 import sys
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias, get_args
 
 import click
 
 from symbn import limits
+from symbn.derivation.records import Block
 from symbn.errors import SymbnError
-from symbn.formats.files import write_text
+from symbn.explain.manner import Detail, Manner, Method
+from symbn.formats.files import suffix, write_text
 from symbn.formats.registry import load_document
 from symbn.language.model_file import Document
-from symbn.render.style import DEFAULT_DIGITS, MOST_DIGITS
+from symbn.render.documents import body, document
+from symbn.render.style import DEFAULT_DIGITS, MOST_DIGITS, Format, NotationName, Style
 
 FAILED, BAD_INPUT = 1, 2
+
+Command: TypeAlias = Callable[..., None]
+
+_FORMATS: dict[str, Format] = {
+    **dict.fromkeys((".md", ".markdown"), "markdown"),
+    **dict.fromkeys((".tex", ".latex"), "latex"),
+    **dict.fromkeys((".html", ".htm"), "html"),
+}
 
 
 def _size(context: click.Context, option: click.Parameter, text: str | None) -> int:
@@ -48,6 +61,30 @@ output_option = click.option(
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write to this file, and leave it as it was if anything fails.",
 )
+steps_option = click.option("--steps", is_flag=True, help="Show the working.")
+
+
+def _choice(flag: str, choices: Any, help: str) -> Callable[[Command], Command]:
+    return click.option(flag, type=click.Choice(get_args(choices), case_sensitive=False), help=help)
+
+
+_STYLE_OPTIONS = (
+    json_option,
+    _choice("--format", Format, "[default: by the suffix of the output file, or else text]"),
+    _choice("--notation", NotationName, "P(¬A), Pr(ā) or P(-a).  [default: not]"),
+    click.option("--ascii", is_flag=True, help="Write text without mathematical characters."),
+    click.option("--standalone", is_flag=True, help="Write LaTeX as a whole document."),
+    digits_option,
+)
+_MANNER_OPTIONS = (
+    _choice("--method", Method, "How to derive it. Implies --steps.  [default: auto]"),
+    _choice("--detail", Detail, "How much to show. Implies --steps.  [default: normal]"),
+    click.option(
+        "--no-prune",
+        is_flag=True,
+        help="Keep irrelevant variables in the working. Implies --steps.",
+    ),
+)
 
 
 def report(error: SymbnError) -> None:
@@ -55,31 +92,122 @@ def report(error: SymbnError) -> None:
 
 
 def open_document(path: Path) -> Document:
-    document = load_document(path)
-    for note in document.model.notes:
+    opened = load_document(path)
+    for note in opened.model.notes:
         click.echo(f"note: {note}", err=True)
-    return document
+    return opened
 
 
 class Output:
-    """Results go to stdout as they come, or to a file once all of them are there."""
+    """Results go to stdout as they come. A file or a document is written once all are there."""
 
-    def __init__(self, path: Path | None, source: Path) -> None:
-        if path is not None and path.exists() and source.exists() and path.samefile(source):
-            raise click.UsageError(f"the output would overwrite {source}. Choose another file.")
-        self._path = path
+    def __init__(self, style: Style, as_json: bool = False, path: Path | None = None) -> None:
+        self.style, self.as_json, self._path = style, as_json, path
+        self._streams = path is None and (as_json or not style.is_document)
         self._results: list[str] = []
-        self.abridges = path is None and sys.stdout.isatty()
 
-    def write(self, result: str | dict[str, Any]) -> None:
-        text = result if isinstance(result, str) else json.dumps(result)
-        if self._path is None:
-            click.echo(text)
+    def protect(self, *inputs: Path | None) -> None:
+        """Refuses to write over any of these files."""
+        for source in filter(None, inputs):
+            path = self._path
+            if path and path.exists() and source.exists() and path.samefile(source):
+                raise click.UsageError(f"the output would overwrite {source}. Choose another file.")
+
+    def add(
+        self,
+        blocks: Sequence[Block] | Callable[[], Sequence[Block]],
+        data: Callable[[], dict[str, Any]],
+    ) -> None:
+        """One result. Only the form that is wanted gets worked out."""
+        if self.as_json:
+            self.write(json.dumps(data()))
         else:
-            self._results.append(text + "\n")
+            self.write(body(blocks() if callable(blocks) else blocks, self.style))
 
-    def finish(self, exit_code: int) -> None:
-        if self._path is not None and exit_code != BAD_INPUT:
-            write_text(self._path, "".join(self._results))
+    def write(self, text: str) -> None:
+        """One result that is already in the format of the output."""
+        if self._streams:
+            click.echo(self._gap(text) + text)
+            self._results = [text]
+        else:
+            self._results.append(self._gap(text) + text)
+
+    def _gap(self, text: str) -> str:
+        """A blank line parts two results, unless they are text and neither holds one itself."""
+        if self.as_json or not self._results:
+            return ""
+        is_long = any("\n  = " in t or "\n\n" in t for t in (self._results[-1].strip(), text))
+        return "\n" * (is_long or self.style.format != "text")
+
+    def finish(self, exit_code: int = 0) -> None:
+        if not self._streams and (exit_code != BAD_INPUT or (self._results and not self._path)):
+            text = "\n".join(self._results)
+            text = text if self.as_json else document(text, self.style)
+            if self._path is None:
+                click.echo(text)
+            else:
+                write_text(self._path, text + "\n")
         if exit_code:
             sys.exit(exit_code)
+
+
+def _output(path: Path | None, given: dict[str, Any]) -> Output:
+    """Takes the options of presentation out of those `given`."""
+    as_json, chosen, standalone = (given.pop(key) for key in ("as_json", "format", "standalone"))
+    ending = suffix(path) if path else ""
+    if as_json and (chosen or standalone):
+        other = "--format" if chosen else "--standalone"
+        raise click.UsageError(f"--json and {other} each choose the output. Leave one out.")
+    if ending == ".pdf":
+        raise click.UsageError(
+            "results are not written as PDF. Write a .tex file with --standalone and run pdflatex "
+            "on it, or print an .html file from a browser."
+        )
+    as_json = as_json or (not chosen and ending in (".json", ".jsonl"))
+    written_as = chosen or _FORMATS.get(ending, "latex" if standalone else "text")
+    style = Style(
+        format=written_as,
+        notation=given.pop("notation") or "not",
+        digits=given.pop("digits"),
+        ascii=given.pop("ascii"),
+        standalone=standalone,
+        abridge=written_as == "text" and path is None and sys.stdout.isatty(),
+    )
+    return Output(style, as_json, path)
+
+
+def _with_options(command: Command, options: Sequence[Callable[[Command], Command]]) -> Command:
+    return functools.reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
+def presenting(command: Command) -> Command:
+    """Adds the options of presentation and `-o`, and passes the command `out: Output`."""
+
+    @functools.wraps(command)
+    def wrapper(output: Path | None, **given: Any) -> None:
+        out = _output(output, given)
+        command(out=out, **given)
+
+    return _with_options(wrapper, (*_STYLE_OPTIONS, output_option))
+
+
+def presenting_on_stdout(command: Command) -> Command:
+    """`presenting` without `-o`, for a command whose output file is something else."""
+
+    @functools.wraps(command)
+    def wrapper(**given: Any) -> None:
+        out = _output(None, given)
+        command(out=out, **given)
+
+    return _with_options(wrapper, _STYLE_OPTIONS)
+
+
+def manner_options(command: Command) -> Command:
+    """Passes the command `manner: Manner | None`. None means that no such option was given."""
+
+    @functools.wraps(command)
+    def wrapper(method: Method | None, detail: Detail | None, no_prune: bool, **given: Any) -> None:
+        manner = Manner(method or "auto", detail or "normal", not no_prune)
+        command(manner=manner if method or detail or no_prune else None, **given)
+
+    return _with_options(wrapper, _MANNER_OPTIONS)

@@ -7,23 +7,23 @@ from typing import Any, TypeAlias
 
 import sympy
 
-from symbn.algebra.numbers import Value
+from symbn.algebra.numbers import ZERO, Value
 from symbn.algebra.printing import abridged, decimal, integer_text, python_text
 from symbn.algebra.simplify import is_finite
 from symbn.derivation import expressions as ex
-from symbn.derivation.records import Block
-from symbn.errors import QuestionError
-from symbn.model.names import state_text, variable_text
-from symbn.render.columns import aligned
-from symbn.render.style import DEFAULT_DIGITS, MOST_DIGITS
-from symbn.render.values import decimal_text, value_text
+from symbn.derivation.records import Block, Grid, Names, Number, separated
+from symbn.model.events import Is
+from symbn.model.variable import Variable
+from symbn.render.documents import plain, render
+from symbn.render.outcome import Outcome
+from symbn.render.style import DEFAULT_DIGITS, Format, Style
 from symbn.render.working import Working
 
 _TIES_SHOWN = 10
 _LONGEST_CONDITION = 200
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class ValueTable(Mapping[tuple[str, ...], Value | None]):
     """A value for each combination of states of `variables`; None where it is undefined.
 
@@ -42,6 +42,17 @@ class ValueTable(Mapping[tuple[str, ...], Value | None]):
     def __len__(self) -> int:
         return len(self.rows)
 
+    def _grid(self) -> Grid:
+        header = (*((Names((name,)),) for name in self.variables), ())
+        rows = (
+            (*((state,) for state in states), ("undefined" if value is None else Number(value),))
+            for states, value in self.items()
+        )
+        return Grid(header, tuple(rows))
+
+    def __repr__(self) -> str:
+        return render([self._grid()], Style(abridge=True))
+
 
 Result: TypeAlias = Value | bool | list[Value] | list[str] | frozenset[str] | ValueTable
 
@@ -59,12 +70,6 @@ def as_json(value: Result | None) -> Any:
         rows = [{"states": list(states), "value": as_json(cell)} for states, cell in value.items()]
         return {"variables": list(value.variables), "rows": rows}
     return python_text(value)
-
-
-def _checked(digits: int) -> int:
-    if not isinstance(digits, int) or not 1 <= digits <= MOST_DIGITS:
-        raise QuestionError(f"digits must be from 1 to {MOST_DIGITS:,}, not {digits!r}.")
-    return digits
 
 
 @dataclass(frozen=True, repr=False)
@@ -91,24 +96,37 @@ class Answer:
         """The derivation, which is worked out when it is first asked for."""
         return Working(self._derive())
 
-    def as_dict(self, digits: int = DEFAULT_DIGITS) -> dict[str, Any]:
+    def as_dict(self, digits: int = DEFAULT_DIGITS, steps: bool = False) -> dict[str, Any]:
         """What `--json` prints. Exact values are whole, as strings in Python syntax."""
         data = {"question": self.question, "value": as_json(self.value)}
         value = self.value
         if isinstance(value, sympy.Expr) and value.is_number and is_finite(value):
-            data["decimal"] = decimal(value, _checked(digits))[0]
+            data["decimal"] = decimal(value, Style(digits=digits).digits)[0]
         if self.conditions:
             data["conditions"] = [f"{python_text(factor)} != 0" for factor in self.conditions]
         if self.ties:
             data["assignments"] = [dict(assignment) for assignment in self.assignments]
             data["ties"] = integer_text(self.ties)
+        if steps:
+            data["steps"] = self.steps.as_list()
         return data | dict(self._keys)
+
+    def blocks(self, steps: bool = False, *, abridge: bool = False) -> list[Block]:
+        """The answer as records. With `steps` it is the working, which ends with the answer."""
+        if steps and self.steps:
+            return [*self.steps, *self._assignments(), *self._conditions(abridge)]
+        if self._shown:
+            return list(self._shown)
+        return [*self._value(), *self._assignments(), *self._conditions(abridge)]
+
+    def render(self, format: Format = "text", steps: bool = False, **style: Any) -> str:
+        """As text, markdown, latex or html. `style` takes the options of the command line."""
+        chosen = Style(format=format, **style)
+        return render(self.blocks(steps, abridge=chosen.abridge), chosen)
 
     def text(self, digits: int = DEFAULT_DIGITS, *, abridge: bool = False) -> str:
         """What `symbn ask` prints. `abridge` leaves out the middle of very long values."""
-        if self._shown:
-            return Working(self._shown).render(digits=digits, abridge=abridge)
-        return "\n".join(_Text(self, _checked(digits), abridge).lines())
+        return self.render(digits=digits, abridge=abridge)
 
     def __str__(self) -> str:
         return self.text()
@@ -116,58 +134,39 @@ class Answer:
     def __repr__(self) -> str:
         return self.text(abridge=True)
 
-
-@dataclass(frozen=True)
-class _Text:
-    answer: Answer
-    digits: int
-    abridge: bool
-
-    def lines(self) -> Iterator[str]:
-        answer, value = self.answer, self.answer.value
-        question = abridged(answer.question) if self.abridge else answer.question
+    def _value(self) -> Iterator[Block]:
+        value, question = self.value, self._asked or self.question
         if isinstance(value, bool):
-            yield f"{question} is {str(value).lower()}"
-        elif isinstance(value, list):
-            yield f"{question}: {'; '.join(map(self._number, value)) or 'no valid solution'}"
+            yield Outcome((question, f" is {str(value).lower()}"))
+        elif isinstance(value, list | frozenset):
+            items = sorted(value) if isinstance(value, frozenset) else value
+            listed = separated((i if isinstance(i, str) else Number(i) for i in items), "; ")
+            yield Outcome((question, ": ", *(listed or ("no valid solution",))))
         elif isinstance(value, ValueTable):
-            yield question
-            yield from self._table(value)
-        elif answer.ties:
-            yield f"{question}: probability {self._number(value)}"
-            yield from self._assignments()
+            yield Outcome((question,))
+            yield value._grid()
+        elif self.ties:
+            yield Outcome((question, ": probability ", Number(value)))
         else:
-            left = f"({question})" if " where " in question else question
-            yield f"{left} = {self._number(value)} {answer.unit}".rstrip()
-        if answer.conditions:
-            yield f"  defined where {self._conditions()}"
+            left = ("(", question, ")") if isinstance(question, ex.Where) else (question,)
+            yield Outcome((*left, " = ", Number(value), f" {self.unit}".rstrip()))
 
-    def _exact(self, value: Value) -> str:
-        return abridged(value_text(value)) if self.abridge else value_text(value)
+    def _assignments(self) -> Iterator[Block]:
+        if self.ties > 1:
+            count = abridged(integer_text(self.ties))
+            more = f"; here are {_TIES_SHOWN}" * (self.ties > _TIES_SHOWN)
+            yield Outcome((f"{count} assignments tie{more}:",), indent=2)
+        for assignment in self.assignments[:_TIES_SHOWN]:
+            pairs = separated(Is(Variable(name, [s]), s) for name, s in assignment.items())
+            yield Outcome(pairs or ("(the evidence leaves nothing to assign)",), indent=2)
 
-    def _number(self, value: Value) -> str:
-        return f"{self._exact(value)} {decimal_text(value, self.digits)}".rstrip()
-
-    def _table(self, table: ValueTable) -> list[str]:
-        rows = [[*map(variable_text, table.variables), "", ""]]
-        for states, value in table.items():
-            exact = "undefined" if value is None else self._exact(value)
-            rows.append([*states, exact, "" if value is None else decimal_text(value, self.digits)])
-        return aligned(rows)
-
-    def _assignments(self) -> Iterator[str]:
-        ties = self.answer.ties
-        if ties > 1:
-            count = abridged(integer_text(ties))
-            yield f"  {count} assignments tie" + (
-                f"; here are {_TIES_SHOWN}:" * (ties > _TIES_SHOWN) or ":"
-            )
-        for assignment in self.answer.assignments[:_TIES_SHOWN]:
-            pairs = (f"{variable_text(name)}={state_text(s)}" for name, s in assignment.items())
-            yield "  " + (", ".join(pairs) or "(the evidence leaves nothing to assign)")
-
-    def _conditions(self) -> str:
-        text = " and ".join(f"{value_text(factor)} ≠ 0" for factor in self.answer.conditions)
-        if len(text) > _LONGEST_CONDITION and self.abridge:
-            return "the evidence is possible and no divisor is 0 (--json spells it out)"
-        return text
+    def _conditions(self, abridge: bool) -> Iterator[Block]:
+        if not self.conditions:
+            return
+        zero = ex.Constant(ZERO)
+        text = separated(
+            (ex.Comparison((ex.Constant(f), zero), ("!=",)) for f in self.conditions), " and "
+        )
+        if abridge and len(plain(text)) > _LONGEST_CONDITION:
+            text = ("the evidence is possible and no divisor is 0 (--json spells it out)",)
+        yield Outcome(("defined where ", *text), indent=2)

@@ -8,6 +8,7 @@ from symbn.derivation import records as rec
 from symbn.model.events import Event
 from symbn.render.columns import aligned
 from symbn.render.notation import Notation
+from symbn.render.outcome import Outcome
 from symbn.render.style import Style
 from symbn.render.values import decimal_text, value_text
 
@@ -46,6 +47,8 @@ def _lines(block: rec.Block) -> Iterator[str]:
                 for row in rows
             ]
             yield from aligned([[plain((c,)) for c in (*variables, *columns)], *body_rows])
+        case Outcome(text, indent):
+            yield " " * indent + plain(text)
         case rec.Heading(text) | rec.Remark(text):
             yield plain(text)
         case rec.Items(items):
@@ -56,7 +59,15 @@ def _lines(block: rec.Block) -> Iterator[str]:
             yield from aligned([[f"{n}.", *map(plain, line)] for n, line in enumerate(lines, 1)])
 
 
+def document(text: str, style: Style) -> str:
+    return text
+
+
 def render(blocks: Sequence[rec.Block], style: Style) -> str:
+    return document(body(blocks, style), style)
+
+
+def body(blocks: Sequence[rec.Block], style: Style) -> str:
     """A whole result, without a final line break."""
     return "\n".join(line for block in blocks for line in _lines(block))
 

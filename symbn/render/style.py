@@ -36,3 +36,8 @@ class Style:
                     f"there is no {name} {getattr(self, name)!r}. "
                     f"Choose one of {listing(get_args(kind))}."
                 )
+
+    @property
+    def is_document(self) -> bool:
+        """Whether results stand between a head and a foot."""
+        return self.format == "html" or (self.format == "latex" and self.standalone)

@@ -1,11 +1,13 @@
 """`symbn ask`."""
 
+from functools import partial
 from pathlib import Path
 
 import click
 
 from symbn.cli import common
 from symbn.errors import QuestionError, SymbnError
+from symbn.explain.manner import Manner
 from symbn.grading.checking import question_of_line
 from symbn.language.lines import Line
 from symbn.language.questions import whole
@@ -16,19 +18,19 @@ from symbn.questions.registry import read_question
 @click.command()
 @common.model_argument
 @click.argument("questions", nargs=-1, metavar="[QUESTION]...")
-@common.json_option
-@common.digits_option
+@common.steps_option
+@common.manner_options
 @click.option("--order", default="", metavar="A,B,…", help="Eliminate these variables first.")
 @common.memory_option
-@common.output_option
+@common.presenting
 def ask(
     model: Path,
     questions: tuple[str, ...],
-    as_json: bool,
-    digits: int,
+    steps: bool,
+    manner: Manner | None,
     order: str,
     max_memory: int,
-    output: Path | None,
+    out: common.Output,
 ) -> None:
     """Answer questions about a model, exactly.
 
@@ -38,6 +40,7 @@ def ask(
     \b
     Examples:
       symbn ask disease_test.bn 'P(Disease | Test)'
+      symbn ask disease_test.bn 'P(Disease | Test)' --steps -o solution.html
       symbn ask burglary.bn 'P(Burglary=* | John, ~Mary)' 'mpe(John, Mary)'
       symbn ask murder.bn 'P(david | factor(david: k))' --json
 
@@ -49,6 +52,7 @@ def ask(
       P(A) where p = 1/3             solve(P(A) = 1/2, p)       stationary(X)
       P(Rain[2] | Umbrella[1..5])    dsep(X _|_ Y | Z)
     """
+    out.protect(model)
     document = common.open_document(model)
     options = options_for(document.model, order, max_memory)
     requests = [Line("ask", whole(text)) for text in questions] or document.requests
@@ -57,20 +61,17 @@ def ask(
         raise QuestionError(
             f"{model} has no ask or check lines. Give a question: symbn ask {model} '{example}'"
         )
-    results, exit_code = common.Output(output, model), 0
+    steps, exit_code = steps or manner is not None, 0
     for request in requests:
         read = read_question if request.kind == "ask" else question_of_line
         try:
             with guarded(request.place):
-                found = answer(document.model, read(document.model, request.place), options)
-                shown = (
-                    found.as_dict(digits)
-                    if as_json
-                    else found.text(digits, abridge=results.abridges)
+                found = answer(document.model, read(document.model, request.place), options, manner)
+                out.add(
+                    partial(found.blocks, steps, abridge=out.style.abridge),
+                    partial(found.as_dict, out.style.digits, steps),
                 )
         except SymbnError as error:
             common.report(error)
             exit_code = common.BAD_INPUT
-        else:
-            results.write(shown)
-    results.finish(exit_code)
+    out.finish(exit_code)

@@ -6,36 +6,37 @@ from pathlib import Path
 import click
 
 from symbn.cli import common
+from symbn.derivation.records import Block, Remark, Typed
 from symbn.errors import QuestionError, SymbnError
 from symbn.grading.checking import Check, check_answer, check_line
 from symbn.inference.situation import Options
 from symbn.language.questions import whole
+from symbn.render.outcome import Outcome
 
 
-def _text(result: Check, where: str, digits: int, abridge: bool) -> str:
-    first, *others = result.expected.text(digits, abridge=abridge).split("\n")
-    lines = [f"{result.verdict}  {first}", *(f"       {line}" for line in others)]
+def _blocks(result: Check, where: str) -> list[Block]:
+    blocks = result.expected.blocks()
+    if isinstance(blocks[0], Remark):
+        blocks[0] = Outcome((f"{result.verdict}  ", *blocks[0].text))
+    else:
+        blocks.insert(0, Outcome((result.verdict,)))
     if result.verdict != "exact":
-        lines.append(f"         {where} says {result.claimed}")
-    return "\n".join(lines)
+        blocks.append(Outcome((f"{where} says ", Typed(str(result.claimed))), indent=9))
+    return blocks
 
 
 @click.command()
 @common.model_argument
 @click.argument("question", required=False)
 @click.argument("answer", required=False)
-@common.json_option
-@common.digits_option
 @common.memory_option
-@common.output_option
+@common.presenting
 def check(
     model: Path,
     question: str | None,
     answer: str | None,
-    as_json: bool,
-    digits: int,
     max_memory: int,
-    output: Path | None,
+    out: common.Output,
 ) -> None:
     """Verify an answer, or the check lines of a file, by exact equality.
 
@@ -56,7 +57,8 @@ def check(
         jobs = {f"{model}:{p.line}": partial(check_line, document.model, p) for p in places}
     if not jobs:
         raise QuestionError(f"{model} has no check lines. Add one, such as: check P(A) = 1/2")
-    results, exit_code, exact = common.Output(output, model), 0, 0
+    out.protect(model)
+    exit_code, exact = 0, 0
     for where, job in jobs.items():
         try:
             result = job(Options(max_memory=max_memory))
@@ -64,10 +66,8 @@ def check(
             common.report(error)
             exit_code = common.BAD_INPUT
             continue
-        results.write(
-            result.as_dict() if as_json else _text(result, where, digits, results.abridges)
-        )
+        out.add(partial(_blocks, result, where), result.as_dict)
         exact += result.verdict == "exact"
-    if question is None and not as_json:
+    if question is None and not out.as_json:
         click.echo(f"{exact} of {len(jobs)} exact", err=True)
-    results.finish(exit_code or common.FAILED * (exact < len(jobs)))
+    out.finish(exit_code or common.FAILED * (exact < len(jobs)))

@@ -1,0 +1,72 @@
+"""A model's tables, as blocks."""
+
+import math
+from collections.abc import Iterable
+
+from symbn.derivation import expressions as ex
+from symbn.derivation import records as rec
+from symbn.model.base import Model
+from symbn.model.events import Is, Ranging, joined
+from symbn.model.joint import Joint
+from symbn.model.network import Network
+from symbn.model.table import Table, parent_states
+from symbn.model.temporal import TemporalModel
+
+_MOST_COLUMNS = 4
+
+
+def table_block(table: Table) -> rec.Tabulation:
+    """A column for each state where they are few, and else a row for each entry."""
+    variable, given = table.variable, tuple(map(Ranging, table.parents))
+    entries = (
+        (ex.Constant(value, table.written.get(place)),)
+        for place, value in enumerate(table.values.flat)
+    )
+    if variable.size > _MOST_COLUMNS or (variable.true_state is None and len(given) > 1):
+        rows = (rec.Row(states, (next(entries),)) for states in parent_states(table.family))
+        return rec.Tabulation(
+            table.family, (ex.Probability(Ranging(variable), given),), tuple(rows)
+        )
+    columns = tuple(ex.Probability(Is(variable, state), given) for state in variable.states)
+    rows = (
+        rec.Row(states, tuple(next(entries) for _ in columns))
+        for states in parent_states(table.parents)
+    )
+    return rec.Tabulation(table.parents, columns, tuple(rows))
+
+
+def _joint_block(joint: Joint) -> rec.Tabulation:
+    column = ex.Probability(joined("and", map(Ranging, joint.variables)))
+    rows = (
+        rec.Row(states, ((ex.Constant(value, joint.written.get(states)),),))
+        for states, value in joint.worlds.items()
+    )
+    return rec.Tabulation(joint.variables, (column,), tuple(rows))
+
+
+def _bare_block(tables: Iterable[Table]) -> rec.Grid:
+    rows = (
+        (
+            (table.variable,),
+            (", ".join(table.variable.states),),
+            (rec.names_of(table.parents) if table.parents else "none",),
+        )
+        for table in tables
+    )
+    return rec.Grid((("Variable",), ("States",), ("Parents",)), tuple(rows))
+
+
+def tables_of(model: Model) -> list[Table]:
+    return list(model.tables.values()) if isinstance(model, Network | TemporalModel) else []
+
+
+def model_blocks(model: Model) -> list[rec.Block]:
+    """Every table, with its entries as they were written. Variables without one are listed."""
+    if isinstance(model, Joint):
+        is_whole = len(model.worlds) == math.prod(v.size for v in model.variables)
+        rest = [] if is_whole else [rec.remark("All other worlds have probability 0.")]
+        return [_joint_block(model), *rest]
+    tables = tables_of(model)
+    bare = [table for table in tables if table.is_bare]
+    blocks: list[rec.Block] = [table_block(table) for table in tables if not table.is_bare]
+    return [*blocks, _bare_block(bare)] if bare else blocks
