@@ -1,17 +1,18 @@
 """The 120 listed posteriors of the bnlearn networks: exact, against two peers in floating point.
 
-Each time is for a network's five queries, with the model loaded, on one thread, and with a new
+Each query is timed by itself, with the model loaded, on one thread, and with a new
 engine for each query. The peers get the same tables as symbn, and their answers are checked too.
 """
 
+import importlib
 import json
 import logging
-import math
 import multiprocessing
 import resource
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
+from math import inf
 from statistics import geometric_mean
 from typing import Any
 
@@ -25,7 +26,7 @@ Query = dict[str, Any]
 Ask = Callable[[Query], list[float]]
 
 PEER_BYTES = 3 * 2**30
-PEER_SECONDS = 20
+PEER_SECONDS = 60
 
 
 def floats(entries: symbn.Table) -> np.ndarray:
@@ -75,70 +76,78 @@ def pgmpy(model: symbn.Network) -> Ask:
     return ask
 
 
-def peer_seconds(prepare: Callable[[], Ask], queries: list[Query]) -> float | None:
-    """None if the peer passes its limit of time or memory. It runs in a process of its own."""
+def timed(ask: Callable[[Query], Any], query: Query) -> tuple[float, Any]:
+    found = []
+    return seconds(lambda: found.append(ask(query)), repeats=9, budget=0.2), found[0]
+
+
+def peer_seconds(prepare: Callable[[], Ask], queries: list[Query]) -> list[float]:
+    """Infinite where the peer passes a limit of time or memory. It has a process of its own."""
     context = multiprocessing.get_context("fork")
-    result = context.Value("d", math.nan)
+    times = context.Array("d", [inf] * len(queries), lock=False)
 
     def measure() -> None:
         resource.setrlimit(resource.RLIMIT_AS, (PEER_BYTES, PEER_BYTES))
-        resource.setrlimit(resource.RLIMIT_CPU, (PEER_SECONDS, PEER_SECONDS))
-        with suppress(MemoryError):
-            ask, found = prepare(), []
-            taken = seconds(lambda: found.append([ask(query) for query in queries]), budget=1)
-            for query, values in zip(queries, found[0], strict=True):
+        ask = prepare()
+        for number, query in enumerate(queries):
+            with suppress(MemoryError):
+                times[number], values = timed(ask, query)
                 listed = [float(fmpq(text)) for text in query["exact"].values()]
                 assert np.allclose(values, listed, atol=1e-6), query["target"]
-            result.value = taken
 
     process = context.Process(target=measure)
     process.start()
+    # A limit on processor time would do too, but it coarsens the clock to the kernel's ticks.
+    process.join(PEER_SECONDS)
+    assert process.exitcode != 1, "the peer failed"
+    process.kill()
     process.join()
-    # A limit ends the process with a signal, which shows as a negative code.
-    assert process.exitcode is not None and process.exitcode <= 0, "the peer failed"
-    return None if math.isnan(result.value) else result.value
+    return list(times)
 
 
-def our_seconds(model: symbn.Network, queries: list[Query]) -> float:
-    found = []
-
-    def work() -> None:
-        found.append([symbn.posterior(model, q["target"], q["given"]) for q in queries])
-
-    taken = seconds(work, budget=1)
-    for query, values in zip(queries, found[0], strict=True):
-        listed = {state: fmpq(text) for state, text in query["exact"].items()}
-        assert {s: fmpq(v.p, v.q) for s, v in values.items()} == listed, query["target"]
+def our_seconds(model: symbn.Network, query: Query) -> float:
+    taken, values = timed(lambda q: symbn.posterior(model, q["target"], q["given"]), query)
+    listed = {state: fmpq(text) for state, text in query["exact"].items()}
+    assert {s: fmpq(v.p, v.q) for s, v in values.items()} == listed, query["target"]
     return taken
 
 
-def measured(name: str, queries: list[Query]) -> tuple[float, float | None, float | None]:
-    """Our time, that of pyAgrum's faster method, and pgmpy's."""
+def measured(name: str, queries: list[Query]) -> tuple[list[float], ...]:
+    """For each query our time, that of pyAgrum's faster method, and pgmpy's."""
     model = symbn.load(shared() / "networks" / name)
     lazy = peer_seconds(lambda: pyagrum(model, "LazyPropagation"), queries)
     plain = peer_seconds(lambda: pyagrum(model, "VariableElimination"), queries)
-    faster = min(filter(None, (lazy, plain)), default=None)
-    return our_seconds(model, queries), faster, peer_seconds(lambda: pgmpy(model), queries)
+    ours = [our_seconds(model, query) for query in queries]
+    return ours, list(map(min, lazy, plain)), peer_seconds(lambda: pgmpy(model), queries)
+
+
+def mean(ratios: list[float], what: str) -> list[str]:
+    """A ratio of 0 stands for a peer that did not finish, and is left out."""
+    finished = list(filter(None, ratios))
+    return [f"{len(finished)} {what}", f"{geometric_mean(finished):.2f}"]
 
 
 def run() -> None:
     with warnings.catch_warnings(action="ignore"):
         # Once, here, and not in each forked process.
-        import pgmpy.inference
-        import pyagrum  # noqa: F401
-    logging.getLogger(pgmpy.__name__).setLevel(logging.ERROR)
+        for module in "pyagrum", "pgmpy.inference":
+            importlib.import_module(module)
+    logging.getLogger("pgmpy").setLevel(logging.ERROR)
     listed = json.loads((shared() / "networks" / "queries.json").read_text(encoding="utf-8"))
     rows = []
-    ratios: tuple[list[float], list[float]] = [], []
+    by_network: tuple[list[float], list[float]] = [], []
+    by_query: tuple[list[float], list[float]] = [], []
     for name, queries in listed.items():
         ours, *peers = measured(name, queries)
-        rows.append([name.removesuffix(".bif.gz"), duration(ours)])
-        for theirs, own in zip(peers, ratios, strict=True):
-            own += [ours / theirs] if theirs else []
-            rows[-1] += [duration(theirs), f"{own[-1]:.2f}"] if theirs else ["over limit", ""]
-    means = [cell for own in ratios for cell in (f"{len(own)} networks", f"{geometric_mean(own):.2f}")]
+        rows.append([name.removesuffix(".bif.gz"), duration(sum(ours))])
+        for theirs, totals, singles in zip(peers, by_network, by_query, strict=True):
+            singles += (a / b for a, b in zip(ours, theirs, strict=True))
+            totals.append(ratio := sum(ours) / sum(theirs))
+            rows[-1] += [duration(sum(theirs)), f"{ratio:.2f}"] if ratio else ["over limit", ""]
+    for what, both in ("networks", by_network), ("queries", by_query):
+        rows.append(["geometric mean", "", *mean(both[0], what), *mean(both[1], what)])
     table(
         "Five posteriors on each network, all equal to the listed fractions",
         ["network", "symbn", "pyAgrum", "ratio", "pgmpy", "ratio"],
-        [*rows, ["geometric mean", "", *means]],
+        rows,
     )

@@ -43,6 +43,50 @@ def limit(value: Value, symbol: sympy.Symbol, point: Value, region: Region) -> V
     return result
 
 
+def _leading_coefficients(factor: Value, symbol: sympy.Symbol, point: Value) -> list[Value]:
+    """What must not be 0 for `factor` to behave near `point` as it does for other values."""
+    if factor.is_polynomial(symbol):
+        if not is_finite(point):
+            return [sympy.Poly(factor, symbol).LC()]
+        while is_zero(at_point := factor.xreplace({symbol: point})):
+            factor = sympy.diff(factor, symbol)
+        return [at_point]
+    moving = [g for g in Polynomials([factor]).generators if g.has(symbol)]
+    names = {generator: sympy.Dummy() for generator in moving}
+    terms: dict[Value, Value] = {}
+    for term in sympy.Add.make_args(sympy.expand(factor.subs(names), power_exp=False)):
+        weight, rest = term.as_independent(symbol, *names.values(), as_Add=False)
+        terms[rest] = terms.get(rest, 0) + weight
+    return list(terms.values())
+
+
+def limit_conditions(
+    value: Value, symbol: sympy.Symbol, point: Value, result: Value, nonzero: list[Value]
+) -> list[Value]:
+    """What must not be 0, among the other symbols, for `result` to be the limit of `value`.
+
+    `nonzero` is what `value` itself needs. The limit of a/(a + x) at 0 is 1 only if a is not 0.
+    """
+    ring = Polynomials([value])
+    top, bottom = map(ring.expression, ring.quotient(value))
+    watched = [*nonzero, bottom, *([] if is_finite(result) else [top])]
+    found = [sympy.denom(result)] if is_finite(result) else []
+    for generator in ring.generators:
+        if not generator.is_Symbol and generator.has(symbol):
+            # exp(-r*t) fades only if r is not 0, and log(a + x) stays finite only if a is not.
+            base, exponent = generator.as_base_exp()
+            if isinstance(base, sympy.log):
+                watched += sympy.fraction(sympy.together(base.args[0]))
+            elif not is_finite(point):
+                watched += [exponent, base]
+    for factor in (factor for part in watched for factor in vanishing_factors(part)):
+        if not factor.has(symbol):
+            found.append(factor)
+        elif factor.free_symbols != {symbol} or point.free_symbols:
+            found += _leading_coefficients(factor, symbol, point)
+    return found
+
+
 def _candidates(factor: Value, symbol: sympy.Symbol) -> list[Value]:
     """Every real zero of one irreducible factor."""
     if factor.free_symbols == {symbol} and Polynomials([factor]).is_free:

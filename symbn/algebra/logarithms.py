@@ -77,8 +77,22 @@ def sum_of_bits(terms: Iterable[tuple[Value, Value]]) -> Value:
     )
 
 
+def _logarithm(argument: Value) -> Value:
+    """With roots and exponentials taken out: log(sqrt(2)/2) is log(2)/2 - log(2)."""
+    taken, rest = [], []
+    for factor in sympy.Mul.make_args(argument):
+        base, exponent = factor.as_base_exp()
+        if base.is_number and base.is_positive and (exponent != 1 or argument.is_number):
+            taken.append(exponent * sympy.log(base))
+        else:
+            rest.append(factor)
+    return sympy.Add(*taken, sympy.log(sympy.Mul(*rest)))
+
+
 def split_logarithms(value: Value) -> Value:
     """`value` with every logarithm of a rational written over one set of coprime integers."""
+    others = (log for log in value.atoms(sympy.log) if not log.args[0].is_Rational)
+    value = value.xreplace({log: _logarithm(log.args[0]) for log in others})
     logs = [log for log in value.atoms(sympy.log) if log.args[0].is_Rational]
     factorings = _factorings({n for log in logs for n in (log.args[0].p, log.args[0].q)})
 

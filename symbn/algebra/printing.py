@@ -18,11 +18,27 @@ def integer_text(number: int) -> str:
     return str(fmpz(number))
 
 
+def _complements(term: Value) -> int:
+    """How many factors are of the form 1 - x."""
+    bases = (factor.as_base_exp() for factor in sympy.Mul.make_args(term))
+    return sum(
+        int(n) for base, n in bases if base.is_Add and 1 in base.args and n.is_Integer and n > 0
+    )
+
+
 def ordered_terms(value: Value) -> list[Value]:
     """The terms of a sum, led by a positive one: `1 - p - q`, not `-p - q + 1`."""
     terms = value.as_ordered_terms() if len(value.args) <= 500 else list(value.args)
     if value.is_number and value.has(sympy.log):
         terms.sort(key=lambda term: max((log.args[0] for log in term.atoms(sympy.log)), default=0))
+    elif not value.is_number:
+        # The case p comes before the case 1 - p, and a constant before what is taken from it.
+        subtracts = any(term.could_extract_minus_sign() for term in terms)
+        terms.sort(
+            key=lambda term: (
+                -1 if subtracts and term.is_Rational and term.p > 0 else _complements(term)
+            )
+        )
     first = next((term for term in terms if not term.could_extract_minus_sign()), terms[0])
     terms.remove(first)
     return [first, *terms]

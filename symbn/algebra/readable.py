@@ -1,5 +1,7 @@
 """The short way to write a polynomial: factored, with `1 - p` kept together where that helps."""
 
+from collections.abc import Iterator
+
 import sympy
 
 from symbn.algebra.numbers import ONE, ZERO, Value, ratio
@@ -16,9 +18,12 @@ def _length(value: Value) -> int:
     if value.is_Mul:
         return sum(_length(factor) for factor in value.args if factor != -1)
     if value.is_Add:
-        # Brackets cost a little, and so does each minus.
+        if ONE in value.args and all(term is ONE or (-term).is_Symbol for term in value.args):
+            # 1 - p is read as one thing: the chance of the opposite.
+            return sum(map(_length, value.args))
+        # Brackets cost a little, and each minus more.
         minuses = sum(term.could_extract_minus_sign() for term in value.args)
-        return sum(map(_length, value.args)) + minuses + 1
+        return sum(map(_length, value.args)) + 2 * minuses + 1
     if value.is_Pow:
         return _length(value.base) + 1
     return 1 if value.is_Rational else 2
@@ -51,13 +56,17 @@ class Writer:
         self._ring = ring
         self._known: dict[str, Value] = {}
 
-    def quotient(self, top: Polynomial, bottom: Polynomial) -> Value:
-        """`top / bottom`, which have no common factor."""
+    def quotient(self, top: Polynomial, bottom: Polynomial, times: Value = ONE) -> Value:
+        """`top / bottom`, which have no common factor.
+
+        Multiplying by `times` afterwards would be too late to keep `-(1 - p)` from turning `p - 1`.
+        """
         if top.is_zero():
             return ZERO
         (above, upper), (below, lower) = factorise(top), factorise(bottom)
         return sympy.Mul(
             ratio(above, below),
+            times,
             *(self.irreducible(factor) ** exponent for factor, exponent in upper),
             *(self.irreducible(factor) ** -exponent for factor, exponent in lower),
         )
@@ -71,34 +80,36 @@ class Writer:
             self._known[key] = min(self._known[key], *self._regroupings(polynomial), key=_length)
         return self._known[key]
 
-    def _factored(self, polynomial: Polynomial) -> Value:
-        return self.quotient(polynomial, self._ring.constant(1))
+    def _factored(self, polynomial: Polynomial, times: Value = ONE) -> Value:
+        return self.quotient(polynomial, self._ring.constant(1), times)
 
     def _regroupings(self, polynomial: Polynomial) -> list[Value]:
-        splits = [
-            (self._ring.generators[index], parts)
-            for index, degree in enumerate(polynomial.degrees())
-            if 0 < degree <= 12
-            for parts in [self._by_cases(polynomial, index, int(degree))]
-        ]
-        splits.sort(key=lambda split: sum(map(_factored_size, split[1])))
+        splits = sorted(
+            self._splits(polynomial),
+            key=lambda split: sum(_factored_size(part) for part, _ in split),
+        )
         forms = [self._ring.expression(polynomial)]
-        for generator, parts in splits[: 3 if len(self._known) < _SEARCH_BUDGET else 1]:
-            last = len(parts) - 1
-            forms.append(
-                sympy.Add(
-                    *(
-                        generator**k * (ONE - generator) ** (last - k) * self._factored(part)
-                        for k, part in enumerate(parts)
-                    )
-                )
-            )
+        for split in splits[: 3 if len(self._known) < _SEARCH_BUDGET else 1]:
+            forms.append(sympy.Add(*(self._factored(part, times) for part, times in split)))
         if len(polynomial) <= 64 and polynomial.total_degree() > 1:
             # 1 - (1 - p)(1 - q), the shape of a noisy-OR.
             _, factors = factorise(1 - polynomial)
             if sum(exponent for _, exponent in factors) > 1:
                 forms.append(ONE - self._factored(1 - polynomial))
         return forms
+
+    def _splits(self, polynomial: Polynomial) -> Iterator[list[tuple[Polynomial, Value]]]:
+        """Ways to write the polynomial as a sum of products, each free of one generator in part."""
+        for index, degree in enumerate(map(int, polynomial.degrees())):
+            if not 0 < degree <= 12:
+                continue
+            p = self._ring.generators[index]
+            parts = self._by_cases(polynomial, index, degree)
+            yield [(part, p**k * (ONE - p) ** (degree - k)) for k, part in enumerate(parts)]
+            slope = polynomial.derivative(index)
+            if degree == 1 and any(map(_is_complement, factorise(slope)[1])):
+                # The last case of a variable with several states: w * (1 - p - q).
+                yield [(parts[0], ONE), (slope, p)]
 
     def _by_cases(self, polynomial: Polynomial, index: int, degree: int) -> list[Polynomial]:
         """The coefficients of `p**k * (1 - p)**(degree - k)`, for the generator p at `index`."""
@@ -108,6 +119,12 @@ class Writer:
             parts.append(polynomial.subs({index: 0}))
             polynomial = (polynomial - parts[-1] * (1 - generator) ** (degree - k)) / generator
         return parts
+
+
+def _is_complement(power: tuple[Polynomial, int]) -> bool:
+    """Whether the factor is 1 minus a sum of two or more generators."""
+    rest = 1 - power[0]
+    return len(rest) > 1 and all(sum(powers) == 1 and n == 1 for powers, n in rest.terms())
 
 
 def _factored_size(polynomial: Polynomial) -> int:

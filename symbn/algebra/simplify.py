@@ -1,6 +1,7 @@
 """Reduced forms, and the test for zero on which every exact verdict rests."""
 
 from collections.abc import Iterable, Iterator
+from itertools import product
 
 import sympy
 from sympy.core.evalf import PrecisionExhausted
@@ -41,12 +42,47 @@ def reduced(value: Value) -> Value:
     return Writer(ring).quotient(*ring.quotient(value))
 
 
+def weighted(weight: Value, times: Value) -> Value:
+    """The product, with `weight` reduced and its sign in front: `-(1 - p)*log(1 - p)`."""
+    weight = reduced(weight)
+    if weight.is_number:
+        return weight * times
+    ring = Polynomials([weight])
+    return Writer(ring).quotient(*ring.quotient(weight), times)
+
+
+def _by_logarithms(value: Value) -> dict[Value, Value]:
+    """For each product of logarithms, the weight that it has in `value`."""
+    if not value.has(sympy.log):
+        return {ONE: value}
+    if value.is_Add:
+        return _gathered(pair for term in value.args for pair in _by_logarithms(term).items())
+    if not value.is_Mul:
+        return {value: ONE}
+    terms = {ONE: ONE}
+    for factor in map(_by_logarithms, value.args):
+        terms = _gathered((a * b, terms[a] * factor[b]) for a, b in product(terms, factor))
+    return terms
+
+
+def _gathered(pairs: Iterable[tuple[Value, Value]]) -> dict[Value, Value]:
+    groups: dict[Value, list[Value]] = {}
+    for key, term in pairs:
+        groups.setdefault(key, []).append(term)
+    return {key: sympy.Add(*terms) for key, terms in groups.items()}
+
+
 def _reduced_logarithms(value: Value) -> Value:
     if is_zero(value):
         return ZERO
-    if not value.is_number:
-        return value
     value = split_logarithms(value)
+    if not value.is_number:
+        terms = _by_logarithms(value)
+        factors = (factor for logs in terms for factor in sympy.Mul.make_args(logs))
+        if any(factor.as_base_exp()[0].is_Add for factor in factors):
+            # Something like a quotient of two entropies, which is clearer as it stands.
+            return value
+        return sympy.Add(*(weighted(weight, logs) for logs, weight in terms.items()))
     ring = Polynomials([value])
     top, bottom = map(ring.expression, ring.quotient(value))
     if bottom.is_Add:

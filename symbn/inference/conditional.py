@@ -6,9 +6,9 @@ from itertools import product
 import numpy as np
 
 from symbn.algebra.numbers import Value
-from symbn.algebra.rings import Cells, Element, Ring
+from symbn.algebra.rings import Cells, Element, Integers, Ring
 from symbn.errors import ImpossibleEvidence
-from symbn.inference import elimination, enumeration
+from symbn.inference import elimination, enumeration, relevance
 from symbn.inference.situation import Situation, Weights
 from symbn.model.events import (
     ALWAYS,
@@ -78,7 +78,18 @@ class Conditional:
         self._known = tuple(dict.fromkeys(known))
         self._axes = tuple(dict.fromkeys((*known, *targets)))
         spoken = [variable for variable in variables_of(event) if variable not in self._axes]
-        self.ring = ring = situation.ring([*self._axes, *spoken])
+        ring = situation.ring([*self._axes, *spoken])
+        self._possible: Cells | None = None
+        if not isinstance(ring, Integers) and not enumerates(situation):
+            smaller = relevance.without_cut_off(situation, [*targets, *spoken], self._known)
+            if smaller is not None:
+                support = relevance.support(situation, self._known)
+                worlds = weigh(support, self._known, Integers(), up_to_scale=True)
+                self._possible = np.asarray((worlds.cells != 0) & (worlds.apart != 0))
+                situation, ring = smaller, smaller.ring([*self._axes, *spoken])
+        self.ring = ring
+        self.essential = situation
+        """The situation that was worked on, which may lack parts that cancel."""
         self._divisors: dict[tuple[int, ...], Element] = {}
         if len(spoken) <= 1:
             # One run does for both sides, and all that is cut off from the question cancels.
@@ -100,7 +111,8 @@ class Conditional:
         place = tuple(variable.index(assignment[variable]) for variable in self._axes)
         row = place[: len(self._known)]
         if row not in self._divisors:
-            if self.ring.is_zero(self._apart) or self.ring.is_zero(self._bottoms[row]):
+            ruled_out = self._possible is not None and not self._possible[row]
+            if ruled_out or any(map(self.ring.is_zero, (self._apart, self._bottoms[row]))):
                 raise impossible(self._situation, *(Is(v, assignment[v]) for v in self._known))
             self._divisors[row] = self._bottoms[row]
         above, below = self._scales
@@ -109,4 +121,5 @@ class Conditional:
     def nonzero(self) -> list[Value]:
         """What must not be 0 for the values asked for so far to be defined."""
         divisors = [self._apart, *self._divisors.values()] if self._divisors else []
-        return [factor for divisor in divisors for factor in self.ring.vanishing_factors(divisor)]
+        found = [factor for divisor in divisors for factor in self.ring.vanishing_factors(divisor)]
+        return found if self._possible is None or not divisors else [*found, relevance.EVIDENCE]

@@ -12,7 +12,7 @@ from symbn.algebra import arithmetic, calculus
 from symbn.algebra.numbers import ONE, ZERO, Value
 from symbn.algebra.printing import abridged, python_text
 from symbn.algebra.region import Region
-from symbn.algebra.simplify import is_finite, is_zero, reduced, vanishing_factors
+from symbn.algebra.simplify import is_zero, reduced, vanishing_factors
 from symbn.derivation import expressions as ex
 from symbn.derivation.calculator import Calculator
 from symbn.errors import ModelError, QuestionError, UndefinedValue
@@ -226,9 +226,9 @@ class Evaluator(Calculator):
         if isinstance(node, ex.Derivative):
             result = reduced(sympy.diff(body, symbol))
         else:
-            result = calculus.limit(body, symbol, inner.constant(node.point), inner.region())
-            nonzero = [value for value in nonzero if not value.has(symbol)]
-            nonzero += [sympy.denom(result)] if is_finite(result) else []
+            point = inner.constant(node.point)
+            result = calculus.limit(body, symbol, point, inner.region())
+            nonzero = calculus.limit_conditions(body, symbol, point, result, nonzero)
         for value in nonzero:
             self.divisors.append(arithmetic.substitute(value, late))
             if is_zero(self.divisors[-1]):

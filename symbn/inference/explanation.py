@@ -60,7 +60,7 @@ def _by_comparison(situation: Situation, targets: list[Variable], region: Region
     posterior = Conditional(situation, targets=targets)
     posterior(rows[0])
     ring = posterior.ring
-    weights = weigh(situation, targets, ring)
+    weights = weigh(posterior.essential, targets, ring)
     values = [ring.ratio(cell * weights.apart, weights.denominator) for cell in weights.cells.flat]
     point = next(region.points(set().union(*(value.free_symbols for value in values))), None)
     if point is None:

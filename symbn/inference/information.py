@@ -7,7 +7,7 @@ import sympy
 
 from symbn.algebra.logarithms import sum_of_bits
 from symbn.algebra.numbers import ZERO, Value
-from symbn.algebra.simplify import is_zero, reduced
+from symbn.algebra.simplify import is_zero, reduced, weighted
 from symbn.model.variable import Variable
 
 Terms: TypeAlias = list[tuple[Value, Value]]
@@ -41,7 +41,7 @@ def bits(terms: Terms) -> Value:
     for weight, number in terms:
         number = reduced(number)
         weights[number] = weights.get(number, ZERO) + weight
-    return sympy.Add(*(reduced(weight) * _log2(number) for number, weight in weights.items()))
+    return sympy.Add(*(weighted(weight, _log2(number)) for number, weight in weights.items()))
 
 
 def _log2(number: Value) -> Value:

@@ -10,7 +10,7 @@ from symbn.algebra.numbers import ZERO, Entry, Value, exact
 from symbn.algebra.simplify import is_zero, reduced
 from symbn.errors import ModelError, UndefinedValue, listing
 from symbn.model.base import Model
-from symbn.model.rows import check_entry, check_total
+from symbn.model.rows import check_entry, check_substituted, check_total
 from symbn.model.variable import State, Variable
 
 
@@ -63,6 +63,8 @@ class Joint(Model):
             worlds = {key: reduced(substitute(p, bindings)) for key, p in self.worlds.items()}
         except UndefinedValue as error:
             raise ModelError(f"a world has no probability: {error.message}") from None
+        label = f"the joint P({listing(self.variables)})"
+        check_substituted(list(self.worlds.values()), list(worlds.values()), label)
         kept = {key: text for key, text in self.written.items() if self.worlds[key].is_number}
         return Joint(self.variables, worlds, written=kept)
 

@@ -57,6 +57,22 @@ def check_entry(value: Value, label: str) -> None:
         )
 
 
+def check_substituted(before: Sequence[Value], after: Sequence[Value], label: str) -> None:
+    """Names the simplest entry that left [0, 1]: with p = 2 that is p, and not 1 - p."""
+    faults = [
+        (entry, value)
+        for entry, value in zip(before, after, strict=True)
+        if _is_negative(value) or _is_negative(ONE - value)
+    ]
+    if faults:
+        entry, value = min(faults, key=lambda fault: sympy.count_ops(fault[0]))
+        side = "negative" if _is_negative(value) else "more than 1"
+        raise ModelError(
+            f"the entry {abridged(python_text(entry))} of {label} is {number_label(value)}, "
+            f"which is {side}. A probability lies between 0 and 1."
+        )
+
+
 def check_total(values: Sequence[Value], label: str) -> None:
     total = sympy.Add(*values)
     if not is_zero(total - ONE):

@@ -17,7 +17,7 @@ from symbn.algebra.numbers import Entry, Value, exact, ratio
 from symbn.algebra.rings import Cells, Integers, cells
 from symbn.algebra.simplify import is_zero, reduced
 from symbn.errors import ModelError, TooLarge, UndefinedValue
-from symbn.model.rows import completed, row_label, spread
+from symbn.model.rows import check_substituted, completed, row_label, spread
 from symbn.model.variable import State, Variable
 
 Row: TypeAlias = Entry | Sequence[Entry] | Mapping[State, Entry]
@@ -231,6 +231,7 @@ class Table:
                 new = [reduced(substitute(e, bindings)) if e in affected else e for e in row]
             except UndefinedValue as error:
                 raise ModelError(f"the row {label} has no value: {error.message}") from None
+            check_substituted(list(row), new, f"the row {label}")
             values += completed(self.variable, new, label)
         kept = {i: text for i, text in self.written.items() if self.values.flat[i] not in affected}
         return Table.of_values(self.variable, self.parents, values, kept)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import symbn
 from symbn import limits
 from symbn.derivation import expressions as ex
-from symbn.inference import sentences
+from symbn.inference import relevance, sentences
 from symbn.inference.situation import Options
 from symbn.model.events import Compound, Ranging, bound
 from symbn.model.evidence import Do, Soft, bound_evidence
@@ -19,7 +19,7 @@ from tests import oracle
 
 
 def answers(data, model, question):
-    """From both engines, with each encoding of sentences and an order of the user's."""
+    """From both engines, with each encoding, with parts cut off, and with the user's order."""
     names = data.draw(st.permutations([variable.name for variable in model.variables]))
     order = tuple(names[: data.draw(st.integers(1, len(names)))])
     for small, options in (
@@ -28,7 +28,11 @@ def answers(data, model, question):
         (4, Options(order)),
         (sentences.SMALL, Options(engine="enumeration")),
     ):
-        with patch.object(sentences, "SMALL", small):
+        spelled = relevance.MOST_SPELLED_OUT if small > 1 else 0
+        with (
+            patch.object(sentences, "SMALL", small),
+            patch.object(relevance, "MOST_SPELLED_OUT", spelled),
+        ):
             try:
                 found = answer(model, question, options)
             except symbn.ImpossibleEvidence:
@@ -64,6 +68,7 @@ def test_a_closed_form_is_right_wherever_its_conditions_hold(data, model, at, on
     event = data.draw(oracle.sentences(model.variables, 2))
     evidence = data.draw(oracle.evidence(model.variables, most=2, symbols=True))
     worlds = posterior(model, evidence, at)
+    at[relevance.EVIDENCE] = int(worlds is not None)
     for found in answers(data, model, ex.Probability(event, evidence)):
         if found is None:
             assert worlds is None
@@ -73,24 +78,27 @@ def test_a_closed_form_is_right_wherever_its_conditions_hold(data, model, at, on
             assert on_the_edge
 
 
-@given(st.data(), oracle.networks(2, 4))
-def test_a_table_has_undefined_rows_where_the_evidence_is_impossible(data, model):
+@given(st.data(), oracle.networks(2, 4) | oracle.networks(2, 3, symbols=True), oracle.points())
+def test_a_table_has_undefined_rows_where_the_evidence_is_impossible(data, model, at):
     nodes = model.variables
     first, second, third = map(Ranging, some(data, nodes, 3, 3))
     sentence = data.draw(oracle.sentences(nodes, 1))
-    event = data.draw(st.sampled_from([first, *(Compound(c, (first, sentence)) for c in ("and", "or"))]))
+    event = data.draw(
+        st.sampled_from([first, *(Compound(c, (first, sentence)) for c in ("and", "or"))])
+    )
     ranging = [second, Compound("and", (second, third)), Compound("xor", (second, sentence))]
     ranging += [Do(second), Soft("factor", (second,), (sympy.Integer(3),))]
     evidence = list(data.draw(oracle.evidence(nodes, most=2, interventions=False)))
     evidence.insert(data.draw(st.integers(0, len(evidence))), data.draw(st.sampled_from(ranging)))
     question = ex.Probability(event, tuple(evidence))
     free, expected = ex.free_variables(question), {}
-    for states in oracle.marginal(oracle.worlds(model), [variable.name for variable in free]):
+    for states in oracle.marginal(oracle.worlds(model, at), [variable.name for variable in free]):
         row = dict(zip(free, states, strict=True))
-        worlds = posterior(model, [bound_evidence(item, row) for item in evidence])
+        worlds = posterior(model, [bound_evidence(item, row) for item in evidence], at)
         expected[states] = worlds and oracle.probability(worlds, bound(event, row))
     for found in answers(data, model, question):
-        assert (dict(found.value) if found else dict.fromkeys(expected)) == expected
+        rows = found.value if found else dict.fromkeys(expected)
+        assert {states: p and oracle.fraction(p, at) for states, p in rows.items()} == expected
 
 
 @given(st.data(), oracle.networks(fewest=2), st.booleans())

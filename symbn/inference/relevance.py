@@ -1,0 +1,96 @@
+"""Leaving out the part of a network that the evidence cuts off from a question.
+
+That part cancels, and matters only in that it must not make the evidence impossible. With few
+symbols, its closed form is a fair way to say so. With many, it is far longer than the answer, so
+the condition is named instead, and a count of worlds shows that it can be met at all.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import sympy
+
+from symbn.algebra.numbers import ONE, ZERO, Value
+from symbn.algebra.simplify import is_zero
+from symbn.inference.situation import Situation, Weighting
+from symbn.model.events import Is, variables_of
+from symbn.model.network import Network
+from symbn.model.table import Table
+from symbn.model.variable import Variable
+
+# A cut-off part with more entries in symbols than this is not worked out.
+MOST_SPELLED_OUT = 24
+
+
+class _Named(sympy.Symbol):
+    """Stands for a value that is not worked out. No model can have it as a symbol."""
+
+    def _sympystr(self, printer: Any) -> str:
+        return str(self.name)
+
+    def _latex(self, printer: Any) -> str:
+        return rf"\text{{{self.name}}}"
+
+
+EVIDENCE: Value = _Named("P(evidence)")
+
+
+def _linked(start: set[Variable], scopes: list[set[Variable]]) -> set[Variable]:
+    holders: dict[Variable, list[set[Variable]]] = {}
+    for scope in scopes:
+        for variable in scope:
+            holders.setdefault(variable, []).append(scope)
+    reached, pending = set(start), list(start)
+    while pending:
+        for scope in holders.pop(pending.pop(), ()):
+            pending += scope - reached
+            reached |= scope
+    return reached
+
+
+def without_cut_off(
+    situation: Situation, asked: Sequence[Variable], known: Sequence[Variable]
+) -> Situation | None:
+    """A situation with the same P(asked | known) wherever that is defined, if one is called for."""
+    assert isinstance(situation.model, Network)
+    tables = [situation.model.tables[name] for name in situation.relevant([*asked, *known])]
+    fixed = {*situation.observed, *known}
+    groups = [(event,) for event in situation.events] + [w.events for w in situation.weightings]
+    scopes = [table.family for table in tables] + [variables_of(*group) for group in groups]
+    linked = _linked(set(asked) - fixed, [set(scope) - fixed for scope in scopes])
+    apart = [table for table in tables if linked.isdisjoint(table.family)]
+    if sum(len(table.expressions) for table in apart) <= MOST_SPELLED_OUT:
+        return None
+    kept = [table for table in tables if not linked.isdisjoint(table.family)]
+    kept += (Table.of_weights(t.variable, (), np.ones(t.variable.size, dtype=int)) for t in apart)
+    return Situation(
+        Network(kept),
+        situation.options,
+        tuple(e for e in situation.events if isinstance(e, Is) or linked & {*variables_of(e)}),
+        tuple(w for w in situation.weightings if linked & {*variables_of(*w.events)}),
+    )
+
+
+def support(situation: Situation, about: Sequence[Variable]) -> Situation:
+    """A situation without symbols, in which the same worlds are possible."""
+    assert isinstance(situation.model, Network)
+
+    def flag(value: Value) -> Value:
+        return ZERO if is_zero(value) else ONE
+
+    def flags(table: Table) -> Table:
+        if not table.expressions:
+            return table
+        weights = np.array([int(flag(value)) for value in table.values.flat])
+        return Table.of_weights(table.variable, table.parents, weights)
+
+    return replace(
+        situation,
+        model=Network(flags(situation.model.tables[name]) for name in situation.relevant(about)),
+        weightings=tuple(
+            Weighting(w.events, tuple(map(flag, w.weights)), flag(w.rest))
+            for w in situation.weightings
+        ),
+    )
