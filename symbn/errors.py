@@ -96,11 +96,17 @@ def located(place: Place | None) -> Iterator[None]:
         raise
 
 
-def suggestion(name: str, known: Iterable[str]) -> str:
-    """A sentence that offers the nearest known name, or nothing where none is near."""
+def nearest(name: str, known: Iterable[str]) -> str:
+    """The known name that is most like this one, or nothing where none is near."""
     by_folded = {candidate.casefold(): candidate for candidate in known}
     near = get_close_matches(name.casefold()[:100], by_folded, n=1)
-    return f" Did you mean '{by_folded[near[0]]}'?" if near else ""
+    return by_folded[near[0]] if near else ""
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known name, or nothing where none is near."""
+    near = nearest(name, known)
+    return f" Did you mean '{near}'?" if near else ""
 
 
 def listing(items: Iterable[object], most: int = 12) -> str:

@@ -7,6 +7,8 @@ from symbn import limits
 from symbn.algebra.numbers import Value
 from symbn.errors import ModelError, Place, listing, located
 from symbn.language.fields import Cell
+from symbn.language.roster import offering_states
+from symbn.model.dag import Cycle
 from symbn.model.events import Assignment, Is, event_text, literals
 from symbn.model.joint import Joint
 from symbn.model.rows import check_entry, completed, row_label, spread
@@ -33,6 +35,8 @@ def _repeated(what: str, first: Cell, second: Cell) -> ModelError:
 class TableDraft:
     def __init__(self, variable: Variable, parents: Sequence[Variable], place: Place) -> None:
         with located(place):
+            if variable in parents:
+                raise Cycle([variable.name, variable.name])
             check_family(variable, parents)
             check_size(variable, parents, limits.TABLE_CELLS)
         self.variable, self.parents, self.place = variable, tuple(parents), place
@@ -54,7 +58,8 @@ class TableDraft:
         row = self._rows.setdefault(states, _Row([None] * self.variable.size, place))
         with located(place):
             if state is None:
-                new = spread(self.variable, cells, label)
+                with offering_states(self.variable):
+                    new = spread(self.variable, cells, label)
             elif len(cells) == 1:
                 new = [cells[0] if own == state else None for own in self.variable.states]
             else:

@@ -17,6 +17,7 @@ _LISTED = re.compile(r"[^,; ](?:[^,;]*[^,; ])?")
 _PLAIN_NUMBER = rf"{DECIMAL}(?:%|/[0-9]+)?"
 _PLAIN_ROW = re.compile(rf"{_PLAIN_NUMBER}(?:(?: +{_PLAIN_NUMBER})*+|(?:, +{_PLAIN_NUMBER})*+)")
 _COMMA_IN_NUMBER = re.compile(r"([0-9]+),([0-9]+)")
+_BETWEEN = (("COMMA", ","), ("SEPARATOR", ";"), ("SEPARATOR", "|"))
 _STARTS = ("NAME", "QUOTED", "NUMBER", "FUNCTION", "OPEN")
 _ENDS = ("NAME", "QUOTED", "NUMBER", "CLOSE", "PERCENT")
 
@@ -85,9 +86,7 @@ def _split(tokens: list[Token], line: Place) -> list[list[Token]]:
         if depth == 0:
             outside.append(number)
         depth += (token.type == "OPEN") - (token.type == "CLOSE")
-    commas = [
-        n for n in outside if tokens[n].type == "COMMA" or tokens[n][:2] == ("SEPARATOR", ";")
-    ]
+    commas = [n for n in outside if tokens[n][:2] in _BETWEEN]
     if commas:
         groups = [
             tokens[a + 1 : b] for a, b in zip([-1, *commas], [*commas, len(tokens)], strict=True)

@@ -28,6 +28,8 @@ class Formulas:
             match node.kind:
                 case "number":
                     return ex.Constant(read_number(node.text), node.text)
+                case "name" if node.source in ("∞", "∅"):
+                    raise ParseError(f"{node.source} is no number. For a limit, write k -> ∞.")
                 case "name" | "quoted":
                     return self.name(node)
                 case "percent":
@@ -92,6 +94,8 @@ class Formulas:
                 )
             touching = before.place.end == after.place.start and first.kind == "brackets"
             if touching and before.kind == "name" and not self.is_symbol(before, node):
+                if before.text in self.functions:
+                    raise ParseError(f"write round brackets: {before.text}(…).", first.place)
                 hint = suggestion(before.text, self.functions)
                 raise ParseError(
                     f"no function is called '{before.text}'."

@@ -6,16 +6,18 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from symbn.errors import Place
-from symbn.language.tokens import PLAIN_SIGNS, QUOTED, SPACE, at
+from symbn.language.tokens import PLAIN_SIGNS, QUOTED, SPACE, at, check_length
 
 Kind = Literal["ask", "check", "table", "entry", "definition", "graph", "declaration", "other"]
 
-_CODE = re.compile(rf"(?:(?<!\w)(?:{QUOTED})|[^\#])*+", re.VERBOSE)
-_QUOTED = re.compile(rf"(?<!\w)(?:{QUOTED})", re.VERBOSE)
+_CODE = re.compile(rf"(?:(?<![\w\\])(?:{QUOTED})|[^\#])*+", re.VERBOSE)
+_QUOTED = re.compile(rf"(?<![\w\\])(?:{QUOTED})", re.VERBOSE)
 _SPACE = re.compile(f"[{SPACE}]")
 _KEYWORD = re.compile(r"(ask|check)\b(?!\s*(?:[:,\[≔→←]|->|<-|$))", re.IGNORECASE)
 _HEAD = re.compile(r"(?:p|pr|prob|[ℙ𝑃𝐏])\s*\(", re.IGNORECASE)
 _NAME = re.compile(r"""(?:[^\W\d][\w\u0300-\u036f]*|"_*")(?:\[[^\]]*\])?""")
+_FILLER = re.compile(r"[-=+|:,; ]*+")
+"""An empty row from a spreadsheet, or the rule under a heading."""
 _ARROW = re.compile(r"->|<-|[→←⟶⟵]")
 
 
@@ -58,9 +60,12 @@ def sorted_lines(text: str, source: str) -> Iterator[Line]:
     """Each line with something on it; a table comes whole, with its rows."""
     table: Line | None = None
     for number, raw in enumerate(re.split(r"\r\n|\r|\n", text), 1):
+        if not raw:
+            continue
+        check_length(Place(raw, source=source, line=number))
         code = masked(raw[: _CODE.match(raw).end()]).rstrip()  # type: ignore[union-attr]
         start = len(code) - len(code.lstrip())
-        if not code.strip(" ,;"):
+        if _FILLER.fullmatch(code):
             continue
         place = Place(raw, start, len(code), source, number)
         indented = table is not None and start > table.place.start

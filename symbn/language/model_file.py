@@ -1,6 +1,8 @@
 """Reads the text of a `.bn` file into a model and its `ask` and `check` lines."""
 
+import re
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,7 +14,7 @@ from symbn.language.fields import declared_states, entries
 from symbn.language.formulas import Formulas
 from symbn.language.lines import Line, masked, sorted_lines
 from symbn.language.questions import function_name
-from symbn.language.roster import Roster, lead, shifted
+from symbn.language.roster import Roster, lead, offering_states, shifted
 from symbn.language.sentences import Sentences
 from symbn.language.syntax import Node, parse
 from symbn.language.tokens import at
@@ -27,6 +29,9 @@ from symbn.model.table import Table, parent_states
 from symbn.model.temporal import TemporalModel
 from symbn.model.theta import ThetaTable
 from symbn.model.variable import Variable
+
+_NOISY_OR = re.compile(r"noisy[-_ ]?or *\(", re.IGNORECASE)
+"""With its likely misspellings, which then get the right usage."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +81,9 @@ def _head(line: Line) -> _Head:
     rest = at(place, place.end - len(after[1:].lstrip()), place.end)
     if line.kind == "table" and after[1:]:
         raise ParseError("the rows of a table go on the lines below its colon.", rest)
+    if another := re.search(r"[,;] *((?:P|Pr) *\()", mask[rest.start :]):
+        start = rest.start + another.start(1)
+        raise ParseError("each P(…) goes on a line of its own.", at(place, start, start + 1))
     return _Head(call.children[0].children, parents, line, rest)
 
 
@@ -177,7 +185,10 @@ class _Builder:
 
     def _setting(self, node: Node) -> tuple[Variable, str | None]:
         """A variable, with its state unless only its name is given."""
-        event = self._sentences.ranging().event(node)
+        name = node.children[0].text if node.kind == "relation" else ""
+        subject = self._sentences.scope.find(name, states=False)
+        with offering_states(subject) if isinstance(subject, Variable) else nullcontext():
+            event = self._sentences.ranging().event(node)
         if isinstance(event, Is | Ranging):
             return event.variable, event.state if isinstance(event, Is) else None
         raise ModelError(
@@ -214,7 +225,7 @@ class _Builder:
     def _read_table(self, head: _Head) -> None:
         variable, state = self._setting(head.targets[0])
         place = head.line.place
-        if masked(place.text[head.rest.start : place.end]).lower().startswith("noisy_or"):
+        if _NOISY_OR.match(masked(place.text[head.rest.start : place.end])):
             return self._read_noisy_or(head, variable, state)
         if head.line.kind == "entry":
             settings = list(map(self._state, head.parents))
@@ -232,9 +243,8 @@ class _Builder:
             self._drafts[name] = TableDraft(moved[variable], parents, place)
         self._drafts[name].check_parents(parents, place)
         for states, cells, row_place in rows:
-            own = None if variable in parents else states.get(variable)
             given = {moved[v]: s for v, s in states.items()}
-            self._drafts[name].add(given, state or own, cells, row_place)
+            self._drafts[name].add(given, state or states.get(variable), cells, row_place)
         return None
 
     def _moved(self, variable: Variable, child: Variable) -> Variable:
@@ -243,7 +253,8 @@ class _Builder:
         return variable if name == variable.name else Variable(name, variable.states)
 
     def _read_noisy_or(self, head: _Head, variable: Variable, state: str | None) -> None:
-        call = _parse(head.rest).only()
+        is_spelt_right = head.rest.text[head.rest.start :].lower().startswith("noisy_or")
+        call = _parse(head.rest).only() if is_spelt_right else None
         items = call.children[0].children if call and call.kind == "call" and not call.signs else ()
         usage = "a noisy-OR looks like P(A) = noisy_or(B: .9, C: .5, leak: .01)."
         if not items or any(item.signs != (":",) for item in items):

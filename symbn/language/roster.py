@@ -1,6 +1,7 @@
 """The variables of a `.bn` file: which there are, in what order, and with what states."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from symbn.errors import ModelError, Place, UnknownName, listing, located, suggestion
 from symbn.language.scope import Scope
@@ -23,6 +24,17 @@ def lead(name: str) -> int:
     return time.step if time is not None and time.relative else 0
 
 
+@contextmanager
+def offering_states(variable: Variable) -> Iterator[None]:
+    """An error about the states of a variable that has the default ones says how to get others."""
+    try:
+        yield
+    except (ModelError, UnknownName) as error:
+        if variable == Variable(variable.name):
+            error.message += f" For other states, declare them, as in '{variable}: low, mid, high'."
+        raise
+
+
 class Roster:
     def __init__(self) -> None:
         self._declared: dict[str, tuple[Variable, Place]] = {}
@@ -38,15 +50,19 @@ class Roster:
         with located(place):
             self._declared[name] = Variable(name, states), place
 
-    def is_declared(self, name: str) -> bool:
-        return name in self._declared
-
     def settle(self, drawn: Iterable[tuple[str, Place]], heads: list[tuple[str, Place]]) -> None:
         """Fix the variables. A head such as `P(a)` or `P(g1)` may mean a known one."""
         drawn = list(drawn)
         named = {name for name, _ in (*drawn, *heads)}
         bases = {time.base for name in (*named, *self._declared) if (time := timed(name))}
         entries = [(n, p) for n, (_, p) in self._declared.items() if n in named or n not in bases]
+        for name, place in entries:
+            if name not in named and self._declared[name][0].size == 1:
+                raise ModelError(
+                    f"this declares {name} with one state and no table. A probability is written "
+                    f"P({name}) = .3; if this is a title or a remark, start it with #.",
+                    place,
+                )
         entries += drawn
         self.places = dict(reversed(entries))
         headed = {name for name, _ in heads}

@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from symbn import limits
-from symbn.errors import TooLarge, UnknownName, listing, suggestion
+from symbn.errors import TooLarge, UnknownName, listing, nearest
 from symbn.model.base import Model
 from symbn.model.events import Is, negated
 from symbn.model.names import folded, timed
 from symbn.model.variable import Variable
 
-_RANGE = re.compile(r"(.+)\[([0-9]+)\.\.([0-9]+)\]", re.DOTALL)
+_RANGE = re.compile(r"(.+)\[([0-9]{1,9})\.\.([0-9]{1,9})\]", re.DOTALL)
 _MACRON = re.compile("[\u0304\u0305]")
 
 
@@ -104,14 +104,22 @@ class Scope:
                 texts = [f"{m.variable}={m.state}" if isinstance(m, Is) else m for m in meanings]
                 raise UnknownName(f"'{name}' could mean any of {listing(texts, 5)}. Say which.")
         base, index = _split(name)
-        known = self._bases.get(base)
+        owners = [self._bases[own] for own, _ in self._spellings[1].get(folded(base), ())]
+        known = self._bases.get(base) or next(iter(owners), None)
         if known is not None and timed(known.name) is not None:
             raise UnknownName(
-                f"there is no '{name}'. {base} changes over time: name a step that the model has, "
-                f"as in {known.name.replace('[t]', '[1]')}."
+                f"there is no '{name}'. {_split(known.name)[0]} changes over time: name a step "
+                f"that the model has, as in {known.name.replace('[t]', '[1]')}."
             )
         if known is not None:
-            raise UnknownName(f"{base} does not change over time. Leave out {index}.")
+            raise UnknownName(f"{known} does not change over time. Leave out {index}.")
         names = [*self._spellings[0], *self._bases] if "state" in what else list(self._bases)
-        hint = suggestion(base, names) or f" The variables are {listing(self._bases)}."
+        digits = re.search(r"(?<![0-9])([0-9]{1,9})\]?$", name)
+        step = f"[{int(digits[1]) if digits else 1}]"
+        meant = nearest(base, names)
+        if meant in self._bases and timed(self._bases[meant].name):
+            meant += step
+        hint = (
+            f" Did you mean '{meant}'?" if meant else f" The variables are {listing(self._bases)}."
+        )
         raise UnknownName(f"no {what} is called '{name}'.{hint}")

@@ -60,6 +60,9 @@ class Sentences:
             whole = self.scope.find(node.source)
             if whole is not None:
                 return self._named(node.source)
+            if node.kind == "adjacent" and node.children[1].source.startswith("["):
+                name = node.children[0].source
+                raise ParseError(f"a step is written {name}[3], and a range of them {name}[1..3].")
             raise ParseError(
                 "expected an event, such as A, ~A, X=low or A or B. Put commas between events, "
                 "and quotes around a name with odd characters."
@@ -116,8 +119,9 @@ class Sentences:
             raise ParseError(f"expected one variable before '{sign}'.", left.place)
         events: list[Event] = []
         for variable in self.variables([left]):
-            if sign == "in":
-                events.append(joined("or", (self._equal(variable, m) for m in set_members(right))))
+            if sign == "in" or (sign == "!=" and (right.kind, right.text) == ("brackets", "{")):
+                member = joined("or", (self._equal(variable, m) for m in set_members(right)))
+                events.append(member if sign == "in" else negated(member))
             elif right.kind == "any" and sign == "=":
                 events.append(Ranging(variable))
             else:

@@ -75,4 +75,6 @@ class Symbols:
         hint = suggestion(name, [*known, "parameters"])
         if not hint and known:
             hint = f" The symbols are {listing(known)}."
+        if not hint and name in self._subjects:
+            hint = " The model has no symbols."
         return f"no symbol is called '{name}'.{hint or ' A question looks like P(A | B).'}"

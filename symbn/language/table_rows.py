@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import sympy
+
 from symbn.algebra.numbers import read_number
-from symbn.errors import ParseError, Place, UnknownName, listing
+from symbn.errors import ParseError, Place, listing, located
 from symbn.language.fields import Cell, Label, entries, leading_labels
+from symbn.language.roster import offering_states
 from symbn.model.names import folded
 from symbn.model.variable import Variable
 
@@ -30,13 +33,8 @@ def _state(variable: Variable, label: Label) -> str:
     state = _find_state(variable, label.text)
     if state is not None:
         return state
-    try:
+    with located(label.place), offering_states(variable):
         return variable.state(label.text)
-    except UnknownName as error:
-        if variable == Variable(variable.name):
-            error.message += f" For others, declare them, as in '{variable}: low, high'."
-        error.place = label.place
-        raise
 
 
 def without_heading(
@@ -63,18 +61,29 @@ def without_heading(
 
 def lists_each_entry(rows: list[Place], parents: Sequence[Variable], child: Variable) -> bool:
     """Whether each row is the parents' states, the variable's state, and one probability."""
-    keys = []
-    for row in rows:
-        labels, rest = leading_labels(row, len(parents) + 1)
-        if rest.start == rest.end or _find_state(child, labels[-1].text) is None:
-            return False
-        keys.append(tuple(label.text for label in labels[:-1]))
-        if len(entries(rest)) != 1:
-            return False
+    split = [leading_labels(row, len(parents) + 1) for row in rows]
+    if any(rest.start == rest.end for _, rest in split):
+        return False
     if len(rows) == 1 and not parents:
-        labels, rest = leading_labels(rows[0], 1)
-        return read_number(labels[0].text) is None and entries(rest)[0].value.is_number
-    return len(set(keys)) < len(keys)
+        (label,), rest = split[0]
+        if _find_state(child, label.text) is None or read_number(label.text) is not None:
+            return False
+        return [cell.value.is_number for cell in entries(rest)] == [True]
+    keys = {tuple(label.text for label in labels[:-1]) for labels, _ in split}
+    return len(keys) < len(rows) and all(
+        _sets_one_entry(child, labels[-1].text, rest) for labels, rest in split
+    )
+
+
+def _sets_one_entry(child: Variable, label: str, rest: Place) -> bool:
+    """A label that is no state counts too, unless the row makes sense with it as an entry."""
+    if _find_state(child, label) is not None:
+        return len(entries(rest)) == 1
+    if not re.fullmatch(r"\w+", label) or rest.text[rest.start] in "+-*/^%":
+        return False
+    cells, number = entries(rest), read_number(label)
+    first = sympy.Symbol(label) if number is None else number
+    return len(cells) == 1 and first + cells[0].value != 1
 
 
 def read_rows(rows: list[Place], columns: Sequence[Variable]) -> Iterator[TableRow]:

@@ -14,7 +14,7 @@ SPACE = r"\s\u00ad\u200b-\u200d\u2060\ufeff"
 """For a character class: white space, and the invisible marks that come with pasted text."""
 
 QUOTED = r"""
-    "(?:[^"\\]|\\.)*+" | '(?:[^'\\]|\\.)*+' | [“„”«][^“”»"]*+[“”»"] | [‘‚’][^‘’']*+[‘’']
+    "(?:[^"\\]|\\.)*+" | '(?:[^'\\]|\\.)*+' | [“„”«][^“„”«»"]*+[“”»"] | [‘‚’][^‘‚’']*+[‘’']
 """
 """For a verbose pattern."""
 
@@ -29,7 +29,7 @@ _SIGNS = {
     "AND": {"and": "& && ∧ ∩"},
     "NOT": {"not": "~ ¬ ! ∼ ˜ ￢"},
     "RELATION": {
-        **{"=": "= == ＝", "!=": "!= ≠ =\u0338 <>", "<": "<", ">": ">"},
+        **{"=": "= == ＝", "!=": "!= ≠ =\u0338 <> ∉", "<": "<", ">": ">"},
         **{"<=": "<= ≤ ⩽", ">=": ">= ≥ ⩾", "in": "∈"},
     },
     "SIGN": {"+": "+", "-": "-"},
@@ -85,11 +85,15 @@ def at(line: Place, start: int, end: int) -> Place:
     return Place(line.text, start, end, line.source, line.line)
 
 
-def tokenize(place: Place, is_function: Callable[[str], bool]) -> list[Token]:
-    """The tokens of a stretch of a line, with its brackets checked."""
+def check_length(place: Place) -> None:
     if len(place.text) > limits.LINE_CHARACTERS:
         limit = f"{limits.LINE_CHARACTERS:,} characters"
         raise TooLarge(f"this line is longer than the limit of {limit}.", at(place, 0, 1))
+
+
+def tokenize(place: Place, is_function: Callable[[str], bool]) -> list[Token]:
+    """The tokens of a stretch of a line, with its brackets checked."""
+    check_length(place)
     tokens: list[Token] = []
     plain = place.text.translate(PLAIN_SIGNS)
     for match in _TOKEN.finditer(plain, place.start, place.end):
@@ -100,6 +104,8 @@ def tokenize(place: Place, is_function: Callable[[str], bool]) -> list[Token]:
             before = tokens[-1] if tokens else token
             if token[:2] == ("OPEN", "(") and before.type == "NAME" and is_function(before.text):
                 tokens[-1] = before._replace(type="FUNCTION")
+            if (before.type, token.type, token.text) == ("NOT", "RELATION", "in"):
+                token = Token("RELATION", "!=", tokens.pop().start, token.end)
             tokens.append(token)
     _check_brackets(tokens, place)
     return tokens
