@@ -1,0 +1,168 @@
+"""The textbook and exam problems of `../shared/problems.json`, typed in and asked as text."""
+
+import json
+
+import pytest
+import sympy
+
+import symbn
+
+NOT_COVERED_HERE = {
+    "independence": "independent_numeric minimal_imap factorises sparsest_dags markov_blanket "
+    "map_relation",
+    "elimination orders": "ve_scopes best_order",
+    "learning": "estimate em_step",
+    "sampling": "lw_weight gibbs_conditional gibbs_matrix sample_from_uniforms sample_estimate",
+}
+
+
+@pytest.fixture(scope="module")
+def problems(shared):
+    return json.loads((shared / "problems.json").read_text(encoding="utf-8"))
+
+
+def declarations(problem):
+    return [f"{name}: {', '.join(states)}" for name, states in problem["variables"].items()]
+
+
+def table(child, parents, rows):
+    if not parents:
+        return [f"P({child}) = {', '.join(rows[0]['p'])}"]
+    lines = (f"  {' '.join(row['given'])}  {', '.join(row['p'])}" for row in rows)
+    return [f"P({child} | {', '.join(parents)}):", *lines]
+
+
+def network(problem):
+    lines = declarations(problem) + [f"{a} -> {b}" for a, b in problem.get("edges", [])]
+    for child, cpt in problem.get("cpts", {}).items():
+        lines += table(child, **cpt)
+    return symbn.parse("\n".join(lines))
+
+
+def joint(problem):
+    order, rows = problem["joint_table"]["order"], problem["joint_table"]["rows"]
+    total = sum(sympy.Rational(row["weight"]) for row in rows)
+    lines = [f"  {' '.join(row['values'])}  {row['weight']}/{total}" for row in rows]
+    return symbn.parse("\n".join([*declarations(problem), f"P({', '.join(order)}):", *lines]))
+
+
+def event(states):
+    return ", ".join(f"{name}={state}" for name, state in states.items())
+
+
+def chance(question, *more_evidence):
+    given = ", ".join(filter(None, [*more_evidence, event(question["given"])]))
+    return f"P({event(question['target'])}{' | ' * bool(given)}{given})"
+
+
+def value(model, text):
+    return symbn.ask(model, text).value
+
+
+def listed(question):
+    return sympy.Rational(question["exact"])
+
+
+def posterior(problem, question):
+    for model in [network, joint] if "joint_table" in problem else [network]:
+        assert value(model(problem), chance(question)) == listed(question)
+
+
+def evidence(problem, question):
+    assert value(network(problem), f"P({event(question['given'])})") == listed(question)
+
+
+def disjunction(problem, question):
+    sentence = " or ".join(f"({event(states)})" for states in question["any_of"])
+    for model in network, joint:
+        assert value(model(problem), f"P({sentence})") == listed(question)
+
+
+def params(problem, question):
+    assert value(network(problem), "parameters") == listed(question)
+
+
+def most_probable(problem, question):
+    model, given, best = network(problem), event(question["given"]), question["exact"]
+    over = ", ".join(question.get("over", []))
+    answer = symbn.ask(model, f"map({over} | {given})" if over else f"mpe({given})")
+    assert answer.assignments == best["assignments"]
+    assert answer.value == sympy.Rational(best["posterior"])
+    assert answer.value * value(model, f"P({given})") == sympy.Rational(best["joint"])
+
+
+def stationary(problem, question):
+    ((name, state),) = question["target"].items()
+    cpt = problem["cpts"][name]
+    (previous,) = cpt["parents"]
+    lines = [
+        f"X: {', '.join(problem['variables'][name])}",
+        *table("X[0]", **problem["cpts"][previous]),
+        *table("X[t]", ["X[t-1]"], cpt["rows"]),
+    ]
+    assert value(symbn.parse("\n".join(lines)), "stationary(X)")[state] == listed(question)
+
+
+def soft(problem, question):
+    name = question["on"]
+    pairs = zip(problem["variables"][name], question["values"], strict=True)
+    weights = ", ".join(f"{name}={state}: {weight}" for state, weight in pairs)
+    text = chance(question, f"{question['method']}({weights})")
+    assert value(network(problem), text) == listed(question)
+
+
+def do(problem, question):
+    text = chance(question, f"do({event(question['do'])})")
+    if "minus_do" in question:
+        text += " - " + chance(question, f"do({event(question['minus_do'])})")
+    if "front_door" in question:
+        (x,), z, y = question["do"], question["front_door"], event(question["target"])
+        text = f"sum({z}: P({z} | {event(question['do'])}) sum({x}: P({y} | {x}, {z}) P({x})))"
+    assert value(network(problem), text) == listed(question)
+
+
+def symbolic(problem, question):
+    where = f" where {event(question['at'])}" if "at" in question else ""
+    found = value(network(problem), chance(question) + where)
+    symbols = {name: sympy.Symbol(name) for name in problem["symbols"]}
+    assert sympy.cancel(found - sympy.sympify(question["exact"], symbols)) == 0
+
+
+def solve(problem, question):
+    text = f"solve({chance(question)} = {question['equals']}, {question['unknown']})"
+    assert value(network(problem), text) == list(map(sympy.Rational, question["exact"]))
+
+
+def dsep(problem, question):
+    sets = ", ".join("{" + ", ".join(question[key]) + "}" for key in "xzy")
+    assert value(network(problem), f"dsep({sets})") is question["exact"]
+
+
+KINDS = {
+    "posterior": posterior,
+    "joint": posterior,
+    "evidence": evidence,
+    "disjunction": disjunction,
+    "params": params,
+    "mpe": most_probable,
+    "map": most_probable,
+    "stationary": stationary,
+    "soft": soft,
+    "do": do,
+    "symbolic": symbolic,
+    "solve": solve,
+    "dsep": dsep,
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_question_of_a_kind(kind, problems):
+    cases = [(p, q) for p in problems for q in p["questions"] if q["kind"] == kind]
+    assert cases
+    for problem, question in cases:
+        KINDS[kind](problem, question)
+
+
+def test_no_kind_is_overlooked(problems):
+    kinds = {question["kind"] for problem in problems for question in problem["questions"]}
+    assert kinds - KINDS.keys() == set(" ".join(NOT_COVERED_HERE.values()).split())
