@@ -1,0 +1,79 @@
+"""`symbn draw`."""
+
+from pathlib import Path
+
+import click
+
+from symbn.cli import common
+from symbn.questions import drawing
+from symbn.render.pictures.models import STEPS
+from symbn.render.pictures.records import Direction
+
+
+@click.command()
+@common.model_argument
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The picture: .svg, .png, .pdf, .dot, or .tex or .tikz for TikZ.",
+)
+@click.option("--tables", is_flag=True, help="Show each variable's table.")
+@click.option("--given", multiple=True, metavar="EVIDENCE", help="What stands after the bar.")
+@click.option(
+    "--bars/--no-bars",
+    default=None,
+    help="Show each variable's probabilities.  [default: with --given]",
+)
+@click.option("--paths", metavar="STATEMENT", help="Mark the paths of 'X _|_ Y | Z'.")
+@click.option(
+    "--unroll",
+    type=click.IntRange(0),
+    metavar="N",
+    help=f"Steps of a model over time, after its first.  [default: {STEPS}]",
+)
+@click.option("--direction", type=click.Choice(["down", "right"]), help="Where arrows point.")
+@click.option("--plot", metavar="QUESTION", help="Plot an answer that depends on one symbol.")
+@click.option("--between", nargs=2, metavar="LOW HIGH", help="Plot only this stretch.")
+@click.option("--standalone", is_flag=True, help="Write TikZ as a whole LaTeX document.")
+@common.memory_option
+def draw(
+    model: Path,
+    output: Path,
+    tables: bool,
+    given: tuple[str, ...],
+    bars: bool | None,
+    paths: str | None,
+    unroll: int | None,
+    direction: Direction | None,
+    plot: str | None,
+    between: tuple[str, str] | None,
+    standalone: bool,
+    max_memory: int,
+) -> None:
+    """Draw a model's graph, or plot a closed form.
+
+    \b
+    Examples:
+      symbn draw burglary.bn -o net.svg --tables
+      symbn draw burglary.bn -o net.png --given 'John, do(~Earthquake)'
+      symbn draw burglary.bn -o net.pdf --paths 'Burglary _|_ Earthquake | John'
+      symbn draw murder.bn -o odds.tex --plot 'P(david | factor(david: k))' --standalone
+    """
+    drawing.format_of(output, standalone)
+    if output.exists() and model.exists() and output.samefile(model):
+        raise click.UsageError(f"the output would overwrite {model}. Choose another file.")
+    picture = drawing.draw(
+        common.open_document(model).model,
+        given=", ".join(given),
+        tables=tables,
+        bars=bars,
+        paths=paths,
+        unroll=unroll,
+        direction=direction,
+        plot=plot,
+        between=between,
+        max_memory=max_memory,
+    )
+    picture.save(output, standalone=standalone)

@@ -1,0 +1,117 @@
+"""One node: an oval with its name, or a card with remarks, a table and bars beneath the name."""
+
+from collections.abc import Iterable, Iterator
+
+from symbn.render.pictures.looks import FILLS, OUTLINES, REMARKS
+from symbn.render.pictures.records import Grid, Node, Point
+from symbn.render.pictures.scene import (
+    BLUE,
+    FAINT,
+    INK,
+    MUTED,
+    RULE,
+    Box,
+    Group,
+    Line,
+    Oval,
+    Pen,
+    Shape,
+    Text,
+    text_width,
+)
+
+_TITLE_SIZE, _SIZE = 14, 11
+_TITLE_HEIGHT, _ROW, _BASELINE = 26, 17, 12.5
+_PADDING, _GAP, _BAR = 10, 8, 64
+
+
+def _widest(texts: Iterable[str]) -> float:
+    return max((text_width(text, _SIZE) for text in texts), default=0)
+
+
+def _columns(table: Grid) -> list[float]:
+    return [_widest(column) + 1.5 * _GAP for column in zip(table.header, *table.rows, strict=True)]
+
+
+class Card:
+    def __init__(self, node: Node) -> None:
+        self.node = node
+        self.is_oval = not (node.remarks or node.bars or node.table)
+        self._states = _widest(bar.state for bar in node.bars) + _GAP
+        self._track = _BAR + _GAP if any(bar.share is not None for bar in node.bars) else 0
+        self._labels = _widest(bar.label for bar in node.bars)
+        decimals = _widest(bar.decimal for bar in node.bars)
+        self._bars = self._states + self._track + self._labels + (decimals and decimals + _GAP)
+        self.width, self.height = self._size()
+
+    def _size(self) -> Point:
+        node = self.node
+        if self.is_oval:
+            return max(40, 1.1 * text_width(node.title, _TITLE_SIZE) + 26), 40
+        inside = max(
+            text_width(node.title, _TITLE_SIZE, bold=True),
+            _widest(remark.text for remark in node.remarks),
+            sum(_columns(node.table)) if node.table else 0,
+            self._bars,
+        )
+        height = _TITLE_HEIGHT + _ROW * (len(node.remarks) + len(node.bars)) + 6
+        return inside + 2 * _PADDING, height + self._table_height()
+
+    def _table_height(self) -> float:
+        table = self.node.table
+        return _ROW * (len(table.rows) + 1) + _GAP * bool(self.node.bars) if table else 0
+
+    def drawn(self, index: int, centre: Point) -> Group:
+        return Group((("node", index),), tuple(self._members(index, centre)))
+
+    def _members(self, index: int, centre: Point) -> Iterator[Shape | Group]:
+        node, (x, y) = self.node, centre
+        fill, pen = FILLS[node.look], OUTLINES[node.look]
+        colour = MUTED if node.look == "faint" else INK
+        if self.is_oval:
+            yield Oval(centre, self.width / 2, self.height / 2, fill, pen)
+            yield Text(x, y + 5, node.title, _TITLE_SIZE, "middle", colour)
+            return
+        top = y - self.height / 2
+        yield Box(x - self.width / 2, top, self.width, self.height, fill, pen, radius=7)
+        yield Text(x, top + 19, node.title, _TITLE_SIZE, "middle", colour, bold=True)
+        top += _TITLE_HEIGHT
+        for remark in node.remarks:
+            yield Text(x, top + _BASELINE, remark.text, _SIZE, "middle", REMARKS[remark.look])
+            top += _ROW
+        if node.table:
+            yield from _table(node.table, x, top)
+            top += self._table_height()
+        for state in range(len(node.bars)):
+            members = self._bar(state, x - self._bars / 2, top + state * _ROW)
+            yield Group((("node", index), ("state", state)), tuple(members))
+
+    def _bar(self, state: int, left: float, top: float) -> Iterator[Shape]:
+        bar, baseline = self.node.bars[state], top + _BASELINE
+        # Unpainted, so that a click anywhere on the row finds the state.
+        yield Box(left, top, self._bars, _ROW, None)
+        left += self._states
+        yield Text(left - _GAP, baseline, bar.state, _SIZE, "end")
+        if bar.share is not None:
+            is_known = self.node.look in ("observed", "set")
+            yield Box(left, top + 3, _BAR, _ROW - 6, RULE)
+            if bar.share:
+                yield Box(left, top + 3, _BAR * bar.share, _ROW - 6, MUTED if is_known else BLUE)
+        left += self._track
+        yield Text(left, baseline, bar.label, _SIZE)
+        if bar.decimal:
+            yield Text(left + self._labels + _GAP, baseline, bar.decimal, _SIZE, colour=MUTED)
+
+
+def _table(table: Grid, middle: float, top: float) -> Iterator[Shape]:
+    widths, rule = _columns(table), Pen(FAINT, 0.8)
+    left = middle - sum(widths) / 2
+    yield Line(((left, top + _ROW), (left + sum(widths), top + _ROW)), rule)
+    for column, width in enumerate(widths):
+        if column == table.keys > 0:
+            yield Line(((left, top + 2), (left, top + _ROW * (len(table.rows) + 1))), rule)
+        for place, row in enumerate((table.header, *table.rows)):
+            colour = INK if place and column >= table.keys else MUTED
+            baseline = top + place * _ROW + _BASELINE
+            yield Text(left + width / 2, baseline, row[column], _SIZE, "middle", colour)
+        left += width

@@ -1,0 +1,76 @@
+"""A scene as SVG, with no script, style sheet or reference, so that it can stand in any page.
+
+A group has a class, an id and `data-` attributes made of numbers alone, as in
+`<g class="state" id="node-3-state-1" data-node="3" data-state="1">`.
+"""
+
+from html import escape
+
+from symbn.render.pictures.scene import (
+    PAPER,
+    Box,
+    Group,
+    Line,
+    Oval,
+    Pen,
+    Polygon,
+    Scene,
+    Shape,
+    Text,
+    number,
+)
+
+_DASHES = {"solid": "", "dashed": ' stroke-dasharray="6 4"', "dotted": ' stroke-dasharray="2 4"'}
+_NOT_XML = {0xFFFE: 0xFFFD, 0xFFFF: 0xFFFD}
+
+
+def _text(text: str) -> str:
+    return escape(text).translate(_NOT_XML)
+
+
+def _lengths(**lengths: float) -> str:
+    return " ".join(f'{name}="{number(length)}"' for name, length in lengths.items())
+
+
+def _paint(fill: str | None, pen: Pen | None) -> str:
+    stroke = f' stroke="{pen.colour}" stroke-width="{pen.width}"{_DASHES[pen.dash]}' if pen else ""
+    return f'fill="{fill or "none"}"{stroke}'
+
+
+def _element(member: Shape | Group) -> str:
+    match member:
+        case Group(address, members):
+            name = "-".join(f"{kind}-{index}" for kind, index in address)
+            data = " ".join(f'data-{kind}="{index}"' for kind, index in address)
+            inside = "\n".join(map(_element, members))
+            return f'<g class="{address[-1][0]}" id="{name}" {data}>\n{inside}\n</g>'
+        case Box(x, y, width, height, fill, pen, radius):
+            place = _lengths(x=x, y=y, width=width, height=height, rx=radius)
+            return f"<rect {place} {_paint(fill, pen)}/>"
+        case Oval((x, y), x_radius, y_radius, fill, pen):
+            place = _lengths(cx=x, cy=y, rx=x_radius, ry=y_radius)
+            return f"<ellipse {place} {_paint(fill, pen)}/>"
+        case Line(points, pen, curved):
+            first, *rest = (f"{number(x)},{number(y)}" for x, y in points)
+            route = f"M{first}{'C' if curved else 'L'}{' '.join(rest)}"
+            return f'<path d="{route}" {_paint(None, pen)}/>'
+        case Polygon(points, fill):
+            corners = " ".join(f"{number(x)},{number(y)}" for x, y in points)
+            return f'<polygon points="{corners}" fill="{fill}"/>'
+        case Text(x, y, text, size, anchor, colour, bold):
+            font = f'font-size="{size}"' + ' font-weight="bold"' * bold
+            return (
+                f'<text {_lengths(x=x, y=y)} {font} text-anchor="{anchor}" fill="{colour}" '
+                f'xml:space="preserve">{_text(text)}</text>'
+            )
+
+
+def svg_source(scene: Scene) -> str:
+    width, height = number(scene.width), number(scene.height)
+    opening = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}pt" height="{height}pt" '
+        f'viewBox="0 0 {width} {height}" font-family="Helvetica, Arial, sans-serif" '
+        'stroke-linejoin="round" pointer-events="all">'
+    )
+    members = map(_element, (Box(0, 0, scene.width, scene.height, PAPER), *scene.members))
+    return "\n".join([opening, f"<desc>{_text(scene.description)}</desc>", *members, "</svg>\n"])

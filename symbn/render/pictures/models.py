@@ -1,0 +1,135 @@
+"""A model's graph and tables as a diagram, and exact values as labels."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from symbn.algebra.numbers import Value
+from symbn.errors import QuestionError, TooLarge
+from symbn.model.base import Model
+from symbn.model.names import timed
+from symbn.model.network import Network
+from symbn.model.table import Table, parent_states
+from symbn.model.temporal import TemporalModel
+from symbn.render.pictures import limits
+from symbn.render.pictures.output import svg
+from symbn.render.pictures.records import Bar, Diagram, Edge, Grid, Node, Remark
+from symbn.render.values import decimal_text, value_text
+
+STEPS = 3
+_LONGEST_FRACTION, _LONGEST_LABEL = 21, 80
+_DIGITS = 4
+_TABLE_ROWS, _TABLE_COLUMNS = 32, 12
+_WIDEST_LAYER = 24
+
+
+def shortened(text: str, most: int = _LONGEST_LABEL) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
+def _decimal(value: Value) -> str:
+    return decimal_text(value, _DIGITS).removeprefix("= ") or value_text(value)
+
+
+def value_label(value: Value) -> str:
+    """Exact where that is short. A long number becomes a decimal, marked ≈ if it is rounded."""
+    text = value_text(value)
+    return _decimal(value) if value.is_number and len(text) > _LONGEST_FRACTION else shortened(text)
+
+
+def bars_of(distribution: Mapping[str, Value]) -> tuple[Bar, ...]:
+    """If one number is too long, all are decimals, so that they can be compared."""
+    labels = {state: value_text(value) for state, value in distribution.items()}
+    numbers = (labels[state] for state, value in distribution.items() if value.is_number)
+    longest = max(map(len, numbers), default=0)
+    bars = []
+    for state, value in distribution.items():
+        if not value.is_number:
+            bars.append(Bar(shortened(state), shortened(labels[state]), None))
+        elif longest > _LONGEST_FRACTION:
+            bars.append(Bar(shortened(state), _decimal(value), float(value)))
+        else:
+            beside = decimal_text(value, _DIGITS) if longest > len("99/100") else ""
+            bars.append(Bar(shortened(state), labels[state], float(value), beside))
+    return tuple(bars)
+
+
+def _grid(table: Table) -> Grid:
+    in_decimals = bool(table.written) and all("." in text for text in table.written.values())
+    entries = []
+    for place, value in enumerate(table.values.flat):
+        text = table.written.get(place, "")
+        if not text and in_decimals and decimal_text(value, _DIGITS).startswith("="):
+            text = _decimal(value)
+        entries.append(text if 0 < len(text) <= _LONGEST_FRACTION else value_label(value))
+    size = table.variable.size
+    rows = (
+        (*map(shortened, states), *entries[row * size : (row + 1) * size])
+        for row, states in enumerate(parent_states(table.parents))
+    )
+    header = (*(parent.name for parent in table.parents), *table.variable.states)
+    return Grid(tuple(map(shortened, header)), tuple(rows), len(table.parents))
+
+
+def _node(table: Table, with_table: bool, over_time: bool) -> Node:
+    name, rows = table.variable.name, math.prod(table.shape[:-1])
+    fits = rows <= _TABLE_ROWS and table.variable.size <= _TABLE_COLUMNS
+    too_large = Remark(f"table of {rows:,} × {table.variable.size:,} entries not shown", "faint")
+    time = timed(name) if over_time else None
+    return Node(
+        shortened(name),
+        remarks=(too_large,) if with_table and not fits else (),
+        table=_grid(table) if with_table and fits else None,
+        step=time.step if time else None,
+        track=time.base if time else "",
+    )
+
+
+def network_to_draw(model: Model, steps: int | None = None, named: Iterable[str] = ()) -> Network:
+    """A model over time is unrolled for `steps` after its first, and as far as `named` reach."""
+    if isinstance(model, TemporalModel):
+        named = list(named)
+        last = model.first_step + (max(STEPS, model.lag) if steps is None else steps)
+        last = max([last, *(time.step for time in map(timed, named) if time)])
+        _check_size((last - model.first_step) * len(model.templates), 0)
+        model = model.unrolled(last, named)
+    elif steps is not None:
+        raise QuestionError("this model does not run over time, so it has no steps to unroll.")
+    if not isinstance(model, Network):
+        raise QuestionError(
+            "a joint table has no graph to draw. Ask imap(…) or sparsest for a graph that fits it."
+        )
+    _check_size(len(model.variables), len(model.edges))
+    return model
+
+
+def _check_size(nodes: int, edges: int) -> None:
+    for count, most, what in (
+        (nodes, limits.PICTURE_NODES, "variables"),
+        (edges, limits.PICTURE_EDGES, "arrows"),
+    ):
+        if count > most:
+            raise TooLarge(f"a picture holds at most {most:,} {what}, not {count:,}.")
+
+
+def _is_broad(network: Network) -> bool:
+    """Names are wider than they are high, so a long row of nodes is better stood on end."""
+    depths: dict[str, int] = {}
+    for name in network.dag.order:
+        depths[name] = max((depths[parent] + 1 for parent in network.dag.parents[name]), default=0)
+    return max(Counter(depths.values()).values()) > _WIDEST_LAYER
+
+
+def diagram_of(network: Network, tables: bool = False, over_time: bool = False) -> Diagram:
+    """Nodes are in the order of `network.variables`, and edges in that of `network.edges`."""
+    places = {name: place for place, name in enumerate(network.tables)}
+    return Diagram(
+        tuple(_node(table, tables, over_time) for table in network.tables.values()),
+        tuple(Edge(places[parent], places[child]) for parent, child in network.edges),
+        direction="right" if over_time or _is_broad(network) else "down",
+    )
+
+
+def model_svg(model: Model, tables: bool = False) -> str:
+    """Raises a `SymbnError` for a joint table, and for a network past the limits."""
+    return svg(diagram_of(network_to_draw(model), tables, isinstance(model, TemporalModel)))
