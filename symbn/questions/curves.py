@@ -236,7 +236,9 @@ def plot_of(model: Model, text: str, between: tuple[Entry, Entry] | None, option
     ]
     if between is None and not (low.is_finite and high.is_finite):
         limits = dict.fromkeys(curve.limit() for curve in curves)
-        references += (Reference(float(y), f"limit {value_label(y)}") for y in limits if y is not None)
+        references += (
+            Reference(float(y), f"limit {value_label(y)}") for y in limits if y is not None
+        )
     heights += (line.at for line in references if line.axis == "y")
     in_bits = isinstance(body, ex.Entropy | ex.MutualInformation | ex.Divergence)
     return Plot(
