@@ -1,0 +1,1 @@
+"""Independence in a joint or a network, and what follows from being able to decide it."""

@@ -1,0 +1,88 @@
+"""The graphoid axioms, tried on every instance in a small model.
+
+Every statement is decided by itself, never from others, so no axiom holds here by construction.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import NamedTuple, TypeAlias
+
+from symbn.model.statement import Statement
+from symbn.proof.distribution.independences import Holds, check_count
+
+MOST_FOR_AXIOMS = 8
+
+_Triple: TypeAlias = tuple[int, int, int]
+"""Left, right and given, each a set of variables as a bit mask."""
+
+_Shape: TypeAlias = Callable[[int, int, int, int], tuple[_Triple, ...]]
+"""From X, Y, W and Z to the premises, and last the conclusion."""
+
+_SHAPES: tuple[tuple[str, _Shape], ...] = (
+    ("symmetry", lambda x, y, w, z: ((x, y, z), (y, x, z))),
+    ("decomposition", lambda x, y, w, z: ((x, y | w, z), (x, y, z))),
+    ("weak union", lambda x, y, w, z: ((x, y | w, z), (x, w, z | y))),
+    ("contraction", lambda x, y, w, z: ((x, y, z), (x, w, z | y), (x, y | w, z))),
+    ("intersection", lambda x, y, w, z: ((x, y, z | w), (x, w, z | y), (x, y | w, z))),
+)
+
+
+class Instance(NamedTuple):
+    premises: tuple[Statement, ...]
+    conclusion: Statement
+
+
+@dataclass
+class Tally:
+    axiom: str
+    form: Instance
+    instances: int = 0
+    premises_held: int = 0
+    failures: list[Instance] = field(default_factory=list)
+
+
+def _subsets(mask: int) -> Iterator[int]:
+    subset = 0
+    yield subset
+    while subset := (subset - mask) & mask:
+        yield subset
+
+
+def _choices(count: int, has_w: bool) -> Iterator[tuple[int, int, int, int]]:
+    """Disjoint sets X, Y, W and Z, of which only Z may be empty."""
+    everything = 2**count - 1
+    for z in _subsets(everything):
+        for x in filter(None, _subsets(everything & ~z)):
+            for y in filter(None, _subsets(everything & ~(z | x))):
+                for w in filter(None, _subsets(everything & ~(z | x | y))) if has_w else (0,):
+                    yield x, y, w, z
+
+
+def _statement(names: Sequence[str], triple: _Triple) -> Statement:
+    return Statement(*(tuple(n for i, n in enumerate(names) if mask >> i & 1) for mask in triple))
+
+
+def _instance(names: Sequence[str], triples: Sequence[_Triple]) -> Instance:
+    *premises, conclusion = (_statement(names, triple) for triple in triples)
+    return Instance(tuple(premises), conclusion)
+
+
+def tally_axioms(names: Sequence[str], holds: Holds) -> list[Tally]:
+    """Intersection is the same with Y and W exchanged, so such a pair counts once."""
+    check_count(names, "a check of the axioms", MOST_FOR_AXIOMS)
+    is_true = cache(lambda triple: holds(_statement(names, triple)))
+    tallies = []
+    for axiom, shape in _SHAPES:
+        tally = Tally(axiom, _instance("XZYW", shape(1, 4, 8, 2)))
+        for x, y, w, z in _choices(len(names), has_w=axiom != "symmetry"):
+            if axiom == "intersection" and y > w:
+                continue
+            triples = shape(x, y, w, z)
+            tally.instances += 1
+            if all(map(is_true, triples[:-1])):
+                tally.premises_held += 1
+                if not is_true(triples[-1]):
+                    tally.failures.append(_instance(names, triples))
+        tallies.append(tally)
+    return tallies

@@ -1,0 +1,153 @@
+"""The equations that an independence stands for: P(x, y | z) = P(x | z) P(y | z), or P(z) = 0.
+
+Multiplied out, both clauses are one: P(x, y, z) P(z) = P(x, z) P(y, z). So nothing is divided.
+"""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import sympy
+
+from symbn.algebra.numbers import Value
+from symbn.algebra.region import Region
+from symbn.algebra.rings import Cells, Element, Integers, Ring
+from symbn.derivation.expressions import ranging_in
+from symbn.inference.conditional import assignments, weigh
+from symbn.inference.situation import Situation
+from symbn.model.events import ALWAYS, Compound, Event, bound, literals, variables_of
+from symbn.model.statement import Statement
+from symbn.model.variable import Variable
+
+# For a longer factor it costs too much to ask whether valid values can make it 0.
+_MOST_SYMBOLS_TO_BOUND = 5
+
+
+class Masses(NamedTuple):
+    """Proportional to P(x, y, z), P(x, z), P(y, z) and P(z)."""
+
+    both: Element
+    left: Element
+    right: Element
+    given: Element
+
+    @property
+    def gap(self) -> Element:
+        return self.both * self.given - self.left * self.right
+
+
+@dataclass(frozen=True, slots=True)
+class Equation:
+    left: Event
+    right: Event
+    given: Event
+    masses: Masses
+    ring: Ring
+    scale: Element
+    """What the masses were multiplied by. No valid values make it 0."""
+
+    @property
+    def holds(self) -> bool:
+        return self.ring.is_zero(self.masses.gap)
+
+    @property
+    def is_void(self) -> bool:
+        """Whether what is given has probability 0."""
+        return self.ring.is_zero(self.masses.given)
+
+    def probabilities(self) -> list[Value]:
+        """P(x, y | z), P(x | z) and P(y | z)."""
+        return [self.ring.ratio(mass, self.masses.given) for mass in self.masses[:3]]
+
+    def product(self) -> Value:
+        return self.ring.ratio(self.masses.left * self.masses.right, self.masses.given**2)
+
+
+def masses_of(cells: Cells) -> Masses:
+    """From weights with three axes: what is given, the left side, the right side."""
+    left, right = cells.sum(axis=2, keepdims=True), cells.sum(axis=1, keepdims=True)
+    return Masses(cells, left, right, left.sum(axis=1, keepdims=True))
+
+
+def all_zero(cells: Cells, ring: Ring) -> bool:
+    return not cells.any() if isinstance(ring, Integers) else all(map(ring.is_zero, cells.flat))
+
+
+def rows_of(variables: Iterable[Variable]) -> int:
+    return math.prod(variable.size for variable in variables)
+
+
+def statement_equations(
+    situation: Situation, statement: Statement, only_failing: bool = False
+) -> Iterator[Equation]:
+    """One for each instantiation of the statement's variables, from a single elimination."""
+    sets = statement.given, statement.left, statement.right
+    groups = [[situation.model.variable(name) for name in names] for names in sets]
+    variables = [variable for group in groups for variable in group]
+    ring = situation.ring(variables)
+    weights = weigh(situation, variables, ring)
+    cells = weights.cells.reshape([rows_of(group) for group in groups])
+    if weights.apart != 1:
+        cells = cells * np.fromiter([weights.apart], dtype=object)
+    masses = masses_of(cells)
+    places = np.argwhere(masses.gap != 0) if only_failing else np.ndindex(cells.shape)
+    spread = np.broadcast_arrays(*masses)
+    for place in map(tuple, places):
+        given, left, right = map(_instantiation, groups, place)
+        own = Masses(*(array[place] for array in spread))
+        equation = Equation(left, right, given, own, ring, weights.denominator)
+        if not (only_failing and equation.holds):
+            yield equation
+
+
+def _instantiation(variables: Sequence[Variable], number: int) -> Event:
+    if not variables:
+        return ALWAYS
+    places = np.unravel_index(number, [variable.size for variable in variables])
+    return literals({v: v.states[place] for v, place in zip(variables, places, strict=True)})
+
+
+def event_equations(
+    situation: Situation, left: Event, right: Event, given: Event = ALWAYS
+) -> Iterator[Equation]:
+    """One equation, or one for each state of the variables that range in the events."""
+    ring = situation.ring(variables_of(left, right, given))
+    known: dict[Event, tuple[Element, Element]] = {}
+
+    def fraction(*events: Event) -> tuple[Element, Element]:
+        event = Compound("and", events)
+        if event not in known:
+            weights = weigh(situation.observing(event), (), ring)
+            known[event] = weights.cells.item() * weights.apart, weights.denominator
+        return known[event]
+
+    for row in assignments(ranging_in(given, left, right), "an independence"):
+        x, y, z = (bound(event, row) for event in (left, right, given))
+        parts = [fraction(x, y, z), fraction(x, z), fraction(y, z), fraction(z)]
+        scale = math.prod(bottom for _, bottom in parts)
+        masses = Masses(*(top * (scale // bottom) for top, bottom in parts))
+        yield Equation(x, y, z, masses, ring, scale)
+
+
+def conditions(failing: Iterable[Equation], region: Region) -> tuple[Value, ...]:
+    """Products of irreducible factors that all vanish exactly where all the equations hold.
+
+    None is a multiple of another. If no valid values will do, there is just the number 1.
+    """
+    signs: dict[Value, frozenset[int]] = {}
+    products: dict[frozenset[Value], None] = {}
+    for equation in failing:
+        ring = equation.ring
+        factors = set(ring.vanishing_factors(equation.masses.gap))
+        factors -= set(ring.vanishing_factors(equation.scale))
+        for factor in factors - signs.keys():
+            is_short = len(factor.free_symbols) <= _MOST_SYMBOLS_TO_BOUND
+            signs[factor] = region.signs(factor) if is_short else frozenset({-1, 0, 1})
+        if all(signs[factor] != {0} for factor in factors):
+            products[frozenset(factor for factor in factors if 0 in signs[factor])] = None
+        if frozenset() in products:
+            break
+    needed = (own for own in products if not any(other < own for other in products))
+    return tuple(sympy.Mul(*factors) for factors in needed)

@@ -1,0 +1,56 @@
+"""Arc reversal: Bayes' rule on two tables, which leaves the joint as it was."""
+
+from dataclasses import dataclass
+
+from symbn.algebra.arithmetic import total
+from symbn.algebra.numbers import Value, ratio
+from symbn.algebra.simplify import is_zero, reduced, vanishing_factors
+from symbn.graph.equivalence import with_arc_reversed
+from symbn.inference.conditional import assignments
+from symbn.inference.enumeration import check_rows
+from symbn.model.events import Assignment
+from symbn.model.network import Network
+from symbn.model.rows import row_label
+from symbn.model.table import Table
+
+
+@dataclass(frozen=True, slots=True)
+class Reversal:
+    network: Network
+    undefined: frozenset[tuple[str, ...]]
+    """The rows of the former parent's table that cannot occur. They are uniform."""
+    nonzero: tuple[Value, ...]
+    """With symbols: the factors of what was divided by."""
+
+
+def entry_at(table: Table, world: Assignment) -> Value:
+    return table.values[tuple(variable.index(world[variable]) for variable in table.family)]
+
+
+def reverse_arc(network: Network, parent: str, child: str) -> Reversal:
+    dag = with_arc_reversed(network.dag, parent, child)
+    upper, lower = network.tables[parent], network.tables[child]
+    cause, effect = upper.variable, lower.variable
+    shared = [network.variable(name) for name in dag.parents[child]]
+    check_rows([*shared, effect, cause], "the new table")
+    marginals: list[Value] = []
+    posteriors: list[Value] = []
+    undefined = []
+    for row in assignments([*shared, effect], "the new table"):
+        worlds = (row | {cause: state} for state in cause.states)
+        terms = [entry_at(upper, world) * entry_at(lower, world) for world in worlds]
+        marginals.append(reduced(total(terms)))
+        if is_zero(marginals[-1]):
+            undefined.append(tuple(row.values()))
+            posteriors += [ratio(1, cause.size)] * cause.size
+        else:
+            posteriors += (reduced(term / marginals[-1]) for term in terms)
+    tables = dict(network.tables)
+    tables[child] = Table.of_values(effect, shared, marginals)
+    tables[parent] = Table.of_values(cause, [*shared, effect], posteriors)
+    notes = [
+        f"{row_label(cause, [*shared, effect], states)} is uniform, since that case cannot occur."
+        for states in undefined
+    ]
+    nonzero = dict.fromkeys(factor for value in marginals for factor in vanishing_factors(value))
+    return Reversal(Network(tables.values(), notes=notes), frozenset(undefined), tuple(nonzero))
