@@ -66,7 +66,8 @@ def lists_each_entry(rows: list[Place], parents: Sequence[Variable], child: Vari
         return False
     if len(rows) == 1 and not parents:
         (label,), rest = split[0]
-        if _find_state(child, label.text) is None or read_number(label.text) is not None:
+        is_entry = child.size > 1 and read_number(label.text) is not None
+        if is_entry or _find_state(child, label.text) is None:
             return False
         return [cell.value.is_number for cell in entries(rest)] == [True]
     keys = {tuple(label.text for label in labels[:-1]) for labels, _ in split}
