@@ -7,6 +7,6 @@ from symbn.derivation.records import Remark
 
 @dataclass(frozen=True, slots=True)
 class Outcome(Remark):
-    """A line of a bare answer. As text it is never broken, and its formulas can be typed back in."""
+    """A line of a bare answer. As text it is never broken, and it can be typed back in."""
 
     indent: int = 0

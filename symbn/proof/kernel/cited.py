@@ -1,4 +1,4 @@
-"""Nineteen rules that hold in every discrete distribution, though Shannon's inequalities prove none.
+"""Nineteen rules of all discrete distributions, which Shannon's inequalities do not prove.
 
 The kernel takes them on trust from M. Studený, "Conditional independence structures over four
 discrete random variables revisited" (2021), arXiv:2012.04092.
