@@ -4,13 +4,18 @@ import importlib
 import io
 import pkgutil
 import sys
+from contextlib import closing
 from typing import Any
 
 import click
 
 from symbn import __version__
 from symbn.cli import commands, common
+from symbn.cli.progress import Bar
 from symbn.errors import SymbnError, listing, suggestion
+
+# What shells give a process that Ctrl-C ends.
+INTERRUPTED = 130
 
 
 class _Commands(click.Group):
@@ -32,10 +37,14 @@ class _Commands(click.Group):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
         try:
-            return super().invoke(ctx)
+            with closing(ctx.ensure_object(Bar)):
+                return super().invoke(ctx)
         except SymbnError as error:
             common.report(error)
             sys.exit(common.BAD_INPUT)
+        except KeyboardInterrupt:
+            click.echo("interrupted", err=True)
+            sys.exit(INTERRUPTED)
 
 
 @click.group(

@@ -11,6 +11,7 @@ from symbn.model.events import Event, Is, conjuncts, variables_of
 from symbn.model.joint import Joint
 from symbn.model.network import Network
 from symbn.model.variable import Variable
+from symbn.progress import SILENT, Progress
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +20,7 @@ class Options:
     """Variables to eliminate first, in this order. Min-fill orders the others."""
     max_memory: int = limits.MEMORY_BYTES
     engine: Literal["elimination", "enumeration"] = "elimination"
+    progress: Progress = SILENT
 
 
 @dataclass(frozen=True, slots=True)
