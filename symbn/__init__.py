@@ -35,6 +35,7 @@ from symbn.model.temporal import TemporalModel
 from symbn.model.variable import Variable
 from symbn.questions.answer import Answer, ValueTable
 from symbn.questions.asking import ask
+from symbn.questions.drawing import Picture, draw
 from symbn.questions.functions import (
     bayes_factor,
     do,
@@ -64,6 +65,7 @@ __all__ = [
     "ModelError",
     "Network",
     "ParseError",
+    "Picture",
     "QuestionError",
     "SymbnError",
     "Table",
@@ -78,6 +80,7 @@ __all__ = [
     "bare_graph",
     "bayes_factor",
     "do",
+    "draw",
     "dsep",
     "entropy",
     "hmm",

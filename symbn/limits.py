@@ -41,3 +41,18 @@ MEMORY_BYTES = 2 * 2**30
 
 LISTED_TIES = 100
 """Tied best assignments that are listed. All of them are counted."""
+
+PICTURE_NODES, PICTURE_EDGES = 2_000, 4_000
+"""The variables and the arrows of one picture."""
+
+PICTURE_BARS = 2_000
+"""The states of all variables, where each gets a bar."""
+
+PICTURE_PIXELS = 40_000_000
+"""A PNG."""
+
+LAYOUT_SECONDS = 60
+"""One run of Graphviz."""
+
+PLOT_LINES = 12
+"""The curves of one plot."""

@@ -4,6 +4,7 @@ Each point is worked out exactly, at a fraction. Floats only choose the points a
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -21,13 +22,13 @@ from symbn.inference.conditional import assignments
 from symbn.inference.evaluation import Evaluator
 from symbn.inference.situation import Options
 from symbn.language.questions import whole
+from symbn.limits import PLOT_LINES
 from symbn.model.base import Model
 from symbn.questions.asking import guarded, with_values
 from symbn.questions.registry import read_question
 from symbn.render.notation import question_text
-from symbn.render.pictures.limits import PLOT_LINES
-from symbn.render.pictures.models import shortened, value_label
-from symbn.render.pictures.records import Plot, Point, Reference, Series
+from symbn.render.pictures.models import value_label
+from symbn.render.pictures.records import Plot, Point, Reference, Series, shortened
 from symbn.render.values import value_text
 
 _SAMPLES, _HALVINGS, _SMOOTH = 64, 7, 0.002
@@ -110,7 +111,11 @@ def _curves(forms: dict[str, Value]) -> list[_Curve]:
             f"a plot has one symbol, and the answer depends on {listing(symbols)}. "
             f"Give the others values, as in: where {value_text(symbols[-1])} = 1/2"
         )
-    return [_Curve(label, form, symbols[0]) for label, form in forms.items()]
+    # Equal curves would hide one another, so they are one line with both names.
+    labels = defaultdict[Value, list[str]](list)
+    for label, form in forms.items():
+        labels[form].append(label)
+    return [_Curve("; ".join(names), form, symbols[0]) for form, names in labels.items()]
 
 
 def _valid_range(region: Region, symbol: sympy.Symbol) -> Stretch:
@@ -278,6 +283,6 @@ def _caption(
         low, high = (
             value_label(end) if end.is_finite else "−∞" if end < 0 else "∞" for end in valid
         )
-        yield f"This is a part of the range of {curves[0].symbol}, which is {low} to {high}."
+        yield f"{curves[0].symbol} ranges from {low} to {high}. Only a part is shown."
     if any(line.holes for line in series):
-        yield "At a ring the answer is undefined."
+        yield "The answer is undefined at an open circle."

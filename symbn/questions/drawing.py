@@ -28,10 +28,9 @@ from symbn.questions.marked_paths import read_statement, with_paths
 from symbn.questions.registry import reader_for
 from symbn.render.notation import Notation
 from symbn.render.pictures import encoded, svg
-from symbn.render.pictures.limits import PICTURE_BARS
-from symbn.render.pictures.models import bars_of, diagram_of, network_to_draw, shortened
+from symbn.render.pictures.models import bars_of, diagram_of, network_to_draw
 from symbn.render.pictures.output import PictureFormat
-from symbn.render.pictures.records import Diagram, Direction, Figure, Node, Remark
+from symbn.render.pictures.records import Diagram, Direction, Figure, Node, Remark, shortened
 
 _FORMATS: Mapping[str, PictureFormat] = MappingProxyType(
     {
@@ -189,9 +188,9 @@ def _posteriors(
     network: Network, given: Given, options: Options
 ) -> dict[Variable, dict[str, Value]]:
     count = sum(variable.size for variable in network.variables)
-    if count > PICTURE_BARS:
+    if count > limits.PICTURE_BARS:
         raise TooLarge(
-            f"a picture holds at most {PICTURE_BARS:,} bars, and this one would have {count:,}. "
+            f"a picture holds at most {limits.PICTURE_BARS:,} bars, not {count:,}. "
             "Leave them out with --no-bars."
         )
     situation, _ = situate(network, given, (), options)

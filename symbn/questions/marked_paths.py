@@ -55,7 +55,7 @@ def _valve_remarks(paths: Paths) -> dict[str, list[Remark]]:
             numbers[valve.node, valve.kind, _look(valve)].append(str(number))
     remarks = defaultdict[str, list[Remark]](list)
     for (name, kind, look), on in numbers.items():
-        where = f" on {', '.join(on)}" if len(paths.trails) > 1 else ""
+        where = f" on path{'s' * (len(on) > 1)} {', '.join(on)}" if len(paths.trails) > 1 else ""
         remarks[name].append(Remark(f"{kind}, {look}{where}", look))
     return remarks
 
@@ -66,11 +66,13 @@ def _trail_text(trail: Trail) -> str:
     if not trail.is_open:
         return f"{text}: closed at {', '.join(v.node for v in trail.valves if not v.is_open)}"
     opened = (v for v in trail.valves if v.observed not in (None, v.node))
-    return f"{text}: open" + "".join(f"; {v.node} has {v.observed} given below it" for v in opened)
+    return f"{text}: open" + "".join(
+        f"; {v.observed}, a descendant of {v.node}, is given" for v in opened
+    )
 
 
 def _caption(paths: Paths, statement: Statement) -> Iterator[Remark]:
-    verdict = "d-separated" if paths.is_separated else "not d-separated, so not guaranteed"
+    verdict = "d-separated" if paths.is_separated else "not d-separated"
     yield Remark(f"{statement}: {verdict}")
     if not paths.is_complete:
         many = f"There are more than {_MOST_PATHS} paths."

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from symbn.render.pictures.looks import FILLS, OUTLINES, REMARKS
-from symbn.render.pictures.records import Grid, Node, Point
+from symbn.render.pictures.records import Bar, Grid, Node, Point, shortened
 from symbn.render.pictures.scene import (
     BLUE,
     FAINT,
@@ -37,7 +37,7 @@ class Card:
     def __init__(self, node: Node) -> None:
         self.node = node
         self.is_oval = not (node.remarks or node.bars or node.table)
-        self._states = _widest(bar.state for bar in node.bars) + _GAP
+        self._states = _widest(shortened(bar.state) for bar in node.bars) + _GAP
         self._track = _BAR + _GAP if any(bar.share is not None for bar in node.bars) else 0
         self._labels = _widest(bar.label for bar in node.bars)
         decimals = _widest(bar.decimal for bar in node.bars)
@@ -61,10 +61,11 @@ class Card:
         table = self.node.table
         return _ROW * (len(table.rows) + 1) + _GAP * bool(self.node.bars) if table else 0
 
-    def drawn(self, index: int, centre: Point) -> Group:
-        return Group((("node", index),), tuple(self._members(index, centre)))
+    def drawn(self, centre: Point) -> Group:
+        data = {"variable": self.node.name, "look": self.node.look}
+        return Group("node", data, tuple(self._members(centre)))
 
-    def _members(self, index: int, centre: Point) -> Iterator[Shape | Group]:
+    def _members(self, centre: Point) -> Iterator[Shape | Group]:
         node, (x, y) = self.node, centre
         fill, pen = FILLS[node.look], OUTLINES[node.look]
         colour = MUTED if node.look == "faint" else INK
@@ -82,16 +83,16 @@ class Card:
         if node.table:
             yield from _table(node.table, x, top)
             top += self._table_height()
-        for state in range(len(node.bars)):
-            members = self._bar(state, x - self._bars / 2, top + state * _ROW)
-            yield Group((("node", index), ("state", state)), tuple(members))
+        for row, bar in enumerate(node.bars):
+            members = self._bar(bar, x - self._bars / 2, top + row * _ROW)
+            yield Group("state", {"variable": node.name, "state": bar.state}, tuple(members))
 
-    def _bar(self, state: int, left: float, top: float) -> Iterator[Shape]:
-        bar, baseline = self.node.bars[state], top + _BASELINE
+    def _bar(self, bar: Bar, left: float, top: float) -> Iterator[Shape]:
+        baseline = top + _BASELINE
         # Unpainted, so that a click anywhere on the row finds the state.
         yield Box(left, top, self._bars, _ROW, None)
         left += self._states
-        yield Text(left - _GAP, baseline, bar.state, _SIZE, "end")
+        yield Text(left - _GAP, baseline, shortened(bar.state), _SIZE, "end")
         if bar.share is not None:
             is_known = self.node.look in ("observed", "set")
             yield Box(left, top + 3, _BAR, _ROW - 6, RULE)

@@ -96,9 +96,11 @@ def diagram_scene(diagram: Diagram) -> Scene:
     routes = {int(edge["id"]): edge["pos"] for edge in laid.get("edges", ())}
     for index, edge in enumerate(diagram.edges):
         tip, *curve = map(point, routes[index].split())
-        members.append(Group((("edge", index),), tuple(_arrow(curve, tip, edge.look))))
+        tail, head = diagram.nodes[edge.tail].name, diagram.nodes[edge.head].name
+        data = {"parent": tail, "child": head, "look": edge.look}
+        members.append(Group("edge", data, tuple(_arrow(curve, tip, edge.look))))
     centres = {item["name"]: item.get("pos") for item in laid["objects"]}
-    members += (card.drawn(n, point(centres[f"n{n}"])) for n, card in enumerate(cards))
+    members += (card.drawn(point(centres[f"n{n}"])) for n, card in enumerate(cards))
     height = top - bottom + 2 * MARGIN
     members += _caption(lines, (width - caption_width) / 2, height - 4)
     height += _CAPTION_ROW * len(lines) + 8 * bool(lines)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from html import escape
 
 from symbn.render.pictures.looks import ARROWS, FILLS, OUTLINES, REMARKS
-from symbn.render.pictures.records import Bar, Diagram, Edge, Node
+from symbn.render.pictures.records import Bar, Diagram, Edge, Node, shortened
 from symbn.render.pictures.scene import BLUE, RULE, Pen
 
 _TABLE = '<table border="0" cellspacing="0" cellpadding="2">{}</table>'
@@ -44,7 +44,7 @@ def _bar(bar: Bar) -> str:
             if width
         )
         track = f'<table border="0" cellspacing="0" cellpadding="0"><tr>{cells}</tr></table>'
-    return _row(_text(bar.state), track, _text(bar.label), _text(bar.decimal))
+    return _row(_text(shortened(bar.state)), track, _text(bar.label), _text(bar.decimal))
 
 
 def _pen(pen: Pen) -> str:

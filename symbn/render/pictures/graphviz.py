@@ -7,8 +7,8 @@ stderr, are not safe in threads, and cannot be interrupted; this way none of tha
 import subprocess
 import sys
 
+from symbn import limits
 from symbn.errors import SymbnError, TooLarge
-from symbn.render.pictures import limits
 
 _PROGRAM = """
 import sys, pygraphviz

@@ -1,7 +1,7 @@
 """A scene as SVG, with no script, style sheet or reference, so that it can stand in any page.
 
-A group has a class, an id and `data-` attributes made of numbers alone, as in
-`<g class="state" id="node-3-state-1" data-node="3" data-state="1">`.
+Parts are found as in `<g class="state" data-variable="Grade" data-state="low">`. They have no
+ids, which would clash between two pictures on one page.
 """
 
 from html import escape
@@ -39,11 +39,10 @@ def _paint(fill: str | None, pen: Pen | None) -> str:
 
 def _element(member: Shape | Group) -> str:
     match member:
-        case Group(address, members):
-            name = "-".join(f"{kind}-{index}" for kind, index in address)
-            data = " ".join(f'data-{kind}="{index}"' for kind, index in address)
+        case Group(kind, data, members):
+            attributes = " ".join(f'data-{key}="{_text(value)}"' for key, value in data.items())
             inside = "\n".join(map(_element, members))
-            return f'<g class="{address[-1][0]}" id="{name}" {data}>\n{inside}\n</g>'
+            return f'<g class="{kind}" {attributes}>\n{inside}\n</g>'
         case Box(x, y, width, height, fill, pen, radius):
             place = _lengths(x=x, y=y, width=width, height=height, rx=radius)
             return f"<rect {place} {_paint(fill, pen)}/>"

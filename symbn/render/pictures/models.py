@@ -2,29 +2,28 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
+from symbn import limits
 from symbn.algebra.numbers import Value
+from symbn.derivation import expressions as ex
 from symbn.errors import QuestionError, TooLarge
 from symbn.model.base import Model
+from symbn.model.events import Is
 from symbn.model.names import timed
 from symbn.model.network import Network
 from symbn.model.table import Table, parent_states
 from symbn.model.temporal import TemporalModel
-from symbn.render.pictures import limits
+from symbn.render.notation import question_text
 from symbn.render.pictures.output import svg
-from symbn.render.pictures.records import Bar, Diagram, Edge, Grid, Node, Remark
+from symbn.render.pictures.records import Bar, Diagram, Edge, Grid, Node, Remark, shortened
 from symbn.render.values import decimal_text, value_text
 
 STEPS = 3
-_LONGEST_FRACTION, _LONGEST_LABEL = 21, 80
-_DIGITS = 4
+_LONGEST_FRACTION = 21
+_DIGITS, _TYPED_DIGITS = 4, 12
 _TABLE_ROWS, _TABLE_COLUMNS = 32, 12
 _WIDEST_LAYER = 24
-
-
-def shortened(text: str, most: int = _LONGEST_LABEL) -> str:
-    return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
 def _decimal(value: Value) -> str:
@@ -45,23 +44,36 @@ def bars_of(distribution: Mapping[str, Value]) -> tuple[Bar, ...]:
     bars = []
     for state, value in distribution.items():
         if not value.is_number:
-            bars.append(Bar(shortened(state), shortened(labels[state]), None))
+            bars.append(Bar(state, shortened(labels[state]), None))
         elif longest > _LONGEST_FRACTION:
-            bars.append(Bar(shortened(state), _decimal(value), float(value)))
+            bars.append(Bar(state, _decimal(value), float(value)))
         else:
             beside = decimal_text(value, _DIGITS) if longest > len("99/100") else ""
-            bars.append(Bar(shortened(state), labels[state], float(value), beside))
+            bars.append(Bar(state, labels[state], float(value), beside))
     return tuple(bars)
 
 
-def _grid(table: Table) -> Grid:
-    in_decimals = bool(table.written) and all("." in text for text in table.written.values())
-    entries = []
+def _thetas(table: Table) -> Iterator[str]:
+    for *states, state in parent_states(table.family):
+        given = tuple(map(Is, table.parents, states))
+        yield shortened(question_text(ex.Entry(Is(table.variable, state), given)))
+
+
+def _entries(table: Table) -> Iterator[str]:
+    """As they were typed. One that was filled in follows the others: `.05` beside `.95`."""
+    typed = [text for text in table.written.values() if not text.isdigit()]
+    in_decimals = bool(typed) and all("." in text for text in typed)
+    omits_zero = in_decimals and all(text.startswith(".") for text in typed)
     for place, value in enumerate(table.values.flat):
         text = table.written.get(place, "")
-        if not text and in_decimals and decimal_text(value, _DIGITS).startswith("="):
-            text = _decimal(value)
-        entries.append(text if 0 < len(text) <= _LONGEST_FRACTION else value_label(value))
+        if not text and in_decimals and decimal_text(value, _TYPED_DIGITS).startswith("="):
+            text = decimal_text(value, _TYPED_DIGITS).removeprefix("= ")
+            text = text.removeprefix("0") if omits_zero else text
+        yield text if 0 < len(text) <= _LONGEST_FRACTION else value_label(value)
+
+
+def _grid(table: Table) -> Grid:
+    entries = list(_thetas(table) if table.is_bare else _entries(table))
     size = table.variable.size
     rows = (
         (*map(shortened, states), *entries[row * size : (row + 1) * size])
@@ -77,7 +89,7 @@ def _node(table: Table, with_table: bool, over_time: bool) -> Node:
     too_large = Remark(f"table of {rows:,} × {table.variable.size:,} entries not shown", "faint")
     time = timed(name) if over_time else None
     return Node(
-        shortened(name),
+        name,
         remarks=(too_large,) if with_table and not fits else (),
         table=_grid(table) if with_table and fits else None,
         step=time.step if time else None,

@@ -3,8 +3,9 @@
 import math
 from typing import Literal, TypeAlias
 
-from symbn.errors import TooLarge
-from symbn.render.pictures import graphviz, limits
+from symbn import limits
+from symbn.errors import FileError, TooLarge
+from symbn.render.pictures import graphviz
 from symbn.render.pictures.diagrams import diagram_scene
 from symbn.render.pictures.dot import dot_source
 from symbn.render.pictures.markup import svg_source
@@ -42,7 +43,9 @@ def _dpi(scene: Scene) -> float:
 
 def encoded(figure: Figure, picture_format: PictureFormat, standalone: bool = False) -> bytes:
     """The content of a file. With `standalone`, TikZ comes inside a whole LaTeX document."""
-    if picture_format == "dot" and isinstance(figure, Diagram):
+    if picture_format == "dot":
+        if not isinstance(figure, Diagram):
+            raise FileError("DOT describes graphs. Write a plot as SVG, PNG, PDF or TikZ.")
         return dot_source(figure).encode()
     scene = scene_of(figure)
     match picture_format:
@@ -50,8 +53,6 @@ def encoded(figure: Figure, picture_format: PictureFormat, standalone: bool = Fa
             return svg_source(scene).encode()
         case "tikz":
             return tikz_source(scene, standalone).encode()
-        case "dot":
-            return xdot_source(scene).encode()
         case "pdf":
             return graphviz.run(xdot_source(scene), "nop2", "pdf")
         case "png":

@@ -193,7 +193,9 @@ def plot_scene(plot: Plot) -> Scene:
         y += _ROW
         loose.append(Text(frame.left, y + 2, line, _SIZE, colour=MUTED))
     curves = (
-        Group((("series", index),), tuple(frame.curve(series, index, len(plot.series))))
+        Group(
+            "series", {"label": series.label}, tuple(frame.curve(series, index, len(plot.series)))
+        )
         for index, series in enumerate(plot.series)
     )
     reach = {"start": 1, "middle": 0.5, "end": 0}

@@ -9,6 +9,10 @@ Direction: TypeAlias = Literal["down", "right"]
 Point: TypeAlias = tuple[float, float]
 
 
+def shortened(text: str, most: int = 80) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
 @dataclass(frozen=True, slots=True)
 class Bar:
     state: str
@@ -35,7 +39,7 @@ class Remark:
 
 @dataclass(frozen=True, slots=True)
 class Node:
-    title: str
+    name: str
     look: NodeLook = "plain"
     remarks: tuple[Remark, ...] = ()
     bars: tuple[Bar, ...] = ()
@@ -44,6 +48,10 @@ class Node:
     """Nodes of one step stand side by side, across the direction of the diagram."""
     track: str = ""
     """Nodes of one track stand in line, along the direction of the diagram."""
+
+    @property
+    def title(self) -> str:
+        return shortened(self.name)
 
 
 @dataclass(frozen=True, slots=True)

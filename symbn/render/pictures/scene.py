@@ -1,7 +1,7 @@
 """Shapes at fixed places, in points from the top left corner. Colours are as in `#1f2933`."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -77,9 +77,10 @@ Shape: TypeAlias = Box | Oval | Line | Polygon | Text
 
 @dataclass(frozen=True, slots=True)
 class Group:
-    """Shapes that a page can find by number: `(("node", 3), ("state", 1))` is a node's state."""
+    """Shapes that a page can find, by their kind and by what they stand for."""
 
-    address: tuple[tuple[str, int], ...]
+    kind: Literal["node", "state", "edge", "series"]
+    data: Mapping[str, str]
     members: tuple["Shape | Group", ...]
 
 
