@@ -3,6 +3,9 @@
 FILE_BYTES = 64 * 2**20
 """A model file, after decompression."""
 
+WORKBOOK_BYTES = 512 * 2**20
+"""An XLSX file, unpacked."""
+
 LINE_CHARACTERS = 1_000_000
 """One line of a `.bn` file, or one question."""
 

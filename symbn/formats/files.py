@@ -4,10 +4,18 @@ import gzip
 import shutil
 import uuid
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO, cast
 
 from symbn import limits
 from symbn.errors import FileError, TooLarge, suggestion
+
+WINDOWS = "cp1252"
+
+_CODECS = {"utf_8": "utf-8-sig", "utf_16": "utf-16", "cp1252": WINDOWS}
+_SAMPLE_BYTES = 2**20
 
 
 def _is_gzipped(path: Path) -> bool:
@@ -19,19 +27,37 @@ def suffix(path: Path) -> str:
     return (path.with_suffix("") if _is_gzipped(path) else path).suffix.lower()
 
 
-def read_text(path: Path) -> str:
+@contextmanager
+def opened(path: Path) -> Iterator[IO[bytes]]:
+    """The file's bytes, unpacked. A failure to read them becomes a `FileError`."""
     try:
         with gzip.open(path) if _is_gzipped(path) else path.open("rb") as file:
-            data = file.read(limits.FILE_BYTES + 1)
+            yield cast(IO[bytes], file)
     except FileNotFoundError:
         beside = [entry.name for entry in path.parent.glob("*")]
         raise FileError(f"there is no file {path}.{suggestion(path.name, beside)}") from None
+    except UnicodeError:
+        raise FileError(f"{path} mixes encodings. Save the file as UTF-8.") from None
     except (OSError, EOFError, ValueError, zlib.error) as error:
         raise FileError(
             f"cannot read {path}: {getattr(error, 'strerror', None) or error}."
         ) from None
-    if len(data) > limits.FILE_BYTES:
+
+
+def _check_size(path: Path, size: int) -> None:
+    if size > limits.FILE_BYTES:
         raise TooLarge(f"{path} is larger than the limit of {limits.FILE_BYTES // 2**20} MB.")
+
+
+def read_bytes(path: Path) -> bytes:
+    with opened(path) as file:
+        data = file.read(limits.FILE_BYTES + 1)
+    _check_size(path, len(data))
+    return data
+
+
+def read_text(path: Path) -> str:
+    data = read_bytes(path)
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
@@ -39,26 +65,73 @@ def read_text(path: Path) -> str:
         raise FileError(f"{path}:{line}: this is not UTF-8 text. Save the file as UTF-8.") from None
 
 
-def write_bytes(path: Path, data: bytes) -> None:
+def encoding(data: bytes, source: object) -> str:
+    """Of a file that another program saved: UTF-8, UTF-16 or Windows-1252."""
+    if data.isascii():
+        return "utf-8"
+    from charset_normalizer import from_bytes
+
+    fitting = from_bytes(data, cp_isolation=list(_CODECS), threshold=99, preemptive_behaviour=False)
+    names = {name for match in fitting for name in match.could_be_from_charset}
+    for name in filter(names.__contains__, _CODECS):
+        return _CODECS[name]
+    raise FileError(f"{source} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+
+
+def encoding_of(path: Path) -> str:
+    """By the first stretch of whole lines that is not ASCII, so that memory stays bounded."""
+    with opened(path) as file:
+        while sample := file.read(_SAMPLE_BYTES) + file.readline(_SAMPLE_BYTES):
+            if _is_gzipped(path):
+                _check_size(path, file.tell())
+            if not sample.isascii():
+                break
+    # In UTF-16 the line ends one byte later.
+    return encoding(sample + b"\0" * (len(sample) % 2), path)
+
+
+def windows_note(source: object) -> str:
+    return (
+        f"{source} is not UTF-8, and is read as Windows-1252. "
+        "If a letter comes out wrong, save the file as UTF-8."
+    )
+
+
+@contextmanager
+def _draft_of(path: Path) -> Iterator[Path]:
+    if path.exists() and not path.is_file():
+        # A pipe or a device cannot be replaced, and holds nothing to lose.
+        yield path
+        return
+    target = path.resolve()
+    draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        yield draft
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
     """Written beside the target and then moved over it, so a failure leaves the old file."""
     try:
-        if path.exists() and not path.is_file():
-            # A pipe or a device cannot be replaced, and holds nothing to lose.
-            path.write_bytes(data)
-            return
-        target = path.resolve()
-        draft = target.with_name(f".{uuid.uuid4().hex}.tmp")
-        try:
-            draft.write_bytes(data)
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        with _draft_of(path) as draft, draft.open("wb") as file:
+            if _is_gzipped(path):
+                with gzip.GzipFile("", "wb", 6, file, mtime=0) as packed:
+                    yield cast(IO[bytes], packed)
+            else:
+                yield file
     except OSError as error:
         raise FileError(f"cannot write {path}: {error.strerror}.") from None
 
 
+def write_bytes(path: Path, data: bytes) -> None:
+    with replacing(path) as file:
+        file.write(data)
+
+
 def write_text(path: Path, text: str) -> None:
-    data = text.encode("utf-8")
-    write_bytes(path, gzip.compress(data, mtime=0) if _is_gzipped(path) else data)
+    write_bytes(path, text.encode("utf-8"))

@@ -1,0 +1,107 @@
+"""Finds the table in a file: its separator or worksheet, and the row of its header."""
+
+import re
+from collections.abc import Collection, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import islice
+from statistics import median_low
+from typing import NamedTuple
+
+from symbn.errors import ParseError, TooLarge
+from symbn.formats.sheets.cells import cleaned, heading_key
+from symbn.formats.sheets.grids import SEPARATORS, Grid
+
+_PREVIEW_ROWS = 60
+_NUMERIC = re.compile(r"[-+]?[.,]?\d[-+\d.,/eE% ]*")
+
+
+class _Line(NamedTuple):
+    number: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> int:
+        return sum(map(bool, self.cells))
+
+
+@dataclass(frozen=True)
+class Header:
+    grid: Grid
+    row: int
+    cells: Sequence[str]
+    has_title: bool
+    merit: tuple[int, ...]
+    """How well the grid reads as a table under this header. More is better."""
+
+
+def _preview(grid: Grid) -> list[_Line]:
+    lines: list[_Line] = []
+    with closing(grid.records()) as records:
+        every = (_Line(number, list(map(cleaned, cells))) for number, cells in records)
+        try:
+            lines.extend(
+                islice(
+                    (line for line in every if "".join(line.cells).strip(SEPARATORS)), _PREVIEW_ROWS
+                )
+            )
+        except (ParseError, TooLarge):
+            # The separator may be the wrong one. If not, reading the rows meets this again.
+            if not lines:
+                raise
+    return [line for line in lines if not (line.number == 1 and line.cells[0][:4] == "sep=")]
+
+
+def _reads_as_names(lines: Sequence[_Line], at: int) -> bool:
+    """No cell is a number, and none comes again in its column."""
+    cells = lines[at].cells
+    below = {pair for line in lines[at + 1 :] for pair in enumerate(line.cells)}
+    return bool(below) and not any(
+        _NUMERIC.fullmatch(cell) or (column, cell) in below
+        for column, cell in enumerate(cells)
+        if cell
+    )
+
+
+def _by_shape(lines: Sequence[_Line]) -> int:
+    """A title is narrower than the table, or is set off from it by an empty row."""
+    usual = median_low(line.filled for line in lines[len(lines) // 2 :])
+    is_one_column = usual == 1 and not any(any(line.cells[1:]) for line in lines[-3:])
+    first = 0
+    if not is_one_column or lines[0].filled > 1:
+        first = next((at for at, line in enumerate(lines) if line.filled > 1), 0)
+    for at in range(first + 1, len(lines) - 1):
+        above, line, below = lines[at - 1 : at + 2]
+        is_wider = all(line.filled > title.filled for title in lines[:at])
+        is_set_off = line.number > above.number + 1 and below.number == line.number + 1
+        is_short = any(not title.cells[0] for title in lines[first:at]) or at > first + 4
+        if line.filled >= usual and (is_wider or is_set_off) and not is_short:
+            return at if _reads_as_names(lines, at) else first
+    return first
+
+
+def _header(grid: Grid, lines: Sequence[_Line], expected: Collection[str]) -> Header:
+    found = [
+        len({heading_key(cell) for cell in line.cells}.intersection(expected)) for line in lines
+    ]
+    at = _by_shape(lines)
+    if max(found) > found[at] and (max(found) > 1 or _reads_as_names(lines, found.index(1))):
+        at = found.index(max(found))
+    header = lines[at]
+    merit: tuple[int, ...] = (found[at], header.filled > 1)
+    if grid.separator:
+        rarer = set(SEPARATORS.partition(grid.separator)[0])
+        even = [line for line in lines[at:] if len(line.cells) == len(header.cells)]
+        merit += (
+            set(SEPARATORS).isdisjoint("".join(header.cells)),
+            sum(rarer.isdisjoint("".join(line.cells)) for line in even),
+            grid.separator == "," and header.filled == 1,
+        )
+    return Header(grid, header.number, header.cells, at > 0, merit)
+
+
+def headers(grids: Sequence[Grid], expected: Collection[str]) -> list[Header]:
+    """The header of each grid that is not empty, the likeliest first."""
+    keys = set(map(heading_key, expected))
+    found = [_header(grid, lines, keys) for grid in grids if (lines := _preview(grid))]
+    return sorted(found, key=lambda header: header.merit, reverse=True)
