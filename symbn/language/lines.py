@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from symbn.errors import Place
-from symbn.language.tokens import PLAIN_SIGNS, QUOTED, SPACE, at, check_length
+from symbn.language.tokens import PLAIN_SIGNS, QUOTED, SPACE, at, check_length, unquoted
 
-Kind = Literal["ask", "check", "table", "entry", "definition", "graph", "declaration", "other"]
+Kind = Literal[
+    "ask", "check", "range", "table", "entry", "definition", "graph", "declaration", "other"
+]
 
 _CODE = re.compile(rf"(?:(?<![\w\\])(?:{QUOTED})|[^\#])*+", re.VERBOSE)
 _QUOTED = re.compile(rf"(?<![\w\\])(?:{QUOTED})", re.VERBOSE)
@@ -19,15 +21,30 @@ _NAME = re.compile(r"""(?:[^\W\d][\w\u0300-\u036f]*|"_*")(?:\[[^\]]*\])?""")
 _FILLER = re.compile(r"[-=+|:,; ]*+")
 """An empty row from a spreadsheet, or the rule under a heading."""
 _ARROW = re.compile(r"->|<-|[→←⟶⟵]")
+_RANGE = re.compile(r"""(?:[^\W\d]\w*+|"_*+") *+(?:in\b|∈) *+(?:[\[{]|.*\.\.)""", re.IGNORECASE)
+_CAPTION = re.compile(
+    r"""(?P<label>(?:\w(?:(?! is )[\w.\- ]){0,40}+)?(?:\(\w{1,4}\))?) *+(?P<wording>"_*+")? *+:(?!=) *+"""
+)
+_TERMS = re.compile(
+    r" \[(?P<terms> *+(?:[0-9.,/]++ *+[a-z]{2}[^\[\]]*+|exact\b[^\[\]]*+))\]$", re.IGNORECASE
+)
+_CHOICE = re.compile(r"\(?[a-z]\) ", re.IGNORECASE)
 
 
 @dataclass(slots=True)
 class Line:
-    """`place` covers the line without its indentation, comment and any `ask` or `check`."""
+    """`place` covers the line without its indentation and comment.
+
+    In `ask Q1 "How likely is rain?": P(Rain) [2 points]` it covers just the question.
+    """
 
     kind: Kind
     place: Place
     rows: list[Place] = field(default_factory=list)
+    """Those of a table, or the choices under an `ask` line."""
+    label: str = ""
+    wording: str = ""
+    terms: Place | None = None
 
 
 def masked(text: str) -> str:
@@ -43,6 +60,8 @@ def _kind(code: str, in_table: bool, indented: bool) -> Kind | None:
         return "ask" if keyword[1].lower() == "ask" else "check"
     if _HEAD.match(code) and not (indented and not code.endswith(":") and "=" not in code):
         return "table" if code.endswith(":") else "entry"
+    if _RANGE.match(code):
+        return "range"
     if ":=" in code or "≔" in code:
         return "definition"
     if _ARROW.search(code):
@@ -56,9 +75,24 @@ def _kind(code: str, in_table: bool, indented: bool) -> Kind | None:
     return None if in_table else "other"
 
 
+def _request(kind: Kind, line: Place, code: str) -> Line:
+    """`code` is the masked line."""
+    start, end = len(code) - len(code[line.start + len(kind) :].lstrip()), len(code)
+    request = Line(kind, line)
+    if caption := _CAPTION.match(code, start):
+        request.label, start = caption["label"].strip(), caption.end()
+        if caption["wording"]:
+            request.wording = unquoted(line.text[slice(*caption.span("wording"))])
+    if terms := _TERMS.search(code, start):
+        request.terms, end = at(line, *terms.span("terms")), len(code[: terms.start()].rstrip())
+    request.place = at(line, start, end)
+    return request
+
+
 def sorted_lines(text: str, source: str) -> Iterator[Line]:
-    """Each line with something on it; a table comes whole, with its rows."""
+    """Each line with something on it; a table comes with its rows, a question with its choices."""
     table: Line | None = None
+    asked: Line | None = None
     for number, raw in enumerate(re.split(r"\r\n|\r|\n", text), 1):
         if not raw:
             continue
@@ -68,6 +102,11 @@ def sorted_lines(text: str, source: str) -> Iterator[Line]:
         if _FILLER.fullmatch(code):
             continue
         place = Place(raw, start, len(code), source, number)
+        if asked is not None and _CHOICE.match(code, start):
+            asked.rows.append(place)
+            continue
+        if asked is not None:
+            yield asked
         indented = table is not None and start > table.place.start
         kind = _kind(code[start:], table is not None, indented)
         if table is not None and kind is None:
@@ -75,11 +114,12 @@ def sorted_lines(text: str, source: str) -> Iterator[Line]:
             continue
         if table is not None:
             yield table
-        if kind in ("ask", "check"):
-            rest = code[start + len(kind) :]
-            place = at(place, len(code) - len(rest.lstrip()), len(code))
-        table = Line("table", place) if kind == "table" else None
-        if table is None:
-            yield Line(kind or "other", place)
-    if table is not None:
-        yield table
+        line = (
+            _request(kind, place, code)
+            if kind in ("ask", "check")
+            else Line(kind or "other", place)
+        )
+        table, asked = (line if kind == waiting else None for waiting in ("table", "ask"))
+        if kind not in ("table", "ask"):
+            yield line
+    yield from filter(None, (table, asked))

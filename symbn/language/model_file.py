@@ -40,6 +40,13 @@ class Document:
 
     model: Model
     requests: tuple[Line, ...] = ()
+    ranges: tuple[Line, ...] = ()
+    """Lines such as `p in 0.1..0.4`, which only exercises read."""
+
+    def sheet_lines(self) -> list[str]:
+        """All that is no part of the model, as it was typed."""
+        lines = (*self.ranges, *self.requests)
+        return [place.text for line in lines for place in (line.place, *line.rows)]
 
 
 class _Head(NamedTuple):
@@ -361,6 +368,7 @@ class _Builder:
 def read_document(text: str, source: str) -> Document:
     lines = list(sorted_lines(text, source))
     requests = tuple(line for line in lines if line.kind in ("ask", "check"))
-    if len(requests) == len(lines):
+    ranges = tuple(line for line in lines if line.kind == "range")
+    if len(requests) + len(ranges) == len(lines):
         raise ModelError(f"{source} has no variables. Give at least one table, as in P(A) = 1/2.")
-    return Document(_Builder(lines).model(), requests)
+    return Document(_Builder(lines).model(), requests, ranges)
