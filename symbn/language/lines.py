@@ -23,7 +23,8 @@ _FILLER = re.compile(r"[-=+|:,; ]*+")
 _ARROW = re.compile(r"->|<-|[→←⟶⟵]")
 _RANGE = re.compile(r"""(?:[^\W\d]\w*+|"_*+") *+(?:in\b|∈) *+(?:[\[{]|.*\.\.)""", re.IGNORECASE)
 _CAPTION = re.compile(
-    r"""(?P<label>(?:\w(?:(?! is )[\w.\- ]){0,40}+)?(?:\(\w{1,4}\))?) *+(?P<wording>"_*+")? *+:(?!=) *+"""
+    r"""(?P<label>(?:\w(?:(?! is )[\w.\- ]){0,40}+)?(?:\(\w{1,4}\))?) *+"""
+    r"""(?P<wording>"_*+")? *+:(?!=) *+"""
 )
 _TERMS = re.compile(
     r" \[(?P<terms> *+(?:[0-9.,/]++ *+[a-z]{2}[^\[\]]*+|exact\b[^\[\]]*+))\]$", re.IGNORECASE
