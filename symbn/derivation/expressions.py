@@ -10,7 +10,6 @@ import sympy
 from symbn.algebra.numbers import Value
 from symbn.model.events import Event, Is, Ranging, atoms
 from symbn.model.evidence import Given, events_in
-from symbn.model.statement import Statement
 from symbn.model.variable import Variable
 
 if TYPE_CHECKING:
@@ -223,11 +222,6 @@ class Solve:
     symbol: sympy.Symbol
 
 
-@dataclass(frozen=True, slots=True)
-class Separation:
-    statement: Statement
-
-
 class Phrase(ABC):
     """A question whose answer is no number. `questions.inquiries` gives it its meaning."""
 
@@ -236,7 +230,7 @@ class Phrase(ABC):
         """As it was understood. Written as plain text, it reads back as the same question."""
 
 
-Question: TypeAlias = Expression | Comparison | Solve | Separation | Phrase
+Question: TypeAlias = Expression | Comparison | Solve | Phrase
 
 
 def parts(question: Question) -> tuple[Question, ...]:

@@ -12,6 +12,7 @@ from symbn.algebra.arithmetic import FUNCTIONS, substitute
 from symbn.algebra.numbers import Value
 from symbn.derivation import expressions as ex
 from symbn.errors import ParseError, Place, QuestionError, located
+from symbn.language import structure
 from symbn.language.formulas import Formulas
 from symbn.language.scope import Scope
 from symbn.language.sentences import Sentences
@@ -39,7 +40,6 @@ _USAGE = {
     "diff": "diff(P(A), p)",
     "limit": "limit(P(A), k -> oo)",
     "solve": "solve(P(A) = 1/2, p)",
-    "dsep": "dsep(X, {Z}, Y) or dsep(X _|_ Y | Z)",
     "do": "P(Y | do(X=1))",
     **{name: f"P(A | {name}(B: 3/4, ~B: 1/4))" for name in _SOFT},
 }
@@ -151,8 +151,6 @@ class Reader(Formulas):
                 return kind.read(self, only)
             if _called(only) == "solve":
                 return self._solve(only)
-            if _called(only) == "dsep":
-                return ex.Separation(self.statement(only))
         return self.expression(only)
 
     def not_a_number(self, node: Node) -> str:
@@ -172,7 +170,7 @@ class Reader(Formulas):
         inner = body = self.question(node)
         while isinstance(body, ex.Where):
             body = body.body
-        if isinstance(body, ex.Comparison | ex.Solve | ex.Separation | ex.Phrase):
+        if isinstance(body, ex.Comparison | ex.Solve | ex.Phrase):
             raise ParseError("this is not a number, so it cannot stand inside arithmetic.")
         return cast(ex.Expression, inner)
 
@@ -192,7 +190,7 @@ class Reader(Formulas):
             "diff": self._derivative,
             "limit": self._limit,
         }
-        if name in ("solve", "dsep") or self._kind(node.text):
+        if name == "solve" or self._kind(node.text):
             raise ParseError(f"{node.text} gives no number, so it must be the whole question.")
         if name in ("do", *_SOFT):
             raise _misused(node)
@@ -246,7 +244,7 @@ class Reader(Formulas):
         finally:
             self.sentences = outer
 
-    def _known_and_given(self, nodes: Sequence[Node]) -> tuple[ex.Variables, Given]:
+    def known_and_given(self, nodes: Sequence[Node]) -> tuple[ex.Variables, Given]:
         """After the bar of an entropy a name is a variable, unless a sum sets it."""
         known: list[Variable] = []
         given: list[Evidence] = []
@@ -269,12 +267,12 @@ class Reader(Formulas):
 
     def _entropy(self, node: Node) -> ex.Expression:
         targets, given = _sections(node, "", "|")
-        return ex.Entropy(self._some_variables(targets, node), *self._known_and_given(given))
+        return ex.Entropy(self._some_variables(targets, node), *self.known_and_given(given))
 
     def _mutual_information(self, node: Node) -> ex.Expression:
         left, right, given = _sections(node, ";", ";|")
         sides = self._some_variables(left, node), self._some_variables(right, node)
-        return ex.MutualInformation(*sides, *self._known_and_given(given))
+        return ex.MutualInformation(*sides, *self.known_and_given(given))
 
     def _divergence(self, node: Node) -> ex.Expression:
         sides = [item for section in node.children for item in section.children]
@@ -371,16 +369,7 @@ class Reader(Formulas):
 
     def statement(self, node: Node) -> Statement:
         """`(X, Z, Y)` with the conditioning set in the middle, or `(X _|_ Y | Z)`."""
-        if node.signs:
-            sets = _sections(node, "⊥", "⊥|", ";", ";|")
-        elif len(items := node.children[0].children) == 3:
-            sets = [(items[0],), (items[2],), (items[1],)]
-        else:
-            raise _misused(node)
-        left, right, given = (
-            tuple(dict.fromkeys(v.name for v in self.sentences.variables(nodes))) for nodes in sets
-        )
-        return Statement(left, right, given)
+        return structure.statement(self.sentences, node)
 
     def _bindings(self, section: Node) -> ex.Bindings:
         values: dict[sympy.Symbol, Value] = {}

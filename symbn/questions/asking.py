@@ -26,16 +26,13 @@ from symbn.errors import (
     located,
 )
 from symbn.explain.manner import Detail, Manner, Method
-from symbn.graph.separation import is_separated
 from symbn.inference.conditional import assignments
 from symbn.inference.evaluation import Evaluator
 from symbn.inference.situation import Options
-from symbn.inference.updating import static_model
 from symbn.language.questions import whole
 from symbn.language.scope import Scope, expanded
 from symbn.model.base import Model
 from symbn.model.events import Assignment
-from symbn.model.network import Network
 from symbn.questions.answer import Answer, Result, ValueTable
 from symbn.questions.inquiries import Inquiry
 from symbn.questions.registry import read_question
@@ -122,8 +119,6 @@ def _found(evaluator: Evaluator, question: ex.Question, text: str) -> Answer:
         case ex.Phrase():
             assert isinstance(question, Inquiry)
             return question.answer(evaluator, text)
-        case ex.Separation():
-            return Answer(text, _separation(evaluator.model, question))
         case ex.Comparison():
             return Answer(text, _comparison(evaluator, question))
         case ex.Solve():
@@ -239,12 +234,3 @@ def _solutions(evaluator: Evaluator, question: ex.Solve) -> tuple[list[Value], t
     return solutions, tuple(
         dict.fromkeys(f for value in provisos for f in vanishing_factors(value))
     )
-
-
-def _separation(model: Model, question: ex.Separation) -> bool:
-    statement = question.statement
-    names = statement.left + statement.right + statement.given
-    network = static_model(model, map(model.variable, names))
-    if not isinstance(network, Network):
-        raise QuestionError("dsep needs a graph, and a joint table has none.")
-    return is_separated(network.dag, statement)

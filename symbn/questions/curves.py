@@ -85,7 +85,7 @@ class _Curve:
 
 def _forms(evaluator: Evaluator, body: ex.Question) -> dict[str, Value]:
     """The closed form of each row of the answer that has one, by the row's states."""
-    if isinstance(body, ex.Comparison | ex.Solve | ex.Separation | ex.Phrase):
+    if isinstance(body, ex.Comparison | ex.Solve | ex.Phrase):
         raise QuestionError("only a number or a table can be plotted, such as P(A | B).")
     variables = ex.free_variables(body)
     if (count := math.prod(variable.size for variable in variables)) > PLOT_LINES:

@@ -26,6 +26,7 @@ from symbn.model.table import Table
 from symbn.model.variable import State, Variable
 from symbn.questions.answer import Answer, ValueTable
 from symbn.questions.asking import answer, checked_model, guarded, options_for
+from symbn.questions.structure.separation import Separated
 
 Names: TypeAlias = str | Variable | Iterable[str | Variable]
 States: TypeAlias = Mapping[str, State]
@@ -195,7 +196,7 @@ def parameters(model: Model) -> int:
 def dsep(model: Model, left: Names, right: Names, *, given: Names = ()) -> bool:
     """Whether `given` d-separates `left` from `right`."""
     sets = (tuple(v.name for v in _variables(model, names)) for names in (left, right, given))
-    return bool(_answer(model, ex.Separation(Statement(*sets))).value)
+    return bool(_answer(model, Separated(Statement(*sets))).value)
 
 
 def logical(variable: Variable, sentence: str, parents: Sequence[Variable]) -> Table:

@@ -103,8 +103,6 @@ class Notation(Spelling):
                 from symbn.render.documents import plain
 
                 return plain(question.text())
-            case ex.Separation(statement):
-                return f"dsep({statement})"
         raise TypeError(f"not a question: {question!r}")
 
     def _added(self, term: ex.Expression) -> str:

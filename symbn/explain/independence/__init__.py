@@ -1,0 +1,1 @@
+"""The working behind answers about independence and graphs."""

@@ -1,0 +1,149 @@
+"""Statements, sets of names and graphs, from syntax. Questions and claimed answers share them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import TypeAlias
+
+from symbn.errors import ParseError, located
+from symbn.language.sentences import Sentences, set_members
+from symbn.language.syntax import Node
+from symbn.model.statement import Statement
+
+Edge: TypeAlias = tuple[str, str]
+Items: TypeAlias = tuple[Node, ...]
+
+_STATEMENT = (
+    "a statement is written X _|_ Y | Z, or I(X, Z, Y) with the conditioning set in the middle. "
+    "There, a set goes in braces: I(A, {}, {B, C})."
+)
+
+
+def members(nodes: Sequence[Node]) -> Items:
+    return tuple(member for node in nodes for member in set_members(node))
+
+
+def names(sentences: Sentences, nodes: Sequence[Node]) -> tuple[str, ...]:
+    """A set of variables, in the order of first mention."""
+    return tuple(dict.fromkeys(variable.name for variable in sentences.variables(nodes)))
+
+
+def statement_parts(node: Node) -> tuple[Items, Items, Items]:
+    """Left, right and given: of `X _|_ Y | Z`, or of a call that holds this or `X, Z, Y`."""
+    sections = [section.children for section in node.children]
+    if not node.signs and len(sections[0]) == 3:
+        left, given, right = ((item,) for item in sections[0])
+        return left, right, given
+    if "".join(node.signs) not in ("⊥", "⊥|", ";", ";|"):
+        raise ParseError(_STATEMENT, node.place)
+    if not sections[0] or not sections[1]:
+        raise ParseError("both sides of an independence need a variable, as in A _|_ B | C.")
+    if not sections[-1]:
+        raise ParseError("nothing follows '|'. Add it, or leave the sign out.")
+    return sections[0], sections[1], sections[2] if len(sections) > 2 else ()
+
+
+def statement(sentences: Sentences, node: Node) -> Statement:
+    return Statement(*(names(sentences, part) for part in statement_parts(node)))
+
+
+def _as_line(node: Node) -> Node:
+    if node.kind in ("sections", "brackets", "call"):
+        return node
+    items = node if node.kind == "items" else Node("items", node.place, children=(node,))
+    return Node("sections", node.place, children=(items,))
+
+
+def _between_semicolons(line: Node) -> Iterator[Node]:
+    cuts = [place + 1 for place, sign in enumerate(line.signs) if sign == ";"]
+    for start, end in pairwise([0, *cuts, len(line.children)]):
+        yield replace(line, children=line.children[start:end], signs=line.signs[start : end - 1])
+
+
+def says_none(claimed: Node) -> bool:
+    """Whether an answer is the word `none`. A variable of that name goes in quotes."""
+    only = _as_line(claimed).only()
+    return only is not None and only.kind == "name" and only.text.lower() == "none"
+
+
+def items_of(node: Node) -> Items:
+    """What a line or a call lists, with or without braces around it."""
+    line = _as_line(node)
+    if set(line.signs) - {";"}:
+        raise ParseError("expected a list with commas, such as A, B or A -> B, B -> C.", node.place)
+    return () if says_none(node) else members([i for part in line.children for i in part.children])
+
+
+def groups_of(node: Node) -> list[Node]:
+    """Several sets or graphs: each in braces of its own, or with semicolons between them."""
+    line = _as_line(node)
+    if says_none(line):
+        return []
+    if line.signs:
+        return [part for part in _between_semicolons(line) if part.children[0].children]
+    items = line.children[0].children
+    if not all(item.kind == "brackets" or item.text == "∅" for item in items):
+        return [line]
+    return [
+        group
+        for item in items
+        for group in (groups_of(item) if item.children and item.source[1:-1].strip() else [item])
+    ]
+
+
+def statements(sentences: Sentences, node: Node) -> Iterator[Statement]:
+    """A list, in either notation. One with an empty side says nothing, and is left out."""
+    for part in _between_semicolons(_as_line(node)):
+        if part.signs:
+            yield from _unless_empty(sentences, part)
+        elif not says_none(part):
+            for item in part.children[0].children:
+                if item.kind == "brackets":
+                    yield from statements(sentences, item)
+                elif item.kind == "call" and item.text.lower() in ("i", "dsep"):
+                    yield from _unless_empty(sentences, item)
+                elif item.text != "∅":
+                    raise ParseError(f"{_STATEMENT} Put ; between statements.", item.place)
+
+
+def _unless_empty(sentences: Sentences, node: Node) -> Iterator[Statement]:
+    with located(node.place):
+        if node.signs.count("⊥") > 1:
+            raise ParseError("put ; between statements, as in A _|_ B | C; D _|_ E.")
+        if all(map(members, statement_parts(node)[:2])):
+            yield statement(sentences, node)
+
+
+def _links(sentences: Sentences, chain: Node, steps: Sequence[Node]) -> Iterator[Edge]:
+    groups = [names(sentences, [step]) for step in steps]
+    for sign, (before, after) in zip(chain.signs, pairwise(groups), strict=True):
+        tails, heads = (after, before) if sign == "<-" else (before, after)
+        yield from ((tail, head) for tail in tails for head in heads)
+
+
+def graph(sentences: Sentences, node: Node) -> tuple[tuple[str, ...], tuple[Edge, ...]]:
+    """The nodes and arrows of a list such as `A -> C <- B, C -> {D, E}, F`."""
+    nodes: list[str] = []
+    edges: list[Edge] = []
+    for item in items_of(node):
+        if item.kind == "arrows" and set(item.signs) <= {"->", "<-"}:
+            edges += _links(sentences, item, item.children)
+        elif item.is_name or item.kind == "number":
+            nodes += names(sentences, [item])
+        else:
+            raise ParseError("expected arrows, such as A -> C <- B, or a name alone.", item.place)
+    nodes += (name for edge in edges for name in edge)
+    return tuple(dict.fromkeys(nodes)), tuple(dict.fromkeys(edges))
+
+
+def undirected_edges(sentences: Sentences, node: Node) -> set[frozenset[str]]:
+    """Of a list such as `A -- B -- C, A - C`. A name alone adds nothing."""
+    edges: list[Edge] = []
+    for item in items_of(node):
+        if item.kind == "sum" and set(item.signs) == {"-"}:
+            # The grammar takes the second dash for the sign of what follows it.
+            steps = [c.children[0] if c.kind == "prefix" else c for c in item.children]
+            edges += _links(sentences, item, steps)
+        elif not (item.is_name and names(sentences, [item])):
+            raise ParseError("expected edges without a direction, such as A -- B.", item.place)
+    return set(map(frozenset, edges))

@@ -1,0 +1,106 @@
+"""What the questions about independence and graphs share."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from symbn.algebra.numbers import Value
+from symbn.derivation import expressions as ex
+from symbn.derivation.records import Block, Inline, Text
+from symbn.errors import QuestionError
+from symbn.explain.manner import Manner
+from symbn.inference.evaluation import Evaluator
+from symbn.inference.updating import static_model
+from symbn.language import structure
+from symbn.language.questions import Reader
+from symbn.language.syntax import Node
+from symbn.model.base import Model
+from symbn.model.joint import Joint
+from symbn.model.network import Network
+from symbn.model.temporal import TemporalModel
+from symbn.questions.answer import Answer, Result
+from symbn.questions.inquiries import Inquiry
+from symbn.render.outcome import Outcome
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Report:
+    """An answer, and how it is put: the question, then `ending`, then indented `notes`."""
+
+    value: Result
+    ending: Text
+    notes: Sequence[Text] = ()
+    tables: Sequence[Block] = ()
+    keys: Mapping[str, Any] = field(default_factory=dict)
+    conditions: tuple[Value, ...] = ()
+    build: Callable[[], Network] | None = None
+
+
+def verdict(holds: bool, *notes: Text) -> Report:
+    return Report(holds, (f" is {str(holds).lower()}",), [note for note in notes if note])
+
+
+class Finding(Inquiry, Generic[T]):
+    """`find` gives the result as Python callers get it. `report` and `reasons` put it in words."""
+
+    @abstractmethod
+    def find(self, evaluator: Evaluator) -> T: ...
+
+    @abstractmethod
+    def report(self, evaluator: Evaluator, found: T) -> Report: ...
+
+    @abstractmethod
+    def reasons(self, evaluator: Evaluator, found: T, manner: Manner) -> list[Block]: ...
+
+    def _shown(self, evaluator: Evaluator, report: Report) -> list[Block]:
+        bindings = tuple(evaluator.bindings.items())
+        asked = ex.Where(self, bindings) if bindings else self
+        notes = (Outcome(note, indent=2) for note in report.notes)
+        return [Outcome((asked, *report.ending)), *notes, *report.tables]
+
+    def answer(self, evaluator: Evaluator, text: str) -> Answer:
+        report = self.report(evaluator, self.find(evaluator))
+        shown = self._shown(evaluator, report)
+        return Answer(text, report.value, report.conditions, _shown=shown, _keys=report.keys)
+
+    def working(self, evaluator: Evaluator, found: Answer, manner: Manner) -> list[Block]:
+        return [*self.reasons(evaluator, self.find(evaluator), manner), *found._shown]
+
+
+def call(word: str, *inside: Inline) -> Text:
+    return f"{word}(", *inside, ")"
+
+
+def names_in_call(reader: Reader, node: Node) -> tuple[str, ...]:
+    """The variables that a call lists. A bare word lists none."""
+    if node.signs:
+        raise reader.misused(node)
+    return structure.names(reader.sentences, node.children[0].children) if node.children else ()
+
+
+def static(model: Model, names: Iterable[str] = ()) -> Network | Joint:
+    """A model over time goes as far as the latest of these names, or else until it repeats."""
+    variables = list(map(model.variable, names))
+    if isinstance(model, TemporalModel) and not variables:
+        return model.unrolled(model.last_explicit_step + model.lag + 1)
+    return static_model(model, variables)
+
+
+def network_for(word: str, model: Model, names: Iterable[str] = ()) -> Network:
+    network = static(model, names)
+    if not isinstance(network, Network):
+        raise QuestionError(
+            f"{word} needs a graph, and a joint table has none. Ask about its numbers, as in "
+            "A _|_ B | C, or build a graph for it with imap(A, B, C)."
+        )
+    return network
+
+
+def time_note(model: Model, names: Iterable[str] = ()) -> list[Text]:
+    """Says where a model over time was cut off, for an answer that would grow with it."""
+    if not isinstance(model, TemporalModel):
+        return []
+    return [("(in the model as far as ", static(model, names).variables[-1], ")")]
