@@ -11,7 +11,8 @@ from symbn.algebra.numbers import ZERO, Value
 from symbn.algebra.printing import abridged, decimal, integer_text, python_text
 from symbn.algebra.simplify import is_finite
 from symbn.derivation import expressions as ex
-from symbn.derivation.records import Block, Grid, Names, Number, separated
+from symbn.derivation.records import Block, Grid, Names, Number, Text, separated
+from symbn.model.base import Model
 from symbn.model.events import Is
 from symbn.model.variable import Variable
 from symbn.render.documents import plain, render
@@ -54,7 +55,7 @@ class ValueTable(Mapping[tuple[str, ...], Value | None]):
         return render([self._grid()], Style(abridge=True))
 
 
-Result: TypeAlias = Value | bool | list[Value] | list[str] | frozenset[str] | ValueTable
+Result: TypeAlias = Value | bool | str | list[Value] | list[str] | frozenset[str] | ValueTable
 
 
 def as_json(value: Result | None) -> Any:
@@ -70,6 +71,16 @@ def as_json(value: Result | None) -> Any:
         rows = [{"states": list(states), "value": as_json(cell)} for states, cell in value.items()]
         return {"variables": list(value.variables), "rows": rows}
     return python_text(value)
+
+
+def _equation(question: ex.Question | str, value: Value) -> Text:
+    """No number stands twice, even where the question is itself a number."""
+    asked, exact = plain((question,)), ex.Constant(value)
+    if asked == plain((exact,)):
+        return (Number(value),)
+    left = ("(", question, ")") if isinstance(question, ex.Where) else (question,)
+    is_decimal = isinstance(question, ex.Constant) and "." in asked
+    return (*left, " = ", exact if is_decimal else Number(value))
 
 
 @dataclass(frozen=True, repr=False)
@@ -90,6 +101,12 @@ class Answer:
     _keys: Mapping[str, Any] = field(default_factory=dict, compare=False)
     """What such a kind adds to JSON."""
     _derive: Callable[[], Sequence[Block]] = field(default=tuple, compare=False)
+    _build: Callable[[], Model] | None = field(default=None, compare=False)
+
+    @cached_property
+    def model(self) -> Model | None:
+        """The model that a question such as `imap(…)` makes. None for other questions."""
+        return self._build() if self._build else None
 
     @cached_property
     def steps(self) -> Working:
@@ -116,7 +133,7 @@ class Answer:
         if steps and self.steps:
             return [*self.steps, *self._assignments(), *self._conditions(abridge)]
         if self._shown:
-            return list(self._shown)
+            return [*self._shown, *self._conditions(abridge)]
         return [*self._value(), *self._assignments(), *self._conditions(abridge)]
 
     def render(self, format: Format = "text", steps: bool = False, **style: Any) -> str:
@@ -138,6 +155,8 @@ class Answer:
         value, question = self.value, self._asked or self.question
         if isinstance(value, bool):
             yield Outcome((question, f" is {str(value).lower()}"))
+        elif isinstance(value, str):
+            yield Outcome((question, ": ", value))
         elif isinstance(value, list | frozenset):
             items = sorted(value) if isinstance(value, frozenset) else value
             listed = separated((i if isinstance(i, str) else Number(i) for i in items), "; ")
@@ -148,8 +167,7 @@ class Answer:
         elif self.ties:
             yield Outcome((question, ": probability ", Number(value)))
         else:
-            left = ("(", question, ")") if isinstance(question, ex.Where) else (question,)
-            yield Outcome((*left, " = ", Number(value), f" {self.unit}".rstrip()))
+            yield Outcome((*_equation(question, value), f" {self.unit}".rstrip()))
 
     def _assignments(self) -> Iterator[Block]:
         if self.ties > 1:

@@ -26,7 +26,7 @@ from symbn.questions.curves import plot_of
 from symbn.questions.functions import GivenLike, _given
 from symbn.questions.marked_paths import read_statement, with_paths
 from symbn.questions.registry import reader_for
-from symbn.render.notation import Notation
+from symbn.render.notation import evidence_text
 from symbn.render.pictures import encoded, svg
 from symbn.render.pictures.models import bars_of, diagram_of, network_to_draw
 from symbn.render.pictures.output import PictureFormat
@@ -180,7 +180,7 @@ def _under_evidence(
 def _caption(given: Given, bars: bool) -> tuple[Remark, ...]:
     if not given:
         return (Remark("Prior probabilities"),) if bars else ()
-    text = shortened(Notation().commas(map(Notation()._evidence, given)), _LONGEST_CAPTION)
+    text = shortened(evidence_text(given), _LONGEST_CAPTION)
     return (Remark(f"{'Probabilities given' if bars else 'Given'} {text}"),)
 
 

@@ -63,14 +63,12 @@ def test_rows_with_impossible_evidence_are_undefined(run):
     assert sorted(row["value"] for row in table["value"]["rows"]) == ["0", "1", *["undefined"] * 2]
 
 
-@pytest.mark.xfail(reason="the text renderer ignores the style")
 def test_the_columns_of_a_table_line_up(run):
     model = saved("G: x, longer, longest_of_all\nP(G) = 1/3, 1/7")
     rows = run("ask", model, "P(G)").stdout.splitlines()[-3:]
     assert len({row.index("≈") for row in rows}) == 1
 
 
-@pytest.mark.xfail(reason="the text renderer ignores the style")
 def test_digits(run, disease):
     assert "≈ 0.04538939322\n" in run("ask", disease, "P(Disease | Test)", "--digits", 10).stdout
     assert run("ask", disease, "P(Test)", "--digits", 0).exit_code == 2
@@ -180,7 +178,6 @@ def test_a_long_fraction_is_whole_in_pipes_json_and_files(run):
     assert digits in Path("out.txt").read_text(encoding="utf-8")
 
 
-@pytest.mark.xfail(reason="the text renderer ignores the style")
 def test_a_long_fraction_is_abridged_on_a_terminal(tmp_path, examples):
     pty = pytest.importorskip("pty", reason="this system has no pseudo-terminals")
     command = [sys.executable, "-m", "symbn", "ask", saved(LONG, tmp_path / "long.bn"), "P(A)"]
