@@ -59,3 +59,15 @@ LAYOUT_SECONDS = 60
 
 PLOT_LINES = 12
 """The curves of one plot."""
+
+PROOF_VARIABLES = 1_000
+"""In an implication, or in the graph whose Markov statements it starts from."""
+
+PROOF_PREMISES = 5_000
+"""Given statements."""
+
+PROOF_LINES = 10_000
+"""A typed proof."""
+
+PROOF_SECONDS = 10.0
+"""The search for a proof or a counterexample, unless the user allows more."""

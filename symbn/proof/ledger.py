@@ -54,8 +54,9 @@ class Ledger:
                 ordered[pending.pop()] = None
         return list(dict.fromkeys([*(p for p in self._premises if p in ordered), *ordered]))
 
-    def lines(self, goal: Triple, universe: Universe) -> list[Line]:
-        numbers = {triple: number for number, triple in enumerate(self.support(goal))}
+    def lines(self, goals: Iterable[Triple], universe: Universe) -> list[Line]:
+        needed = dict.fromkeys(triple for goal in goals for triple in self.support(goal))
+        numbers = {triple: number for number, triple in enumerate(needed)}
         lines = []
         for triple in numbers:
             rule, uses, identity = self.reasons[triple]

@@ -1,0 +1,61 @@
+"""`symbn prove`."""
+
+from pathlib import Path
+
+import click
+
+from symbn import limits
+from symbn.cli import common
+from symbn.cli.progress import progress_bar
+from symbn.questions.proving import prover
+
+
+@click.command()
+@click.argument("goal")
+@click.option("--given", multiple=True, metavar="STATEMENT", help="A premise. Repeat it for more.")
+@click.option(
+    "--model",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Start from the Markov statements of this model's graph.",
+)
+@click.option("--positive", is_flag=True, help="Speak only of strictly positive distributions.")
+@click.option("--algebra", is_flag=True, help="Also argue from the product of the model's tables.")
+@click.option(
+    "--time-limit",
+    type=float,
+    default=limits.PROOF_SECONDS,
+    metavar="SECONDS",
+    help=f"Say 'unknown' after this long.  [default: {limits.PROOF_SECONDS:g}]",
+)
+@common.presenting
+def prove(
+    goal: str,
+    given: tuple[str, ...],
+    model: Path | None,
+    positive: bool,
+    algebra: bool,
+    time_limit: float,
+    out: common.Output,
+) -> None:
+    """Prove an independence, or refute it with a table.
+
+    Write a statement as 'X _|_ Y, W | Z', or as 'I(X, Z, {Y, W})' with the condition in the
+    middle. Exits with 0 if GOAL is proved, 1 if it is refuted or unknown, and 2 on bad input.
+
+    \b
+    Examples:
+      symbn prove 'X _|_ W | Z, Y' --given 'X _|_ Y, W | Z'
+      symbn prove 'X _|_ Y, W' --given 'X _|_ Y | W' --given 'X _|_ W | Y' --positive
+      symbn prove 'I(D, {A, C}, E)' --model five_nodes.bn
+      symbn prove 'A _|_ C | B' --model moving_sums.bn --algebra
+      symbn prove 'chain rule' --model burglary.bn
+    """
+    out.protect(model)
+    graph = common.open_document(model).model if model else None
+    with progress_bar().task("searching"):
+        found = prover.prove(
+            goal, given, model=graph, positive=positive, algebra=algebra, time_limit=time_limit
+        )
+    out.add(found.blocks, found.as_dict)
+    out.finish(0 if found else common.FAILED)

@@ -1,0 +1,70 @@
+"""`symbn verify`."""
+
+from pathlib import Path
+
+import click
+
+from symbn.cli import common
+from symbn.formats.files import read_text
+from symbn.language.proof_file import split_kinds
+from symbn.questions.proving import verifier
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option(
+    "--model",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="The model whose Markov statements a proof may use.",
+)
+@click.option("--goal", metavar="STATEMENT", help="What a proof must reach.")
+@click.option("--given", multiple=True, metavar="STATEMENT", help="What a proof may assume.")
+@click.option("--positive", is_flag=True, help="With --goal, allow intersection.")
+@click.option("--strict", is_flag=True, help="Require each use of symmetry to be stated.")
+@common.presenting
+def verify(
+    file: Path,
+    model: Path | None,
+    goal: str | None,
+    given: tuple[str, ...],
+    positive: bool,
+    strict: bool,
+    out: common.Output,
+) -> None:
+    """Check a typed proof, and say which line fails and why.
+
+    FILE has one statement a line. Line numbers, rule names and the lines that a rule uses may be
+    left out. Exits with 0 if the proof is right, 1 if it is not, and 2 on bad input.
+
+    \b
+    A proof:
+      1. X _|_ Y, W | Z    given
+      2. I(X, {Z, Y}, W)   weak union from 1
+
+    \b
+    Examples:
+      symbn verify mixing.proof
+      symbn verify five_nodes.proof --model five_nodes.bn --goal 'D _|_ E | A, C'
+    """
+    out.protect(file, model)
+    opened = common.open_document(model).model if model else None
+    proof, equations = split_kinds(read_text(file))
+    results = []
+    if proof or not equations:
+        results.append(
+            verifier.verify(
+                proof,
+                goal=goal,
+                given=given,
+                model=opened,
+                positive=positive,
+                strict=strict,
+                source=str(file),
+            )
+        )
+    if equations:
+        raise click.UsageError(f"{file} holds equations, and this command checks proofs.")
+    for result in results:
+        out.add(result.blocks, result.as_dict)
+    out.finish(0 if all(results) else common.FAILED)

@@ -1,0 +1,103 @@
+"""The words beside a line of a proof, such as `by weak union from (2)`."""
+
+import re
+from dataclasses import dataclass
+from difflib import get_close_matches
+from types import MappingProxyType
+
+from symbn.proof.kernel.derivations import PREMISE, SHANNON
+
+MARKOV, CITED, GOAL = "Markov", "cited", "goal"
+
+NO_AXIOMS = MappingProxyType(
+    {
+        "composition": "composition is no axiom: it fails in some distributions",
+        "transitivity": "transitivity is no axiom: it fails in some distributions",
+        "strong": "strong union is no axiom: it fails in some distributions",
+        **dict.fromkeys(
+            ("separation", "separated", "dsep"),
+            "d-separation is no axiom. Start from the Markov statements",
+        ),
+    }
+)
+"""Words that students cite as rules, and what to tell them."""
+
+_SPELLINGS = {
+    "symmetry": "symmetry symmetric symmetrie sym symm",
+    "decomposition": "decomposition decompose decomposing decomp decom dec dekomposition",
+    "weak union": "weakunion wu union",
+    "contraction": "contraction contract contracting contr contrac kontraktion",
+    "intersection": "intersection intersect inters inter",
+    PREMISE: "given givens premise premises premiss assumption assumptions assume assumed suppose "
+    "hypothesis hypotheses hyp prem known",
+    MARKOV: "markov markovian",
+    SHANNON: "shannon",
+    CITED: "cited",
+    GOAL: "goal claim theorem prove proved show wts rtp",
+}
+_RULES = {word: rule for rule, words in _SPELLINGS.items() for word in words.split()}
+_FILLERS = """a above again an and apply applied applying are as at axiom axioms by
+    conclude conclusion condition d desired distribution distributions done e finally first follows for from get gives graph graphoid
+    has have hence holds i in inequalities is it l line lines local next now obtain of on positive
+    positivity previous proof property q qed required rule s since so statement statements step steps
+    strictly that the then therefore this thus to use using via we which with"""
+_PLAIN = frozenset(_FILLERS.split())
+
+_NOT_REFERENCES = re.compile(
+    r"(?:axiom|theorem|lemma|property|exercise|slide|page)\s*[0-9][0-9.]*|(?<=\w)\[[^\]]*\]"
+    r"|(?<=markov)\W*(?:assumption|hypothesis)",
+    re.IGNORECASE,
+)
+_WORD = re.compile(
+    r"\b(?:(?i:l|line)?(?P<first>[0-9]{1,9})(?:\s*(?:-|\.\.|to)\s*(?P<last>[0-9]{1,9}))?"
+    r"|(?P<union>(?i:w(?:eak|\.))[-_ ]*(?i:union))|(?P<word>\w+))\b"
+)
+_CITED = re.compile(r"I([1-9][0-9]?)")
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    rules: frozenset[str] = frozenset()
+    """By the kernel's names, or `MARKOV`, `CITED` or `GOAL`."""
+    references: tuple[str, ...] = ()
+    """The labels of other lines."""
+    others: tuple[str, ...] = ()
+    """Words that name no rule."""
+
+    @property
+    def is_false(self) -> bool:
+        return any(word.lower() in NO_AXIOMS for word in self.others)
+
+
+def is_vocabulary(word: str) -> bool:
+    """A single capital is far likelier to be a variable."""
+    lower = word.lower()
+    is_known = lower in _RULES or lower in _PLAIN or lower == "weak" or word.isdecimal()
+    return is_known and not (len(word) == 1 and word.isupper())
+
+
+def _rule(word: str) -> str | None:
+    """A long name may have a slip in it, but composition is no slip for decomposition."""
+    if word in _RULES or word in NO_AXIOMS or not 8 <= len(word) <= 16:
+        return _RULES.get(word)
+    return next((_RULES[near] for near in get_close_matches(word, _RULES, 1, 0.85)), None)
+
+
+def read_reason(text: str, labels: frozenset[str], variables: frozenset[str]) -> Reason:
+    rules, references, others = set(), [], []
+    for match in _WORD.finditer(_NOT_REFERENCES.sub(" ", text)):
+        word = match["word"] or ""
+        if match["first"]:
+            first, last = int(match["first"]), int(match["last"] or match["first"])
+            references += map(str, range(first, last + 1) if 0 < last - first < 50 else {first, last})
+        elif match["union"]:
+            rules.add("weak union")
+        elif rule := _rule(word.lower()):
+            rules.add(rule)
+        elif _CITED.fullmatch(word) and (word not in variables or CITED in rules):
+            rules.add(word)
+        elif word in labels and word not in variables:
+            references.append(word)
+        elif word.lower() not in _PLAIN and word not in variables and word.strip("_"):
+            others.append(word)
+    return Reason(frozenset(rules), tuple(dict.fromkeys(references)), tuple(others))

@@ -1,0 +1,96 @@
+"""`prove`."""
+
+import math
+import re
+from collections.abc import Sequence
+
+from symbn import limits
+from symbn.derivation import records as rec
+from symbn.errors import QuestionError
+from symbn.model.base import Model
+from symbn.model.network import Network
+from symbn.model.statement import Statement
+from symbn.proof.deciding import Open, Proved, Refuted, decide, follows_if_positive
+from symbn.proof.premises import Premises
+from symbn.questions.proving import algebra as by_algebra
+from symbn.questions.proving import tasks
+from symbn.questions.proving.results import Implication
+from symbn.questions.proving.writing import ProofWriter, joint_of, refutation_blocks
+from symbn.render.outcome import Outcome
+
+_CHAIN_RULE = re.compile(r"\s*(?:the )?chain[ _-]?rule\s*", re.IGNORECASE)
+_SECONDS_FOR_A_HINT = 0.3
+
+
+def prove(
+    goal: tasks.StatementLike,
+    given: tasks.Statements = (),
+    *,
+    model: Model | None = None,
+    positive: bool = False,
+    algebra: bool = False,
+    time_limit: float = limits.PROOF_SECONDS,
+) -> Implication:
+    """Whether `goal` holds wherever the `given` statements and the `model`'s Markov statements do.
+
+    >>> prove("X _|_ W | Z, Y", given=["X _|_ Y, W | Z"])
+    proved: X ⊥ W | Z, Y
+      1.  X ⊥ Y, W | Z  given
+      2.  X ⊥ W | Z, Y  weak union from 1
+
+    `positive` speaks of strictly positive distributions only. `algebra` adds the argument by
+    sums and products, from the model's graph. The goal may also be "chain rule".
+    """
+    if not isinstance(time_limit, int | float) or not 0 < time_limit < math.inf:
+        raise QuestionError(f"the time limit is a number of seconds above 0, not {time_limit!r}.")
+    reader = tasks.reader_for(model)
+    premises = tasks.read_statements(given, reader)
+    is_chain_rule = isinstance(goal, str) and bool(_CHAIN_RULE.fullmatch(goal))
+    if (is_chain_rule or algebra) and (model is None or premises):
+        what = "the chain rule" if is_chain_rule else "the algebra"
+        raise QuestionError(f"{what} comes from a graph. Give a model, and no other premises.")
+    if is_chain_rule and model is not None:
+        return _chain_rule(tasks.network_of(model, reader))
+    wanted = tasks.read_statement(goal, reader)
+    reader.check_names()
+    network = None if model is None else tasks.network_of(model, reader)
+    known = Premises(premises, network and network.dag)
+    found = decide(known, wanted, positive, time_limit)
+    working: list[rec.Block] = []
+    if algebra and network is not None:
+        working = by_algebra.working(network, wanted)
+        found = by_algebra.explaining_away(network, wanted) or found
+    return _result(found, known, wanted, positive, time_limit, working)
+
+
+def _result(
+    found: Proved | Refuted | Open,
+    premises: Premises,
+    goal: Statement,
+    positive: bool,
+    seconds: float,
+    working: Sequence[rec.Block],
+) -> Implication:
+    if isinstance(found, Proved):
+        return Implication(
+            goal=str(goal),
+            verdict="proved",
+            method=found.theorem.method,
+            needs_positivity=found.theorem.needs_positivity,
+            _shown=[*ProofWriter(premises, [goal]).blocks(found), *working],
+        )
+    if isinstance(found, Open):
+        why = found.why or f"Neither a proof nor a counterexample was found in {seconds:g} s."
+        shown = [Outcome(("unknown: ", goal)), rec.remark(why), *working]
+        return Implication(goal=str(goal), verdict="unknown", _shown=shown)
+    joint = joint_of(found.table)
+    headline, *table = refutation_blocks(found, joint, premises, goal, positive)
+    if not positive and follows_if_positive(premises, goal, _SECONDS_FOR_A_HINT):
+        table.append(rec.remark("It does follow for strictly positive distributions (--positive)."))
+    shown = [headline, *working, *table]
+    return Implication(goal=str(goal), verdict="refuted", counterexample=joint, _shown=shown)
+
+
+def _chain_rule(network: Network) -> Implication:
+    shown = [Outcome(("proved: the chain rule of the network",)), *by_algebra.chain_rule(network)]
+    return Implication(goal="chain rule", verdict="proved", method="graphoid", _shown=shown)
