@@ -53,12 +53,16 @@ from symbn.questions.functions import (
     probability,
     stationary,
 )
+from symbn.questions.proving.prover import prove
+from symbn.questions.proving.results import Implication, Verification
+from symbn.questions.proving.verifier import verify
 
 __version__ = "0.1.0"
 
 __all__ = [
     "Answer",
     "FileError",
+    "Implication",
     "ImpossibleEvidence",
     "Joint",
     "Model",
@@ -76,6 +80,7 @@ __all__ = [
     "UnknownName",
     "ValueTable",
     "Variable",
+    "Verification",
     "ask",
     "bare_graph",
     "bayes_factor",
@@ -100,6 +105,8 @@ __all__ = [
     "parse",
     "posterior",
     "probability",
+    "prove",
     "save",
     "stationary",
+    "verify",
 ]

@@ -50,7 +50,7 @@ class ProofFile:
     identities: dict[str, Identity] = field(default_factory=dict)
     """For Shannon's inequalities, by the label of their line."""
     skipped: list[int] = field(default_factory=list)
-    """The lines of prose below the first step."""
+    """The lines below the first step that name a variable, but hold no statement."""
 
 
 @dataclass(slots=True)
@@ -71,6 +71,13 @@ class _Row:
         return self.code[self.spans[-1][1] :] if self.spans else ""
 
 
+def _row(line: Place, code: str, start: int) -> _Row:
+    label = _LABEL.match(code, start)
+    assert label is not None
+    name = str(int(label["number"])) if label["number"] else label["letter"] or ""
+    return _Row(at(line, label.end(), len(code)), code, name)
+
+
 def _rows(text: str, source: str) -> Iterator[_Row]:
     for number, raw in enumerate(re.split(r"\r\n|\r|\n", text), 1):
         place = Place(raw, 0, len(raw), source, number)
@@ -79,10 +86,8 @@ def _rows(text: str, source: str) -> Iterator[_Row]:
         if code.lstrip().startswith("|") and code.endswith("|"):
             # In a Markdown table the last cell is the reason.
             code = re.sub(r"\|([^|⊥]*)\|$", r";\1", code)
-        label = _LABEL.match(code)
-        if label and re.search(r"[\w⊥]", code):
-            name = str(int(label["number"])) if label["number"] else label["letter"] or ""
-            yield _Row(at(place, label.end(), len(code)), code, name)
+        if re.search(r"[\w⊥]", code):
+            yield _row(place, code, 0)
 
 
 def _is_reason(item: re.Match[str]) -> bool:
@@ -107,7 +112,7 @@ def _bar_span(row: _Row, edge: int, sign: int) -> tuple[int, int]:
     start = runs[-1].start() if runs and not code[runs[-1].end() : sign].strip() else sign
     end = len(rest[0].rstrip()) + sign
     is_in_columns = re.match(r"\s\s+[^\s,]", code[end:]) and not code[edge:start].strip()
-    if is_in_columns or re.fullmatch(r"\s*(?:proved|given):\s*", code[:start]):
+    if is_in_columns or re.fullmatch(r"\s*(?:proved[a-z, ]*|given):\s*", code[:start]):
         return start, end
     for item, following in pairwise(_ITEMS.finditer(code, start, sign)):
         if not _is_reason(item):
@@ -119,8 +124,9 @@ def _bar_span(row: _Row, edge: int, sign: int) -> tuple[int, int]:
     return start, end
 
 
-def _find_statements(row: _Row) -> None:
-    edge = row.place.start
+def _find_statements(row: _Row) -> _Row | None:
+    """A semicolon may part two steps. What follows it is then given back, as a row of its own."""
+    edge, rest = row.place.start, None
     while found := _START.search(row.code, edge):
         if found[0] == "⊥":
             start, end = _bar_span(row, edge, found.start())
@@ -130,7 +136,12 @@ def _find_statements(row: _Row) -> None:
         if _NEGATION.search(row.code[max(edge, start - 20) : start]):
             raise ParseError("only independences can be assumed or proved, not dependences.", here)
         if row.spans and not _BETWEEN.fullmatch(row.code, edge, start):
-            raise ParseError("write one statement a line, and cite others by their numbers.", here)
+            cut = row.code.rfind(";", edge, start)
+            if cut < 0:
+                raise ParseError("write one statement a line, and cite others by number.", here)
+            rest = _row(row.place, row.code, cut + 1)
+            row.code = row.code[:cut]
+            break
         row.spans.append((start, end))
         edge = end
     if re.search(r"[|{}]", row.after + row.before.strip(" |-")) or _has_bare_number(row):
@@ -139,6 +150,7 @@ def _find_statements(row: _Row) -> None:
             "quotes around a name that is a number or has odd characters.",
             row.place,
         )
+    return rest
 
 
 def _has_bare_number(row: _Row) -> bool:
@@ -210,11 +222,13 @@ def read_proof(text: str, source: str, reader: StatementReader) -> ProofFile:
         elif kind == "equations":
             raise ParseError("this is an equation, not an independence.", part[0].place)
         else:
-            rows += part
-    if len(rows) > limits.PROOF_LINES:
-        raise TooLarge(f"a proof may have {limits.PROOF_LINES:,} lines at most.")
+            row: _Row | None = part[0]
+            while row is not None:
+                rows.append(row)
+                if len(rows) > limits.PROOF_LINES:
+                    raise TooLarge(f"a proof may have {limits.PROOF_LINES:,} lines at most.")
+                row = _find_statements(row)
     for row in rows:
-        _find_statements(row)
         row.sets = [reader.read(at(row.place, start, end)) for start, end in row.spans]
     _sort_rows(rows, frozenset(reader.names), proof)
     if not proof.steps:
@@ -228,10 +242,11 @@ def _sort_rows(rows: list[_Row], variables: frozenset[str], proof: ProofFile) ->
     for row in rows:
         before, after = (read_reason(words, labels, variables) for words in (row.before, row.after))
         if not row.spans:
-            if proof.steps and row.label:
+            is_about_variables = not variables.isdisjoint(re.findall(r"\w+", row.before))
+            if proof.steps and row.label and (is_about_variables or before.rules):
                 raise ParseError(f"this line has no statement. Write it as {USAGE}.", row.place)
             heading = before.rules & {PREMISE, GOAL} if len(row.code.split()) < 4 else frozenset()
-            if proof.steps and (before.others or before.references):
+            if proof.steps and is_about_variables:
                 proof.skipped.append(row.place.line)
             continue
         _check_edges(row, variables)

@@ -36,11 +36,14 @@ _SPELLINGS = {
     GOAL: "goal claim theorem prove proved show wts rtp",
 }
 _RULES = {word: rule for rule, words in _SPELLINGS.items() for word in words.split()}
-_FILLERS = """a above again an and apply applied applying are as at axiom axioms by
-    conclude conclusion condition d desired distribution distributions done e finally first follows for from get gives graph graphoid
-    has have hence holds i in inequalities is it l line lines local next now obtain of on positive
-    positivity previous proof property q qed required rule s since so statement statements step steps
-    strictly that the then therefore this thus to use using via we which with"""
+_FILLERS = """
+    a above again also an and applied applies apply applying are as at axiom axioms both by clearly
+    conclude conclusion condition consequently d derived desired distribution distributions done e
+    finally first follows for from get gives graph graphoid has have hence holds i in inequalities
+    is it l last line lines local next now obtain obtained obtains of on positive positivity
+    previous proof property q qed required rule rules s since so statement statements step steps
+    strictly that the then therefore this thus to two use using via we which with yields
+"""
 _PLAIN = frozenset(_FILLERS.split())
 
 _NOT_REFERENCES = re.compile(
@@ -84,12 +87,15 @@ def _rule(word: str) -> str | None:
 
 
 def read_reason(text: str, labels: frozenset[str], variables: frozenset[str]) -> Reason:
-    rules, references, others = set(), [], []
+    rules, others = set(), []
+    references: list[str] = []
     for match in _WORD.finditer(_NOT_REFERENCES.sub(" ", text)):
         word = match["word"] or ""
         if match["first"]:
             first, last = int(match["first"]), int(match["last"] or match["first"])
-            references += map(str, range(first, last + 1) if 0 < last - first < 50 else {first, last})
+            references += map(
+                str, range(first, last + 1) if 0 < last - first < 50 else {first, last}
+            )
         elif match["union"]:
             rules.add("weak union")
         elif rule := _rule(word.lower()):

@@ -99,7 +99,9 @@ class _Rounds:
         if wanted in self._ledger.reasons:
             return True
         draft = Ledger(facts)
-        if not Closure(facts, goal=wanted, deadline=self._deadline.share(0.2)).derive(wanted, draft):
+        if not Closure(facts, goal=wanted, deadline=self._deadline.share(0.2)).derive(
+            wanted, draft
+        ):
             found = entropies.identity(self._problem.size, facts, wanted, self._deadline)
             if found is None:
                 return False

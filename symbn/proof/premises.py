@@ -24,7 +24,9 @@ class Premises:
     def __init__(self, given: Iterable[Statement] = (), dag: Dag | None = None) -> None:
         self.given, self.dag = tuple(given), dag
         if len(self.given) > limits.PROOF_PREMISES:
-            raise TooLarge(f"a proof may start from {limits.PROOF_PREMISES:,} given statements at most.")
+            raise TooLarge(
+                f"a proof may start from {limits.PROOF_PREMISES:,} given statements at most."
+            )
         check_variable_count(len(dag.order if dag else names_in(self.given)))
         found = (markov_statement(dag, node) for node in dag.parents) if dag else ()
         self.markov = tuple(filter(None, found))

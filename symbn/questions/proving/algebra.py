@@ -7,7 +7,9 @@ from symbn.derivation import expressions as ex
 from symbn.derivation import records as rec
 from symbn.errors import TooLarge
 from symbn.graph.separation import is_separated
-from symbn.model.events import Ranging, joined
+from symbn.inference.evaluation import Evaluator
+from symbn.inference.situation import Options
+from symbn.model.events import Is, Ranging, joined
 from symbn.model.network import Network
 from symbn.model.statement import Statement
 from symbn.proof.deciding import Refuted
@@ -16,7 +18,7 @@ from symbn.proof.kernel.tables import Distribution, check_counterexample
 from symbn.proof.ledger import Ledger
 from symbn.proof.premises import Premises
 from symbn.proof.triples import Universe, claim_of, names_in
-from symbn.questions.proving.writing import ProofWriter
+from symbn.questions.proving.writing import ProofWriter, joint_of
 
 _MOST_VARIABLES = 100
 _Names = Sequence[str]
@@ -70,7 +72,7 @@ def chain_rule(network: Network) -> list[rec.Block]:
     lines = ledger.lines(map(universe.triple, used), universe)
     for statement in used:
         check_proof(lines, premises.by_claim, claim_of(statement))
-    entries = (ex.Entry(*terms.ranging([n]), terms.ranging(terms.parents[n])) for n in upwards)
+    entries = (ex.Entry(terms.ranging([n])[0], terms.ranging(terms.parents[n])) for n in upwards)
     steps = [
         rec.Step(_times(terms.p([node], later[node]) for node in upwards), "chain rule"),
         rec.Step(_times(terms.tables(upwards)), "independence", uses=tuple(used)),
@@ -118,10 +120,17 @@ def _by_factors(terms: _Terms, goal: Statement) -> list[rec.Block]:
         hidden = [node for node in terms.nodes if node in part and node not in side]
         blocks.append(rec.Definition(name, terms.summed(hidden, _times(terms.tables(nodes)))))
     all_f, all_g = terms.summed(x, f), terms.summed(y, g)
-    blocks.append(rec.Chain(terms.p(x + y + z), (*_expanded(terms, goal), rec.Step(_times((f, g)), "grouping"))))
+    blocks.append(
+        rec.Chain(
+            terms.p(x + y + z), (*_expanded(terms, goal), rec.Step(_times((f, g)), "grouping"))
+        )
+    )
     if not z:
         margins = terms.p(x), terms.p(y)
-        blocks += (rec.Chain(m, (rec.Step(name, "summing out"),)) for m, name in zip(margins, (f, g), strict=True))
+        blocks += (
+            rec.Chain(m, (rec.Step(name, "summing out"),))
+            for m, name in zip(margins, (f, g), strict=True)
+        )
         return [*blocks, rec.Chain(terms.p(x + y), (rec.Step(_times(margins), "the lines above"),))]
     for kept, factors in (x + z, (f, all_g)), (y + z, (g, all_f)), (z, (all_f, all_g)):
         blocks.append(rec.Chain(terms.p(kept), (rec.Step(_times(factors), "summing out"),)))
@@ -147,8 +156,8 @@ def working(network: Network, goal: Statement) -> list[rec.Block]:
     if not is_separated(network.dag, goal):
         (step,) = _expanded(terms, goal)
         step = rec.Step(terms.over(step.expression, given), step.rule, step.detail)
-        remark = rec.remark("The tables tie the two sides together, so this need not factor.")
-        return [rec.Chain(wanted, (step,)), remark]
+        remark = rec.remark("In algebra, the tables tie the sides together. This need not factor:")
+        return [remark, rec.Chain(wanted, (step,))]
     opening = rec.remark("The same by algebra, for all states where the conditions are possible:")
     if steps := _one_valve(terms, goal):
         return [opening, rec.Chain(wanted, tuple(steps))]
@@ -167,7 +176,7 @@ def _unobserved_collider(terms: _Terms, goal: Statement) -> rec.Chain:
     return rec.Chain(terms.p(roots), tuple(steps))
 
 
-def explaining_away(network: Network, goal: Statement) -> Refuted | None:
+def explaining_away(network: Network, goal: Statement) -> tuple[Refuted, rec.Block] | None:
     """For X → Z ← Y given Z: Z is likely if either cause is there, so one explains it away."""
     names = names_in([goal])
     if len(names) != 3 or len(goal.given) != 1:
@@ -180,4 +189,11 @@ def explaining_away(network: Network, goal: Statement) -> Refuted | None:
         weights[tuple(states.get(name, 0) for name in network.tables)] = 3 if z == x | y else 1
     table = Distribution(tuple(network.tables), dict(sorted(weights.items())))
     markov = Premises(dag=network.dag).by_claim
-    return Refuted(table, check_counterexample(table, markov, claim_of(goal), positive=True))
+    refuted = Refuted(table, check_counterexample(table, markov, claim_of(goal), positive=True))
+    joint = joint_of(table)
+    cause, other, effect = (Is(joint.variable(name), "1") for name in names)
+    text: list[rec.Inline] = ["Explaining away: "]
+    for given, link in ((effect,), ", but "), ((effect, other), "."):
+        chance = ex.Probability(cause, given)
+        text += chance, " = ", ex.Constant(Evaluator(joint, Options()).simplified(chance, {})), link
+    return refuted, rec.remark(*text)

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from dataclasses import replace
 
 from symbn import limits
 from symbn.derivation import records as rec
@@ -54,13 +54,15 @@ def prove(
     wanted = tasks.read_statement(goal, reader)
     reader.check_names()
     network = None if model is None else tasks.network_of(model, reader)
-    known = Premises(premises, network and network.dag)
+    known = Premises(premises, network.dag if network else None)
     found = decide(known, wanted, positive, time_limit)
-    working: list[rec.Block] = []
-    if algebra and network is not None:
-        working = by_algebra.working(network, wanted)
-        found = by_algebra.explaining_away(network, wanted) or found
-    return _result(found, known, wanted, positive, time_limit, working)
+    if not algebra or network is None:
+        return _result(found, known, wanted, positive, time_limit)
+    working = by_algebra.working(network, wanted)
+    if example := by_algebra.explaining_away(network, wanted):
+        found, working = example[0], [*working, example[1]]
+    result = _result(found, known, wanted, positive, time_limit)
+    return replace(result, _shown=[*result.blocks(), *working])
 
 
 def _result(
@@ -69,7 +71,6 @@ def _result(
     goal: Statement,
     positive: bool,
     seconds: float,
-    working: Sequence[rec.Block],
 ) -> Implication:
     if isinstance(found, Proved):
         return Implication(
@@ -77,17 +78,16 @@ def _result(
             verdict="proved",
             method=found.theorem.method,
             needs_positivity=found.theorem.needs_positivity,
-            _shown=[*ProofWriter(premises, [goal]).blocks(found), *working],
+            _shown=list(ProofWriter(premises, [goal]).blocks(found)),
         )
     if isinstance(found, Open):
         why = found.why or f"Neither a proof nor a counterexample was found in {seconds:g} s."
-        shown = [Outcome(("unknown: ", goal)), rec.remark(why), *working]
+        shown: list[rec.Block] = [Outcome(("unknown: ", goal)), rec.remark(why)]
         return Implication(goal=str(goal), verdict="unknown", _shown=shown)
     joint = joint_of(found.table)
-    headline, *table = refutation_blocks(found, joint, premises, goal, positive)
+    shown = list(refutation_blocks(found, joint, premises, goal, positive))
     if not positive and follows_if_positive(premises, goal, _SECONDS_FOR_A_HINT):
-        table.append(rec.remark("It does follow for strictly positive distributions (--positive)."))
-    shown = [headline, *working, *table]
+        shown.append(rec.remark("It does follow for strictly positive distributions (--positive)."))
     return Implication(goal=str(goal), verdict="refuted", counterexample=joint, _shown=shown)
 
 

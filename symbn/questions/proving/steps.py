@@ -122,7 +122,8 @@ class StepChecker:
         for rule in main if cited else ():
             check_axiom(rule, cited, claim, strict)
         source = "the lines that it cites" if cited else "the lines above"
-        raise Rejected(f"{min(main, default='no axiom')} {'does not give' if main else 'gives'} it from {source}")
+        verdict = f"{min(main)} does not give" if main else "no axiom gives"
+        raise Rejected(f"{verdict} it from {source}")
 
     def _by_narrowing(self, claim: Claim, cited: Sequence[Claim], strict: bool) -> None:
         """Decomposition and weak union at once."""

@@ -127,8 +127,8 @@ class _Run:
         for step in self._steps:
             try:
                 self._take(step)
-            except Rejected as why:
-                return self._failed(step, f"{why}.{self._hint(step)}")
+            except Rejected as rejection:
+                return self._failed(step, f"{rejection}.{self._hint(step)}")
         lines, places = self._checker.lines, self._checker.places
         stated = {claim_of(Statement(*step.sets)): step for step in self._steps}
         theorems, needed = [], set()
@@ -143,7 +143,9 @@ class _Run:
             theorems.append(check_proof(lines, assumed, wanted, strict=False))
             needed |= {lines[place].claim for place in support(lines, places[last])}
             if theorems[-1].needs_positivity and not may_intersect:
-                claim = next(n.claim for n in lines if n.rule == "intersection" and n.claim in needed)
+                claim = next(
+                    n.claim for n in lines if n.rule == "intersection" and n.claim in needed
+                )
                 why = f"intersection holds only {POSITIVE}, and the task does not assume one."
                 return self._failed(stated[claim], why)
             if last in self._unmarked:
@@ -162,11 +164,15 @@ class _Run:
             return ""
         labels = {claim: label for label, claim in self._checker.labelled.items() if label}
         for (rule, uses), is_strict in self._checker.other_ways(claim_of(statement)):
-            sources = (f"line {labels[u]}" if u in labels else self._written.get(u, u) for u in uses)
+            sources = (
+                f"line {labels[u]}" if u in labels else self._written.get(u, u) for u in uses
+            )
             more = "" if is_strict else ", with symmetry on a line of its own"
             return f" It does follow by {rule} from {' and '.join(map(str, sources))}{more}."
         markov = set(map(claim_of, self._premises.markov))
-        assumed = [n.claim for n in self._checker.lines if n.rule == PREMISE and n.claim not in markov]
+        assumed = [
+            n.claim for n in self._checker.lines if n.rule == PREMISE and n.claim not in markov
+        ]
         if not (assumed or markov) or step.reason.rules == {PREMISE}:
             return ""
         premises = Premises(map(self._written.__getitem__, assumed), self._premises.dag)
@@ -179,7 +185,9 @@ class _Run:
 
     def _failed(self, step: Step | None, why: str) -> Verification:
         if step is None:
-            return Verification(verdict="invalid", message=why, _shown=[Outcome(("invalid: ", why))])
+            return Verification(
+                verdict="invalid", message=why, _shown=[Outcome(("invalid: ", why))]
+            )
         place = step.place
         is_typed = any(own.place is place and own.label for own in self._typed.steps)
         where = f"line {step.label}" if is_typed else f"line {place.line} of the text"
@@ -195,18 +203,21 @@ class _Run:
         shown: list[rec.Block] = []
         markov = set(map(claim_of, self._premises.markov))
         for theorem in theorems:
-            sources: list[rec.Inline] = [self._written[c] for c in theorem.premises if c not in markov]
+            sources: list[rec.Inline] = [
+                self._written[c] for c in theorem.premises if c not in markov
+            ]
             sources += ["the Markov statements"] * (not markov.isdisjoint(theorem.premises))
             caveat = f", {POSITIVE}" * theorem.needs_positivity
             conclusion = self._written[theorem.conclusion]
-            text = (conclusion, " follows from ", *rec.separated(sources, " and "), caveat)
+            listed = rec.separated(sources, " and " if len(sources) < 3 else "; ")
+            text = (conclusion, " follows from ", *listed, caveat)
             shown.append(Outcome(("valid: ", *text)))
         if MARKOV in self._assumable and any(MARKOV in step.reason.rules for step in self._steps):
             shown.append(rec.remark("Without a model, the Markov statements are taken as given."))
         if any(theorem.method == "cited" for theorem in theorems):
             shown.append(rec.remark("It rests on a cited rule, which symbn takes on trust."))
         if skipped := self._typed.skipped:
-            shown.append(rec.remark(f"Lines of the text without a statement: {listing(skipped)}."))
+            shown.append(rec.remark(f"Lines of the text taken as prose: {listing(skipped)}."))
         return Verification(
             verdict="valid",
             message=plain(text),

@@ -24,10 +24,7 @@ from symbn.render.outcome import Outcome
 
 POSITIVE = "for strictly positive distributions"
 _MOST_ROWS_SHOWN = 256
-_SOURCE = (
-    "The cited rules are taken on trust from M. Studený, Conditional independence structures over "
-    "four discrete random variables revisited (2021), arXiv:2012.04092."
-)
+_SOURCE = "The cited rules are taken on trust from Studený (2021), arXiv:2012.04092."
 
 
 def _number(value: Fraction) -> sympy.Rational:
@@ -79,13 +76,12 @@ class ProofWriter:
         certificates = {n: c for n, line in enumerate(proved.lines, 1) if (c := line.certificate)}
         for number, certificate in certificates.items():
             yield Outcome((f"identity for line {number}:",))
-            sides = self._sum(certificate.vanishing), self._sum(certificate.bounded)
-            yield Outcome((sides[0],), indent=4)
-            yield Outcome(("= ", sides[1]), indent=2)
+            left, right = self._sum(certificate.vanishing), self._sum(certificate.bounded)
+            yield rec.Chain(left, (rec.Step(right),))
         if certificates:
             yield rec.remark(
                 "Written out in entropies, both sides of an identity are the same. Its left side "
-                "is 0 by the lines used, and no term on its right is negative, so each is 0."
+                "vanishes by the lines used, and no term on its right is negative, so each vanishes."
             )
         if theorem.method == "cited":
             yield rec.remark(_SOURCE)
@@ -95,7 +91,8 @@ def joint_of(table: Distribution) -> Joint:
     columns = zip(table.variables, zip(*table.weights, strict=True), strict=True)
     variables = [Variable(name, sorted(set(states))) for name, states in columns]
     total = sum(table.weights.values())
-    return Joint(variables, {w: sympy.Rational(n, total) for w, n in table.weights.items()})
+    worlds = {tuple(map(str, w)): sympy.Rational(n, total) for w, n in table.weights.items()}
+    return Joint(variables, worlds)
 
 
 def _failing_equation(refuted: Refuted, joint: Joint, goal: Statement) -> Iterator[rec.Block]:
@@ -135,7 +132,7 @@ def refutation_blocks(
     yield rec.remark(f"In this {'strictly positive ' * positive}table {held}the goal fails:")
     places = [place for place, variable in enumerate(joint.variables) if variable.size > 1]
     varying = tuple(joint.variables[place] for place in places)
-    rows = tuple(
+    rows: tuple[tuple[rec.Text, ...], ...] = tuple(
         (*((world[place],) for place in places), (ex.Constant(value),))
         for world, value in joint.worlds.items()
     )
