@@ -81,7 +81,7 @@ class ProofWriter:
         if certificates:
             yield rec.remark(
                 "Written out in entropies, both sides of an identity are the same. Its left side "
-                "vanishes by the lines used, and no term on its right is negative, so each vanishes."
+                "vanishes by the lines used. No term on its right is negative, so each vanishes."
             )
         if theorem.method == "cited":
             yield rec.remark(_SOURCE)
