@@ -42,6 +42,9 @@ CHAIN_STATES = 256
 MEMORY_BYTES = 2 * 2**30
 """The factors of one elimination, unless the user allows more."""
 
+ORDERED_VARIABLES = 14
+"""The hidden variables of `best_order`."""
+
 LISTED_TIES = 100
 """Tied best assignments that are listed. All of them are counted."""
 

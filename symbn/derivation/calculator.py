@@ -1,5 +1,7 @@
 """The arithmetic of expression trees, which needs no model."""
 
+import sympy
+
 from symbn.algebra import arithmetic
 from symbn.algebra.numbers import ONE, Value
 from symbn.algebra.simplify import reduced
@@ -32,6 +34,8 @@ class Calculator:
                 return arithmetic.power(number, power)
             case ex.Function(name, argument):
                 return arithmetic.apply(name, self.value(argument, at))
+            case ex.Largest(operands):
+                return sympy.Max(*(self.value(operand, at) for operand in operands))
         raise QuestionError("this is not a number, so it cannot stand inside arithmetic.")
 
     def divide(self, top: Value, bottom: Value) -> Value:

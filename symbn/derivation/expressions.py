@@ -35,6 +35,11 @@ class Probability:
 
 
 @dataclass(frozen=True, slots=True)
+class Listed(Probability):
+    """P(x | u) as the table of X lists it. It looks the same, but has a value where P(u) is 0."""
+
+
+@dataclass(frozen=True, slots=True)
 class Odds:
     event: Event
     given: Given = ()

@@ -112,6 +112,13 @@ class Remark:
 
 
 @dataclass(frozen=True, slots=True)
+class Values(Remark):
+    """A paragraph from which on these symbols have these values."""
+
+    bindings: ex.Bindings
+
+
+@dataclass(frozen=True, slots=True)
 class Items:
     """A list with bullets."""
 

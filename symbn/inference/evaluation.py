@@ -204,10 +204,13 @@ class Evaluator(Calculator):
         return pairs
 
     def explanation(self, question: ex.MostProbable, at: Assignment) -> Explanation:
-        situation = self.situation(question.given, question.targets or (), at)
-        found = most_probable(situation, question.targets, self.region)
-        self.divisors += found.nonzero
-        return found
+        def make() -> Explanation:
+            situation = self.situation(question.given, question.targets or (), at)
+            found = most_probable(situation, question.targets, self.region)
+            self.divisors += found.nonzero
+            return found
+
+        return self._remember((question, *at.items()), make)
 
     def _stationary(self, event: Event, at: Assignment) -> Value:
         chain = self._remember(("chain", event), lambda: chain_of(self.model, event, self.options))

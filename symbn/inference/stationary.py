@@ -51,6 +51,7 @@ class Chain:
                 tables[variable] = model.tables[variable.name]
                 pending += tables[variable].parents
         self.past = list(past)
+        self.following = [_moved(variable, 1) for variable in past]
         size = math.prod(variable.size for variable in past)
         if size > limits.CHAIN_STATES:
             raise TooLarge(f"this chain has {size:,} states; the limit is {limits.CHAIN_STATES}.")
@@ -60,7 +61,7 @@ class Chain:
 
     def transitions(self) -> list[list[Value]]:
         """Row i, column j: the probability of moving from state i to state j."""
-        following = [_moved(variable, 1) for variable in self.past]
+        following = self.following
         step = Conditional(self._step, targets=following, known=self.past)
         matrix = []
         for before in self.states:
@@ -89,10 +90,13 @@ class Chain:
         tops, bottom = left.solve_den(right)
         return [top / left.domain.to_sympy(bottom) for top in tops.to_Matrix()], determinant
 
+    def chances(self, event: Event) -> list[Value]:
+        """The probability of the event after each state."""
+        return list(map(Conditional(self._step, event, known=self.past), self.states))
+
     def probability(self, event: Event, equilibrium: Sequence[Value]) -> Value:
-        given_past = Conditional(self._step, event, known=self.past)
-        pairs = zip(equilibrium, self.states, strict=True)
-        return reduced(sympy.Add(*(share * given_past(state) for share, state in pairs)))
+        pairs = zip(equilibrium, self.chances(event), strict=True)
+        return reduced(sympy.Add(*(share * chance for share, chance in pairs)))
 
 
 def chain_of(model: object, event: Event, options: Options) -> Chain:

@@ -55,7 +55,16 @@ class ValueTable(Mapping[tuple[str, ...], Value | None]):
         return render([self._grid()], Style(abridge=True))
 
 
-Result: TypeAlias = Value | bool | str | list[Value] | list[str] | frozenset[str] | ValueTable
+Result: TypeAlias = (
+    Value
+    | bool
+    | str
+    | list[Value]
+    | list[str]
+    | list[tuple[str, ...]]
+    | frozenset[str]
+    | ValueTable
+)
 
 
 def as_json(value: Result | None) -> Any:
@@ -63,6 +72,8 @@ def as_json(value: Result | None) -> Any:
         return "undefined"
     if isinstance(value, bool | str):
         return value
+    if isinstance(value, tuple):
+        return ", ".join(value)
     if isinstance(value, frozenset):
         return sorted(value)
     if isinstance(value, list):

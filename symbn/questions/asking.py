@@ -107,11 +107,26 @@ def answer(
 
     def derive() -> list[Block]:
         with guarded(None):
-            if isinstance(body, Inquiry):
-                return body.working(evaluator, found, manner or Manner())
-            return []
+            return _working(evaluator, body, found, manner or Manner())
 
     return replace(found, _derive=derive)
+
+
+def _working(
+    evaluator: Evaluator, question: ex.Question, found: Answer, manner: Manner
+) -> list[Block]:
+    if isinstance(question, ex.Phrase):
+        assert isinstance(question, Inquiry)
+        return question.working(evaluator, found, manner)
+    # Most questions are asked without their working, and need not load its code.
+    from symbn.explain import derivations
+
+    verdict = replace(found, conditions=()).blocks
+    if isinstance(question, ex.Comparison):
+        return [*derivations.of_comparison(evaluator, question, manner), *verdict()]
+    if isinstance(question, ex.Solve):
+        return [*derivations.of_equation(evaluator, question, manner), *verdict()]
+    return derivations.of_expression(evaluator, question, manner)
 
 
 def _found(evaluator: Evaluator, question: ex.Question, text: str) -> Answer:

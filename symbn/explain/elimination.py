@@ -1,0 +1,151 @@
+"""Variable elimination as an exam asks for it: the nested sum, then one factor after another."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from symbn.derivation import expressions as ex
+from symbn.derivation import records as rec
+from symbn.derivation.building import times
+from symbn.explain import enumeration
+from symbn.explain.goals import worlds_of
+from symbn.explain.plans import Layout, entries
+from symbn.explain.sheet import Sheet, value_of
+from symbn.inference.plan import Plan, Step
+from symbn.model.events import Assignment, Is, Ranging
+from symbn.model.variable import Variable
+
+_MOST_SYMBOLIC_CELLS = 64
+
+
+def _taken_out(
+    variable: Variable, factors: Sequence[ex.Expression], maximised: Collection[Variable]
+) -> ex.Expression:
+    return (ex.Maximum if variable in maximised else ex.Sum)((variable,), times(factors))
+
+
+def with_best_states(sheet: Sheet, table: rec.Tabulation, maximum: ex.Maximum) -> rec.Tabulation:
+    """Notes beside each row which states reach the maximum, for tracing back."""
+    (variable,) = maximum.variables
+
+    def noted(row: rec.Row) -> rec.Row:
+        at: Assignment = dict(zip(table.variables, row.states, strict=True))
+        top = value_of(row.cells[0][-1])
+        options = ((s, sheet.numbers(maximum.body, {**at, variable: s})) for s in variable.states)
+        values = {state: value_of(numbers) for state, numbers in options}
+        best = [Is(variable, s) for s, value in values.items() if value == max(values.values())]
+        return replace(row, remark=("at ", *rec.separated(best, " or ")) if top else ())
+
+    return replace(table, rows=tuple(map(noted, table.rows)))
+
+
+def _as_chain(name: ex.Named, row: rec.Row) -> rec.Chain:
+    """A factor without variables is one number, and needs no table."""
+    *working, value = row.cells[0]
+    return rec.Chain(name, (*map(rec.Step, working), rec.Step(value, detail=row.remark)))
+
+
+class Elimination:
+    """Writes the steps of a plan. Those of `maximised` variables take the maximum, not the sum."""
+
+    def __init__(
+        self, sheet: Sheet, layout: Layout, plan: Plan, maximised: Collection[Variable] = ()
+    ) -> None:
+        self._sheet, self._layout, self._plan = sheet, layout, plan
+        self._maximised, self._parts = maximised, layout.parts
+
+    def _nested(self) -> ex.Expression:
+        terms: list[ex.Expression] = list(map(self._parts.entry, self._parts.tables))
+        for step in self._plan.steps:
+            inputs = [terms[number] for number in sorted(step.inputs)]
+            terms.append(_taken_out(self._layout.variable(step), inputs, self._maximised))
+        return times(terms[number] for number in sorted(self._plan.remaining))
+
+    def opening(self, left: ex.Expression, steps: list[rec.Step]) -> None:
+        """`steps` lead from `left` to the flat sum. The nested one follows."""
+        if self._plan.steps and (nested := self._nested()) != steps[-1].expression:
+            moved = ["sums"] * bool(self._parts.hidden) + ["maxima"] * bool(self._maximised)
+            steps = [*steps, rec.Step(nested, f"moving {' and '.join(moved)} inward")]
+        self._sheet.write(rec.Chain(left, tuple(steps)))
+
+    def _has_room_for_factors(self) -> bool:
+        room, plan = self._sheet.room, self._plan
+        widest = max((len(step.inputs) for step in plan.steps), default=0)
+        return len(plan.steps) * 6 <= room.lines and max(widest, len(plan.remaining)) <= room.terms
+
+    def has_room_for_numbers(self) -> bool:
+        sheet, steps, tables = self._sheet, self._plan.steps, self._parts.tables
+        rows = [*map(self._layout.left_by, steps), worlds_of(self._parts.goal.ranging)]
+        if not self._has_room_for_factors() or max(rows) > sheet.room.rows:
+            return False
+        if any(self._layout.variable(step).size > sheet.room.terms for step in steps):
+            return False
+        if any(table.is_bare for table in tables) and sheet.manner.detail != "full":
+            return False
+        if any(table.is_bare or table.expressions for table in tables):
+            return not self._maximised and self._plan.cost <= _MOST_SYMBOLIC_CELLS
+        return sum(rows) <= sheet.room.lines
+
+    def factors(self, with_numbers: bool) -> ex.Expression | None:
+        """Writes each step. Gives the product that is left, unless only an outline fits."""
+        sheet, layout, steps = self._sheet, self._layout, self._plan.steps
+        if steps:
+            sheet.say("Order of elimination: ", rec.names_of(map(layout.variable, steps)), ".")
+        if not self._has_room_for_factors():
+            sheet.write(*(layout.outline(self._plan, sheet.room.rows) if steps else ()))
+            return None
+        terms: list[ex.Expression] = list(map(self._parts.entry, self._parts.tables))
+        for step in steps:
+            inputs = [terms[number] for number in sorted(step.inputs)]
+            terms.append(self._factor(step, inputs, with_numbers))
+        return times(terms[number] for number in sorted(self._plan.remaining))
+
+    def _factor(self, step: Step, inputs: list[ex.Expression], with_numbers: bool) -> ex.Named:
+        sheet, layout = self._sheet, self._layout
+        variable, scope = layout.variable(step), layout.variables(step.scope)
+        name = ex.Named("f", str(sheet.next_number()), tuple(map(Ranging, scope)))
+        body = _taken_out(variable, inputs, self._maximised)
+        is_brief = sheet.manner.detail == "brief"
+        if not is_brief:
+            verb = "Maximise" if variable in self._maximised else "Sum"
+            before = (
+                f"{len(inputs)} factors, whose product has" if inputs[1:] else "one factor, with"
+            )
+            sizes = f"{before} {entries(step.cells)}; the new factor has {layout.left_by(step):,}."
+            sheet.write(rec.remark(f"{verb} out ", variable, f". It is in {sizes}"))
+        sheet.write(rec.Definition(name, body))
+        if with_numbers:
+            table = sheet.tabulated(name, body, scope)
+            if isinstance(body, ex.Maximum):
+                table = with_best_states(sheet, table, body)
+            if not is_brief:
+                sheet.write(table if scope else _as_chain(name, table.rows[0]))
+        return name
+
+    def costs(self) -> None:
+        layout, plan = self._layout, self._plan
+        if plan.steps:
+            self._sheet.write(
+                layout.largest_factor(plan, "maximising" if self._maximised else "summing")
+            )
+            if not self._maximised and len(plan.steps) == len(self._parts.hidden):
+                self._sheet.write(*layout.comparison(plan), layout.operations(plan))
+
+
+def of_network(sheet: Sheet, layout: Layout, plan: Plan) -> bool:
+    """Writes the working of the joint of a goal. False if its arithmetic is not shown."""
+    parts, elimination = layout.parts, Elimination(sheet, layout, plan)
+    joint = parts.goal.joint()
+    enumeration.say_pruned(sheet, parts)
+    is_whole = len(plan.steps) == len(parts.hidden)
+    if enumeration.is_short(parts) and is_whole:
+        elimination.opening(joint.expression, enumeration.flat_sum(parts))
+    with_numbers = is_whole and elimination.has_room_for_numbers()
+    rest = elimination.factors(with_numbers)
+    if rest is not None and is_whole:
+        steps = [rec.Step(rest, "the factors that are left")]
+        if with_numbers:
+            enumeration.work_out_rows(sheet, joint, steps)
+        else:
+            sheet.write(rec.Chain(joint.expression, tuple(steps)))
+    elimination.costs()
+    return with_numbers

@@ -1,0 +1,86 @@
+"""Soft evidence: Jeffrey's rule, the Bayes factor, and the noisy sensor."""
+
+from symbn.algebra.numbers import ONE, Value
+from symbn.algebra.simplify import complement, is_zero, reduced
+from symbn.derivation import expressions as ex
+from symbn.derivation import records as rec
+from symbn.derivation.building import chance, plus, times, whole_number
+from symbn.explain.sentences import conditioning, observed
+from symbn.explain.sheet import Sheet
+from symbn.inference.updating import is_satisfiable, rest_of
+from symbn.model.events import Event, Is, joined, negated, variables_of
+from symbn.model.evidence import Do, Given, Soft
+
+
+def _last(given: Given) -> tuple[Soft, Given, list[Event]]:
+    """The last soft evidence, all that applies before it, and what is observed after it."""
+    place, soft = max((n, item) for n, item in enumerate(given) if isinstance(item, Soft))
+    after = given[place + 1 :]
+    before = (*given[:place], *(item for item in after if isinstance(item, Do)))
+    return soft, before, observed(after)
+
+
+def _cases(sheet: Sheet, soft: Soft) -> list[tuple[Event, Value]]:
+    """Each event with its number, and the rest with what it gets. Those with 0 are left out."""
+    weights = [sheet.evaluator.constant(weight) for weight in soft.weights]
+    cases = list(zip(soft.events, weights, strict=True))
+    if is_satisfiable(rest_of(soft)):
+        rest, variables = negated(joined("or", soft.events)), variables_of(*soft.events)
+        if len(variables) == 1 and all(isinstance(event, Is) for event in soft.events):
+            others = [Is(variables[0], state) for state in variables[0].states]
+            others = [event for event in others if event not in soft.events]
+            rest = others[0] if len(others) == 1 else rest
+        cases.append((rest, complement(weights) if soft.kind == "jeffrey" else ONE))
+    return [(event, weight) for event, weight in cases if not is_zero(weight)]
+
+
+def _weighted(sheet: Sheet, weight: Value, node: ex.Expression) -> ex.Expression:
+    return node if weight == 1 else times([sheet.entries.shown(weight), node])
+
+
+def by_odds(sheet: Sheet, node: ex.Odds) -> rec.Step | None:
+    """New odds from old, where the last evidence is a Bayes factor on the event itself."""
+    if not any(isinstance(item, Soft) for item in node.given):
+        return None
+    soft, before, after = _last(node.given)
+    prior = ex.Odds(node.event, (*before, *after))
+    if soft.kind != "factor" or soft.events != (node.event,) or not sheet.is_defined(prior):
+        return None
+    return rec.Step(times([sheet.entries.shown(soft.weights[0]), prior]), "Bayes factor")
+
+
+def _as_sensor(sheet: Sheet, soft: Soft, cases: list[tuple[Event, Value]]) -> None:
+    if len(cases) != 2:
+        return
+    (event, weight), (other, other_weight) = cases
+    factor = ex.Constant(reduced(weight / other_weight))
+    if soft.kind == "likelihood":
+        sheet.say("Only the ratio of the likelihoods matters: a Bayes factor of ", factor, ".")
+        return
+    sheet.say(
+        *("The Bayes factor is the report of a noisy sensor that is ", factor),
+        *(" times as likely to give it if ", event, " as if ", other, "."),
+    )
+
+
+def derive(sheet: Sheet, node: ex.Probability) -> None:
+    soft, before, after = _last(node.given)
+    if len(soft.events) > sheet.room.terms:
+        return sheet.fold(node, "The sum over all cases of the soft evidence is left out.")
+    cases = _cases(sheet, soft)
+    if soft.kind == "jeffrey":
+        if after:
+            return sheet.expand(node, conditioning(node.event, after, (*before, soft)))
+        terms = (_weighted(sheet, q, chance([node.event], (*before, e))) for e, q in cases)
+        return sheet.expand(node, rec.Step(plus(terms), "Jeffrey's rule"))
+    _as_sensor(sheet, soft, cases)
+    odds = ex.Odds(node.event, node.given)
+    if by_odds(sheet, odds):
+        from_odds = ex.Divide(odds, plus([whole_number(1), odds]))
+        return sheet.expand(node, rec.Step(from_odds, "probability from odds"))
+    # Weights and observations commute, so the observations can go first.
+    given = (*before, *after)
+    top = plus(_weighted(sheet, k, chance([node.event, event], given)) for event, k in cases)
+    bottom = plus(_weighted(sheet, k, chance([event], given)) for event, k in cases)
+    rule = "Bayes factor" if soft.kind == "factor" else "Bayes' rule for a noisy sensor"
+    return sheet.expand(node, rec.Step(ex.Divide(top, bottom), rule))
