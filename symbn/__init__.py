@@ -30,6 +30,7 @@ from symbn.model.base import Model
 from symbn.model.constructors import bare_graph, hmm, naive_bayes, noisy_or
 from symbn.model.joint import Joint
 from symbn.model.network import Network
+from symbn.model.statement import Statement
 from symbn.model.table import Table
 from symbn.model.temporal import TemporalModel
 from symbn.model.variable import Variable
@@ -39,7 +40,6 @@ from symbn.questions.drawing import Picture, draw
 from symbn.questions.functions import (
     bayes_factor,
     do,
-    dsep,
     entropy,
     jeffrey,
     kl_divergence,
@@ -56,6 +56,30 @@ from symbn.questions.functions import (
 from symbn.questions.proving.prover import prove
 from symbn.questions.proving.results import Implication, Verification
 from symbn.questions.proving.verifier import verify
+from symbn.questions.structure_functions import (
+    check_axioms,
+    dsep,
+    equivalent,
+    faithful_network,
+    independences,
+    independent,
+    independent_events,
+    is_faithful,
+    is_imap,
+    is_minimal_imap,
+    is_perfect_map,
+    markov_blanket,
+    markov_statements,
+    minimal_imap,
+    minimal_separators,
+    moral_graph,
+    reachable,
+    reverse_arc,
+    separations,
+    smallest_separator,
+    sparsest_imaps,
+    witness_network,
+)
 
 __version__ = "0.1.0"
 
@@ -71,6 +95,7 @@ __all__ = [
     "ParseError",
     "Picture",
     "QuestionError",
+    "Statement",
     "SymbnError",
     "Table",
     "TemporalModel",
@@ -84,17 +109,32 @@ __all__ = [
     "ask",
     "bare_graph",
     "bayes_factor",
+    "check_axioms",
     "do",
     "draw",
     "dsep",
     "entropy",
+    "equivalent",
+    "faithful_network",
     "hmm",
+    "independences",
+    "independent",
+    "independent_events",
+    "is_faithful",
+    "is_imap",
+    "is_minimal_imap",
+    "is_perfect_map",
     "jeffrey",
     "joint_of",
     "kl_divergence",
     "likelihood",
     "load",
     "logical",
+    "markov_blanket",
+    "markov_statements",
+    "minimal_imap",
+    "minimal_separators",
+    "moral_graph",
     "most_probable",
     "mutual_information",
     "naive_bayes",
@@ -106,7 +146,13 @@ __all__ = [
     "posterior",
     "probability",
     "prove",
+    "reachable",
+    "reverse_arc",
     "save",
+    "separations",
+    "smallest_separator",
+    "sparsest_imaps",
     "stationary",
     "verify",
+    "witness_network",
 ]

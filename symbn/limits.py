@@ -45,6 +45,24 @@ MEMORY_BYTES = 2 * 2**30
 ORDERED_VARIABLES = 14
 """The hidden variables of `best_order`."""
 
+SURVEYED_VARIABLES = 10
+"""For going through every statement about two variables."""
+
+SURVEYED_CELLS = 2**18
+"""All the marginals of a distribution whose every statement is checked."""
+
+AXIOM_VARIABLES = 8
+"""For going through every instance of the axioms."""
+
+SPARSEST_VARIABLES = 7
+"""For going through every order."""
+
+MARKOV_NODES = 2_000
+"""A graph whose Markov statements are all listed."""
+
+LISTED_SEPARATORS = 1_000
+"""The minimal separators of two sets."""
+
 LISTED_TIES = 100
 """Tied best assignments that are listed. All of them are counted."""
 

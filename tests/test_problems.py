@@ -8,8 +8,6 @@ import sympy
 import symbn
 
 NOT_COVERED_HERE = {
-    "independence": "independent_numeric minimal_imap factorises sparsest_dags markov_blanket "
-    "map_relation",
     "elimination orders": "ve_scopes best_order",
     "learning": "estimate em_step",
     "sampling": "lw_weight gibbs_conditional gibbs_matrix sample_from_uniforms sample_estimate",
@@ -133,9 +131,52 @@ def solve(problem, question):
     assert value(network(problem), text) == list(map(sympy.Rational, question["exact"]))
 
 
+def sets(question):
+    return ", ".join("{" + ", ".join(question[key]) + "}" for key in "xzy")
+
+
+def arrows(edges):
+    return [f"{parent} -> {child}" for parent, child in edges]
+
+
+def models(problem):
+    return [network(problem), *([joint(problem)] if "joint_table" in problem else [])]
+
+
 def dsep(problem, question):
-    sets = ", ".join("{" + ", ".join(question[key]) + "}" for key in "xzy")
-    assert value(network(problem), f"dsep({sets})") is question["exact"]
+    assert value(network(problem), f"dsep({sets(question)})") is question["exact"]
+
+
+def independent_numeric(problem, question):
+    for model in models(problem):
+        assert value(model, f"I({sets(question)})") is question["exact"]
+
+
+def minimal_imap(problem, question):
+    found = value(network(problem), f"imap({', '.join(question['order'])})")
+    assert sorted(found) == arrows(question["exact"])
+
+
+def factorises(problem, question):
+    for model in models(problem):
+        assert value(model, f"is_imap({', '.join(arrows(question['edges']))})") is question["exact"]
+
+
+def sparsest_dags(problem, question):
+    for model in models(problem):
+        found = sorted(sorted(graph.split(", ")) for graph in value(model, "sparsest"))
+        assert found == list(map(arrows, question["exact"]))
+
+
+def markov_blanket(problem, question):
+    assert value(network(problem), f"blanket({question['node']})") == set(question["exact"])
+
+
+def map_relation(problem, question):
+    model, graph = network(problem), ", ".join(arrows(question["edges"]))
+    assert value(model, f"is_imap({graph})") is (question["exact"] != "not-imap")
+    for word in "is_perfect_map", "equivalent":
+        assert value(model, f"{word}({graph})") is (question["exact"] == "perfect")
 
 
 KINDS = {
@@ -152,6 +193,12 @@ KINDS = {
     "symbolic": symbolic,
     "solve": solve,
     "dsep": dsep,
+    "independent_numeric": independent_numeric,
+    "minimal_imap": minimal_imap,
+    "factorises": factorises,
+    "sparsest_dags": sparsest_dags,
+    "markov_blanket": markov_blanket,
+    "map_relation": map_relation,
 }
 
 

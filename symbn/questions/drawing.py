@@ -23,7 +23,7 @@ from symbn.model.temporal import TemporalModel
 from symbn.model.variable import Variable
 from symbn.questions.asking import checked_model, guarded
 from symbn.questions.curves import plot_of
-from symbn.questions.functions import GivenLike, _given
+from symbn.questions.functions import GivenLike, given_of
 from symbn.questions.marked_paths import read_statement, with_paths
 from symbn.questions.registry import reader_for
 from symbn.render.notation import evidence_text
@@ -127,7 +127,7 @@ def draw(
 
 def _evidence(model: Model, given: GivenLike) -> Given:
     if not isinstance(given, str):
-        return _given(model, given)
+        return given_of(model, given)
     place, reader = whole(given), reader_for(model)
     with guarded(place):
         line = reader.parse(place)

@@ -21,12 +21,10 @@ from symbn.model import constructors
 from symbn.model.base import Model
 from symbn.model.events import Event, Is, Ranging, joined
 from symbn.model.evidence import Do, Evidence, Given, Soft
-from symbn.model.statement import Statement
 from symbn.model.table import Table
 from symbn.model.variable import State, Variable
 from symbn.questions.answer import Answer, ValueTable
 from symbn.questions.asking import answer, checked_model, guarded, options_for
-from symbn.questions.structure.separation import Separated
 
 Names: TypeAlias = str | Variable | Iterable[str | Variable]
 States: TypeAlias = Mapping[str, State]
@@ -77,6 +75,10 @@ def _variables(model: Model, names: Names) -> tuple[Variable, ...]:
     return tuple(scope.variable(name) for text in texts for name in expanded(text))
 
 
+def names_of(model: Model, names: Names) -> tuple[str, ...]:
+    return tuple(variable.name for variable in _variables(model, names))
+
+
 def _one_variable(model: Model, name: str | Variable) -> Variable:
     variables = _variables(model, name)
     if len(variables) != 1:
@@ -94,7 +96,7 @@ def _sentence(scope: Scope, text: str) -> Event:
     return event
 
 
-def _event(model: Model, event: EventLike) -> Event:
+def event_of(model: Model, event: EventLike) -> Event:
     if isinstance(event, str):
         return _sentence(Scope.of(checked_model(model)), event)
     if not isinstance(event, Mapping):
@@ -105,17 +107,17 @@ def _event(model: Model, event: EventLike) -> Event:
 
 def _evidence(model: Model, item: EvidenceLike) -> Evidence:
     if isinstance(item, Intervention):
-        return Do(_event(model, item.settings))
+        return Do(event_of(model, item.settings))
     if isinstance(item, SoftEvidence):
         variable = _one_variable(model, item.variable)
         if not item.weights:
             raise QuestionError(f"{item.kind} needs a number for at least one state of {variable}.")
         events = tuple(Is(variable, variable.state(state)) for state in item.weights)
         return Soft(item.kind, events, tuple(map(exact, item.weights.values())))
-    return _event(model, item)
+    return event_of(model, item)
 
 
-def _given(model: Model, given: GivenLike) -> Given:
+def given_of(model: Model, given: GivenLike) -> Given:
     items = given if isinstance(given, Sequence) and not isinstance(given, str) else [given]
     return tuple(_evidence(model, item) for item in items if item)
 
@@ -136,29 +138,29 @@ def posterior(
     """The probability of each state of `target`, in the states' order."""
     variable = _one_variable(model, target)
     options = options_for(model, order, max_memory)
-    situation, _ = situate(model, _given(model, given), [variable], options)
+    situation, _ = situate(model, given_of(model, given), [variable], options)
     chance = Conditional(situation, targets=[variable])
     return {state: chance({variable: state}) for state in variable.states}
 
 
 def probability(model: Model, event: EventLike, given: GivenLike = None) -> Value:
-    return _answer(model, ex.Probability(_event(model, event), _given(model, given))).value
+    return _answer(model, ex.Probability(event_of(model, event), given_of(model, given))).value
 
 
 def odds(model: Model, event: EventLike, given: GivenLike = None) -> Value:
-    return _answer(model, ex.Odds(_event(model, event), _given(model, given))).value
+    return _answer(model, ex.Odds(event_of(model, event), given_of(model, given))).value
 
 
 def most_probable(model: Model, targets: Names | None = None, given: GivenLike = None) -> Answer:
     """MAP over `targets`, or the MPE if there are none. See `.assignments` and `.ties`."""
     variables = None if targets is None else _variables(model, targets)
-    return _answer(model, ex.MostProbable(variables, _given(model, given)))
+    return _answer(model, ex.MostProbable(variables, given_of(model, given)))
 
 
 def entropy(model: Model, variables: Names, known: Names = (), given: GivenLike = None) -> Value:
     """In bits, averaged over the variables `known`, after the evidence `given`."""
     question = ex.Entropy(
-        _variables(model, variables), _variables(model, known), _given(model, given)
+        _variables(model, variables), _variables(model, known), given_of(model, given)
     )
     return _answer(model, question).value
 
@@ -168,7 +170,7 @@ def mutual_information(
 ) -> Value:
     """In bits, averaged over the variables `known`, after the evidence `given`."""
     x, y, z = (_variables(model, names) for names in (left, right, known))
-    return _answer(model, ex.MutualInformation(x, y, z, _given(model, given))).value
+    return _answer(model, ex.MutualInformation(x, y, z, given_of(model, given))).value
 
 
 def kl_divergence(
@@ -177,7 +179,7 @@ def kl_divergence(
     """KL(P(variables | p_given); P(variables | q_given)), in bits."""
     over = tuple(dict.fromkeys(_variables(model, variables)))
     table = joined("and", map(Ranging, over))
-    p, q = (ex.Probability(table, _given(model, given)) for given in (p_given, q_given))
+    p, q = (ex.Probability(table, given_of(model, given)) for given in (p_given, q_given))
     return _answer(model, ex.Divergence(p, q, over, over)).value
 
 
@@ -191,12 +193,6 @@ def stationary(model: Model, variable: str) -> dict[str, Value]:
 def parameters(model: Model) -> int:
     """The number of free parameters."""
     return int(cast(sympy.Integer, _answer(model, ex.Parameters()).value))
-
-
-def dsep(model: Model, left: Names, right: Names, *, given: Names = ()) -> bool:
-    """Whether `given` d-separates `left` from `right`."""
-    sets = (tuple(v.name for v in _variables(model, names)) for names in (left, right, given))
-    return bool(_answer(model, Separated(Statement(*sets))).value)
 
 
 def logical(variable: Variable, sentence: str, parents: Sequence[Variable]) -> Table:

@@ -9,9 +9,8 @@ from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from symbn.model.statement import Statement
-from symbn.proof.distribution.independences import Holds, check_count
-
-MOST_FOR_AXIOMS = 8
+from symbn.progress import SILENT, Progress
+from symbn.proof.distribution.independences import Holds
 
 _Triple: TypeAlias = tuple[int, int, int]
 """Left, right and given, each a set of variables as a bit mask."""
@@ -68,12 +67,11 @@ def _instance(names: Sequence[str], triples: Sequence[_Triple]) -> Instance:
     return Instance(tuple(premises), conclusion)
 
 
-def tally_axioms(names: Sequence[str], holds: Holds) -> list[Tally]:
+def tally_axioms(names: Sequence[str], holds: Holds, progress: Progress = SILENT) -> list[Tally]:
     """Intersection is the same with Y and W exchanged, so such a pair counts once."""
-    check_count(names, "a check of the axioms", MOST_FOR_AXIOMS)
     is_true = cache(lambda triple: holds(_statement(names, triple)))
     tallies = []
-    for axiom, shape in _SHAPES:
+    for axiom, shape in progress.over(_SHAPES, "trying the axioms"):
         tally = Tally(axiom, _instance("XZYW", shape(1, 4, 8, 2)))
         for x, y, w, z in _choices(len(names), has_w=axiom != "symmetry"):
             if axiom == "intersection" and y > w:

@@ -4,13 +4,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import combinations
 
+from symbn.algebra.numbers import Value, ratio
+from symbn.errors import ImpossibleEvidence
 from symbn.graph.markov import dag_with, elementary_statements, ordered_statements, touched
 from symbn.graph.separation import is_separated
+from symbn.inference.conditional import Conditional, assignments
+from symbn.inference.situation import Options, Situation
+from symbn.model.constructors import bare_graph
 from symbn.model.dag import Dag
+from symbn.model.joint import Joint
+from symbn.model.network import Network
+from symbn.model.rows import row_label
 from symbn.model.statement import Statement
-from symbn.proof.distribution.independences import Holds, check_count
-
-MOST_FOR_SPARSEST = 7
+from symbn.model.table import Table
+from symbn.progress import SILENT, Progress
+from symbn.proof.distribution.deciding import is_bare_above
+from symbn.proof.distribution.independences import Holds
 
 _Edges = frozenset[tuple[str, str]]
 
@@ -24,44 +33,80 @@ def false_claim(dag: Dag, holds: Holds) -> Statement | None:
     return None
 
 
-def missed_independence(dag: Dag, holds: Holds) -> Statement | None:
-    """One that holds and is no d-separation. An I-map without any is a perfect map."""
-    statements = elementary_statements(list(dag.parents))
-    return next((s for s in statements if not is_separated(dag, s) and holds(s)), None)
+def missed_independence(dag: Dag, holds: Holds, progress: Progress = SILENT) -> Statement | None:
+    """One that holds and is no d-separation. An I-map without any is a perfect map.
+
+    Pairs are enough: sets that are independent and d-connected hold such a pair.
+    """
+    statements = list(elementary_statements(list(dag.parents)))
+    with progress.task("deciding", len(statements)) as advance:
+        for statement in statements:
+            if not is_separated(dag, statement) and holds(statement):
+                return statement
+            advance(1)
+    return None
 
 
-def _without(node: str, parents: Iterable[str], parent: str) -> Statement:
+def without_parent(node: str, parents: Iterable[str], parent: str) -> Statement:
     return Statement((node,), (parent,), tuple(other for other in parents if other != parent))
 
 
 def spare_edge(dag: Dag, holds: Holds) -> Statement | None:
     """In an I-map, `child ⊥ parent | the other parents` for an edge that it can do without."""
-    statements = (_without(child, dag.parents[child], parent) for parent, child in dag.edges)
+    statements = (without_parent(child, dag.parents[child], parent) for parent, child in dag.edges)
     return next(filter(holds, statements), None)
+
+
+def screening_set(nodes: tuple[str, ...], others: Sequence[str], holds: Holds) -> tuple[str, ...]:
+    """A minimal set of the others, given which the nodes are independent of the rest of them.
+
+    One pass is enough: by weak union, one that is needed once stays needed.
+    """
+    kept = tuple(others)
+    for other in others:
+        fewer = tuple(name for name in kept if name != other)
+        kept = fewer if holds(Statement(nodes, (other,), fewer)) else kept
+    return kept
 
 
 def minimal_imap(order: Sequence[str], holds: Holds, known: Dag | None = None) -> Dag:
     """Each variable gets as parents a minimal set of earlier ones that screens off the rest.
 
-    `known` is an I-map, if one is at hand; it rules out most candidates without any numbers. One
-    pass is enough: by weak union, a parent that is needed once stays needed.
+    `known` is an I-map, if one is at hand; it rules out most candidates without any numbers.
     """
     parents: dict[str, Sequence[str]] = {}
     for place, node in enumerate(order):
-        own = order[:place]
+        earlier = order[:place]
         if known is not None:
-            near = touched(known, [node], own)
-            own = [name for name in own if name in near]
-        for parent in list(own):
-            statement = _without(node, own, parent)
-            own = statement.given if holds(statement) else own
-        parents[node] = own
+            near = touched(known, [node], earlier)
+            earlier = [name for name in earlier if name in near]
+        parents[node] = screening_set((node,), earlier, holds)
     return Dag(parents)
+
+
+def network_on(dag: Dag, model: Network | Joint, options: Options) -> Network:
+    """An I-map with the tables that the model gives it. That of a bare graph is bare too."""
+    graph = bare_graph(dag.edges, map(model.variable, dag.parents))
+    if isinstance(model, Network) and is_bare_above(model, dag.parents):
+        return graph
+    tables, notes = [], []
+    for family in graph.tables.values():
+        variable, parents = family.variable, family.parents
+        entry = Conditional(Situation(model, options), targets=[variable], known=parents)
+        values: list[Value] = []
+        for row in assignments(parents, "a table"):
+            try:
+                values += [entry(row | {variable: state}) for state in variable.states]
+            except ImpossibleEvidence:
+                values += [ratio(1, variable.size)] * variable.size
+                label = row_label(variable, parents, list(row.values()))
+                notes.append(f"{label} is uniform, since that case has probability 0.")
+        tables.append(Table.of_values(variable, parents, values))
+    return Network(tables, notes=notes)
 
 
 def sparsest_imaps(names: Sequence[str], holds: Holds) -> list[Dag]:
     """All I-maps with the fewest edges. One on a set is one on a smaller set, and a last node."""
-    check_count(names, "sparsest", MOST_FOR_SPARSEST)
 
     def fewest_parents(node: str, earlier: tuple[str, ...]) -> list[tuple[str, ...]]:
         for size in range(len(earlier)):

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TypeAlias
 
+from symbn import limits
 from symbn.algebra.rings import Cells
 from symbn.errors import TooLarge
 from symbn.graph.markov import elementary_statements
@@ -14,49 +15,51 @@ from symbn.inference.situation import Options, Situation
 from symbn.model.joint import Joint
 from symbn.model.network import Network
 from symbn.model.statement import Statement
-from symbn.proof.distribution.deciding import is_bare_above, names_in
+from symbn.model.variable import Variable
+from symbn.proof.distribution.deciding import decide, is_bare_above, names_in
 from symbn.proof.distribution.drawn import instance
 from symbn.proof.distribution.equations import all_zero, masses_of, rows_of
 
 Holds: TypeAlias = Callable[[Statement], bool]
-
-MOST_VARIABLES = 10
-"""For going through every statement about two variables."""
-
-MOST_CELLS = 2**18
-"""All the marginals of a distribution whose every statement is checked."""
 
 
 def is_bare(model: Network | Joint) -> bool:
     return isinstance(model, Network) and is_bare_above(model, model.tables)
 
 
-def check_count(names: Sequence[object], what: str, most: int = MOST_VARIABLES) -> None:
+def decider(model: Network | Joint, options: Options) -> Holds:
+    """For a model of any size: each statement is decided by itself, the graph being asked first."""
+    situation = Situation(model, options)
+    return cache(lambda statement: decide(situation, statement).holds)
+
+
+def check_count(names: Sequence[object], what: str, most: int = limits.SURVEYED_VARIABLES) -> None:
     if len(names) > most:
         raise TooLarge(
             f"{what} takes at most {most} variables, and here are {len(names)}. "
-            "Use a smaller model, or ask about single statements."
+            "Use fewer variables, or ask about single statements."
         )
 
 
-def marginal_cells(model: Network | Joint) -> int:
-    return math.prod(variable.size + 1 for variable in model.variables)
+def marginal_cells(variables: Sequence[Variable]) -> int:
+    return math.prod(variable.size + 1 for variable in variables)
 
 
 class _Marginals:
     """Each marginal of a small distribution is summed from one with a variable more."""
 
-    def __init__(self, model: Network | Joint, options: Options) -> None:
+    def __init__(self, model: Network | Joint, options: Options, names: Sequence[str]) -> None:
         self._model, self._situation = model, Situation(model, options)
-        self._axes = {variable.name: axis for axis, variable in enumerate(model.variables)}
-        self._ring = self._situation.ring(model.variables)
+        self._variables = list(map(model.variable, names))
+        self._axes = {name: axis for axis, name in enumerate(names)}
+        self._ring = self._situation.ring(self._variables)
         self._known: dict[frozenset[str], Cells] = {}
 
     def _of(self, names: frozenset[str]) -> Cells:
         if names not in self._known:
             extra = next((name for name in self._axes if name not in names), None)
             if extra is None:
-                cells = weigh(self._situation, self._model.variables, self._ring).cells
+                cells = weigh(self._situation, self._variables, self._ring).cells
             else:
                 cells = self._of(names | {extra}).sum(axis=self._axes[extra], keepdims=True)
             self._known[names] = cells
@@ -72,30 +75,46 @@ class _Marginals:
 
 
 class SmallDistribution:
-    """Decides any statement about a small model. With symbols, it must hold for all values."""
+    """Decides any statement about a few variables: those named, or else all of the model's.
 
-    def __init__(self, model: Network | Joint, options: Options, what: str) -> None:
+    With symbols, a statement must hold for all their values.
+    """
+
+    def __init__(
+        self,
+        model: Network | Joint,
+        options: Options,
+        what: str,
+        names: Sequence[str] = (),
+        most: int = limits.SURVEYED_VARIABLES,
+    ) -> None:
         self.model, self._options = model, options
-        self.names = [variable.name for variable in model.variables]
-        self._is_bare = is_bare(model)
-        check_count(self.names, what)
-        if not self._is_bare and marginal_cells(model) > MOST_CELLS:
+        self.names = list(names) or [variable.name for variable in model.variables]
+        self.is_bare = isinstance(model, Network) and is_bare_above(model, self.names)
+        check_count(self.names, what, most)
+        cells = marginal_cells(list(map(model.variable, self.names)))
+        if not self.is_bare and cells > limits.SURVEYED_CELLS:
             raise TooLarge(
-                f"{what} needs all the marginals, which have {marginal_cells(model):,} entries "
-                f"here; the limit is {MOST_CELLS:,}. Use fewer variables or states."
+                f"{what} needs all the marginals, which have {cells:,} entries here; the limit is "
+                f"{limits.SURVEYED_CELLS:,}. Use fewer variables or states."
             )
 
     @cached_property
     def _tests(self) -> list[_Marginals]:
         """Values for the symbols refute most statements far sooner than polynomials do."""
-        numeric = instance(self.model) if self.model.symbols else None
-        return [_Marginals(m, self._options) for m in (numeric, self.model) if m is not None]
+        models = instance(self.model) if self.model.symbols else None, self.model
+        return [_Marginals(m, self._options, self.names) for m in models if m is not None]
+
+    def holds_in_numbers(self, statement: Statement) -> bool:
+        """Without regard to the graph."""
+        return all(test.holds(statement) for test in self._tests)
 
     def holds(self, statement: Statement) -> bool:
         if isinstance(self.model, Network) and is_separated(self.model.dag, statement):
             return True
-        return not self._is_bare and all(test.holds(statement) for test in self._tests)
+        return not self.is_bare and self.holds_in_numbers(statement)
 
     def independences(self) -> list[Statement]:
         """Those about two single variables. They determine all the others."""
-        return list(filter(self.holds, elementary_statements(self.names)))
+        statements = list(elementary_statements(self.names))
+        return list(filter(self.holds, self._options.progress.over(statements, "deciding")))

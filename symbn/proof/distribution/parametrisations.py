@@ -7,7 +7,7 @@ import numpy as np
 
 from symbn import limits
 from symbn.errors import QuestionError, Undecided
-from symbn.graph.markov import dag_with, elementary_statements
+from symbn.graph.markov import dag_with
 from symbn.graph.paths import open_path, ways_down
 from symbn.graph.separation import is_separated
 from symbn.inference.situation import Options
@@ -17,9 +17,8 @@ from symbn.model.statement import Statement
 from symbn.model.table import Table, check_size
 from symbn.model.variable import Variable
 from symbn.proof.distribution.drawn import drawn_table
+from symbn.proof.distribution.imaps import missed_independence
 from symbn.proof.distribution.independences import (
-    MOST_CELLS,
-    MOST_VARIABLES,
     SmallDistribution,
     marginal_cells,
 )
@@ -38,17 +37,13 @@ def _refuse_constants(variables: Sequence[Variable]) -> None:
 
 
 def can_verify(network: Network) -> bool:
-    return len(network.variables) <= MOST_VARIABLES and marginal_cells(network) <= MOST_CELLS
+    is_few = len(network.variables) <= limits.SURVEYED_VARIABLES
+    return is_few and marginal_cells(network.variables) <= limits.SURVEYED_CELLS
 
 
-def unfaithful_statement(network: Network, dag: Dag) -> Statement | None:
-    """An independence of the network's distribution that is no d-separation in `dag`.
-
-    Pairs are enough: sets that are independent and d-connected hold such a pair.
-    """
+def _is_faithful(network: Network) -> bool:
     distribution = SmallDistribution(network, Options(), "a test of faithfulness")
-    connected = (s for s in elementary_statements(distribution.names) if not is_separated(dag, s))
-    return next(filter(distribution.holds, connected), None)
+    return missed_independence(network.dag, distribution.holds) is None
 
 
 def faithful_network(network: Network) -> Network:
@@ -67,7 +62,7 @@ def faithful_network(network: Network) -> Network:
     if not can_verify(network):
         return drawn(_UNVERIFIED_DENOMINATOR)
     for candidate in map(drawn, _DENOMINATORS):
-        if unfaithful_statement(candidate, network.dag) is None:
+        if _is_faithful(candidate):
             return candidate
     raise Undecided("no faithful tables were found for this graph.")
 

@@ -3,11 +3,11 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from symbn.algebra.numbers import Value
 from symbn.derivation import expressions as ex
-from symbn.derivation.records import Block, Inline, Text
+from symbn.derivation.records import Block, Inline, Names, Text
 from symbn.errors import QuestionError
 from symbn.explain.manner import Manner
 from symbn.inference.evaluation import Evaluator
@@ -16,7 +16,9 @@ from symbn.language import structure
 from symbn.language.questions import Reader
 from symbn.language.syntax import Node
 from symbn.model.base import Model
+from symbn.model.dag import Dag
 from symbn.model.joint import Joint
+from symbn.model.names import variable_text
 from symbn.model.network import Network
 from symbn.model.temporal import TemporalModel
 from symbn.questions.answer import Answer, Result
@@ -43,6 +45,17 @@ def verdict(holds: bool, *notes: Text) -> Report:
     return Report(holds, (f" is {str(holds).lower()}",), [note for note in notes if note])
 
 
+def listed(value: list[str], lines: Sequence[Text], notes: Sequence[Text] = ()) -> Report:
+    """One item a line."""
+    return Report(value, (":" if lines else ": none",), [*lines, *notes])
+
+
+def edge_texts(dag: Dag, with_lone_nodes: bool = False) -> list[str]:
+    alone = (node for node in dag.parents if not dag.parents[node] and not dag.children[node])
+    edges = [" -> ".join(map(variable_text, edge)) for edge in dag.edges]
+    return [*edges, *map(variable_text, alone)] if with_lone_nodes else edges
+
+
 class Finding(Inquiry, Generic[T]):
     """`find` gives the result as Python callers get it. `report` and `reasons` put it in words."""
 
@@ -64,10 +77,32 @@ class Finding(Inquiry, Generic[T]):
     def answer(self, evaluator: Evaluator, text: str) -> Answer:
         report = self.report(evaluator, self.find(evaluator))
         shown = self._shown(evaluator, report)
-        return Answer(text, report.value, report.conditions, _shown=shown, _keys=report.keys)
+        return Answer(
+            text,
+            report.value,
+            report.conditions,
+            _shown=shown,
+            _keys=report.keys,
+            _build=report.build,
+        )
 
     def working(self, evaluator: Evaluator, found: Answer, manner: Manner) -> list[Block]:
         return [*self.reasons(evaluator, self.find(evaluator), manner), *found._shown]
+
+
+@dataclass(frozen=True)
+class OfVariables(Finding[T]):
+    """`word(A, B)` is about these variables, and the bare word about all."""
+
+    word: ClassVar[str]
+    names: tuple[str, ...] = ()
+
+    @classmethod
+    def read(cls, reader: Reader, node: Node) -> Self:
+        return cls(names_in_call(reader, node))
+
+    def text(self) -> Text:
+        return call(self.word, Names(self.names)) if self.names else (self.word,)
 
 
 def call(word: str, *inside: Inline) -> Text:

@@ -1,0 +1,98 @@
+"""The graphoid axioms, tried on a model."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from symbn import limits
+from symbn.derivation.records import Block, Grid, Items, Text, remark, separated
+from symbn.explain.independence.equations import Claim, both_sides
+from symbn.inference.situation import Options, Situation
+from symbn.model.base import Model
+from symbn.proof.distribution.axioms import Instance, Tally, tally_axioms
+from symbn.proof.distribution.independences import SmallDistribution
+from symbn.questions.structure.base import static, time_note
+from symbn.render.documents import render
+from symbn.render.style import Style
+
+_FAILURES_SHOWN = 6
+
+
+def _implication(instance: Instance) -> Text:
+    return *separated(instance.premises, " and "), " give ", instance.conclusion
+
+
+def _tally_data(tally: Tally) -> dict[str, Any]:
+    return {
+        "axiom": tally.axiom,
+        "instances": tally.instances,
+        "premises_held": tally.premises_held,
+        "failures": [
+            {"premises": list(map(str, premises)), "conclusion": str(conclusion)}
+            for premises, conclusion in tally.failures
+        ],
+    }
+
+
+@dataclass(frozen=True, repr=False)
+class AxiomReport:
+    """For each axiom: its instances, those whose premises held, and those that failed."""
+
+    tallies: Sequence[Tally]
+    _situation: Situation = field(compare=False)
+    _notes: Sequence[Text] = field(compare=False)
+
+    @property
+    def holds(self) -> bool:
+        return not any(tally.failures for tally in self.tallies)
+
+    def as_dict(self) -> dict[str, Any]:
+        return {"holds": self.holds, "axioms": list(map(_tally_data, self.tallies))}
+
+    def _failure(self, instance: Instance) -> Text:
+        claim = Claim.of(self._situation, (), instance.conclusion)
+        failure, held = claim.verdict().failure, separated(instance.premises, " and ")
+        why = (", since ", *both_sides(claim, failure)) if failure else ()
+        return *held, " hold, but not ", instance.conclusion, *why
+
+    def _failures(self, tally: Tally) -> Iterator[Block]:
+        count, shown = len(tally.failures), tally.failures[:_FAILURES_SHOWN]
+        some = f" Here are {len(shown)} of the {count:,} failures:" * (len(shown) < count)
+        why = ", as it may where some worlds have probability 0" * (tally.axiom == "intersection")
+        yield remark(f"{tally.axiom.capitalize()} fails{why}.{some}")
+        yield Items(tuple(map(self._failure, shown)))
+
+    def blocks(self) -> list[Block]:
+        def row(tally: Tally) -> tuple[Text, ...]:
+            counts = tally.instances, tally.premises_held, len(tally.failures)
+            return (tally.axiom,), *((f"{count:,}",) for count in counts)
+
+        header = ("Axiom",), ("Instances",), ("Premises held",), ("Failed",)
+        blocks: list[Block] = [
+            Items(tuple((f"{t.axiom}: ", *_implication(t.form)) for t in self.tallies)),
+            Grid(header, tuple(map(row, self.tallies))),
+            *(remark(*note) for note in self._notes),
+        ]
+        blocks += (block for t in self.tallies if t.failures for block in self._failures(t))
+        if idle := [tally.axiom for tally in self.tallies if not tally.premises_held]:
+            blocks.append(remark(f"No premises held for {', '.join(idle)}: nothing was tested."))
+        return blocks + [remark("No instance fails.")] * (
+            self.holds and len(idle) < len(self.tallies)
+        )
+
+    def __repr__(self) -> str:
+        return render(self.blocks(), Style())
+
+
+def try_axioms(model: Model, names: Sequence[str], options: Options) -> AxiomReport:
+    """In the numbers alone or, if there are none, in d-separation. No `names` means all."""
+    own = static(model, names)
+    source = SmallDistribution(own, options, "a check of the axioms", names, limits.AXIOM_VARIABLES)
+    notes = [] if names else time_note(model)
+    if source.is_bare:
+        notes.append(("The model has no numbers, so the statements are its d-separations.",))
+    elif own.symbols:
+        notes.append(("A statement holds only if it does for all values of the symbols.",))
+    holds = source.holds if source.is_bare else source.holds_in_numbers
+    tallies = tally_axioms(source.names, holds, options.progress)
+    return AxiomReport(tallies, Situation(own, options), notes)
