@@ -54,3 +54,9 @@ class Model(ABC):
     def region(self) -> Region:
         """The values of the symbols for which every entry is a probability."""
         return Region(self.expressions)
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows. This is the one import that points up the layers."""
+        from symbn.render.model_display import model_html
+
+        return model_html(self)

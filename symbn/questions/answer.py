@@ -16,6 +16,7 @@ from symbn.model.base import Model
 from symbn.model.events import Is
 from symbn.model.variable import Variable
 from symbn.render.documents import plain, render
+from symbn.render.notebook import Displayed
 from symbn.render.outcome import Outcome
 from symbn.render.style import DEFAULT_DIGITS, Format, Style
 from symbn.render.working import Working
@@ -25,7 +26,7 @@ _LONGEST_CONDITION = 200
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ValueTable(Mapping[tuple[str, ...], Value | None]):
+class ValueTable(Mapping[tuple[str, ...], Value | None], Displayed):
     """A value for each combination of states of `variables`; None where it is undefined.
 
     With one variable, `table["high"]` does for `table[("high",)]`.
@@ -43,16 +44,16 @@ class ValueTable(Mapping[tuple[str, ...], Value | None]):
     def __len__(self) -> int:
         return len(self.rows)
 
-    def _grid(self) -> Grid:
+    def blocks(self) -> list[Block]:
         header = (*((Names((name,)),) for name in self.variables), ())
         rows = (
             (*((state,) for state in states), ("undefined" if value is None else Number(value),))
             for states, value in self.items()
         )
-        return Grid(header, tuple(rows))
+        return [Grid(header, tuple(rows))]
 
     def __repr__(self) -> str:
-        return render([self._grid()], Style(abridge=True))
+        return render(self.blocks(), Style(abridge=True))
 
 
 Result: TypeAlias = (
@@ -95,7 +96,7 @@ def _equation(question: ex.Question | str, value: Value) -> Text:
 
 
 @dataclass(frozen=True, repr=False)
-class Answer:
+class Answer(Displayed):
     question: str
     """As it was understood."""
     value: Result
@@ -174,7 +175,7 @@ class Answer:
             yield Outcome((question, ": ", *(listed or ("no valid solution",))))
         elif isinstance(value, ValueTable):
             yield Outcome((question,))
-            yield value._grid()
+            yield from value.blocks()
         elif self.ties:
             yield Outcome((question, ": probability ", Number(value)))
         else:

@@ -10,7 +10,8 @@ from symbn.render.boxes import Box
 _WORDS = re.compile(r"[^ ]+ *| +")
 
 
-def _words(box: Box) -> list[Box]:
+def words(box: Box) -> list[Box]:
+    """Of prose, each with the spaces after it."""
     if isinstance(box, bx.Leaf) and box.kind == "prose":
         return [bx.prose(word) for word in _WORDS.findall(box.text)]
     return [box]
@@ -20,7 +21,7 @@ def _groups(row: bx.Row) -> Iterator[list[Box]]:
     """The stretches between the places where this row may break."""
     group: list[Box] = []
     for item in row.items:
-        for part in _words(item):
+        for part in words(item):
             if group and isinstance(part, bx.Sign) and part.space == "around":
                 yield group
                 group = []
@@ -43,13 +44,16 @@ class Ruler:
     width: Callable[[Box], float]
     cuts_leaves: bool
     """Whether a number or name that is wider than a line goes on in the next."""
+    widest_fraction: float = 0
+    """A fraction up to this wide stays stacked, even on a narrower line."""
 
     def pieces(self, box: Box, most: float) -> list[Box]:
         """Parts that are at most so wide, and no more of them than that takes."""
-        if self.width(box) <= most or isinstance(box, bx.Sign):
+        allowed = max(most, self.widest_fraction) if isinstance(box, bx.Fraction) else most
+        if self.width(box) <= allowed or isinstance(box, bx.Sign):
             return [box]
         if isinstance(box, bx.Leaf):
-            if len(_words(box)) > 1:
+            if len(words(box)) > 1:
                 return self.pieces(bx.Row((box,)), most)
             return self._cut(box, most) if self.cuts_leaves else [box]
         return [piece for group in _groups(bx.opened(box)) for piece in self._glued(group, most)]
@@ -64,7 +68,9 @@ class Ruler:
         for item in group:
             first, *rest = self.pieces(item, room)
             is_glued = found and (
-                not self.cuts_leaves or self.width(found[-1]) + self.width(first) <= most
+                not self.cuts_leaves
+                or self.width(first) > most
+                or self.width(found[-1]) + self.width(first) <= most
             )
             found += [bx.row(found.pop(), first) if is_glued else first, *rest]
         return found

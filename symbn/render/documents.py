@@ -1,6 +1,8 @@
-"""Blocks of working, written out in a format."""
+"""Blocks of working, written out in a format. A format's writer is imported when it is used."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 from symbn.derivation.records import Block
 from symbn.render.data import as_data
@@ -13,14 +15,40 @@ from symbn.render.text import TextPage
 __all__ = ["as_data", "body", "document", "plain", "render"]
 
 
+def _text(blocks: Sequence[Block], dialect: Dialect) -> str:
+    dialect = replace(dialect, level="text")
+    return TextPage(dialect.style).write(part_of(group, dialect) for group in groups(blocks))
+
+
 def body(blocks: Sequence[Block], style: Style) -> str:
     """A whole result, without a final line break."""
-    dialect = Dialect("text", style, Cast(blocks))
-    return TextPage(style).write(part_of(group, dialect) for group in groups(blocks))
+    dialect = Dialect("display", style, Cast(blocks))
+    parts = (part_of(group, dialect) for group in groups(blocks))
+    match style.format:
+        case "text":
+            return _text(blocks, dialect)
+        case "markdown":
+            from symbn.render import markdown
+
+            as_text = (partial(_text, group, dialect) for group in groups(blocks))
+            return "\n\n".join(map(markdown.write, parts, as_text))
+        case "latex":
+            from symbn.render.latex import LatexPage
+
+            return LatexPage(style).write(parts)
+        case "html":
+            from symbn.render import html
+
+            return html.write(parts)
 
 
 def document(text: str, style: Style) -> str:
-    return text
+    """Results between the head and the foot that their format needs."""
+    if not style.is_document:
+        return text
+    from symbn.render import html, latex
+
+    return html.document(text) if style.format == "html" else latex.document(text)
 
 
 def render(blocks: Sequence[Block], style: Style) -> str:

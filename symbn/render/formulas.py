@@ -285,7 +285,7 @@ class Layout(Events):
         is_open = last.binding == Binding.OPEN
         held = [factor.held(Binding.DOTTED) for factor in first]
         held.append(last.box if is_open else last.held(Binding.DOTTED))
-        signs = self._times(factors, [factor.binding for factor in laid])
+        signs = self._times(factors, laid)
         rest = (
             box for sign, factor in zip(signs, held[1:], strict=True) for box in (*sign, factor)
         )
@@ -293,7 +293,7 @@ class Layout(Events):
         return Laid(bx.row(held[0], *rest), Binding.OPEN if is_open else binding)
 
     def _times(
-        self, factors: Sequence[ex.Expression], bindings: Sequence[Binding]
+        self, factors: Sequence[ex.Expression], laid: Sequence[Laid]
     ) -> list[tuple[Sign, ...]]:
         """What stands between each two factors: a dot beside numbers, and nothing in `2k`."""
         if self.dialect.is_typed:
@@ -302,8 +302,8 @@ class Layout(Events):
             )
             return [(GAP if are_calls else _DOT,)] * (len(factors) - 1)
         needs_dot = [
-            binding == Binding.DOTTED or _is_arithmetic(factor) or isinstance(factor, ex.Divide)
-            for factor, binding in zip(factors, bindings, strict=True)
+            binding == Binding.DOTTED or _is_arithmetic(factor) or isinstance(box, bx.Fraction)
+            for factor, (box, binding) in zip(factors, laid, strict=True)
         ]
         signs: list[tuple[Sign, ...]] = [
             (_DOT if any(pair) else GAP,) for pair in pairwise(needs_dot)

@@ -67,8 +67,8 @@ class Page:
         pairs = zip_longest(formulas, self.ruler.lines(reason, reasons), fillvalue=EMPTY)
         return (Line(2 if at else depth, *pair) for at, pair in enumerate(pairs))
 
-    def columns(self, table: Table) -> list[float]:
-        """Their widths. If the page is too narrow, the widest columns share what the rest leave."""
+    def wanted(self, table: Table) -> list[float]:
+        """The widths of the columns on an endless page."""
         measure = self.ruler.width
         widths = [
             max((measure(r[at]) for r in table.rows), default=0) for at in range(len(table.header))
@@ -76,6 +76,11 @@ class Page:
         for heading, columns in table.headings():
             spanned = sum(widths[at] + self.gap for at in columns) - self.gap
             widths[columns[-1]] += max(0, measure(heading) - spanned)
+        return widths
+
+    def columns(self, table: Table) -> list[float]:
+        """Their widths. If the page is too narrow, the widest columns share what the rest leave."""
+        widths = self.wanted(table)
         return _shared(widths, self.width - self.indent - self.gap * (len(widths) - 1))
 
 

@@ -5,10 +5,11 @@ from typing import Any, overload
 
 from symbn.derivation.records import Block
 from symbn.render.documents import as_data, render
-from symbn.render.style import Style
+from symbn.render.notebook import Displayed
+from symbn.render.style import Format, Style
 
 
-class Working(Sequence[Block]):
+class Working(Sequence[Block], Displayed):
     def __init__(self, blocks: Iterable[Block]) -> None:
         self._blocks = tuple(blocks)
 
@@ -22,7 +23,10 @@ class Working(Sequence[Block]):
     def __len__(self) -> int:
         return len(self._blocks)
 
-    def render(self, format: Any = "text", **style: Any) -> str:
+    def blocks(self) -> Sequence[Block]:
+        return self._blocks
+
+    def render(self, format: Format = "text", **style: Any) -> str:
         """As text, markdown, latex or html. `style` takes the options of the command line."""
         return render(self._blocks, Style(format=format, **style))
 

@@ -13,7 +13,7 @@ from symbn.render.pictures.scene import (
     number,
     shapes,
 )
-from symbn.render.pictures.tex import tex_text
+from symbn.render.tex_text import tex_text
 
 _LONGEST_SIDE = 14_400
 """200 inches, the largest page of a PDF. TeX's own lengths end just beyond."""

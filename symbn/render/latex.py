@@ -1,0 +1,179 @@
+"""Working as LaTeX. A fragment needs amsmath and nothing else."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from symbn.render import boxes as bx
+from symbn.render.boxes import EMPTY, Box, Row
+from symbn.render.breaking import words
+from symbn.render.parts import Bullets, Equations, Paragraph, Part, Proof, Table
+from symbn.render.placing import Line, Page
+from symbn.render.style import Style
+from symbn.render.tex_math import RULER, TexMath, em_width
+from symbn.render.tex_text import tex_text
+
+_HEAD = r"""\documentclass[11pt,a4paper]{article}
+\usepackage[T1]{fontenc}
+\usepackage{lmodern}
+\usepackage{amsmath}
+\usepackage[margin=2cm]{geometry}
+\begin{document}
+"""
+_OPENING = (
+    r"\begingroup\raggedright\allowdisplaybreaks\setlength{\parskip}{.5\baselineskip}"
+    r"\renewcommand{\arraystretch}{1.15}"
+)
+# In ems. A fragment fits the article class at any of its sizes.
+_OWN_PAGE, _ANY_PAGE = 43, 33
+_LONGEST_PIECE, _NARROWEST_COLUMN = 14, 5
+# TeX keeps an environment in its memory, and a tabular on one page.
+_LINES_PER_ALIGNMENT, _LINES_PER_TABULAR, _PIECES_PER_PARAGRAPH = 200, 32, 2000
+_INDENTS = ("", r"\quad ", r"\qquad ")
+
+
+def document(text: str) -> str:
+    return f"{_HEAD}\n{text}\n\n\\end{{document}}"
+
+
+def _batches(items: Iterable[str], size: int) -> Iterator[list[str]]:
+    rest = iter(items)
+    while batch := list(islice(rest, size)):
+        yield batch
+
+
+def _piece(box: Box, style: str) -> str:
+    if isinstance(box, bx.Leaf) and bx.is_text(box):
+        return tex_text(box.text) if box.kind == "prose" else rf"\texttt{{{tex_text(box.text)}}}"
+    first = next((part for part in _leading(box) if isinstance(part, bx.Sign)), None)
+    after_nothing = "{}" * bool(first and first.space == "around")
+    return f"${style * bx.is_tall(box)}{after_nothing}{TexMath().write(box).strip()}$"
+
+
+def _leading(box: Box) -> Iterator[Box]:
+    while isinstance(box, Row) and box.items:
+        yield (box := box.items[0])
+
+
+def _running(text: Row, most: float = _LONGEST_PIECE) -> str:
+    """Prose and formulas, which TeX may break wherever a piece ends."""
+    written = []
+    for item in text.items:
+        is_easy = isinstance(item, bx.Leaf) and item.kind == "prose"
+        if is_easy and all(em_width(w) <= most for w in words(item)):
+            pieces = [item]
+        else:
+            pieces = RULER.lines(item, most)
+        spelled = (_piece(piece, r"\displaystyle ") for piece in pieces)
+        # TeX reads a line at a time, and a line has a limit.
+        paragraphs = ("\\allowbreak%\n".join(b) for b in _batches(spelled, _PIECES_PER_PARAGRAPH))
+        written.append("\\endgraf\n".join(paragraphs))
+    return "".join(written)
+
+
+def _line(line: Line) -> str:
+    formula = _INDENTS[line.depth] + TexMath().write(line.formula).strip()
+    if line.reason == EMPTY:
+        return f"& {formula} &&"
+    return f"& {formula} && {TexMath().write(line.reason)}"
+
+
+class LatexPage:
+    def __init__(self, style: Style) -> None:
+        self._page = Page(RULER, _OWN_PAGE if style.standalone else _ANY_PAGE, indent=1, gap=1.3)
+
+    def write(self, parts: Iterable[Part]) -> str:
+        written = [_OPENING]
+        is_after_prose = False
+        for part in parts:
+            # A blank line before a display would leave an empty line on the page.
+            is_joined = is_after_prose and isinstance(part, Equations)
+            written += ["\n" if is_joined else "\n\n", self._part(part)]
+            is_after_prose = isinstance(part, Paragraph)
+        return "".join([*written, "\n\\par\\endgroup"])
+
+    def _part(self, part: Part) -> str:
+        most = self._page.width - 3
+        match part:
+            case Equations():
+                batches = _batches(map(_line, self._page.lines(part)), _LINES_PER_ALIGNMENT)
+                lines = (" \\\\\n".join(batch) for batch in batches)
+                return "\n".join(f"\\begin{{flalign*}}\n{b}\n\\end{{flalign*}}" for b in lines)
+            case Table():
+                return self._table(part)
+            case Proof():
+                return self._table(part.table())
+            case Paragraph(text, "heading"):
+                return rf"\medskip{{\bfseries\boldmath {_running(text)}}}\nopagebreak"
+            case Paragraph(text, kind, indent):
+                return r"\quad " * bool(indent) + _running(
+                    text, most if kind == "outcome" else _LONGEST_PIECE
+                )
+            case Bullets(items):
+                listed = "".join(f"\\item {_running(item)}\n" for item in items)
+                return (
+                    f"\\begin{{itemize}}\\itemsep0pt\\parskip0pt\n{listed}\\end{{itemize}}"
+                    * bool(items)
+                )
+
+    def _table(self, table: Table) -> str:
+        widths = self._page.columns(table)
+        is_narrowed = [
+            any(em_width(row[at]) > width for row in table.rows) for at, width in enumerate(widths)
+        ]
+        heights = [_height(row, widths) for row in table.rows]
+        is_cramped = widths != self._page.wanted(table) and max(widths) < _NARROWEST_COLUMN
+        if is_cramped or max(heights, default=0) > _LINES_PER_TABULAR:
+            return "\n\n".join(_as_sentence(table, row) for row in table.rows)
+        columns = "".join(
+            f"p{{{w:.1f}em}}" if n else "l" for w, n in zip(widths, is_narrowed, strict=True)
+        )
+        head = (
+            rf"\quad\begin{{tabular}}{{@{{}}{columns}@{{}}}}" + "\n" + self._header(table, widths)
+        )
+        foot = "\\hline\n" * table.has_header + r"\end{tabular}"
+        tabulars, used = [""], 0
+        for row, height in zip(table.rows, heights, strict=True):
+            if used + height > _LINES_PER_TABULAR:
+                tabulars, used = [*tabulars, ""], 0
+            tabulars[-1] += " & ".join(map(_cell, row, widths, is_narrowed)) + " \\tabularnewline\n"
+            used += height
+        return "\n\n".join(head + rows + foot for rows in tabulars)
+
+    def _header(self, table: Table, widths: Sequence[float]) -> str:
+        if not table.has_header:
+            return ""
+        cells = []
+        for heading, columns in table.headings():
+            room = sum(widths[at] + self._page.gap for at in columns) - self._page.gap
+            is_narrowed = em_width(heading) > room + 0.01
+            cell, kind = (
+                _cell(heading, room + 0.01, is_narrowed),
+                f"p{{{room:.1f}em}}" if is_narrowed else "l",
+            )
+            edges = "@{}" * (columns.start == 0), "@{}" * (columns.stop == len(widths))
+            is_plain = len(columns) == 1 and not is_narrowed
+            cells.append(
+                cell
+                if is_plain
+                else rf"\multicolumn{{{len(columns)}}}{{{kind.join(edges)}}}{{{cell}}}"
+            )
+        return f"\\hline\n{' & '.join(cells)} \\tabularnewline\n\\hline\n"
+
+
+def _height(row: Sequence[Row], widths: Sequence[float]) -> int:
+    return max(map(len, map(RULER.lines, row, widths)), default=1)
+
+
+def _cell(text: Row, width: float, is_narrowed: bool) -> str:
+    if not is_narrowed:
+        return "".join(_piece(item, "") for item in text.items)
+    return r"\raggedright " + _running(text, width)
+
+
+def _as_sentence(table: Table, row: Sequence[Row]) -> str:
+    """A row of a table that no page can hold."""
+    return "; ".join(
+        f"{_running(heading)}: " * bool(heading.items)
+        + " ".join(_running(row[at]) for at in columns)
+        for heading, columns in table.headings()
+    )
