@@ -3,6 +3,7 @@
 import functools
 import json
 import re
+import shutil
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import Any, TypeAlias, get_args
 import click
 
 from symbn import limits
+from symbn.cli.progress import progress_bar
 from symbn.derivation.records import Block
 from symbn.errors import SymbnError
 from symbn.explain.manner import Detail, Manner, Method
@@ -18,9 +20,10 @@ from symbn.formats.files import suffix, write_text
 from symbn.formats.registry import load_document
 from symbn.language.model_file import Document
 from symbn.render.documents import body, document
-from symbn.render.style import DEFAULT_DIGITS, MOST_DIGITS, Format, NotationName, Style
+from symbn.render.style import DEFAULT_DIGITS, DEFAULT_WIDTH, MOST_DIGITS, Format, NotationName, Style
 
 FAILED, BAD_INPUT = 1, 2
+_NARROWEST = 60
 
 Command: TypeAlias = Callable[..., None]
 
@@ -92,7 +95,8 @@ def report(error: SymbnError) -> None:
 
 
 def open_document(path: Path) -> Document:
-    opened = load_document(path)
+    with progress_bar().task("reading"):
+        opened = load_document(path)
     for note in opened.model.notes:
         click.echo(f"note: {note}", err=True)
     return opened
@@ -102,14 +106,14 @@ class Output:
     """Results go to stdout as they come. A file or a document is written once all are there."""
 
     def __init__(self, style: Style, as_json: bool = False, path: Path | None = None) -> None:
-        self.style, self.as_json, self._path = style, as_json, path
+        self.style, self.as_json, self.path = style, as_json, path
         self._streams = path is None and (as_json or not style.is_document)
         self._results: list[str] = []
 
     def protect(self, *inputs: Path | None) -> None:
         """Refuses to write over any of these files."""
         for source in filter(None, inputs):
-            path = self._path
+            path = self.path
             if path and path.exists() and source.exists() and path.samefile(source):
                 raise click.UsageError(f"the output would overwrite {source}. Choose another file.")
 
@@ -119,10 +123,12 @@ class Output:
         data: Callable[[], dict[str, Any]],
     ) -> None:
         """One result. Only the form that is wanted gets worked out."""
-        if self.as_json:
-            self.write(json.dumps(data()))
-        else:
-            self.write(body(blocks() if callable(blocks) else blocks, self.style))
+        with progress_bar().task("writing"):
+            if self.as_json:
+                text = json.dumps(data())
+            else:
+                text = body(blocks() if callable(blocks) else blocks, self.style)
+        self.write(text)
 
     def write(self, text: str) -> None:
         """One result that is already in the format of the output."""
@@ -140,13 +146,13 @@ class Output:
         return "\n" * (is_long or self.style.format != "text")
 
     def finish(self, exit_code: int = 0) -> None:
-        if not self._streams and (exit_code != BAD_INPUT or (self._results and not self._path)):
+        if not self._streams and (exit_code != BAD_INPUT or (self._results and not self.path)):
             text = "\n".join(self._results)
             text = text if self.as_json else document(text, self.style)
-            if self._path is None:
+            if self.path is None:
                 click.echo(text)
             else:
-                write_text(self._path, text + "\n")
+                write_text(self.path, text + "\n")
         if exit_code:
             sys.exit(exit_code)
 
@@ -155,6 +161,8 @@ def _output(path: Path | None, given: dict[str, Any]) -> Output:
     """Takes the options of presentation out of those `given`."""
     as_json, chosen, standalone = (given.pop(key) for key in ("as_json", "format", "standalone"))
     ending = suffix(path) if path else ""
+    if standalone and chosen in ("text", "markdown"):
+        raise click.UsageError(f"--standalone is for LaTeX. Leave it out with --format {chosen}.")
     if as_json and (chosen or standalone):
         other = "--format" if chosen else "--standalone"
         raise click.UsageError(f"--json and {other} each choose the output. Leave one out.")
@@ -165,13 +173,16 @@ def _output(path: Path | None, given: dict[str, Any]) -> Output:
         )
     as_json = as_json or (not chosen and ending in (".json", ".jsonl"))
     written_as = chosen or _FORMATS.get(ending, "latex" if standalone else "text")
+    on_terminal = written_as == "text" and path is None and sys.stdout.isatty()
+    columns = shutil.get_terminal_size().columns
     style = Style(
         format=written_as,
         notation=given.pop("notation") or "not",
         digits=given.pop("digits"),
         ascii=given.pop("ascii"),
         standalone=standalone,
-        abridge=written_as == "text" and path is None and sys.stdout.isatty(),
+        abridge=on_terminal,
+        width=max(_NARROWEST, min(columns - 1, DEFAULT_WIDTH)) if on_terminal else DEFAULT_WIDTH,
     )
     return Output(style, as_json, path)
 

@@ -65,7 +65,12 @@ def _is_arithmetic(expression: ex.Question) -> bool:
 class Layout(Events):
     def spans(self, text: rec.Text) -> bx.Row:
         """Prose with formulas. A sign between two formulas joins them into one."""
-        parts = [part for part in text if part != ""]
+        parts: list[rec.Inline] = []
+        for part in text:
+            if isinstance(part, str) and parts and isinstance(before := parts[-1], str):
+                parts[-1] = before + part
+            elif part != "":
+                parts.append(part)
         boxes = [self.inline(part) for part in parts]
         for place, part in enumerate(parts[1:-1], 1):
             is_sign = isinstance(part, str) and part.strip() in _INFIXES and part != part.strip()
@@ -124,7 +129,7 @@ class Layout(Events):
             case ex.Add():
                 return Laid(bx.number("0"))
             case ex.Divide(top, bottom):
-                return self._quotient(self._laid(top), self._laid(bottom))
+                return self._quotient(*map(self._flat()._laid, (top, bottom)))
             case ex.Power(base, exponent):
                 return self._power(self.formula(base, Binding.ATOM), exponent)
             case ex.Function(name, argument):

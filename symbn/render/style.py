@@ -10,6 +10,7 @@ NotationName: TypeAlias = Literal["not", "bar", "sign"]
 
 DEFAULT_DIGITS = 4
 MOST_DIGITS = 10_000
+DEFAULT_WIDTH = 100
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -24,7 +25,7 @@ class Style:
     """LaTeX as a whole document. HTML is always a whole page."""
     abridge: bool = False
     """Leave out the middle of very long values."""
-    width: int = 100
+    width: int = DEFAULT_WIDTH
     """Where lines of text break."""
 
     def __post_init__(self) -> None:

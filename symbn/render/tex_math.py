@@ -37,7 +37,7 @@ class TexMath:
                 if space == "around":
                     return f" {sign} "
                 # Braces take away the space that TeX puts around an operator.
-                is_operator = space == "none" and text in "=≠+-*"
+                is_operator = space == "none" and text in "=≠*"
                 return f"{{{sign}}}" if is_operator else sign + " " * (space == "after")
             case bx.Fenced(inside, fences):
                 left, right = (self.SIGNS.get(fence, fence) for fence in fences)
@@ -45,8 +45,7 @@ class TexMath:
                     left, right = rf"\left{left}", rf"\right{right}"
                 return self._joined([left, self.write(inside), right])
             case bx.Fraction(top, bottom):
-                command = "dfrac" if bx.is_tall(top) or bx.is_tall(bottom) else "frac"
-                return rf"\{command}{{{self.write(top)}}}{{{self.write(bottom)}}}"
+                return rf"\frac{{{self.write(top)}}}{{{self.write(bottom)}}}"
             case bx.Script(base, script, place):
                 head = self.write(base)
                 head = f"{{{head}}}" if isinstance(base, bx.Script) else head
@@ -85,8 +84,10 @@ def _character_width(char: str) -> float:
     if char in "MWmw%&@#":
         return 0.95
     if char.isupper() or char in "+=<>_":
-        return 0.8
-    return 0.36 if char in " fijlt.,:;'()[]" else 0.53
+        return 0.77
+    if char in " fijlt.,:;'()[]":
+        return 0.34
+    return 0.45 if char in "cersz" else 0.5 if char in "0123456789agoy" else 0.56
 
 
 def em_width(box: Box) -> float:
@@ -99,8 +100,8 @@ def em_width(box: Box) -> float:
         case bx.Row(items):
             return sum(map(em_width, items))
         case bx.Sign(text, space):
-            known = {"": 0.2, "Σ": 1.7, "where": 5.2, "|": 0.9, "·": 0.8, ",": 0.5}
-            return known.get(text, 1.5 if space == "around" else 0.8)
+            known = {"": 0.2, "Σ": 1.7, "where": 5.2, "|": 0.85, "·": 0.75, ",": 0.45, "/": 0.5}
+            return known.get(text, 1.35 if space == "around" else 0.8)
         case bx.Fenced(inside):
             return em_width(inside) + (1.8 if bx.is_tall(inside) else 0.8)
         case bx.Fraction(top, bottom):

@@ -1,18 +1,32 @@
 """`symbn ask`."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import click
 
 from symbn.cli import common
+from symbn.cli.progress import progress_bar
 from symbn.errors import QuestionError, SymbnError
 from symbn.explain.manner import Manner
+from symbn.formats.registry import is_model_path, save
 from symbn.grading.checking import question_of_line
 from symbn.language.lines import Line
 from symbn.language.questions import whole
+from symbn.model.base import Model
+from symbn.questions.answer import Answer
 from symbn.questions.asking import answer, guarded, options_for
 from symbn.questions.registry import read_question
+
+
+def _model_of(found: Answer, path: Path) -> Model:
+    if found.model is None:
+        raise QuestionError(
+            f"{path} names a model file, and this answer is no model; imap, reverse, faithful and "
+            "witness give one. For the answer, write a .txt, .md, .tex, .html or .json file."
+        )
+    return found.model
 
 
 @click.command()
@@ -34,7 +48,7 @@ def ask(
 ) -> None:
     """Answer questions about a model, exactly.
 
-    MODEL is a .bn or .bif file, which may be gzipped. Without a QUESTION, the file's own
+    MODEL is a .bn file, or a network saved by another tool. Without a QUESTION, the file's own
     ask and check lines are answered. Put each question in single quotes.
 
     \b
@@ -54,19 +68,29 @@ def ask(
     """
     out.protect(model)
     document = common.open_document(model)
-    options = options_for(document.model, order, max_memory)
+    options = replace(options_for(document.model, order, max_memory), progress=progress_bar())
     requests = [Line("ask", whole(text)) for text in questions] or document.requests
     if not requests:
         example = f"P({document.model.variables[0]})"
         raise QuestionError(
             f"{model} has no ask or check lines. Give a question: symbn ask {model} '{example}'"
         )
+
+    def answer_to(request: Line) -> Answer:
+        read = read_question if request.kind == "ask" else question_of_line
+        with guarded(request.place), options.progress.task("answering"):
+            return answer(document.model, read(document.model, request.place), options, manner)
+
+    if out.path and is_model_path(out.path):
+        if len(requests) > 1:
+            raise QuestionError(f"{out.path} can hold one model. Ask one question.")
+        save(_model_of(answer_to(requests[0]), out.path), out.path)
+        return
     steps, exit_code = steps or manner is not None, 0
     for request in requests:
-        read = read_question if request.kind == "ask" else question_of_line
         try:
+            found = answer_to(request)
             with guarded(request.place):
-                found = answer(document.model, read(document.model, request.place), options, manner)
                 out.add(
                     partial(found.blocks, steps, abridge=out.style.abridge),
                     partial(found.as_dict, out.style.digits, steps),
