@@ -20,7 +20,14 @@ from symbn.formats.files import suffix, write_text
 from symbn.formats.registry import load_document
 from symbn.language.model_file import Document
 from symbn.render.documents import body, document
-from symbn.render.style import DEFAULT_DIGITS, DEFAULT_WIDTH, MOST_DIGITS, Format, NotationName, Style
+from symbn.render.style import (
+    DEFAULT_DIGITS,
+    DEFAULT_WIDTH,
+    MOST_DIGITS,
+    Format,
+    NotationName,
+    Style,
+)
 
 FAILED, BAD_INPUT = 1, 2
 _NARROWEST = 60

@@ -254,7 +254,8 @@ class Layout(Events):
             shown = abridged(text) if self.dialect.style.abridge else text
             if self.dialect.is_typed or shown != text:
                 is_loose = value.is_Add or text.startswith("-")
-                return Laid(bx.word(shown), Binding.SUM if is_loose else Binding.QUOTIENT)
+                box = bx.word(text) if shown == text else bx.Row((bx.prose(shown),))
+                return Laid(box, Binding.SUM if is_loose else Binding.QUOTIENT)
         expression = as_expression(value)
         if isinstance(expression, ex.Constant):
             return Laid(bx.word(value_text(value)))

@@ -44,7 +44,10 @@ def plus(*terms):
 def diagnosis():
     posterior, marginal = chance(yes(DISEASE), yes(TEST)), chance(yes(TEST))
     sick, well = (times(chance(yes(TEST), d), chance(d)) for d in (yes(DISEASE), no(DISEASE)))
-    hit, miss = times(number("95/100"), number("1/1000")), times(number("2/100"), number("999/1000"))
+    hit, miss = (
+        times(number("95/100"), number("1/1000")),
+        times(number("2/100"), number("999/1000")),
+    )
     total = ex.Constant(R(2093, 100000))
     cases = rec.Step(plus(sick, well), "case analysis", ("on ", DISEASE))
     result = rec.Step(ex.Divide(hit, total)), rec.Step(ex.Constant(R(95, 2093)))
@@ -66,10 +69,18 @@ def every_block(a=A, b=B):
         rec.Row((b.states[1],), ((),)),
     )
     first, second = Is(a, a.states[0]), Is(b, b.states[1])
-    closed = ex.Constant(2 * k * p**2 / (2 * k + 1) - sympy.sqrt(1 - p) * sympy.log(3) / sympy.log(2))
+    closed = ex.Constant(
+        2 * k * p**2 / (2 * k + 1) - sympy.sqrt(1 - p) * sympy.log(3) / sympy.log(2)
+    )
     return [
         rec.Heading(("Summing out ", a)),
-        rec.remark("Along ", rec.Path((a.name, b.name, "C"), ("->", "--")), ", type ", rec.Typed(a.name), "."),
+        rec.remark(
+            "Along ",
+            rec.Path((a.name, b.name, "C"), ("->", "--")),
+            ", type ",
+            rec.Typed(a.name),
+            ".",
+        ),
         rec.Definition(factor, body, ("over ", rec.names_of((a, b), is_set=True))),
         rec.Tabulation((b,), (factor,), rows, is_result=True),
         rec.Chain(
@@ -79,7 +90,9 @@ def every_block(a=A, b=B):
         ),
         rec.Items(((a.name, " is prose here"), (rec.Number(R(1, 3 * 10**9)),))),
         rec.Grid((("Name",), ("Event",)), (((a.name,), (chance(first, second),)),)),
-        rec.Lines((((statement,), ("given",)), ((Statement((b.name,), (a.name,)),), ("symmetry",)))),
+        rec.Lines(
+            (((statement,), ("given",)), ((Statement((b.name,), (a.name,)),), ("symmetry",)))
+        ),
         Outcome((ex.Entropy((a,)), " = ", rec.Number(R(1, 2)), " bits")),
     ]
 
@@ -109,7 +122,9 @@ def oversized():
         Outcome((world, " = ", rec.Number(huge.value))),
         rec.remark("A word: ", "W" * 200, ", and ", Variable("m" * 200), "."),
         rec.Tabulation((A,), (world,), (rec.Row(("true",), ((terms, number("1/2")),)),)),
-        rec.Tabulation((A,), (chance(yes(B)),), (rec.Row(("true",), ((ex.Constant(huge.value**3),),)),)),
+        rec.Tabulation(
+            (A,), (chance(yes(B)),), (rec.Row(("true",), ((ex.Constant(huge.value**3),),)),)
+        ),
         rec.Tabulation((A,), (chance(yes(B)),), (rec.Row(("true",), ((number("1/3"),),)),) * 150),
         rec.Tabulation(tuple(many), (world,), (rec.Row(("true",) * 40, ((number("1/3"),),)),) * 2),
         rec.Lines((((Statement(("A",), names[:20], names[20:]),), ("the graph",)),)),

@@ -10,7 +10,8 @@ from symbn.cli import common
 from symbn.cli.progress import progress_bar
 from symbn.errors import QuestionError, SymbnError
 from symbn.explain.manner import Manner
-from symbn.formats.registry import is_model_path, save
+from symbn.formats.files import suffix
+from symbn.formats.registry import save
 from symbn.grading.checking import question_of_line
 from symbn.language.lines import Line
 from symbn.language.questions import whole
@@ -18,6 +19,8 @@ from symbn.model.base import Model
 from symbn.questions.answer import Answer
 from symbn.questions.asking import answer, guarded, options_for
 from symbn.questions.registry import read_question
+
+_MODEL_SUFFIXES = (".bn", ".bif", ".bifxml", ".xmlbif", ".xml", ".xdsl", ".net", ".dsc", ".uai")
 
 
 def _model_of(found: Answer, path: Path) -> Model:
@@ -81,7 +84,7 @@ def ask(
         with guarded(request.place), options.progress.task("answering"):
             return answer(document.model, read(document.model, request.place), options, manner)
 
-    if out.path and is_model_path(out.path):
+    if out.path and suffix(out.path) in _MODEL_SUFFIXES:
         if len(requests) > 1:
             raise QuestionError(f"{out.path} can hold one model. Ask one question.")
         save(_model_of(answer_to(requests[0]), out.path), out.path)
