@@ -18,7 +18,7 @@ from symbn.proof.kernel.tables import Distribution, check_counterexample
 from symbn.proof.ledger import Ledger
 from symbn.proof.premises import Premises
 from symbn.proof.triples import Universe, claim_of, names_in
-from symbn.questions.proving.writing import ProofWriter, joint_of
+from symbn.questions.proving.writing import ProofWriter, joint_of_weights
 
 _MOST_VARIABLES = 100
 _Names = Sequence[str]
@@ -190,7 +190,7 @@ def explaining_away(network: Network, goal: Statement) -> tuple[Refuted, rec.Blo
     table = Distribution(tuple(network.tables), dict(sorted(weights.items())))
     markov = Premises(dag=network.dag).by_claim
     refuted = Refuted(table, check_counterexample(table, markov, claim_of(goal), positive=True))
-    joint = joint_of(table)
+    joint = joint_of_weights(table)
     cause, other, effect = (Is(joint.variable(name), "1") for name in names)
     text: list[rec.Inline] = ["Explaining away: "]
     for given, link in ((effect,), ", but "), ((effect, other), "."):

@@ -15,7 +15,7 @@ from symbn.proof.premises import Premises
 from symbn.questions.proving import algebra as by_algebra
 from symbn.questions.proving import tasks
 from symbn.questions.proving.results import Implication
-from symbn.questions.proving.writing import ProofWriter, joint_of, refutation_blocks
+from symbn.questions.proving.writing import ProofWriter, joint_of_weights, refutation_blocks
 from symbn.render.outcome import Outcome
 
 _CHAIN_RULE = re.compile(r"\s*(?:the )?chain[ _-]?rule\s*", re.IGNORECASE)
@@ -84,7 +84,7 @@ def _result(
         why = found.why or f"Neither a proof nor a counterexample was found in {seconds:g} s."
         shown: list[rec.Block] = [Outcome(("unknown: ", goal)), rec.remark(why)]
         return Implication(goal=str(goal), verdict="unknown", _shown=shown)
-    joint = joint_of(found.table)
+    joint = joint_of_weights(found.table)
     shown = list(refutation_blocks(found, joint, premises, goal, positive))
     if not positive and follows_if_positive(premises, goal, _SECONDS_FOR_A_HINT):
         shown.append(rec.remark("It does follow for strictly positive distributions (--positive)."))

@@ -34,8 +34,9 @@ def read_statement(statement: StatementLike, reader: StatementReader) -> Stateme
 
 
 def read_statements(statements: Statements, reader: StatementReader) -> list[Statement]:
-    is_one = isinstance(statements, str) or not isinstance(statements, Iterable)
-    return [read_statement(s, reader) for s in ([statements] if is_one else statements)]  # type: ignore[arg-type, union-attr]
+    if isinstance(statements, str) or not isinstance(statements, Iterable):
+        statements = [statements]
+    return [read_statement(statement, reader) for statement in statements]
 
 
 def network_of(model: Model, reader: StatementReader) -> Network:

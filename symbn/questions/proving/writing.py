@@ -87,7 +87,7 @@ class ProofWriter:
             yield rec.remark(_SOURCE)
 
 
-def joint_of(table: Distribution) -> Joint:
+def joint_of_weights(table: Distribution) -> Joint:
     columns = zip(table.variables, zip(*table.weights, strict=True), strict=True)
     variables = [Variable(name, sorted(set(states))) for name, states in columns]
     total = sum(table.weights.values())
