@@ -53,12 +53,12 @@ def test_contraction(at):
 
 
 def test_intersection(at):
-    """It gives X ⊥ Y | Z, and contraction does the rest. Only positivity keeps the factor from 0."""
+    """This gives X ⊥ Y | Z, and contraction the rest. Only positivity keeps the factors from 0."""
     others = varied(at, "w")
     factors = [p(own, "ywz") for own in others]
     differences = [
         p(at, "yz") * gap(own, "x", "y", "wz") - p(own, "wz") * gap(own, "x", "w", "yz")
         for own in others
     ]
-    combination = -factors[1] * differences[0] - factors[0] * differences[1]
+    combination = factors[1] * differences[0] + factors[0] * differences[1]
     assert factors[0] * factors[1] * gap(at, "x", "y", "z") == combination

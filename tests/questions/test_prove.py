@@ -1,4 +1,5 @@
 import json
+import math
 import random
 import re
 from fractions import Fraction
@@ -36,9 +37,7 @@ def assert_refutes(table, premises, goal, positive=False):
     assert sum(p for _, p in worlds) == 1
     assert all(independent_in(worlds, premise) for premise in premises)
     assert not independent_in(worlds, goal)
-    count = 1
-    for name in table["variables"]:
-        count *= len({world[name] for world, _ in worlds})
+    count = math.prod(len({world[name] for world, _ in worlds}) for name in table["variables"])
     assert not positive or sum(p > 0 for _, p in worlds) == count
 
 

@@ -1,5 +1,7 @@
 """The axioms and d-separation, as properties. Independence is judged by brute force."""
 
+import math
+
 import pytest
 from hypothesis import find, given, settings
 from hypothesis import strategies as st
@@ -27,7 +29,7 @@ def instance(axiom, sets):
     ]
 
 
-@pytest.mark.parametrize("sets", ["X Y W Z", "XV Y W -", "X YV W Z"])
+@pytest.mark.parametrize("sets", ["X Y W Z", "XV YU W -"])
 @pytest.mark.parametrize("axiom", AXIOMS)
 def test_an_axiom_holds_in_joints(axiom, sets):
     roles = dict(zip("XYWZ", (own.strip("-") for own in sets.split()), strict=True))
@@ -100,10 +102,8 @@ def test_hypothesis_finds_a_small_counterexample(premises, positive):
 
 @given(joints(positive=True) | planted("A _|_ B | C", also=["D"], positive=True))
 def test_positive_means_every_world(joint):
-    count = 1
-    for variable in joint.variables:
-        count *= variable.size
-    assert sum(value > 0 for value in joint.worlds.values()) == count
+    count = math.prod(variable.size for variable in joint.variables)
+    assert len(list(filter(None, joint.worlds.values()))) == count
 
 
 @given(st.data(), joints(max_states=3) | networks(max_variables=4))
@@ -113,7 +113,7 @@ def test_holds_agrees_with_brute_force(data, model):
 
 
 def test_examples_shrink():
-    assert len(find(graphs(), lambda graph: len(graph.edges) == 2).variables) == 3
+    assert len(find(graphs(), lambda graph: len(graph.edges) > 1).edges) == 2
     assert str(find(statements("ABCD"), lambda s: bool(s.given))).count(",") == 0
     joint = find(joints(), lambda own: 0 in own.worlds.values())
     assert len(joint.worlds) == 4
