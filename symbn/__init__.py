@@ -25,6 +25,9 @@ from symbn.errors import (
     UnknownName,
 )
 from symbn.formats.registry import load, parse, save
+from symbn.grading.checking import check
+from symbn.grading.mistakes.registry import MISTAKES
+from symbn.grading.verdicts import Check
 from symbn.inference.conversion import joint_of, network_of
 from symbn.model.base import Model
 from symbn.model.constructors import bare_graph, hmm, naive_bayes, noisy_or
@@ -84,7 +87,9 @@ from symbn.questions.structure_functions import (
 __version__ = "0.1.0"
 
 __all__ = [
+    "MISTAKES",
     "Answer",
+    "Check",
     "FileError",
     "Implication",
     "ImpossibleEvidence",
@@ -110,6 +115,7 @@ __all__ = [
     "bare_graph",
     "bayes_factor",
     "check_axioms",
+    "check",
     "do",
     "draw",
     "dsep",

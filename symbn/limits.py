@@ -92,3 +92,6 @@ PROOF_LINES = 10_000
 
 PROOF_SECONDS = 10.0
 """The search for a proof or a counterexample, unless the user allows more."""
+
+ANSWER_CHARACTERS = 1_000
+"""An answer that is checked, beyond ten times the length of the right one."""

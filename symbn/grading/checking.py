@@ -1,161 +1,169 @@
-"""Whether a claimed answer equals the exact one."""
+"""`check`: the verdict on an answer to any kind of question."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from collections.abc import Mapping
+from functools import cached_property
 
 import sympy
 
-from symbn.algebra.numbers import Value
-from symbn.algebra.simplify import is_finite, is_zero
+from symbn import limits
 from symbn.derivation import expressions as ex
-from symbn.errors import ParseError, Place, located
+from symbn.errors import ParseError, Place, SymbnError, TooLarge
+from symbn.grading.diagnosis import Diagnoser
+from symbn.grading.mistakes.attempt import Attempt, Mistake
+from symbn.grading.mistakes.registry import MISTAKES
+from symbn.grading.numeric import Values
+from symbn.grading.precision import ANY_PRECISION, Precision
+from symbn.grading.reading import words
+from symbn.grading.reading.numbers import Copied
+from symbn.grading.reading.tidying import tidied
+from symbn.grading.terms import precision_of, read_terms
+from symbn.grading.verdicts import Check
+from symbn.inference.evaluation import Evaluator
 from symbn.inference.situation import Options
+from symbn.language import structure
 from symbn.language.claims import split_claim
-from symbn.language.questions import Reader
-from symbn.language.sentences import set_members
-from symbn.language.syntax import Node
+from symbn.language.lines import Line
+from symbn.language.questions import whole
 from symbn.model.base import Model
-from symbn.model.events import Assignment, Is, conjuncts, literals
-from symbn.questions.answer import Answer, ValueTable, as_json
-from symbn.questions.asking import answer, guarded
-from symbn.questions.registry import reader_for
+from symbn.questions.answer import ValueTable, as_json
+from symbn.questions.asking import answer, checked_model, guarded, with_values
+from symbn.questions.inquiries import Inquiry
+from symbn.questions.registry import read_question, reader_for
+from symbn.render.values import value_text
 
-_TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
+_COPIED = "An answer may not be a question itself. Work out its value."
 
 
-@dataclass(frozen=True)
-class Check:
-    verdict: Literal["exact", "wrong"]
-    claimed: str
-    expected: Answer
+def check(
+    model: Model,
+    question: str,
+    answer: object,
+    *,
+    digits: int | None = None,
+    decimals: int | None = None,
+    exact: bool = False,
+    mistakes: Mapping[str, Mistake] = MISTAKES,
+    max_memory: int = limits.MEMORY_BYTES,
+) -> Check:
+    """The verdict on an answer, and the known mistakes that lead to it.
 
-    def as_dict(self) -> dict[str, Any]:
-        return {
-            "question": self.expected.question,
-            "verdict": self.verdict,
-            "expected": as_json(self.expected.value),
-            "causes": [],
-        }
+    >>> import symbn
+    >>> model = symbn.parse("P(Rain) = 1/3")
+    >>> [symbn.check(model, "P(Rain)", text).verdict for text in ("2/6", "33%", "0.66", "2/3")]
+    ['exact', 'rounded', 'wrong', 'wrong']
+
+    `digits`, `decimals` or `exact` demand a precision. An answer that cannot be read is an error.
+    """
+    precision, options = precision_of(digits, decimals, exact), Options(max_memory=max_memory)
+    key = Key(checked_model(model), whole(question), options, precision, mistakes)
+    return key.check(whole(_as_text(answer)))
+
+
+def _as_text(given: object) -> str:
+    if isinstance(given, sympy.Expr) and not given.is_Float:
+        return value_text(given)
+    if isinstance(given, float):
+        # The last digits of a float are noise.
+        return f"{given:.14g}"
+    if isinstance(given, Mapping):
+        labels = (f"({', '.join(k)})" if isinstance(k, tuple) else k for k in given)
+        return "; ".join(f"{k}: {_as_text(v)}" for k, v in zip(labels, given.values(), strict=True))
+    if isinstance(given, list | tuple | set | frozenset):
+        return "; ".join(map(_as_text, given)) or "none"
+    return "undefined" if given is None else str(given)
+
+
+class Key:
+    """One question with its right answer. Its mistakes are worked out once, for all answers."""
+
+    def __init__(
+        self,
+        model: Model,
+        question: Place,
+        options: Options,
+        precision: Precision = ANY_PRECISION,
+        mistakes: Mapping[str, Mistake] = MISTAKES,
+    ) -> None:
+        self._reader, self._mistakes, self.precision = reader_for(model), mistakes, precision
+        with guarded(question):
+            self.question = self._reader.read(self._reader.parse(question))
+            self.expected = answer(model, self.question, options)
+            self._evaluator, self._body = with_values(Evaluator(model, options), self.question)
+        right = f"{as_json(self.expected.value)}{self.expected.assignments[:1]}"
+        self._most_characters = limits.ANSWER_CHARACTERS + 10 * len(right)
+
+    @cached_property
+    def _values(self) -> Values | None:
+        value = self.expected.value
+        is_valued = isinstance(value, sympy.Expr | ValueTable) or isinstance(self._body, ex.Solve)
+        if not is_valued:
+            return None
+        parts = self._reader, self._evaluator, self._body, self.expected
+        return Values(*parts, self.precision, self._mistakes)
+
+    @cached_property
+    def diagnoser(self) -> Diagnoser | None:
+        if self._values is not None:
+            return self._values.diagnoser
+        attempt, options = Attempt(self._evaluator.model, self._body), self._evaluator.options
+        return (
+            Diagnoser(attempt, [{}], self._mistakes, options)
+            if isinstance(self._body, Inquiry)
+            else None
+        )
+
+    def check(self, place: Place) -> Check:
+        """An answer that cannot be read, or that could mean two things, raises a `SymbnError`."""
+        given = place.text[place.start : place.end]
+        try:
+            with guarded(None):
+                return self._check(given)
+        except Copied:
+            return Check("wrong", given, self.expected, remark=(_COPIED,))
+        except SymbnError as error:
+            # Its own place would lie in the tidied text, which the user has never seen.
+            error.place = place
+            raise
+
+    def _check(self, given: str) -> Check:
+        if len(given) > self._most_characters:
+            raise TooLarge(f"this answer is longer than {self._most_characters:,} characters.")
+        text = tidied(given)
+        if not text:
+            raise ParseError("the answer is empty.")
+        if self._values is not None:
+            return self._values.check(text, given)
+        if isinstance(self.expected.value, bool):
+            claimed = words.truth(text, is_independence="⊥" in self.expected.question)
+            return self._verdict(claimed == self.expected.value, given, claimed)
+        assert isinstance(self._body, Inquiry)
+        is_set = isinstance(self.expected.value, frozenset)
+        node = self._reader.parse(whole(words.as_list(text, is_set, self._reader.sentences)))
+        is_right = self._body.accepts(node, self._reader, self._evaluator, self.expected)
+        if is_right or not is_set:
+            return self._verdict(is_right, given)
+        names = structure.names(self._reader.sentences, structure.items_of(node))
+        return self._verdict(is_right, given, frozenset(names))
+
+    def _verdict(
+        self, is_right: bool, given: str, claimed: bool | frozenset[str] | None = None
+    ) -> Check:
+        if is_right or claimed is None or self.diagnoser is None:
+            return Check("exact" if is_right else "wrong", given, self.expected)
+        return Check("wrong", given, self.expected, self.diagnoser.of_result(claimed).causes)
 
 
 def question_of_line(model: Model, line: Place) -> ex.Question:
     """What a `check` line asks, without its answer."""
     with guarded(line):
-        reader = reader_for(model)
-        return reader.read(split_claim(reader.parse(line))[0])
+        return read_question(model, split_claim(line)[0])
 
 
-def check_line(model: Model, line: Place, options: Options) -> Check:
-    with guarded(line):
-        reader = reader_for(model)
-        return _Checker(reader, options, *split_claim(reader.parse(line))).check()
-
-
-def check_answer(model: Model, question: Place, claimed: Place, options: Options) -> Check:
-    with guarded(question):
-        reader = reader_for(model)
-        asked, items = reader.parse(question), reader.parse(claimed)
-        if items.signs or not items.children[0].children:
-            raise ParseError("expected an answer, such as 3/7, true or A=low.", claimed)
-        return _Checker(reader, options, asked, items.children[0]).check()
-
-
-def _equal(left: Value | None, right: Value | None) -> bool:
-    if left is None or right is None or not is_finite(left - right):
-        return bool(left == right)
-    return is_zero(left - right)
-
-
-class _Checker:
-    def __init__(self, reader: Reader, options: Options, asked: Node, claimed: Node | None) -> None:
-        self._reader, self._options, self._claimed = reader, options, claimed
-        self._question = reader.read(asked)
-        self._expected = answer(reader.model, self._question, options)
-
-    def check(self) -> Check:
-        if self._claimed is None:
-            if not isinstance(self._expected.value, bool):
-                raise ParseError("this check has no answer. Add '= 1/2', or 'is ANSWER'.")
-            return Check("exact" if self._expected.value else "wrong", "true", self._expected)
-        with located(self._claimed.place):
-            items = self._claimed.children
-            if len(items) == 1 and items[0].text in ("{", "[", "∅"):
-                items = set_members(items[0])
-            verdict: Literal["exact", "wrong"] = "exact" if self._matches(items) else "wrong"
-        return Check(verdict, self._claimed.source, self._expected)
-
-    def _matches(self, items: Sequence[Node]) -> bool:
-        value = self._expected.value
-        if isinstance(value, bool):
-            if len(items) != 1 or items[0].source.lower() not in _TRUTHS:
-                raise ParseError("the answer to this question is true or false.")
-            return _TRUTHS[items[0].source.lower()] == value
-        if isinstance(value, list):
-            claims = [self._number(item) for item in items]
-            return all(any(_equal(a, b) for b in claims) for a in value) and all(
-                any(_equal(a, b) for b in value) for a in claims
-            )
-        if isinstance(value, ValueTable):
-            return self._matches_table(value, items)
-        if self._expected.ties and any(map(self._is_event, items)):
-            return self._is_best(items)
-        if len(items) != 1:
-            raise ParseError(
-                "the answer to this question is one value. Write a decimal with a point."
-            )
-        return _equal(value, self._number(items[0]))
-
-    def _number(self, node: Node) -> Value | None:
-        word = node.source.lower()
-        if word in ("undefined", "oo", "∞", "-oo", "-∞"):
-            return None if word == "undefined" else -sympy.oo if word[0] == "-" else sympy.oo
-        return self._reader.numbers.constant(node)
-
-    def _matches_table(self, table: ValueTable, items: Sequence[Node]) -> bool:
-        """Values in the order of the rows, or each with its states, as in `high: 1/2`."""
-        if len(items) != len(table):
-            raise ParseError(f"this table has {len(table)} rows, and the answer {len(items)}.")
-        variables = ex.free_variables(self._question)
-        claims = {}
-        for states, item in zip(table, items, strict=True):
-            if item.kind == "pair":
-                label, item = item.children
-                names = [n.text if n.is_name else n.source for n in set_members(label)]
-                if len(names) != len(table.variables):
-                    raise ParseError(
-                        f"label a row with {len(table.variables)} states, in brackets."
-                    )
-                states = tuple(v.state(name) for v, name in zip(variables, names, strict=True))
-            claims[states] = self._number(item)
-        return len(claims) == len(table) and all(_equal(table[s], claims[s]) for s in table)
-
-    def _is_event(self, node: Node) -> bool:
-        while node.kind == "prefix" and node.text != "not":
-            node = node.children[0]
-        if node.is_name:
-            is_symbol = node.text in self._reader.symbols.of_model
-            return not is_symbol and (
-                "]" in node.text or bool(self._reader.sentences.scope.find(node.text))
-            )
-        return node.kind in ("prefix", "relation", "and")
-
-    def _is_best(self, items: Sequence[Node]) -> bool:
-        """Any of the tied assignments is right, listed or not."""
-        parts = conjuncts(self._reader.sentences.conjunction(items))
-        claimed = {part.variable: part.state for part in parts if isinstance(part, Is)}
-        if len(claimed) < len(parts):
-            raise ParseError("an assignment gives each variable one state, as in A, ~B, X=low.")
-        if not self._expected.assignments[0].keys() <= {variable.name for variable in claimed}:
-            return False
-        question = _probability_of(claimed, self._question)
-        return _equal(
-            answer(self._reader.model, question, self._options).value, self._expected.value
-        )
-
-
-def _probability_of(assignment: Assignment, question: ex.Question) -> ex.Question:
-    if isinstance(question, ex.Where):
-        return replace(question, body=_probability_of(assignment, question.body))
-    assert isinstance(question, ex.MostProbable)
-    return ex.Probability(literals(assignment), question.given)
+def check_line(model: Model, line: Line, options: Options, precision: Precision) -> Check:
+    """The line's own demand for precision comes before the one that is given here."""
+    question, claimed = split_claim(line.place)
+    own = read_terms(line.terms).precision
+    key = Key(model, question, options, precision if own == ANY_PRECISION else own)
+    if claimed is None and not isinstance(key.expected.value, bool):
+        raise ParseError("this check has no answer. Add '= 1/2', or 'is ANSWER'.", line.place)
+    return key.check(claimed or whole("true"))

@@ -1,52 +1,72 @@
-"""A `check` line, split into its question and the answer that it claims."""
+"""A `check` line, split into its question and the answer that it claims.
 
+The split is made on the text, since an answer may be written in ways that no question is.
+"""
+
+import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from symbn.algebra.arithmetic import FUNCTIONS
-from symbn.errors import ParseError
-from symbn.language.syntax import Node
+from symbn.errors import ParseError, Place
+from symbn.language.lines import masked
+from symbn.language.questions import function_name
 from symbn.language.tokens import at
 
-
-def _asks_the_model(node: Node) -> bool:
-    if node.kind == "call" and node.text.lower() not in FUNCTIONS:
-        return True
-    return node.text.lower() == "parameters" or any(map(_asks_the_model, node.children))
+_EQUALS = r"(?<![<>!:=])==?(?![>=])|[＝≈]"
+_STATEMENT = r"[<>≤≥≠⊥⫫⟂]|!=|_\|+_"
+_CALL = re.compile(r"(?<![^\W\d])([^\W\d]\w*+) *+(\()?")
 
 
-def _with_last_section(line: Node, items: tuple[Node, ...]) -> Node:
-    *sections, last = line.children
-    return replace(line, children=(*sections, replace(last, children=items)))
+def outermost(pattern: str, text: str) -> Iterator[re.Match[str]]:
+    """The matches that stand in no brackets and no quotes."""
+    depth = 0
+    for match in re.finditer(rf"(?P<open>[(\[{{])|(?P<close>[)\]}}])|{pattern}", masked(text)):
+        depth += bool(match["open"]) - bool(match["close"])
+        if not (depth or match["open"] or match["close"]):
+            yield match
 
 
-def _cut_at_last_equals(
-    items: tuple[Node, ...], signs: int
-) -> tuple[tuple[Node, ...], Node] | None:
-    """Items up to the one with `signs` equals signs, and those from its last operand on."""
-    for number, item in enumerate(items):
-        if item.kind == "relation" and item.signs == ("=",) * signs:
-            *before, first = item.children
-            kept = (
-                replace(item, children=tuple(before), signs=item.signs[1:])
-                if signs > 1
-                else before[0]
-            )
-            place = at(first.place, first.place.start, items[-1].place.end)
-            answer = Node("items", place, children=(first, *items[number + 1 :]))
-            return None if _asks_the_model(answer) else ((*items[:number], kept), answer)
-    return None
+def asks_the_model(text: str) -> bool:
+    """Whether there is a `P(…)` or the like in it."""
+    return any(
+        function_name(word) not in (None, *FUNCTIONS) and (bracket or word.lower() == "parameters")
+        for word, bracket in _CALL.findall(masked(text))
+    )
 
 
-def split_claim(line: Node) -> tuple[Node, Node | None]:
-    """The question, and the items of the answer. A statement that is just asserted has none."""
-    if "is" in line.signs:
-        if line.signs.index("is") != len(line.signs) - 1 or not line.children[-1].children:
-            raise ParseError("a check looks like: check QUESTION is ANSWER.", line.place)
-        return replace(line, children=line.children[:-1], signs=line.signs[:-1]), line.children[-1]
-    has_values = line.signs[-1:] == ("where",)
-    if found := _cut_at_last_equals(line.children[-1].children, 2 if has_values else 1):
-        return _with_last_section(line, found[0]), found[1]
-    if line.signs == ("where",) and (found := _cut_at_last_equals(line.children[0].children, 1)):
-        first = replace(line.children[0], children=found[0])
-        return replace(line, children=(first, line.children[1])), found[1]
-    return line, None
+def _stripped(line: Place, start: int, end: int) -> Place:
+    text = line.text[start:end]
+    return at(line, start + len(text) - len(text.lstrip()), start + len(text.rstrip()))
+
+
+def split_claim(line: Place) -> tuple[Place, Place | None]:
+    """The question and the answer. A statement that is just asserted has no answer."""
+    text = line.text[: line.end]
+
+    def found(pattern: str, start: int = line.start, end: int = line.end) -> list[tuple[int, int]]:
+        spans = (match.span() for match in outermost(pattern, text[start:end]))
+        return [(start + left, start + right) for left, right in spans]
+
+    for left, right in found(r"(?<![\w=])(?i:is)\b"):
+        if not text[right:].strip():
+            raise ParseError("a check looks like: check QUESTION is ANSWER.", line)
+        return _stripped(line, line.start, left), _stripped(line, right, line.end)
+    where = next(iter(found(r"\b(?i:where)\b")), (line.end, line.end))[0]
+    signs, end = found(_EQUALS, end=where), where
+    if not signs:
+        # In `where p = 1/2, q = 1/3 = 1/6` the answer follows the one sign too many.
+        commas = [left for left, _ in found(",", where)]
+        every = found(_EQUALS, where)
+        doubled = zip(every, every[1:], strict=False)
+        signs = [b for a, b in doubled if not any(a[0] < comma < b[0] for comma in commas)]
+        end = line.end
+    if not signs or found(_STATEMENT, end=signs[0][0]):
+        return line, None
+    left, right = signs[0]
+    if asks_the_model(text[right:end]) or not text[right:end].strip():
+        return line, None
+    if end == line.end:
+        return _stripped(line, line.start, left), _stripped(line, right, end)
+    without_answer = line.text[:left] + " " * (end - left) + line.text[end:]
+    return replace(line, text=without_answer), _stripped(line, right, end)

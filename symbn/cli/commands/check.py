@@ -1,73 +1,109 @@
 """`symbn check`."""
 
+from collections import Counter
+from collections.abc import Callable
+from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 
 import click
 
 from symbn.cli import common
-from symbn.derivation.records import Block, Remark, Typed
+from symbn.derivation.records import Block, Remark
 from symbn.errors import QuestionError, SymbnError
-from symbn.grading.checking import Check, check_answer, check_line
+from symbn.grading.checking import Key, check_line
+from symbn.grading.terms import read_terms
+from symbn.grading.verdicts import VERDICTS, Check, quotation
 from symbn.inference.situation import Options
 from symbn.language.questions import whole
 from symbn.render.outcome import Outcome
 
+_INDENT = 9
 
-def _blocks(result: Check, where: str) -> list[Block]:
+
+def _blocks(result: Check, where: str, steps: bool) -> list[Block]:
     blocks = result.expected.blocks()
+    verdict = result.verdict.ljust(_INDENT)
     if isinstance(blocks[0], Remark):
-        blocks[0] = Outcome((f"{result.verdict}  ", *blocks[0].text))
+        blocks[0] = Outcome((verdict, *blocks[0].text))
     else:
         blocks.insert(0, Outcome((result.verdict,)))
     if result.verdict != "exact":
-        blocks.append(Outcome((f"{where} says ", Typed(str(result.claimed))), indent=9))
-    return blocks
+        blocks.append(Outcome((f"{where} says ", quotation(result.answer)), _INDENT))
+    blocks += (Outcome(text, _INDENT) for text in result.reasons())
+    return [*blocks, *result.expected.steps] if steps else blocks
 
 
-@click.command()
+# An answer may start with a minus sign.
+@click.command(context_settings={"ignore_unknown_options": True})
 @common.model_argument
 @click.argument("question", required=False)
 @click.argument("answer", required=False)
+@click.option(
+    "--require",
+    metavar="PRECISION",
+    help="What a decimal needs to pass: '3 digits', '4 decimals' or 'exact'.",
+)
+@common.steps_option
 @common.memory_option
 @common.presenting
 def check(
     model: Path,
     question: str | None,
     answer: str | None,
+    require: str | None,
+    steps: bool,
     max_memory: int,
     out: common.Output,
 ) -> None:
-    """Verify an answer, or the check lines of a file, by exact equality.
+    """Say whether an answer is right and, if not, what went wrong.
 
-    Exits with 0 if all are exact, 1 if one is wrong, and 2 on bad input.
+    Without a QUESTION and its ANSWER, the file's own check lines are checked. The verdict is
+    exact or rounded (exit code 0), or close or wrong (1). An answer that cannot be read gives 2.
 
     \b
     Examples:
-      symbn check disease_test.bn
       symbn check disease_test.bn 'P(Disease | Test)' 190/4186
+      symbn check disease_test.bn 'P(Disease | Test)' 4.5% --require '3 digits'
+      symbn check burglary.bn 'mpe(John, Mary)' '~Burglary, ~Earthquake, Alarm'
+      symbn check disease_test.bn
     """
+    for word in model.name, question, answer:
+        if word and word.startswith("--"):
+            options = click.get_current_context().command.params
+            known = [flag for option in options for flag in option.opts if flag.startswith("--")]
+            raise click.NoSuchOption(word, possibilities=get_close_matches(word, known))
     if question is not None and answer is None:
         raise click.UsageError("a QUESTION needs its ANSWER. To see the answer, use 'symbn ask'.")
-    document = common.open_document(model)
+    precision = read_terms(whole(require) if require else None).precision
+    out.protect(model)
+    document, settings = common.open_document(model), Options(max_memory=max_memory)
+    jobs: dict[str, Callable[[], Check]]
     if question is not None and answer is not None:
-        jobs = {"the answer": partial(check_answer, document.model, whole(question), whole(answer))}
+        key = Key(document.model, whole(question), settings, precision)
+        jobs = {"the answer": partial(key.check, whole(answer))}
     else:
-        places = (line.place for line in document.requests if line.kind == "check")
-        jobs = {f"{model}:{p.line}": partial(check_line, document.model, p) for p in places}
+        jobs = {
+            f"{model}:{line.place.line}": partial(
+                check_line, document.model, line, settings, precision
+            )
+            for line in document.requests
+            if line.kind == "check"
+        }
     if not jobs:
         raise QuestionError(f"{model} has no check lines. Add one, such as: check P(A) = 1/2")
-    out.protect(model)
-    exit_code, exact = 0, 0
+    exit_code, counts = 0, Counter[str]()
     for where, job in jobs.items():
         try:
-            result = job(Options(max_memory=max_memory))
+            result = job()
+            out.add(partial(_blocks, result, where, steps), result.as_dict)
         except SymbnError as error:
             common.report(error)
             exit_code = common.BAD_INPUT
             continue
-        out.add(partial(_blocks, result, where), result.as_dict)
-        exact += result.verdict == "exact"
+        counts[result.verdict] += 1
+        exit_code = exit_code or common.FAILED * (not result.passes)
     if question is None and not out.as_json:
-        click.echo(f"{exact} of {len(jobs)} exact", err=True)
-    out.finish(exit_code or common.FAILED * (exact < len(jobs)))
+        others = "".join(f", {counts[v]} {v}" for v in VERDICTS[1:] if counts[v])
+        click.echo(f"{counts['exact']} of {len(jobs)} exact{others}", err=True)
+    out.finish(exit_code)

@@ -1,0 +1,1 @@
+"""Known mistakes. Each is a function that says what a question becomes when it is made."""

@@ -1,0 +1,76 @@
+"""Mistakes in reading a graph."""
+
+import math
+from collections.abc import Iterator
+
+import sympy
+
+from symbn.derivation import expressions as ex
+from symbn.derivation.records import Path
+from symbn.grading.mistakes.attempt import Attempt, Ways
+from symbn.graph.paths import Trail, Valve, paths_between
+from symbn.model.network import Network
+from symbn.model.temporal import TemporalModel
+from symbn.questions.structure.base import static
+from symbn.questions.structure.separation import Separated
+
+
+def cells_for_parameters(attempt: Attempt) -> Ways:
+    asked, model = attempt.question, attempt.model
+    if not isinstance(asked, ex.Parameters):
+        return
+    variables = asked.variables or model.variables
+    if isinstance(model, Network | TemporalModel):
+        cells = sum(math.prod(model.tables[variable.name].shape) for variable in variables)
+        text = (
+            "This counts every cell of the tables. A row sums to 1, so a variable with k states "
+            "has k − 1 free parameters in each row."
+        )
+    else:
+        cells = math.prod(variable.size for variable in variables)
+        text = "This counts every cell of the joint. They sum to 1, so one of them is not free."
+    yield text, sympy.Integer(cells)
+
+
+def _trails(attempt: Attempt) -> Iterator[Trail]:
+    """Every path of the statement that is asked about, or none if they are too many."""
+    if isinstance(attempt.question, Separated):
+        statement = attempt.question.statement
+        network = static(attempt.model, statement.left + statement.right + statement.given)
+        if isinstance(network, Network):
+            paths = paths_between(network.dag, statement)
+            yield from paths.trails if paths.is_complete else ()
+
+
+def _colliders(trail: Trail) -> list[Valve]:
+    return [valve for valve in trail.valves if valve.kind == "convergent"]
+
+
+def collider(attempt: Attempt) -> Ways:
+    trails = list(_trails(attempt))
+    opened = [trail for trail in trails if trail.is_open]
+    seen = [[v.node for v in _colliders(trail) if v.observed == v.node] for trail in opened]
+    if opened and all(seen):
+        text = f", the collider {seen[0][0]} is given. That opens the path, and does not block it."
+        yield ("On ", Path(opened[0].nodes, opened[0].links), text), True
+    for trail in () if opened else trails:
+        closed = [valve for valve in trail.valves if not valve.is_open]
+        if all(valve.kind == "convergent" for valve in closed):
+            text = (
+                f", {closed[0].node} is a collider. It blocks the path, since neither it nor a "
+                "descendant is given."
+            )
+            yield ("On ", Path(trail.nodes, trail.links), text), False
+            return
+
+
+def collider_descendant(attempt: Attempt) -> Ways:
+    opened = [trail for trail in _trails(attempt) if trail.is_open]
+    below = [[v for v in _colliders(trail) if v.observed != v.node] for trail in opened]
+    if opened and all(below):
+        valve = below[0][0]
+        text = (
+            f", the collider {valve.node} is not given, but its descendant {valve.observed} is. "
+            "That opens the path too."
+        )
+        yield ("On ", Path(opened[0].nodes, opened[0].links), text), True

@@ -1,0 +1,1 @@
+"""Answers as people write them. What could mean two things is refused, not guessed."""

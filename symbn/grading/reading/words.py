@@ -1,0 +1,120 @@
+"""Answers in words: true or false, sets of names, and assignments."""
+
+import re
+from collections.abc import Sequence
+
+from symbn.errors import ParseError
+from symbn.language.claims import outermost
+from symbn.language.questions import whole
+from symbn.language.sentences import Sentences
+from symbn.language.syntax import parse
+from symbn.model.events import Is, conjuncts
+from symbn.model.names import variable_text
+from symbn.model.variable import Variable
+
+_TRUTHS = {
+    **dict.fromkeys("true t yes y 1 ✓ ✔ holds wahr ja vrai oui verdadero sí".split(), True),  # noqa: SIM905
+    **dict.fromkeys("false f no n 0 ✗ ✘ falsch nein faux non falso".split(), False),  # noqa: SIM905
+    "not true": False,
+    "it holds": True,
+    "does not hold": False,
+    "it does not hold": False,
+}
+_INDEPENDENCE = re.compile(
+    r"(?:they are |it is )?(?P<not>not )?(?:conditionally )?"
+    r"(?:(?P<apart>independent|(?:d[- ]?)?separated)|dependent|(?:d[- ]?)?connected)"
+)
+_NOTHING = re.compile(
+    r"\{ ?\}|\[ ?\]|\( ?\)|[∅Øø]|none|nothing|(?:the )?empty(?: set)?|no (?:valid )?solutions?",
+    re.IGNORECASE,
+)
+_PAIRS = {"(": ")", "[": "]", "{": "}", "<": ">", "⟨": "⟩"}
+
+
+def is_nothing(text: str) -> bool:
+    return bool(_NOTHING.fullmatch(text))
+
+
+def split(separator: str, text: str) -> list[str]:
+    """The pieces that are not empty. A separator in brackets or quotes does not count."""
+    # Masking turns a line break into a space, so another sign stands in for it.
+    text = text.replace("\n", "¶")
+    cuts = (m.span() for m in outermost(separator.replace(r"\n", "¶"), text))
+    edges = [0, *(edge for cut in cuts for edge in cut), len(text)]
+    pieces = (text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    return [piece for piece in (piece.replace("¶", " ").strip() for piece in pieces) if piece]
+
+
+def unbracketed(text: str) -> str:
+    """Without one pair of brackets around the whole."""
+    text = text.strip()
+    if _PAIRS.get(text[:1]) != text[-1:]:
+        return text
+    depth = 0
+    for char in text[:-1]:
+        depth += (char == text[0]) - (char == text[-1])
+        if depth == 0:
+            return text
+    return text[1:-1].strip()
+
+
+def truth(text: str, is_independence: bool) -> bool:
+    """`yes`, `F`, `No, because …`, and for an independence also `d-separated` or `dependent`."""
+    verdict = re.split(r"\b(?:because|since)\b", text.lower())[0]
+    said = set()
+    for clause in filter(None, map(str.strip, re.split(r"[,;:!()\n]|\. | - ", verdict))):
+        words = _INDEPENDENCE.fullmatch(clause) if is_independence else None
+        said.add(bool(words["apart"]) != bool(words["not"]) if words else _TRUTHS.get(clause))
+    if said not in ({True}, {False}):
+        raise ParseError("the answer to this question is true or false.")
+    return bool(said.pop())
+
+
+def _state(variable: Variable, word: str) -> str | None:
+    word = word.strip("\"' ")
+    meant = _TRUTHS.get(word.lower()) if variable.true_state else None
+    return variable.find_state(word) or (None if meant is None else variable.truth(meant))
+
+
+def assignment(text: str, order: Sequence[Variable], sentences: Sentences) -> dict[Variable, str]:
+    """`A, ~B, X=low`, `{A: true, …}`, `+a -b`, or just the states of the variables in `order`."""
+    text = re.sub(r" ?[:=] ?", "=", unbracketed(text))
+    items = split(r"[\n,;∧&]|\b(?i:and)\b", text)
+    if len(items) == 1 and sentences.scope.find(items[0]) is None:
+        items = split(r"(?<![~¬!])(?<!\b(?i:not)) ", items[0])
+    in_order = [_state(v, item) for v, item in zip(order, items, strict=False)]
+    is_named = any(isinstance(sentences.scope.find(item), Variable) for item in items)
+    is_exact = all(item in v.states for v, item in zip(order, items, strict=False))
+    if len(items) == len(order) and all(in_order) and (is_exact or not is_named):
+        return {v: state for v, state in zip(order, in_order, strict=True) if state}
+    named: dict[Variable, str] = {}
+    for part in (part for item in items for part in _settings(item, sentences)):
+        if named.setdefault(part.variable, part.state) != part.state:
+            raise ParseError(f"the answer gives {part.variable} two states.")
+    return named
+
+
+def _settings(item: str, sentences: Sentences) -> list[Is]:
+    name, _, word = item.partition("=")
+    variable = sentences.scope.find(name.strip("\"'"), states=False)
+    if word and isinstance(variable, Variable) and (state := _state(variable, word)):
+        return [Is(variable, state)]
+    node = parse(whole(item), lambda _: False).only()
+    parts = conjuncts(sentences.event(node)) if node else []
+    if not parts or not all(isinstance(part, Is) for part in parts):
+        raise ParseError("an assignment gives each variable one state, as in A, ~B, X=low.")
+    return [part for part in parts if isinstance(part, Is)]
+
+
+def as_list(text: str, is_set: bool, sentences: Sentences) -> str:
+    """Names, statements or arrows, in the form that the grammar takes."""
+    if is_set:
+        text = re.sub(r"^[^={}]+=", "", text).strip()
+    if is_nothing(text):
+        return "none"
+    if not is_set:
+        return "; ".join(line.strip(" ,;") for line in split(r"\n", text))
+    items = split(r"[\n,;]|\b(?i:and)\b", unbracketed(text))
+    names = ([item] if sentences.scope.find(item) else split(" ", item) for item in items)
+    flat = (name for some in names for name in some)
+    return ", ".join(variable_text(n) if sentences.scope.find(n) else n for n in flat)
