@@ -70,9 +70,8 @@ class _Index:
     """Slips in the order of their value in one row."""
 
     def __init__(self, slips: Iterable[Slip], row: int) -> None:
-        usable = (slip for slip in slips if slip.values and slip.numbers[row] is not None)
-        self._slips = sorted(usable, key=lambda slip: slip.numbers[row])
-        self._keys = [slip.numbers[row] for slip in self._slips]
+        keys = {s: n for s in slips if s.values and (n := s.numbers[row]) is not None}
+        self._slips, self._keys = sorted(keys, key=keys.__getitem__), sorted(keys.values())
 
     def within(self, centre: fmpq, radius: fmpq) -> list[Slip]:
         start = bisect_left(self._keys, centre - radius)
@@ -204,6 +203,8 @@ class Diagnoser:
         if cell.value is None:
             return Diagnosis([])
         fitting = [slip for slip in self._near(False, row, cell) if _fits(cells, slip)]
+        if not any(cell.has_decimals for cell in cells):
+            fitting = [slip for slip in fitting if slip.name != EARLY_ROUNDING]
         claimed = (
             tuple(None if c.value is None else fraction(c.value) for c in cells) if fitting else ()
         )

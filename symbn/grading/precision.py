@@ -1,7 +1,6 @@
 """Numbers as they were written, and what their digits are worth."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from flint import fmpq
 
@@ -53,7 +52,8 @@ class Written:
         return bool(own * number >= 0 and 0 <= abs(number) - abs(own) < (self.unit or 0))
 
 
-class Rounding(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Rounding:
     """To so many significant digits, or decimal places."""
 
     count: int

@@ -6,6 +6,7 @@ The split is made on the text, since an answer may be written in ways that no qu
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from symbn.algebra.arithmetic import FUNCTIONS
 from symbn.errors import ParseError, Place
@@ -58,7 +59,7 @@ def split_claim(line: Place) -> tuple[Place, Place | None]:
         # In `where p = 1/2, q = 1/3 = 1/6` the answer follows the one sign too many.
         commas = [left for left, _ in found(",", where)]
         every = found(_EQUALS, where)
-        doubled = zip(every, every[1:], strict=False)
+        doubled = pairwise(every)
         signs = [b for a, b in doubled if not any(a[0] < comma < b[0] for comma in commas)]
         end = line.end
     if not signs or found(_STATEMENT, end=signs[0][0]):

@@ -106,7 +106,7 @@ def in_each(
             nodes = () if attempt.is_worked else dict.fromkeys(ex.walk(whole_question))
             parts = [node for node in nodes if isinstance(node, kinds)]
 
-            def changed(changes: dict[ex.Question, ex.Expression]) -> Attempt:
+            def changed(changes: dict[object, ex.Expression]) -> Attempt:
                 question = changes.get(whole_question) or rewritten(
                     whole_question, lambda n: changes.get(n) if isinstance(n, kinds) else None
                 )

@@ -1,11 +1,11 @@
 """Rounding before the end, at each place where people do it."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
+from symbn.algebra.rings import cells
 from symbn.derivation import expressions as ex
 from symbn.derivation.records import Text
 from symbn.grading.mistakes.attempt import Attempt, Ways
@@ -40,24 +40,21 @@ def _by_bayes(attempt: Attempt, asked: ex.Probability) -> Iterator[_Route]:
     before = [event for event in parts.seen if event not in after]
     hidden = tuple(v for v in tables[target.name].parents if v not in attempt.mentioned)
     cases = (asked.event, Ranging(target))
+    likelihoods = tuple(parts.p(joined("and", after), case, *before) for case in cases)
 
     def updated(priors: list[ex.Expression]) -> tuple[ex.Expression, tuple[ex.Expression, ...]]:
         if not after:
             return priors[0], ()
-        top, term = (
-            ex.Multiply((prior, parts.p(joined("and", after), case, *before)))
-            for prior, case in zip(priors, cases, strict=True)
-        )
+        top, term = map(ex.Multiply, zip(priors, likelihoods, strict=True))
         return ex.Divide(top, ex.Sum((target,), term)), (top, term)
 
     priors: list[ex.Expression] = [parts.p(case, *before) for case in cases]
     if after:
         whole, terms = updated(priors)
-        likelihoods = tuple(ex.parts(term)[1] for term in terms)
         yield _Route(("the products, before they are normalised,",), whole, terms)
         yield _Route((priors[0],), whole, tuple(priors))
-        yield _Route(("the likelihoods",), whole, likelihoods)  # type: ignore[arg-type]
-    if hidden and np.prod([variable.size for variable in hidden]) <= _MOST_CASES:
+        yield _Route(("the likelihoods",), whole, likelihoods)
+    if hidden and math.prod(variable.size for variable in hidden) <= _MOST_CASES:
         states: list[Event] = [Ranging(variable) for variable in hidden]
         weight = parts.p(joined("and", states), *before)
         summands = [ex.Multiply((weight, parts.p(case, *states, *before))) for case in cases]
@@ -95,7 +92,7 @@ def early_rounding(attempt: Attempt) -> Ways:
     tables, routes = tables_in_use(attempt), list(_routes(attempt))
     for rounding in _ROUNDINGS:
         rest = f" to {rounding}. Keep fractions, or more digits, and round only at the end."
-        entries = ((t, np.frompyfunc(rounding, 1, 1)(t.values)) for t in tables)
+        entries = ((t, cells(map(rounding, t.values.flat), t.shape)) for t in tables)
         changed = [with_entries(t, new) for t, new in entries if (new != t.values).any()]
         if changed:
             yield (

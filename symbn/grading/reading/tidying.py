@@ -29,8 +29,7 @@ _COMMANDS = {
     for command in commands.split()
 }
 _COMMAND = re.compile(r"\\([A-Za-z]++|.)", re.DOTALL)
-_WRAPPERS = ("text", "textrm", "textbf", "mathrm", "mathit", "mathbf", "mathbb", "mathsf")
-_WRAPPERS += ("operatorname", "boxed")
+_WRAPPER = re.compile(r"(?:text|math)(?:rm|bf|it|bb|sf|tt)?|operatorname|boxed")
 _BRACES = re.compile(r"\\.|[{}]", re.DOTALL)
 _ARGUMENT = re.compile(r"\s*+(\\[A-Za-z]++|[^\s}])")
 _DELIMITED = re.compile(r"""(\$\$?|`|\*\*)(.+)\1|\\[(\[](.+)\\[)\]]""", re.DOTALL)
@@ -61,9 +60,9 @@ def _from_latex(text: str) -> str:
             if re.search(r"(?<![\w.^])[0-9]+ ?$", done[-30:]) and (top + bottom).isdigit():
                 raise ParseError("a number before a fraction may add or multiply. Write + or *.")
             done += f"(({top})/({bottom}))"
-        elif name in ("sqrt", "overline", "bar", *_WRAPPERS):
+        elif name in ("sqrt", "overline", "bar") or _WRAPPER.fullmatch(name):
             inner, position = _argument(text, position)
-            if name in _WRAPPERS:
+            if _WRAPPER.fullmatch(name):
                 done += inner
             elif name == "sqrt":
                 done += f" sqrt({inner})"
