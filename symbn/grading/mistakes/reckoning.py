@@ -60,7 +60,9 @@ class Sums:
     ) -> tuple[int, int] | None:
         settings = interventions(given)
         network = self.once(
-            (about, frozenset(settings.items())), lambda: cut(static_model(model, about), settings), model
+            (about, frozenset(settings.items())),
+            lambda: cut(static_model(model, about), settings),
+            model,
         )
         if not isinstance(network, Network):
             return None
