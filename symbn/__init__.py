@@ -83,6 +83,8 @@ from symbn.questions.structure_functions import (
     sparsest_imaps,
     witness_network,
 )
+from symbn.questions.samples import Samples
+from symbn.questions.sampling_runs import sample
 
 __version__ = "0.1.0"
 
@@ -101,6 +103,7 @@ __all__ = [
     "Picture",
     "QuestionError",
     "Statement",
+    "Samples",
     "SymbnError",
     "Table",
     "TemporalModel",
@@ -154,6 +157,7 @@ __all__ = [
     "prove",
     "reachable",
     "reverse_arc",
+    "sample",
     "save",
     "separations",
     "smallest_separator",

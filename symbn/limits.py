@@ -95,3 +95,9 @@ PROOF_SECONDS = 10.0
 
 ANSWER_CHARACTERS = 1_000
 """An answer that is checked, beyond ten times the length of the right one."""
+
+SAMPLES = 10**9
+"""One run of a sampler, with those that are thrown away."""
+
+ESTIMATES = 20_000
+"""The probabilities that one run estimates."""

@@ -10,7 +10,6 @@ import symbn
 NOT_COVERED_HERE = {
     "elimination orders": "ve_scopes best_order",
     "learning": "estimate em_step",
-    "sampling": "lw_weight gibbs_conditional gibbs_matrix sample_from_uniforms sample_estimate",
 }
 
 
@@ -179,7 +178,42 @@ def map_relation(problem, question):
         assert value(model, f"{word}({graph})") is (question["exact"] == "perfect")
 
 
+def lw_weight(problem, question):
+    text = f"weight({event(question['sample'])} | {event(question['given'])})"
+    assert value(network(problem), text) == listed(question)
+
+
+def gibbs_conditional(problem, question):
+    assert value(network(problem), "gibbs" + chance(question)[1:]) == listed(question)
+
+
+def gibbs_matrix(problem, question):
+    text = f"transition({', '.join(question['over'])} | {event(question['given'])}; random)"
+    entries = [sympy.Rational(entry) for row in question["exact"] for entry in row]
+    assert list(value(network(problem), text).values()) == entries
+
+
+def sample_from_uniforms(problem, question):
+    numbers, order = (", ".join(question[key]) for key in ("uniforms", "order"))
+    text = f"sample({numbers} | {event(question['given'])}; order: ({order}))"
+    found = symbn.ask(network(problem), text).as_dict()
+    assert found["assignments"] == [question["exact"]["sample"]]
+    assert found["weights"] == [question["exact"]["weight"]]
+
+
+def sample_estimate(problem, question):
+    pairs = zip(question["samples"], question["weights"], strict=True)
+    samples = ", ".join(f"({event(states)}): {weight}" for states, weight in pairs)
+    text = f"estimate({event(question['target'])}; {samples})"
+    assert value(network(problem), text) == listed(question)
+
+
 KINDS = {
+    "lw_weight": lw_weight,
+    "gibbs_conditional": gibbs_conditional,
+    "gibbs_matrix": gibbs_matrix,
+    "sample_from_uniforms": sample_from_uniforms,
+    "sample_estimate": sample_estimate,
     "posterior": posterior,
     "joint": posterior,
     "evidence": evidence,

@@ -8,13 +8,11 @@ from types import MappingProxyType
 
 from symbn import limits
 from symbn.algebra.numbers import Entry, Value
-from symbn.derivation import expressions as ex
-from symbn.errors import FileError, ParseError, QuestionError, TooLarge, listing
+from symbn.errors import FileError, QuestionError, TooLarge, listing
 from symbn.formats.files import write_bytes
 from symbn.inference.conditional import Conditional
 from symbn.inference.situation import Options
 from symbn.inference.updating import interventions, situate
-from symbn.language.questions import whole
 from symbn.model.base import Model
 from symbn.model.events import Compound, Is, conjuncts, variables_of
 from symbn.model.evidence import Do, Given, Soft, events_in
@@ -23,9 +21,9 @@ from symbn.model.temporal import TemporalModel
 from symbn.model.variable import Variable
 from symbn.questions.asking import checked_model, guarded
 from symbn.questions.curves import plot_of
-from symbn.questions.functions import GivenLike, given_of
+from symbn.questions.evidence import read_evidence
+from symbn.questions.functions import GivenLike
 from symbn.questions.marked_paths import read_statement, with_paths
-from symbn.questions.registry import reader_for
 from symbn.render.notation import evidence_text
 from symbn.render.pictures import encoded, svg
 from symbn.render.pictures.models import bars_of, diagram_of, network_to_draw
@@ -112,7 +110,7 @@ def draw(
     if unroll is not None and (not isinstance(unroll, int) or unroll < 0):
         raise QuestionError(f"the number of steps must be 0 or more, not {unroll!r}.")
     if paths is None:
-        diagram = _under_evidence(model, _evidence(model, given), tables, bars, unroll, options)
+        diagram = _under_evidence(model, read_evidence(model, given), tables, bars, unroll, options)
     elif given or bars:
         raise QuestionError(
             "paths takes no evidence or bars. Name what is known in it, as in X _|_ Y | Z."
@@ -123,23 +121,6 @@ def draw(
         plain = diagram_of(network, tables, isinstance(model, TemporalModel))
         diagram = with_paths(plain, network, statement)
     return Picture(replace(diagram, direction=direction or diagram.direction))
-
-
-def _evidence(model: Model, given: GivenLike) -> Given:
-    if not isinstance(given, str):
-        return given_of(model, given)
-    place, reader = whole(given), reader_for(model)
-    with guarded(place):
-        line = reader.parse(place)
-        if line.signs:
-            raise ParseError("expected what stands after the bar, such as A, not B, do(C=low).")
-        evidence = reader.given(line.children[0].children)
-        reader.symbols.check()
-        for variable in ex.ranging_in(*events_in(evidence)):
-            raise QuestionError(
-                f"the evidence needs a state for {variable}, as in {variable}={variable.states[0]}."
-            )
-    return evidence
 
 
 def _under_evidence(

@@ -6,10 +6,10 @@ from symbn.derivation import expressions as ex
 from symbn.errors import Place
 from symbn.language.questions import Kind, Reader
 from symbn.model.base import Model
-from symbn.questions import elimination, marginals, structure
+from symbn.questions import elimination, marginals, sampling_syntax, structure
 
 KINDS: MappingProxyType[str, Kind] = MappingProxyType(
-    {**structure.KINDS, **elimination.KINDS, **marginals.KINDS}
+    {**structure.KINDS, **elimination.KINDS, **marginals.KINDS, **sampling_syntax.KINDS}
 )
 
 

@@ -1,0 +1,139 @@
+"""`sample`: reads a question, runs a sampler, and sets the exact values beside the estimates."""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+from symbn.algebra.numbers import Value
+from symbn.derivation import expressions as ex
+from symbn.errors import QuestionError, TooLarge
+from symbn.inference.conditional import Conditional
+from symbn.inference.conversion import network_of
+from symbn.inference.evaluation import Evaluator
+from symbn.inference.situation import Options, Situation
+from symbn.inference.updating import interventions, situate
+from symbn.language.questions import whole
+from symbn.model.base import Model
+from symbn.model.events import Event, Ranging, variables_of
+from symbn.model.evidence import Given, Soft, events_in
+from symbn.model.joint import Joint
+from symbn.model.network import Network
+from symbn.progress import SILENT, Progress
+from symbn.questions.asking import checked_model, guarded, with_values
+from symbn.questions.evidence import read_evidence
+from symbn.questions.functions import EventLike, GivenLike
+from symbn.questions.registry import read_question
+from symbn.questions.samples import Samples
+from symbn.sampling import Sampler, sampler_for
+from symbn.sampling.case import check_states_named, states_in
+from symbn.sampling.densities import Density
+from symbn.sampling.runs import Run
+from symbn.sampling.tallies import Target
+
+SAMPLES, BURN_IN = 10_000, 1_000
+_SEEDS = 1_000_000
+_CHEAP_BYTES, _CHEAP_TABLES = 2**22, 10_000
+
+
+@dataclass(frozen=True)
+class Request:
+    """What is to be estimated. Without an event it is every variable."""
+
+    evaluator: Evaluator
+    event: Event | None
+    given: Given
+
+    @staticmethod
+    def read(
+        model: Model, question: str | None, given: GivenLike, progress: Progress = SILENT
+    ) -> "Request":
+        evaluator = Evaluator(checked_model(model), Options(progress=progress))
+        evidence = read_evidence(model, given)
+        if question is None:
+            return Request(evaluator, None, evidence)
+        place = whole(question)
+        with guarded(place):
+            evaluator, body = with_values(evaluator, read_question(model, place))
+            if not isinstance(body, ex.Probability):
+                raise QuestionError(
+                    "a sampler estimates one probability or table, such as P(A | B) or P(X=*). "
+                    "Other questions are for 'ask'."
+                )
+            check_states_named(body.given)
+        return Request(evaluator, body.event, body.given + evidence)
+
+
+def sample(
+    model: Model,
+    question: str | None = None,
+    *,
+    given: GivenLike = None,
+    method: Sampler | None = None,
+    samples: int = SAMPLES,
+    seed: int | None = None,
+    burn_in: int | None = None,
+    thin: int | None = None,
+    start: EventLike | None = None,
+    progress: Progress = SILENT,
+) -> Samples:
+    """Random estimates of a question such as `P(A | B)`, or of every variable's probabilities.
+
+    The method is forward sampling or, if there is evidence, weighting. Rejected samples count
+    towards `samples`. Only `gibbs` takes `burn_in`, `thin` and `start`. Without a `seed`, a new
+    one is chosen, and the result tells it.
+    """
+    request = Request.read(model, question, given, progress)
+    method = sampler_for(request.given, method)
+    if method != "gibbs" and (burn_in, thin, start) != (None, None, None):
+        raise QuestionError("burn-in, thinning and a start are for the method gibbs alone.")
+    first = states_in(events_in(read_evidence(model, start)))
+    with guarded(None):
+        situation = _situation(request)
+        observed = situation.observed
+        every = (Ranging(v) for v in situation.model.variables if v not in observed)
+        targets = list(map(Target, [request.event] if request.event else every))
+        run = Run(
+            Density(situation),
+            method,
+            samples,
+            secrets.randbelow(_SEEDS) if seed is None else seed,
+            burn_in if burn_in is not None else BURN_IN if method == "gibbs" else 0,
+            1 if thin is None else thin,
+            first,
+        )
+        tally = run.tally(targets)
+        exact = list(_exact_values(situation, targets))
+    asked = [ex.Probability(event, request.given) for target in targets for event in target.events]
+    return Samples(run, tally, asked, exact)
+
+
+def _situation(request: Request) -> Situation:
+    model = request.evaluator.model
+    if isinstance(model, Joint) and not interventions(request.given):
+        # The chain rule makes a network of any joint.
+        model = network_of(model, combinations((variable.name for variable in model.variables), 2))
+    given = tuple(
+        replace(item, weights=tuple(map(request.evaluator.constant, item.weights)))
+        if isinstance(item, Soft)
+        else item
+        for item in request.given
+    )
+    about = variables_of(request.event) if request.event else ()
+    return situate(model, given, about, request.evaluator.options)[0]
+
+
+def _exact_values(situation: Situation, targets: Sequence[Target]) -> Iterator[Value | None]:
+    """Until one needs a large factor, or all together have needed many tables."""
+    assert isinstance(situation.model, Network)
+    cheap = replace(situation, options=replace(situation.options, max_memory=_CHEAP_BYTES))
+    budget = _CHEAP_TABLES
+    for target in targets:
+        values: list[Value | None] = [None] * len(target.rows)
+        if budget > 0 and (budget := budget - len(cheap.relevant(variables_of(target.event)))) > 0:
+            try:
+                chance = Conditional(cheap, target.rest, target.variables)
+                values = [chance(row) for row in target.rows]
+            except TooLarge:
+                budget = 0
+        yield from values
