@@ -59,6 +59,8 @@ from symbn.questions.functions import (
 from symbn.questions.proving.prover import prove
 from symbn.questions.proving.results import Implication, Verification
 from symbn.questions.proving.verifier import verify
+from symbn.questions.samples import Samples
+from symbn.questions.sampling_runs import sample
 from symbn.questions.structure_functions import (
     check_axioms,
     dsep,
@@ -83,8 +85,6 @@ from symbn.questions.structure_functions import (
     sparsest_imaps,
     witness_network,
 )
-from symbn.questions.samples import Samples
-from symbn.questions.sampling_runs import sample
 
 __version__ = "0.1.0"
 
@@ -102,8 +102,8 @@ __all__ = [
     "ParseError",
     "Picture",
     "QuestionError",
-    "Statement",
     "Samples",
+    "Statement",
     "SymbnError",
     "Table",
     "TemporalModel",

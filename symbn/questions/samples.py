@@ -99,7 +99,7 @@ class Samples:
         notes = ["Each thin dashed line is an exact value."] * (len(exact) > 1)
         caption = (self._summary(), *notes, *self.warnings)
         plot = Plot(
-            tuple(series), "samples", "Estimate", tuple(lines), y_range=(0, 1), log_x=True,
+            tuple(series), "samples", "Estimate", tuple(lines), log_x=True,
             x_range=(1, max(self._run.count, 10)), caption=caption,
         )  # fmt: skip
         return Picture(plot)
