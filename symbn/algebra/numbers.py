@@ -1,5 +1,6 @@
 """Exact values from what users give: text, Python numbers and sympy expressions."""
 
+import math
 import numbers
 import re
 from decimal import Decimal
@@ -20,11 +21,15 @@ ONE: Value = sympy.S.One
 
 DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _NUMBER = re.compile(rf"([-+]?)({DECIMAL})\s*(?:(%)|/\s*({DECIMAL}))?")
+_SHORT = 2**1000
 _ALLOWED = (sympy.Add, sympy.Mul, sympy.Pow, sympy.Symbol, sympy.Rational, sympy.exp, sympy.log)
 
 
 def ratio(numerator: int, denominator: int) -> Value:
     """The reduced fraction. FLINT's gcd stays quick where Python's turns quadratic."""
+    if type(numerator) is type(denominator) is int and 0 < denominator < _SHORT:
+        common = math.gcd(numerator, denominator)
+        return sympy.Rational.from_coprime_ints(numerator // common, denominator // common)
     reduced = fmpq(numerator, denominator)
     return sympy.Rational.from_coprime_ints(int(reduced.p), int(reduced.q))
 

@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symbn import limits
+from symbn.algebra.matrices import integer_matmul
 from symbn.algebra.numbers import ZERO, Value, ratio
 from symbn.algebra.polynomials import Polynomials, lowest_terms, too_many_terms
 from symbn.algebra.readable import Writer, factorise
 from symbn.algebra.simplify import can_vanish, is_zero, reduced
 
 Element: TypeAlias = Any
-"""A Python integer or a FLINT polynomial. The two mix freely under + and *."""
+"""An integer of Python or FLINT, or a FLINT polynomial. They mix freely under + and *."""
 
 Cells: TypeAlias = NDArray[Any]
 
@@ -27,6 +28,9 @@ def cells(items: Iterable[Any], shape: Sequence[int] = (-1,)) -> Cells:
 
 
 class Ring(Protocol):
+    is_quick: bool
+    """Whether a few products cost less than the work of avoiding them."""
+
     def scaled(self, values: Iterable[Value]) -> tuple[list[Element], Element]:
         """The values times a common denominator, and that denominator."""
 
@@ -38,11 +42,13 @@ class Ring(Protocol):
     def vanishing_factors(self, element: Element) -> list[Value]:
         """The factors that some values of the symbols could make 0."""
 
-    def check_product(self, left: Cells, right: Cells, products: int, results: int) -> None:
-        """Refuse to add up so many products into so many results if the elements grow too long."""
+    def matmul(self, rows: Cells, columns: Cells) -> Cells:
+        """The products of two stacks of matrices. Refused if the elements would grow too long."""
 
 
 class Integers:
+    is_quick = True
+
     def scaled(self, values: Iterable[Value]) -> tuple[list[Element], Element]:
         values = list(values)
         denominator = math.lcm(*{value.q for value in values})
@@ -57,11 +63,13 @@ class Integers:
     def vanishing_factors(self, element: Element) -> list[Value]:
         return []
 
-    def check_product(self, left: Cells, right: Cells, products: int, results: int) -> None:
-        """The length of integers is known from the plan, so there is nothing left to check."""
+    def matmul(self, rows: Cells, columns: Cells) -> Cells:
+        return integer_matmul(rows, columns)
 
 
 class SymbolicRing:
+    is_quick = False
+
     def __init__(self, values: Iterable[Value]) -> None:
         self._polynomials = Polynomials(values)
         self._writer = Writer(self._polynomials)
@@ -89,9 +97,10 @@ class SymbolicRing:
         factors = factorise(self._one * element)[1]
         return list(filter(can_vanish, (self._writer.irreducible(f) for f, _ in factors)))
 
-    def check_product(self, left: Cells, right: Cells, products: int, results: int) -> None:
-        longest, terms = [], float(products)
-        for side in left, right:
+    def matmul(self, rows: Cells, columns: Cells) -> Cells:
+        longest, terms = [], float(rows.size * columns.shape[2])
+        results = terms / rows.shape[2]
+        for side in rows, columns:
             polynomials = [element for element in side.flat if not isinstance(element, int)]
             longest.append(max(polynomials, key=len, default=self._one))
             terms *= max(1, sum(map(len, polynomials)) / side.size)
@@ -99,6 +108,7 @@ class SymbolicRing:
         monomials = math.prod(int(max(a, 0) + max(b, 0)) + 1 for a, b in degrees)
         if terms > 1e10 or min(terms, results * monomials) > _MOST_TERMS_IN_A_FACTOR:
             raise too_many_terms()
+        return np.matmul(rows, columns)
 
 
 def ring_for(values: Iterable[Value]) -> Ring:

@@ -95,9 +95,11 @@ class Conditional:
             # One run does for both sides, and all that is cut off from the question cancels.
             axes = (*self._axes, *spoken)
             weights = weigh(situation, axes, ring, up_to_scale=True)
-            grid: Sequence[Cells] = np.indices(weights.cells.shape, sparse=True)
-            truth = holds(event, {v.name: places for v, places in zip(axes, grid, strict=True)})
-            self._tops = _summed(np.where(truth, weights.cells, 0), len(self._axes))
+            self._tops = weights.cells
+            if event != ALWAYS:
+                grid: Sequence[Cells] = np.indices(weights.cells.shape, sparse=True)
+                truth = holds(event, {v.name: own for v, own in zip(axes, grid, strict=True)})
+                self._tops = _summed(np.where(truth, weights.cells, 0), len(self._axes))
             self._bottoms = _summed(weights.cells, len(self._known))
             self._scales = 1, 1
         else:

@@ -1,13 +1,15 @@
 """Variable elimination on a network: build the factors, make a plan, run it."""
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from symbn.algebra.rings import Element, Integers, Ring, cells
-from symbn.inference.factor import Factor, product, sum_out
-from symbn.inference.memory import check_memory, peak_bytes
-from symbn.inference.plan import Axis, Plan, make_plan
+from symbn.inference.factor import Factor, contract
+from symbn.inference.plan import Axis, Scope
+from symbn.inference.planning import planned
 from symbn.inference.sentences import Encoding, SignedEncoding
 from symbn.inference.situation import Options, Situation, Weights
 from symbn.model.events import Is
@@ -15,8 +17,7 @@ from symbn.model.network import Network
 from symbn.model.table import Table
 from symbn.model.variable import Variable
 
-# Below this many multiplications no plan can come near a sensible limit on memory.
-_SURELY_FITS = 1000
+_as_int = np.frompyfunc(int, 1, 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,8 +36,9 @@ def balanced_product(elements: Sequence[Element]) -> Element:
     return balanced_product(elements[:middle]) * balanced_product(elements[middle:])
 
 
-def _factor(table: Table, positions: dict[Axis, int], ring: Ring) -> tuple[Factor, Element]:
-    scope = tuple(variable.name for variable in table.family)
+def _factor(
+    table: Table, scope: Scope, positions: dict[Axis, int], ring: Ring
+) -> tuple[Factor, Element]:
     if table.numerators is not None:
         return Factor(scope, table.numerators).restricted(positions), table.denominator
     left, values = Factor(scope, table.values).restricted(positions)
@@ -48,7 +50,6 @@ def factors_of(situation: Situation, asked: Sequence[Variable], encoding: Encodi
     """The relevant tables and the evidence. Observed variables leave the scopes unless `asked`."""
     assert isinstance(situation.model, Network)
     kept = {variable.name for variable in asked}
-    tables = [situation.model.tables[name] for name in situation.relevant(asked)]
     positions: dict[Axis, int] = {}
     for event in situation.events:
         if isinstance(event, Is) and event.variable.name not in kept:
@@ -58,77 +59,54 @@ def factors_of(situation: Situation, asked: Sequence[Variable], encoding: Encodi
         encoding.require(event)
     for weighting in situation.weightings:
         encoding.weight(weighting)
-    for table in tables:
-        if table.variable.size == 1 and table.variable.name not in kept:
-            positions[table.variable.name] = 0
-    scaled = [_factor(table, positions, encoding.ring) for table in tables]
-    return Factors(
-        [factor for factor, _ in scaled] + [f.restricted(positions) for f in encoding.factors],
-        [denominator for _, denominator in scaled] + [encoding.denominator],
-    )
+    tables, parents = situation.model.tables, situation.model.dag.parents
+    built = Factors([], [encoding.denominator])
+    # Parents come first, so one with a single state has its position before any child needs it.
+    for name in situation.relevant(asked):
+        table = tables[name]
+        if len(table.variable.states) == 1 and name not in kept:
+            positions[name] = 0
+        factor, denominator = _factor(table, (*parents[name], name), positions, encoding.ring)
+        built.factors.append(factor)
+        built.denominators.append(denominator)
+    built.factors.extend(factor.restricted(positions) for factor in encoding.factors)
+    return built
 
 
-def _bits(factor: Factor) -> int:
-    """The length of the entries. A polynomial counts as a long integer; its ring watches it."""
-    if not isinstance(factor.cells.flat[0], int):
-        return 100
-    return int(factor.cells.max()).bit_length()
-
-
-def checked_plan(
-    factors: Sequence[Factor],
-    stages: Iterable[Collection[Axis]],
-    options: Options,
-    whole_products: bool = False,
-) -> Plan:
-    """A plan that takes the stages in turn, each starting with the user's order, and that fits."""
-    scopes = [factor.scope for factor in factors]
-    sizes = {axis: size for factor in factors for axis, size in factor.sizes().items()}
-    ordered: list[Collection[Axis]] = []
-    for stage in stages:
-        first = [name for name in options.order if name in stage]
-        ordered += ([name] for name in first)
-        ordered.append([axis for axis in stage if axis not in first] if first else stage)
-    plan = make_plan(scopes, sizes, ordered)
-    if plan.cost > min(_SURELY_FITS, options.max_memory // 2**20):
-        needed = peak_bytes(plan, scopes, sizes, list(map(_bits, factors)), whole_products)
-        check_memory(plan, needed, options.max_memory)
-    return plan
-
-
-def _eliminate(
+def eliminate(
     factors: Sequence[Factor], kept: Collection[Axis], ring: Ring, options: Options
 ) -> Factor:
-    hidden = {axis: None for factor in factors for axis in factor.scope if axis not in kept}
-    plan = checked_plan(factors, [hidden], options)
-    live = dict(enumerate(factors))
-    for number, step in enumerate(plan.steps, len(factors)):
-        live[number] = sum_out(step.variable, [live.pop(i) for i in step.inputs], ring)
-    return product(live.values(), ring)
+    """The product of the factors, summed over all axes but those that are `kept`."""
+    factors, plan = planned(factors, kept, options)
+    live, steps = dict(enumerate(factors)), plan.fused()
+    with options.progress.task("eliminating", sum([s.cells for s in steps.values()])) as advance:
+        for number, step in steps.items():
+            live[number] = contract([live.pop(i) for i in step.inputs], step.scope, ring)
+            advance(step.cells)
+        return contract(list(live.values()), kept, ring)
 
 
-def _components(factors: Sequence[Factor], kept: Iterable[Axis]) -> list[list[Factor]]:
-    """The factors linked to the kept axes, then each other connected group."""
-    holders: dict[Axis, list[int]] = {}
-    for number, factor in enumerate(factors):
-        for axis in factor.scope:
-            holders.setdefault(axis, []).append(number)
-    waiting = dict(enumerate(factors))
+def _split(factors: Sequence[Factor], kept: Collection[Axis]) -> tuple[list[Factor], list[Factor]]:
+    """The factors that are linked to the kept axes, and the others."""
+    holders: dict[Axis, list[Scope]] = {}
+    for scope, _ in factors:
+        for axis in scope:
+            holders.setdefault(axis, []).append(scope)
+    pending = list(kept)
+    while pending:
+        for scope in holders.pop(pending.pop(), ()):
+            pending += scope
+    sides: tuple[list[Factor], list[Factor]] = [], []
+    for factor in factors:
+        sides[not factor.scope or factor.scope[0] in holders].append(factor)
+    return sides
 
-    def gather(axes: Iterable[Axis]) -> list[Factor]:
-        found, pending = [], list(axes)
-        while pending:
-            for number in holders.pop(pending.pop(), ()):
-                if number in waiting:
-                    found.append(number)
-                    pending += waiting.pop(number).scope
-        return [factors[number] for number in sorted(found)]
 
-    groups = [gather(kept)]
-    for number, factor in enumerate(factors):
-        if number in waiting:
-            groups.append(gather(factor.scope) or [factor])
-    return groups
+def _is_possible(factors: Sequence[Factor], options: Options) -> bool:
+    """Whether factors without negative cells have a sum above 0. Only their zeros matter."""
+    flags = (Factor(scope, array.astype(bool)) for scope, array in factors)
+    with_zeros = [flag for flag in flags if np.count_nonzero(flag.cells) < flag.cells.size]
+    return not with_zeros or bool(eliminate(with_zeros, (), Integers(), options).cells)
 
 
 def weigh(
@@ -138,15 +116,15 @@ def weigh(
 
     With `up_to_scale`, a part that is cut off from them only has to be shown not to weigh 0.
     """
-    built = factors_of(situation, variables, SignedEncoding(ring))
+    encoding, options = SignedEncoding(ring), situation.options
+    built = factors_of(situation, variables, encoding)
     names = [variable.name for variable in variables]
-    linked, *others = _components(built.factors, names)
-    if up_to_scale and isinstance(ring, Integers):
-        others = [group for group in others if not all((f.cells > 0).all() for f in group)]
-    apart = [_eliminate(group, (), ring, situation.options).cells.item() for group in others]
-    result = _eliminate(linked, set(names), ring, situation.options)
-    return Weights(
-        result.along(names),
-        1 if up_to_scale else balanced_product(built.denominators),
-        balanced_product(apart),
-    )
+    linked, others = _split(built.factors, names)
+    if up_to_scale and isinstance(ring, Integers) and not encoding.helpers:
+        apart = int(_is_possible(others, options))
+    else:
+        apart = eliminate(others, (), ring, options).cells.item()
+    result = eliminate(linked, names, ring, options).along(names)
+    if isinstance(ring, Integers):
+        result, apart = _as_int(result, out=np.empty_like(result)), int(apart)
+    return Weights(result, 1 if up_to_scale else balanced_product(built.denominators), apart)

@@ -1,13 +1,17 @@
 """Factors: arrays of ring elements with a name for each axis."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from symbn.algebra.rings import Cells, Ring, cells
 from symbn.inference.plan import Axis, Scope
+
+# Up to this many multiplications, one plain loop over all cells beats arranging matrices.
+TINY = 200
+_ALL = slice(None)
 
 
 class Factor(NamedTuple):
@@ -21,73 +25,103 @@ class Factor(NamedTuple):
         """The slice where these axes have these positions."""
         if positions.keys().isdisjoint(self.scope):
             return self
-        place = tuple(positions.get(axis, slice(None)) for axis in self.scope)
-        scope = tuple(axis for axis in self.scope if axis not in positions)
+        place = [positions.get(axis, _ALL) for axis in self.scope]
+        scope = [axis for axis in self.scope if axis not in positions]
         # The ellipsis keeps a single cell an array.
-        return Factor(scope, self.cells[(*place, ...)])
+        return Factor(tuple(scope), self.cells[(*place, ...)])
 
     def along(self, scope: Sequence[Axis]) -> Cells:
         """The cells with their axes in this order, and length 1 on those that the factor lacks."""
-        own = [self.scope.index(axis) for axis in scope if axis in self.scope]
-        sizes = self.sizes()
-        return self.cells.transpose(own).reshape([sizes.get(axis, 1) for axis in scope])
+        own = self.cells.transpose([self.scope.index(axis) for axis in scope if axis in self.scope])
+        if own.ndim == len(scope):
+            return own
+        return own[tuple([_ALL if axis in self.scope else None for axis in scope])]
 
 
 UNIT = Factor((), cells([1], ()))
 
 
-def multiply(left: Factor, right: Factor, ring: Ring) -> Factor:
-    sizes = left.sizes() | right.sizes()
-    scope, count = tuple(sizes), math.prod(sizes.values())
-    ring.check_product(left.cells, right.cells, count, count)
-    out = np.empty(tuple(sizes.values()), dtype=object)
-    return Factor(scope, np.multiply(left.along(scope), right.along(scope), out=out))
+def sizes_of(factors: Iterable[Factor]) -> dict[Axis, int]:
+    sizes: dict[Axis, int] = {}
+    for scope, array in factors:
+        sizes.update(zip(scope, array.shape, strict=True))
+    return sizes
 
 
-def _merged(factors: Iterable[Factor], ring: Ring) -> list[Factor]:
-    """One factor for each scope, smallest first.
-
-    Equal scopes are multiplied in pairs, so that thousands of them cost little more than the
-    last multiplication.
-    """
-    by_scope: dict[frozenset[Axis], list[Factor]] = {}
-    for factor in factors:
-        by_scope.setdefault(frozenset(factor.scope), []).append(factor)
-    for alike in by_scope.values():
-        while len(alike) > 1:
-            odd = alike[len(alike) // 2 * 2 :]
-            alike[:] = [multiply(a, b, ring) for a, b in zip(alike[::2], alike[1::2], strict=False)]
-            alike += odd
-    return sorted((alike[0] for alike in by_scope.values()), key=lambda factor: factor.cells.size)
-
-
-def _folded(factors: Sequence[Factor], ring: Ring) -> Factor:
-    result = factors[0] if factors else UNIT
-    for factor in factors[1:]:
-        result = multiply(result, factor, ring)
-    return result
+def contract(factors: Sequence[Factor], kept: Collection[Axis], ring: Ring) -> Factor:
+    """The product of the factors, summed over all axes but those that are `kept`."""
+    if len(factors) <= 1:
+        return _summed(factors[0], kept) if factors else UNIT
+    if ring.is_quick and len(factors) <= 16:
+        sizes = sizes_of(factors)
+        if math.prod(sizes.values()) * (len(factors) - 1) <= TINY and len(sizes) <= 16:
+            return _in_one_loop(factors, sizes, kept)
+    left, *others = _merged(factors, ring) if len(factors) > 2 else factors
+    for number, right in enumerate(others, 1):
+        later = [factor.scope for factor in others[number:]]
+        left = _pair(left, right, set(kept).union(*later), ring)
+    return _summed(left, kept)
 
 
 def product(factors: Iterable[Factor], ring: Ring) -> Factor:
-    return _folded(_merged(factors, ring), ring)
+    factors = list(factors)
+    return contract(factors, sizes_of(factors), ring)
 
 
-def sum_out(variable: Axis, factors: Iterable[Factor], ring: Ring) -> Factor:
-    """Sum the product over `variable`. The last multiplication is fused with the sum."""
-    *smaller, right = _merged(factors, ring)
-    if not smaller:
-        scope = tuple(axis for axis in right.scope if axis != variable)
-        summed = right.cells.sum(axis=right.scope.index(variable), keepdims=True)
-        return Factor(scope, summed.squeeze(right.scope.index(variable)))
-    left = _folded(smaller, ring)
-    sizes = left.sizes() | right.sizes()
-    shared = [axis for axis in left.scope if axis in right.scope and axis != variable]
-    only_left = [axis for axis in left.scope if axis not in right.scope]
-    only_right = [axis for axis in right.scope if axis not in left.scope]
-    scope = (*shared, *only_left, *only_right)
-    shape = [sizes[axis] for axis in scope]
-    batch, inner = math.prod(shape[: len(shared)]), sizes[variable]
-    ring.check_product(left.cells, right.cells, inner * math.prod(shape), math.prod(shape))
-    rows = left.along([*shared, *only_left, variable]).reshape(batch, -1, inner)
-    columns = right.along([*shared, variable, *only_right]).reshape(batch, inner, -1)
-    return Factor(scope, np.matmul(rows, columns).reshape(shape))
+def _summed(factor: Factor, kept: Collection[Axis]) -> Factor:
+    scope, array = factor
+    gone = tuple([place for place, axis in enumerate(scope) if axis not in kept])
+    if not gone:
+        return factor
+    total = np.add.reduce(array, gone, array.dtype, keepdims=True).squeeze(gone)
+    return Factor(tuple([axis for axis in scope if axis in kept]), total)
+
+
+def _in_one_loop(
+    factors: Sequence[Factor], sizes: Mapping[Axis, int], kept: Collection[Axis]
+) -> Factor:
+    label = list(sizes).index
+    operands: list[Any] = []
+    for scope, array in factors:
+        operands += array, list(map(label, scope))
+    scope = tuple([axis for axis in sizes if axis in kept])
+    result = np.einsum(*operands, list(map(label, scope)))
+    return Factor(scope, result if scope else np.array(result, dtype=array.dtype))
+
+
+def _merged(factors: Iterable[Factor], ring: Ring) -> list[Factor]:
+    """One factor for each scope, smallest first."""
+    by_scope: dict[frozenset[Axis], list[Factor]] = {}
+    for factor in factors:
+        by_scope.setdefault(frozenset(factor.scope), []).append(factor)
+    merged = [_in_halves(alike, ring) for alike in by_scope.values()]
+    return sorted(merged, key=lambda factor: factor.cells.size)
+
+
+def _in_halves(alike: Sequence[Factor], ring: Ring) -> Factor:
+    """So that thousands of factors of one scope cost little more than the last multiplication."""
+    if len(alike) == 1:
+        return alike[0]
+    scope, shape = alike[0].scope, alike[0].cells.shape
+    middle = len(alike) // 2
+    left, right = (
+        _in_halves(half, ring).along(scope).reshape(-1, 1, 1)
+        for half in (alike[:middle], alike[middle:])
+    )
+    return Factor(scope, ring.matmul(left, right).reshape(shape))
+
+
+def _pair(left: Factor, right: Factor, kept: set[Axis], ring: Ring) -> Factor:
+    """As a stack of matrix products, so that the whole product is never held."""
+    left, right = _summed(left, kept.union(right.scope)), _summed(right, kept.union(left.scope))
+    both = [axis for axis in left.scope if axis in right.scope]
+    batch = [axis for axis in both if axis in kept]
+    inner = [axis for axis in both if axis not in kept]
+    only_left = [axis for axis in left.scope if axis not in both]
+    only_right = [axis for axis in right.scope if axis not in both]
+    rows, columns = left.along(batch + only_left + inner), right.along(batch + inner + only_right)
+    count = math.prod(rows.shape[: len(batch)])
+    depth = math.prod(columns.shape[len(batch) : len(both)])
+    result = ring.matmul(rows.reshape(count, -1, depth), columns.reshape(count, depth, -1))
+    shape = rows.shape[: len(batch) + len(only_left)] + columns.shape[len(both) :]
+    return Factor((*batch, *only_left, *only_right), result.reshape(shape))

@@ -8,9 +8,10 @@ import numpy as np
 
 from symbn import limits
 from symbn.algebra.rings import Cells, Integers
-from symbn.inference.elimination import balanced_product, checked_plan, factors_of
-from symbn.inference.factor import Factor, product, sum_out
+from symbn.inference.elimination import balanced_product, factors_of
+from symbn.inference.factor import Factor, contract, product
 from symbn.inference.plan import Axis, Scope
+from symbn.inference.planning import checked_plan
 from symbn.inference.sentences import GateEncoding
 from symbn.inference.situation import Best, Situation
 from symbn.model.network import Network
@@ -54,15 +55,15 @@ def maximise(situation: Situation, targets: Sequence[Variable]) -> Best:
     settled = {*maximised, *(variable.name for variable in situation.observed)}
     maximised |= {axis: None for axis, spoken in enumerate(encoding.helpers) if spoken <= settled}
     summed = {axis: None for f in built.factors for axis in f.scope if axis not in maximised}
-    plan = checked_plan(built.factors, [summed, maximised], situation.options, whole_products=True)
+    plan = checked_plan(built.factors, [summed, maximised], situation.options, "products")
 
     live = dict(enumerate(built.factors))
     ties: dict[int, Factor] = {}
     choices = []
-    for number, step in enumerate(plan.steps, len(built.factors)):
+    for number, step in situation.options.progress.over(plan.numbered().items(), "maximising"):
         inputs = [live.pop(i) for i in step.inputs]
         if step.variable in summed:
-            live[number] = sum_out(step.variable, inputs, ring)
+            live[number] = contract(inputs, step.scope, ring)
             continue
         axes = (*step.scope, step.variable)
         weights = product(inputs, ring).along(axes)
@@ -78,8 +79,8 @@ def maximise(situation: Situation, targets: Sequence[Variable]) -> Best:
         for chosen in islice(_trace_back(choices), limits.LISTED_TIES)
     ]
     return Best(
-        product(live.values(), ring).cells.item(),
+        int(product(live.values(), ring).cells.item()),
         balanced_product(built.denominators),
-        product(ties.values(), ring).cells.item(),
+        int(product(ties.values(), ring).cells.item()),
         assignments,
     )

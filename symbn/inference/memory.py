@@ -1,34 +1,31 @@
 """What a plan will need in memory, so that one that cannot fit is refused before it starts."""
 
 import math
-from collections.abc import Mapping, Sequence
+from typing import Literal, TypeAlias
 
 from symbn.errors import TooLarge
-from symbn.inference.plan import Axis, Plan, Scope
+from symbn.inference.plan import Plan
+from symbn.inference.search import Shapes, extents
+
+Holding: TypeAlias = Literal["inputs", "products", "results"]
+"""What a run holds: just what it still needs, also each step's whole product, or all results."""
 
 _BYTES_PER_CELL = 40
 _BITS_PER_BYTE = 7.5
 
 
-def peak_bytes(
-    plan: Plan, scopes: Sequence[Scope], sizes: Mapping[Axis, int], bits: Sequence[int], whole: bool
-) -> int:
-    """`bits` is the length of each factor's entries; `whole`, whether products are held in full."""
-    scopes, bits = list(scopes), list(bits)
-    counts = [math.prod(sizes[axis] for axis in scope) for scope in scopes]
-    held = [0] * len(scopes)
+def peak_bytes(plan: Plan, shapes: Shapes, holding: Holding) -> int:
+    steps = plan.numbered() if holding == "products" else plan.fused()
+    held: dict[int, int] = {}
     live = peak = 0
-    for step in plan.steps:
-        bits.append(sum(bits[i] for i in step.inputs))
-        cell = _BYTES_PER_CELL + int(bits[-1] / _BITS_PER_BYTE)
-        smaller = sorted(step.inputs, key=counts.__getitem__)[:-1]
-        partial = math.prod(sizes[axis] for axis in {a for i in smaller for a in scopes[i]})
-        scopes.append(step.scope)
-        counts.append(step.cells // sizes[step.variable])
-        held.append(counts[-1] * cell)
-        live += held[-1]
-        peak = max(peak, live + cell * (step.cells if whole else partial * (len(smaller) > 1)))
-        live -= sum(held[i] for i in step.inputs)
+    for number, left, _, result in extents(steps, shapes):
+        step, cell = steps[number], _BYTES_PER_CELL + int(result.bits / _BITS_PER_BYTE)
+        held[number] = result.count * cell
+        live += held[number]
+        passing = step.cells if holding == "products" else left.count * (len(step.inputs) > 2)
+        peak = max(peak, live + cell * passing)
+        if holding != "results":
+            live -= sum(held.pop(i, 0) for i in step.inputs)
     return peak
 
 

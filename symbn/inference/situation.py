@@ -17,7 +17,7 @@ from symbn.progress import SILENT, Progress
 @dataclass(frozen=True, slots=True)
 class Options:
     order: tuple[str, ...] = ()
-    """Variables to eliminate first, in this order. Min-fill orders the others."""
+    """Variables to eliminate first, in this order. The planner orders the others."""
     max_memory: int = limits.MEMORY_BYTES
     engine: Literal["elimination", "enumeration"] = "elimination"
     progress: Progress = SILENT
@@ -64,6 +64,8 @@ class Situation:
         values = [value for soft in self.weightings for value in (*soft.weights, soft.rest)]
         if isinstance(self.model, Joint):
             return ring_for([*values, *self.model.expressions])
+        if self.model.has_only_fractions:
+            return ring_for(values)
         tables = (self.model.tables[name] for name in self.relevant(variables))
         return ring_for({*values, *(value for table in tables for value in table.expressions)})
 

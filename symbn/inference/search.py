@@ -1,0 +1,79 @@
+"""The search for a quick plan. It goes on only while it costs less than the plan would."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from symbn.algebra.matrices import FLINT_ENTRY, product_time
+from symbn.inference import ordering
+from symbn.inference.plan import Axis, Plan, Scope, Stages, Step, greedy_plans
+
+# Nanoseconds of running the plan, for each axis, that justify one more try.
+TRY = 150_000
+_MOST_RESTARTS = 60
+# Past this many products no luck with the order makes a plan fit, so it is refused promptly.
+_HOPELESS = 10**13
+
+
+class Shapes(NamedTuple):
+    """All that planning knows of the factors. `bits` is the length of each one's entries."""
+
+    scopes: Sequence[Scope]
+    sizes: Mapping[Axis, int]
+    bits: Sequence[int]
+
+
+class Extent(NamedTuple):
+    """How many entries a factor has, and how long they are."""
+
+    count: int
+    bits: int
+
+
+def extents(
+    steps: Mapping[int, Step], shapes: Shapes
+) -> Iterator[tuple[int, Extent, Extent, Extent]]:
+    """For each step its number, the product of its smaller inputs, the largest, and the result."""
+    scopes, size = dict(enumerate(shapes.scopes)), shapes.sizes.__getitem__
+    known = {i: Extent(math.prod(map(size, scopes[i])), b) for i, b in enumerate(shapes.bits)}
+    for number, step in steps.items():
+        *smaller, largest = sorted(step.inputs, key=known.__getitem__)
+        axes = set(chain.from_iterable(map(scopes.__getitem__, smaller)))
+        left = Extent(math.prod(map(size, axes)), sum([known[i].bits for i in smaller]))
+        scopes[number] = step.scope
+        known[number] = Extent(math.prod(map(size, step.scope)), left.bits + known[largest].bits)
+        yield number, left, known[largest], known[number]
+
+
+def running_time(plan: Plan, shapes: Shapes) -> float:
+    """In nanoseconds, roughly. Long entries make a product dear, most of all on both sides."""
+    if plan.cost > _HOPELESS:
+        return plan.cost * 10**9
+    steps, total = plan.fused(), 0.0
+    for number, left, right, result in extents(steps, shapes):
+        products, entries = steps[number].cells, left.count + right.count + result.count
+        total += products * product_time(left.bits, right.bits)
+        total += min(products * FLINT_ENTRY / 4, entries * FLINT_ENTRY)
+        total += result.count * result.bits / 10
+    return total
+
+
+def first_plan(scopes: Sequence[Scope], sizes: Mapping[Axis, int], stages: Stages) -> Plan:
+    """By the heuristic that takes the least time itself."""
+    return next(greedy_plans(scopes, sizes, stages, [ordering.MIN_SIZE]))
+
+
+def improved(plan: Plan, shapes: Shapes, stages: Stages) -> Plan:
+    """The quickest of `plan` and those of min-fill and of seeded restarts."""
+    bases = ordering.WEIGHTED_MIN_FILL, ordering.MIN_FILL, ordering.MIN_SIZE
+    restarts = (ordering.jittered(bases[seed % 3], seed) for seed in range(_MOST_RESTARTS))
+    others = greedy_plans(shapes.scopes, shapes.sizes, stages, chain(bases[:2], restarts))
+    least = running_time(plan, shapes)
+    for tries in range(1, _MOST_RESTARTS + 3):
+        if least < TRY * len(shapes.sizes) * tries or (tries > 2 and plan.cost > _HOPELESS):
+            break
+        other = next(others)
+        if (time := running_time(other, shapes)) < least:
+            plan, least = other, time
+    return plan

@@ -1,0 +1,64 @@
+"""Dropping the states that zeros rule out, which can shrink a plan a hundredfold."""
+
+from collections import deque
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from symbn.algebra.rings import Cells
+from symbn.inference.factor import Factor, sizes_of
+from symbn.inference.plan import Axis
+
+
+def _live_states(factors: Sequence[Factor]) -> dict[Axis, Cells]:
+    """Strikes out a state if some factor is 0 wherever it has that state and only live others."""
+    live = {axis: np.arange(size) for axis, size in sizes_of(factors).items()}
+    masks = {i: mask for i, f in enumerate(factors) if not (mask := f.cells.astype(bool)).all()}
+    holders: dict[Axis, list[int]] = {}
+    for number in masks:
+        for axis in factors[number].scope:
+            holders.setdefault(axis, []).append(number)
+    pending, waiting = deque(masks), set(masks)
+    while pending:
+        waiting.remove(number := pending.popleft())
+        scope = factors[number].scope
+        mask = _taken(masks[number], [live[axis] for axis in scope])
+        for axis, places in zip(scope, mask.nonzero() if scope else (), strict=True):
+            counts = np.bincount(places, minlength=len(live[axis]))
+            if np.count_nonzero(counts) < len(counts):
+                live[axis] = live[axis][counts > 0]
+                woken = [i for i in holders[axis] if i != number and i not in waiting]
+                pending += woken
+                waiting.update(woken)
+    return live
+
+
+def _taken(array: Cells, states: Sequence[Cells]) -> Cells:
+    for place, own in enumerate(states):
+        if len(own) < array.shape[place]:
+            array = array.take(own, axis=place)
+    return array
+
+
+def narrowed(factors: Sequence[Factor], kept: Collection[Axis]) -> list[Factor]:
+    """Factors with the same sum over all axes but those `kept`, which keep all their states.
+
+    An axis with one state left leaves the scopes, and so no longer links its factors.
+    """
+    live, sizes = _live_states(factors), sizes_of(factors)
+    if not all(map(len, live.values())):
+        dtype = factors[0].cells.dtype
+        return [Factor((), np.zeros((), dtype)), *_masks(kept, live, sizes, dtype)]
+    settled: dict[Axis, int] = {axis: 0 for axis, states in live.items() if len(states) == 1}
+    known = _masks([axis for axis in kept if axis in settled], live, sizes, factors[0].cells.dtype)
+    live |= {axis: np.arange(sizes[axis]) for axis in kept if axis not in settled}
+    smaller = (Factor(s, _taken(array, [live[axis] for axis in s])) for s, array in factors)
+    return [*(factor.restricted(settled) for factor in smaller), *known]
+
+
+def _masks(
+    axes: Collection[Axis], live: dict[Axis, Cells], sizes: dict[Axis, int], dtype: np.dtype
+) -> list[Factor]:
+    """For each axis, 1 at its live states and 0 at the others."""
+    flags = (np.isin(np.arange(sizes[axis]), live[axis]).astype(int) for axis in axes)
+    return [Factor((axis,), own.astype(dtype)) for axis, own in zip(axes, flags, strict=True)]
