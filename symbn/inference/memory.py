@@ -20,9 +20,9 @@ def peak_bytes(plan: Plan, shapes: Shapes, holding: Holding) -> int:
     live = peak = 0
     for number, left, _, result in extents(steps, shapes):
         step, cell = steps[number], _BYTES_PER_CELL + int(result.bits / _BITS_PER_BYTE)
-        held[number] = result.count * cell
+        held[number] = result.entries * cell
         live += held[number]
-        passing = step.cells if holding == "products" else left.count * (len(step.inputs) > 2)
+        passing = step.cells if holding == "products" else left.entries * (len(step.inputs) > 2)
         peak = max(peak, live + cell * passing)
         if holding != "results":
             live -= sum(held.pop(i, 0) for i in step.inputs)

@@ -27,7 +27,7 @@ class Shapes(NamedTuple):
 class Extent(NamedTuple):
     """How many entries a factor has, and how long they are."""
 
-    count: int
+    entries: int
     bits: int
 
 
@@ -52,10 +52,10 @@ def running_time(plan: Plan, shapes: Shapes) -> float:
         return plan.cost * 10**9
     steps, total = plan.fused(), 0.0
     for number, left, right, result in extents(steps, shapes):
-        products, entries = steps[number].cells, left.count + right.count + result.count
+        products, entries = steps[number].cells, left.entries + right.entries + result.entries
         total += products * product_time(left.bits, right.bits)
         total += min(products * FLINT_ENTRY / 4, entries * FLINT_ENTRY)
-        total += result.count * result.bits / 10
+        total += result.entries * result.bits / 10
     return total
 
 
