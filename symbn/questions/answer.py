@@ -11,7 +11,7 @@ from symbn.algebra.numbers import ZERO, Value
 from symbn.algebra.printing import abridged, decimal, integer_text, python_text
 from symbn.algebra.simplify import is_finite
 from symbn.derivation import expressions as ex
-from symbn.derivation.records import Block, Grid, Names, Number, Text, separated
+from symbn.derivation.records import Block, Grid, Names, Number, Text, remark, separated
 from symbn.model.base import Model
 from symbn.model.events import Is
 from symbn.model.variable import Variable
@@ -142,11 +142,14 @@ class Answer(Displayed):
 
     def blocks(self, steps: bool = False, *, abridge: bool = False) -> list[Block]:
         """The answer as records. With `steps` it is the working, which ends with the answer."""
+        conditions = self._conditions(abridge)
         if steps and self.steps:
-            return [*self.steps, *self._assignments(), *self._conditions(abridge)]
+            remarks = [remark("This is defined where ", *conditions, ".")] if conditions else []
+            return [*self.steps, *self._assignments(), *remarks]
+        notes = [Outcome(("defined where ", *conditions), indent=2)] if conditions else []
         if self._shown:
-            return [*self._shown, *self._conditions(abridge)]
-        return [*self._value(), *self._assignments(), *self._conditions(abridge)]
+            return [*self._shown, *notes]
+        return [*self._value(), *self._assignments(), *notes]
 
     def render(self, format: Format = "text", steps: bool = False, **style: Any) -> str:
         """As text, markdown, latex or html. `style` takes the options of the command line."""
@@ -190,13 +193,11 @@ class Answer(Displayed):
             pairs = separated(Is(Variable(name, [s]), s) for name, s in assignment.items())
             yield Outcome(pairs or ("(the evidence leaves nothing to assign)",), indent=2)
 
-    def _conditions(self, abridge: bool) -> Iterator[Block]:
-        if not self.conditions:
-            return
+    def _conditions(self, abridge: bool) -> Text:
         zero = ex.Constant(ZERO)
         text = separated(
             (ex.Comparison((ex.Constant(f), zero), ("!=",)) for f in self.conditions), " and "
         )
         if abridge and len(plain(text)) > _LONGEST_CONDITION:
-            text = ("the evidence is possible and no divisor is 0 (--json spells it out)",)
-        yield Outcome(("defined where ", *text), indent=2)
+            return ("the evidence is possible and no divisor is 0 (--json spells it out)",)
+        return text

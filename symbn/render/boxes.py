@@ -48,6 +48,13 @@ class Script:
 
 
 @dataclass(frozen=True, slots=True)
+class Stack:
+    """A list in several lines, under a Σ."""
+
+    lines: tuple["Box", ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Root:
     inside: "Box"
 
@@ -57,12 +64,14 @@ class Overline:
     inside: "Box"
 
 
-Box: TypeAlias = Leaf | Sign | Row | Fenced | Fraction | Script | Root | Overline
+Box: TypeAlias = Leaf | Sign | Row | Fenced | Fraction | Script | Stack | Root | Overline
 
 EMPTY = Row(())
 COMMA, BAR, EQUALS = Sign(",", "after"), Sign("|"), Sign("=")
 GAP = Sign("", "after")
 """Between factors that stand side by side."""
+TIE = Sign(" ", "none")
+"""A space that keeps Σ with what it sums."""
 SUM = Sign("Σ", "none")
 
 
@@ -113,7 +122,7 @@ def walk(box: Box) -> Iterator[Box]:
     while pending:
         yield (box := pending.pop())
         match box:
-            case Row(items):
+            case Row(items) | Stack(items):
                 pending += items
             case Fenced(inside) | Root(inside) | Overline(inside):
                 pending.append(inside)
@@ -122,14 +131,23 @@ def walk(box: Box) -> Iterator[Box]:
 
 
 def is_tall(box: Box) -> bool:
-    return any(isinstance(part, Fraction) for part in walk(box))
+    return any(
+        isinstance(part, Fraction) or (isinstance(part, Script) and part.place == "under")
+        for part in walk(box)
+    )
 
 
 def _grouped(box: Box) -> Box:
     return box if isinstance(box, Leaf | Fenced) else Fenced(box)
 
 
-def opened(box: Row | Fenced | Fraction | Script | Root | Overline) -> Row:
+def _loosened(box: Box) -> Box:
+    if isinstance(box, Row):
+        return Row(tuple(COMMA if item == tight(",") else item for item in box.items))
+    return box
+
+
+def opened(box: Row | Fenced | Fraction | Script | Stack | Root | Overline) -> Row:
     """The same formula in a row, which a line can break."""
     match box:
         case Fenced(inside, fences):
@@ -137,7 +155,9 @@ def opened(box: Row | Fenced | Fraction | Script | Root | Overline) -> Row:
         case Fraction(top, bottom):
             return Row((_grouped(top), Sign("/"), _grouped(bottom)))
         case Script(base, script, place):
-            return Row((base, tight("^" if place == "sup" else "_"), _grouped(script)))
+            return Row((base, tight("^" if place == "sup" else "_"), _grouped(_loosened(script))))
+        case Stack(lines):
+            return Row(tuple(map(_loosened, lines)))
         case Root(inside):
             return Row((word("sqrt"), Fenced(inside)))
         case Overline(inside):

@@ -59,7 +59,7 @@ class Dialect:
     style: Style = field(default_factory=Style)
     cast: Cast = field(default_factory=Cast)
     bound: frozenset[Variable] = frozenset()
-    """Bound by a sum, a definition or a table around this place, so that the bare name ranges."""
+    """Bound by a sum or a definition around this place, so that the bare name ranges."""
 
     @property
     def is_typed(self) -> bool:

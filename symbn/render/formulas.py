@@ -1,5 +1,6 @@
 """The layout of questions and expressions: where signs and brackets go."""
 
+import math
 import re
 from collections.abc import Sequence
 from enum import IntEnum, auto
@@ -29,6 +30,7 @@ _LINKS = {"->": "→", "<-": "←", "--": "—"}
 _INFIXES = frozenset("=≠<>≤≥≈+·×→←⊥")
 _NUMERAL = re.compile(r"([0-9]*\.?[0-9]+\.?)(?:[eE]\+?(-?)0*([0-9]+))?(%?)")
 _FRACTION = re.compile(r"([0-9]+) */ *([0-9]+)")
+_LETTERS_UNDER = 14
 _SEMICOLON, _COLON, _DOT = Sign(";", "after"), Sign(":", "after"), Sign("·")
 
 
@@ -140,7 +142,7 @@ class Layout(Events):
                 return self._over("max", variables, body)
             case ex.Limit(body, subject, point) if self.dialect.is_typeset:
                 approach = bx.row(self.value(subject), Sign("→"), self._flat().value(point))
-                return self._operator(bx.Script(bx.word("lim"), approach, "under"), body)
+                return self._operator(self._limited(bx.word("lim"), approach), body)
             case ex.Derivative(body, subject) if self.dialect.level == "display":
                 by = bx.Fraction(bx.tight("∂"), bx.row(bx.tight("∂"), self.value(subject)))
                 return self._operator(by, body)
@@ -353,10 +355,23 @@ class Layout(Events):
         if self.dialect.is_spelled_out:
             inside = bx.row(self.variables(variables), _COLON, inner.formula(body, Binding.SUM))
             return Laid(bx.call(bx.word(name), inside))
-        under = self.variables(variables, bx.tight(",") if len(variables) < 6 else COMMA)
-        return inner._operator(
-            bx.Script(bx.SUM if name == "sum" else bx.word(name), under, "under"), body
-        )
+        head = bx.SUM if name == "sum" else bx.word(name)
+        return inner._operator(self._limited(head, self._listed_under(variables)), body)
+
+    def _listed_under(self, variables: ex.Variables) -> Box:
+        """In up to three lines, where one would be much wider than the Σ."""
+        comma = bx.tight(",")
+        listed = self.variables(variables, comma)
+        count = min(3, 1 + sum(len(variable.name) for variable in variables) // _LETTERS_UNDER)
+        if self.dialect.level != "display" or count == 1 or not isinstance(listed, bx.Row):
+            return listed
+        # Every other item is a comma, and ends its line.
+        size = 2 * math.ceil((len(listed.items) + 1) / 2 / count)
+        starts = range(0, len(listed.items), size)
+        return bx.Stack(tuple(bx.Row(listed.items[at : at + size]) for at in starts))
+
+    def _limited(self, head: Box, limit: Box) -> Box:
+        return bx.Script(head, limit, "under" if self.dialect.level == "display" else "sub")
 
     def _operator(self, head: Box, body: ex.Expression) -> Laid:
-        return Laid(bx.row(head, GAP, self.formula(body, Binding.OPEN)), Binding.OPEN)
+        return Laid(bx.row(head, bx.TIE, self.formula(body, Binding.OPEN)), Binding.OPEN)

@@ -16,9 +16,9 @@ from symbn.render.parts import Bullets, Equation, Equations, Paragraph, Part, Pr
 from symbn.render.tex_math import em_width
 
 # In ems: what fits on a phone, and what fits on the page. Only a fraction may be so wide.
-_NARROW, _WIDE = 17, 46
+_NARROW, _WIDE = 17, 34
 _HALF_LINE = 24
-_RULER = Ruler(em_width, cuts_leaves=True, widest_fraction=_WIDE)
+_RULER = Ruler(em_width, cuts_leaves=True, slack=2.2, widest_fraction=_WIDE)
 
 _PAGE = """<!DOCTYPE html>
 <html lang="en">
@@ -69,8 +69,9 @@ def _step(formula: Box, reason: Row, kind: str = "step") -> str:
 
 def _equation(equation: Equation) -> str:
     reasons = [step.reason for step in equation.steps if step.reason.items]
-    is_short = equation.kind == "definition" or em_width(equation.whole) <= _HALF_LINE
-    if not reasons or (len(equation.steps) == 1 and is_short):
+    width, is_single = em_width(equation.whole), len(equation.steps) == 1
+    is_short = width <= (_HALF_LINE * is_single if reasons else 2 * _HALF_LINE)
+    if is_short or equation.kind == "definition":
         lines = [_step(equation.whole, reasons[0] if reasons else bx.EMPTY, "step whole")]
     else:
         lines = [_step(equation.left, bx.EMPTY, "left"), *(_step(*step) for step in equation.steps)]

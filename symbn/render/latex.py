@@ -1,10 +1,11 @@
 """Working as LaTeX. A fragment needs amsmath and nothing else."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
+from typing import TypeVar
 
 from symbn.render import boxes as bx
-from symbn.render.boxes import EMPTY, Box, Row
+from symbn.render.boxes import Box, Row
 from symbn.render.breaking import words
 from symbn.render.parts import Bullets, Equations, Paragraph, Part, Proof, Table
 from symbn.render.placing import Line, Page
@@ -12,19 +13,22 @@ from symbn.render.style import Style
 from symbn.render.tex_math import RULER, TexMath, em_width
 from symbn.render.tex_text import tex_text
 
-_HEAD = r"""\documentclass[11pt,a4paper]{article}
+T = TypeVar("T")
+
+_HEAD = r"""\documentclass[a4paper]{article}
 \usepackage[T1]{fontenc}
 \usepackage{lmodern}
 \usepackage{amsmath}
-\usepackage[margin=2cm]{geometry}
+\usepackage[margin=2.2cm]{geometry}
 \begin{document}
 """
 _OPENING = (
     r"\begingroup\raggedright\allowdisplaybreaks\setlength{\parskip}{.5\baselineskip}"
-    r"\renewcommand{\arraystretch}{1.15}"
+    "\n"
+    r"\abovedisplayskip=4pt \belowdisplayskip=4pt \jot=4pt \renewcommand{\arraystretch}{1.15}"
 )
 # In ems. A fragment fits the article class at any of its sizes.
-_OWN_PAGE, _ANY_PAGE = 43, 33
+_OWN_PAGE, _ANY_PAGE = 46, 33
 _LONGEST_PIECE, _NARROWEST_COLUMN = 14, 5
 # TeX keeps an environment in its memory, and a tabular on one page.
 _LINES_PER_ALIGNMENT, _LINES_PER_TABULAR, _PIECES_PER_PARAGRAPH = 200, 32, 2000
@@ -35,7 +39,7 @@ def document(text: str) -> str:
     return f"{_HEAD}\n{text}\n\n\\end{{document}}"
 
 
-def _batches(items: Iterable[str], size: int) -> Iterator[list[str]]:
+def _batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
     rest = iter(items)
     while batch := list(islice(rest, size)):
         yield batch
@@ -72,9 +76,18 @@ def _running(text: Row, most: float = _LONGEST_PIECE) -> str:
 
 def _line(line: Line) -> str:
     formula = _INDENTS[line.depth] + TexMath().write(line.formula).strip()
-    if line.reason == EMPTY:
-        return f"& {formula} &&"
-    return f"& {formula} && {TexMath().write(line.reason)}"
+    formula = rf"\lefteqn{{{{}}{formula}}}" if line.overhangs else formula
+    return f"& {formula} && {TexMath().write(line.reason)}".rstrip()
+
+
+def _alignment(lines: Sequence[Line]) -> str:
+    """No page ends on a left side, and a little space parts one equation from the next."""
+    ends = [
+        r"\\[3pt]" if not after.depth else r"\\" if line.depth else r"\\*"
+        for line, after in pairwise(lines)
+    ]
+    rows = (f"{_line(line)} {end}".rstrip() for line, end in zip(lines, [*ends, ""], strict=True))
+    return "\n".join([r"\begin{flalign*}", *rows, r"\end{flalign*}"])
 
 
 class LatexPage:
@@ -86,7 +99,7 @@ class LatexPage:
         is_after_prose = False
         for part in parts:
             # A blank line before a display would leave an empty line on the page.
-            is_joined = is_after_prose and isinstance(part, Equations)
+            is_joined = is_after_prose and isinstance(part, Equations | Bullets)
             written += ["\n" if is_joined else "\n\n", self._part(part)]
             is_after_prose = isinstance(part, Paragraph)
         return "".join([*written, "\n\\par\\endgroup"])
@@ -95,13 +108,12 @@ class LatexPage:
         most = self._page.width - 3
         match part:
             case Equations():
-                batches = _batches(map(_line, self._page.lines(part)), _LINES_PER_ALIGNMENT)
-                lines = (" \\\\\n".join(batch) for batch in batches)
-                return "\n".join(f"\\begin{{flalign*}}\n{b}\n\\end{{flalign*}}" for b in lines)
+                batches = _batches(self._page.lines(part), _LINES_PER_ALIGNMENT)
+                return "\n".join(map(_alignment, batches))
             case Table():
-                return self._table(part)
+                return self._table(part) + r"\medskip"
             case Proof():
-                return self._table(part.table())
+                return self._table(part.table()) + r"\medskip"
             case Paragraph(text, "heading"):
                 return rf"\medskip{{\bfseries\boldmath {_running(text)}}}\nopagebreak"
             case Paragraph(text, kind, indent):
@@ -109,11 +121,9 @@ class LatexPage:
                     text, most if kind == "outcome" else _LONGEST_PIECE
                 )
             case Bullets(items):
-                listed = "".join(f"\\item {_running(item)}\n" for item in items)
-                return (
-                    f"\\begin{{itemize}}\\itemsep0pt\\parskip0pt\n{listed}\\end{{itemize}}"
-                    * bool(items)
-                )
+                lines = (rf"\item {_running(item)}" for item in items)
+                opening = r"{\parskip=0pt \begin{itemize}\itemsep=0pt \parskip=0pt"
+                return "\n".join([opening, *lines, r"\end{itemize}}"]) if items else ""
 
     def _table(self, table: Table) -> str:
         widths = self._page.columns(table)

@@ -14,7 +14,7 @@ from symbn.render.parts import Bullets, Equations, Paragraph, Part, Proof, Table
 from symbn.render.placing import Line, Page
 from symbn.render.tex_math import RULER, TexMath
 
-_PAGE = Page(RULER, width=48, indent=1, gap=2)
+_PAGE = Page(RULER, width=52, indent=1, gap=2, overhangs=False)
 _UNFIT_FOR_MATH = re.compile(r"[\\`*_{}\[\]<>#$%&^~|]")
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&]|:(?=\S)|(?<=www)\.|@")
 _LIST_MARK = re.compile(r"^( *[0-9]*)([-+.)])(?= |$|-)")
@@ -26,7 +26,7 @@ class _Math(TexMath):
         "": r"\thinspace", "{": r"\lbrace", "}": r"\rbrace", "<": r"\lt", ">": r"\gt",
         "—": r"\mathbin{\text{—}}", "_": r"\underline{\enspace}", "^": r"\hat{}",
     }  # fmt: skip
-    PERCENT = r"\text{％}"
+    PERCENT, NEW_LINE = r"\text{％}", r" \cr "
 
     def escaped(self, text: str) -> str:
         return text

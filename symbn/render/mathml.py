@@ -36,6 +36,8 @@ def _element(box: Box) -> str:
     match box:
         case bx.Leaf():
             return _leaf(box)
+        case bx.TIE:
+            return '<mspace width="0.17em"></mspace>'
         case bx.Sign(text, space):
             return _operator(text, space)
         case bx.Row(items):
@@ -47,6 +49,9 @@ def _element(box: Box) -> str:
             return f"<mfrac>{_element(top)}{_element(bottom)}</mfrac>"
         case bx.Script(base, script, place):
             return f"<{_SCRIPTS[place]}>{_element(base)}{_element(script)}</{_SCRIPTS[place]}>"
+        case bx.Stack(lines):
+            rows = (f"<mtr><mtd>{_element(line)}</mtd></mtr>" for line in lines)
+            return f"<mtable>{''.join(rows)}</mtable>"
         case bx.Root(inside):
             return f"<msqrt>{_element(inside)}</msqrt>"
         case bx.Overline(inside):

@@ -15,7 +15,7 @@ from symbn.render.outcome import Outcome
 
 
 class Step(NamedTuple):
-    formula: Box
+    formula: Row
     """Begins with its equals sign."""
     reason: Row
 
@@ -27,7 +27,7 @@ class Equation(NamedTuple):
 
     @property
     def whole(self) -> Box:
-        return bx.row(self.left, *(step.formula for step in self.steps))
+        return bx.row(self.left, *(box for step in self.steps for box in step.formula.items))
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,20 +109,20 @@ def _chain(chain: rec.Chain, dialect: Dialect) -> Equation:
         if side != sides[-1] or reason.items:
             sides.append(side)
             reasons.append(reason)
-    steps = [Step(bx.row(EQUALS, s), r) for s, r in zip(sides[1:], reasons, strict=True)]
+    steps = [Step(Row((EQUALS, s)), r) for s, r in zip(sides[1:], reasons, strict=True)]
     last = chain.steps[-1].expression if chain.steps else chain.left
     ending = _decimal(layout, last, sides[-2:]) if chain.is_result else ()
     ending += (bx.prose(f" {chain.unit}"),) * bool(chain.unit)
     if ending:
         formula, reason = steps.pop() if steps else Step(EMPTY, EMPTY)
-        steps.append(Step(bx.row(formula, *ending), reason))
+        steps.append(Step(Row((*formula.items, *ending)), reason))
     return Equation(sides[0], tuple(steps), "result" if chain.is_result else "chain")
 
 
 def _definition(definition: rec.Definition, dialect: Dialect) -> Equation:
     dialect = dialect.binding(ex.free_variables(definition.name))
     layout = Layout(dialect)
-    body = bx.row(EQUALS, layout.formula(definition.body, Binding.SUM))
+    body = Row((EQUALS, layout.formula(definition.body, Binding.SUM)))
     step = Step(body, Layout(dialect.flat()).spans(definition.remark))
     return Equation(layout.formula(definition.name), (step,), "definition")
 
@@ -146,7 +146,7 @@ def _worked(layout: Layout, equal: Sequence[ex.Expression], is_result: bool) -> 
 
 
 def _tabulation(table: rec.Tabulation, dialect: Dialect) -> Table:
-    layout = Layout(dialect.flat().binding(table.variables))
+    layout = Layout(dialect.flat())
     header = [_cell(layout.name(variable.name)) for variable in table.variables]
     header += (h for column in table.columns for h in (_cell(layout.formula(column)), EMPTY, EMPTY))
     rows = [

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import NamedTuple
 
-from symbn.render.boxes import EMPTY, Box
+from symbn.render import boxes as bx
+from symbn.render.boxes import EMPTY, Box, Row
 from symbn.render.breaking import Ruler
 from symbn.render.parts import Equation, Equations, Table
 
-_SHARE_OF_REASONS = 0.3
+_SHARE_OF_REASONS = 0.33
 """Of the page: what reasons may claim although formulas then have to break."""
 
 
@@ -18,6 +19,7 @@ class Line(NamedTuple):
     """0 for a left side, 1 for a step, 2 for the rest of a broken formula."""
     formula: Box
     reason: Box
+    overhangs: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,9 +29,10 @@ class Page:
     indent: float
     gap: float
     """Between two columns."""
+    overhangs: bool = True
+    """Whether a formula without a reason beside it may reach into the column of reasons."""
 
-    def lines(self, part: Equations, room: float | None = None) -> Iterator[Line]:
-        """Formulas take up to `room`, or else what the reasons leave."""
+    def lines(self, part: Equations) -> Iterator[Line]:
         measure = self.ruler.width
         steps = [step for equation in part.equations for step in equation.steps]
         reasons = max((measure(step.reason) for step in steps), default=0)
@@ -38,34 +41,37 @@ class Page:
         reasons = min(reasons, max(left_over, self.width * _SHARE_OF_REASONS))
         beside = self.width - reasons - self.gap * bool(reasons)
         for equation in part.equations:
-            yield from self._equation(equation, beside, room or beside, reasons)
+            for depth, formula, reason in self._equation(equation, beside):
+                formulas = self._broken(depth, formula, beside, bool(reason.items))
+                notes = self.ruler.lines(reason, reasons)
+                overhangs = [depth * self.indent + measure(line) > beside for line in formulas]
+                if reason.items and overhangs[0] and bx.is_tall(formula):
+                    notes.insert(0, EMPTY)
+                for at, (line, note) in enumerate(zip_longest(formulas, notes, fillvalue=EMPTY)):
+                    yield Line(2 if at else depth, line, note, any(overhangs[at : at + 1]))
 
-    def _equation(
-        self, equation: Equation, beside: float, room: float, reasons: float
-    ) -> Iterator[Line]:
-        width, steps = self.ruler.width(equation.whole), equation.steps
-        if not any(step.reason.items for step in steps) and width <= room:
-            yield Line(0, equation.whole, EMPTY)
-        elif len(steps) == 1 and width <= (
-            beside if equation.kind == "definition" else min(beside, self.width / 2)
-        ):
-            yield from self._broken(
-                0, equation.whole, beside + 2 * self.indent, steps[0].reason, reasons
-            )
+    def _equation(self, equation: Equation, beside: float) -> list[tuple[int, Box, Row]]:
+        """On one line if it is short, and else with each step on its own."""
+        steps = equation.steps
+        if not any(step.reason.items for step in steps):
+            most, reason = self.width if self.overhangs else beside, EMPTY
+        elif len(steps) == 1:
+            most = beside if equation.kind == "definition" else min(beside, self.width / 2)
+            reason = steps[0].reason
         else:
-            yield from self._broken(0, equation.left, room, EMPTY, reasons)
-            for formula, reason in steps:
-                yield from self._broken(
-                    1, formula, beside if reason.items else room, reason, reasons
-                )
+            most, reason = 0, EMPTY
+        if self.ruler.width(equation.whole) <= most:
+            return [(0, equation.whole, reason)]
+        return [(0, equation.left, EMPTY), *((1, *step) for step in steps)]
 
-    def _broken(
-        self, depth: int, formula: Box, room: float, reason: Box, reasons: float
-    ) -> Iterator[Line]:
-        fits = self.ruler.width(formula) + depth * self.indent <= room
-        formulas = [formula] if fits else self.ruler.lines(formula, room - 2 * self.indent)
-        pairs = zip_longest(formulas, self.ruler.lines(reason, reasons), fillvalue=EMPTY)
-        return (Line(2 if at else depth, *pair) for at, pair in enumerate(pairs))
+    def _broken(self, depth: int, formula: Box, beside: float, has_reason: bool) -> list[Box]:
+        """A fraction would rather push its reason down than be written with a slash."""
+        whole = self.width if self.overhangs else beside
+        room = beside if has_reason else whole
+        is_stacked = any(isinstance(box, bx.Fraction) for box in bx.walk(formula))
+        if self.ruler.width(formula) + depth * self.indent <= (whole if is_stacked else room):
+            return [formula]
+        return self.ruler.lines(formula, room - 2 * self.indent)
 
     def wanted(self, table: Table) -> list[float]:
         """The widths of the columns on an endless page."""

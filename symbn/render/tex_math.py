@@ -21,7 +21,7 @@ class TexMath:
         "*": r"\ast", "—": r"\mathbin{\text{---}}", "_": r"\_", "^": r"\hat{\ }",
         "where": r"\quad\text{where}\quad",
     }  # fmt: skip
-    PERCENT = r"\%"
+    PERCENT, NEW_LINE = r"\%", r" \\ "
 
     def escaped(self, text: str) -> str:
         return tex_text(text)
@@ -50,6 +50,8 @@ class TexMath:
                 head = self.write(base)
                 head = f"{{{head}}}" if isinstance(base, bx.Script) else head
                 return f"{head}{'^' if place == 'sup' else '_'}{{{self.write(script)}}}"
+            case bx.Stack(lines):
+                return rf"\substack{{{self.NEW_LINE.join(map(self.write, lines))}}}"
             case bx.Root(inside):
                 return rf"\sqrt{{{self.write(inside)}}}"
             case bx.Overline(inside):
@@ -100,16 +102,29 @@ def em_width(box: Box) -> float:
         case bx.Row(items):
             return sum(map(em_width, items))
         case bx.Sign(text, space):
-            known = {"": 0.2, "Σ": 1.7, "where": 5.2, "|": 0.85, "·": 0.75, ",": 0.45, "/": 0.5}
+            known = {
+                "": 0.2,
+                " ": 0.2,
+                "Σ": 1.7,
+                "where": 5.2,
+                "|": 0.85,
+                "·": 0.75,
+                ",": 0.45,
+                "/": 0.5,
+            }
             return known.get(text, 1.35 if space == "around" else 0.8)
         case bx.Fenced(inside):
             return em_width(inside) + (1.8 if bx.is_tall(inside) else 0.8)
         case bx.Fraction(top, bottom):
             return max(em_width(top), em_width(bottom)) + 0.4
+        case bx.Stack(lines):
+            return max(map(em_width, lines))
+        case bx.Script(base, script, "under"):
+            return max(em_width(base), _SCRIPT_SIZE * em_width(script))
         case bx.Script(base, script):
             return em_width(base) + _SCRIPT_SIZE * em_width(script)
         case bx.Root(inside) | bx.Overline(inside):
             return em_width(inside) + isinstance(box, bx.Root)
 
 
-RULER = Ruler(em_width, cuts_leaves=True)
+RULER = Ruler(em_width, cuts_leaves=True, slack=2.2)

@@ -19,22 +19,25 @@ def _padded(text: str, cells: int) -> str:
     return text + " " * (cells - width(text))
 
 
-def _stands_apart(part: Part) -> bool:
-    return isinstance(part, Table | Proof)
+def _needs_gap(before: Part, part: Part) -> bool:
+    """A line of prose stays with what it leads to, and a definition with its table."""
+    if isinstance(part, Paragraph) and (part.indent or part.kind == "heading"):
+        return not part.indent
+    if isinstance(before, Equations):
+        return not (isinstance(part, Table) and before.equations[-1].kind == "definition")
+    return isinstance(before, Table | Proof)
 
 
 class TextPage:
     def __init__(self, style: Style) -> None:
         self._ascii, self._width = style.ascii, style.width
-        self._ruler = Ruler(lambda box: width(linear(box, style.ascii)), cuts_leaves=False)
+        self._ruler = Ruler(lambda box: width(linear(box, style.ascii)), cuts_leaves=False, slack=4)
 
     def write(self, parts: Iterable[Part]) -> str:
         lines: list[str] = []
         before = None
         for part in parts:
-            is_heading = isinstance(part, Paragraph) and part.kind == "heading"
-            is_note = isinstance(part, Paragraph) and part.indent
-            if before and (is_heading or (_stands_apart(before) and not is_note)):
+            if before and _needs_gap(before, part):
                 lines.append("")
             lines += self._lines(part)
             before = part
@@ -68,7 +71,7 @@ class TextPage:
         page = Page(self._ruler, self._width, indent=2, gap=_REASON_GAP)
         lines = [
             ("  " * line.depth + self._text(line.formula), self._text(line.reason))
-            for line in page.lines(part, room=self._width)
+            for line in page.lines(part)
         ]
         widths = (width(formula) for formula, reason in lines if reason)
         column = max((cells for cells in widths if cells < self._width), default=0) + _REASON_GAP

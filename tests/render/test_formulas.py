@@ -64,7 +64,7 @@ def test_brackets_keep_the_value(expression):
 @given(st.recursive(leaves, _compounds, max_leaves=8))
 def test_breaking_a_line_loses_nothing(expression):
     box = Layout(Dialect("text")).formula(expression)
-    lines = Ruler(lambda b: len(linear(b)), cuts_leaves=False).lines(box, 12)
+    lines = Ruler(lambda b: len(linear(b)), cuts_leaves=False, slack=2).lines(box, 12)
     assert read(linear(boxes.Row(tuple(lines)))) == Calculator().value(expression, {}).subs(AT)
 
 
