@@ -14,6 +14,15 @@ def in_order(dag: Dag, names: Collection[str]) -> tuple[str, ...]:
     return tuple(node for node in dag.parents if node in chosen)
 
 
+def edges_in_order(dag: Dag) -> list[tuple[str, str]]:
+    """By parent and then by child, in the order of the model."""
+    return [(parent, child) for parent, own in dag.children.items() for child in own]
+
+
+def lone_nodes(dag: Dag) -> list[str]:
+    return [node for node, own in dag.parents.items() if not own and not dag.children[node]]
+
+
 def markov_statement(dag: Dag, node: str) -> Statement | None:
     """The node is independent of its other non-descendants, if it has any, given its parents."""
     excluded = dag.with_descendants([node]).union(dag.parents[node])

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import TypeAlias, TypeVar
 
 from symbn.errors import QuestionError
+from symbn.graph.markov import edges_in_order
 from symbn.inference.evaluation import Evaluator
 from symbn.inference.situation import Options
 from symbn.language.structure import Edge
@@ -146,7 +147,7 @@ def minimal_imap(model: Model, order: Names) -> Network:
 
 def sparsest_imaps(model: Model, variables: Names = ()) -> list[list[Edge]]:
     """The arrows of each I-map that has the fewest."""
-    return [list(dag.edges) for dag in _find(model, surveys.Sparsest(_set(model, variables)))]
+    return [edges_in_order(dag) for dag in _find(model, surveys.Sparsest(_set(model, variables)))]
 
 
 def reverse_arc(model: Model, parent: str, child: str) -> Network:

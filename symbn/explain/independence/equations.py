@@ -218,11 +218,11 @@ def independence_steps(claim: Claim, verdict: Verdict, manner: Manner) -> list[B
     if verdict.is_guaranteed:
         blocks.append(remark("That guarantees independence, whatever the tables hold."))
         return blocks + _confirmation(claim, verdict, manner)
-    if not claim.is_bare:
+    if verdict.holds or not claim.is_bare:
         blocks.append(remark("So the graph guarantees nothing, and the numbers decide."))
         return [*blocks, *numeric_steps(claim, verdict, manner)]
     blocks.append(remark("So the graph guarantees nothing: it is up to the tables."))
-    if claim.statement and _parameters(claim) <= _MOST_PARAMETERS:
+    if manner.detail == "full" and claim.statement and _parameters(claim) <= _MOST_PARAMETERS:
         verdict = by_numbers(claim.situation, claim.statement)
         if not verdict.holds:
             first, *others = _vanishing(verdict.polynomials)

@@ -6,7 +6,14 @@ from symbn.derivation.records import Block, Grid, Items, Names, Path, Text, rema
 from symbn.explain.independence.valves import name, open_path_note, separation_steps
 from symbn.explain.manner import Manner
 from symbn.graph.equivalence import Difference, v_structures
-from symbn.graph.markov import blanket_parts, in_order, markov_statement, marriages
+from symbn.graph.markov import (
+    blanket_parts,
+    edges_in_order,
+    in_order,
+    lone_nodes,
+    markov_statement,
+    marriages,
+)
 from symbn.graph.separators import joining_edge
 from symbn.model.dag import Dag
 from symbn.model.statement import Statement
@@ -26,8 +33,8 @@ def line(one: str, other: str) -> Path:
 
 def graph_text(dag: Dag) -> Text:
     """Its arrows, and then the nodes that have none."""
-    alone = (name(n) for n in dag.parents if not dag.parents[n] and not dag.children[n])
-    return separated([*(arrow(*edge) for edge in dag.edges), *alone])
+    arrows = (arrow(*edge) for edge in edges_in_order(dag))
+    return separated([*arrows, *map(name, lone_nodes(dag))])
 
 
 def markov_steps(dag: Dag, nodes: Iterable[str]) -> list[Block]:

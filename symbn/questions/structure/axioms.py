@@ -19,7 +19,7 @@ _FAILURES_SHOWN = 6
 
 
 def _implication(instance: Instance) -> Text:
-    return *separated(instance.premises, " and "), " give ", instance.conclusion
+    return "if ", *separated(instance.premises, " and "), ", then ", instance.conclusion
 
 
 def _tally_data(tally: Tally) -> dict[str, Any]:
@@ -69,6 +69,7 @@ class AxiomReport:
 
         header = ("Axiom",), ("Instances",), ("Premises held",), ("Failed",)
         blocks: list[Block] = [
+            remark("The axioms, for disjoint sets X, Y, W and Z:"),
             Items(tuple((f"{t.axiom}: ", *_implication(t.form)) for t in self.tallies)),
             Grid(header, tuple(map(row, self.tallies))),
             *(remark(*note) for note in self._notes),

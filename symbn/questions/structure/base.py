@@ -10,6 +10,7 @@ from symbn.derivation import expressions as ex
 from symbn.derivation.records import Block, Inline, Names, Text
 from symbn.errors import QuestionError
 from symbn.explain.manner import Manner
+from symbn.graph.markov import edges_in_order
 from symbn.inference.evaluation import Evaluator
 from symbn.inference.updating import static_model
 from symbn.language import structure
@@ -50,10 +51,8 @@ def listed(value: list[str], lines: Sequence[Text], notes: Sequence[Text] = ()) 
     return Report(value, (":" if lines else ": none",), [*lines, *notes])
 
 
-def edge_texts(dag: Dag, with_lone_nodes: bool = False) -> list[str]:
-    alone = (node for node in dag.parents if not dag.parents[node] and not dag.children[node])
-    edges = [" -> ".join(map(variable_text, edge)) for edge in dag.edges]
-    return [*edges, *map(variable_text, alone)] if with_lone_nodes else edges
+def edge_texts(dag: Dag) -> list[str]:
+    return [" -> ".join(map(variable_text, edge)) for edge in edges_in_order(dag)]
 
 
 class Finding(Inquiry, Generic[T]):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from symbn.algebra.numbers import ONE
 from symbn.algebra.printing import python_text
 from symbn.derivation import expressions as ex
 from symbn.derivation.records import Block, Inline, Names, Text
@@ -70,9 +71,10 @@ class _Decided(Finding[Decision]):
         if decided.polynomials:
             keys["polynomials"] = list(map(python_text, decided.polynomials))
         report = verdict(decided.holds, *grounds(claim, decided))
-        if not decided.holds and decided.is_symbolic:
-            ending = " is not guaranteed" if claim.is_bare else " is false in general"
-            report = replace(report, ending=(ending,))
+        if not decided.holds and claim.is_bare:
+            report = replace(report, ending=(" is not guaranteed",))
+        elif not decided.holds and decided.is_symbolic and decided.polynomials != (ONE,):
+            report = replace(report, ending=(" is false in general",))
         return replace(report, keys=keys, conditions=tuple(evaluator.nonzero()))
 
     def reasons(self, evaluator: Evaluator, found: Decision, manner: Manner) -> list[Block]:

@@ -9,13 +9,14 @@ from symbn.derivation.records import Block, Items, Text, remark
 from symbn.explain.independence.graphs import graph_text
 from symbn.explain.independence.maps import truth_word
 from symbn.explain.manner import Manner
-from symbn.graph.markov import elementary_statements, ordered_statements
+from symbn.graph.markov import elementary_statements, lone_nodes, ordered_statements
 from symbn.graph.separation import is_separated
 from symbn.inference.evaluation import Evaluator
 from symbn.language import structure
 from symbn.language.questions import Reader
 from symbn.language.syntax import Node
 from symbn.model.dag import Dag
+from symbn.model.names import variable_text
 from symbn.model.network import Network
 from symbn.model.statement import Statement
 from symbn.proof.distribution.deciding import names_in
@@ -123,7 +124,9 @@ class Sparsest(_Survey[list[Dag]]):
             return sparsest_imaps(self._names(evaluator), self._distribution(evaluator).holds)
 
     def report(self, evaluator: Evaluator, found: list[Dag]) -> Report:
-        value = [", ".join(edge_texts(dag, with_lone_nodes=True)) for dag in found]
+        value = [
+            ", ".join([*edge_texts(dag), *map(variable_text, lone_nodes(dag))]) for dag in found
+        ]
         return listed(value, list(map(graph_text, found)), self._time_note(evaluator))
 
     def reasons(self, evaluator: Evaluator, found: list[Dag], manner: Manner) -> list[Block]:
