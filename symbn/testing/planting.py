@@ -19,7 +19,8 @@ from symbn.inference.situation import Options, Situation
 from symbn.model.joint import Joint
 from symbn.model.network import Network
 from symbn.model.statement import Statement
-from symbn.proof.countermodels import Worlds, catalogue
+from symbn.proof.countermodels import Worlds
+from symbn.proof.countermodels.catalogue import known_tables
 from symbn.proof.distribution.deciding import by_numbers
 from symbn.proof.kernel.tables import Distribution
 from symbn.proof.triples import Universe, names_in
@@ -82,11 +83,11 @@ def _from_catalogue(
     names: tuple[str, ...], premises: Sequence[Statement], positive: bool
 ) -> st.SearchStrategy[Worlds]:
     triples = list(map(Universe(names).triple, premises))
-    tables = [*(() if positive else catalogue.four_variable_tables()), *catalogue.noisy_parities()]
+    tables = (() if positive else known_tables(positive=False)) + known_tables(positive=True)
 
     @cache
     def laid_out(number: int) -> st.SearchStrategy[Worlds]:
-        layouts = catalogue.Layouts(tables[number], positive)
+        layouts = tables[number]
         found = list(layouts.search(len(names), triples))
         # Those that tie many variables together are the ones that a graph does not give.
         most = max(len(names) - layout.count(0) for layout in found)

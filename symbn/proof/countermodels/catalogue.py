@@ -66,8 +66,16 @@ class Layouts:
 
     def _holds(self, triple: Triple, layout: Sequence[int]) -> bool:
         """As far as its variables have been laid out."""
-        laid = (1 << len(layout)) - 1
-        return self._independent(*(union(layout[p] for p in places(m & laid)) for m in triple))
+        x = y = z = 0
+        for place, columns in enumerate(layout):
+            bit = 1 << place
+            if triple.left & bit:
+                x |= columns
+            elif triple.right & bit:
+                y |= columns
+            elif triple.given & bit:
+                z |= columns
+        return not (x and y) or self._independent(x, y, z)
 
     def search(
         self, size: int, premises: Sequence[Triple], goal: Triple | None = None
@@ -96,13 +104,19 @@ class Layouts:
         return found
 
 
+@cache
+def known_tables(positive: bool, several: bool = False) -> tuple[Layouts, ...]:
+    """The tables are constants, so what is found out about them is kept."""
+    tables = noisy_parities() if positive else four_variable_tables()
+    return tuple(Layouts(table, positive, several) for table in tables)
+
+
 def refutation(
     problem: Problem, positive: bool, deadline: Deadline, several: bool = False
 ) -> Worlds | None:
-    for table in noisy_parities() if positive else four_variable_tables():
+    for layouts in known_tables(positive, several):
         if deadline.passed:
             break
-        layouts = Layouts(table, positive, several)
         for layout in layouts.search(problem.size, problem.premises, problem.goal):
             return layouts.worlds(layout)
     return None
