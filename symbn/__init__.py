@@ -12,6 +12,9 @@
 The names in `__all__` are the public interface. The modules beneath them may change.
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from symbn.errors import (
     FileError,
     ImpossibleEvidence,
@@ -86,6 +89,26 @@ from symbn.questions.structure_functions import (
     witness_network,
 )
 
+if TYPE_CHECKING:
+    from symbn.questions.learning.learning import learn
+    from symbn.questions.learning.measures import elbo, score
+    from symbn.questions.learning.result import Learned
+
+_DEFERRED = {
+    "Learned": "questions.learning.result",
+    "elbo": "questions.learning.measures",
+    "learn": "questions.learning.learning",
+    "score": "questions.learning.measures",
+}
+"""Names that are imported on first use, so that `import symbn` stays quick."""
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _DEFERRED:
+        raise AttributeError(f"module 'symbn' has no attribute {name!r}")
+    return getattr(import_module(f"symbn.{_DEFERRED[name]}"), name)
+
+
 __version__ = "0.1.0"
 
 __all__ = [
@@ -96,6 +119,7 @@ __all__ = [
     "Implication",
     "ImpossibleEvidence",
     "Joint",
+    "Learned",
     "Model",
     "ModelError",
     "Network",
@@ -122,6 +146,7 @@ __all__ = [
     "do",
     "draw",
     "dsep",
+    "elbo",
     "entropy",
     "equivalent",
     "faithful_network",
@@ -136,6 +161,7 @@ __all__ = [
     "jeffrey",
     "joint_of",
     "kl_divergence",
+    "learn",
     "likelihood",
     "load",
     "logical",
@@ -159,6 +185,7 @@ __all__ = [
     "reverse_arc",
     "sample",
     "save",
+    "score",
     "separations",
     "smallest_separator",
     "sparsest_imaps",

@@ -101,3 +101,30 @@ SAMPLES = 10**9
 
 ESTIMATES = 20_000
 """The probabilities that one run estimates."""
+
+COLUMN_STATES = 1_000
+"""The states of a variable that are read off a column of data."""
+
+COUNT_DIGITS = 15
+"""The count of one row of data, before the point."""
+
+LEARNED_CELLS = 2**18
+"""All the tables that are learned."""
+
+SEARCHED_CELLS = 2**14
+"""One table of a graph that is searched for."""
+
+SEARCHED_VARIABLES = 14
+"""Exact search for the best graph."""
+
+PLATEAU = 50
+"""Graphs of equal score that hill climbing looks at before it stops."""
+
+EM_STEPS = 10_000
+"""Steps of EM, exact or on the way to convergence."""
+
+EM_CELLS = 2**22
+"""The factors that fill in the gaps of one row."""
+
+COMPLETIONS = 2**12
+"""The completed rows behind `elbo`."""

@@ -9,7 +9,6 @@ import symbn
 
 NOT_COVERED_HERE = {
     "elimination orders": "ve_scopes best_order",
-    "learning": "estimate em_step",
 }
 
 
@@ -208,12 +207,29 @@ def sample_estimate(problem, question):
     assert value(network(problem), text) == listed(question)
 
 
+def learned(problem, question):
+    rows = [row["values"] | {"count": row["count"]} for row in problem["data"]]
+    how = (
+        {"pseudocount": question["pseudocount"]} if "pseudocount" in question else {"iterations": 1}
+    )
+    found = symbn.learn(rows, network(problem), **how)
+    if question["exact"] == "undefined":
+        assert found.undefined == [
+            f"P({next(iter(question['target']))} | {event(question['given'])})"
+        ]
+        assert not value(found.model, chance(question)).is_number
+    else:
+        assert value(found.model, chance(question)) == listed(question)
+
+
 KINDS = {
     "lw_weight": lw_weight,
     "gibbs_conditional": gibbs_conditional,
     "gibbs_matrix": gibbs_matrix,
     "sample_from_uniforms": sample_from_uniforms,
     "sample_estimate": sample_estimate,
+    "estimate": learned,
+    "em_step": learned,
     "posterior": posterior,
     "joint": posterior,
     "evidence": evidence,

@@ -6,10 +6,16 @@ from symbn.derivation import expressions as ex
 from symbn.errors import Place
 from symbn.language.questions import Kind, Reader
 from symbn.model.base import Model
-from symbn.questions import elimination, marginals, sampling_syntax, structure
+from symbn.questions import elimination, learning, marginals, sampling_syntax, structure
 
 KINDS: MappingProxyType[str, Kind] = MappingProxyType(
-    {**structure.KINDS, **elimination.KINDS, **marginals.KINDS, **sampling_syntax.KINDS}
+    {
+        **structure.KINDS,
+        **elimination.KINDS,
+        **marginals.KINDS,
+        **sampling_syntax.KINDS,
+        **learning.KINDS,
+    }
 )
 
 

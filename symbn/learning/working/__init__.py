@@ -1,0 +1,1 @@
+"""The working behind what was learned, as records."""

@@ -1,0 +1,206 @@
+"""Which column is which variable, which holds the counts, and which variables are hidden."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from symbn import limits
+from symbn.errors import ParseError, TooLarge, UnknownName, listing, nearest, suggestion
+from symbn.learning.data import MISSING, Array, Data, weights_of
+from symbn.model.names import folded
+from symbn.model.network import Network
+from symbn.model.theta import ThetaTable
+from symbn.model.variable import Variable
+from symbn.questions.learning.sources import Records, Source, records_of
+from symbn.questions.learning.states import Column
+
+_COUNTS = ("count", "counts")
+_PERHAPS_COUNTS = ("freq", "frequency", "n", "cases")
+_WEIGHTS = "weight"
+"""As `symbn sample` writes them. Without a model it is more likely someone's weight."""
+_MOST_UNIT_BITS = 3_000
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the user says about the columns."""
+
+    count: str | None = None
+    missing: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    hidden: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Loaded:
+    data: Data
+    network: Network | None
+    """The model, with the states that a bare graph takes from the data."""
+    notes: tuple[str, ...]
+
+
+class _Loader:
+    def __init__(self, records: Records, network: Network | None, reading: Reading) -> None:
+        self._records, self._network, self._reading = records, network, reading
+        self._gaps = {"", "?", *map(folded, reading.missing)}
+        self._free = dict.fromkeys(range(len(records.header)))
+        """The columns that have no role yet."""
+        self._notes = list(records.notes)
+        for name in reading.ignore:
+            self._free.pop(self._named(name), None)
+        self._counts = None if reading.count is None else self._named(reading.count)
+        if self._counts is not None:
+            self._free.pop(self._counts, None)
+
+    def _named(self, name: str) -> int:
+        found, header = self._records.find_column(name), self._records.header
+        if found is None:
+            hint = suggestion(name, header) or f" The columns are {listing(header)}."
+            raise UnknownName(f"{self._records.where(None)}: no column is headed '{name}'.{hint}")
+        return found
+
+    def _take(self, name: str) -> Column | None:
+        found = self._records.find_column(name)
+        if found is None or found not in self._free:
+            return None
+        del self._free[found]
+        return Column(self._records, found, self._gaps)
+
+    def _count_column(self) -> int | None:
+        """A column called count; or, by another such name, one that can hardly be a variable."""
+        records = self._records
+        for name in *_COUNTS, *_PERHAPS_COUNTS, *[_WEIGHTS] * bool(self._network):
+            if (place := records.find_column(name)) not in self._free:
+                continue
+            if name not in _COUNTS:
+                texts = records.tally.texts[place]
+                is_variable = set(texts) <= {"0", "1"} or records.tally.counts.max() > 1
+                if None in map(records.number, texts) or (is_variable and not self._network):
+                    continue
+                self._notes.append(f"the column {records.header[place]} is taken as counts.")
+            del self._free[place]
+            return place
+        return None
+
+    def _weights(self) -> tuple[Array, int]:
+        """Each row's weight, and the weight of one case."""
+        records, times = self._records, self._records.tally.counts
+        place = self._count_column() if self._counts is None else self._counts
+        if place is None:
+            return times, 1
+        column, counts, unit = Column(records, place, ()), [], 1
+        for text in column.texts:
+            count = records.number(text, is_count=True)
+            if count is None or count < 0:
+                what = "missing" if not text else "negative" if count else "no clear number"
+                raise ParseError(
+                    f"{column.where(text)}: the count {text + ' ' * bool(text)}is {what}. Write "
+                    "how often the row was seen, such as 1200, or 0."
+                )
+            counts.append(count)
+            unit = math.lcm(unit, count.q)
+            if count >= 10**limits.COUNT_DIGITS or unit.bit_length() > _MOST_UNIT_BITS:
+                raise TooLarge(
+                    f"{column.where(text)}: a count may have {limits.COUNT_DIGITS} digits before "
+                    "the point, and all counts a common denominator of 900 digits. Round them."
+                )
+        scaled = [count.p * (unit // count.q) for count in counts]
+        rows = zip(column.codes.tolist(), times.tolist(), strict=True)
+        return weights_of([scaled[code] * own for code, own in rows]), unit
+
+    def _inferred(self, name: str, column: Column, cases: float) -> Variable:
+        variable = column.variable(name, cases)
+        self._notes += column.notes(variable)
+        return variable
+
+    def _with_own_states(
+        self, network: Network, columns: dict[str, Column | None], cases: float
+    ) -> Network:
+        """A variable that is only drawn in a graph is true or false, unless its cells differ."""
+        fixed = {v for table in network.tables.values() if not table.is_bare for v in table.family}
+        own = {variable.name: variable for variable in network.variables}
+        for name, column in columns.items():
+            if column is None or own[name] != Variable(name) or own[name] in fixed:
+                continue
+            if column.shown and {"true", "false"}.isdisjoint(map(folded, column.shown)):
+                own[name] = self._inferred(name, column, cases)
+        return Network(
+            ThetaTable(own[name], [own[p.name] for p in table.parents]) if table.is_bare else table
+            for name, table in network.tables.items()
+        )
+
+    def _check_absent(self, network: Network, absent: list[str], present: Iterable[str]) -> None:
+        """A variable without a column is hidden only if EM can start, and can learn of it."""
+        records, said = (
+            self._records,
+            {network.variable(name).name for name in self._reading.hidden},
+        )
+        informed = network.dag.with_ancestors(present)
+        unused = [records.header[place] for place in self._free]
+        for name in absent:
+            near = nearest(name, unused)
+            if name not in said and (near or network.tables[name].is_bare or name not in informed):
+                hint = (
+                    f" Is '{near}' meant?"
+                    if near
+                    else f" The columns are {listing(records.header)}."
+                )
+                raise UnknownName(
+                    f"{records.where(None)}: the column {name} is missing.{hint} If {name} is "
+                    f"never observed, use --hidden {name}."
+                )
+            if name not in said:
+                self._notes.append(f"{name} has no column, so it is a hidden variable.")
+        if unused:
+            self._notes.append(f"the model has no variable for these columns: {listing(unused)}.")
+
+    def _columns_of(self, network: Network) -> dict[str, Column | None]:
+        """A heading goes first to the variable that it spells exactly."""
+        for name in self._reading.hidden:
+            self._take(network.variable(name).name)
+        names = sorted(network.tables, key=lambda name: name not in self._records.header)
+        found = {name: self._take(name) for name in names}
+        return {name: found[name] for name in network.tables}
+
+    def load(self) -> Loaded:
+        records, network = self._records, self._network
+        columns = self._columns_of(network) if network else {}
+        if not len(records.tally.counts):
+            raise ParseError(
+                f"{records.source}: there are no rows below the header. Add the cases."
+            )
+        weights, unit = self._weights()
+        cases = max(int(weights.sum()) / unit, len(weights))
+        if network:
+            absent = [name for name, column in columns.items() if column is None]
+            self._check_absent(network, absent, columns.keys() - absent)
+            network = self._with_own_states(network, columns, cases)
+            variables = network.variables
+        else:
+            headings = [records.header[place] for place in self._free]
+            columns = {name: self._take(name) for name in headings}
+            variables = tuple(self._inferred(n, c, cases) for n, c in columns.items() if c)
+        if not any(columns.values()):
+            raise ParseError(f"{records.where(None)}: no column is left to learn from.")
+        kind = np.int8 if max(variable.size for variable in variables) < 128 else np.int32
+        codes = np.full((len(variables), len(weights)), MISSING, kind)
+        for place, variable in enumerate(variables):
+            if column := columns[variable.name]:
+                codes[place] = column.positions(variable, kind)
+        lines = np.arange(len(weights))
+        data = Data(variables, codes, weights, lines, unit, records.source, records.where)
+        # A row that shows nothing has probability 1 under any tables, and so is no case.
+        is_case = (weights > 0) & (codes.max(axis=0) != MISSING)
+        if not is_case.any():
+            raise ParseError(f"{records.source}: every row is empty or has the count 0. Add cases.")
+        data = data if is_case.all() else data.taken(is_case)
+        # Rows that differ only in a column that is not used, or in spelling, are one row.
+        is_distinct = len(variables) == len(records.header) and len(data) > limits.COMPLETIONS
+        return Loaded(data if is_distinct else data.merged(variables), network, tuple(self._notes))
+
+
+def load_data(source: Source, network: Network | None, reading: Reading) -> Loaded:
+    expected = [*(network.tables if network else ()), reading.count or _COUNTS[0]]
+    return _Loader(records_of(source, expected), network, reading).load()

@@ -1,0 +1,233 @@
+"""Questions that name a data file, so that what is learned can be asked, checked and marked."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, cast
+
+import sympy
+
+from symbn import limits
+from symbn.derivation import expressions as ex
+from symbn.derivation import records as rec
+from symbn.errors import FileError, ParseError, QuestionError, TooLarge, listing, located
+from symbn.explain.manner import Manner
+from symbn.inference.evaluation import Evaluator
+from symbn.language import structure
+from symbn.language.questions import Reader
+from symbn.language.syntax import Node
+from symbn.learning.data import Data, value_of
+from symbn.learning.search import Constraints
+from symbn.learning.trees import Tree, chow_liu, is_best
+from symbn.learning.working.filling import bound_working
+from symbn.learning.working.graphs import link_path, tree_working
+from symbn.model.base import Model
+from symbn.model.joint import Joint
+from symbn.model.names import quoted
+from symbn.model.network import Network
+from symbn.questions.answer import Answer
+from symbn.questions.asking import answer
+from symbn.questions.inquiries import Inquiry
+from symbn.questions.learning import measures
+from symbn.questions.learning.learning import learn, reading_for
+from symbn.questions.registry import reader_for
+from symbn.render.outcome import Outcome
+
+_READING = ("count", "missing", "hidden")
+_NUMBERS = ("ess", "pseudocount", "iterations", "seed")
+_OPTIONS = {
+    "bdeu_score": ("ess",),
+    "elbo": ("q",),
+    "learned": ("pseudocount", "iterations", "structure", "score", "ess", "seed"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class _Call:
+    """`word(question; "file", option: value, …)`, where only some words take a question."""
+
+    word: str
+    name: str
+    folder: Path
+    options: Mapping[str, str]
+
+    def path(self, name: str | None = None) -> Path:
+        """A sheet may come from anyone, so it cannot reach outside its own folder."""
+        path = self.folder / (name or self.name)
+        if "\0" in str(path) or not path.resolve().is_relative_to(self.folder.resolve()):
+            raise FileError(
+                "a question may name only files in or below the folder of its sheet or, if it is "
+                f"typed by itself, the current folder. Move {name or self.name} there."
+            )
+        return path
+
+    def paired(self, model: Model) -> tuple[Network, Data]:
+        count, missing, hidden = map(self.options.get, _READING)
+        reading = reading_for(count, missing or (), (), hidden or ())
+        return measures.paired(model, self.path(), reading)
+
+    def text(self, *question: ex.Question) -> rec.Text:
+        options = "".join(
+            f", {key}: {value if key in _NUMBERS else quoted(value)}"
+            for key, value in self.options.items()
+        )
+        inner = (*question, "; ") if question else ()
+        return f"{self.word}(", *inner, f"{quoted(self.name)}{options})"
+
+
+@dataclass(frozen=True, eq=False)
+class _Measured(Inquiry):
+    call: _Call
+
+    def text(self) -> rec.Text:
+        return self.call.text()
+
+    def _find(self, model: Model) -> tuple[Any, Iterable[rec.Block]]:
+        network, data = self.call.paired(model)
+        word, options = self.call.word, self.call.options
+        if word == "elbo":
+            guess = self.call.path(options["q"]) if "q" in options else None
+            found = measures.bound_for(network, data, guess)
+            return found.lower_bound, bound_working(found)
+        measure = cast(measures.Measure, word.removesuffix("_score"))
+        return measures.measured(network, data, measure, options.get("ess"))
+
+    def answer(self, evaluator: Evaluator, text: str) -> Answer:
+        value = self._find(evaluator.model)[0]
+        if (
+            self.call.word in ("likelihood", "k2_score", "bdeu_score")
+            and value.is_Mul
+            and value.is_number
+        ):
+            raise TooLarge(
+                f"this is no fraction of at most {limits.DIGITS:,} digits, which is the limit. Ask "
+                "for loglikelihood or bic_score; 'symbn learn --json' gives it as a product."
+            )
+        return Answer(text, evaluator.constant(value))
+
+    def working(self, evaluator: Evaluator, found: Answer, manner: Manner) -> list[rec.Block]:
+        return [*self._find(evaluator.model)[1], *found.blocks()]
+
+
+@dataclass(frozen=True, eq=False)
+class _BestTree(Inquiry):
+    call: _Call
+    model: Model
+
+    def text(self) -> rec.Text:
+        return self.call.text()
+
+    @cached_property
+    def _tree(self) -> Tree:
+        data = self.call.paired(self.model)[1]
+        measures.check_complete(data, self.call.word)
+        return chow_liu(data, Constraints())
+
+    def answer(self, evaluator: Evaluator, text: str) -> Answer:
+        tree = self._tree
+        paths = [link_path(tree, link) for link in tree.links if link.fate == "taken"]
+        shown = [Outcome((self, ": ", *(rec.separated(paths) or ("none",))))]
+        shown += [Outcome((f"one of {tree.ties} trees that tie",), indent=2)] * (tree.ties > 1)
+        edges = [" -- ".join(map(quoted, path.nodes)) for path in paths]
+        return Answer(text, edges, _shown=shown, _keys={"ties": str(tree.ties)})
+
+    def working(self, evaluator: Evaluator, found: Answer, manner: Manner) -> list[rec.Block]:
+        return [*tree_working(self._tree), *found.blocks()]
+
+    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
+        """Any tree that ties: without directions, or with its edges pointing away from a root."""
+        if not any(item.kind == "arrows" for item in structure.items_of(claimed)):
+            return is_best(self._tree, structure.undirected_edges(reader.sentences, claimed))
+        edges = structure.graph(reader.sentences, claimed)[1]
+        has_collider = len({child for _, child in edges}) < len(edges)
+        return not has_collider and is_best(self._tree, list(map(frozenset, edges)))
+
+
+@dataclass(frozen=True, eq=False)
+class _OnData(Inquiry):
+    """Another question, asked of a model that was made from the data."""
+
+    call: _Call
+    model: Model
+    question: ex.Question
+    steps: Callable[[], Iterable[rec.Block]]
+
+    def text(self) -> rec.Text:
+        return self.call.text(self.question)
+
+    def answer(self, evaluator: Evaluator, text: str) -> Answer:
+        found = answer(self.model, self.question, evaluator.options)
+        value = found.value
+        if not isinstance(value, bool | sympy.Expr) or found.ties:
+            raise QuestionError(
+                f"{self.call.word} takes a question whose answer is one number, or true or false. "
+                "For others, save the model with 'symbn learn', and ask that."
+            )
+        symbols = () if isinstance(value, bool) else value.free_symbols
+        if any(symbol.name.startswith("undefined_") for symbol in symbols):
+            reason = " is undefined: it needs a row that no case fits. Add 'pseudocount: 1'."
+            shown = [Outcome((self, reason))]
+            return Answer(text, ["undefined"], _shown=shown, _keys={"value": "undefined"})
+        return Answer(text, value, found.conditions, unit=found.unit)
+
+    def working(self, evaluator: Evaluator, found: Answer, manner: Manner) -> list[rec.Block]:
+        return [*self.steps(), *found.blocks()]
+
+    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
+        return claimed.source.strip().lower() == "undefined"
+
+
+def _learned(call: _Call, model: Model) -> tuple[Model, Callable[[], Iterable[rec.Block]]]:
+    options: dict[str, Any] = dict(call.options)
+    for key in options.keys() & {"iterations", "seed"}:
+        options[key] = int(options[key][:30]) if options[key].isdecimal() else options[key]
+    found = learn(call.path(), model, **options)
+    if not found.is_exact:
+        raise QuestionError(
+            "the data have gaps, and EM to convergence is not exact. Give the number of its "
+            "steps, as in 'iterations: 1'."
+        )
+    return found.model, lambda: found.steps
+
+
+def _empirical(call: _Call, model: Model) -> tuple[Model, Callable[[], Iterable[rec.Block]]]:
+    data = call.paired(model)[1]
+    measures.check_complete(data, call.word)
+    data = data.merged(data.variables)
+    worlds = {
+        tuple(data.observed(row).values()): value_of(data.count(row) / data.total)
+        for row in range(len(data))
+    }
+    said = f"Each world has the probability N(world) / {data.total}, its frequency in the data."
+    return Joint(data.variables, worlds), lambda: [rec.remark(said)]
+
+
+def _options(word: str, items: Iterable[Node]) -> dict[str, str]:
+    known, found = (*_OPTIONS.get(word, ()), *_READING), {}
+    for item in items:
+        key = item.children[0].source.lower() if item.signs == (":",) else ""
+        if key not in known or key in found:
+            raise ParseError(
+                f"{word} takes these options, each once, as in 'count: n': {listing(known)}.",
+                item.place,
+            )
+        value = item.children[1]
+        found[key] = value.text if value.is_name else value.source
+    return found
+
+
+def read(reader: Reader, node: Node) -> ex.Question:
+    word = node.text.lower()
+    has_question = word in ("learned", "empirical")
+    items = node.children[-1].children
+    if node.signs != (";",) * has_question or not items or items[0].kind != "quoted":
+        raise reader.misused(node)
+    folder = Path(node.place.source or "").parent
+    call = _Call(word, items[0].text, folder, _options(word, items[1:]))
+    if not has_question:
+        return _BestTree(call, reader.model) if word == "chow_liu" else _Measured(call)
+    with located(items[0].place):
+        model, steps = (_learned if word == "learned" else _empirical)(call, reader.model)
+    line = Node("sections", node.children[0].place, children=node.children[:1])
+    return _OnData(call, model, reader_for(model).read(line), steps)

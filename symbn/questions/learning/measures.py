@@ -1,0 +1,108 @@
+"""How well a given model fits data: its likelihood, the score of its graph, and EM's bound."""
+
+from collections.abc import Iterator
+from os import PathLike
+from typing import Literal, NamedTuple, TypeAlias
+
+from flint import fmpq
+
+from symbn.algebra.numbers import Entry, Value
+from symbn.derivation.records import Block
+from symbn.errors import QuestionError
+from symbn.formats.registry import load
+from symbn.learning.data import MISSING, Data
+from symbn.learning.estimation import families_of
+from symbn.learning.likelihood import Bound, Likelihood, bound, guess_of
+from symbn.learning.scores import Criterion, Scorer
+from symbn.learning.working.counting import likelihood_working
+from symbn.learning.working.graphs import score_working
+from symbn.model.base import Model
+from symbn.model.network import Network
+from symbn.questions.asking import checked_model
+from symbn.questions.learning.columns import Reading, load_data
+from symbn.questions.learning.learning import Names, check_choice, network_for, reading_for
+from symbn.questions.learning.settings import positive_fraction
+from symbn.questions.learning.sources import Source
+
+Measure: TypeAlias = Literal["likelihood", "loglikelihood", "k2", "bdeu", "bic"]
+ModelOrPath: TypeAlias = Model | str | PathLike[str]
+
+
+class Terms(NamedTuple):
+    """log p(data | θ) = L(q, θ) + KL(q ‖ p), in natural logarithms."""
+
+    log_likelihood: Value
+    lower_bound: Value
+    divergence: Value
+
+
+def paired(model: ModelOrPath, data: Source, reading: Reading) -> tuple[Network, Data]:
+    loaded = load_data(data, network_for(model), reading)
+    assert loaded.network is not None
+    return loaded.network, loaded.data
+
+
+def check_complete(data: Data, what: str) -> None:
+    if not data.is_complete:
+        row = int((data.codes == MISSING).any(axis=0).argmax())
+        gap = next(variable for variable in data.variables if variable not in data.observed(row))
+        raise QuestionError(
+            f"{data.where(data.lines[row])}: {gap} has no value, and {what} needs complete data. "
+            "For data with gaps, ask for the loglikelihood."
+        )
+
+
+def measured(
+    network: Network, data: Data, measure: Measure, ess: Entry | None
+) -> tuple[Value, Iterator[Block]]:
+    """The value, and its working."""
+    if ess is not None and measure != "bdeu":
+        raise QuestionError("an equivalent sample size is for bdeu alone. Leave it out.")
+    if measure == "likelihood" or measure == "loglikelihood":
+        found = Likelihood.of(network, data)
+        value = found.value() if measure == "likelihood" else found.logarithm()
+        return value, likelihood_working(network, data)
+    check_complete(data, measure)
+    size = fmpq(1) if ess is None else positive_fraction(ess, "the equivalent sample size")
+    scorer, families = Scorer(data, Criterion(measure, size)), families_of(network)
+    product = scorer.exact(scorer.numbered(families))
+    value = product.logarithm() if measure == "bic" else product.value()
+    return value, score_working(scorer, families)
+
+
+def bound_for(network: Network, data: Data, q: ModelOrPath | None) -> Bound:
+    if q is None:
+        return bound(network, data)
+    guess = load(q) if isinstance(q, str | PathLike) else checked_model(q)
+    return bound(network, data, guess_of(guess))
+
+
+def score(
+    model: ModelOrPath,
+    data: Source,
+    measure: Measure = "loglikelihood",
+    *,
+    ess: Entry | None = None,
+    count: str | None = None,
+    missing: Names = (),
+    hidden: Names = (),
+) -> Value:
+    """The `likelihood` or `loglikelihood` of the model's tables, or its graph's `k2`, `bdeu` or
+    `bic`. All are exact; K2 and BDeu are probabilities, and not their logarithms."""
+    check_choice("measure", measure, Measure)
+    return measured(*paired(model, data, reading_for(count, missing, (), hidden)), measure, ess)[0]
+
+
+def elbo(
+    model: ModelOrPath,
+    data: Source,
+    q: ModelOrPath | None = None,
+    *,
+    count: str | None = None,
+    missing: Names = (),
+    hidden: Names = (),
+) -> Terms:
+    """The three terms of EM's bound, exactly. `q` is a model of the gaps, which is conditioned on
+    as much of each row as it has variables for. Without one, q is the posterior."""
+    found = bound_for(*paired(model, data, reading_for(count, missing, (), hidden)), q)
+    return Terms(found.log_likelihood, found.lower_bound, found.divergence)

@@ -1,0 +1,141 @@
+"""Where data come from: a file, rows in Python, or a data frame. All become tallied text."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from os import PathLike
+from typing import Any, Protocol, TypeAlias
+
+import numpy as np
+
+from symbn.algebra.numbers import Value, read_number
+from symbn.errors import ParseError
+from symbn.formats.sheets import Sheet, Tally
+from symbn.formats.sheets.cells import heading_key
+
+Source: TypeAlias = str | PathLike[str] | Iterable[Mapping[str, Any]] | Iterable[Sequence[Any]]
+"""A path, a data frame, a mapping for each row, or a header and then a sequence for each row."""
+
+
+class Records(Protocol):
+    source: str
+    header: tuple[str, ...]
+    tally: Tally
+    notes: list[str]
+
+    def find_column(self, name: str) -> int | None: ...
+
+    def number(self, text: str, is_count: bool = False) -> Value | None: ...
+
+    def where(self, row: int | None, column: int | None = None) -> str:
+        """For a message. `row` counts among those of the tally; None is the header."""
+
+
+class _File:
+    def __init__(self, path: str | PathLike[str], expected: Collection[str]) -> None:
+        self._sheet = Sheet(path, expected)
+        self.source, self.header = self._sheet.source, self._sheet.header
+        self.tally, self.notes = self._sheet.tally(), self._sheet.notes
+
+    def find_column(self, name: str) -> int | None:
+        return self._sheet.find_column(name)
+
+    def number(self, text: str, is_count: bool = False) -> Value | None:
+        return self._sheet.number(text, is_count=is_count)
+
+    def where(self, row: int | None, column: int | None = None) -> str:
+        if row is None:
+            return self._sheet.where(self._sheet.header_row, column)
+        codes = zip(self.tally.texts, self.tally.codes[row], strict=True)
+        cells = tuple(texts[code] for texts, code in codes)
+        number = next(own.number for own in self._sheet.rows() if own.cells == cells)
+        return self._sheet.where(number, column)
+
+
+def _text(cell: Any) -> str:
+    """None, NaN and the missing values of pandas are empty. The text 'None' is a state."""
+    if isinstance(cell, str):
+        return cell.strip()
+    is_missing = cell is None or type(cell).__name__ == "NAType" or np.any(cell != cell)
+    return "" if is_missing else str(cell)
+
+
+class _Rows:
+    source = "the data"
+
+    def __init__(self, header: Sequence[Any], rows: Iterable[Sequence[Any]]) -> None:
+        """`header` may grow while the rows are read."""
+        counts: Counter[tuple[str, ...]] = Counter()
+        self._numbers: list[int] = []
+        for number, row in enumerate(rows, 1):
+            cells = tuple(map(_text, row))
+            if any(cells):
+                if cells not in counts:
+                    self._numbers.append(number)
+                counts[cells] += 1
+        self.header = tuple(str(name).strip() for name in header)
+        self.notes: list[str] = []
+        known: list[dict[str, int]] = [{} for _ in self.header]
+        codes = np.empty((len(counts), len(known)), np.int32, order="F")
+        for column, own in enumerate(known):
+            texts = (cells[column] if column < len(cells) else "" for cells in counts)
+            codes[:, column] = [own.setdefault(text, len(own)) for text in texts]
+        self.tally = Tally(tuple(map(tuple, known)), codes, np.array([*counts.values()], np.int64))
+
+    def find_column(self, name: str) -> int | None:
+        alike = [at for at, own in enumerate(self.header) if heading_key(own) == heading_key(name)]
+        found = [at for at in alike if self.header[at] == name] or alike
+        if len(found) > 1:
+            raise ParseError(f"the data have two columns called '{name}'. Rename or remove one.")
+        return found[0] if found else None
+
+    def number(self, text: str, is_count: bool = False) -> Value | None:
+        return read_number(text)
+
+    def where(self, row: int | None, column: int | None = None) -> str:
+        own = "" if row is None else f", row {self._numbers[row]}"
+        return f"the data{own}" + ("" if column is None else f", column {self.header[column]}")
+
+
+def _is_row(row: Any) -> bool:
+    return isinstance(row, Sequence | np.ndarray) and not isinstance(row, str | bytes)
+
+
+def _not_data(thing: Any) -> ParseError:
+    return ParseError(
+        "data are a path, a data frame, a dict for each row, or a header followed by a list for "
+        f"each row; not {thing!r:.60}."
+    )
+
+
+def _cells(rows: Iterable[Any], header: list[Any]) -> Iterator[Sequence[Any]]:
+    """Fills in `header`: from the first row, or from the keys of the rows as they come."""
+    number = 0
+    for row in rows:
+        if isinstance(row, Mapping):
+            header += (name for name in row if name not in header)
+            row = [row.get(name) for name in header]
+        elif not _is_row(row):
+            raise _not_data(row)
+        elif not header:
+            header += row
+            continue
+        number += 1
+        if len(row) != len(header):
+            column = f"column {header[len(row)]}" if len(row) < len(header) else "past the end"
+            raise ParseError(
+                f"the data, row {number}, {column}: the row has {len(row)} cells, but the header "
+                f"has {len(header)}. Write None for a value that is missing."
+            )
+        yield row
+
+
+def records_of(source: Source, expected: Collection[str]) -> Records:
+    if isinstance(source, str | PathLike):
+        return _File(source, expected)
+    frame: Any = source
+    if hasattr(frame, "itertuples"):
+        return _Rows(list(frame.columns), frame.itertuples(index=False, name=None))
+    if isinstance(source, Mapping | bytes) or not isinstance(source, Iterable):
+        raise _not_data(source)
+    header: list[Any] = []
+    return _Rows(header, _cells(source, header))
