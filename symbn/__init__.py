@@ -27,6 +27,14 @@ from symbn.errors import (
     UndefinedValue,
     UnknownName,
 )
+from symbn.formats.peers import (
+    from_networkx,
+    from_pgmpy,
+    from_pyagrum,
+    to_networkx,
+    to_pgmpy,
+    to_pyagrum,
+)
 from symbn.formats.registry import load, parse, save
 from symbn.grading.checking import check
 from symbn.grading.mistakes.registry import MISTAKES
@@ -43,6 +51,7 @@ from symbn.model.variable import Variable
 from symbn.questions.answer import Answer, ValueTable
 from symbn.questions.asking import ask
 from symbn.questions.drawing import Picture, draw
+from symbn.questions.frames import to_pandas
 from symbn.questions.functions import (
     bayes_factor,
     do,
@@ -150,6 +159,9 @@ __all__ = [
     "entropy",
     "equivalent",
     "faithful_network",
+    "from_networkx",
+    "from_pgmpy",
+    "from_pyagrum",
     "hmm",
     "independences",
     "independent",
@@ -190,6 +202,10 @@ __all__ = [
     "smallest_separator",
     "sparsest_imaps",
     "stationary",
+    "to_networkx",
+    "to_pandas",
+    "to_pgmpy",
+    "to_pyagrum",
     "verify",
     "witness_network",
 ]

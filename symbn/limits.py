@@ -30,6 +30,18 @@ TABLE_CELLS = 2**22
 MODEL_CELLS = 2**24
 """All the tables of a model that is read from a file."""
 
+SCALED_BYTES = 2**29
+"""One table, as integers over a common denominator."""
+
+NOISY_MAX_CELLS = 2**20
+"""All the tables that the noisy-MAX nodes of a file stand for."""
+
+EDGES = 100_000
+"""A graph that is read from DOT or dagitty text."""
+
+SHEET_WORLDS = 2**18
+"""The rows of a joint table in a spreadsheet."""
+
 ANSWER_ROWS = 2**17
 """A table in an answer, a `sum`, or the worlds of a joint that is built from a network."""
 

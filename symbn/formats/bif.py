@@ -1,168 +1,200 @@
-"""Reads the Bayesian Interchange Format, as bnlearn, JavaBayes and aGrUM write it.
+"""The Bayesian Interchange Format, as bnlearn, JavaBayes, pgmpy and aGrUM write it.
 
 A row is labelled with its parents' states, and `default` stands for all rows not given. A `table`
 lists the whole table with the variable's own state slowest and the last parent fastest.
 """
 
-import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
 
-from symbn.errors import ModelError, ParseError, UnknownName, suggestion
-from symbn.formats.decimals import TableBuilder
-from symbn.formats.scanner import Scanner
-from symbn.model.dag import Cycle
+from symbn.errors import ModelError, ParseError, SymbnError
+from symbn.formats.builder import Builder, Family, check_count, unsupported
+from symbn.formats.export import Export
+from symbn.formats.scanner import Match, Scanner, pattern
+from symbn.formats.spelling import Spelling
+from symbn.model.base import Model
 from symbn.model.network import Network
-from symbn.model.rows import row_label
-from symbn.model.table import Table, missing_row, parent_states
-from symbn.model.variable import Variable
+from symbn.model.table import parent_states
 
-
-def _pattern(text: str) -> re.Pattern[str]:
-    return re.compile(text, re.IGNORECASE)
-
-
-_NETWORK = _pattern(r'network\b(?:"[^"\n]*"|[^{}])*+\{')
-_VARIABLE = _pattern(r'variable\s*(?:"([^"\n]*)"|([^\s{}]+))\s*\{')
-_TYPE = _pattern(r'type\s+discrete\s*\[\s*([0-9]{1,9})\s*\]\s*\{((?:"[^"\n]*"|[^{}])*+)\}\s*;?')
-_PROPERTY = _pattern(r'property\b(?:"[^"\n]*"|[^;])*+;')
-_PROBABILITY = _pattern(r'probability\s*\(((?:"[^"\n]*"|[^(){}])*+)\)\s*\{')
-_ROW = _pattern(r'(?:\(((?:"[^"\n]*"|[^;{}"])*)\)|(table|default)\b)([^;{}()]*+);')
-_CLOSE = _pattern(r"\}\s*;?")
+_STRING = r'"[^"\n]*"'
+# A property may hold an address without quotes, and its :// starts no comment.
+_COMMENTS = pattern(rf"{_STRING}|(?<!:)//[^\n]*|/\*(?:.*?\*/|.*)")
+_NETWORK = pattern(rf"network\b(?:{_STRING}|[^{{}}])*+\{{")
+_VARIABLE = pattern(rf"variable\b\s*+({_STRING}|[^{{}};\n]++)\s*+\{{")
+_TYPE = pattern(
+    rf"type\s+discrete\s*\[\s*([0-9]{{1,18}})\s*\]\s*\{{((?:{_STRING}|[^{{}}])*+)\}}\s*;?"
+)
+_OTHER_TYPE = pattern(r"type\s+(continuous|decision|utility)")
+_PROPERTY = pattern(rf"property\b(?:{_STRING}|[^;])*+;\s*")
+_OBSERVED = pattern(r'property\s*"?observed\b')
+_PROBABILITY = pattern(rf"probability\s*\(((?:{_STRING}|[^{{}}\"])*)\)\s*\{{")
+_ROW = pattern(
+    rf'(?:\(([^;{{}}")]*+|(?:{_STRING}|[^;{{}}"])*)\)|(table|default)\b)([^;{{}}()]*+);\s*'
+)
+_CLOSE = pattern(r"\}\s*;?")
 _NAME = re.compile(r'"([^"\n]*)"|([^\s,|"]+)')
-_NAME_BETWEEN_COMMAS = re.compile(r'"([^"\n]*)"|([^\s,"](?:[^,"]*[^\s,"])?)')
+_NAME_WITH_SPACES = re.compile(r'"([^"\n]*)"|([^\s,|"](?:[^,|"]*[^\s,|"])?)')
+
+_WORD = r"[A-Za-z_][A-Za-z0-9_.-]*"
+_SPELLING = Spelling(
+    variable=_WORD,
+    state=rf"{_WORD}|-?[0-9]+|[0-9]+(?![eE])[A-Za-z_][A-Za-z0-9_]*",
+    keywords=(
+        "network",
+        "variable",
+        "probability",
+        "property",
+        "type",
+        "discrete",
+        "default",
+        "table",
+    ),
+)
 
 
-def _names(text: str, count: int | None = None) -> list[str]:
+def _split(text: str, name: re.Pattern[str]) -> list[str]:
+    return [quoted or plain for quoted, plain in name.findall(text)]
+
+
+def _names(text: str, count: int) -> list[str]:
     """Split at commas and spaces or, if that gives other than `count` names, at commas alone."""
-    names = [quoted or plain for quoted, plain in _NAME.findall(text)]
-    if count is None or len(names) == count:
-        return names
-    return [quoted or plain for quoted, plain in _NAME_BETWEEN_COMMAS.findall(text)]
+    names = _split(text, _NAME)
+    return names if len(names) == count else _split(text, _NAME_WITH_SPACES)
+
+
+def _row_number(family: Family, label: str) -> int:
+    states = _names(label, len(family.parents))
+    if len(states) != len(family.parents):
+        raise ModelError(
+            f"a row of {family.variable} is labelled with {len(family.parents)} states, one for "
+            "each parent, and ends in ';'."
+        )
+    number = 0
+    for parent, state in zip(family.parents, states, strict=True):
+        number = number * parent.size + parent.index(parent.state(state))
+    return number
 
 
 class _Reader:
     def __init__(self, text: str, source: str) -> None:
-        self._scanner = Scanner(text, source)
-        self._builder = TableBuilder()
-        self._variables: dict[str, Variable] = {}
-        self._starts: dict[str, int] = {}
-        self._tables: dict[str, Table] = {}
+        self._scanner = Scanner(text, source, _COMMENTS if "//" in text or "/*" in text else None)
+        self._builder = Builder(source, self._scanner.place)
 
     def network(self) -> Network:
         scanner = self._scanner
         blocks = []
         while not scanner.at_end():
             if scanner.accept(_NETWORK):
-                self._end_of_block()
+                scanner.accept_all(_PROPERTY)
+                scanner.expect(_CLOSE, "'}'")
             elif header := scanner.accept(_VARIABLE):
-                with scanner.located(header):
-                    self._variable(header)
+                self._variable(header)
             else:
                 header = scanner.expect(_PROBABILITY, "'variable NAME {' or 'probability (…) {'")
                 blocks.append((header, self._rows()))
         for header, rows in blocks:
-            with scanner.located(header):
-                self._probability(header, rows)
-        for name in (name for name in self._variables if name not in self._tables):
-            place = scanner.place(self._starts[name])
-            raise ModelError(f"{name} has no 'probability' block. Add one.", place)
-        if not self._variables:
-            raise ModelError(f"{scanner.source} has no variables. Is it a BIF file?")
-        try:
-            tables = (self._tables[name] for name in self._variables)
-            return Network(tables, notes=self._builder.notes(scanner.source))
-        except Cycle as cycle:
-            cycle.place = scanner.place(max(self._starts[name] for name in cycle.nodes))
-            raise
+            with self._builder.at(header.start()):
+                self._table(self._family(header[1]), rows)
+        return self._builder.network()
 
-    def _end_of_block(self) -> None:
-        while self._scanner.accept(_PROPERTY):
-            pass
-        self._scanner.expect(_CLOSE, "'}'")
-
-    def _variable(self, header: re.Match[str]) -> None:
-        name = header[1] or header[2]
-        while self._scanner.accept(_PROPERTY):
-            pass
-        declared = self._scanner.expect(_TYPE, f"'type discrete [ n ] {{ … }};' for {name}")
-        self._end_of_block()
+    def _variable(self, header: Match) -> None:
+        scanner = self._scanner
+        name = header[1].strip().strip('"')
+        properties = scanner.accept_all(_PROPERTY)
+        if other := scanner.accept(_OTHER_TYPE):
+            with self._builder.at(other.start(1)):
+                raise unsupported(name, other[1].lower())
+        declared = scanner.expect(_TYPE, f"'type discrete [ n ] {{ … }};' for {name}")
+        properties += scanner.accept_all(_PROPERTY)
+        scanner.expect(_CLOSE, "'}'")
         states = _names(declared[2], int(declared[1]))
         if len(states) != int(declared[1]):
             raise ModelError(
                 f"{name} is said to have {declared[1]} states, but {len(states)} are listed.",
-                self._scanner.place(*declared.span()),
+                scanner.place(*declared.span()),
             )
-        if name in self._variables:
-            raise ModelError(f"{name} is declared twice. Remove one.")
-        self._variables[name] = Variable(name, states)
-        self._starts[name] = header.start()
+        self._builder.declare(name, states, header.start(1))
+        if any(_OBSERVED.match(own[0]) for own in properties):
+            self._builder.evidence(name)
 
-    def _rows(self) -> list[re.Match[str]]:
-        rows = []
-        while True:
-            if row := self._scanner.accept(_ROW):
-                rows.append(row)
-            elif not self._scanner.accept(_PROPERTY):
-                self._scanner.expect(_CLOSE, "a row that ends in ';', or '}'")
-                return rows
+    def _rows(self) -> list[Match]:
+        rows = self._scanner.accept_all(_ROW)
+        while self._scanner.accept_all(_PROPERTY):
+            rows += self._scanner.accept_all(_ROW)
+        self._scanner.expect(_CLOSE, "a row that ends in ';', or '}'")
+        return rows
 
-    def _known(self, name: str) -> Variable:
-        if name not in self._variables:
-            raise UnknownName(f"no variable is called '{name}'.{suggestion(name, self._variables)}")
-        return self._variables[name]
-
-    def _probability(self, header: re.Match[str], rows: list[re.Match[str]]) -> None:
-        if not _names(header[1]):
+    def _family(self, text: str) -> Family:
+        names = _split(text, _NAME_WITH_SPACES)
+        if not all(name in self._builder for name in names):
+            names = _split(text, _NAME)
+        if not names:
             raise ParseError("expected a variable between the brackets.")
-        variable, *parents = map(self._known, _names(header[1]))
-        if variable.name in self._tables:
-            raise ModelError(f"{variable} has two 'probability' blocks. Remove one.")
-        self._builder.reserve(variable, parents)
-        given: dict[tuple[str, ...] | None, tuple[list[str], re.Match[str]]] = {}
-        for row in rows:
-            with self._scanner.located(row):
-                for states, entries in self._labelled(row, variable, parents):
-                    if states in given:
-                        label = (
-                            "default" if states is None else row_label(variable, parents, states)
-                        )
-                        raise ModelError(f"the row {label} is given twice. Remove one.")
-                    given[states] = entries, row
-        ordered = []
-        for states in parent_states(parents):
-            if states not in given and None not in given:
-                raise missing_row(variable, parents, states)
-            ordered.append(given.get(states) or given[None])
-        self._starts[variable.name] = header.start()
-        self._tables[variable.name] = self._builder.table(
-            variable,
-            parents,
-            [entry for entries, _ in ordered for entry in entries],
-            lambda number: self._scanner.place(*ordered[number][1].span()),
-        )
+        return self._builder.family(names[0], names[1:])
 
-    def _labelled(
-        self, row: re.Match[str], variable: Variable, parents: Sequence[Variable]
-    ) -> list[tuple[tuple[str, ...] | None, list[str]]]:
-        """The rows that one statement gives, by their parents' states; None for the default."""
-        entries = row[3].replace(",", " ").split()
-        keyword = (row[2] or "").lower()
-        count = math.prod(parent.size for parent in parents) if keyword == "table" else 1
-        if len(entries) != count * variable.size:
-            raise ModelError(
-                f"{variable} needs {count * variable.size} entries here, not {len(entries)}. "
-                "A decimal is written with a point."
+    def _table(self, family: Family, rows: list[Match]) -> None:
+        item, size = self._scanner.item, family.variable.size
+        if not rows:
+            self._builder.without_numbers(family)
+        elif whole := next((row for row in rows if row[2] and row[2].lower() == "table"), None):
+            with self._builder.at(whole.start()):
+                if len(rows) > 1:
+                    raise ModelError(f"{family.variable} has both a table and rows. Remove one.")
+                entries = whole[3].replace(",", " ").split()
+                self._builder.table(
+                    family, entries, lambda n: item(whole.start(3), n), child_slowest=True
+                )
+        else:
+            self._builder.labelled(
+                family,
+                *self._labelled(family, rows),
+                lambda n: item(rows[n // size].start(3), n % size),
             )
-        if keyword == "table":
-            return [(states, entries[i::count]) for i, states in enumerate(parent_states(parents))]
-        if keyword == "default":
-            return [(None, entries)]
-        labels = _names(row[1], len(parents))
-        if len(labels) != len(parents):
-            raise ModelError(f"a row of {variable} is labelled with {len(parents)} states.")
-        return [(tuple(map(Variable.state, parents, labels)), entries)]
+
+    def _labelled(self, family: Family, rows: list[Match]) -> tuple[list[int | None], list[str]]:
+        # Most files spell every label in one way, which is looked up whole.
+        usual: dict[str | None, int | None] = {None: None}
+        if len(rows) == family.rows:
+            usual |= zip(
+                map(", ".join, parent_states(family.parents)), range(len(rows)), strict=True
+            )
+        numbers = []
+        entries: list[str] = []
+        for row in rows:
+            label, _, text = row.groups()
+            own = text.replace(",", " ").split()
+            try:
+                numbers.append(usual[label] if label in usual else _row_number(family, label))
+                check_count(family, len(own), family.variable.size)
+            except SymbnError:
+                with self._builder.at(row.start()):
+                    raise
+            entries += own
+        return numbers, entries
 
 
 def read(text: str, source: str) -> Network:
     return _Reader(text, source).network()
+
+
+def _lines(export: Export) -> Iterator[str]:
+    yield "network unknown {\n}"
+    for variable in export.network.variables:
+        yield f"variable {variable.name} {{"
+        yield f"  type discrete [ {variable.size} ] {{ {', '.join(variable.states)} }};\n}}"
+    for name, table in export.network.tables.items():
+        given = f" | {', '.join(parent.name for parent in table.parents)}" if table.parents else ""
+        yield f"probability ( {name}{given} ) {{"
+        for states, row in zip(parent_states(table.parents), export.rows[name], strict=True):
+            yield (
+                f"  ({', '.join(states)}) {', '.join(row)};"
+                if states
+                else f"  table {', '.join(row)};"
+            )
+        yield "}"
+    yield from (f"// {comment}" for comment in export.comments)
+
+
+def write(model: Model) -> tuple[str, list[str]]:
+    export = Export(model, "BIF", _SPELLING)
+    return "\n".join(_lines(export)) + "\n", export.notes

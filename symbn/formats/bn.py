@@ -1,6 +1,7 @@
 """Writes a model as `.bn` text. The reader is `language.model_file`."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import groupby
 
 from symbn.algebra.numbers import ZERO, Value, read_number
@@ -56,7 +57,8 @@ def _table(table: Table) -> Iterator[str]:
         edges = [f"{_name(parent)} -> {_name(table.variable)}" for parent in table.parents]
         yield from edges or [_name(table.variable)]
         return
-    cells = [_entry(value, table.written.get(i)) for i, value in enumerate(table.values.flat)]
+    entry = cache(_entry)
+    cells = [entry(value, table.written.get(i)) for i, value in enumerate(table.values.flat)]
     size = table.variable.size
     rows = [", ".join(cells[first : first + size]) for first in range(0, len(cells), size)]
     if table.parents:

@@ -12,9 +12,7 @@ from typing import IO, cast
 from symbn import limits
 from symbn.errors import FileError, TooLarge, suggestion
 
-WINDOWS = "cp1252"
-
-_CODECS = {"utf_8": "utf-8-sig", "utf_16": "utf-16", "cp1252": WINDOWS}
+_CODECS = {"utf_8": "utf-8-sig", "utf_16": "utf-16", "cp1252": "cp1252"}
 _SAMPLE_BYTES = 2**20
 
 
@@ -65,17 +63,15 @@ def read_text(path: Path) -> str:
         raise FileError(f"{path}:{line}: this is not UTF-8 text. Save the file as UTF-8.") from None
 
 
-def encoding(data: bytes, source: object) -> str:
-    """Of a file that another program saved: UTF-8, UTF-16 or Windows-1252."""
+def encoding(data: bytes) -> str:
+    """Of a file that another program saved: Unicode, or else Western European."""
     if data.isascii():
         return "utf-8"
     from charset_normalizer import from_bytes
 
     fitting = from_bytes(data, cp_isolation=list(_CODECS), threshold=99, preemptive_behaviour=False)
     names = {name for match in fitting for name in match.could_be_from_charset}
-    for name in filter(names.__contains__, _CODECS):
-        return _CODECS[name]
-    raise FileError(f"{source} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    return next((codec for name, codec in _CODECS.items() if name in names), "latin-1")
 
 
 def encoding_of(path: Path) -> str:
@@ -87,14 +83,17 @@ def encoding_of(path: Path) -> str:
             if not sample.isascii():
                 break
     # In UTF-16 the line ends one byte later.
-    return encoding(sample + b"\0" * (len(sample) % 2), path)
+    return encoding(sample + b"\0" * (len(sample) % 2))
 
 
-def windows_note(source: object) -> str:
-    return (
-        f"{source} is not UTF-8, and is read as Windows-1252. "
+def encoding_notes(source: object, encoding: str) -> list[str]:
+    """Only Unicode can be told for certain."""
+    if encoding.startswith("utf"):
+        return []
+    return [
+        f"{source} is not UTF-8, and is read as Western European (Windows-1252). "
         "If a letter comes out wrong, save the file as UTF-8."
-    )
+    ]
 
 
 @contextmanager

@@ -1,30 +1,73 @@
 """Which reader or writer a file gets, by its suffix."""
 
-from collections.abc import Callable
+import importlib
+import warnings
 from os import PathLike
 from pathlib import Path
+from types import ModuleType
 
 from symbn.errors import FileError, ModelError, listing
-from symbn.formats import bif, bn, files
+from symbn.formats import files, graphs
 from symbn.language.model_file import Document, read_document
 from symbn.model.base import Model
+from symbn.model.network import Network
 
-_READERS: dict[str, Callable[[str, str], Document]] = {
-    ".bn": read_document,
-    ".txt": read_document,
-    ".bif": lambda text, source: Document(bif.read(text, source)),
+_OWN = (".bn", ".txt")
+_SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
+_READERS = {
+    ".bif": "bif",
+    **dict.fromkeys((".xmlbif", ".xml", ".bifxml"), "xmlbif"),
+    **dict.fromkeys((".net", ".hugin", ".oobn"), "net"),
+    ".xdsl": "xdsl",
+    ".uai": "uai",
+    ".dsc": "dsc",
+    **dict.fromkeys((".dne", ".dnet"), "dne"),
+    **dict.fromkeys((".dot", ".gv", ".dagitty", ".dag", ".bnlearn"), "graphs"),
 }
-_WRITERS: dict[str, Callable[[Model], str]] = {".bn": bn.write}
+_WRITTEN = (".bn", ".bif", ".xmlbif", ".xml", ".bifxml", ".net")
+_BINARY = {
+    ".neta": "Netica's binary files are not read. In Netica, save {} as .dne.",
+    ".hkb": "Hugin's binary files are not read. In Hugin, save {} as .net.",
+    ".dsl": "GeNIe's old DSL files are not read. In GeNIe, save {} as .xdsl.",
+}
+
+
+def _module(name: str) -> ModuleType:
+    """Imported only when a file needs it, so that symbn starts fast."""
+    return importlib.import_module(f"symbn.formats.{name}")
+
+
+def _typed(text: str, source: str) -> Document:
+    return (
+        Document(graphs.read(text, source))
+        if graphs.is_graph(text)
+        else read_document(text, source)
+    )
+
+
+def read_network(data: bytes, suffix: str, source: str) -> Network:
+    """From the bytes of another tool's file."""
+    encoding = files.encoding(data)
+    text = data.decode(encoding)
+    network = _module("spelling").restored(_module(_READERS[suffix]).read(text, source), text)
+    if not all(name.isascii() for v in network.variables for name in (v.name, *v.states)):
+        network.notes += tuple(files.encoding_notes(source, encoding))
+    return network
 
 
 def load_document(path: str | PathLike[str]) -> Document:
     path = Path(path)
-    reader = _READERS.get(files.suffix(path))
-    if reader is None and path.is_file():
-        raise FileError(
-            f"cannot tell the format of {path}. Its name must end in {listing(_READERS)}."
-        )
-    return (reader or read_document)(files.read_text(path), str(path))
+    suffix = files.suffix(path)
+    if suffix in _SHEETS:
+        return Document(_module("joint_table").read(path))
+    if suffix in _READERS:
+        return Document(read_network(files.read_bytes(path), suffix, str(path)))
+    if suffix in _OWN or not path.is_file():
+        return _typed(files.read_text(path), str(path))
+    if suffix in _BINARY:
+        raise FileError(_BINARY[suffix].format(path))
+    known = listing([*_OWN, *_READERS, *_SHEETS[:3]], 30)
+    raise FileError(f"cannot tell the format of {path}. Its name must end in {known}.")
 
 
 def load(path: str | PathLike[str]) -> Model:
@@ -33,20 +76,39 @@ def load(path: str | PathLike[str]) -> Model:
 
 
 def parse(text: str) -> Model:
-    """The model that this `.bn` text describes."""
+    """The model that this `.bn` text describes; or a graph in DOT, dagitty or `[A][B|A]` text."""
     if not isinstance(text, str):
         raise ModelError(f"parse takes the text of a model, not {text!r}. For a file, use load.")
-    return read_document(text, "<text>").model
+    return _typed(text, "<text>").model
+
+
+def check_writable(path: Path) -> None:
+    if files.suffix(path) not in _WRITTEN:
+        raise FileError(
+            f"cannot write a model as {path}. Its name must end in {listing(_WRITTEN)}."
+        )
+
+
+def save_document(document: Document, path: Path) -> list[str]:
+    """Gives notes on what the format could not hold."""
+    check_writable(path)
+    suffix, lines = files.suffix(path), document.sheet_lines()
+    notes: list[str] = []
+    if suffix == ".bn":
+        text = _module("bn").write(document.model) + "\n".join(["", *lines, ""]) * bool(lines)
+    else:
+        text, notes = _module(_READERS[suffix]).write(document.model)
+        notes += [f"{path} holds only the model, without the ask and check lines."] * bool(lines)
+    files.write_text(path, text)
+    return notes
 
 
 def save(model: Model, path: str | PathLike[str]) -> None:
-    """Write the model so that `load` gives it back. A failure leaves an old file as it was."""
-    path = Path(path)
+    """Write `.bn`, BIF, XMLBIF or NET, by the suffix. A failure leaves an old file as it was.
+
+    It warns of a value or name that the format cannot hold as it is.
+    """
     if not isinstance(model, Model):
         raise ModelError(f"save takes a model and then a path, and {model!r} is no model.")
-    writer = _WRITERS.get(files.suffix(path))
-    if writer is None:
-        raise FileError(
-            f"cannot tell the format for {path}. Its name must end in {listing(_WRITERS)}."
-        )
-    files.write_text(path, writer(model))
+    for note in save_document(Document(model), Path(path)):
+        warnings.warn(note, stacklevel=2)

@@ -1,26 +1,57 @@
 """A cursor over the text of another tool's file, which knows the line of every position."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from itertools import islice
 
-from symbn.errors import ParseError, Place, SymbnError
+from symbn.errors import ParseError, Place
 
-_COMMENT = re.compile(r'"[^"\n]*"|//[^\n]*|/\*(?:.*?\*/|.*)', re.DOTALL)
+Match = re.Match[str]
+
+STRING = r'"(?:[^"\\]|\\.)*+"'
+"""With backslash escapes, and over several lines."""
+
+C_COMMENTS = re.compile(rf"{STRING}?|//[^\n]*|/\*(?:.*?\*/|.*)", re.DOTALL)
+"""A pattern for comments also matches the strings, in which they do not start."""
+
 _SPACE = re.compile(r"[\s\ufeff]*")
+_ITEM = re.compile(r"[^\s,()]+")
+_LISTED = re.compile(rf'({STRING})|[^\s,()"]+', re.DOTALL)
+_ESCAPE = re.compile(r"\\(\n\s*|.)")
 
 
-def _blank(match: re.Match[str]) -> str:
-    return match[0] if match[0][0] == '"' else re.sub(r"[^\n]", " ", match[0])
+def pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.IGNORECASE | re.DOTALL)
+
+
+def unquoted(word: str) -> str:
+    """The text of a string, on one line. Any other word stays as it is."""
+    if not word.startswith('"'):
+        return word
+    return _ESCAPE.sub(lambda m: {"\n": "", "n": " ", "t": " "}.get(m[1][0], m[1]), word[1:-1])
+
+
+def items(text: str) -> list[str]:
+    """The numbers or words of a list, however it is nested."""
+    return text.replace(",", " ").replace("(", " ").replace(")", " ").split()
+
+
+def names(text: str) -> list[str]:
+    """As `items`, but an item may be a string."""
+    return [unquoted(match[0]) for match in _LISTED.finditer(text)]
+
+
+def _blank(match: Match) -> str:
+    if match[0][0] == '"':
+        return match[0]
+    return "\n".join(" " * len(line) for line in match[0].split("\n"))
 
 
 class Scanner:
-    """Comments in the style of C count as spaces."""
+    """Comments count as spaces."""
 
-    def __init__(self, text: str, source: str) -> None:
+    def __init__(self, text: str, source: str, comments: re.Pattern[str] | None = None) -> None:
         self._original = text.replace("\r\n", "\n").replace("\r", "\n")
-        has_comments = "//" in text or "/*" in text
-        self.text = _COMMENT.sub(_blank, self._original) if has_comments else self._original
+        self.text = comments.sub(_blank, self._original) if comments else self._original
         self.source = source
         self.position = 0
 
@@ -29,28 +60,37 @@ class Scanner:
         last = self.text.find("\n", start)
         line = self._original[first : last if last >= 0 else None]
         number = self.text.count("\n", 0, start) + 1
-        return Place(line, start - first, (end or start + 1) - first, self.source, number)
+        if end is None:
+            word = _ITEM.match(self.text, start)
+            end = word.end() if word else start + 1
+        return Place(line, start - first, end - first, self.source, number)
 
-    @contextmanager
-    def located(self, match: re.Match[str]) -> Iterator[None]:
-        """As `errors.located`, but counts lines only once there is an error."""
-        try:
-            yield
-        except SymbnError as error:
-            error.place = error.place or self.place(*match.span())
-            raise
+    def item(self, start: int, number: int) -> int:
+        """The position of one of the `items` of a list."""
+        found = next(islice(_ITEM.finditer(self.text, start), number, None), None)
+        return found.start() if found else start
 
     def at_end(self) -> bool:
         self.position = _SPACE.match(self.text, self.position).end()  # type: ignore[union-attr]
         return self.position == len(self.text)
 
-    def accept(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+    def accept(self, pattern: re.Pattern[str]) -> Match | None:
         match = None if self.at_end() else pattern.match(self.text, self.position)
         if match is not None:
             self.position = match.end()
         return match
 
-    def expect(self, pattern: re.Pattern[str], what: str) -> re.Match[str]:
+    def accept_all(self, pattern: re.Pattern[str]) -> list[Match]:
+        """A run of matches. The pattern takes the space after it."""
+        matches = []
+        match = self.accept(pattern)
+        while match:
+            matches.append(match)
+            self.position = match.end()
+            match = pattern.match(self.text, self.position)
+        return matches
+
+    def expect(self, pattern: re.Pattern[str], what: str) -> Match:
         match = self.accept(pattern)
         if match is None:
             raise self.unexpected(what)
@@ -62,4 +102,6 @@ class Scanner:
             return ParseError(
                 f"the file ends where {what} should follow. Is it cut off?", self.place(last)
             )
-        return ParseError(f"expected {what} here.", self.place(self.position))
+        is_last = self.text.find("\n", self.position, len(self.text.rstrip())) < 0
+        hint = " Is the file cut off?" * (is_last and "\n" in self.text[: self.position])
+        return ParseError(f"expected {what} here.{hint}", self.place(self.position))

@@ -3,7 +3,7 @@
 import copy
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import product
 from types import MappingProxyType
 from typing import Self, TypeAlias
@@ -12,6 +12,7 @@ import numpy as np
 import sympy
 
 from symbn import limits
+from symbn.algebra import decimals
 from symbn.algebra.arithmetic import substitute
 from symbn.algebra.numbers import Entry, Value, exact, ratio
 from symbn.algebra.rings import Cells, Integers, cells
@@ -80,10 +81,10 @@ class Table:
 
     variable: Variable
     parents: tuple[Variable, ...]
-    numerators: Cells | None = None
-    denominator: int = 1
-    written: Mapping[int, str] = MappingProxyType({})
-    """Entries as the user wrote them, by their place in `values.flat`."""
+    weights: Cells | None = None
+    """For a table that was given as integers, those: each row is to be divided by its sum."""
+    places: int | None = None
+    """If another tool printed the weights as decimals, how many places they have."""
     is_bare = False
 
     def __init__(self, variable: Variable, rows: Rows, parents: Sequence[Variable] = ()) -> None:
@@ -113,16 +114,13 @@ class Table:
         return table
 
     @staticmethod
-    def of_weights(variable: Variable, parents: Sequence[Variable], weights: Cells) -> "Table":
+    def of_weights(
+        variable: Variable, parents: Sequence[Variable], weights: Cells, places: int | None = None
+    ) -> "Table":
         """From integers that are not negative. Each row is divided by its sum, which is not 0."""
         table = Table.__new__(Table)
         table._set_family(variable, parents)
-        rows = weights.reshape(-1, variable.size)
-        rows = rows // np.gcd.reduce(rows, axis=1, keepdims=True)
-        sums = rows.sum(axis=1, keepdims=True).astype(object)
-        table.denominator = math.lcm(*set(sums.flat))
-        scaled = rows.astype(object) * (table.denominator // sums)
-        table.numerators = _frozen(scaled.reshape(table.shape))
+        table.weights, table.places = _frozen(weights.reshape(table.shape)), places
         return table
 
     def _set_family(self, variable: Variable, parents: Sequence[Variable]) -> None:
@@ -133,10 +131,7 @@ class Table:
 
     def _set_values(self, values: Sequence[Value], written: Mapping[int, str]) -> None:
         self.__dict__["values"] = _frozen(cells(values, self.shape))
-        self.written = MappingProxyType(dict(written))
-        if all(value.is_Rational for value in values):
-            numerators, self.denominator = Integers().scaled(values)
-            self.numerators = _frozen(cells(numerators, self.shape))
+        self.__dict__["written"] = MappingProxyType(dict(written))
 
     def _labelled(self, rows: Rows) -> Iterator[tuple[tuple[str, ...], Row]]:
         if not self.parents:
@@ -195,15 +190,61 @@ class Table:
         return math.prod(self.shape[:-1]) * (self.variable.size - 1)
 
     @cached_property
+    def _scaled(self) -> tuple[Cells | None, int]:
+        """Made on first use: if the rows' sums differ, this is far larger than the weights."""
+        if self.weights is None:
+            if self.expressions:
+                return None, 1
+            numerators, denominator = Integers().scaled(list(self.values.flat))
+            return _frozen(cells(numerators, self.shape)), denominator
+        rows = self.weights.reshape(-1, self.variable.size)
+        rows = rows // np.gcd.reduce(rows, axis=1, keepdims=True)
+        sums = rows.sum(axis=1, keepdims=True).astype(object)
+        denominator = 1
+        for total in set(sums.flat):
+            denominator = math.lcm(denominator, total)
+            if denominator.bit_length() // 8 * rows.size > limits.SCALED_BYTES:
+                raise TooLarge(
+                    f"the rows of {self.variable} have so many different sums that their common "
+                    f"denominator needs more than {limits.SCALED_BYTES // 2**20} MB. "
+                    "Round the entries to fewer digits."
+                )
+        scaled = rows.astype(object) * (denominator // sums)
+        return _frozen(scaled.reshape(self.shape)), denominator
+
+    @property
+    def numerators(self) -> Cells | None:
+        return self._scaled[0]
+
+    @property
+    def denominator(self) -> int:
+        return self._scaled[1]
+
+    @cached_property
     def values(self) -> Cells:
-        assert self.numerators is not None
-        known = {top: ratio(top, self.denominator) for top in set(self.numerators.flat)}
-        return _frozen(cells(map(known.get, self.numerators.flat), self.shape))
+        assert self.weights is not None
+        fraction = cache(ratio)
+        rows = self.weights.reshape(-1, self.variable.size).tolist()
+        totals = zip(rows, map(sum, rows), strict=True)
+        values = (fraction(weight, total) for row, total in totals for weight in row)
+        return _frozen(cells(values, self.shape))
+
+    @cached_property
+    def written(self) -> Mapping[int, str]:
+        """Entries as the user or a tool wrote them, by their place in `values.flat`."""
+        written: dict[int, str] = {}
+        if self.weights is not None and self.places is not None:
+            text = cache(partial(decimals.text, places=self.places))
+            size, one = self.variable.size, 10**self.places
+            for number, row in enumerate(self.weights.reshape(-1, size).tolist()):
+                if sum(row) == one:
+                    written.update(enumerate(map(text, row), number * size))
+        return MappingProxyType(written)
 
     @cached_property
     def expressions(self) -> tuple[Value, ...]:
         """The distinct entries that are not fractions."""
-        if self.numerators is not None:
+        if self.weights is not None:
             return ()
         return tuple(value for value in dict.fromkeys(self.values.flat) if not value.is_Rational)
 

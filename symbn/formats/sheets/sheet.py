@@ -95,8 +95,8 @@ class Sheet:
         self._notes: dict[object, str] = {}
         if isinstance(best.grid, Worksheet) and len(found) > 1:
             self._notes["worksheet"] = f"{path}: only the worksheet '{best.grid.title}' is read."
-        if isinstance(best.grid, Delimited) and best.grid.encoding == files.WINDOWS:
-            self._notes["encoding"] = files.windows_note(path)
+        if isinstance(best.grid, Delimited):
+            self._notes |= {note: note for note in files.encoding_notes(path, best.grid.encoding)}
         if best.has_title:
             self._notes["title"] = f"{path}: row {best.row} is the header; those above are skipped."
 

@@ -1,0 +1,52 @@
+"""The decimals of other tools' files, digit for digit as scaled integers."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from symbn.algebra.numbers import DECIMAL, decimal_parts
+from symbn.algebra.printing import integer_text
+from symbn.algebra.rings import Cells
+from symbn.errors import ModelError, ParseError, TooLarge
+
+MOST_PLACES = 400
+"""Past the smallest double, so no tool writes more."""
+
+_SIGNED = re.compile(rf"([-+]?)({DECIMAL})")
+
+
+def parts(text: str) -> tuple[int, int]:
+    """The digits of an entry, and how many of them stand after the point."""
+    whole, _, fraction = text.partition(".")
+    if whole == "0" and len(fraction) < 40 and fraction.isascii() and fraction.isdigit():
+        return int(fraction), len(fraction)
+    match = _SIGNED.fullmatch(text)
+    if match is None:
+        raise ParseError(f"'{text[:40]}' is no number. Entries are decimals such as 0.25.")
+    digits, power = decimal_parts(match[2])
+    if not digits:
+        return 0, 0
+    if match[1] == "-":
+        raise ModelError(f"the entry {text[:40]} is negative. A probability lies between 0 and 1.")
+    if abs(power) > MOST_PLACES or len(text) > 2 * MOST_PLACES:
+        raise TooLarge(f"an entry may have {MOST_PLACES} decimal places at most.")
+    return digits, -power
+
+
+def scaled(
+    entries: Sequence[str], read: dict[str, tuple[int, int]], size: int
+) -> tuple[Cells, int]:
+    """Rows of `size` integers, and their decimal places. `read` has the `parts` of each entry."""
+    places = max(0, *{own for _, own in read.values()})
+    integers = {text: digits * 10 ** (places - own) for text, (digits, own) in read.items()}
+    fits = max(10**places, max(integers.values())) * size * 100 < 2**63
+    weights = np.fromiter(map(integers.get, entries), np.int64 if fits else object, len(entries))
+    return weights.reshape(-1, size), places
+
+
+def text(digits: int, places: int) -> str:
+    """`(250, 3)` gives `0.25`."""
+    padded = integer_text(digits).zfill(places + 1)
+    point = len(padded) - places
+    return f"{padded[:point]}.{padded[point:]}".rstrip("0").rstrip(".")

@@ -1,0 +1,54 @@
+"""`symbn convert`."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from symbn.cli import common
+from symbn.formats import recovery, registry
+from symbn.model.temporal import TemporalModel
+
+
+@click.command()
+@click.argument("source", metavar="IN", type=click.Path(path_type=Path))
+@click.argument("target", metavar="OUT", type=click.Path(dir_okay=False, path_type=Path))
+@click.option(
+    "--fractions",
+    is_flag=True,
+    help="Recover 1/3 from 0.333333 where the whole row then sums to 1, and report each change.",
+)
+@click.option(
+    "--unroll",
+    type=click.IntRange(0),
+    metavar="N",
+    help="Write a model over time as a network, up to step N.",
+)
+def convert(source: Path, target: Path, fractions: bool, unroll: int | None) -> None:
+    """Write a model in another format. The suffixes tell the formats, and .gz may follow.
+
+    \b
+    Reads:  .bn .bif .xmlbif .xml .net .xdsl .uai .dsc .dne
+            .csv .tsv .xlsx (a joint table), .dot .dagitty .bnlearn (a graph)
+    Writes: .bn .bif .xmlbif .xml .net
+
+    \b
+    Examples:
+      symbn convert asia.xdsl asia.bn --fractions
+      symbn convert burglary.bn burglary.net
+    """
+    registry.check_writable(target)
+    if target.exists() and source.exists() and target.samefile(source):
+        raise click.UsageError(f"the output would overwrite {source}. Choose another file.")
+    document = common.open_document(source)
+    model = document.model
+    notes: list[str] = []
+    if fractions:
+        model, notes = recovery.recovered(model)
+        notes = notes or ["no row holds rounded fractions, so --fractions changed nothing."]
+    if unroll is not None:
+        if not isinstance(model, TemporalModel):
+            raise click.UsageError(f"--unroll is for a model over time, and {source} is none.")
+        model = model.unrolled(unroll)
+    for note in notes + registry.save_document(replace(document, model=model), target):
+        click.echo(f"note: {note}", err=True)

@@ -1,0 +1,247 @@
+"""Builds a network from what a reader finds, and says where in the file a fault lies."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from symbn import limits
+from symbn.algebra import decimals
+from symbn.algebra.numbers import ratio
+from symbn.algebra.rings import Cells
+from symbn.errors import ModelError, Place, SymbnError, TooLarge, UnknownName, listing, suggestion
+from symbn.model.dag import Cycle
+from symbn.model.network import Network
+from symbn.model.rows import number_label, row_label
+from symbn.model.table import Table, check_family, check_size, missing_row
+from symbn.model.theta import ThetaTable
+from symbn.model.variable import Variable
+
+Locator: TypeAlias = Callable[[int], int]
+"""From the number of an entry to its position in the file."""
+
+
+class Family(NamedTuple):
+    variable: Variable
+    parents: tuple[Variable, ...]
+
+    @property
+    def rows(self) -> int:
+        return math.prod(parent.size for parent in self.parents)
+
+    def states(self, row: int) -> list[str]:
+        """Those of the parents in this row. The last parent runs fastest."""
+        states = []
+        for parent in reversed(self.parents):
+            row, position = divmod(row, parent.size)
+            states.append(parent.states[position])
+        return states[::-1]
+
+    def label(self, row: int) -> str:
+        return row_label(self.variable, self.parents, self.states(row))
+
+
+def unsupported(name: str, kind: str) -> ModelError:
+    """`kind` is what the file calls the node: decision, utility, continuous and so on."""
+    article = "an" if kind.startswith(tuple("aeio")) else "a"
+    return ModelError(
+        f"{name} is {article} {kind} node, and symbn holds only discrete chance nodes with tables. "
+        "Remove it, or make it such a node."
+    )
+
+
+def dynamic(part: str) -> ModelError:
+    return ModelError(
+        f"{part} makes this a dynamic network, which is not read. Save it unrolled, or write it "
+        "as a .bn file with P(X[t] | X[t-1])."
+    )
+
+
+class Builder:
+    """Faults are located by positions, which `place` turns into lines only when one occurs."""
+
+    def __init__(self, source: str, place: Callable[[int], Place | None] = lambda _: None) -> None:
+        self._source, self._place = source, place
+        self._variables: dict[str, Variable] = {}
+        self._positions: dict[str, int] = {}
+        self._tables: dict[str, Table] = {}
+        self._cells = 0
+        self._rescaled: dict[Variable, int] = {}
+        self._remarks: dict[str, dict[str, None]] = {}
+
+    @contextmanager
+    def at(self, position: int) -> Iterator[None]:
+        try:
+            yield
+        except SymbnError as error:
+            error.place = error.place or self._place(position)
+            raise
+
+    def remark(self, template: str, name: object) -> None:
+        """One note for all names that get this template. They stand at its `{}`."""
+        self._remarks.setdefault(template, {})[str(name)] = None
+
+    def evidence(self, name: str) -> None:
+        self.remark("the saved evidence on {} is not applied. Put it in the question.", name)
+
+    def declare(self, name: str, states: Iterable[str], position: int = 0) -> None:
+        with self.at(position):
+            if name in self._variables:
+                raise ModelError(f"{name} is declared twice. Remove one.")
+            self._variables[name] = Variable(name, states)
+        self._positions[name] = position
+
+    def _variable(self, name: str) -> Variable:
+        if name not in self._variables:
+            raise UnknownName(
+                f"no variable is called '{name[:100]}'.{suggestion(name, self._variables)}"
+            )
+        return self._variables[name]
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._variables
+
+    def family(self, name: str, parents: Iterable[str]) -> Family:
+        """Refuses a table by its size, before any of it is read."""
+        family = Family(self._variable(name), tuple(map(self._variable, parents)))
+        if name in self._tables:
+            raise ModelError(f"{family.variable} has two tables. Remove one.")
+        check_size(*family, limits.TABLE_CELLS)
+        check_family(*family)
+        self._cells += family.rows * family.variable.size
+        if self._cells > limits.MODEL_CELLS:
+            raise TooLarge(f"the tables have more than {limits.MODEL_CELLS:,} entries, the limit.")
+        return family
+
+    def _read(self, entries: Sequence[str], size: int, locate: Locator) -> tuple[Cells, int]:
+        read = {}
+        for text in dict.fromkeys(entries):
+            try:
+                read[text] = decimals.parts(text)
+            except SymbnError:
+                with self.at(locate(entries.index(text))):
+                    raise
+        return decimals.scaled(entries, read, size)
+
+    def distributions(
+        self,
+        variable: Variable,
+        entries: Sequence[str],
+        locate: Locator,
+        label: Callable[[int], str],
+        *,
+        without_last: bool = False,
+    ) -> tuple[Cells, int]:
+        """Rows of integers that sum to 1 or nearly so, and their decimal places."""
+        size = variable.size - without_last
+        weights, places = self._read(entries, size, locate)
+        one = 10**places
+        if without_last:
+            rest = np.maximum(one - weights.sum(axis=1, keepdims=True), 0)
+            weights = np.hstack([weights, rest])
+        sums = weights.sum(axis=1)
+        for row in np.flatnonzero(abs(sums - one) * 100 > one).tolist():
+            raise ModelError(
+                f"the row {label(row)} sums to {number_label(ratio(int(sums[row]), one))}, not to "
+                "1, so it is no distribution. Correct its entries.",
+                self._place(locate(row * size)),
+            )
+        if inexact := int(np.count_nonzero(sums != one)):
+            self._rescaled[variable] = inexact
+        return weights, places
+
+    def table(
+        self,
+        family: Family,
+        entries: Sequence[str],
+        locate: Locator = lambda _: 0,
+        *,
+        child_slowest: bool = False,
+        without_last: bool = False,
+    ) -> None:
+        """From all entries. The first parent runs slowest, and by default the child fastest."""
+        variable, rows, size = family.variable, family.rows, family.variable.size
+        check_count(family, len(entries), rows * (size - without_last))
+        if child_slowest:
+            entries = [entry for row in range(rows) for entry in entries[row::rows]]
+        weights = self.distributions(
+            variable,
+            entries,
+            (lambda n: locate(n % size * rows + n // size)) if child_slowest else locate,
+            family.label,
+            without_last=without_last,
+        )
+        self.add(Table.of_weights(*family, *weights))
+
+    def labelled(
+        self, family: Family, rows: Sequence[int | None], entries: Sequence[str], locate: Locator
+    ) -> None:
+        """From rows in any order. `rows` has their numbers, and None for the default row."""
+
+        def label(given: int) -> str:
+            row = rows[given]
+            return f"'default' of {family.variable}" if row is None else family.label(row)
+
+        last = {row: given for given, row in enumerate(rows)}
+        if len(last) < len(rows):
+            again = next(last[row] for given, row in enumerate(rows) if last[row] != given)
+            place = self._place(locate(again * family.variable.size))
+            raise ModelError(f"the row {label(again)} is given twice. Remove one.", place)
+        order = np.full(family.rows, last.pop(None, -1))
+        order[[row for row in last if row is not None]] = list(last.values())
+        if order.min() < 0:
+            raise missing_row(*family, family.states(int(order.argmin())))
+        weights, places = self.distributions(family.variable, entries, locate, label)
+        self.add(Table.of_weights(*family, weights[order], places))
+
+    def deterministic(self, family: Family, states: Sequence[int]) -> None:
+        """From the position of the variable's state in each row."""
+        check_count(family, len(states), family.rows)
+        weights = np.zeros((family.rows, family.variable.size), np.int64)
+        weights[np.arange(family.rows), states] = 1
+        self.add(Table.of_weights(*family, weights, 0))
+
+    def without_numbers(self, family: Family) -> None:
+        """A file may hold a bare graph, but not tables for only some of its variables."""
+        self.add(ThetaTable(*family))
+
+    def add(self, table: Table) -> None:
+        self._tables[table.variable.name] = table
+
+    def network(self) -> Network:
+        if not self._variables:
+            raise ModelError("the file has no variables. Is it of this format?", self._place(0))
+        is_bare = all(table.is_bare for table in self._tables.values())
+        for name, position in self._positions.items():
+            if name not in self._tables or self._tables[name].is_bare != is_bare:
+                raise ModelError(
+                    f"{name} has no table of probabilities. Add one. Is the file cut off?",
+                    self._place(position),
+                )
+        try:
+            return Network(
+                map(self._tables.__getitem__, self._variables), notes=self._notes(is_bare)
+            )
+        except Cycle as cycle:
+            cycle.place = self._place(max(self._positions[name] for name in cycle.nodes))
+            raise
+
+    def _notes(self, is_bare: bool) -> Iterator[str]:
+        if is_bare:
+            yield f"{self._source} has no probabilities, and is read as a bare graph."
+        if count := sum(self._rescaled.values()):
+            rows = "1 row sums" if count == 1 else f"{count:,} rows sum"
+            yield (
+                f"{self._source}: {rows} to nearly 1 (in {listing(self._rescaled, 3)}); "
+                "each is divided by its sum."
+            )
+        for template, names in self._remarks.items():
+            yield f"{self._source}: {template.format(listing(names, 5))}"
+
+
+def check_count(family: Family, count: int, needed: int) -> None:
+    if count != needed:
+        hint = " A decimal is written with a point." * (needed < count <= 2 * needed)
+        raise ModelError(f"{family.variable} needs {needed:,} entries here, not {count:,}.{hint}")

@@ -1,0 +1,215 @@
+"""Netica's DNET format.
+
+`probs` lists a table with the first parent slowest and the node's own state fastest, flat or
+nested. Old files leave out the last entry of each row. `functable` gives one state for each row.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import sympy
+
+from symbn import limits
+from symbn.algebra.numbers import Value, read_number
+from symbn.errors import ModelError, TooLarge
+from symbn.formats.builder import Builder, Family, dynamic, unsupported
+from symbn.formats.scanner import C_COMMENTS, STRING, Match, Scanner, items, names, pattern
+from symbn.model.network import Network
+from symbn.model.variable import Variable
+
+_NET = pattern(r"bnet\s+[^\s{}]+\s*\{")
+_NODE = pattern(r"(define\s+)?node\s+([^\s{}();=]++)\s*+(?:\(([^(){}]*+)\)\s*+)?\{")
+_FIELD = pattern(rf'(\w++)\s*=\s*+((?:{STRING}|[^;"{{}}=]++)*+);\s*')
+_BLOCK = pattern(r"(?!(?:define\s+)?node\b)\w[\w\s=(),]*+\{")
+_CLOSE = pattern(r"\}\s*;?")
+_INDEX = pattern(r"#([0-9]{1,9})")
+_NO_ENTRY = pattern(r"@\w+|\*")
+_READ = frozenset(
+    {"kind", "discrete", "states", "statetitles", "numstates", "levels", "parents", "probs"}
+    | {"functable", "equation", "delays", "evidence", "likelihood", "value"}
+)
+
+
+@dataclass(frozen=True)
+class _Node:
+    name: str
+    position: int
+    fields: dict[str, Match]
+
+    def words(self, key: str) -> list[str]:
+        return names(self.fields[key][2]) if key in self.fields else []
+
+    def word(self, key: str) -> str:
+        return " ".join(self.words(key)).lower()
+
+    @property
+    def is_continuous(self) -> bool:
+        return self.word("discrete") == "false"
+
+
+def _level(text: str) -> Value:
+    value = {"INFINITY": sympy.oo, "-INFINITY": -sympy.oo}.get(text.upper()) or read_number(text)
+    if value is None:
+        raise ModelError(f"'{text[:40]}' is no state of this node, and no number.")
+    return value
+
+
+def _states(node: _Node, most: int) -> list[str]:
+    """By their names or, where they have none, their titles, levels or positions."""
+    levels, titles, count = node.words("levels"), node.words("statetitles"), node.word("numstates")
+    if node.is_continuous:
+        levels = [f"{low} to {high}" for low, high in pairwise(levels)]
+    if not all(titles) or (levels and len(titles) != len(levels)):
+        titles = []
+    if named := node.words("states") or titles or levels:
+        return named
+    if count.isdecimal() and (len(count) > 9 or int(count) > most):
+        raise TooLarge(
+            f"{node.name} is said to have {count[:40]} states, more than the file can list."
+        )
+    return [str(position) for position in range(int(count) if count.isdecimal() else 0)]
+
+
+def _state(node: _Node, variable: Variable, word: str) -> int:
+    """A state is given by its name, as `#2`, or by a value among the levels."""
+    if index := _INDEX.fullmatch(word):
+        position = int(index[1])
+    elif word in variable.states or "levels" not in node.fields:
+        position = variable.index(variable.state(word))
+    else:
+        levels, value = list(map(_level, node.words("levels"))), _level(word)
+        if not node.is_continuous:
+            position = levels.index(value) if value in levels else -1
+        elif levels != sorted(levels):
+            raise ModelError(f"the levels of {variable} must rise for a value to name a state.")
+        else:
+            # An interval holds its lower end, and the last one its upper end too.
+            position = bisect_right(levels, value) - 1 - (value in levels[-1:])
+    if not 0 <= position < variable.size:
+        raise ModelError(f"{variable} has no state {word[:40]}.")
+    return position
+
+
+class _Reader:
+    def __init__(self, text: str, source: str) -> None:
+        self._scanner = Scanner(text, source, C_COMMENTS)
+        self._builder = Builder(source, self._scanner.place)
+        self._room = len(text)
+
+    def network(self) -> Network:
+        scanner, builder = self._scanner, self._builder
+        scanner.expect(_NET, "'bnet NAME {'")
+        nodes = list(self._nodes())
+        if not scanner.at_end():
+            raise scanner.unexpected("the end of the file, after one network,")
+        nodes = [node for node in nodes if self._declare(node)]
+        for node in nodes:
+            with builder.at(node.position):
+                self._table(node, builder.family(node.name, node.words("parents")))
+        return builder.network()
+
+    def _nodes(self) -> Iterator[_Node]:
+        scanner = self._scanner
+        classes: dict[str, dict[str, Match]] = {}
+        while not scanner.accept(_CLOSE):
+            if header := scanner.accept(_NODE):
+                fields: dict[str, Match] = {}
+                # Of two classes that set a field, the first one counts.
+                for name in reversed(items(header[3] or "")):
+                    if name not in classes:
+                        place = scanner.place(header.start(3))
+                        raise ModelError(f"no 'define node {name}' stands above this node.", place)
+                    fields |= classes[name]
+                fields |= self._fields(1)
+                if header[1]:
+                    classes[header[2]] = fields
+                else:
+                    yield _Node(header[2], header.start(2), fields)
+            elif not scanner.accept(_FIELD):
+                scanner.expect(_BLOCK, "'node NAME {', 'name = value;' or '};'")
+                self._fields(1)
+
+    def _fields(self, depth: int) -> dict[str, Match]:
+        """Up to the end of a block. Blocks inside it, which hold the layout, are passed over."""
+        scanner = self._scanner
+        if depth > limits.NESTING:
+            place = scanner.place(scanner.position)
+            raise TooLarge(f"blocks are nested more than {limits.NESTING} deep.", place)
+        fields = {}
+        while not scanner.accept(_CLOSE):
+            if field := scanner.accept(_FIELD):
+                if field[1].lower() in _READ:
+                    fields[field[1].lower()] = field
+            else:
+                scanner.expect(_BLOCK, "'name = value;' or '};'")
+                self._fields(depth + 1)
+        return fields
+
+    def _declare(self, node: _Node) -> bool:
+        """False for a constant, which is a note on the canvas or a number for equations."""
+        builder, kind = self._builder, node.word("kind")
+        if kind == "constant":
+            if node.fields.keys() & {"value", "evidence"}:
+                builder.remark("the constants ({}) are no variables, and are left out.", node.name)
+            return False
+        with builder.at(node.position):
+            if kind not in ("nature", ""):
+                raise unsupported(node.name, kind)
+            if set(node.words("delays")) - {"0"}:
+                raise dynamic(f"the time delay of {node.name}")
+            if node.is_continuous:
+                if "levels" not in node.fields:
+                    raise unsupported(node.name, "continuous")
+                builder.remark("continuous nodes ({}) have their intervals as states.", node.name)
+            states = _states(node, self._room)
+            self._room -= len(states)
+            builder.declare(node.name, states, node.position)
+        if node.fields.keys() & {"evidence", "likelihood"}:
+            builder.evidence(node.name)
+        return True
+
+    def _table(self, node: _Node, family: Family) -> None:
+        field = node.fields.get("probs") or node.fields.get("functable")
+        if field is None:
+            if "equation" in node.fields:
+                raise ModelError(
+                    f"{node.name} has only an equation. In Netica, choose Equation to Table."
+                )
+            self._builder.without_numbers(family)
+            return
+        if gap := _NO_ENTRY.search(field[2]):
+            raise ModelError(
+                f"the table of {node.name} has a row that is undefined or marked as impossible "
+                f"({gap[0]}). Give it a distribution.",
+                self._scanner.place(field.start(2) + gap.start()),
+            )
+        variable, words = family.variable, items(field[2])
+        with self._builder.at(field.start()):
+            if "probs" in node.fields:
+                self._probabilities(node, family, words, field.start(2))
+            else:
+                states = {word: _state(node, variable, word) for word in dict.fromkeys(words)}
+                self._builder.deterministic(family, [states[word] for word in words])
+
+    def _probabilities(self, node: _Node, family: Family, words: list[str], start: int) -> None:
+        size = family.variable.size
+        entries: list[str] = []
+        for word in words:
+            # `#2` stands for a row that is certain of that state.
+            if word[0] == "#" and len(entries) <= family.rows * size:
+                certain = _state(node, family.variable, word)
+                entries += ("1" if state == certain else "0" for state in range(size))
+            else:
+                entries.append(word)
+        self._builder.table(
+            family,
+            entries,
+            lambda number: self._scanner.item(start, number) if entries == words else start,
+            without_last=size > 1 and len(entries) == family.rows * (size - 1),
+        )
+
+
+def read(text: str, source: str) -> Network:
+    return _Reader(text, source).network()

@@ -1,0 +1,127 @@
+"""Makes a model fit for other tools, which hold only networks of decimals, and says how."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import combinations
+
+from symbn import limits
+from symbn.algebra import decimals
+from symbn.algebra.numbers import ratio
+from symbn.algebra.printing import abridged, python_text
+from symbn.errors import ModelError, listing
+from symbn.formats import spelling
+from symbn.formats.builder import Family
+from symbn.inference.conversion import network_of
+from symbn.model.base import Model
+from symbn.model.joint import Joint
+from symbn.model.network import Network
+from symbn.model.table import Table, check_size
+
+_DIGITS = 16
+_LARGEST_EXACT_SUM = 10**24
+
+
+def numeric_network(model: Model, target: str) -> tuple[Network, list[str]]:
+    """The model as a network of fractions, and notes on what that took."""
+    if not isinstance(model, Model):
+        raise ModelError(f"{model!r} is no model. Make one with symbn.load or symbn.parse.")
+    if not isinstance(model, Network | Joint):
+        raise ModelError(
+            f"{target} cannot hold a model over time. Unroll it, with --unroll N or .unrolled(N)."
+        )
+    if isinstance(model, Network) and (bare := [n for n, t in model.tables.items() if t.is_bare]):
+        raise ModelError(
+            f"{target} cannot hold the symbols θ of a bare graph ({listing(bare, 5)}). "
+            "Give each a table, or keep the model as .bn."
+        )
+    if (entry := next(iter(model.expressions), None)) is not None:
+        if model.symbols:
+            symbols = f"symbol{'s' * (len(model.symbols) > 1)} {listing(model.symbols)}"
+            fault = f"the {symbols}. Put numbers in"
+        else:
+            fault = f"the irrational entry {abridged(python_text(entry))}. Round it"
+        raise ModelError(f"{target} cannot hold {fault}, or keep the model as .bn.")
+    if isinstance(model, Network):
+        return model, []
+    *earlier, last = model.variables
+    check_size(last, earlier, limits.ANSWER_ROWS)
+    network = network_of(model, combinations([variable.name for variable in model.variables], 2))
+    note = f"{target} holds no joint table, so each variable gets all earlier ones as parents."
+    return network, [note, *network.notes[:3]]
+
+
+def integer_rows(table: Table) -> Iterator[Sequence[int]]:
+    """Each row of a table of fractions, as integers that are to be divided by their sum."""
+    if table.weights is not None:
+        yield from table.weights.reshape(-1, table.variable.size).tolist()
+        return
+    for row in table.values.reshape(-1, table.variable.size):
+        common = math.lcm(*(entry.q for entry in row))
+        yield [entry.p * (common // entry.q) for entry in row]
+
+
+def _length(number: int) -> int:
+    """Its decimal digits, or one fewer."""
+    return number.bit_length() * 30103 // 100000
+
+
+def _rounded(weight: int, total: int) -> str:
+    places = min(_DIGITS + 1 + _length(total) - _length(weight), decimals.MOST_PLACES)
+    return decimals.text((2 * weight * 10**places + total) // (2 * total), places)
+
+
+class Export:
+    """`network` has names that the format holds, and `rows` the decimals of each table."""
+
+    def __init__(self, model: Model, target: str, names: spelling.Spelling) -> None:
+        network, self.notes = numeric_network(model, target)
+        self.network, changed = names.applied(network)
+        self.comments = [spelling.comment(old, new) for old, new in changed.items()]
+        if changed:
+            pairs = listing((f"'{old}' as {new}" for old, new in changed.items()), 6)
+            self.notes.append(
+                f"{target}, as other tools read it, cannot hold every name. They will see {pairs}. "
+                "symbn restores the names from comments in the file."
+            )
+        self._text = cache(decimals.text)
+        self._inexact: list[str] = []
+        self._is_lossy = False
+        self.rows = {name: list(self._rows(t)) for name, t in self.network.tables.items()}
+        if self._inexact:
+            more = len(self._inexact) - 1
+            rounded = f", and {more:,} more row{'s are' if more > 1 else ' is'} rounded" * (
+                more > 0
+            )
+            back = (
+                "Keep the .bn file for exact values"
+                if self._is_lossy
+                else "symbn reads the exact values back"
+            )
+            self.notes.append(f"{target} holds only decimals: {self._inexact[0]}{rounded}. {back}.")
+
+    def _rows(self, table: Table) -> Iterator[list[str]]:
+        for number, weights in enumerate(integer_rows(table)):
+            common = math.gcd(*weights)
+            total = sum(weights) // common
+            places = min(total.bit_length(), decimals.MOST_PLACES)
+            scale, rest = divmod(10**places, total)
+            if rest:
+                # One rounded factor keeps the entries' ratios, so dividing by their sum undoes it.
+                places = _DIGITS + _length(total)
+                scale = 10**places // total
+            if rest and total > _LARGEST_EXACT_SUM:
+                self._is_lossy = True
+                row = [_rounded(weight // common, total) for weight in weights]
+            else:
+                row = [self._text(weight // common * scale, places) for weight in weights]
+            if rest:
+                self._inexact.append("" if self._inexact else _example(table, number, weights, row))
+            yield row
+
+
+def _example(table: Table, number: int, weights: Sequence[int], row: Sequence[str]) -> str:
+    values = [ratio(weight, sum(weights)) for weight in weights]
+    at = max(range(len(values)), key=lambda i: pow(10, decimals.MOST_PLACES, values[i].q) > 0)
+    label = Family(table.variable, table.parents).label(number)
+    return f"{abridged(python_text(values[at]))} in {label} is written as {row[at]}"

@@ -1,0 +1,196 @@
+"""Bare graphs from Graphviz's DOT, from dagitty's dialect of it, and from bnlearn's `[A][B|A]`."""
+
+import html
+import re
+from dataclasses import dataclass, field
+from itertools import product
+
+from symbn import limits
+from symbn.errors import ModelError, ParseError, TooLarge, located
+from symbn.formats.scanner import STRING, Scanner, pattern, unquoted
+from symbn.model.constructors import bare_graph
+from symbn.model.dag import Cycle
+from symbn.model.network import Network
+from symbn.model.variable import Variable
+
+_COMMENTS = pattern(rf"{STRING}?|//[^\n]*|(?<![^\n])[ \t]*#[^\n]*|/\*(?:.*?\*/|.*)")
+_ID = rf"(?:{STRING}|-?[\w.]++)"
+_HEAD = rf"(?:strict\s+)?(?:digraph|graph|dag|pdag|mag|pag)\b\s*+(?:{_ID}\s*+)?\{{"
+_START = pattern(rf"(?:\s|(?://|#)[^\n]*+|(?>/\*.*?\*/))*+(?:{_HEAD}|\[|\"\[[^\"]*\]\"\s*\Z)")
+_GRAPH = pattern(_HEAD)
+_GROUP = pattern(rf"(?:subgraph\b\s*+(?:{_ID}\s*+)?)?\{{")
+_DEFAULTS = pattern(r"(graph|node|edge)\s*(?=\[)")
+_SETTING = pattern(rf"({_ID})\s*=")
+_NODE = pattern(rf"({_ID})(?:\s*:\s*{_ID}){{0,2}}")
+_VALUE = pattern(rf"{STRING}(?:\s*\+\s*{STRING})*+|<(?:[^<>]++|<[^<>]*+>)*+>|[-+#\w.]++")
+_ARROW = pattern(r"[<@]-[->@]?|-[->@]@?")
+_OPEN_LIST, _CLOSE_LIST, _CLOSE = pattern(r"\["), pattern(r"\]"), pattern(r"\}")
+_SEPARATOR = pattern("[;,]")
+_SERIAL = pattern(r"(?:n|node)?[0-9]+")
+_FAMILY = pattern(r"\[([^\[\]|:]++)(?:\|([^\[\]|]++))?\]")
+_QUOTE = pattern('"')
+
+
+def is_graph(text: str) -> bool:
+    """No `.bn` text starts as these do."""
+    return bool(_START.match(text))
+
+
+def _label(value: str) -> str:
+    """Of an HTML label, the first piece of text."""
+    if not value.startswith("<"):
+        return unquoted(value)
+    pieces = re.split("<[^<>]*>", value[1:-1])
+    return next((html.unescape(piece).strip() for piece in pieces if piece.strip()), "")
+
+
+@dataclass
+class _Graph:
+    scanner: Scanner
+    nodes: dict[str, int] = field(default_factory=dict)
+    """Where each is first named."""
+    edges: dict[tuple[str, str], int] = field(default_factory=dict)
+    labels: dict[str, str] = field(default_factory=dict)
+    notes: dict[str, None] = field(default_factory=dict)
+    arrows: int = 0
+
+    def note(self, text: str) -> None:
+        self.notes[f"{self.scanner.source}: {text}"] = None
+
+    def network(self) -> Network:
+        place = self.scanner.place
+        names = {node: node for node in self.nodes}
+        labels = {self.labels.get(node, "") for node in names} - {"", "N"}
+        if len(labels) == len(names) and all(map(_SERIAL.fullmatch, names)):
+            names = self.labels
+            self.note("the nodes are only numbered, so their labels are their names.")
+        variables = []
+        for node, position in self.nodes.items():
+            try:
+                variables.append(Variable(names[node]))
+            except ModelError as error:
+                raise ModelError(error.message, place(position)) from None
+        if not variables:
+            raise ModelError("the graph has no nodes.", place(0))
+        edges = {(names[one], names[other]): at for (one, other), at in self.edges.items()}
+        try:
+            return Network(bare_graph(edges, variables).tables.values(), notes=self.notes)
+        except Cycle as cycle:
+            cycle.place = place(edges[cycle.nodes[0], cycle.nodes[1]])
+            raise
+
+    def statements(self, defaults: dict[str, str], depth: int) -> list[str]:
+        """Up to the closing brace. Gives the nodes that they name."""
+        scanner = self.scanner
+        if depth > limits.NESTING:
+            with located(scanner.place(scanner.position)):
+                raise TooLarge(f"braces are nested more than {limits.NESTING} deep.")
+        named: list[str] = []
+        while not scanner.accept(_CLOSE):
+            if kind := scanner.accept(_DEFAULTS):
+                attributes = self._attributes()
+                defaults = defaults | attributes if kind[1].lower() == "edge" else defaults
+            elif scanner.accept(_SETTING):
+                scanner.expect(_VALUE, "a value")
+            elif not scanner.accept(_SEPARATOR):
+                named += self._chain(defaults, depth)
+        return list(dict.fromkeys(named))
+
+    def _operand(self, defaults: dict[str, str], depth: int) -> list[str]:
+        if self.scanner.accept(_GROUP):
+            return self.statements(defaults, depth + 1)
+        node = self.scanner.expect(_NODE, "a node, or '}'")
+        self.nodes.setdefault(unquoted(node[1]), node.start())
+        return [unquoted(node[1])]
+
+    def _chain(self, defaults: dict[str, str], depth: int) -> list[str]:
+        operands, arrows = [self._operand(defaults, depth)], []
+        while arrow := self.scanner.accept(_ARROW):
+            arrows.append(arrow)
+            operands.append(self._operand(defaults, depth))
+        attributes = self._attributes()
+        if not arrows and "label" in attributes:
+            self.labels |= dict.fromkeys(operands[0], _label(attributes["label"]))
+        if attributes.keys() & {
+            "latent",
+            "unobserved",
+            "exposure",
+            "outcome",
+            "adjusted",
+            "selected",
+        }:
+            self.note("marks such as exposure and latent are left out; only the arrows are read.")
+        for left, arrow, right in zip(operands, arrows, operands[1:], strict=False):
+            self._join(left, arrow, right, defaults | attributes)
+        return [node for operand in operands for node in operand]
+
+    def _join(
+        self, left: list[str], arrow: re.Match[str], right: list[str], attributes: dict[str, str]
+    ) -> None:
+        if "invis" in attributes.get("style", ""):
+            self.note("invisible edges serve the layout, and are left out.")
+            return
+        direction = unquoted(attributes.get("dir", "forward"))
+        sign = {"back": "<-", "both": "<->", "none": "--"}.get(direction, arrow[0])
+        self.arrows += len(left) * len(right)
+        if self.arrows > limits.EDGES:
+            with located(self.scanner.place(*arrow.span())):
+                raise TooLarge(f"the graph has more than {limits.EDGES:,} arrows, the limit.")
+        for one, other in product(left, right):
+            if sign not in ("->", "<-"):
+                fault = (
+                    f"is bidirected. For a hidden common cause, write {one} <- U -> {other}"
+                    if sign == "<->"
+                    else "is undirected, as in a Markov network. Give it a direction"
+                )
+                raise ModelError(
+                    f"the edge {one} {sign} {other} {fault}.", self.scanner.place(*arrow.span())
+                )
+            self.edges[(one, other) if sign == "->" else (other, one)] = arrow.start()
+
+    def _attributes(self) -> dict[str, str]:
+        scanner = self.scanner
+        attributes = {}
+        while scanner.accept(_OPEN_LIST):
+            while not scanner.accept(_CLOSE_LIST):
+                if key := scanner.accept(_SETTING):
+                    attributes[unquoted(key[1])] = scanner.expect(_VALUE, "a value")[0]
+                elif not scanner.accept(_SEPARATOR):
+                    attributes[scanner.expect(_NODE, "an attribute, or ']'")[1]] = ""
+        return attributes
+
+    def families(self) -> None:
+        scanner = self.scanner
+        scanner.accept(_QUOTE)
+        while family := scanner.accept(_FAMILY):
+            child = family[1].strip()
+            if child in self.nodes:
+                raise ModelError(
+                    f"{child} is given twice. Remove one.", scanner.place(*family.span())
+                )
+            self.nodes[child] = family.start()
+            for parent in family[2].split(":") if family[2] else ():
+                self.edges[parent.strip(), child] = family.start(2)
+        scanner.accept(_QUOTE)
+        if not scanner.at_end():
+            raise scanner.unexpected("'[A]' or '[C|A:B]'")
+        for (parent, _), position in self.edges.items():
+            if parent not in self.nodes:
+                raise ParseError(
+                    f"the parent '{parent}' has no brackets of its own. Add [{parent}]; "
+                    "between parents stands a colon.",
+                    scanner.place(position),
+                )
+
+
+def read(text: str, source: str) -> Network:
+    graph = _Graph(scanner := Scanner(text, source, _COMMENTS))
+    if scanner.accept(_GRAPH):
+        graph.statements({}, 1)
+        if not scanner.at_end():
+            raise scanner.unexpected("the end of the file, after one graph,")
+    elif is_graph(text):
+        graph.families()
+    else:
+        raise scanner.unexpected("'digraph {', 'dag {' or '[A][B|A]'")
+    return graph.network()

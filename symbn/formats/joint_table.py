@@ -1,0 +1,191 @@
+"""A joint table from a spreadsheet: a column for each variable, and one for the numbers."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+import sympy
+
+from symbn import limits
+from symbn.algebra.numbers import ONE, ZERO, Value
+from symbn.errors import ModelError, SymbnError, TooLarge, listing
+from symbn.formats.sheets import DateCell, Row, Sheet
+from symbn.model.joint import Joint
+from symbn.model.rows import number_label
+from symbn.model.variable import Variable
+
+_COUNTS = ("count", "counts", "frequency", "freq", "cases", "number", "weight", "#", "n")
+_PERCENTS = ("percent", "percentage", "%")
+_PROBABILITIES = ("probability", "probabilities", "prob", "proportion", "pr", "p")
+_HEADINGS = (*_COUNTS, *_PERCENTS, *_PROBABILITIES)
+_PREVIEW_ROWS = 200
+_TRUTH_WORDS = ("true", "false", "yes", "no")
+
+
+def _kind(heading: str) -> str:
+    """`P(A, B)` gives `p`, and `Share (%)` gives `%`."""
+    word = "%" if "%" in heading else re.split(r"[(\[]", heading.lower())[0].strip()
+    return word if word in _HEADINGS else ""
+
+
+def _are_proportional(one: Sequence[Value], other: Sequence[Value]) -> bool:
+    """To within rounding."""
+    scale = sympy.Add(*one) / sympy.Add(*other)
+    gaps = (abs(ours - theirs * scale) for ours, theirs in zip(one, other, strict=True))
+    return bool(sympy.Add(*gaps) * 10 <= sympy.Add(*one))
+
+
+class SheetJoint(Joint):
+    stated_sum: Value = ONE
+    """What the sheet's probabilities came to, before each was divided by it."""
+
+
+class _Reader:
+    def __init__(self, path: Path) -> None:
+        self._sheet = sheet = Sheet(path, _HEADINGS)
+        self._rows = list(islice(sheet.rows(), limits.SHEET_WORLDS + 1))
+        if len(self._rows) > limits.SHEET_WORLDS:
+            raise TooLarge(f"a joint table may have {limits.SHEET_WORLDS:,} rows at most.")
+        if len(sheet.header) < 2 or not self._rows:
+            raise ModelError(
+                f"{sheet.where(sheet.header_row)}: a joint table has a column for each variable "
+                "and one for the probability or count, with a row for each world under the header."
+            )
+        self._notes = sheet.notes
+        self._column, *others = self._value_columns()
+        self._kind = _kind(sheet.header[self._column])
+        self._named = [at for at in range(len(sheet.header)) if at not in (self._column, *others)]
+        for other in others:
+            self._note(f"the column '{sheet.header[other]}' is left out for '{self._heading}'.")
+        if not self._kind:
+            self._note(f"the last column, '{self._heading}', is read as the weight of each world.")
+
+    @property
+    def _heading(self) -> str:
+        return self._sheet.header[self._column]
+
+    def _note(self, text: str) -> None:
+        self._notes.append(f"{self._sheet.source}: {text}")
+
+    def _error(self, row: Row, column: int, text: str) -> ModelError:
+        return ModelError(f"{self._sheet.where(row.number, column)}: {text}")
+
+    def _value_columns(self) -> list[int]:
+        """The one to read, then any that say the same again. A variable may be called N or P."""
+        sheet, rows = self._sheet, self._rows[:_PREVIEW_ROWS]
+        kinds = list(map(_kind, sheet.header))
+        last = len(kinds) - 1
+        columns = {
+            at: [sheet.number(row.cells[at]) or ZERO for row in rows]
+            for at, kind in enumerate(kinds)
+            if kind or at == last
+        }
+        numeric = {at: values for at, values in columns.items() if sympy.Add(*values) > 0}
+        if not numeric:
+            return [max(columns, key=lambda at: (len(kinds[at]) > 1, at))]
+
+        def merit(at: int) -> tuple[bool, bool, bool, int]:
+            has_fractions = not all(value.is_Integer for value in numeric[at])
+            is_share = has_fractions and kinds[at] != "weight" and max(numeric[at]) <= 1
+            return is_share, len(kinds[at]) > 1, bool(kinds[at]), at
+
+        best = max(numeric, key=merit)
+        alike = [at for at in numeric if _are_proportional(numeric[at], numeric[best])]
+        rest = [at for at in range(len(kinds)) if at not in alike]
+        if len({tuple(row.cells[at] for at in rest) for row in rows}) < len(rows) or not rest:
+            return [best]
+        # Counts are exact, where the probabilities beside them are rounded.
+        return sorted(alike, key=lambda at: (kinds[at] not in _COUNTS, at != best))
+
+    def _value(self, row: Row) -> Value:
+        text = row.cells[self._column]
+        if isinstance(text, DateCell):
+            raise self._error(
+                row,
+                self._column,
+                f"the spreadsheet has made a date of this ({text}). Type a fraction as =1/3.",
+            )
+        try:
+            value = self._sheet.number(text, is_count=self._kind in ("", *_COUNTS))
+        except SymbnError as error:
+            raise self._error(row, self._column, error.message) from None
+        if value is None:
+            fault = f"'{text[:40]}' is no number" if text else "the cell is empty"
+            advice = (
+                "Write a number such as 0.25, 25% or 1/4."
+                if self._kind
+                else "Head a column 'probability' or 'count'; for raw data, use symbn learn."
+            )
+            raise self._error(row, self._column, f"{fault}. {advice}")
+        if value < 0:
+            raise self._error(row, self._column, f"{text} is negative. Correct it.")
+        return value / 100 if self._kind in _PERCENTS and "%" not in text else value
+
+    def _worlds(self) -> Iterator[tuple[Row, tuple[str, ...]]]:
+        spellings: dict[tuple[int, str], str] = {}
+        for row in self._rows:
+            states = [row.cells[at] for at in self._named]
+            is_total = "".join(states).lower().strip(":") in ("total", "sum", "")
+            if row is self._rows[-1] and is_total and self._is_sum_of_the_rest(row):
+                self._note(f"row {row.number} is the total, and is left out.")
+                return
+            for position, (at, state) in enumerate(zip(self._named, states, strict=True)):
+                if not state:
+                    raise self._error(row, at, "the cell is empty. Give each world a state here.")
+                if state.lower() in _TRUTH_WORDS:
+                    states[position] = spellings.setdefault((at, state.lower()), state)
+            yield row, tuple(states)
+
+    def _is_sum_of_the_rest(self, last: Row) -> bool:
+        total = self._value(last)
+        return bool(abs(sympy.Add(*map(self._value, self._rows[:-1])) - total) <= total / 100)
+
+    def _variables(self, worlds: Sequence[tuple[str, ...]]) -> Iterator[Variable]:
+        sheet = self._sheet
+        for at, states in zip(self._named, zip(*worlds, strict=True), strict=True):
+            sheet.column(sheet.header[at])
+            try:
+                variable = Variable(sheet.header[at], list(dict.fromkeys(map(str, states))))
+            except ModelError as error:
+                raise ModelError(f"{sheet.where(sheet.header_row, at)}: {error.message}") from None
+            if len({state.casefold() for state in variable.states}) < variable.size:
+                self._note(
+                    f"states of {variable} differ only in letter case: {listing(variable.states)}."
+                )
+            yield variable
+
+    def joint(self) -> Joint:
+        weights: dict[tuple[str, ...], Value] = {}
+        written = {}
+        for row, states in self._worlds():
+            if states in weights and self._kind not in _COUNTS:
+                raise ModelError(
+                    f"{self._sheet.where(row.number)}: the world {listing(states)} is given twice. "
+                    "Remove one or, if the numbers are counts, head their column 'count'."
+                )
+            weights[states] = weights.get(states, ZERO) + self._value(row)
+            written[states] = row.cells[self._column].replace(",", ".")
+        total = sympy.Add(*weights.values())
+        is_counted = self._kind in _COUNTS or (
+            not self._kind and all(w.is_Integer for w in weights.values())
+        )
+        if total == 0 or (not is_counted and abs(total - ONE) > ONE / 100):
+            raise ModelError(
+                f"{self._sheet.source}: the column '{self._heading}' sums to "
+                f"{number_label(total)}, not to 1. Correct it or, if it holds counts or weights, "
+                "head it 'count'."
+            )
+        if not is_counted and total != 1:
+            self._note(f"the probabilities sum to {number_label(total)}; each is divided by that.")
+        joint = SheetJoint(
+            list(self._variables(list(weights))),
+            {states: weight / total for states, weight in weights.items()},
+            written=written if total == 1 and self._kind not in (*_COUNTS, *_PERCENTS) else None,
+        )
+        joint.notes, joint.stated_sum = tuple(self._notes), ONE if is_counted else total
+        return joint
+
+
+def read(path: Path) -> Joint:
+    return _Reader(path).joint()

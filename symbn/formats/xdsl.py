@@ -1,0 +1,127 @@
+"""GeNIe's XDSL. A table runs with the first parent slowest and the node's own state fastest."""
+
+import numpy as np
+
+from symbn import limits
+from symbn.algebra.rings import Cells
+from symbn.errors import ModelError, ParseError, TooLarge
+from symbn.formats.builder import Builder, Family, check_count, dynamic, unsupported
+from symbn.formats.scanner import items
+from symbn.formats.xml_tree import Element, Tree
+from symbn.model.network import Network
+from symbn.model.table import Table
+
+_KINDS = {"equation": "continuous (equation)", "mau": "utility (MAU)", "noisyadder": "noisy-adder"}
+
+
+def _declare(builder: Builder, node: Element) -> None:
+    name = node.attributes.get("id", "")
+    if node.tag not in ("cpt", "deterministic", "noisymax"):
+        raise unsupported(name, _KINDS.get(node.tag, node.tag))
+    if "dynamic" in node.attributes:
+        raise dynamic(f"the temporal node {name}")
+    states = [state.attributes.get("id") or str(at) for at, state in enumerate(node.all("state"))]
+    builder.declare(name, states, node.position)
+
+
+def _effect_rows(family: Family, strengths: list[str]) -> list[list[int]]:
+    """For each parent, the row of parameters that each of its states has."""
+    check_count(family, len(strengths), sum(parent.size for parent in family.parents))
+    rows, first = [], 0
+    for parent in family.parents:
+        listed = {
+            text: row for row, text in enumerate(strengths[first : first + parent.size], first)
+        }
+        if listed.keys() != set(map(str, range(parent.size))):
+            raise ModelError(
+                f"the strengths must list each state of {parent} once, counting from 0."
+            )
+        rows.append([listed[str(state)] for state in range(parent.size)])
+        first += parent.size
+    return rows
+
+
+def _noisy_max(effects: Cells, rows: list[list[int]]) -> Cells:
+    """Each cause, and the leak in the last row, has an effect. The node takes the strongest.
+
+    States run from the strongest to "off", so it is at most as strong as a state if all are.
+    """
+    effects = effects // np.gcd.reduce(effects, axis=1, keepdims=True)
+    tails = np.cumsum(effects.astype(object)[:, ::-1], axis=1)[:, ::-1]
+    at_most = tails[-1]
+    for own in rows:
+        at_most = (at_most.reshape(-1, 1, effects.shape[1]) * tails[own]).reshape(
+            -1, effects.shape[1]
+        )
+    return -np.diff(at_most, append=0)
+
+
+class _Reader:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._builder = Builder(tree.scanner.source, tree.scanner.place)
+        self._noisy_cells = 0
+
+    def network(self) -> Network:
+        builder, root = self._builder, self._tree.root
+        for block in root.all("dynamic"):
+            with builder.at(block.position):
+                raise dynamic("the <dynamic> block")
+        with builder.at(root.position):
+            if root.tag != "smile":
+                raise ParseError("this XML is not GeNIe's XDSL, which starts with <smile>.")
+            nodes = root.one("nodes").children
+        for node in nodes:
+            with builder.at(node.position):
+                _declare(builder, node)
+        for node in nodes:
+            with builder.at(node.position):
+                self._define(node)
+        for case in (case for cases in root.all("cases") for case in cases.children):
+            builder.remark("the saved cases ({}) are not applied.", case.attributes.get("name"))
+        return builder.network()
+
+    def _define(self, node: Element) -> None:
+        parents = node.one("parents").text.split() if node.all("parents") else []
+        family = self._builder.family(node.attributes["id"], parents)
+        variable = family.variable
+        if node.tag == "cpt":
+            table = node.one("probabilities")
+            self._builder.table(family, items(table.text), lambda n: self._tree.entry(table, n))
+        elif node.tag == "deterministic":
+            states = map(variable.state, node.one("resultingstates").text.split())
+            self._builder.deterministic(family, list(map(variable.index, states)))
+        else:
+            self._expand(node, family)
+
+    def _expand(self, node: Element, family: Family) -> None:
+        variable = family.variable
+        self._noisy_cells += family.rows * variable.size
+        if self._noisy_cells > limits.NOISY_MAX_CELLS:
+            raise TooLarge(
+                f"with {variable}, the noisy-MAX nodes stand for more than "
+                f"{limits.NOISY_MAX_CELLS:,} entries, which is the limit."
+            )
+        rows = _effect_rows(family, node.one("strengths").text.split() if family.parents else [])
+        parameters = node.one("parameters")
+        entries = items(parameters.text)
+        check_count(family, len(entries), (sum(map(len, rows)) + 1) * variable.size)
+        effects, places = self._builder.distributions(
+            variable,
+            entries,
+            lambda number: self._tree.entry(parameters, number),
+            lambda row: f"{row + 1} of the noisy-MAX parameters of {variable}",
+        )
+        if places * (len(rows) + 1) * family.rows * variable.size > limits.SCALED_BYTES:
+            raise TooLarge(
+                f"the noisy-MAX of {variable} has too many digits. Round its parameters."
+            )
+        self._builder.add(Table.of_weights(*family, _noisy_max(effects, rows)))
+
+
+def network(tree: Tree) -> Network:
+    return _Reader(tree).network()
+
+
+def read(text: str, source: str) -> Network:
+    return network(Tree(text, source))

@@ -1,0 +1,102 @@
+"""XML as a tree whose elements know their positions. No entity is fetched or nested."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import accumulate
+from typing import NoReturn
+from xml.parsers import expat
+
+from symbn import limits
+from symbn.errors import ParseError, TooLarge
+from symbn.formats.scanner import Scanner
+
+# JavaBayes wrote the declaration in capitals, which XML forbids. The text is decoded already.
+_DECLARATION = re.compile(r"\s*<\?xml\b[^>]*>", re.IGNORECASE)
+_LONGEST_ENTITY = 40
+
+
+@dataclass(slots=True)
+class Element:
+    """Tags and the names of attributes are in lower case, without a namespace."""
+
+    tag: str
+    position: int
+    attributes: dict[str, str] = field(default_factory=dict)
+    children: list["Element"] = field(default_factory=list)
+    pieces: list[str] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return "".join(self.pieces).strip()
+
+    def all(self, *tags: str) -> list["Element"]:
+        return [child for child in self.children if child.tag in tags]
+
+    def one(self, tag: str) -> "Element":
+        found = self.all(tag)
+        if len(found) != 1:
+            raise ParseError(f"this element needs one <{tag}>, and has {len(found) or 'none'}.")
+        return found[0]
+
+
+def _local(name: str) -> str:
+    return name.rpartition(":")[2].lower()
+
+
+class Tree:
+    def __init__(self, text: str, source: str) -> None:
+        self.scanner = Scanner(text, source)
+        text = self.scanner.text
+        if declaration := _DECLARATION.match(text):
+            text = re.sub(r"[^\n]", " ", declaration[0]) + text[declaration.end() :]
+        self._line_starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+        self._open = [Element("", 0)]
+        self._parser = parser = expat.ParserCreate()
+        parser.buffer_text = parser.specified_attributes = True
+        parser.StartElementHandler = self._start
+        parser.EndElementHandler = lambda _: self._open.pop()
+        parser.CharacterDataHandler = lambda piece: self._open[-1].pieces.append(piece)
+        parser.EntityDeclHandler = self._entity
+        parser.SkippedEntityHandler = self._refuse_entity
+        try:
+            parser.Parse(text, True)
+        except expat.ExpatError as error:
+            self.scanner.position = self._position()
+            if self.scanner.at_end() and len(self._open) > 1:
+                raise self.scanner.unexpected(f"</{self._open[-1].tag}>") from None
+            raise ParseError(
+                f"this is not well-formed XML: {expat.ErrorString(error.code)}. "
+                "Is the file cut off or garbled?",
+                self.scanner.place(self._position()),
+            ) from None
+        self.root = self._open[0].children[0]
+
+    def entry(self, element: Element, number: int) -> int:
+        """The position of one of the numbers in an element."""
+        return self.scanner.item(self.scanner.text.find(">", element.position) + 1, number)
+
+    def _position(self) -> int:
+        return (
+            self._line_starts[self._parser.CurrentLineNumber - 1] + self._parser.CurrentColumnNumber
+        )
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        if len(self._open) > limits.NESTING:
+            place = self.scanner.place(self._position())
+            raise TooLarge(f"elements are nested more than {limits.NESTING} deep.", place)
+        element = Element(
+            _local(tag), self._position(), {_local(k): v for k, v in attributes.items()}
+        )
+        self._open[-1].children.append(element)
+        self._open.append(element)
+
+    def _entity(self, name: str, is_parameter: bool, value: str | None, *_: object) -> None:
+        if is_parameter or value is None or len(value) > _LONGEST_ENTITY or {"&", "<"} & set(value):
+            self._refuse_entity(name)
+
+    def _refuse_entity(self, name: str, *_: object) -> NoReturn:
+        raise ParseError(
+            f"the entity '{name[:40]}' is not expanded: an entity may hold only a few words of "
+            "plain text. Write its text in its place.",
+            self.scanner.place(self._position()),
+        )
