@@ -7,15 +7,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from symbn.algebra.rings import Element, Integers, Ring, cells
-from symbn.inference.factor import Factor, contract
+from symbn.inference.factor import Factor, contract, is_tiny, sizes_of
 from symbn.inference.plan import Axis, Scope
-from symbn.inference.planning import planned
+from symbn.inference.planning import Draft, surely_fits
 from symbn.inference.sentences import Encoding, SignedEncoding
 from symbn.inference.situation import Options, Situation, Weights
+from symbn.inference.support import narrowed
 from symbn.model.events import Is
 from symbn.model.network import Network
 from symbn.model.table import Table
 from symbn.model.variable import Variable
+
+# Products for each factor, past which it pays to look for states that zeros rule out.
+WORTH_NARROWING = 1_500
 
 _as_int = np.frompyfunc(int, 1, 1)
 
@@ -73,12 +77,31 @@ def factors_of(situation: Situation, asked: Sequence[Variable], encoding: Encodi
     return built
 
 
+def _draft(factors: Sequence[Factor], kept: Collection[Axis], options: Options) -> Draft:
+    hidden = {axis: None for scope, _ in factors for axis in scope if axis not in kept}
+    return Draft(factors, [hidden], options)
+
+
 def eliminate(
-    factors: Sequence[Factor], kept: Collection[Axis], ring: Ring, options: Options
+    factors: Sequence[Factor],
+    kept: Collection[Axis],
+    ring: Ring,
+    options: Options,
+    up_to_scale: bool = False,
 ) -> Factor:
-    """The product of the factors, summed over all axes but those that are `kept`."""
-    factors, plan = planned(factors, kept, options)
-    live, steps = dict(enumerate(factors)), plan.fused()
+    """The product of the factors, summed over all axes but those that are `kept`.
+
+    `up_to_scale` is for integers that are not negative. It lets a positive constant be lost.
+    """
+    if ring.is_quick and is_tiny(factors, sizes_of(factors)) and surely_fits(1000, options):
+        return contract(factors, kept, ring)
+    factors = _linked(factors, kept, options) if up_to_scale else factors
+    draft = _draft(factors, kept, options)
+    if draft.costs_more_than(WORTH_NARROWING):
+        factors = narrowed(factors, kept)
+        factors = _linked(factors, kept, options) if up_to_scale else factors
+        draft = _draft(factors, kept, options)
+    live, steps = dict(enumerate(factors)), draft.finished("inputs").fused()
     with options.progress.task("eliminating", sum([s.cells for s in steps.values()])) as advance:
         for number, step in steps.items():
             live[number] = contract([live.pop(i) for i in step.inputs], step.scope, ring)
@@ -102,11 +125,14 @@ def _split(factors: Sequence[Factor], kept: Collection[Axis]) -> tuple[list[Fact
     return sides
 
 
-def _is_possible(factors: Sequence[Factor], options: Options) -> bool:
-    """Whether factors without negative cells have a sum above 0. Only their zeros matter."""
-    flags = (Factor(scope, array.astype(bool)) for scope, array in factors)
+def _linked(factors: Sequence[Factor], kept: Collection[Axis], options: Options) -> list[Factor]:
+    """Of the part that is cut off, all that matters is whether its zeros leave any world."""
+    linked, others = _split(factors, kept)
+    flags = (Factor(scope, array.astype(bool)) for scope, array in others)
     with_zeros = [flag for flag in flags if np.count_nonzero(flag.cells) < flag.cells.size]
-    return not with_zeros or bool(eliminate(with_zeros, (), Integers(), options).cells)
+    if with_zeros and not eliminate(with_zeros, (), Integers(), options).cells:
+        linked.append(Factor((), cells([0], ())))
+    return linked
 
 
 def weigh(
@@ -119,12 +145,12 @@ def weigh(
     encoding, options = SignedEncoding(ring), situation.options
     built = factors_of(situation, variables, encoding)
     names = [variable.name for variable in variables]
-    linked, others = _split(built.factors, names)
     if up_to_scale and isinstance(ring, Integers) and not encoding.helpers:
-        apart = int(_is_possible(others, options))
+        result, apart = eliminate(built.factors, names, ring, options, True).along(names), 1
     else:
+        linked, others = _split(built.factors, names)
         apart = eliminate(others, (), ring, options).cells.item()
-    result = eliminate(linked, names, ring, options).along(names)
+        result = eliminate(linked, names, ring, options).along(names)
     if isinstance(ring, Integers):
         result, apart = _as_int(result, out=np.empty_like(result)), int(apart)
     return Weights(result, 1 if up_to_scale else balanced_product(built.denominators), apart)

@@ -10,7 +10,8 @@ from symbn.algebra.rings import Cells, Ring, cells
 from symbn.inference.plan import Axis, Scope
 
 # Up to this many multiplications, one plain loop over all cells beats arranging matrices.
-TINY = 200
+TINY = 500
+_MOST_IN_ONE_LOOP = 16
 _ALL = slice(None)
 
 
@@ -48,14 +49,17 @@ def sizes_of(factors: Iterable[Factor]) -> dict[Axis, int]:
     return sizes
 
 
+def is_tiny(factors: Sequence[Factor], sizes: Mapping[Axis, int]) -> bool:
+    few = len(factors) <= _MOST_IN_ONE_LOOP >= len(sizes)
+    return few and math.prod(sizes.values()) * (len(factors) - 1) <= TINY
+
+
 def contract(factors: Sequence[Factor], kept: Collection[Axis], ring: Ring) -> Factor:
     """The product of the factors, summed over all axes but those that are `kept`."""
     if len(factors) <= 1:
         return _summed(factors[0], kept) if factors else UNIT
-    if ring.is_quick and len(factors) <= 16:
-        sizes = sizes_of(factors)
-        if math.prod(sizes.values()) * (len(factors) - 1) <= TINY and len(sizes) <= 16:
-            return _in_one_loop(factors, sizes, kept)
+    if ring.is_quick and is_tiny(factors, sizes := sizes_of(factors)):
+        return _in_one_loop(factors, sizes, kept)
     left, *others = _merged(factors, ring) if len(factors) > 2 else factors
     for number, right in enumerate(others, 1):
         later = [factor.scope for factor in others[number:]]

@@ -11,7 +11,7 @@ from symbn.algebra.rings import Cells, Integers
 from symbn.inference.elimination import balanced_product, factors_of
 from symbn.inference.factor import Factor, contract, product
 from symbn.inference.plan import Axis, Scope
-from symbn.inference.planning import checked_plan
+from symbn.inference.planning import Draft
 from symbn.inference.sentences import GateEncoding
 from symbn.inference.situation import Best, Situation
 from symbn.model.network import Network
@@ -55,7 +55,7 @@ def maximise(situation: Situation, targets: Sequence[Variable]) -> Best:
     settled = {*maximised, *(variable.name for variable in situation.observed)}
     maximised |= {axis: None for axis, spoken in enumerate(encoding.helpers) if spoken <= settled}
     summed = {axis: None for f in built.factors for axis in f.scope if axis not in maximised}
-    plan = checked_plan(built.factors, [summed, maximised], situation.options, "products")
+    plan = Draft(built.factors, [summed, maximised], situation.options).finished("products")
 
     live = dict(enumerate(built.factors))
     ties: dict[int, Factor] = {}

@@ -6,16 +6,19 @@ from flint import fmpz_mpoly
 
 from symbn.inference.factor import Factor, sizes_of
 from symbn.inference.memory import Holding, check_memory, peak_bytes
-from symbn.inference.plan import Axis, Plan, Stages
-from symbn.inference.search import Shapes, first_plan, improved
+from symbn.inference.ordering import MIN_SIZE
+from symbn.inference.plan import Axis, Plan, Stages, greedy_plans
+from symbn.inference.search import Shapes, improved
 from symbn.inference.situation import Options
-from symbn.inference.support import narrowed
 
-# Products for each factor, past which a plan is worth improving, and worth a look at the zeros.
-DEAR = 150
-VERY_DEAR = 3_000
+# Products for each factor, past which a better plan is looked for.
+DEAR = 500
 # Memory for each product, which no elimination of a few products comes near.
 _AMPLE_BYTES = 2**16
+
+
+def surely_fits(products: int, options: Options) -> bool:
+    return products * _AMPLE_BYTES <= options.max_memory
 
 
 def _bits(factor: Factor) -> int:
@@ -25,45 +28,32 @@ def _bits(factor: Factor) -> int:
     return int(factor.cells.max()).bit_length() if factor.cells.dtype == object else 0
 
 
-def _with_users_order(stages: Stages, options: Options) -> Stages:
-    ordered: list[Collection[Axis]] = []
-    for stage in stages:
-        first = dict.fromkeys(name for name in options.order if name in stage)
-        ordered += ([name] for name in first)
-        ordered.append([axis for axis in stage if axis not in first] if first else stage)
-    return ordered
+class Draft:
+    """A first plan, by the heuristic that takes the least time itself.
 
+    It takes the stages in turn, and starts each with the user's order.
+    """
 
-def _checked(
-    plan: Plan, factors: Sequence[Factor], stages: Stages, options: Options, holding: Holding
-) -> Plan:
-    is_dear = plan.cost > DEAR * len(factors)
-    if is_dear or plan.cost * _AMPLE_BYTES > options.max_memory:
-        scopes = [factor.scope for factor in factors]
-        shapes = Shapes(scopes, sizes_of(factors), list(map(_bits, factors)))
-        plan = improved(plan, shapes, stages) if is_dear else plan
-        if plan.cost * _AMPLE_BYTES > options.max_memory:
-            check_memory(plan, peak_bytes(plan, shapes, holding), options.max_memory)
-    return plan
+    def __init__(self, factors: Sequence[Factor], stages: Stages, options: Options) -> None:
+        self._factors, self._options = factors, options
+        self._scopes, self._sizes = [factor.scope for factor in factors], sizes_of(factors)
+        self._stages: list[Collection[Axis]] = []
+        for stage in stages:
+            first = dict.fromkeys([name for name in options.order if name in stage])
+            self._stages += [[name] for name in first]
+            self._stages.append([axis for axis in stage if axis not in first] if first else stage)
+        (self._plan,) = greedy_plans(self._scopes, self._sizes, self._stages, [MIN_SIZE])
+        self._cost = self._plan.cost
 
+    def costs_more_than(self, products_for_each_factor: int) -> bool:
+        return self._cost > products_for_each_factor * len(self._factors)
 
-def checked_plan(
-    factors: Sequence[Factor], stages: Stages, options: Options, holding: Holding
-) -> Plan:
-    """A plan that takes the stages in turn, each starting with the user's order."""
-    stages = _with_users_order(stages, options)
-    plan = first_plan([factor.scope for factor in factors], sizes_of(factors), stages)
-    return _checked(plan, factors, stages, options, holding)
-
-
-def planned(
-    factors: Sequence[Factor], kept: Collection[Axis], options: Options
-) -> tuple[Sequence[Factor], Plan]:
-    """A plan that sums out all but the `kept` axes, and the factors, perhaps narrowed, for it."""
-    sizes = sizes_of(factors)
-    stages = _with_users_order([{axis: None for axis in sizes if axis not in kept}], options)
-    plan = first_plan([factor.scope for factor in factors], sizes, stages)
-    if plan.cost > VERY_DEAR * len(factors):
-        factors = narrowed(factors, kept)
-        return factors, checked_plan(factors, stages, options, "inputs")
-    return factors, _checked(plan, factors, stages, options, "inputs")
+    def finished(self, holding: Holding) -> Plan:
+        """Improved if that pays, and refused if it does not fit."""
+        plan, is_dear = self._plan, self.costs_more_than(DEAR)
+        if is_dear or not surely_fits(self._cost, self._options):
+            shapes = Shapes(self._scopes, self._sizes, list(map(_bits, self._factors)))
+            plan = improved(plan, shapes, self._stages) if is_dear else plan
+            if not surely_fits(plan.cost, self._options):
+                check_memory(plan, peak_bytes(plan, shapes, holding), self._options.max_memory)
+        return plan

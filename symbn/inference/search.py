@@ -10,7 +10,7 @@ from symbn.inference import ordering
 from symbn.inference.plan import Axis, Plan, Scope, Stages, Step, greedy_plans
 
 # Nanoseconds of running the plan, for each axis, that justify one more try.
-TRY = 150_000
+TRY = 500_000
 _MOST_RESTARTS = 60
 # Past this many products no luck with the order makes a plan fit, so it is refused promptly.
 _HOPELESS = 10**13
@@ -57,11 +57,6 @@ def running_time(plan: Plan, shapes: Shapes) -> float:
         total += min(products * FLINT_ENTRY / 4, entries * FLINT_ENTRY)
         total += result.entries * result.bits / 10
     return total
-
-
-def first_plan(scopes: Sequence[Scope], sizes: Mapping[Axis, int], stages: Stages) -> Plan:
-    """By the heuristic that takes the least time itself."""
-    return next(greedy_plans(scopes, sizes, stages, [ordering.MIN_SIZE]))
 
 
 def improved(plan: Plan, shapes: Shapes, stages: Stages) -> Plan:
