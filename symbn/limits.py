@@ -75,6 +75,9 @@ MARKOV_NODES = 2_000
 LISTED_SEPARATORS = 1_000
 """The minimal separators of two sets."""
 
+EQUATIONS = 2_000
+"""The lines and equations of working that is verified."""
+
 LISTED_TIES = 100
 """Tied best assignments that are listed. All of them are counted."""
 

@@ -7,11 +7,11 @@ from symbn.derivation import expressions as ex
 from symbn.derivation import records as rec
 from symbn.derivation.building import times
 from symbn.explain import enumeration
-from symbn.explain.goals import worlds_of
+from symbn.explain.goals import spelled_out, worlds_of
 from symbn.explain.plans import Layout, entries
 from symbn.explain.sheet import Sheet, value_of
 from symbn.inference.plan import Plan, Step
-from symbn.model.events import Assignment, Is, Ranging
+from symbn.model.events import Assignment, Ranging
 from symbn.model.variable import Variable
 
 _MOST_SYMBOLIC_CELLS = 64
@@ -32,7 +32,7 @@ def with_best_states(sheet: Sheet, table: rec.Tabulation, maximum: ex.Maximum) -
         top = value_of(row.cells[0][-1])
         options = ((s, sheet.numbers(maximum.body, {**at, variable: s})) for s in variable.states)
         values = {state: value_of(numbers) for state, numbers in options}
-        best = [Is(variable, s) for s, value in values.items() if value == max(values.values())]
+        best = [spelled_out(variable, s) for s in values if values[s] == max(values.values())]
         return replace(row, remark=("at ", *rec.separated(best, " or ")) if top else ())
 
     return replace(table, rows=tuple(map(noted, table.rows)))

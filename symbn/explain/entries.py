@@ -73,15 +73,25 @@ class Entries:
         return self._static
 
     @cached_property
-    def _prefers_decimals(self) -> bool:
+    def _written(self) -> list[str]:
         model = self._model
         assert isinstance(model, Joint | Network | TemporalModel)
         holders = [model] if isinstance(model, Joint) else model.tables.values()
-        return not any("/" in text for holder in holders for text in holder.written.values())
+        return [text for holder in holders for text in holder.written.values()]
+
+    @cached_property
+    def _prefers_decimals(self) -> bool:
+        return not any("/" in text for text in self._written)
+
+    @cached_property
+    def _drops_zeros(self) -> bool:
+        return {text[0] for text in self._written if text.startswith((".", "0."))} == {"."}
 
     def shown(self, value: Value) -> ex.Constant:
-        """As a decimal, where that is exact and the tables hold no fraction."""
-        return ex.Constant(value, _decimal(value) if self._prefers_decimals else None)
+        """As a decimal like those of the tables, where that is exact and they hold no fraction."""
+        text = _decimal(value) if self._prefers_decimals else None
+        is_cut = text and text.startswith("0.") and self._drops_zeros
+        return ex.Constant(value, text[1:] if text and is_cut else text)
 
     def find(self, node: ex.Expression) -> ex.Constant | None:
         """The entry that `node` names, if it names one."""

@@ -30,6 +30,11 @@ def variables_in(settings: Iterable[Setting]) -> ex.Variables:
     return tuple(setting.variable for setting in settings)
 
 
+def spelled_out(variable: Variable, state: str) -> Is:
+    """For prose, where `A` alone would not read as `A=true`."""
+    return Is(Variable(variable.name, [state]), state)
+
+
 def some_names(variables: Iterable[Variable]) -> rec.Text:
     """`A, B and C`, with the end of a long list counted."""
     *others, last = variables = tuple(variables)

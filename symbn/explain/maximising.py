@@ -5,11 +5,11 @@ from symbn.derivation import records as rec
 from symbn.derivation.building import chance, summed, times
 from symbn.explain import enumeration, normalising, over_time, probabilities, tables
 from symbn.explain.elimination import Elimination
-from symbn.explain.goals import Factorisation, Goal, variables_in, worlds_of
+from symbn.explain.goals import Factorisation, Goal, spelled_out, variables_in, worlds_of
 from symbn.explain.plans import Layout
 from symbn.explain.sheet import Sheet
 from symbn.inference.updating import static_model
-from symbn.model.events import Assignment, Is, Ranging, literals, variables_of
+from symbn.model.events import Assignment, Ranging, literals, variables_of
 from symbn.model.evidence import events_in
 from symbn.model.network import Network
 
@@ -54,7 +54,7 @@ def _by_maximising_out(
     if top is None or not top[1]:
         return sheet.fold(node, normalising.FOLDED)
     chosen = chance([literals(best), *goal.evidence], goal.done)
-    path = rec.separated(Is(*pair) for pair in best.items())
+    path = rec.separated(spelled_out(*pair) for pair in best.items())
     sheet.say("Tracing the best states back gives ", *path, ".")
     sheet.close(chosen, top[0], [rec.Step(top[0], "the maximum")])
     if not goal.evidence:

@@ -139,13 +139,31 @@ class Tables:
         self._write(self._onward("m", self._moments, maximised))
 
 
+def _likelihood(sheet: Sheet, network: Network, left: ex.Probability, goal: Goal) -> bool:
+    """The probability of a run of observations is the sum of the last forward table."""
+    parts = Factorisation(network, Goal((), goal.targets, goal.done))
+    moments = moments_of(parts)
+    if moments is None:
+        return False
+    tables, last = Tables(sheet, parts, moments), moments[-1]
+    tables.forward(len(moments) - 1)
+    if tables.fit:
+        total = ex.Sum((last.variable,), last.named("α"))
+        sheet.close(left, total, [rec.Step(total, "the last forward table")])
+    else:
+        sheet.fold(left, normalising.FOLDED)
+    return True
+
+
 def derive(
     sheet: Sheet, network: Network, left: ex.Probability, goal: Goal, before: Sequence[rec.Step]
 ) -> bool:
-    """Filtering, prediction or smoothing. False, with nothing written, for any other question."""
+    """Filtering, prediction, smoothing or a likelihood. False, with nothing written, for others."""
     target = goal.targets[0].variable
-    if len(goal.targets) > 1 or timed(target.name) is None:
+    if timed(target.name) is None:
         return False
+    if len(goal.targets) > 1:
+        return not goal.evidence and not before and _likelihood(sheet, network, left, goal)
     parts = Factorisation(network, goal.with_targets_ranging())
     moments = moments_of(parts)
     if moments is None:

@@ -100,10 +100,10 @@ class Layout:
             return [rec.remark("No other order does better or worse.")]
         share = f"{best.orders:,} of the {orders:,} orders"
         if max(map(self.left_by, plan.steps)) == best.largest:
-            return [rec.remark(f"No order leaves a smaller largest factor; {share} do as well.")]
+            return [rec.remark(f"No order does better by that measure. The best are {share}.")]
         order = rec.Names(tuple(map(str, best.example)))
-        outcome = f" is better: its largest factor has {entries(best.largest)} after summing out"
-        return [rec.remark("The order ", order, f"{outcome}. That is the least, in {share}.")]
+        outcome = f" does best: after summing out, its largest factor has {entries(best.largest)}"
+        return [rec.remark("The order ", order, f"{outcome}. The best are {share}.")]
 
     def grid(self, numbered: Iterable[tuple[int, Step]]) -> rec.Grid:
         header = "Step", "Variable", "Factors", "Entries before", "New factor over", "Entries after"

@@ -41,7 +41,7 @@ _NEEDS = {
     "lookup": "a question whose answer stands in a table",
     "product": "a state for some variables of a network and for all their parents, and no evidence",
     "elimination": "a network",
-    "forward": "a question about one step of a hidden Markov model",
+    "forward": "a hidden Markov model, and a question about one step or about the observations",
 }
 
 
@@ -186,7 +186,7 @@ def _look_up(sheet: Sheet, node: ex.Probability, goal: Goal, before: Sequence[re
     if not ex.free_variables(node):
         return sheet.expand(node, *before)
     sheet.write(*([rec.Chain(node, tuple(before))] if before else []))
-    return sheet.say("Table look-up: this is in the table of ", goal.targets[0].variable, ".")
+    return sheet.say("Table look-up, in the table of ", goal.targets[0].variable, ":")
 
 
 def _from_known(sheet: Sheet, node: ex.Probability, goal: Goal, before: Sequence[rec.Step]) -> bool:

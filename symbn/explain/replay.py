@@ -9,7 +9,8 @@ from dataclasses import dataclass
 
 import sympy
 
-from symbn.algebra.numbers import Value
+from symbn.algebra import arithmetic
+from symbn.algebra.numbers import ZERO, Value
 from symbn.algebra.simplify import is_zero
 from symbn.derivation import expressions as ex
 from symbn.derivation import records as rec
@@ -20,10 +21,9 @@ from symbn.inference.evaluation import Evaluator
 from symbn.inference.situation import Options
 from symbn.inference.updating import static_model
 from symbn.model.base import Model
-from symbn.model.events import Assignment, Is, Ranging, atoms
+from symbn.model.events import Assignment, Is, Ranging
 from symbn.model.network import Network
 from symbn.model.statement import Statement
-from symbn.model.variable import Variable
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +32,8 @@ class Fault:
     """Its place in the derivation."""
     claim: ex.Comparison | Statement
     at: Assignment
+    values: tuple[Value | None, Value | None] = None, None
+    """Of the two sides of an equation. None where one is undefined."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,37 +48,29 @@ def _states(settings: Iterable[Is | Ranging], at: Assignment) -> list[str]:
 
 
 class _Replayer(Evaluator):
-    """Also knows table entries, maxima, and the names that the derivation has defined."""
+    """Also knows maxima, and the names that the derivation has defined."""
 
-    def __init__(self, model: Model, bindings: ex.Bindings = ()) -> None:
+    def __init__(self, model: Model, zero_absorbs: bool, bindings: ex.Bindings = ()) -> None:
         super().__init__(model, Options(), dict(bindings))
+        self._zero_absorbs = zero_absorbs
         self.definitions: dict[tuple[str, str], rec.Definition] = {}
         self._values: dict[tuple[object, ...], Value] = {}
 
-    def static(self, variables: Iterable[Variable]) -> Network | None:
-        model = static_model(self.model, variables)
-        return model if isinstance(model, Network) else None
-
     def value(self, expression: ex.Question, at: Assignment) -> Value:
         match expression:
-            case ex.Listed() | ex.Entry():
-                events = ex.own_events(expression)
-                return self._entry([atom for event in events for atom in atoms(event)], at)
+            case ex.Multiply(factors) if self._zero_absorbs:
+                values = [self.defined(factor, at) for factor in factors]
+                if 0 in values:
+                    return ZERO
+                if None in values:
+                    raise UndefinedValue("a factor is undefined.")
+                return arithmetic.product(values)
             case ex.Named(letter, index, arguments):
                 return self._named((letter, index), _states(arguments, at))
             case ex.Maximum(variables, body):
                 rows = assignments(variables, "a maximum")
                 return sympy.Max(*(self.value(body, {**at, **row}) for row in rows))
         return super().value(expression, at)
-
-    def _entry(self, settings: Sequence[Is | Ranging], at: Assignment) -> Value:
-        variables = [setting.variable for setting in settings]
-        states = dict(zip(variables, _states(settings, at), strict=True))
-        network = self._remember(("static", variables[0]), lambda: self.static(variables[:1]))
-        table = network.tables[variables[0].name] if network else None
-        if table is None or set(table.family) != set(variables):
-            raise UndefinedValue("no table has this entry.")
-        return table.row(*(states[parent] for parent in table.parents))[states[table.variable]]
 
     def _named(self, name: tuple[str, str], states: list[str]) -> Value:
         if name not in self.definitions:
@@ -103,8 +97,8 @@ class _Replayer(Evaluator):
 
     def separates(self, statement: Statement) -> bool:
         names = statement.left + statement.right + statement.given
-        network = self.static(map(self.model.variable, names))
-        return network is not None and is_separated(network.dag, statement)
+        network = static_model(self.model, map(self.model.variable, names))
+        return isinstance(network, Network) and is_separated(network.dag, statement)
 
 
 def _equations(block: rec.Block) -> Iterator[tuple[Sequence[ex.Expression], Assignment, bool]]:
@@ -121,13 +115,16 @@ def _equations(block: rec.Block) -> Iterator[tuple[Sequence[ex.Expression], Assi
                 yield [column, *cell], at, not cell
 
 
-def replay(model: Model, blocks: Iterable[rec.Block]) -> Replay:
-    """Evaluates every equation of a derivation on the model, and lists those that are false."""
-    replayer, checked = _Replayer(model), 0
+def replay(model: Model, blocks: Iterable[rec.Block], zero_absorbs: bool = False) -> Replay:
+    """Evaluates every equation of a derivation on the model, and lists those that are false.
+
+    With `zero_absorbs`, P(a | b) P(b) is 0 where P(b) is, as people take it to be.
+    """
+    replayer, checked = _Replayer(model, zero_absorbs), 0
     faults: list[Fault] = []
     for number, block in enumerate(blocks):
         if isinstance(block, rec.Values):
-            replayer = _Replayer(model, block.bindings)
+            replayer = _Replayer(model, zero_absorbs, block.bindings)
         elif isinstance(block, rec.Definition):
             replayer.define(block)
         elif isinstance(block, rec.Chain):
@@ -141,6 +138,7 @@ def replay(model: Model, blocks: Iterable[rec.Block]) -> Replay:
                 checked += 1
                 other = replayer.defined(right, at)
                 if value is None or other is None or not (value == other or is_zero(value - other)):
-                    faults.append(Fault(number, ex.Comparison((left, right), ("=",)), at))
+                    claim = ex.Comparison((left, right), ("=",))
+                    faults.append(Fault(number, claim, at, (value, other)))
                     break
     return Replay(checked, tuple(faults))

@@ -58,8 +58,8 @@ def _as_sensor(sheet: Sheet, soft: Soft, cases: list[tuple[Event, Value]]) -> No
         sheet.say("Only the ratio of the likelihoods matters: a Bayes factor of ", factor, ".")
         return
     sheet.say(
-        *("The Bayes factor is the report of a noisy sensor that is ", factor),
-        *(" times as likely to give it if ", event, " as if ", other, "."),
+        *("Read as a noisy sensor, the report is ", factor, " times as likely given ", event),
+        *(" as given ", other, "."),
     )
 
 

@@ -15,25 +15,28 @@ from symbn.algebra.region import Region
 from symbn.algebra.simplify import is_zero, reduced, vanishing_factors
 from symbn.derivation import expressions as ex
 from symbn.derivation.calculator import Calculator
-from symbn.errors import ModelError, QuestionError, UndefinedValue
+from symbn.errors import ModelError, QuestionError, UndefinedValue, listing
 from symbn.inference import information
 from symbn.inference.conditional import Conditional, assignments
 from symbn.inference.conversion import parameter_count
 from symbn.inference.explanation import Explanation, most_probable
 from symbn.inference.situation import Options, Situation
 from symbn.inference.stationary import chain_of
-from symbn.inference.updating import situate
+from symbn.inference.updating import situate, static_model
 from symbn.model.base import Model
 from symbn.model.events import (
     Assignment,
     Compound,
     Event,
+    Is,
     Ranging,
+    atoms,
     bound,
     conjuncts,
     variables_of,
 )
 from symbn.model.evidence import Do, Evidence, Given, Soft, bound_evidence, events_in
+from symbn.model.network import Network
 from symbn.model.variable import Variable
 
 T = TypeVar("T")
@@ -94,6 +97,8 @@ class Evaluator(Calculator):
         match expression:
             case ex.Constant(value):
                 return self.constant(value)
+            case ex.Listed() | ex.Entry():
+                return self._entry(expression, at)
             case ex.Probability(event, given):
                 return self._probability(expression, event, given, at)
             case ex.Odds(event, given):
@@ -130,6 +135,19 @@ class Evaluator(Calculator):
         if key not in self._remembered:
             self._remembered[key] = make()
         return self._remembered[key]
+
+    def _entry(self, entry: ex.Listed | ex.Entry, at: Assignment) -> Value:
+        settings = [atom for event in ex.own_events(entry) for atom in atoms(event)]
+        states = {s.variable: s.state if isinstance(s, Is) else at[s.variable] for s in settings}
+        child = settings[0].variable
+        model = self._remember(("static", child), lambda: static_model(self.model, [child]))
+        if not isinstance(model, Network):
+            raise QuestionError("θ is an entry of a network's table, and a joint table has none.")
+        table = model.tables[child.name]
+        if len(settings) != len(table.family) or states.keys() != set(table.family):
+            parents = f"its parents, {listing(table.parents)}" if table.parents else "nothing"
+            raise QuestionError(f"the table of {child} is conditioned on {parents}. So is its θ.")
+        return table.row(*(states[parent] for parent in table.parents))[states[child]]
 
     def _term(self, term: ex.Expression, at: Assignment) -> Value:
         """As in case analysis, a case of weight 0 adds 0, even if nothing is defined in it."""

@@ -13,13 +13,15 @@ from symbn.algebra.numbers import Value
 from symbn.derivation import expressions as ex
 from symbn.errors import ParseError, Place, QuestionError, located
 from symbn.language import structure
+from symbn.language.big_sums import with_sums_as_calls
 from symbn.language.formulas import Formulas
 from symbn.language.scope import Scope
 from symbn.language.sentences import Sentences
 from symbn.language.symbols import Symbols
-from symbn.language.syntax import Node, parse
+from symbn.language.syntax import Node, parse_tokens
+from symbn.language.tokens import tokenize
 from symbn.model.base import Model
-from symbn.model.events import Event, Ranging, conjuncts
+from symbn.model.events import Event, Is, Ranging, conjuncts
 from symbn.model.evidence import Do, Evidence, Given, Soft
 from symbn.model.statement import Statement
 from symbn.model.temporal import TemporalModel
@@ -28,6 +30,7 @@ from symbn.model.variable import Variable
 _SOFT = ("jeffrey", "factor", "likelihood")
 _USAGE = {
     "P": "P(A, B | C)",
+    "θ": "θ(B | A)",
     "odds": "odds(A | B)",
     "sum": "sum(B: P(A, B))",
     "entropy": "entropy(X | Y)",
@@ -106,10 +109,15 @@ class Reader(Formulas):
 
     def parse(self, place: Place) -> Node:
         def is_function(word: str) -> bool:
-            lower_p = word == "p" and "p" not in self.symbols.of_model
-            return lower_p or function_name(word) is not None or self._kind(word) is not None
+            if word in ("p", "θ"):
+                return word not in self.symbols.of_model
+            return function_name(word) is not None or self._kind(word) is not None
 
-        return parse(place, is_function)
+        tokens = with_sums_as_calls(tokenize(place, is_function), self._is_symbol_named)
+        return parse_tokens(tokens, place)
+
+    def _is_symbol_named(self, word: str) -> bool:
+        return word in self.symbols.of_model
 
     def _kind(self, word: str) -> Kind | None:
         return self._kinds.get(word if len(word) == 1 else word.lower())
@@ -179,6 +187,7 @@ class Reader(Formulas):
         readers: dict[str | None, Callable[[Node], ex.Expression]] = {
             "P": lambda node: ex.Probability(*self._conditional(node)),
             "odds": lambda node: ex.Odds(*self._conditional(node)),
+            "θ": self._entry,
             "sum": self._sum,
             "entropy": self._entropy,
             "MI": self._mutual_information,
@@ -204,6 +213,13 @@ class Reader(Formulas):
             raise _misused(next((t for t in targets if _called(t) in _USAGE), node))
         sentences = self.sentences.ranging() if self._targets_range else self.sentences
         return sentences.conjunction(targets), self.given(given)
+
+    def _entry(self, node: Node) -> ex.Expression:
+        event, given = self._conditional(node)
+        settings = [item for item in (event, *given) if isinstance(item, Is | Ranging)]
+        if len(settings) <= len(given):
+            raise _misused(node)
+        return ex.Entry(settings[0], tuple(settings[1:]))
 
     def given(self, nodes: Sequence[Node]) -> Given:
         return tuple(map(self._evidence, nodes))

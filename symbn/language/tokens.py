@@ -18,7 +18,9 @@ QUOTED = r"""
 """
 """For a verbose pattern."""
 
-PLAIN_SIGNS = str.maketrans(dict.fromkeys("−–—‐‑‒﹣－", "-") | dict.fromkeys("∣│｜ǀ❘", "|"))
+PLAIN_SIGNS = str.maketrans(
+    dict.fromkeys("−–—‐‑‒﹣－", "-") | dict.fromkeys("∣│｜ǀ❘", "|") | {"∑": "Σ"}
+)
 
 _SUPERSCRIPTS, _FRACTIONS = "⁰¹²³⁴⁵⁶⁷⁸⁹", "¼½¾⅐-⅞"
 _SIGNS = {

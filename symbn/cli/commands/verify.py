@@ -8,6 +8,7 @@ from symbn.cli import common
 from symbn.formats.files import read_text
 from symbn.language.proof_file import split_kinds
 from symbn.questions.proving import verifier
+from symbn.questions.verifying import verify_equations
 
 
 @click.command()
@@ -16,7 +17,7 @@ from symbn.questions.proving import verifier
     "--model",
     type=click.Path(path_type=Path),
     metavar="FILE",
-    help="The model whose Markov statements a proof may use.",
+    help="The model of the equations, or whose Markov statements a proof may use.",
 )
 @click.option("--goal", metavar="STATEMENT", help="What a proof must reach.")
 @click.option("--given", multiple=True, metavar="STATEMENT", help="What a proof may assume.")
@@ -32,10 +33,16 @@ def verify(
     strict: bool,
     out: common.Output,
 ) -> None:
-    """Check a typed proof, and say which line fails and why.
+    """Check a typed proof or a chain of equations, and say which line fails and why.
 
-    FILE has one statement a line. Line numbers, rule names and the lines that a rule uses may be
-    left out. Exits with 0 if the proof is right, 1 if it is not, and 2 on bad input.
+    A proof has one statement a line. Line numbers, rule names and the lines that a rule uses may
+    be left out. Equations need a model. Exits with 0 if all is right, 1 if it is not, and 2 on bad
+    input.
+
+    \b
+    Equations:
+      P(Disease | Test) = P(Disease, Test) / P(Test)
+                        = 95/2093
 
     \b
     A proof:
@@ -45,6 +52,7 @@ def verify(
     \b
     Examples:
       symbn verify mixing.proof
+      symbn verify working.txt --model disease_test.bn
       symbn verify five_nodes.proof --model five_nodes.bn --goal 'D _|_ E | A, C'
     """
     out.protect(file, model)
@@ -64,7 +72,9 @@ def verify(
             )
         )
     if equations:
-        raise click.UsageError(f"{file} holds equations, and this command checks proofs.")
+        if opened is None:
+            raise click.UsageError(f"{file} holds equations. Name their model with --model.")
+        results.append(verify_equations(opened, equations, str(file)))
     for result in results:
         out.add(result.blocks, result.as_dict)
     out.finish(0 if all(results) else common.FAILED)
