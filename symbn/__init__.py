@@ -70,7 +70,6 @@ from symbn.questions.functions import (
 )
 from symbn.questions.proving.prover import prove
 from symbn.questions.proving.results import Implication, Verification
-from symbn.questions.proving.verifier import verify
 from symbn.questions.samples import Samples
 from symbn.questions.sampling_runs import sample
 from symbn.questions.structure_functions import (
@@ -97,6 +96,7 @@ from symbn.questions.structure_functions import (
     sparsest_imaps,
     witness_network,
 )
+from symbn.questions.verifying import verify
 
 if TYPE_CHECKING:
     from symbn.questions.learning.learning import learn

@@ -72,7 +72,7 @@ class Writer:
         )
 
     def irreducible(self, polynomial: Polynomial) -> Value:
-        if not 2 < len(polynomial) <= _MOST_TERMS_TO_REGROUP:
+        if not 2 < len(polynomial) <= _MOST_TERMS_TO_REGROUP or polynomial.total_degree() == 1:
             return self._ring.expression(polynomial)
         key = str(polynomial)
         if key not in self._known:
@@ -91,7 +91,7 @@ class Writer:
         forms = [self._ring.expression(polynomial)]
         for split in splits[: 3 if len(self._known) < _SEARCH_BUDGET else 1]:
             forms.append(sympy.Add(*(self._factored(part, times) for part, times in split)))
-        if len(polynomial) <= 64 and polynomial.total_degree() > 1:
+        if len(polynomial) <= 64:
             # 1 - (1 - p)(1 - q), the shape of a noisy-OR.
             _, factors = factorise(1 - polynomial)
             if sum(exponent for _, exponent in factors) > 1:

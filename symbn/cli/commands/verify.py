@@ -6,9 +6,7 @@ import click
 
 from symbn.cli import common
 from symbn.formats.files import read_text
-from symbn.language.proof_file import split_kinds
-from symbn.questions.proving import verifier
-from symbn.questions.verifying import verify_equations
+from symbn.questions import verifying
 
 
 @click.command()
@@ -57,24 +55,14 @@ def verify(
     """
     out.protect(file, model)
     opened = common.open_document(model).model if model else None
-    proof, equations = split_kinds(read_text(file))
-    results = []
-    if proof or not equations:
-        results.append(
-            verifier.verify(
-                proof,
-                goal=goal,
-                given=given,
-                model=opened,
-                positive=positive,
-                strict=strict,
-                source=str(file),
-            )
-        )
-    if equations:
-        if opened is None:
-            raise click.UsageError(f"{file} holds equations. Name their model with --model.")
-        results.append(verify_equations(opened, equations, str(file)))
-    for result in results:
-        out.add(result.blocks, result.as_dict)
-    out.finish(0 if all(results) else common.FAILED)
+    result = verifying.verify(
+        read_text(file),
+        goal=goal,
+        given=given,
+        model=opened,
+        positive=positive,
+        strict=strict,
+        source=str(file),
+    )
+    out.add(result.blocks, result.as_dict)
+    out.finish(0 if result else common.FAILED)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from symbn.derivation import records as rec
-from symbn.errors import ParseError, QuestionError, listing, located
+from symbn.errors import ParseError, listing, located
 from symbn.language.proof_file import ProofFile, Step, read_proof
 from symbn.language.reasons import MARKOV, Reason
 from symbn.model.base import Model
@@ -26,30 +26,16 @@ from symbn.render.outcome import Outcome
 _SECONDS_FOR_A_HINT = 0.5
 
 
-def verify(
+def verify_proof(
     proof: str,
+    goal: tasks.StatementLike | None,
+    given: tasks.Statements,
+    model: Model | None,
     *,
-    goal: tasks.StatementLike | None = None,
-    given: tasks.Statements = (),
-    model: Model | None = None,
-    positive: bool = False,
-    strict: bool = False,
-    source: str = "<proof>",
+    positive: bool,
+    strict: bool,
+    source: str,
 ) -> Verification:
-    """Checks a typed proof of an independence. Text that cannot be read raises a `SymbnError`.
-
-    >>> verify('''
-    ... 1. X _|_ Y, W | Z   given
-    ... 2. X _|_ W | Z      weak union from 1
-    ... ''').message
-    'line 2: weak union moves what leaves a side into the condition, which gives Y, Z, not Z. ...'
-
-    With a `goal` or `given`, the task is set: the proof may assume only those statements and the
-    Markov statements of `model`. With a `goal`, it may use intersection only if `positive`. Unless
-    `strict`, symmetry may be left implicit. `source` names the text in errors.
-    """
-    if not isinstance(proof, str):
-        raise QuestionError(f"verify takes the text of a proof, not {proof!r}.")
     reader = tasks.reader_for(model)
     premises = tasks.read_statements(given, reader)
     wanted = None if goal is None else tasks.read_statement(goal, reader)
