@@ -1,0 +1,177 @@
+from .errors import (
+    FileError,
+    ImpossibleEvidence,
+    ModelError,
+    ParseError,
+    QuestionError,
+    SymbnError,
+    TooLarge,
+    Undecided,
+    UndefinedValue,
+    UnknownName,
+)
+from .formats.peers import (
+    from_networkx,
+    from_pgmpy,
+    from_pyagrum,
+    to_networkx,
+    to_pgmpy,
+    to_pyagrum,
+)
+from .formats.registry import load, parse, save
+from .grading.checking import check
+from .grading.mistakes.registry import MISTAKES
+from .grading.verdicts import Check
+from .inference.conversion import joint_of, network_of
+from .model.base import Model
+from .model.constructors import bare_graph, hmm, naive_bayes, noisy_or
+from .model.joint import Joint
+from .model.network import Network
+from .model.statement import Statement
+from .model.table import Table
+from .model.temporal import TemporalModel
+from .model.variable import Variable
+from .questions.answer import Answer, ValueTable
+from .questions.asking import ask
+from .questions.drawing import Picture, draw
+from .questions.frames import to_pandas
+from .questions.functions import (
+    bayes_factor,
+    do,
+    entropy,
+    jeffrey,
+    kl_divergence,
+    likelihood,
+    logical,
+    most_probable,
+    mutual_information,
+    odds,
+    parameters,
+    posterior,
+    probability,
+    stationary,
+)
+from .questions.learning.learning import learn
+from .questions.learning.measures import elbo, score
+from .questions.learning.result import Learned
+from .questions.proving.prover import prove
+from .questions.proving.results import Implication, Verification
+from .questions.samples import Samples
+from .questions.sampling_runs import sample
+from .questions.structure_functions import (
+    check_axioms,
+    dsep,
+    equivalent,
+    faithful_network,
+    independences,
+    independent,
+    independent_events,
+    is_faithful,
+    is_imap,
+    is_minimal_imap,
+    is_perfect_map,
+    markov_blanket,
+    markov_statements,
+    minimal_imap,
+    minimal_separators,
+    moral_graph,
+    reachable,
+    reverse_arc,
+    separations,
+    smallest_separator,
+    sparsest_imaps,
+    witness_network,
+)
+from .questions.verifying import verify
+
+__version__: str
+
+__all__ = [
+    "MISTAKES",
+    "Answer",
+    "Check",
+    "FileError",
+    "Implication",
+    "ImpossibleEvidence",
+    "Joint",
+    "Learned",
+    "Model",
+    "ModelError",
+    "Network",
+    "ParseError",
+    "Picture",
+    "QuestionError",
+    "Samples",
+    "Statement",
+    "SymbnError",
+    "Table",
+    "TemporalModel",
+    "TooLarge",
+    "Undecided",
+    "UndefinedValue",
+    "UnknownName",
+    "ValueTable",
+    "Variable",
+    "Verification",
+    "ask",
+    "bare_graph",
+    "bayes_factor",
+    "check",
+    "check_axioms",
+    "do",
+    "draw",
+    "dsep",
+    "elbo",
+    "entropy",
+    "equivalent",
+    "faithful_network",
+    "from_networkx",
+    "from_pgmpy",
+    "from_pyagrum",
+    "hmm",
+    "independences",
+    "independent",
+    "independent_events",
+    "is_faithful",
+    "is_imap",
+    "is_minimal_imap",
+    "is_perfect_map",
+    "jeffrey",
+    "joint_of",
+    "kl_divergence",
+    "learn",
+    "likelihood",
+    "load",
+    "logical",
+    "markov_blanket",
+    "markov_statements",
+    "minimal_imap",
+    "minimal_separators",
+    "moral_graph",
+    "most_probable",
+    "mutual_information",
+    "naive_bayes",
+    "network_of",
+    "noisy_or",
+    "odds",
+    "parameters",
+    "parse",
+    "posterior",
+    "probability",
+    "prove",
+    "reachable",
+    "reverse_arc",
+    "sample",
+    "save",
+    "score",
+    "separations",
+    "smallest_separator",
+    "sparsest_imaps",
+    "stationary",
+    "to_networkx",
+    "to_pandas",
+    "to_pgmpy",
+    "to_pyagrum",
+    "verify",
+    "witness_network",
+]
