@@ -27,8 +27,11 @@ from symbn.language.questions import whole
 from symbn.model.base import Model
 from symbn.questions.answer import ValueTable, as_json
 from symbn.questions.asking import answer, checked_model, guarded, with_values
+from symbn.questions.elimination import Eliminate
 from symbn.questions.inquiries import Inquiry
 from symbn.questions.registry import read_question, reader_for
+from symbn.questions.sampling import Draws
+from symbn.questions.structure.separators import Separator, Separators
 from symbn.render.values import value_text
 
 _COPIED = "An answer may not be a question itself. Work out its value."
@@ -69,8 +72,14 @@ def _as_text(given: object) -> str:
         labels = (f"({', '.join(k)})" if isinstance(k, tuple) else k for k in given)
         return "; ".join(f"{k}: {_as_text(v)}" for k, v in zip(labels, given.values(), strict=True))
     if isinstance(given, list | tuple | set | frozenset):
-        return "; ".join(map(_as_text, given)) or "none"
+        return "; ".join(map(_as_item, given)) or ("none" if isinstance(given, list) else "{}")
     return "undefined" if given is None else str(given)
+
+
+def _as_item(given: object) -> str:
+    if isinstance(given, list | tuple | set | frozenset):
+        return "{" + ", ".join(map(_as_text, given)) + "}"
+    return _as_text(given)
 
 
 class Key:
@@ -108,7 +117,7 @@ class Key:
         attempt, options = Attempt(self._evaluator.model, self._body), self._evaluator.options
         return (
             Diagnoser(attempt, [{}], self._mistakes, options)
-            if isinstance(self._body, Inquiry)
+            if isinstance(self._body, Inquiry) and isinstance(self.expected.value, bool | frozenset)
             else None
         )
 
@@ -128,6 +137,9 @@ class Key:
     def _check(self, given: str) -> Check:
         if len(given) > self._most_characters:
             raise TooLarge(f"this answer is longer than {self._most_characters:,} characters.")
+        if given.strip() and (fault := self._construction_fault(given)) is not None:
+            remark = (fault,) if fault else ()
+            return Check("wrong" if fault else "exact", given, self.expected, remark=remark)
         text = tidied(given)
         if not text:
             raise ParseError("the answer is empty.")
@@ -138,12 +150,33 @@ class Key:
             return self._verdict(claimed == self.expected.value, given, claimed)
         assert isinstance(self._body, Inquiry)
         is_set = isinstance(self.expected.value, frozenset)
-        node = self._reader.parse(whole(words.as_list(text, is_set, self._reader.sentences)))
+        node = self._reader.parse(whole(self._as_list(text, is_set)))
         is_right = self._body.accepts(node, self._reader, self._evaluator, self.expected)
         if is_right or not is_set:
             return self._verdict(is_right, given)
         names = structure.names(self._reader.sentences, structure.items_of(node))
         return self._verdict(is_right, given, frozenset(names))
+
+    def _construction_fault(self, given: str) -> str | None:
+        """None for the other kinds of question."""
+        if not isinstance(self.expected.value, str):
+            return None
+        # Only now, because it imports the prover.
+        from symbn.grading import constructions
+
+        return constructions.fault(self._body, self._evaluator.model, self.expected, given)
+
+    def _as_list(self, text: str, is_set: bool) -> str:
+        body, sentences = self._body, self._reader.sentences
+        if isinstance(body, Separator | Separators | Eliminate) and words.is_empty_set(text):
+            return "{}"
+        if words.is_nothing(text):
+            if isinstance(body, Separator) and self.expected.value == frozenset():
+                raise ParseError("this may mean the empty set, {}, or that there is no separator.")
+            return "{}" if isinstance(body, Eliminate | Draws) else "none"
+        if isinstance(body, Draws) and len(samples := words.split(r"[\n;]", text)) > 1:
+            return ", ".join(f"({words.unbracketed(sample.strip(','))})" for sample in samples)
+        return words.as_list(text, is_set, sentences)
 
     def _verdict(
         self, is_right: bool, given: str, claimed: bool | frozenset[str] | None = None

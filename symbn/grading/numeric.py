@@ -23,8 +23,11 @@ from symbn.grading.verdicts import Check, Judgement, Target, are_equal, best, wo
 from symbn.inference.evaluation import Evaluator
 from symbn.language.claims import asks_the_model
 from symbn.language.questions import Reader
+from symbn.model.base import Model
 from symbn.model.events import Assignment, literals
+from symbn.model.variable import Variable
 from symbn.questions.answer import Answer, ValueTable, as_json
+from symbn.questions.sampling import GibbsDraw
 
 _WITH_PROBABILITY = re.compile(
     r"(?P<assignment>.+?)[ ,;:]*(?P<open>\()? ?(?:with )?"
@@ -32,6 +35,16 @@ _WITH_PROBABILITY = re.compile(
     r" ?(?P<number>[^A-Za-z]+)(?(open)\))",
     re.DOTALL,
 )
+
+
+def _columns(value: object, model: Model) -> tuple[Variable, ...]:
+    """Of a table. One such as `next Rain` is no variable of the model."""
+    if not isinstance(value, ValueTable):
+        return ()
+    return tuple(
+        model.find_variable(name) or Variable(name, list(dict.fromkeys(row[at] for row in value)))
+        for at, name in enumerate(value.variables)
+    )
 
 
 class Values:
@@ -58,7 +71,7 @@ class Values:
         symbols |= {symbol.name: symbol for symbol in self._own_symbols}
         formulas = FormulaReader(symbols, str(as_json(value)))
         self._numbers = NumberReader(formulas, is_count, isinstance(question, ex.Odds))
-        self._variables = ex.free_variables(question)
+        self._variables = ex.free_variables(question) or _columns(value, reader.model)
         self._rows = list(value) if isinstance(value, ValueTable) else [()]
 
     def check(self, text: str, answer: str) -> Check:
@@ -124,13 +137,14 @@ class Values:
 
     @cached_property
     def diagnoser(self) -> Diagnoser | None:
-        calculus = ex.Derivative | ex.Limit | ex.Where | ex.Solve
-        if any(isinstance(node, calculus) for node in ex.walk(self._question)):
-            return None
-        if self._point is None:
+        question = self._question
+        if isinstance(question, GibbsDraw):
+            question = ex.Probability(question.target, question.given)
+        others = ex.Derivative | ex.Limit | ex.Where | ex.Solve | ex.Stationary | ex.Phrase
+        if any(isinstance(node, others) for node in ex.walk(question)) or self._point is None:
             return None
         evaluator, mistakes = self._evaluator, dict(self._mistakes)
-        attempt = at_point(evaluator.model, self._question, evaluator.bindings)
+        attempt = at_point(evaluator.model, question, evaluator.bindings)
         if self._point:
             attempt = at_point(attempt.model, attempt.question, self._point)
             mistakes.pop(EARLY_ROUNDING, None)

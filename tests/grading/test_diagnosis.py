@@ -70,6 +70,9 @@ PLANTED = [
     ("burglary", "dsep(Burglary _|_ Earthquake | Alarm)", "yes", "collider", "Alarm"),
     ("burglary", "dsep(Burglary _|_ Earthquake)", "no", "collider", "blocks"),
     ("burglary", "dsep(Burglary _|_ Earthquake | John)", "yes", "collider-descendant", "John"),
+    ("burglary", "Burglary _|_ Earthquake | Alarm", "yes", "collider", "Alarm"),
+    ("burglary", "blanket(Burglary)", "Alarm", "missing-coparents", "Earthquake"),
+    ("sampling", "gibbs(Cloudy | Rain, Sprinkler, Wet)", "5/9", "complement", "¬Cloudy"),
 ]
 
 

@@ -7,11 +7,16 @@ import sympy
 
 from symbn.derivation import expressions as ex
 from symbn.derivation.records import Path
+from symbn.errors import listing
 from symbn.grading.mistakes.attempt import Attempt, Ways
+from symbn.graph.markov import blanket_parts
 from symbn.graph.paths import Trail, Valve, paths_between
+from symbn.model.joint import Joint
 from symbn.model.network import Network
 from symbn.model.temporal import TemporalModel
 from symbn.questions.structure.base import static
+from symbn.questions.structure.independence import Independent
+from symbn.questions.structure.reading_off import Blanket
 from symbn.questions.structure.separation import Separated
 
 
@@ -34,8 +39,9 @@ def cells_for_parameters(attempt: Attempt) -> Ways:
 
 def _trails(attempt: Attempt) -> Iterator[Trail]:
     """Every path of the statement that is asked about, or none if they are too many."""
-    if isinstance(attempt.question, Separated):
-        statement = attempt.question.statement
+    asked = attempt.question
+    if isinstance(asked, Separated) or (isinstance(asked, Independent) and not asked.context):
+        statement = asked.statement
         network = static(attempt.model, statement.left + statement.right + statement.given)
         if isinstance(network, Network):
             paths = paths_between(network.dag, statement)
@@ -74,3 +80,17 @@ def collider_descendant(attempt: Attempt) -> Ways:
             "That opens the path too."
         )
         yield ("On ", Path(opened[0].nodes, opened[0].links), text), True
+
+
+def missing_coparents(attempt: Attempt) -> Ways:
+    asked = attempt.question
+    if not isinstance(asked, Blanket) or isinstance(attempt.model, Joint):
+        return
+    parents, children, partners = blanket_parts(asked.graph(attempt.model), asked.names)
+    others = sorted(partners - parents - children)
+    for missing in [others, *([name] for name in others if len(others) > 1)] if others else ():
+        text = (
+            f"This leaves out {listing(missing)}. A blanket holds the parents, the children, and "
+            "the children's other parents: a given child is a collider, and opens the path to them."
+        )
+        yield text, frozenset(parents | children | partners).difference(missing)

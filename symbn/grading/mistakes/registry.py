@@ -33,5 +33,6 @@ MISTAKES: Mapping[str, Mistake] = MappingProxyType(
         "cells-for-parameters": graphs.cells_for_parameters,
         "collider": graphs.collider,
         "collider-descendant": graphs.collider_descendant,
+        "missing-coparents": graphs.missing_coparents,
     }
 )

@@ -24,15 +24,20 @@ _INDEPENDENCE = re.compile(
     r"(?:they are |it is )?(?P<not>not )?(?:conditionally )?"
     r"(?:(?P<apart>independent|(?:d[- ]?)?separated)|dependent|(?:d[- ]?)?connected)"
 )
+_EMPTY_SET = re.compile(r"\{ ?\}|\[ ?\]|\( ?\)|[∅Øø]|(?:the )?empty(?: set)?", re.IGNORECASE)
 _NOTHING = re.compile(
-    r"\{ ?\}|\[ ?\]|\( ?\)|[∅Øø]|none|nothing|(?:the )?empty(?: set)?|no (?:valid )?solutions?",
+    r"(?:there is )?(?:none|nothing|no (?:valid )?(?:solution|separator)s?)(?: exists?)?",
     re.IGNORECASE,
 )
 _PAIRS = {"(": ")", "[": "]", "{": "}", "<": ">", "⟨": "⟩"}
 
 
+def is_empty_set(text: str) -> bool:
+    return bool(_EMPTY_SET.fullmatch(text))
+
+
 def is_nothing(text: str) -> bool:
-    return bool(_NOTHING.fullmatch(text))
+    return is_empty_set(text) or bool(_NOTHING.fullmatch(text))
 
 
 def split(separator: str, text: str) -> list[str]:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Self
 
 from symbn.derivation.records import Block, Names, Text, remark
-from symbn.errors import ParseError, QuestionError
+from symbn.errors import QuestionError
 from symbn.explain.independence.equations import Claim, numeric_steps
 from symbn.explain.independence.graphs import arrow, graph_text
 from symbn.explain.independence.maps import imap_steps, reversal_steps, witness_steps
@@ -149,12 +149,6 @@ class _Parametrisation(Finding[Network]):
     def report(self, evaluator: Evaluator, found: Network) -> Report:
         notes, tables = self._notes(evaluator, found), model_blocks(found)
         return Report(bn.write(found), (":",), notes, tables, build=lambda: found)
-
-    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
-        raise ParseError(
-            "the answer to this question is a whole model. Put its tables in a file, and there "
-            "check is_faithful, or that the statement is false."
-        )
 
 
 @dataclass(frozen=True)

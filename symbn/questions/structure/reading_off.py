@@ -85,7 +85,7 @@ class Blanket(Finding[tuple[str, ...]]):
     def text(self) -> Text:
         return call("blanket", Names(self.names))
 
-    def _dag(self, model: Model) -> Dag:
+    def graph(self, model: Model) -> Dag:
         """A model over time goes far enough to hold all the children."""
         if not isinstance(model, TemporalModel):
             return network_for("blanket", model).dag
@@ -108,7 +108,7 @@ class Blanket(Finding[tuple[str, ...]]):
         model = evaluator.model
         if isinstance(model, Joint):
             return screening_set(self.names, self._others(model), decider(model, evaluator.options))
-        dag = self._dag(model)
+        dag = self.graph(model)
         return in_order(dag, blanket(dag, self.names))
 
     def report(self, evaluator: Evaluator, found: tuple[str, ...]) -> Report:
@@ -117,7 +117,7 @@ class Blanket(Finding[tuple[str, ...]]):
     def reasons(self, evaluator: Evaluator, found: tuple[str, ...], manner: Manner) -> list[Block]:
         model = evaluator.model
         if not isinstance(model, Joint):
-            return blanket_steps(self._dag(model), self.names)
+            return blanket_steps(self.graph(model), self.names)
         rest = tuple(name for name in self._others(model) if name not in found)
         checks: list[Text] = [(Statement(self.names, rest, found), " holds")] if rest else []
         for name in found:

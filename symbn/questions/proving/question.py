@@ -1,0 +1,66 @@
+"""`prove(…)` as a question, so that a sheet can ask for a proof."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from symbn.derivation.records import Block, Text, separated
+from symbn.errors import Undecided
+from symbn.explain.manner import Manner
+from symbn.inference.evaluation import Evaluator
+from symbn.language.claims import outermost
+from symbn.language.questions import Reader
+from symbn.language.syntax import Node
+from symbn.model.base import Model
+from symbn.model.statement import Statement
+from symbn.questions.answer import Answer
+from symbn.questions.inquiries import Inquiry
+from symbn.questions.proving import tasks
+from symbn.questions.proving.prover import prove
+from symbn.questions.proving.results import Verification
+from symbn.questions.proving.verifier import verify
+
+DOES_NOT_FOLLOW = "does not follow"
+
+
+@dataclass(frozen=True)
+class Prove(Inquiry):
+    """From the premises alone or, if there are none, from the model's Markov statements."""
+
+    goal: Statement
+    premises: tuple[Statement, ...]
+    positive: bool
+
+    def text(self) -> Text:
+        parts = self.goal, *self.premises, *["positive"] * self.positive
+        return "prove(", *separated(parts, "; "), ")"
+
+    def _graph(self, model: Model) -> Model | None:
+        return None if self.premises else model
+
+    def answer(self, evaluator: Evaluator, text: str) -> Answer:
+        model = self._graph(evaluator.model)
+        found = prove(self.goal, self.premises, model=model, positive=self.positive)
+        if found.verdict == "unknown":
+            raise Undecided("neither a proof nor a counterexample was found. Try 'symbn prove'.")
+        return Answer(text, found.proof or DOES_NOT_FOLLOW, _shown=found.blocks())
+
+    def working(self, evaluator: Evaluator, found: Answer, manner: Manner) -> list[Block]:
+        return found.blocks()
+
+    def verified(self, proof: str, model: Model) -> Verification:
+        graph = self._graph(model)
+        return verify(
+            proof, goal=self.goal, given=self.premises, model=graph, positive=self.positive
+        )
+
+
+def read(reader: Reader, call: Node) -> Prove:
+    inside = call.source[call.source.index("(") + 1 : -1]
+    cuts = [-1, *(match.start() for match in outermost(";", inside)), len(inside)]
+    parts = [inside[start + 1 : end].strip() for start, end in pairwise(cuts)]
+    texts = [part for part in parts if part.lower() != "positive"]
+    if not texts or not all(texts):
+        raise reader.misused(call)
+    statements = tasks.reader_for(reader.model if len(texts) == 1 else None)
+    goal, *premises = tasks.read_statements(texts, statements)
+    return Prove(goal, tuple(premises), len(texts) < len(parts))
