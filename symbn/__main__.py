@@ -1,3 +1,18 @@
-from symbn.cli.main import main
+"""The start of the process, for `symbn` and `python -m symbn`."""
 
-main(prog_name="symbn")
+import atexit
+import gc
+
+
+def run() -> None:
+    # What sympy and numpy make on import lives to the end. Searching it for garbage, again and
+    # again and once more on exit, would take a third of a short command's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    from symbn.cli.main import main
+
+    main(prog_name="symbn")
+
+
+if __name__ == "__main__":
+    run()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from types import MappingProxyType
 from typing import Literal, NamedTuple, cast
@@ -101,11 +102,14 @@ class Reader(Formulas):
 
     def __init__(self, model: Model, kinds: Mapping[str, Kind] = MappingProxyType({})) -> None:
         self.model, self._kinds = model, kinds
-        self.functions = (*_USAGE, *FUNCTIONS, *kinds)
         self.symbols = Symbols(model)
         self.numbers = _Introducing(self.symbols)
         self.sentences = Sentences(Scope.of(model))
         self._targets_range = False
+
+    @cached_property
+    def functions(self) -> tuple[str, ...]:  # type: ignore[override]
+        return (*_USAGE, *FUNCTIONS, *self._kinds)
 
     def parse(self, place: Place) -> Node:
         def is_function(word: str) -> bool:
@@ -120,6 +124,9 @@ class Reader(Formulas):
         return word in self.symbols.of_model
 
     def _kind(self, word: str) -> Kind | None:
+        # Looking loads all the kinds. Of the built-in words, only soft evidence is ever one too.
+        if function_name(word) not in (None, *_SOFT):
+            return None
         return self._kinds.get(word if len(word) == 1 else word.lower())
 
     def misused(self, call: Node) -> ParseError:

@@ -1,13 +1,16 @@
 """Reading a question, with all the kinds that there are."""
 
-from types import MappingProxyType
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from importlib import import_module
 
 from symbn.derivation import expressions as ex
 from symbn.errors import Place
 from symbn.language.questions import Kind, Reader
 from symbn.language.syntax import Node
 from symbn.model.base import Model
-from symbn.questions import elimination, learning, marginals, sampling_syntax, structure
+
+_MODULES = "structure", "elimination", "marginals", "sampling_syntax", "learning"
 
 
 def _read_proof(reader: Reader, call: Node) -> ex.Question:
@@ -17,16 +20,27 @@ def _read_proof(reader: Reader, call: Node) -> ex.Question:
     return question.read(reader, call)
 
 
-KINDS: MappingProxyType[str, Kind] = MappingProxyType(
-    {
-        **structure.KINDS,
-        **elimination.KINDS,
-        **marginals.KINDS,
-        **sampling_syntax.KINDS,
-        **learning.KINDS,
-        "prove": Kind("prove(X _|_ Y | Z) or prove(GOAL; PREMISE; PREMISE; positive)", _read_proof),
-    }
-)
+class _Kinds(Mapping[str, Kind]):
+    """The `KINDS` of all these modules, which a question about a number never has to import."""
+
+    @cached_property
+    def _all(self) -> dict[str, Kind]:
+        modules = (import_module(f"symbn.questions.{name}") for name in _MODULES)
+        kinds = {word: kind for module in modules for word, kind in module.KINDS.items()}
+        usage = "prove(X _|_ Y | Z) or prove(GOAL; PREMISE; PREMISE; positive)"
+        return kinds | {"prove": Kind(usage, _read_proof)}
+
+    def __getitem__(self, word: str) -> Kind:
+        return self._all[word]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._all)
+
+    def __len__(self) -> int:
+        return len(self._all)
+
+
+KINDS: Mapping[str, Kind] = _Kinds()
 
 
 def reader_for(model: Model) -> Reader:

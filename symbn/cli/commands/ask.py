@@ -8,11 +8,11 @@ import click
 
 from symbn.cli import common
 from symbn.cli.progress import progress_bar
+from symbn.derivation.expressions import Question
 from symbn.errors import QuestionError, SymbnError
 from symbn.explain.manner import Manner
 from symbn.formats.files import suffix
 from symbn.formats.registry import save
-from symbn.grading.checking import question_of_line
 from symbn.language.lines import Line
 from symbn.language.questions import whole
 from symbn.model.base import Model
@@ -21,6 +21,15 @@ from symbn.questions.asking import answer, guarded, options_for
 from symbn.questions.registry import read_question
 
 _MODEL_SUFFIXES = (".bn", ".bif", ".bifxml", ".xmlbif", ".xml", ".xdsl", ".net", ".dsc", ".uai")
+
+
+def _question(model: Model, request: Line) -> Question:
+    if request.kind == "ask":
+        return read_question(model, request.place)
+    # Only here, because the code that checks answers takes long to import.
+    from symbn.grading.checking import question_of_line
+
+    return question_of_line(model, request.place)
 
 
 def _model_of(found: Answer, path: Path) -> Model:
@@ -80,9 +89,8 @@ def ask(
         )
 
     def answer_to(request: Line) -> Answer:
-        read = read_question if request.kind == "ask" else question_of_line
         with guarded(request.place), options.progress.task("answering"):
-            return answer(document.model, read(document.model, request.place), options, manner)
+            return answer(document.model, _question(document.model, request), options, manner)
 
     if out.path and suffix(out.path) in _MODEL_SUFFIXES:
         if len(requests) > 1:
