@@ -7,10 +7,6 @@ import sympy
 
 import symbn
 
-NOT_COVERED_HERE = {
-    "elimination orders": "ve_scopes best_order",
-}
-
 
 @pytest.fixture(scope="module")
 def problems(shared):
@@ -222,7 +218,26 @@ def learned(problem, question):
         assert value(found.model, chance(question)) == listed(question)
 
 
+def posterior_of(question):
+    return f"P({', '.join(question['query'])} | {event(question['given'])})"
+
+
+def ve_scopes(problem, question):
+    text = f"eliminate({posterior_of(question)}; {', '.join(question['order'])})"
+    assert list(map(sorted, value(network(problem), text))) == question["exact"]
+
+
+def best_order(problem, question):
+    model, best = network(problem), question["exact"]
+    found = symbn.ask(model, f"best_order({posterior_of(question)})").as_dict()
+    assert found["ties"] == best["optimal_orders"]
+    scopes = value(model, f"eliminate({posterior_of(question)}; {', '.join(found['value'])})")
+    assert max(map(len, scopes)) == int(best["largest_generated_scope"])
+
+
 KINDS = {
+    "ve_scopes": ve_scopes,
+    "best_order": best_order,
     "lw_weight": lw_weight,
     "gibbs_conditional": gibbs_conditional,
     "gibbs_matrix": gibbs_matrix,
@@ -262,4 +277,4 @@ def test_every_question_of_a_kind(kind, problems):
 
 def test_no_kind_is_overlooked(problems):
     kinds = {question["kind"] for problem in problems for question in problem["questions"]}
-    assert kinds - KINDS.keys() == set(" ".join(NOT_COVERED_HERE.values()).split())
+    assert kinds == KINDS.keys()

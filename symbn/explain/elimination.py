@@ -89,7 +89,11 @@ class Elimination:
         """Writes each step. Gives the product that is left, unless only an outline fits."""
         sheet, layout, steps = self._sheet, self._layout, self._plan.steps
         if steps:
-            sheet.say("Order of elimination: ", rec.names_of(map(layout.variable, steps)), ".")
+            shown = steps if len(steps) <= sheet.room.lines else steps[: sheet.room.rows]
+            rest = f" and {len(steps) - len(shown):,} more" * (len(shown) < len(steps))
+            sheet.say(
+                "Order of elimination: ", rec.names_of(map(layout.variable, shown)), rest, "."
+            )
         if not self._has_room_for_factors():
             sheet.write(*(layout.outline(self._plan, sheet.room.rows) if steps else ()))
             return None

@@ -29,7 +29,7 @@ _REST = re.compile(rf"⊥\s*(?:{_SET.pattern})?(?:\s*\|\s*(?P<given>{_SET.patter
 _START = re.compile(r"(?<!\w)(?i:i|dsep|ind|indep)\s*\(|⊥")
 _BETWEEN = re.compile(r"(?:[\s,;&∧()]|=+>|-+>|[⇒⟹→∴]|\b(?i:and|so|implies|gives|hence|thus)\b)+")
 _NEGATION = re.compile(r"(?:\b(?i:not)|[¬~!])[\s(]*$")
-_EQUATION = re.compile(r"\s*(?i:p|pr|prob|ℙ|odds|sum)\s*[(\[]")
+_EQUATION = re.compile(r"\s*(?:(?i:p|pr|prob|ℙ|θ|odds|sum|h|ent|entropy|kl)\s*[(\[]|[Σ∑]_)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -201,7 +201,10 @@ def _parts(rows: list[_Row]) -> Iterator[tuple[str, list[_Row]]]:
 def split_kinds(text: str) -> tuple[str, str]:
     """The proof and the equations in a file. Each keeps its line numbers, or is empty."""
     lines = re.split(r"\r\n|\r|\n", text)
-    parts = list(_parts(list(_rows(text, ""))))
+    every = list(_rows(text, ""))
+    if not any(_START.search(row.code) for row in every):
+        return ("", text) if any(re.search("[=≈]", row.code) for row in every) else (text, "")
+    parts = list(_parts(every))
     equations = {row.place.line for kind, rows in parts if kind == "equations" for row in rows}
     if not equations:
         return text, ""

@@ -1,0 +1,123 @@
+"""Marking a person's chain of equations."""
+
+from pathlib import Path
+
+import pytest
+
+import symbn
+
+
+@pytest.fixture(scope="module")
+def burglary(examples):
+    return symbn.load(examples / "burglary.bn")
+
+
+def verdicts(model, text):
+    return [each["holds"] for each in symbn.verify(text, model=model).as_dict()["equations"]]
+
+
+@pytest.mark.parametrize(
+    ("equation", "holds"),
+    [
+        ("P(Burglary | John) = P(John | Burglary) P(Burglary) / P(John)", "always"),
+        ("P(John or Mary) = P(John) + P(Mary) - P(John, Mary)", "always"),
+        ("P(John) = Σ_Alarm P(John | Alarm) P(Alarm)", "always"),
+        ("P(John) = Σ_{Alarm,Mary} P(John, Alarm, Mary) + 0", "always"),
+        ("MI(John; Mary) = H(John) - H(John | Mary)", "always"),
+        ("P(John | Alarm, Mary) = P(John | Alarm)", "graph"),
+        ("P(Burglary, Earthquake) = P(Burglary) P(Earthquake)", "graph"),
+        ("P(John | do(Alarm)) = P(John | Alarm)", "graph"),
+        ("P(John | Alarm) = θ(John | Alarm)", "graph"),
+        ("P(Earthquake) = 2 P(Burglary)", "numbers"),
+        ("P(John | Alarm) = .9", "numbers"),
+        ("1/2 + 1/3 = 5/6", "arithmetic"),
+        ("P(Burglary | John, Mary) = 0.284", "rounded"),
+        ("P(Burglary | John, Mary) = 28.4%", "rounded"),
+        ("P(Burglary | John, Mary) ≈ 2/7", "rounded"),
+        ("P(Burglary | John, Mary) = 2/7", "false"),
+        ("P(Burglary | John, Mary) = 0.285", "false"),
+        ("P(Burglary | Alarm) = P(Burglary | Alarm, Earthquake)", "false"),
+        ("P(John=* | Alarm) = .9", "false"),
+        ("P(John | Alarm, ~Alarm) = 1", "false"),
+    ],
+)
+def test_how_widely_an_equation_holds(burglary, equation, holds):
+    assert verdicts(burglary, equation) == [holds]
+
+
+def test_an_independence_that_the_graph_lacks_holds_only_for_the_numbers():
+    model = symbn.parse("P(A) = .3\nP(B | A) = .6\nP(B | ~A) = .6")
+    assert verdicts(model, "P(B | A) = P(B)") == ["numbers"]
+
+
+def test_a_large_identity_says_that_it_was_only_tested():
+    model = symbn.parse("\n".join(f"P({name}) = .5" for name in "ABCDEFG"))
+    result = symbn.verify(
+        "P(A, B, C, D, E, F, G) = P(A | B, C, D, E, F, G) P(B, C, D, E, F, G)", model=model
+    )
+    assert [(e["holds"], e["proved"]) for e in result.as_dict()["equations"]] == [("always", False)]
+    assert "tested on random tables" in " ".join(result.render().split())
+
+
+def test_a_slip_is_marked_once_at_its_line(burglary):
+    text = """Question 2
+
+    (a) P(John, Mary | Alarm) = P(John | Alarm) P(Mary | Alarm)    by independence
+                              = .9 *
+                                .8       # a slip
+                              = .72
+    """
+    result = symbn.verify(text, model=burglary)
+    assert (result.verdict, result.line) == ("invalid", 4)
+    assert "63/100" in result.message
+    assert verdicts(burglary, text) == ["graph", "false", "arithmetic"]
+
+
+@pytest.mark.parametrize(
+    ("name", "question"),
+    [
+        ("disease_test", "P(Disease | Test)"),
+        ("burglary", "P(Burglary | John, Mary)"),
+        ("earthquake_joint", "P(Burglary | Alarm)"),
+        ("simpson", "P(Recovery | do(Drug))"),
+    ],
+)
+def test_printed_working_verifies(examples, name, question):
+    model = symbn.load(examples / f"{name}.bn")
+    result = symbn.verify(symbn.ask(model, question).render(steps=True), model=model)
+    assert result, result
+    assert len(result.as_dict()["equations"]) >= 3
+
+
+def test_a_proof_and_its_equations_are_both_checked(examples):
+    model = symbn.parse("A -> B -> C")
+    proof = symbn.prove("chain rule", model=model).proof
+    assert symbn.verify(proof, model=model)
+    assert not symbn.verify(proof + "\nP(A, C) = P(A) P(C)", model=model)
+
+
+def test_true_equations_are_no_proof_of_a_goal(burglary):
+    with pytest.raises(symbn.ParseError, match="equation, not an independence"):
+        symbn.verify("P(John) = P(John)", model=burglary, goal="John _|_ Mary")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("P(John) =", "a side of this equation is missing"),
+        ("P(John) = P(Jon)", "Did you mean 'John'"),
+        ("P(John) = P(John)\n" * 1001, "2,000 lines and equations"),
+    ],
+    ids=["side", "name", "size"],
+)
+def test_bad_working_is_an_error(burglary, text, message):
+    with pytest.raises(symbn.SymbnError, match=message):
+        symbn.verify(text, model=burglary)
+
+
+def test_the_command(run, examples):
+    working, model = examples / "disease_test.working", examples / "disease_test.bn"
+    assert run("verify", working, "--model", model).exit_code == 0
+    assert "--model" in run("verify", working).stderr
+    Path("wrong.txt").write_text("P(Disease | Test) = P(Test | Disease)", encoding="utf-8")
+    assert run("verify", "wrong.txt", "--model", model).exit_code == 1
