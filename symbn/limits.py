@@ -3,11 +3,14 @@
 FILE_BYTES = 64 * 2**20
 """A model file, after decompression."""
 
+FILE_PARTS = 2**20
+"""The statements, rows, comments or XML elements of another tool's file."""
+
 WORKBOOK_BYTES = 512 * 2**20
 """An XLSX file, unpacked."""
 
 LINE_CHARACTERS = 1_000_000
-"""One line of a `.bn` file, or one question."""
+"""One line of a `.bn` file, one question, or one list of names in another tool's file."""
 
 NESTING = 100
 """Brackets, calls and operators inside one another."""

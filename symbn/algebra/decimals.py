@@ -19,8 +19,8 @@ _SIGNED = re.compile(rf"([-+]?)({DECIMAL})")
 def parts(text: str) -> tuple[int, int]:
     """The digits of an entry, and how many of them stand after the point."""
     whole, _, fraction = text.partition(".")
-    if whole == "0" and len(fraction) < 40 and fraction.isascii() and fraction.isdigit():
-        return int(fraction), len(fraction)
+    if len(text) < 40 and text.isascii() and (plain := whole + fraction).isdigit():
+        return int(plain), len(fraction)
     match = _SIGNED.fullmatch(text)
     if match is None:
         raise ParseError(f"'{text[:40]}' is no number. Entries are decimals such as 0.25.")
@@ -34,15 +34,12 @@ def parts(text: str) -> tuple[int, int]:
     return digits, -power
 
 
-def scaled(
-    entries: Sequence[str], read: dict[str, tuple[int, int]], size: int
-) -> tuple[Cells, int]:
-    """Rows of `size` integers, and their decimal places. `read` has the `parts` of each entry."""
-    places = max(0, *{own for _, own in read.values()})
-    integers = {text: digits * 10 ** (places - own) for text, (digits, own) in read.items()}
-    fits = max(10**places, max(integers.values())) * size * 100 < 2**63
-    weights = np.fromiter(map(integers.get, entries), np.int64 if fits else object, len(entries))
-    return weights.reshape(-1, size), places
+def scaled(read: Sequence[tuple[int, int]], size: int) -> tuple[Cells, int]:
+    """These `parts` as integers with the same decimal places, of which `size` may be summed."""
+    places = max(0, *{own for _, own in read})
+    integers = [digits * 10 ** (places - own) for digits, own in read]
+    fits = max(10**places, max(integers)) * size * 100 < 2**63
+    return np.array(integers, np.int64 if fits else object), places
 
 
 def text(digits: int, places: int) -> str:

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from symbn.errors import ModelError, ParseError, SymbnError
 from symbn.formats.builder import Builder, Family, check_count, unsupported
 from symbn.formats.export import Export
-from symbn.formats.scanner import Match, Scanner, pattern
+from symbn.formats.scanner import Match, Scanner, check_names, pattern
 from symbn.formats.spelling import Spelling
 from symbn.model.base import Model
 from symbn.model.network import Network
@@ -25,7 +25,11 @@ _TYPE = pattern(
     rf"type\s+discrete\s*\[\s*([0-9]{{1,18}})\s*\]\s*\{{((?:{_STRING}|[^{{}}])*+)\}}\s*;?"
 )
 _OTHER_TYPE = pattern(r"type\s+(continuous|decision|utility)")
-_PROPERTY = pattern(rf"property\b(?:{_STRING}|[^;])*+;\s*")
+# One that lacks its semicolon must not swallow the row or the block below it.
+_NEXT_PART = r"\s*+(?:[(}]|(?:table|default)\s+[0-9.]|type\s+discrete)"
+_PROPERTY = pattern(
+    rf'property\b(?:"[^"]*+"(?=\s*;)|{_STRING}|[^;\n]|\n(?!{_NEXT_PART})\s*+)*+;\s*'
+)
 _OBSERVED = pattern(r'property\s*"?observed\b')
 _PROBABILITY = pattern(rf"probability\s*\(((?:{_STRING}|[^{{}}\"])*)\)\s*\{{")
 _ROW = pattern(
@@ -34,6 +38,7 @@ _ROW = pattern(
 _CLOSE = pattern(r"\}\s*;?")
 _NAME = re.compile(r'"([^"\n]*)"|([^\s,|"]+)')
 _NAME_WITH_SPACES = re.compile(r'"([^"\n]*)"|([^\s,|"](?:[^,|"]*[^\s,|"])?)')
+_INTERVAL_OR_NAME = re.compile(r'"([^"\n]*)"|([(\[][^,()\[\]]*+,[^,()\[\]]*+[)\]]|[^\s,|"]+)')
 
 _WORD = r"[A-Za-z_][A-Za-z0-9_.-]*"
 _SPELLING = Spelling(
@@ -53,13 +58,16 @@ _SPELLING = Spelling(
 
 
 def _split(text: str, name: re.Pattern[str]) -> list[str]:
+    check_names(text)
     return [quoted or plain for quoted, plain in name.findall(text)]
 
 
 def _names(text: str, count: int) -> list[str]:
-    """Split at commas and spaces or, if that gives other than `count` names, at commas alone."""
-    names = _split(text, _NAME)
-    return names if len(names) == count else _split(text, _NAME_WITH_SPACES)
+    """Some tools leave `very low` and `(0, 5]` without quotes. The count tells how to split."""
+    for name in _NAME, _INTERVAL_OR_NAME, _NAME_WITH_SPACES:
+        if len(names := _split(text, name)) == count:
+            break
+    return names
 
 
 def _row_number(family: Family, label: str) -> int:
@@ -88,7 +96,8 @@ class _Reader:
                 scanner.accept_all(_PROPERTY)
                 scanner.expect(_CLOSE, "'}'")
             elif header := scanner.accept(_VARIABLE):
-                self._variable(header)
+                with self._builder.at(header.start()):
+                    self._variable(header)
             else:
                 header = scanner.expect(_PROBABILITY, "'variable NAME {' or 'probability (…) {'")
                 blocks.append((header, self._rows()))

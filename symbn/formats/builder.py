@@ -1,6 +1,8 @@
 """Builds a network from what a reader finds, and says where in the file a fault lies."""
 
+import itertools
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple, TypeAlias
@@ -116,14 +118,18 @@ class Builder:
         return family
 
     def _read(self, entries: Sequence[str], size: int, locate: Locator) -> tuple[Cells, int]:
-        read = {}
-        for text in dict.fromkeys(entries):
+        # Large tables repeat a few numbers, and each is read once.
+        distinct: dict[str, int] = defaultdict(itertools.count().__next__)
+        codes = np.fromiter(map(distinct.__getitem__, entries), np.intp, len(entries))
+        read = []
+        for text in distinct:
             try:
-                read[text] = decimals.parts(text)
+                read.append(decimals.parts(text))
             except SymbnError:
                 with self.at(locate(entries.index(text))):
                     raise
-        return decimals.scaled(entries, read, size)
+        integers, places = decimals.scaled(read, size)
+        return integers[codes].reshape(-1, size), places
 
     def distributions(
         self,

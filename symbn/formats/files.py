@@ -1,11 +1,12 @@
 """Text in and out of files, within the size limit and without half-written output."""
 
 import gzip
+import re
 import shutil
 import uuid
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, cast
 
@@ -14,6 +15,10 @@ from symbn.errors import FileError, TooLarge, suggestion
 
 _CODECS = {"utf_8": "utf-8-sig", "utf_16": "utf-16", "cp1252": "cp1252"}
 _SAMPLE_BYTES = 2**20
+_XML_ENCODING = re.compile(
+    rb"<\?xml[^>]*encoding=.((?:iso|windows|gb|big5|shift|euc|koi)[\w-]*)", re.I
+)
+_GZIP_START = b"\x1f\x8b"
 
 
 def _is_gzipped(path: Path) -> bool:
@@ -29,8 +34,10 @@ def suffix(path: Path) -> str:
 def opened(path: Path) -> Iterator[IO[bytes]]:
     """The file's bytes, unpacked. A failure to read them becomes a `FileError`."""
     try:
-        with gzip.open(path) if _is_gzipped(path) else path.open("rb") as file:
-            yield cast(IO[bytes], file)
+        with path.open("rb") as file:
+            # Not by the suffix: a browser may unpack a download and keep its name.
+            is_packed = file.peek(2).startswith(_GZIP_START)
+            yield cast(IO[bytes], gzip.GzipFile(fileobj=file)) if is_packed else file
     except FileNotFoundError:
         beside = [entry.name for entry in path.parent.glob("*")]
         raise FileError(f"there is no file {path}.{suggestion(path.name, beside)}") from None
@@ -78,7 +85,7 @@ def encoding_of(path: Path) -> str:
     """By the first stretch of whole lines that is not ASCII, so that memory stays bounded."""
     with opened(path) as file:
         while sample := file.read(_SAMPLE_BYTES) + file.readline(_SAMPLE_BYTES):
-            if _is_gzipped(path):
+            if isinstance(file, gzip.GzipFile):
                 _check_size(path, file.tell())
             if not sample.isascii():
                 break
@@ -94,6 +101,20 @@ def encoding_notes(source: object, encoding: str) -> list[str]:
         f"{source} is not UTF-8, and is read as Western European (Windows-1252). "
         "If a letter comes out wrong, save the file as UTF-8."
     ]
+
+
+def decoded(data: bytes, source: str) -> tuple[str, list[str]]:
+    """The text of another tool's file, and a note if its encoding is a guess.
+
+    XML names its encoding, but an editor that saves it as UTF-8 leaves the old name standing.
+    """
+    guess = encoding(data)
+    if not guess.startswith("utf") and (declared := _XML_ENCODING.match(data)):
+        with suppress(LookupError, UnicodeError):
+            # GeNIe names Latin-1 whatever the code page of Windows is.
+            if (name := declared[1].decode().lower()) != "iso-8859-1":
+                return data.decode(name), []
+    return data.decode(guess), encoding_notes(source, guess)
 
 
 @contextmanager

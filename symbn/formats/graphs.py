@@ -14,7 +14,7 @@ from symbn.model.network import Network
 from symbn.model.variable import Variable
 
 _COMMENTS = pattern(rf"{STRING}?|//[^\n]*|(?<![^\n])[ \t]*#[^\n]*|/\*(?:.*?\*/|.*)")
-_ID = rf"(?:{STRING}|-?[\w.]++)"
+_ID = rf"(?:{STRING}|[\w.]++|(?<![\w.])-[0-9.]++)"
 _HEAD = rf"(?:strict\s+)?(?:digraph|graph|dag|pdag|mag|pag)\b\s*+(?:{_ID}\s*+)?\{{"
 _START = pattern(rf"(?:\s|(?://|#)[^\n]*+|(?>/\*.*?\*/))*+(?:{_HEAD}|\[|\"\[[^\"]*\]\"\s*\Z)")
 _GRAPH = pattern(_HEAD)
@@ -29,6 +29,7 @@ _SEPARATOR = pattern("[;,]")
 _SERIAL = pattern(r"(?:n|node)?[0-9]+")
 _FAMILY = pattern(r"\[([^\[\]|:]++)(?:\|([^\[\]|]++))?\]")
 _QUOTE = pattern('"')
+_PRINTED_BY_R = pattern(r'(?:\[1\]\s*)?"')
 
 
 def is_graph(text: str) -> bool:
@@ -99,7 +100,7 @@ class _Graph:
     def _operand(self, defaults: dict[str, str], depth: int) -> list[str]:
         if self.scanner.accept(_GROUP):
             return self.statements(defaults, depth + 1)
-        node = self.scanner.expect(_NODE, "a node, or '}'")
+        node = self.scanner.expect(_NODE, "'}' or a node, in quotes if its name has signs,")
         self.nodes.setdefault(unquoted(node[1]), node.start())
         return [unquoted(node[1])]
 
@@ -161,7 +162,7 @@ class _Graph:
 
     def families(self) -> None:
         scanner = self.scanner
-        scanner.accept(_QUOTE)
+        scanner.accept(_PRINTED_BY_R)
         while family := scanner.accept(_FAMILY):
             child = family[1].strip()
             if child in self.nodes:

@@ -20,6 +20,8 @@ _PERCENTS = ("percent", "percentage", "%")
 _PROBABILITIES = ("probability", "probabilities", "prob", "proportion", "pr", "p")
 _HEADINGS = (*_COUNTS, *_PERCENTS, *_PROBABILITIES)
 _PREVIEW_ROWS = 200
+_TOTALS = ("total", "grand total", "subtotal", "sum")
+_ROW_NAMES = ("world", "ω", "row", "id", "index", "no.", "#")
 _TRUTH_WORDS = ("true", "false", "yes", "no")
 
 
@@ -58,7 +60,10 @@ class _Reader:
         self._named = [at for at in range(len(sheet.header)) if at not in (self._column, *others)]
         for other in others:
             self._note(f"the column '{sheet.header[other]}' is left out for '{self._heading}'.")
+        if self._names_the_rows(self._named[0]):
+            self._note(f"the column '{sheet.header[self._named.pop(0)]}' only names the rows.")
         if not self._kind:
+            self._check_guess()
             self._note(f"the last column, '{self._heading}', is read as the weight of each world.")
 
     @property
@@ -70,6 +75,50 @@ class _Reader:
 
     def _error(self, row: Row, column: int, text: str) -> ModelError:
         return ModelError(f"{self._sheet.where(row.number, column)}: {text}")
+
+    def _tell_rows_apart(self, columns: Sequence[int]) -> bool:
+        return len({tuple(row.cells[at] for at in columns) for row in self._rows}) == len(
+            self._rows
+        )
+
+    def _names_the_rows(self, column: int) -> bool:
+        rest = [at for at in self._named if at != column]
+        return (
+            self._sheet.header[column].lower() in _ROW_NAMES
+            and len(rest) > 1
+            and self._tell_rows_apart([column])
+            and self._tell_rows_apart(rest)
+        )
+
+    def _check_guess(self) -> None:
+        """Raw data and two-way tables also end in a column of numbers."""
+        sheet, rows = self._sheet, self._rows[:_PREVIEW_ROWS]
+        last = [sheet.number(row.cells[self._column]) for row in rows]
+        if not all(value is not None and value.is_Integer for value in last):
+            return
+        first, *inner = self._named
+        cells = (row.cells[at] for row in rows for at in inner or [first])
+        if set(last) <= {ZERO, ONE} or not self._tell_rows_apart(self._named):
+            fault = "raw data, which symbn learn takes"
+        elif self._tell_rows_apart([first]) and all(map(str.isdecimal, cells)):
+            fault = "a two-way table, which needs a row for each of its cells"
+        else:
+            return
+        raise ModelError(
+            f"{sheet.where(sheet.header_row)}: no column is headed 'probability' or 'count', and "
+            f"this looks like {fault}. If '{self._heading}' holds counts, head it 'count'."
+        )
+
+    def _check_subtotals(self, weights: dict[tuple[str, ...], Value], total: Value) -> None:
+        """Rows that sum up the others hold half of everything."""
+        for position, at in enumerate(self._named):
+            for word in {s for states in weights if (s := states[position]).lower() in _TOTALS}:
+                share = sympy.Add(*(w for s, w in weights.items() if s[position] == word))
+                if abs(2 * share - total) <= total / 100:
+                    raise ModelError(
+                        f"{self._sheet.where_first(at, word)}: the rows marked '{word}' sum up the "
+                        "others, and would count twice. Remove them."
+                    )
 
     def _value_columns(self) -> list[int]:
         """The one to read, then any that say the same again. A variable may be called N or P."""
@@ -87,7 +136,7 @@ class _Reader:
 
         def merit(at: int) -> tuple[bool, bool, bool, int]:
             has_fractions = not all(value.is_Integer for value in numeric[at])
-            is_share = has_fractions and kinds[at] != "weight" and max(numeric[at]) <= 1
+            is_share = has_fractions and kinds[at] != "weight" and bool(max(numeric[at]) <= 1)
             return is_share, len(kinds[at]) > 1, bool(kinds[at]), at
 
         best = max(numeric, key=merit)
@@ -126,7 +175,7 @@ class _Reader:
         spellings: dict[tuple[int, str], str] = {}
         for row in self._rows:
             states = [row.cells[at] for at in self._named]
-            is_total = "".join(states).lower().strip(":") in ("total", "sum", "")
+            is_total = "".join(states).lower().strip(":") in (*_TOTALS, "")
             if row is self._rows[-1] and is_total and self._is_sum_of_the_rest(row):
                 self._note(f"row {row.number} is the total, and is left out.")
                 return
@@ -167,14 +216,19 @@ class _Reader:
             weights[states] = weights.get(states, ZERO) + self._value(row)
             written[states] = row.cells[self._column].replace(",", ".")
         total = sympy.Add(*weights.values())
+        self._check_subtotals(weights, total)
         is_counted = self._kind in _COUNTS or (
             not self._kind and all(w.is_Integer for w in weights.values())
         )
         if total == 0 or (not is_counted and abs(total - ONE) > ONE / 100):
+            advice = (
+                "A conditional table is no joint; write it in a .bn file."
+                if "|" in self._heading
+                else "Correct it or, if it holds counts or weights, head it 'count'."
+            )
             raise ModelError(
                 f"{self._sheet.source}: the column '{self._heading}' sums to "
-                f"{number_label(total)}, not to 1. Correct it or, if it holds counts or weights, "
-                "head it 'count'."
+                f"{number_label(total)}, not to 1. {advice}"
             )
         if not is_counted and total != 1:
             self._note(f"the probabilities sum to {number_label(total)}; each is divided by that.")

@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from types import ModuleType
 
-from symbn.errors import FileError, ModelError, listing
+from symbn.errors import FileError, ModelError, SymbnError, listing
 from symbn.formats import files, graphs
 from symbn.language.model_file import Document, read_document
 from symbn.model.base import Model
@@ -47,11 +47,17 @@ def _typed(text: str, source: str) -> Document:
 
 def read_network(data: bytes, suffix: str, source: str) -> Network:
     """From the bytes of another tool's file."""
-    encoding = files.encoding(data)
-    text = data.decode(encoding)
-    network = _module("spelling").restored(_module(_READERS[suffix]).read(text, source), text)
+    text, notes = files.decoded(data, source)
+    # Weka and AIspace users call XMLBIF "BIF", and name their files so.
+    reader = "xmlbif" if suffix == ".bif" and text.lstrip().startswith("<") else _READERS[suffix]
+    try:
+        network = _module("spelling").restored(_module(reader).read(text, source), text)
+    except SymbnError as error:
+        if error.place is None:
+            error.message = f"{source}: {error.message}"
+        raise
     if not all(name.isascii() for v in network.variables for name in (v.name, *v.states)):
-        network.notes += tuple(files.encoding_notes(source, encoding))
+        network.notes += tuple(notes)
     return network
 
 

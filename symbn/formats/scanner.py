@@ -3,7 +3,8 @@
 import re
 from itertools import islice
 
-from symbn.errors import ParseError, Place
+from symbn import limits
+from symbn.errors import ParseError, Place, TooLarge
 
 Match = re.Match[str]
 
@@ -35,31 +36,50 @@ def items(text: str) -> list[str]:
     return text.replace(",", " ").replace("(", " ").replace(")", " ").split()
 
 
+def check_names(text: str) -> None:
+    if len(text) > limits.LINE_CHARACTERS:
+        raise TooLarge(f"a list of names may have {limits.LINE_CHARACTERS:,} characters at most.")
+
+
 def names(text: str) -> list[str]:
     """As `items`, but an item may be a string."""
+    check_names(text)
     return [unquoted(match[0]) for match in _LISTED.finditer(text)]
 
 
 def _blank(match: Match) -> str:
-    if match[0][0] == '"':
-        return match[0]
-    return "\n".join(" " * len(line) for line in match[0].split("\n"))
+    return match[0] if match[0][0] == '"' else " " * len(match[0])
 
 
 class Scanner:
     """Comments count as spaces."""
 
     def __init__(self, text: str, source: str, comments: re.Pattern[str] | None = None) -> None:
-        self._original = text.replace("\r\n", "\n").replace("\r", "\n")
-        self.text = comments.sub(_blank, self._original) if comments else self._original
+        # Programs for DOS ended a file with Ctrl-Z.
+        text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a\0")
+        self.text = self._original = text
         self.source = source
-        self.position = 0
+        self.position = self._parts = 0
+        if comments:
+            self.text, count = comments.subn(_blank, text, limits.FILE_PARTS + 1)
+            self.count_parts(count)
+            self._parts = 0
+
+    def count_parts(self, more: int = 1) -> None:
+        """Each part costs time and memory, and a small gzipped file can hold many millions."""
+        self._parts += more
+        if self._parts > limits.FILE_PARTS:
+            raise TooLarge(
+                f"the file has more than {limits.FILE_PARTS:,} statements, rows, comments or "
+                "elements, which is the limit.",
+                self.place(self.position),
+            )
 
     def place(self, start: int, end: int | None = None) -> Place:
-        first = self.text.rfind("\n", 0, start) + 1
-        last = self.text.find("\n", start)
+        first = self._original.rfind("\n", 0, start) + 1
+        last = self._original.find("\n", start)
         line = self._original[first : last if last >= 0 else None]
-        number = self.text.count("\n", 0, start) + 1
+        number = self._original.count("\n", 0, start) + 1
         if end is None:
             word = _ITEM.match(self.text, start)
             end = word.end() if word else start + 1
@@ -77,6 +97,7 @@ class Scanner:
     def accept(self, pattern: re.Pattern[str]) -> Match | None:
         match = None if self.at_end() else pattern.match(self.text, self.position)
         if match is not None:
+            self.count_parts()
             self.position = match.end()
         return match
 
@@ -84,10 +105,11 @@ class Scanner:
         """A run of matches. The pattern takes the space after it."""
         matches = []
         match = self.accept(pattern)
-        while match:
+        while match and len(matches) <= limits.FILE_PARTS:
             matches.append(match)
             self.position = match.end()
             match = pattern.match(self.text, self.position)
+        self.count_parts(len(matches[1:]))
         return matches
 
     def expect(self, pattern: re.Pattern[str], what: str) -> Match:
@@ -102,6 +124,6 @@ class Scanner:
             return ParseError(
                 f"the file ends where {what} should follow. Is it cut off?", self.place(last)
             )
-        is_last = self.text.find("\n", self.position, len(self.text.rstrip())) < 0
+        is_last = self._original.find("\n", self.position, len(self.text.rstrip())) < 0
         hint = " Is the file cut off?" * (is_last and "\n" in self.text[: self.position])
         return ParseError(f"expected {what} here.{hint}", self.place(self.position))

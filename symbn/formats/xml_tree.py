@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import accumulate
 from typing import NoReturn
 from xml.parsers import expat
 
@@ -48,10 +47,11 @@ class Tree:
         self.scanner = Scanner(text, source)
         text = self.scanner.text
         if declaration := _DECLARATION.match(text):
-            text = re.sub(r"[^\n]", " ", declaration[0]) + text[declaration.end() :]
-        self._line_starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+            text = " " * declaration.end() + text[declaration.end() :]
+        self._data = text.encode()
+        self._byte = 0
         self._open = [Element("", 0)]
-        self._parser = parser = expat.ParserCreate()
+        self._parser = parser = expat.ParserCreate("utf-8")
         parser.buffer_text = parser.specified_attributes = True
         parser.StartElementHandler = self._start
         parser.EndElementHandler = lambda _: self._open.pop()
@@ -59,15 +59,15 @@ class Tree:
         parser.EntityDeclHandler = self._entity
         parser.SkippedEntityHandler = self._refuse_entity
         try:
-            parser.Parse(text, True)
+            parser.Parse(self._data, True)
         except expat.ExpatError as error:
-            self.scanner.position = self._position()
+            place = self.scanner.place(self._position())
             if self.scanner.at_end() and len(self._open) > 1:
                 raise self.scanner.unexpected(f"</{self._open[-1].tag}>") from None
             raise ParseError(
                 f"this is not well-formed XML: {expat.ErrorString(error.code)}. "
                 "Is the file cut off or garbled?",
-                self.scanner.place(self._position()),
+                place,
             ) from None
         self.root = self._open[0].children[0]
 
@@ -76,9 +76,11 @@ class Tree:
         return self.scanner.item(self.scanner.text.find(">", element.position) + 1, number)
 
     def _position(self) -> int:
-        return (
-            self._line_starts[self._parser.CurrentLineNumber - 1] + self._parser.CurrentColumnNumber
-        )
+        """Moves the scanner, which counts characters, on to the parser, which counts bytes."""
+        passed = self._data[self._byte : max(0, self._parser.CurrentByteIndex)]
+        self._byte += len(passed)
+        self.scanner.position += len(passed.decode(errors="ignore"))
+        return self.scanner.position
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         if len(self._open) > limits.NESTING:
@@ -87,6 +89,7 @@ class Tree:
         element = Element(
             _local(tag), self._position(), {_local(k): v for k, v in attributes.items()}
         )
+        self.scanner.count_parts()
         self._open[-1].children.append(element)
         self._open.append(element)
 

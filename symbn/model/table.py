@@ -41,6 +41,9 @@ def check_family(variable: Variable, parents: Sequence[Variable]) -> None:
 
 
 def check_size(variable: Variable, parents: Sequence[Variable], most: int) -> None:
+    if len(parents) > 10 * _MOST_PARENTS:
+        # The number of entries would be too long to print.
+        raise TooLarge(f"{variable} has {len(parents):,} parents; the limit is {_MOST_PARENTS}.")
     size = variable.size * math.prod(parent.size for parent in parents)
     if size > most or len(parents) > _MOST_PARENTS:
         raise TooLarge(
