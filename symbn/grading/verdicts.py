@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, TypeAlias, get_args
 
 from flint import fmpq
@@ -38,7 +39,7 @@ class Cause:
     name: str
     text: Text
 
-    @property
+    @cached_property
     def message(self) -> str:
         return plain(self.text)
 

@@ -8,6 +8,8 @@ from symbn.errors import QuestionError, listing
 Format: TypeAlias = Literal["text", "markdown", "latex", "html"]
 NotationName: TypeAlias = Literal["not", "bar", "sign"]
 
+SUFFIXES: dict[Format, str] = {"text": ".txt", "markdown": ".md", "latex": ".tex", "html": ".html"}
+
 DEFAULT_DIGITS = 4
 MOST_DIGITS = 10_000
 DEFAULT_WIDTH = 100

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import click
 
-from symbn.errors import FileError
-from symbn.formats.files import read_text, write_bytes
+from symbn.formats.files import make_folder, read_text, write_bytes
 from symbn.render.columns import aligned
 
 
@@ -35,10 +34,7 @@ def examples(folder: Path | None) -> None:
         click.echo("\n".join(aligned(rows, indent="")))
         click.echo("To copy them out: symbn examples FOLDER", err=True)
         return
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise FileError(f"cannot make the folder {folder}: {error.strerror}.") from None
+    make_folder(folder)
     copied = 0
     for source in _examples():
         target, data = folder / source.name, source.read_bytes()

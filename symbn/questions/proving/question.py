@@ -31,7 +31,7 @@ class Prove(Inquiry):
     positive: bool
 
     def text(self) -> Text:
-        parts = self.goal, *self.premises, *["positive"] * self.positive
+        parts: Text = self.goal, *self.premises, *["positive"] * self.positive
         return "prove(", *separated(parts, "; "), ")"
 
     def _graph(self, model: Model) -> Model | None:

@@ -1,0 +1,109 @@
+"""`symbn grade`."""
+
+from dataclasses import replace
+from decimal import Decimal
+from pathlib import Path
+
+import click
+
+from symbn.algebra.numbers import read_number
+from symbn.cli import common
+from symbn.cli.progress import progress_bar
+from symbn.formats.files import make_folder, write_text
+from symbn.formats.sheets import check_writable
+from symbn.grading.marking import classes, reports
+from symbn.render.documents import render
+from symbn.render.style import DEFAULT_WIDTH, SUFFIXES, Style
+
+
+def _share(context: click.Context, option: click.Parameter, text: str) -> Decimal:
+    share = read_number(text)
+    if share is None or not 0 <= share <= 1:
+        raise click.BadParameter(f"'{text}' is no share from 0 to 1. Write it as 0.5 or 50%.")
+    return round(Decimal(share.p) / share.q, 4)
+
+
+def _write_feedback(marks: classes.Marks, folder: Path, style: Style, steps: bool) -> None:
+    make_folder(folder)
+    style = replace(style, standalone=True, abridge=False, width=DEFAULT_WIDTH)
+    named = list(zip(marks.scripts, reports.file_names(marks.scripts), strict=True))
+    for script, name in progress_bar().over(named, "writing feedback"):
+        page = render(reports.feedback(script, steps), style)
+        write_text(folder / f"{name}{SUFFIXES[style.format]}", page + "\n")
+
+
+@click.command()
+@click.argument("sheet", type=click.Path(path_type=Path))
+@click.argument("answers", type=click.Path(dir_okay=False, path_type=Path))
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write the marks, with feedback, to this .csv, .tsv or .xlsx file.",
+)
+@click.option(
+    "--feedback",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="Also write a page for each student, in the --format.",
+)
+@click.option("--steps", is_flag=True, help="On those pages, show the working of what was missed.")
+@click.option("--id", "id_column", metavar="COLUMN", help="The column that tells the students.")
+@click.option(
+    "--close",
+    default="0",
+    callback=_share,
+    metavar="SHARE",
+    help="The share of the points that a close answer earns.  [default: 0]",
+)
+@common.memory_option
+@common.presenting_on_stdout
+def grade(
+    sheet: Path,
+    answers: Path,
+    output: Path | None,
+    feedback: Path | None,
+    steps: bool,
+    id_column: str | None,
+    close: Decimal,
+    max_memory: int,
+    out: common.Output,
+) -> None:
+    """Mark a class, and sum up its mistakes.
+
+    SHEET is a .bn file with ask lines, or a folder of variants from 'symbn exercise'. ANSWERS is a
+    CSV or XLSX file with a row for each student and a column for each label. An answer that cannot
+    be read is left for a person to review.
+
+    \b
+    Examples:
+      symbn grade quiz.bn quiz_answers.csv -o marks.csv
+      symbn grade quiz.bn answers.xlsx -o marks.xlsx --feedback pages --format html
+      symbn grade variants answers.csv -o marks.csv --close 50%
+    """
+    if steps and feedback is None:
+        raise click.UsageError("--steps is for the pages of --feedback. Name a folder for them.")
+    if output:
+        check_writable(output)
+        common.Output(out.style, path=output).protect(sheet, answers)
+    marks = classes.grade(
+        sheet,
+        answers,
+        id_column=id_column,
+        close=close,
+        max_memory=max_memory,
+        progress=progress_bar(),
+    )
+    for note in marks.notes:
+        click.echo(f"note: {note}", err=True)
+    if output:
+        with progress_bar().task("writing marks"):
+            marks.save(output)
+    if feedback:
+        _write_feedback(marks, feedback, out.style, steps)
+    if out.as_json:
+        for script in marks.scripts:
+            out.add((), script.as_dict)
+    else:
+        out.add([*([] if output else [reports.marks_grid(marks)]), *reports.summary(marks)], dict)
+    out.finish()

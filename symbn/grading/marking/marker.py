@@ -1,0 +1,136 @@
+"""The mark for one answer. Each distinct answer to a question is looked at once."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cached_property
+from typing import Any, Literal, TypeAlias
+
+import sympy
+
+from symbn.errors import ParseError, SymbnError, listing
+from symbn.grading.checking import Key
+from symbn.grading.marking.dates import typed_as
+from symbn.grading.mistakes.attempt import Mistake
+from symbn.grading.papers import Paper, Task
+from symbn.grading.precision import ANY_PRECISION
+from symbn.grading.verdicts import Cause, Check, Verdict, quotation
+from symbn.inference.situation import Options
+from symbn.language.questions import whole
+from symbn.render.documents import plain
+
+Status: TypeAlias = Verdict | Literal["blank", "review"]
+
+_LETTER = re.compile(r"(?i)(?:option |choice )?(?:\(?([a-z])[).:]?|\(?([a-z])\) +(.+))")
+_CALCULATED = re.compile(r"-?[0-9]*[.,][0-9]{9,}")
+
+
+def as_number(points: Decimal) -> int | float:
+    return int(points) if points == int(points) else float(points)
+
+
+@dataclass(frozen=True, eq=False)
+class Mark:
+    answer: str
+    verdict: Status
+    points: Decimal | None
+    """None until a person has looked at it."""
+    check: Check | None = None
+    doubt: str = ""
+    """Why a person must."""
+
+    @property
+    def causes(self) -> list[Cause]:
+        """The likeliest, or the two that explain the answer together."""
+        return self.check.causes[: 1 + self.check.together] if self.check else []
+
+    @cached_property
+    def explanation(self) -> str:
+        if self.check is None:
+            return self.doubt
+        causes = " ".join(f"{cause.name}: {cause.message}" for cause in self.causes)
+        remark = plain(self.check.remark) if self.check.remark else ""
+        return f"{remark} {causes}".strip()
+
+    def as_dict(self) -> dict[str, Any]:
+        points = None if self.points is None else as_number(self.points)
+        data = self.check.as_dict() if self.check else {"causes": []}
+        doubt = {"remark": self.doubt} if self.doubt else {}
+        return data | {"answer": self.answer, "verdict": self.verdict, "points": points, **doubt}
+
+
+class Marker:
+    """For one question of one sheet. A `close` answer earns that share of the points."""
+
+    def __init__(
+        self,
+        paper: Paper,
+        task: Task,
+        close: Decimal,
+        mistakes: Mapping[str, Mistake],
+        options: Options,
+    ) -> None:
+        self.task, self._marks = task, {"": Mark("", "blank", Decimal(0))}
+        self._shares = {"exact": 1, "rounded": 1, "close": close, "wrong": 0}
+        precision = ANY_PRECISION if task.choices else task.terms.precision
+        self.key = Key(paper.document.model, task.line.place, options, precision, mistakes)
+        self._choices = {letter: self.key.check(text) for letter, text in task.choices.items()}
+        if self._choices and not any(check.passes for check in self._choices.values()):
+            raise ParseError(f"none of the choices is right: {self.solution}", task.line.place)
+
+    @cached_property
+    def solution(self) -> str:
+        """The question and its answer, on one line."""
+        letters = "".join(f"({x}) " for x, check in self._choices.items() if check.passes)
+        lines = (line.strip() for line in self.key.expected.text(abridge=True).splitlines())
+        text = re.sub(r"(?<=:); ", " ", "; ".join(filter(None, lines)))
+        return letters + quotation(" ".join(text.split())).text
+
+    def mark(self, answer: str) -> Mark:
+        if answer not in self._marks:
+            self._marks[answer] = self._mark(answer)
+        return self._marks[answer]
+
+    def _mark(self, answer: str) -> Mark:
+        check, doubt = self._read(answer)
+        if check is None or not check.passes:
+            doubt = self._spreadsheets_doing(answer, check) or doubt
+        if check is None or doubt:
+            return Mark(answer, "review", None, doubt=f"'{quotation(answer).text}' {doubt}")
+        points = self.task.terms.points * self._shares[check.verdict]
+        return Mark(answer, check.verdict, points, check)
+
+    def _read(self, answer: str) -> tuple[Check | None, str]:
+        try:
+            return self._chosen(answer) or self.key.check(whole(answer)), ""
+        except SymbnError as error:
+            return None, f"cannot be read: {error.message[:300]}"
+        except Exception as error:  # No answer may cost the rest of the class their marks.
+            return None, f"cannot be checked ({type(error).__name__})."
+
+    def _chosen(self, answer: str) -> Check | None:
+        match = _LETTER.fullmatch(answer) if self._choices else None
+        if match is None:
+            return None
+        check = self._choices.get((match[1] or match[2]).lower())
+        if check is None:
+            raise ParseError(f"the choices are {listing(self._choices, 26)}.")
+        if match[3] and self.key.check(whole(match[3])).passes != check.passes:
+            raise ParseError("its letter and its value do not agree.")
+        return replace(check, answer=f"{answer} ({check.answer})" if match[1] else answer)
+
+    def _spreadsheets_doing(self, answer: str, check: Check | None) -> str:
+        right = self.key.expected.value
+        is_large = isinstance(right, sympy.Expr) and right.is_Rational and right > 1000
+        typed = None if is_large and answer.isdigit() else typed_as(answer)
+        if typed is not None:
+            flipped = ("/".join(text.split("/")[::-1]) for text in typed[:1])
+            fitting = [t for t in (*typed, *flipped) if (c := self._read(t)[0]) and c.passes]
+            guess = f" It may have been {(fitting or typed)[0]}, which is " if typed else ""
+            verdict = ("right." if fitting else "wrong.") if typed else ""
+            return f"is a date or time that a spreadsheet made of the answer.{guess}{verdict}"
+        is_all_but_exact = check is not None and check.verdict == "close" and not check.causes
+        if is_all_but_exact and self.key.precision.is_exact and _CALCULATED.fullmatch(answer):
+            return "may be the exact fraction, which a spreadsheet turned into a decimal."
+        return ""
