@@ -20,6 +20,7 @@ from .formats.peers import (
 )
 from .formats.registry import load, parse, save
 from .grading.checking import check
+from .grading.marking.classes import Marks, grade
 from .grading.mistakes.registry import MISTAKES
 from .grading.verdicts import Check
 from .inference.conversion import joint_of, network_of
@@ -95,6 +96,7 @@ __all__ = [
     "ImpossibleEvidence",
     "Joint",
     "Learned",
+    "Marks",
     "Model",
     "ModelError",
     "Network",
@@ -128,6 +130,7 @@ __all__ = [
     "from_networkx",
     "from_pgmpy",
     "from_pyagrum",
+    "grade",
     "hmm",
     "independences",
     "independent",

@@ -12,7 +12,7 @@ from symbn.render.parts import groups, part_of
 from symbn.render.style import Style
 from symbn.render.text import TextPage
 
-__all__ = ["as_data", "body", "document", "plain", "render"]
+__all__ = ["as_data", "body", "document", "illustrated", "plain", "render"]
 
 
 def _text(blocks: Sequence[Block], dialect: Dialect) -> str:
@@ -53,3 +53,17 @@ def document(text: str, style: Style) -> str:
 
 def render(blocks: Sequence[Block], style: Style) -> str:
     return document(body(blocks, style), style)
+
+
+def illustrated(head: Sequence[Block], picture: str, rest: Sequence[Block], style: Style) -> str:
+    """With a picture after the `head`. It is already in the format: SVG, TikZ or an image link."""
+    if picture and style.format == "latex":
+        picture = f"\\begin{{center}}\n{picture}\\end{{center}}"
+    elif picture and style.format == "html":
+        picture = f'<div class="symbn"><div class="picture">{picture}</div></div>'
+    text = "\n\n".join(filter(None, (body(head, style), picture, body(rest, style))))
+    if picture and style.format == "latex" and style.standalone:
+        from symbn.render import latex
+
+        return latex.document(text, ["tikz"])
+    return document(text, style)

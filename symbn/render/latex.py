@@ -20,7 +20,6 @@ _HEAD = r"""\documentclass[a4paper]{article}
 \usepackage{lmodern}
 \usepackage{amsmath}
 \usepackage[margin=2.2cm]{geometry}
-\begin{document}
 """
 _OPENING = (
     r"\begingroup\raggedright\allowdisplaybreaks\setlength{\parskip}{.5\baselineskip}"
@@ -35,8 +34,9 @@ _LINES_PER_ALIGNMENT, _LINES_PER_TABULAR, _PIECES_PER_PARAGRAPH = 200, 32, 2000
 _INDENTS = ("", r"\quad ", r"\qquad ")
 
 
-def document(text: str) -> str:
-    return f"{_HEAD}\n{text}\n\n\\end{{document}}"
+def document(text: str, packages: Iterable[str] = ()) -> str:
+    more = "".join(f"\\usepackage{{{package}}}\n" for package in packages)
+    return f"{_HEAD}{more}\\begin{{document}}\n\n{text}\n\n\\end{{document}}"
 
 
 def _batches(items: Iterable[T], size: int) -> Iterator[list[T]]:

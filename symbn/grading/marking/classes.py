@@ -42,7 +42,7 @@ class Script:
     @property
     def total(self) -> Decimal | None:
         """Of the answers that could be marked."""
-        points = (mark.points or 0 for mark in self.marks.values())
+        points = (mark.points or Decimal(0) for mark in self.marks.values())
         return sum(points, Decimal(0)) if self.markers else None
 
     @property

@@ -72,17 +72,17 @@ class Marker:
         options: Options,
     ) -> None:
         self.task, self._marks = task, {"": Mark("", "blank", Decimal(0))}
-        self._shares = {"exact": 1, "rounded": 1, "close": close, "wrong": 0}
+        self._shares = {"exact": Decimal(1), "rounded": Decimal(1), "close": close}
         precision = ANY_PRECISION if task.choices else task.terms.precision
         self.key = Key(paper.document.model, task.line.place, options, precision, mistakes)
-        self._choices = {letter: self.key.check(text) for letter, text in task.choices.items()}
-        if self._choices and not any(check.passes for check in self._choices.values()):
+        self.choices = {letter: self.key.check(text) for letter, text in task.choices.items()}
+        if self.choices and not any(check.passes for check in self.choices.values()):
             raise ParseError(f"none of the choices is right: {self.solution}", task.line.place)
 
     @cached_property
     def solution(self) -> str:
         """The question and its answer, on one line."""
-        letters = "".join(f"({x}) " for x, check in self._choices.items() if check.passes)
+        letters = "".join(f"({x}) " for x, check in self.choices.items() if check.passes)
         lines = (line.strip() for line in self.key.expected.text(abridge=True).splitlines())
         text = re.sub(r"(?<=:); ", " ", "; ".join(filter(None, lines)))
         return letters + quotation(" ".join(text.split())).text
@@ -98,7 +98,7 @@ class Marker:
             doubt = self._spreadsheets_doing(answer, check) or doubt
         if check is None or doubt:
             return Mark(answer, "review", None, doubt=f"'{quotation(answer).text}' {doubt}")
-        points = self.task.terms.points * self._shares[check.verdict]
+        points = self.task.terms.points * self._shares.get(check.verdict, 0)
         return Mark(answer, check.verdict, points, check)
 
     def _read(self, answer: str) -> tuple[Check | None, str]:
@@ -110,12 +110,12 @@ class Marker:
             return None, f"cannot be checked ({type(error).__name__})."
 
     def _chosen(self, answer: str) -> Check | None:
-        match = _LETTER.fullmatch(answer) if self._choices else None
+        match = _LETTER.fullmatch(answer) if self.choices else None
         if match is None:
             return None
-        check = self._choices.get((match[1] or match[2]).lower())
+        check = self.choices.get((match[1] or match[2]).lower())
         if check is None:
-            raise ParseError(f"the choices are {listing(self._choices, 26)}.")
+            raise ParseError(f"the choices are {listing(self.choices, 26)}.")
         if match[3] and self.key.check(whole(match[3])).passes != check.passes:
             raise ParseError("its letter and its value do not agree.")
         return replace(check, answer=f"{answer} ({check.answer})" if match[1] else answer)

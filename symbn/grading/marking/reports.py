@@ -37,7 +37,7 @@ def marks_grid(marks: Marks) -> Grid:
 
 
 def _counts(label: str, given: Sequence[Mark]) -> list[object]:
-    counts = Counter(mark.verdict for mark in given)
+    counts = Counter[str](mark.verdict for mark in given)
     points = [mark.points for mark in given if mark.points is not None]
     mean = f"{sum(points) / len(points):.2f}" if points else ""
     return [label, *(counts[status] for status in _STATUSES), mean]

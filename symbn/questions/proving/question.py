@@ -17,7 +17,7 @@ from symbn.questions.inquiries import Inquiry
 from symbn.questions.proving import tasks
 from symbn.questions.proving.prover import prove
 from symbn.questions.proving.results import Verification
-from symbn.questions.proving.verifier import verify
+from symbn.questions.proving.verifier import verify_proof
 
 DOES_NOT_FOLLOW = "does not follow"
 
@@ -48,10 +48,8 @@ class Prove(Inquiry):
         return found.blocks()
 
     def verified(self, proof: str, model: Model) -> Verification:
-        graph = self._graph(model)
-        return verify(
-            proof, goal=self.goal, given=self.premises, model=graph, positive=self.positive
-        )
+        task = self.goal, self.premises, self._graph(model)
+        return verify_proof(proof, *task, positive=self.positive, strict=False, source="the proof")
 
 
 def read(reader: Reader, call: Node) -> Prove:
