@@ -146,3 +146,12 @@ EM_CELLS = 2**22
 
 COMPLETIONS = 2**12
 """The completed rows behind `elbo`."""
+
+VARIANTS, CHOICES = 1_000, 10
+"""Of one exercise, and of one of its questions."""
+
+RANGE_VALUES, RANGE_PLACES = 10_000, 12
+"""The values in the range of a symbol, and the digits of each."""
+
+DRILLS, DRILL_NODES = 40, 20
+"""The statements of one drill, and the size of its graph."""

@@ -1,0 +1,123 @@
+"""`symbn exercise`."""
+
+import random
+from pathlib import Path
+from typing import get_args
+
+import click
+
+from symbn import limits
+from symbn.cli import common
+from symbn.cli.progress import progress_bar
+from symbn.grading.exercises.choices import with_choices
+from symbn.grading.exercises.drills import drills as random_drills
+from symbn.grading.exercises.handouts import KEY, Handouts
+from symbn.grading.exercises.selection import select
+from symbn.grading.exercises.template import Template
+from symbn.inference.situation import Options
+from symbn.render.style import Format, NotationName, Style
+
+_NODES = 6
+_FORMATS: tuple[Format, ...] = ("latex", "html", "markdown")
+
+
+@click.command()
+@click.argument("sheet", required=False, type=click.Path(dir_okay=False, path_type=Path))
+@click.option(
+    "--variants",
+    type=click.IntRange(1, limits.VARIANTS),
+    default=10,
+    metavar="N",
+    help="How many to make.  [default: 10]",
+)
+@click.option(
+    "--seed", type=int, default=0, help="The same seed gives the same files.  [default: 0]"
+)
+@click.option(
+    "--choices",
+    type=click.IntRange(2, limits.CHOICES),
+    metavar="N",
+    help="Set multiple choice, with known mistakes as the wrong choices.",
+)
+@click.option(
+    "--drills",
+    type=click.IntRange(1, limits.DRILLS),
+    metavar="N",
+    help="In place of a SHEET: so many d-separations to decide, on a random graph.",
+)
+@click.option(
+    "--nodes",
+    type=click.IntRange(4, limits.DRILL_NODES),
+    metavar="N",
+    help=f"The size of that graph.  [default: {_NODES}]",
+)
+@click.option(
+    "--format",
+    "formats",
+    type=click.Choice(_FORMATS, case_sensitive=False),
+    multiple=True,
+    help="Of questions and solutions. May be repeated.  [default: all three]",
+)
+@click.option(
+    "--notation",
+    type=click.Choice(get_args(NotationName), case_sensitive=False),
+    default="not",
+    help="P(¬A), Pr(ā) or P(-a).  [default: not]",
+)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="variants",
+    metavar="FOLDER",
+    help="Earlier variants in it are replaced.  [default: variants]",
+)
+@common.memory_option
+def exercise(
+    sheet: Path | None,
+    variants: int,
+    seed: int,
+    choices: int | None,
+    drills: int | None,
+    nodes: int | None,
+    formats: tuple[Format, ...],
+    notation: NotationName,
+    output: Path,
+    max_memory: int,
+) -> None:
+    """Make variants of a sheet, with worked solutions and a key.
+
+    SHEET is a .bn file with symbols and ask lines. A line such as 'p in 0.1..0.4' gives a symbol
+    its range. The numbers are chosen so that the answers are short and differ, and no known mistake
+    gives the right one. 'symbn grade FOLDER ANSWERS' then marks by a column headed variant.
+
+    \b
+    Examples:
+      symbn exercise screening.bn --variants 30 --seed 1
+      symbn exercise screening.bn --choices 4 --format latex -o exam
+      symbn exercise --drills 8 --nodes 7 -o drills
+    """
+    if (sheet is None) == (drills is None):
+        raise click.UsageError("give a SHEET, or --drills for random graphs, but not both.")
+    if (nodes and sheet) or (choices and drills):
+        raise click.UsageError("--nodes goes with --drills, and --choices with a SHEET.")
+    if sheet and sheet.resolve().parent == output.resolve():
+        raise click.UsageError(f"the variants need a folder of their own, apart from {sheet}.")
+    options, chance = Options(max_memory=max_memory, progress=progress_bar()), random.Random(seed)
+    data: dict[Path, Path] = {}
+    if sheet is None:
+        made, notes = random_drills(variants, drills or 1, nodes or _NODES, chance), list[str]()
+    else:
+        template = Template(sheet)
+        (made, notes), data = select(template, variants, seed, options), template.data_files()
+    if choices:
+        every = options.progress.over(made, "finding choices")
+        made = [with_choices(variant, choices, chance, options) for variant in every]
+    style = Style(notation=notation)
+    Handouts(made, sheet or Path(), formats or _FORMATS, style, options).write(output, data)
+    for note in notes:
+        click.echo(f"note: {note}", err=True)
+    click.echo(
+        f"{variants} variant{'s are' if variants > 1 else ' is'} in {output}. Hand out "
+        f"{output / 'questions'}; keep {output / 'solutions'} and {output / KEY}."
+    )
