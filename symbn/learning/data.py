@@ -80,7 +80,7 @@ class Data:
 
     @cached_property
     def is_complete(self) -> bool:
-        return bool(self.codes.min() != MISSING)
+        return bool(self.codes.min(initial=0) != MISSING)
 
     @cached_property
     def hidden(self) -> tuple[Variable, ...]:

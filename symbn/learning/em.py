@@ -5,9 +5,9 @@ No step lowers the likelihood; with pseudocounts α, none lowers the likelihood 
 
 import math
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import count
+from itertools import compress, count
 
 import numpy as np
 from flint import fmpq
@@ -16,9 +16,10 @@ from symbn import limits
 from symbn.algebra.rings import cells
 from symbn.errors import ImpossibleEvidence, QuestionError, TooLarge
 from symbn.learning.data import MISSING, Array, Arrays, Data, Families
-from symbn.learning.estimation import Prior, entries_of, is_numeric, normalised
+from symbn.learning.estimation import Prior, Unseen, entries_of, is_numeric, normalised
 from symbn.learning.posteriors import Split, check_possible, row_counts, split
 from symbn.model.network import Network
+from symbn.model.table import parent_states
 from symbn.model.variable import Variable
 from symbn.progress import SILENT, Progress
 
@@ -57,6 +58,26 @@ def starting_tables(network: Network, hidden: Iterable[Variable], seed: int) -> 
         drawn = cells(weights, table.shape)
         tables[name] = drawn / drawn.sum(axis=-1, keepdims=True)
     return tables
+
+
+def uninformed(network: Network, data: Data) -> Iterator[Unseen]:
+    """The rows of tables that the likelihood cannot depend on: no case that fits their parents'
+    states shows the variable, or anything below it."""
+    tells = {v.name: data.column(v) != MISSING for v in data.variables}
+    for name in reversed(network.dag.order):
+        for child in network.dag.children[name]:
+            tells[name] |= tells[child]
+    for name, table in network.tables.items():
+        fits = np.zeros(table.shape[:-1], dtype=bool)
+        telling = data.taken(tells[name])
+        if table.parents and len(telling):
+            for codes in telling.merged(table.parents).codes.T.tolist():
+                fits[tuple(slice(None) if code == MISSING else code for code in codes)] = True
+        elif len(telling):
+            continue
+        if table.variable.size > 1:
+            rows = compress(parent_states(table.parents), ~fits.ravel())
+            yield from (Unseen(table.family, states) for states in rows)
 
 
 def _check_start(data: Data, families: Families, tables: Arrays) -> None:

@@ -31,6 +31,8 @@ class Reading:
     missing: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
     hidden: tuple[str, ...] = ()
+    keeps_blank_rows: bool = False
+    """A row of only gaps cannot move the best tables, but it does count in a step of EM."""
 
 
 @dataclass(frozen=True)
@@ -164,6 +166,20 @@ class _Loader:
         found = {name: self._take(name) for name in names}
         return {name: found[name] for name in network.tables}
 
+    def _cases(self, data: Data) -> Data:
+        is_counted = data.weights > 0
+        is_case = is_counted & (data.codes.max(axis=0) != MISSING)
+        if not is_case.any():
+            raise ParseError(f"{data.source}: every row is empty or has the count 0. Add cases.")
+        if self._reading.keeps_blank_rows:
+            is_case = is_counted
+        kept = data if is_case.all() else data.taken(is_case)
+        if left_out := data.total - kept.total:
+            self._notes.append(
+                f"rows that show no variable are left out: {left_out} of {data.total} cases."
+            )
+        return kept
+
     def load(self) -> Loaded:
         records, network = self._records, self._network
         columns = self._columns_of(network) if network else {}
@@ -191,11 +207,7 @@ class _Loader:
                 codes[place] = column.positions(variable, kind)
         lines = np.arange(len(weights))
         data = Data(variables, codes, weights, lines, unit, records.source, records.where)
-        # A row that shows nothing has probability 1 under any tables, and so is no case.
-        is_case = (weights > 0) & (codes.max(axis=0) != MISSING)
-        if not is_case.any():
-            raise ParseError(f"{records.source}: every row is empty or has the count 0. Add cases.")
-        data = data if is_case.all() else data.taken(is_case)
+        data = self._cases(data)
         # Rows that differ only in a column that is not used, or in spelling, are one row.
         is_distinct = len(variables) == len(records.header) and len(data) > limits.COMPLETIONS
         return Loaded(data if is_distinct else data.merged(variables), network, tuple(self._notes))

@@ -1,6 +1,6 @@
 """Tables for a given graph: by counting, or by EM."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -9,11 +9,12 @@ from symbn.derivation.records import Block
 from symbn.errors import listing
 from symbn.learning import em
 from symbn.learning.data import Arrays, Data, Families
-from symbn.learning.estimation import Prior, estimate, is_numeric
+from symbn.learning.estimation import Prior, Unseen, estimate, is_numeric
 from symbn.learning.likelihood import Likelihood, numeric_likelihood
 from symbn.learning.working import filling, phrases
 from symbn.learning.working.counting import counting_working
 from symbn.model.network import Network
+from symbn.model.rows import row_label
 from symbn.progress import Progress
 from symbn.questions.learning.result import Fit
 
@@ -91,4 +92,28 @@ def notes_on_start(network: Network, data: Data, start: Arrays, seed: int) -> It
             yield (
                 f"the starting tables treat all states of {variable} alike, so EM can never tell "
                 "them apart. Start from tables that differ."
+            )
+
+
+def _labels(rows: Sequence[Unseen]) -> str:
+    labels = (row_label(family[-1], family[:-1], states) for family, states in rows[:3])
+    return "; ".join(labels) + f" and {phrases.counted(len(rows) - 3, 'more row')}" * (
+        len(rows) > 3
+    )
+
+
+def notes_on_rows(fit: Fit, data: Data, prior: Prior) -> Iterator[str]:
+    """On the rows of tables that the data do not decide."""
+    if fit.unseen:
+        yield (
+            f"{_labels(fit.unseen)} {'are' if fit.unseen[1:] else 'is'} undefined: no case has "
+            "those states of the parents. The model has symbols there, called undefined_…. For "
+            "numbers, add cases or use --pseudocount 1."
+        )
+    if not data.is_complete and not prior:
+        undefined = set(fit.unseen)
+        if rows := [row for row in em.uninformed(fit.network, data) if row not in undefined]:
+            yield (
+                f"the data say nothing about {_labels(rows)}: every case that may have those "
+                "states of the parents has a gap there. EM leaves such a row as it started."
             )

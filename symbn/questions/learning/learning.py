@@ -1,6 +1,6 @@
 """`learn`: picks one of the four cells, by whether the graph is known and the data complete."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from os import PathLike
 from typing import Any, Literal, TypeAlias, get_args
@@ -22,7 +22,6 @@ from symbn.learning.working.filling import rounds_working
 from symbn.model.base import Model
 from symbn.model.constructors import bare_graph
 from symbn.model.network import Network
-from symbn.model.rows import row_label
 from symbn.progress import SILENT, Progress
 from symbn.questions.learning import fitting, graphs
 from symbn.questions.learning.columns import Reading, load_data
@@ -97,7 +96,8 @@ def network_for(model: Model | str | PathLike[str]) -> Network:
 
 
 def reading_for(count: str | None, *lists: Names) -> Reading:
-    return Reading(count, *((own,) if isinstance(own, str) else tuple(own) for own in lists))
+    missing, ignore, hidden = ((own,) if isinstance(own, str) else own for own in lists)
+    return Reading(count, tuple(map(str, missing)), tuple(ignore), tuple(hidden))
 
 
 def _refuse(reason: str, **given: Any) -> None:
@@ -117,16 +117,6 @@ def check_choice(name: str, value: str | None, kind: Any) -> None:
 def _check_whole(name: str, value: int | None, least: int, most: int) -> None:
     if value is not None and not (isinstance(value, int) and least <= value <= most):
         raise QuestionError(f"{name} must be from {least} to {most:,}, and not {value!r}.")
-
-
-def _note_on_undefined(fit: Fit) -> list[str]:
-    rows = [row_label(family[-1], family[:-1], states) for family, states in fit.unseen[:3]]
-    more = f" and {len(fit.unseen) - 3:,} more rows" * (len(fit.unseen) > 3)
-    return [
-        f"{'; '.join(rows)}{more} {'is' if len(rows) == 1 else 'are'} undefined: no case has those "
-        "states of the parents. The model has symbols there, called undefined_…. For numbers, add "
-        "cases or use --pseudocount 1."
-    ] * bool(rows)
 
 
 def learn(
@@ -179,7 +169,8 @@ def learn(
 
     network = None if model is None else network_for(model)
     with progress.task("reading the data"):
-        loaded = load_data(data, network, reading_for(count, missing, ignore, hidden))
+        reading = reading_for(count, missing, ignore, hidden)
+        loaded = load_data(data, network, replace(reading, keeps_blank_rows=bool(iterations)))
     cases, notes = loaded.data, list(loaded.notes)
     variables = cases.variables
     start = loaded.network or bare_graph([], variables)
@@ -213,5 +204,5 @@ def learn(
         else:
             choice, fit = search.with_gaps(cases, start, prior, seed)
     fit = fit or fitting.by_counting(cases, checked(choice.families), prior)
-    notes += _note_on_undefined(fit)
+    notes += fitting.notes_on_rows(fit, cases, prior)
     return Learned(fit.network, value_of(cases.total), tuple(notes), fit, choice)
