@@ -1,6 +1,7 @@
 """Which reader or writer a file gets, by its suffix."""
 
 import importlib
+import textwrap
 import warnings
 from os import PathLike
 from pathlib import Path
@@ -95,13 +96,14 @@ def check_writable(path: Path) -> None:
         )
 
 
-def save_document(document: Document, path: Path) -> list[str]:
-    """Gives notes on what the format could not hold."""
+def save_document(document: Document, path: Path, comment: str = "") -> list[str]:
+    """Gives notes on what the format could not hold. A `.bn` file opens with the `comment`."""
     check_writable(path)
     suffix, lines = files.suffix(path), document.sheet_lines()
     notes: list[str] = []
     if suffix == ".bn":
         text = _module("bn").write(document.model) + "\n".join(["", *lines, ""]) * bool(lines)
+        text = "".join(f"# {line}\n" for line in textwrap.wrap(comment, 98)) + text
     else:
         text, notes = _module(_READERS[suffix]).write(document.model)
         notes += [f"{path} holds only the model, without the ask and check lines."] * bool(lines)

@@ -170,9 +170,8 @@ def test_a_row_of_only_gaps_counts_in_a_step_but_not_in_the_end():
 def test_a_row_that_only_keeps_its_start_is_named(iterations):
     rows = [["A", "B", "C"], ["true", "true", "true"], ["false", "?", "?"]]
     model = symbn.parse("A -> B -> C")
-    assert (
-        "nothing about P(B | A=false)" in symbn.learn(rows, model, iterations=iterations).notes[1]
-    )
+    note = symbn.learn(rows, model, iterations=iterations).notes[1]
+    assert "nothing about P(B | ¬A); P(C | ¬B):" in note
     rows[2][2] = "false"
     assert "nothing" not in " ".join(symbn.learn(rows, model, iterations=iterations).notes)
 

@@ -9,7 +9,8 @@ import click
 
 from symbn.cli import common
 from symbn.cli.progress import progress_bar
-from symbn.formats.registry import save
+from symbn.formats.registry import check_writable, save_document
+from symbn.language.model_file import Document
 from symbn.learning.scores import ScoreName
 from symbn.questions.learning import learning
 
@@ -87,13 +88,16 @@ def learn(
       symbn learn weather.csv --structure best --score k2 --forbid 'Wet -> Rain'
     """
     common.Output(out.style, path=output).protect(data, model)
+    if output:
+        check_writable(output)
     start = common.open_document(model).model if model else None
     progress = progress_bar()
     learned = learning.learn(data, start, **options, progress=progress)
     for note in learned.notes:
         click.echo(f"note: {note}", err=True)
     if output:
-        save(learned.model, output)
+        for note in save_document(Document(learned.model), output, learned.summary):
+            click.echo(f"note: {note}", err=True)
     digits = out.style.digits
     out.add(partial(learned.blocks, steps, digits), partial(learned.as_dict, digits, steps))
     out.finish()

@@ -15,6 +15,7 @@ _USAGE = {
     "bic_score": 'bic_score("data.csv")',
     "elbo": 'elbo("data.csv", q: "guess.bn")',
     "chow_liu": 'chow_liu("data.csv")',
+    "best_graph": 'best_graph("data.csv", score: k2)',
     "learned": 'learned(P(A | B); "data.csv", pseudocount: 1)',
     "empirical": 'empirical(MI(A; B); "data.csv")',
 }

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from symbn import limits
-from symbn.errors import ParseError, TooLarge, UnknownName, listing, nearest, suggestion
+from symbn.errors import ParseError, QuestionError, TooLarge, UnknownName, listing, nearest, suggestion
 from symbn.learning.data import MISSING, Array, Data, weights_of
 from symbn.model.names import folded
 from symbn.model.network import Network
@@ -20,6 +20,7 @@ _COUNTS = ("count", "counts")
 _PERHAPS_COUNTS = ("freq", "frequency", "n", "cases")
 _WEIGHTS = "weight"
 """As `symbn sample` writes them. Without a model it is more likely someone's weight."""
+_TOTALS = frozenset({"", "total", "totals", "grand total", "sum", "all"})
 _MOST_UNIT_BITS = 3_000
 
 
@@ -110,7 +111,27 @@ class _Loader:
                 )
         scaled = [count.p * (unit // count.q) for count in counts]
         rows = zip(column.codes.tolist(), times.tolist(), strict=True)
-        return weights_of([scaled[code] * own for code, own in rows]), unit
+        weights = weights_of([scaled[code] * own for code, own in rows])
+        self._refuse_total(weights, place)
+        return weights, unit
+
+    def _refuse_total(self, weights: Array, place: int) -> None:
+        tally, last = self._records.tally, len(weights) - 1
+        cells = (own[tally.codes[last, at]] for at, own in enumerate(tally.texts) if at != place)
+        is_total = _TOTALS.issuperset(folded(cell).rstrip(":") for cell in cells)
+        if is_total and last > 1 and 2 * weights[last] == weights.sum():
+            raise ParseError(
+                f"{self._records.where(last, place)}: this row is the total of the others, and "
+                "would count them twice. Remove it."
+            )
+
+    def _check_headings(self, columns: dict[str, Column | None]) -> None:
+        """Without a model, only this tells a header from a first case."""
+        if len(columns) > 1 and all(own and name in own.shown for name, own in columns.items()):
+            raise ParseError(
+                f"{self._records.where(None)}: each heading is also a value in its column, so "
+                "this looks like a case. Add a first row with the names of the variables."
+            )
 
     def _inferred(self, name: str, column: Column, cases: float) -> Variable:
         variable = column.variable(name, cases)
@@ -141,7 +162,13 @@ class _Loader:
         )
         informed = network.dag.with_ancestors(present)
         unused = [records.header[place] for place in self._free]
+        ignored = set(map(self._named, self._reading.ignore))
         for name in absent:
+            if name not in said and records.find_column(name) in ignored:
+                raise QuestionError(
+                    f"{name} is a variable of the model, so its column cannot be ignored. To learn "
+                    f"as if it were never observed, use --hidden {name}."
+                )
             near = nearest(name, unused)
             if name not in said and (near or network.tables[name].is_bare or name not in informed):
                 hint = (
@@ -197,6 +224,7 @@ class _Loader:
         else:
             headings = [records.header[place] for place in self._free]
             columns = {name: self._take(name) for name in headings}
+            self._check_headings(columns)
             variables = tuple(self._inferred(n, c, cases) for n, c in columns.items() if c)
         if not any(columns.values()):
             raise ParseError(f"{records.where(None)}: no column is left to learn from.")

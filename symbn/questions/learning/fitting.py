@@ -97,9 +97,8 @@ def notes_on_start(network: Network, data: Data, start: Arrays, seed: int) -> It
 
 def _labels(rows: Sequence[Unseen]) -> str:
     labels = (row_label(family[-1], family[:-1], states) for family, states in rows[:3])
-    return "; ".join(labels) + f" and {phrases.counted(len(rows) - 3, 'more row')}" * (
-        len(rows) > 3
-    )
+    more = f" and {phrases.counted(len(rows) - 3, 'more row')}" * (len(rows) > 3)
+    return "; ".join(labels) + more
 
 
 def notes_on_rows(fit: Fit, data: Data, prior: Prior) -> Iterator[str]:

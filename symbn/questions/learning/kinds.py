@@ -18,7 +18,11 @@ from symbn.language import structure
 from symbn.language.questions import Reader
 from symbn.language.syntax import Node
 from symbn.learning.data import Data, value_of
-from symbn.learning.search import Constraints
+from symbn.learning.scores import Scorer
+from symbn.learning.working.phrases import edges_text
+from symbn.model.dag import Cycle, Dag
+from symbn.questions.learning.graphs import BestGraph
+from symbn.learning.search import Constraints, best_graphs
 from symbn.learning.trees import Tree, chow_liu, is_best
 from symbn.learning.working.filling import bound_working
 from symbn.learning.working.graphs import link_path, tree_working
@@ -30,15 +34,16 @@ from symbn.questions.answer import Answer
 from symbn.questions.asking import answer
 from symbn.questions.inquiries import Inquiry
 from symbn.questions.learning import measures
-from symbn.questions.learning.learning import learn, reading_for
+from symbn.questions.learning.learning import criterion_for, learn, reading_for
 from symbn.questions.registry import reader_for
 from symbn.render.outcome import Outcome
 
 _READING = ("count", "missing", "hidden")
-_NUMBERS = ("ess", "pseudocount", "iterations", "seed")
+_UNQUOTED = ("ess", "pseudocount", "iterations", "seed", "structure", "score")
 _OPTIONS = {
     "bdeu_score": ("ess",),
     "elbo": ("q",),
+    "best_graph": ("score", "ess"),
     "learned": ("pseudocount", "iterations", "structure", "score", "ess", "seed"),
 }
 
@@ -64,12 +69,12 @@ class _Call:
 
     def paired(self, model: Model) -> tuple[Network, Data]:
         count, missing, hidden = map(self.options.get, _READING)
-        reading = reading_for(count, missing or (), (), hidden or ())
+        reading = reading_for(count, missing or (), (), hidden or (), keeps_blank_rows=self.word == "elbo")
         return measures.paired(model, self.path(), reading)
 
     def text(self, *question: ex.Question) -> rec.Text:
         options = "".join(
-            f", {key}: {value if key in _NUMBERS else quoted(value)}"
+            f", {key}: {value if key in _UNQUOTED and ':' not in value else quoted(value)}"
             for key, value in self.options.items()
         )
         inner = (*question, "; ") if question else ()
@@ -145,6 +150,45 @@ class _BestTree(Inquiry):
 
 
 @dataclass(frozen=True, eq=False)
+class _BestGraph(Inquiry):
+    call: _Call
+    model: Model
+
+    def text(self) -> rec.Text:
+        return self.call.text()
+
+    @cached_property
+    def _best(self) -> BestGraph:
+        data, options = self.call.paired(self.model)[1], self.call.options
+        measures.check_complete(data, self.call.word)
+        scorer = Scorer(data, criterion_for(data, options.get("score"), options.get("ess")))
+        tied = best_graphs(scorer, Constraints())
+        return BestGraph(scorer.named(tied[0]), scorer, Constraints(), tied)
+
+    def answer(self, evaluator: Evaluator, text: str) -> Answer:
+        best = self._best
+        shown = [Outcome((self, ": ", *edges_text(best.families)))]
+        shown += [Outcome(("one of several graphs that tie",), indent=2)] * (best.ties > 1)
+        families = best.families.values()
+        edges = [f"{parent} -> {own[-1]}" for own in families for parent in own[:-1]]
+        return Answer(text, edges, _shown=shown, _keys={"ties": str(best.ties)})
+
+    def working(self, evaluator: Evaluator, found: Answer, manner: Manner) -> list[rec.Block]:
+        return [*self._best.working(), *found.blocks()]
+
+    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
+        """Any graph that ties."""
+        scorer, edges = self._best.scorer, structure.graph(reader.sentences, claimed)[1]
+        parents = {name: [a for a, b in edges if b == name] for name in scorer.data.places}
+        try:
+            Dag(parents)
+        except Cycle:
+            return False
+        masks = (sum(1 << scorer.data.places[name] for name in own) for own in parents.values())
+        return scorer.compare(enumerate(masks), enumerate(self._best.tied[0])) >= 0
+
+
+@dataclass(frozen=True, eq=False)
 class _OnData(Inquiry):
     """Another question, asked of a model that was made from the data."""
 
@@ -214,6 +258,8 @@ def _options(word: str, items: Iterable[Node]) -> dict[str, str]:
             )
         value = item.children[1]
         found[key] = value.text if value.is_name else value.source
+        if key in ("structure", "score"):
+            found[key] = found[key].lower()
     return found
 
 
@@ -225,8 +271,10 @@ def read(reader: Reader, node: Node) -> ex.Question:
         raise reader.misused(node)
     folder = Path(node.place.source or "").parent
     call = _Call(word, items[0].text, folder, _options(word, items[1:]))
+    if word in ("chow_liu", "best_graph"):
+        return (_BestTree if word == "chow_liu" else _BestGraph)(call, reader.model)
     if not has_question:
-        return _BestTree(call, reader.model) if word == "chow_liu" else _Measured(call)
+        return _Measured(call)
     with located(items[0].place):
         model, steps = (_learned if word == "learned" else _empirical)(call, reader.model)
     line = Node("sections", node.children[0].place, children=node.children[:1])

@@ -1,9 +1,9 @@
 """`learn`: picks one of the four cells, by whether the graph is known and the data complete."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from os import PathLike
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, Literal, TypeAlias, cast, get_args
 
 from flint import fmpq
 
@@ -95,9 +95,9 @@ def network_for(model: Model | str | PathLike[str]) -> Network:
     return found
 
 
-def reading_for(count: str | None, *lists: Names) -> Reading:
+def reading_for(count: str | None, *lists: Names, keeps_blank_rows: bool = False) -> Reading:
     missing, ignore, hidden = ((own,) if isinstance(own, str) else own for own in lists)
-    return Reading(count, tuple(map(str, missing)), tuple(ignore), tuple(hidden))
+    return Reading(count, tuple(map(str, missing)), tuple(ignore), tuple(hidden), keeps_blank_rows)
 
 
 def _refuse(reason: str, **given: Any) -> None:
@@ -117,6 +117,20 @@ def check_choice(name: str, value: str | None, kind: Any) -> None:
 def _check_whole(name: str, value: int | None, least: int, most: int) -> None:
     if value is not None and not (isinstance(value, int) and least <= value <= most):
         raise QuestionError(f"{name} must be from {least} to {most:,}, and not {value!r}.")
+
+
+def criterion_for(
+    data: Data, score: str | None, ess: Entry | None, edge_prior: Weights = ()
+) -> Criterion:
+    check_choice("score", score, ScoreName)
+    is_counted = data.is_complete and data.unit == 1
+    name = cast(ScoreName, score or ("bdeu" if ess is not None or is_counted else "bic"))
+    if name != "bdeu":
+        _refuse("is for --score bdeu.", ess=ess)
+    if name != "bic" and not data.is_complete:
+        raise QuestionError("data with gaps are scored by BIC alone. Use --score bic.")
+    size = fmpq(1) if ess is None else positive_fraction(ess, "the equivalent sample size")
+    return Criterion(name, size, *edge_weights(edge_prior, data.variables))
 
 
 def learn(
@@ -169,8 +183,8 @@ def learn(
 
     network = None if model is None else network_for(model)
     with progress.task("reading the data"):
-        reading = reading_for(count, missing, ignore, hidden)
-        loaded = load_data(data, network, replace(reading, keeps_blank_rows=bool(iterations)))
+        reading = reading_for(count, missing, ignore, hidden, keeps_blank_rows=bool(iterations))
+        loaded = load_data(data, network, reading)
     cases, notes = loaded.data, list(loaded.notes)
     variables = cases.variables
     start = loaded.network or bare_graph([], variables)
@@ -186,15 +200,9 @@ def learn(
         elif iterations:
             notes.append("the data are complete, so EM is the same as counting.")
     else:
-        score = score or ("bdeu" if ess or (cases.is_complete and cases.unit == 1) else "bic")
-        if score != "bdeu":
-            _refuse("is for --score bdeu.", ess=ess)
-        if score != "bic" and not cases.is_complete:
-            raise QuestionError("data with gaps are scored by BIC alone. Use --score bic.")
-        size = fmpq(1) if ess is None else positive_fraction(ess, "the equivalent sample size")
         search = _Search(
             structure or ("best" if len(variables) <= _SEARCHED_BY_DEFAULT else "climb"),
-            Criterion(score, size, *edge_weights(edge_prior, variables)),
+            criterion_for(cases, score, ess, edge_prior),
             Constraints(edges_of(require, variables), edges_of(forbid, variables), max_parents),
             root and scope_of(variables).variable(root).name,
             progress,

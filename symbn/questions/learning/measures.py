@@ -104,5 +104,6 @@ def elbo(
 ) -> Terms:
     """The three terms of EM's bound, exactly. `q` is a model of the gaps, which is conditioned on
     as much of each row as it has variables for. Without one, q is the posterior."""
-    found = bound_for(*paired(model, data, reading_for(count, missing, (), hidden)), q)
+    reading = reading_for(count, missing, (), hidden, keeps_blank_rows=True)
+    found = bound_for(*paired(model, data, reading), q)
     return Terms(found.log_likelihood, found.lower_bound, found.divergence)

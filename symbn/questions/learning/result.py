@@ -8,6 +8,8 @@ from typing import Any
 
 from symbn.algebra.numbers import Value
 from symbn.algebra.printing import decimal, python_text
+from symbn.derivation import expressions as ex
+from symbn.model.events import Is, Ranging
 from symbn.derivation import records as rec
 from symbn.learning.estimation import Unseen
 from symbn.learning.likelihood import Likelihood
@@ -161,13 +163,16 @@ class Learned:
         def cell(value: Value) -> rec.Text:
             return (f"≈ {decimal(value, digits)[0]}" if value.is_number else "undefined",)
 
-        yield phrases.table_grid(family, table.values, cell, total=False)
+        given = tuple(map(Ranging, table.parents))
+        columns = (ex.Probability(Is(table.variable, s), given) for s in table.variable.states)
+        grid = phrases.table_grid(family, table.values, cell, total=False)
+        yield phrases.grid([*table.parents, *columns], grid.rows)
 
     def _tables(self, digits: int) -> Iterator[rec.Block]:
         tables = self.model.tables.values()
         entries = sum(table.free_parameters * 2 for table in tables)
         if entries > _MOST_ENTRIES_SHOWN:
-            yield rec.remark("The tables are too large to show. The saved model holds them.")
+            yield rec.remark("The tables are too large to show. Save the model to see them.")
             return
         longest = max(phrases.digits_of(v) for t in tables for v in t.values.flat)
         is_long = longest > phrases.READABLE_DIGITS and not self._fit_is_symbolic

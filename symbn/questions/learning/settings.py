@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
+import sympy
 from flint import fmpq
 
 from symbn.algebra.numbers import Entry, Value, exact
@@ -84,11 +85,19 @@ def _pseudocount(label: str, value: Value, variables: Sequence[Variable]) -> Pse
         return Pseudocount(value, plain[0].variable, states)
 
 
+def _is_negative(value: Value) -> bool:
+    positive = {symbol: sympy.Dummy(positive=True) for symbol in value.free_symbols}
+    return bool(value.xreplace(positive).is_negative)
+
+
 def prior_of(pseudocount: Weights, variables: Sequence[Variable]) -> Prior:
     rules = []
     for label, entry in _by_label(pseudocount, "pseudocount").items():
         value = _value(entry)
-        if value.is_number and not (value.is_Rational and 0 <= value < 1e100):
+        if any(variable.name == str(value) for variable in variables):
+            raise QuestionError(f"{value} is a variable. Give its pseudocount, as in '{value}: 1'.")
+        is_fit = value.is_Rational and 0 <= value < 1e100 if value.is_number else not _is_negative(value)
+        if not is_fit:
             raise QuestionError(
                 f"a pseudocount is a fraction that is not negative, or a symbol, and not {entry}."
             )

@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from os import PathLike
+from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
 from symbn.algebra.numbers import Value, read_number
 from symbn.errors import ParseError
+from symbn.formats.files import suffix
 from symbn.formats.sheets import Sheet, Tally
 from symbn.formats.sheets.cells import heading_key
 
@@ -131,6 +133,10 @@ def _cells(rows: Iterable[Any], header: list[Any]) -> Iterator[Sequence[Any]]:
 
 def records_of(source: Source, expected: Collection[str]) -> Records:
     if isinstance(source, str | PathLike):
+        if suffix(Path(source)) in (".bn", ".bif"):
+            raise ParseError(
+                f"{source} is a model, and data are a CSV or XLSX file. Give it with --model."
+            )
         return _File(source, expected)
     frame: Any = source
     if hasattr(frame, "itertuples"):
