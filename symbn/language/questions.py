@@ -207,7 +207,7 @@ class Reader(Formulas):
             "limit": self._limit,
         }
         if name == "solve" or self._kind(node.text):
-            raise ParseError(f"{node.text} gives no number, so it must be the whole question.")
+            raise ParseError(f"{node.text} is no part of a formula: it must be the whole question.")
         if name in ("do", *_SOFT):
             raise _misused(node)
         return readers.get(name, super().call)(node)

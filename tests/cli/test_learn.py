@@ -75,6 +75,10 @@ def test_a_workbook_rows_and_a_data_frame_are_read_like_the_file(learn):
     assert symbn.learn(frame, "cancer.bn").as_dict() == expected
 
 
+def test_a_header_that_looks_like_a_case_gets_a_note(learn):
+    assert "If this row is a case" in from_text(learn, "hot,wet\ncold,wet\nhot,dry").stderr
+
+
 def test_none_and_na_are_states_unless_they_are_called_missing(learn):
     def states(*words):
         found = json.loads(from_text(learn, "A\nNone\nNA\nx\n?\n", "--json", *words).stdout)
@@ -87,7 +91,10 @@ def test_none_and_na_are_states_unless_they_are_called_missing(learn):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("Asbestos,Smoking,Cancer\n0,1,1\n\n0,1,2", "row 4, column C (Cancer): Cancer has no state"),
+        (
+            "Asbestos,Smoking,Cancer\n0,1,1\n\n0,1,2",
+            "row 4, column C (Cancer): Cancer has no state",
+        ),
         ("Asbestos,Smoking,Cancer\n0,NA,1", "--missing 'NA'"),
         ("Asbestos,Smokng,Cancer\n0,1,1", "row 1: the column Smoking is missing. Is 'Smokng'"),
         ("Asbestos,Smoking\n0,1", "row 1: the column Cancer is missing"),
@@ -102,7 +109,6 @@ def test_none_and_na_are_states_unless_they_are_called_missing(learn):
         ("Name\n" + "\n".join(f"n{n}" for n in range(20)), "looks like a label"),
         ("A,B\nx,?\ny,", "column B (B): this column has no values"),
         ("A,A\nx,y", "both headed 'A'"),
-        ("hot,wet\ncold,wet\nhot,dry", "Add a first row with the names"),
         ("A,B\n", "no rows below the header"),
         ("", "is empty"),
     ],

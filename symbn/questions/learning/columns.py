@@ -7,7 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from symbn import limits
-from symbn.errors import ParseError, QuestionError, TooLarge, UnknownName, listing, nearest, suggestion
+from symbn.errors import (
+    ParseError,
+    QuestionError,
+    TooLarge,
+    UnknownName,
+    listing,
+    nearest,
+    suggestion,
+)
 from symbn.learning.data import MISSING, Array, Data, weights_of
 from symbn.model.names import folded
 from symbn.model.network import Network
@@ -128,9 +136,9 @@ class _Loader:
     def _check_headings(self, columns: dict[str, Column | None]) -> None:
         """Without a model, only this tells a header from a first case."""
         if len(columns) > 1 and all(own and name in own.shown for name, own in columns.items()):
-            raise ParseError(
-                f"{self._records.where(None)}: each heading is also a value in its column, so "
-                "this looks like a case. Add a first row with the names of the variables."
+            self._notes.append(
+                f"{self._records.where(None)}: each heading is also a value in its column. If "
+                "this row is a case, add one above it with the names of the variables."
             )
 
     def _inferred(self, name: str, column: Column, cases: float) -> Variable:

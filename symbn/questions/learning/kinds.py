@@ -19,14 +19,13 @@ from symbn.language.questions import Reader
 from symbn.language.syntax import Node
 from symbn.learning.data import Data, value_of
 from symbn.learning.scores import Scorer
-from symbn.learning.working.phrases import edges_text
-from symbn.model.dag import Cycle, Dag
-from symbn.questions.learning.graphs import BestGraph
 from symbn.learning.search import Constraints, best_graphs
 from symbn.learning.trees import Tree, chow_liu, is_best
 from symbn.learning.working.filling import bound_working
 from symbn.learning.working.graphs import link_path, tree_working
+from symbn.learning.working.phrases import edges_text
 from symbn.model.base import Model
+from symbn.model.dag import Cycle, Dag
 from symbn.model.joint import Joint
 from symbn.model.names import quoted
 from symbn.model.network import Network
@@ -34,6 +33,7 @@ from symbn.questions.answer import Answer
 from symbn.questions.asking import answer
 from symbn.questions.inquiries import Inquiry
 from symbn.questions.learning import measures
+from symbn.questions.learning.graphs import BestGraph
 from symbn.questions.learning.learning import criterion_for, learn, reading_for
 from symbn.questions.registry import reader_for
 from symbn.render.outcome import Outcome
@@ -69,7 +69,9 @@ class _Call:
 
     def paired(self, model: Model) -> tuple[Network, Data]:
         count, missing, hidden = map(self.options.get, _READING)
-        reading = reading_for(count, missing or (), (), hidden or (), keeps_blank_rows=self.word == "elbo")
+        reading = reading_for(
+            count, missing or (), (), hidden or (), keeps_blank_rows=self.word == "elbo"
+        )
         return measures.paired(model, self.path(), reading)
 
     def text(self, *question: ex.Question) -> rec.Text:

@@ -9,12 +9,12 @@ from typing import Any
 from symbn.algebra.numbers import Value
 from symbn.algebra.printing import decimal, python_text
 from symbn.derivation import expressions as ex
-from symbn.model.events import Is, Ranging
 from symbn.derivation import records as rec
 from symbn.learning.estimation import Unseen
 from symbn.learning.likelihood import Likelihood
 from symbn.learning.working import phrases
 from symbn.learning.working.counting import likelihood_lines
+from symbn.model.events import Is, Ranging
 from symbn.model.network import Network
 from symbn.model.rows import row_label
 from symbn.model.table import Table, parent_states

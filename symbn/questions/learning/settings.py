@@ -96,7 +96,9 @@ def prior_of(pseudocount: Weights, variables: Sequence[Variable]) -> Prior:
         value = _value(entry)
         if any(variable.name == str(value) for variable in variables):
             raise QuestionError(f"{value} is a variable. Give its pseudocount, as in '{value}: 1'.")
-        is_fit = value.is_Rational and 0 <= value < 1e100 if value.is_number else not _is_negative(value)
+        is_fit = (
+            value.is_Rational and 0 <= value < 1e100 if value.is_number else not _is_negative(value)
+        )
         if not is_fit:
             raise QuestionError(
                 f"a pseudocount is a fraction that is not negative, or a symbol, and not {entry}."
