@@ -1,7 +1,6 @@
 """Loading large networks, against pyAgrum: the bnlearn BIF files, and the same as XMLBIF and NET.
 
-Both read the same unpacked file. symbn holds each table as integers; the last column is the time
-that it takes on top to put every table over one denominator, which a question does to those it uses.
+Both read the same unpacked file, up to a model that is ready for questions.
 """
 
 import gzip

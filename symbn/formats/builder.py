@@ -88,6 +88,15 @@ class Builder:
     def evidence(self, name: str) -> None:
         self.remark("the saved evidence on {} is not applied. Put it in the question.", name)
 
+    def doubt_order(self, family: Family) -> None:
+        """For aGrUM's XDSL and UAI. A later version may mend them, so they cannot be corrected."""
+        if len(family.parents) > 1:
+            self.remark(
+                "it seems that pyAgrum wrote this, which in this format lists parents in reverse. "
+                "The tables of {} may be wrong. Save the network from pyAgrum as BIF.",
+                family.variable,
+            )
+
     def declare(self, name: str, states: Iterable[str], position: int = 0) -> None:
         with self.at(position):
             if name in self._variables:

@@ -100,7 +100,7 @@ class _Graph:
     def _operand(self, defaults: dict[str, str], depth: int) -> list[str]:
         if self.scanner.accept(_GROUP):
             return self.statements(defaults, depth + 1)
-        node = self.scanner.expect(_NODE, "'}' or a node, in quotes if its name has signs,")
+        node = self.scanner.expect(_NODE, "'}' or a node (a name with signs needs quotes)")
         self.nodes.setdefault(unquoted(node[1]), node.start())
         return [unquoted(node[1])]
 

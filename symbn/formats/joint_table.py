@@ -48,7 +48,7 @@ class _Reader:
         self._sheet = sheet = Sheet(path, _HEADINGS)
         self._rows = list(islice(sheet.rows(), limits.SHEET_WORLDS + 1))
         if len(self._rows) > limits.SHEET_WORLDS:
-            raise TooLarge(f"a joint table may have {limits.SHEET_WORLDS:,} rows at most.")
+            raise TooLarge(f"{path}: a joint table may have {limits.SHEET_WORLDS:,} rows at most.")
         if len(sheet.header) < 2 or not self._rows:
             raise ModelError(
                 f"{sheet.where(sheet.header_row)}: a joint table has a column for each variable "
@@ -93,7 +93,7 @@ class _Reader:
     def _check_guess(self) -> None:
         """Raw data and two-way tables also end in a column of numbers."""
         sheet, rows = self._sheet, self._rows[:_PREVIEW_ROWS]
-        last = [sheet.number(row.cells[self._column]) for row in rows]
+        last = [self._number(row, self._column) for row in rows]
         if not all(value is not None and value.is_Integer for value in last):
             return
         first, *inner = self._named
@@ -126,7 +126,7 @@ class _Reader:
         kinds = list(map(_kind, sheet.header))
         last = len(kinds) - 1
         columns = {
-            at: [sheet.number(row.cells[at]) or ZERO for row in rows]
+            at: [self._number(row, at) or ZERO for row in rows]
             for at, kind in enumerate(kinds)
             if kind or at == last
         }
@@ -147,6 +147,12 @@ class _Reader:
         # Counts are exact, where the probabilities beside them are rounded.
         return sorted(alike, key=lambda at: (kinds[at] not in _COUNTS, at != best))
 
+    def _number(self, row: Row, column: int, *, is_count: bool = False) -> Value | None:
+        try:
+            return self._sheet.number(row.cells[column], is_count=is_count)
+        except SymbnError as error:
+            raise self._error(row, column, error.message) from None
+
     def _value(self, row: Row) -> Value:
         text = row.cells[self._column]
         if isinstance(text, DateCell):
@@ -155,10 +161,7 @@ class _Reader:
                 self._column,
                 f"the spreadsheet has made a date of this ({text}). Type a fraction as =1/3.",
             )
-        try:
-            value = self._sheet.number(text, is_count=self._kind in ("", *_COUNTS))
-        except SymbnError as error:
-            raise self._error(row, self._column, error.message) from None
+        value = self._number(row, self._column, is_count=self._kind in ("", *_COUNTS))
         if value is None:
             fault = f"'{text[:40]}' is no number" if text else "the cell is empty"
             advice = (

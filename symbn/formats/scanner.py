@@ -103,7 +103,7 @@ class Scanner:
 
     def accept_all(self, pattern: re.Pattern[str]) -> list[Match]:
         """A run of matches. The pattern takes the space after it."""
-        matches = []
+        matches: list[Match] = []
         match = self.accept(pattern)
         while match and len(matches) <= limits.FILE_PARTS:
             matches.append(match)

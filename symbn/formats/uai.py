@@ -31,12 +31,7 @@ class _Reader:
         self._words = items(scanner.text[kind.end() :])
         self._next = 0
         self._builder = Builder(source, lambda word: scanner.place(scanner.item(kind.end(), word)))
-        if _NAMED_SCOPE.search(text):
-            self._builder.remark(
-                "the comments suggest that {} wrote it. Check the tables: that tool lists the "
-                "rows with the first parent fastest, against the standard, by which they are read.",
-                "aGrUM",
-            )
+        self._is_from_agrum = bool(_NAMED_SCOPE.search(text))
 
     def _take(self, count: int, what: str) -> list[str]:
         if self._next + count > len(self._words):
@@ -74,6 +69,8 @@ class _Reader:
                         "tables. A dialect that puts the child first in a scope is not read."
                     )
         for name, family in families.items():
+            if self._is_from_agrum:
+                builder.doubt_order(family)
             with builder.at(self._next):
                 count = self._count(f"the size of the table of variable {name}")
                 check_count(family, count, family.rows * family.variable.size)

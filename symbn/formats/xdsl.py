@@ -61,6 +61,8 @@ class _Reader:
         self._tree = tree
         self._builder = Builder(tree.scanner.source, tree.scanner.place)
         self._noisy_cells = 0
+        layouts = (own for block in tree.root.all("extensions") for own in block.all("genie"))
+        self._is_from_agrum = any("aGrUM" in own.attributes.get("app", "") for own in layouts)
 
     def network(self) -> Network:
         builder, root = self._builder, self._tree.root
@@ -85,6 +87,8 @@ class _Reader:
         parents = node.one("parents").text.split() if node.all("parents") else []
         family = self._builder.family(node.attributes["id"], parents)
         variable = family.variable
+        if self._is_from_agrum:
+            self._builder.doubt_order(family)
         if node.tag == "cpt":
             table = node.one("probabilities")
             self._builder.table(family, items(table.text), lambda n: self._tree.entry(table, n))
