@@ -155,3 +155,21 @@ RANGE_VALUES, RANGE_PLACES = 10_000, 12
 
 DRILLS, DRILL_NODES = 40, 20
 """The statements of one drill, and the size of its graph."""
+
+WORKBENCH_SECONDS, WORKBENCH_JOBS = 20.0, 4
+"""One job of the workbench, unless the user allows more; and the jobs that run at once."""
+
+WORKBENCH_FILE_BYTES = 4 * 2**20
+"""A file that the workbench opens, and the text in its editor."""
+
+REQUEST_BYTES, REPLY_BYTES = 6 * 2**20, 8 * 2**20
+"""Between the workbench's page and its server."""
+
+WORKBENCH_STATES = 5_000
+"""The states of all the variables that the workbench shows."""
+
+DRAWN_NODES, DRAWN_EDGES = 150, 300
+"""A graph that the workbench lays out. The variables of a larger one are listed."""
+
+SLIDERS = 48
+"""The symbols of a model that is explored."""

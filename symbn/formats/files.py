@@ -7,6 +7,7 @@ import uuid
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from os import PathLike
 from pathlib import Path
 from typing import IO, cast
 
@@ -19,6 +20,11 @@ _XML_ENCODING = re.compile(
     rb"<\?xml[^>]*encoding=.((?:iso|windows|gb|big5|shift|euc|koi)[\w-]*)", re.I
 )
 _GZIP_START = b"\x1f\x8b"
+
+
+def as_path(path: str | PathLike[str]) -> Path:
+    """A `Path` stays the object that it is, since a subclass may hold its bytes in memory."""
+    return path if isinstance(path, Path) else Path(path)
 
 
 def _is_gzipped(path: Path) -> bool:

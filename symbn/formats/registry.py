@@ -13,7 +13,7 @@ from symbn.language.model_file import Document, read_document
 from symbn.model.base import Model
 from symbn.model.network import Network
 
-_OWN = (".bn", ".txt")
+OWN_SUFFIXES = (".bn", ".txt")
 _SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 _READERS = {
     ".bif": "bif",
@@ -63,17 +63,17 @@ def read_network(data: bytes, suffix: str, source: str) -> Network:
 
 
 def load_document(path: str | PathLike[str]) -> Document:
-    path = Path(path)
+    path = files.as_path(path)
     suffix = files.suffix(path)
     if suffix in _SHEETS:
         return Document(_module("joint_table").read(path))
     if suffix in _READERS:
         return Document(read_network(files.read_bytes(path), suffix, str(path)))
-    if suffix in _OWN or not path.is_file():
+    if suffix in OWN_SUFFIXES or not path.is_file():
         return _typed(files.read_text(path), str(path))
     if suffix in _BINARY:
         raise FileError(_BINARY[suffix].format(path))
-    known = listing([*_OWN, *_READERS, *_SHEETS[:3]], 30)
+    known = listing([*OWN_SUFFIXES, *_READERS, *_SHEETS[:3]], 30)
     raise FileError(f"cannot tell the format of {path}. Its name must end in {known}.")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from symbn.derivation import records as rec
 from symbn.render.documents import body
-from symbn.render.style import Style
+from symbn.render.style import NotationName, Style
 
 _MOST_ROWS = 200
 
@@ -19,13 +19,18 @@ def _shortened(block: rec.Block) -> list[rec.Block]:
     return [rec.Tabulation(block.variables, block.columns, block.rows[:_MOST_ROWS]), rest]
 
 
+def abridged_html(blocks: Sequence[rec.Block], notation: NotationName = "not") -> str:
+    """To stand within a page. Very long numbers and tables are abridged."""
+    shown = [part for block in blocks for part in _shortened(block)]
+    return body(shown, Style(format="html", notation=notation, abridge=True))
+
+
 def cell_html(blocks: Sequence[rec.Block], picture: str = "") -> str:
-    """With its own styles. Very long numbers and tables are abridged."""
+    """With its own styles."""
     from symbn.render.html import stylesheet
 
-    shown = [part for block in blocks for part in _shortened(block)]
     figure = f'<div class="symbn"><div class="picture">{picture}</div></div>' * bool(picture)
-    return f"<style>{stylesheet()}</style>{figure}{body(shown, Style(format='html', abridge=True))}"
+    return f"<style>{stylesheet()}</style>{figure}{abridged_html(blocks)}"
 
 
 class Displayed(ABC):

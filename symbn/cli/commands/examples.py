@@ -8,7 +8,7 @@ from symbn.formats.files import make_folder, read_text, write_bytes
 from symbn.render.columns import aligned
 
 
-def _examples() -> list[Path]:
+def example_files() -> list[Path]:
     """From the checkout, or from where a wheel puts them: both lie beside the package."""
     beside = Path(__file__).parents[3]
     in_checkout = (beside / "pyproject.toml").exists() and (beside / "worked_examples").exists()
@@ -29,14 +29,14 @@ def examples(folder: Path | None) -> None:
       symbn examples worked_examples
     """
     if folder is None:
-        models = [path for path in _examples() if path.suffix == ".bn"]
+        models = [path for path in example_files() if path.suffix == ".bn"]
         rows = [[path.name, read_text(path).split("\n")[0].lstrip("# ")] for path in models]
         click.echo("\n".join(aligned(rows, indent="")))
         click.echo("To copy them out: symbn examples FOLDER", err=True)
         return
     make_folder(folder)
     copied = 0
-    for source in _examples():
+    for source in example_files():
         target, data = folder / source.name, source.read_bytes()
         if target.exists() and not (target.is_file() and target.read_bytes() == data):
             click.echo(f"note: {target} is there already and differs; it is kept.", err=True)

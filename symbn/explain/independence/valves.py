@@ -31,7 +31,7 @@ def _why(valve: Valve) -> Text:
     return node, " is not given"
 
 
-def _valves(valves: Sequence[Valve]) -> Items:
+def valve_reasons(valves: Sequence[Valve]) -> Items:
     return Items(
         tuple(
             (path_of(v), f": {v.kind}, {'open' if v.is_open else 'closed'}, since ", *_why(v))
@@ -44,7 +44,7 @@ def _trail(label: str, trail: Trail) -> Iterator[Block]:
     state = "open" if trail.is_open else "blocked"
     if trail.valves:
         yield remark(f"{label}, ", path_of(trail), f", is {state}:")
-        yield _valves(trail.valves)
+        yield valve_reasons(trail.valves)
     else:
         yield remark(f"{label}, ", path_of(trail), ", is open: an edge has no valve to close.")
 
@@ -78,7 +78,10 @@ def separation_steps(dag: Dag, statement: Statement, manner: Manner) -> list[Blo
         blocks += _trail("A shortest one", paths.trails[0])
     else:
         stops = ". Bayes ball, sent from the left side, stops at these valves:"
-        blocks += remark(f"More than {most} paths join ", *sides, stops), _valves(paths.frontier)
+        blocks += (
+            remark(f"More than {most} paths join ", *sides, stops),
+            valve_reasons(paths.frontier),
+        )
     reason = "Every path is blocked, so " if paths.is_separated else "A path is open, so "
     return [*blocks, remark(reason, *conclusion)]
 
@@ -111,5 +114,5 @@ def ball_steps(
         which = "each node" if len(shown) == len(reached) else f"the first {len(shown)} nodes"
         blocks += remark(f"An open path to {which} that it reaches:"), Items(ways)
     if closed := frontier(dag, sources, given):
-        blocks += remark("The valves that are closed to it:"), _valves(closed)
+        blocks += remark("The valves that are closed to it:"), valve_reasons(closed)
     return blocks

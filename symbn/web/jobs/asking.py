@@ -1,0 +1,40 @@
+"""A question's answer, and its working."""
+
+import sympy
+
+from symbn.questions.answer import Answer, ValueTable
+from symbn.questions.asking import ask
+from symbn.render.notebook import abridged_html
+from symbn.web.jobs.form import Form
+from symbn.web.jobs.replies import Reply
+
+
+def _asked(form: Form) -> Answer:
+    return ask(
+        form.model,
+        form.text("question"),
+        max_memory=form.max_memory,
+        method=form.choice("method", "auto"),
+        detail=form.choice("detail", "normal"),
+    )
+
+
+def answer(form: Form) -> Reply:
+    """Apart from the working, which can be too long where the answer is not."""
+    found = _asked(form)
+    values = found.value.values() if isinstance(found.value, ValueTable) else [found.value]
+    return {
+        "answerHtml": abridged_html(found.blocks(abridge=True), form.choice("notation", "not")),
+        "hasSymbols": any(isinstance(v, sympy.Expr) and v.free_symbols for v in values),
+    }
+
+
+def working(form: Form) -> Reply:
+    blocks = _asked(form).blocks(steps=True, abridge=True)
+    return {"workingHtml": abridged_html(blocks, form.choice("notation", "not"))}
+
+
+def source(form: Form) -> Reply:
+    """The working, whole, to paste into a document."""
+    style = {"format": form.choice("format", "latex"), "notation": form.choice("notation", "not")}
+    return {"source": _asked(form).render(steps=True, **style)}

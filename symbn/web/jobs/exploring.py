@@ -1,0 +1,90 @@
+"""Every variable's posterior, given what has been clicked."""
+
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+
+from symbn.algebra.numbers import Value
+from symbn.errors import SymbnError
+from symbn.inference.evaluation import Evaluator
+from symbn.inference.situation import Options
+from symbn.model.base import Model
+from symbn.model.names import state_text
+from symbn.model.variable import Variable
+from symbn.questions.asking import ask
+from symbn.questions.evidence import read_evidence
+from symbn.render.notebook import abridged_html
+from symbn.render.values import decimal_text, value_text
+from symbn.web.jobs.form import Form
+from symbn.web.jobs.replies import Reply, failure
+from symbn.web.jobs.sliders import Sliders
+
+_DIGITS, _ROOM = 4, 29
+
+
+def _event(variable: Variable, state: str) -> str:
+    return f"{variable}={state_text(variable.state(state))}"
+
+
+def _probability(event: str, given: list[str]) -> str:
+    return f"P({event} | {', '.join(given)})" if given else f"P({event})"
+
+
+@lru_cache(maxsize=8)
+def _distributions(model: Model, evidence: str, memory: int) -> dict[Variable, list[Value]]:
+    evaluator = Evaluator(model, Options(max_memory=memory))
+    given = read_evidence(model, evidence) if evidence else ()
+    return {
+        variable: list(evaluator.distribution([variable], given, {}).values.values())
+        for variable in model.variables
+    }
+
+
+def _exact(value: Value) -> str:
+    """As much as fits on a card. The middle of a longer numerator and denominator is left out."""
+    text = value_text(value)
+    if len(text) <= _ROOM:
+        return text
+    if not value.is_Rational:
+        return f"{text[: _ROOM - 1]}…"
+    return "/".join(n if len(n) < 14 else f"{n[:6]}…{n[-6:]}" for n in text.split("/"))
+
+
+def _bar(value: Value, prior: Value) -> Reply:
+    """The floats only say how long a bar is."""
+    return {
+        "exact": _exact(value),
+        "decimal": decimal_text(value, _DIGITS).removeprefix("= ") or value_text(value),
+        "share": float(value),
+        "prior": float(prior),
+    }
+
+
+def _answers(form: Form, model: Model, questions: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    for key, question in questions.items():
+        blocks = ask(model, question, max_memory=form.max_memory).blocks(abridge=True)
+        yield key, abridged_html(blocks)
+
+
+def posteriors(form: Form) -> Reply:
+    """`evidence` has rows of a variable, its state, and `see` or `do`."""
+    shown, clicked = form.shown, form.rows("evidence", 3)
+    seen = [_event(shown.variable(name), state) for name, state, how in clicked if how != "do"]
+    done = [f"do({_event(shown.variable(n), state)})" for n, state, how in clicked if how == "do"]
+    watched = shown.variable(form.text("watched"))
+    target = _event(watched, watched.true_state) if watched.true_state else str(watched)
+    questions = {"watchedHtml": _probability(target, done + seen)}
+    if seen:
+        questions["evidenceHtml"] = _probability(", ".join(seen), done)
+    sliders = Sliders(shown.symbols, shown.region, form.pairs("values"))
+    reply: Reply = {"question": questions["watchedHtml"], "sliders": sliders.described()}
+    try:
+        model = sliders.applied_to(shown)
+        found = _distributions(model, ", ".join(done + seen), form.max_memory)
+        priors = _distributions(model, "", form.max_memory)
+        reply["bars"] = [list(map(_bar, found[v], priors[v])) for v in shown.variables]
+        reply |= _answers(form, model, questions)
+    except SymbnError as error:
+        # The sliders stay, since they are one way out of it.
+        error.place = None
+        reply["problem"] = failure(error)
+    return reply

@@ -1,0 +1,78 @@
+"""The fields of a request, each checked for its type."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from symbn.formats.registry import load_document
+from symbn.language.model_file import Document
+from symbn.model.base import Model
+from symbn.model.temporal import TemporalModel
+from symbn.render.pictures.models import STEPS, network_to_draw
+from symbn.web.jobs.upload import Upload
+
+EDITOR = "model.bn"
+"""What errors call the text in the editor."""
+
+
+class Malformed(Exception):
+    """A request that the page would never send."""
+
+
+@lru_cache(maxsize=2)
+def _read(text: str) -> Document:
+    return load_document(Upload.of(EDITOR, text.encode()))
+
+
+@dataclass(frozen=True)
+class Form:
+    """A field that is left out is empty."""
+
+    fields: Mapping[str, Any]
+    max_memory: int
+
+    def text(self, key: str, default: str = "") -> str:
+        return _text(key, self.fields.get(key, default))
+
+    def choice(self, key: str, default: str) -> Any:
+        """One of a few words. The function that takes it refuses any other."""
+        return self.text(key) or default
+
+    def flag(self, key: str) -> bool:
+        return self.fields.get(key) is True
+
+    def rows(self, key: str, width: int) -> list[tuple[str, ...]]:
+        rows = self.fields.get(key, [])
+        if not isinstance(rows, list) or any(
+            not isinstance(row, list) or len(row) != width for row in rows
+        ):
+            raise Malformed(f"{key} must be a list of lists of {width}.")
+        return [tuple(_text(key, cell) for cell in row) for row in rows]
+
+    def pairs(self, key: str) -> dict[str, str]:
+        return {row[0]: row[1] for row in self.rows(key, 2)}
+
+    @property
+    def document(self) -> Document:
+        return _read(self.text("text"))
+
+    @property
+    def model(self) -> Model:
+        return self.document.model
+
+    @property
+    def shown(self) -> Model:
+        """The model whose variables the page shows: one over time is unrolled."""
+        steps = self.fields.get("steps", STEPS)
+        if not isinstance(steps, int) or steps < 0:
+            raise Malformed("steps must be a whole number.")
+        model = self.model
+        return network_to_draw(model, steps) if isinstance(model, TemporalModel) else model
+
+
+def _text(key: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise Malformed(f"{key} must be text.")
+    # JSON can hold half of a surrogate pair, which is no character.
+    return value.encode(errors="replace").decode()

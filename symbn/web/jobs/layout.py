@@ -1,0 +1,62 @@
+"""Where the page puts the nodes and arrows of a graph, in pixels.
+
+A node's size depends only on its names, so nothing moves when its numbers change. Graphviz runs
+in this process, which is already one that can be stopped.
+"""
+
+from collections.abc import Sequence
+
+import pygraphviz
+
+from symbn.model.variable import Variable
+from symbn.render.pictures.dot import arrangement
+from symbn.render.pictures.records import Diagram, Point
+from symbn.render.pictures.scene import text_width
+from symbn.web.jobs.replies import Reply
+
+_MARGIN, _WIDEST = 16, 300
+# These three are also in graph.css.
+_CARD_WIDTH, _TITLE_HEIGHT, _STATE_HEIGHT = 196, 36, 38
+
+
+def oval_size(variable: Variable) -> Point:
+    return min(max(64, text_width(variable.name, 15) + 36), _WIDEST), 52
+
+
+def card_size(variable: Variable) -> Point:
+    states = max(text_width(state, 13) for state in variable.states)
+    width = max(_CARD_WIDTH, text_width(variable.name, 14, bold=True) + 24, states + 110)
+    return min(width, _WIDEST), _TITLE_HEIGHT + _STATE_HEIGHT * variable.size
+
+
+def layout(diagram: Diagram, sizes: Sequence[Point], shape: str) -> Reply:
+    """`boxes` and `routes` are in the order of the diagram's nodes and edges."""
+    graph = pygraphviz.AGraph(string="digraph {" + "\n".join(arrangement(diagram)) + "}")
+    graph.graph_attr.update(nodesep=0.35, ranksep=0.6)
+    graph.node_attr.update(label="", fixedsize=True, shape=shape)
+    for index, (width, height) in enumerate(sizes):
+        graph.add_node(f"n{index}", width=width / 72, height=height / 72)
+    ends = [(f"n{edge.tail}", f"n{edge.head}") for edge in diagram.edges]
+    graph.add_edges_from(ends, arrowsize=1.1)
+    graph.layout("dot")
+    left, bottom, right, top = map(float, graph.graph_attr["bb"].split(","))
+
+    def point(text: str) -> Point:
+        x, y = map(float, text.removeprefix("e,").split(","))
+        return round(x - left + _MARGIN, 1), round(top - y + _MARGIN, 1)
+
+    def box(index: int, size: Point) -> list[float]:
+        x, y = point(graph.get_node(f"n{index}").attr["pos"])
+        return [x - size[0] / 2, y - size[1] / 2, *size]
+
+    def route(tail: str, head: str) -> str:
+        tip, start, *curve = (
+            "{},{}".format(*point(text)) for text in graph.get_edge(tail, head).attr["pos"].split()
+        )
+        return f"M{start}C{' '.join(curve)}L{tip}"
+
+    return {
+        "size": [right - left + 2 * _MARGIN, top - bottom + 2 * _MARGIN],
+        "boxes": [box(*item) for item in enumerate(sizes)],
+        "routes": [route(*pair) for pair in ends],
+    }

@@ -1,0 +1,84 @@
+"""What the page shows of a model before anything is asked."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+from symbn import limits
+from symbn.errors import SymbnError, TooLarge
+from symbn.graph.markov import markov_statement
+from symbn.language.claims import split_claim
+from symbn.language.model_file import Document
+from symbn.model.base import Model
+from symbn.model.names import state_text
+from symbn.model.network import Network
+from symbn.model.temporal import TemporalModel
+from symbn.render.model_display import table_blocks
+from symbn.render.notebook import abridged_html
+from symbn.render.pictures.models import diagram_of
+from symbn.web.jobs.form import Form
+from symbn.web.jobs.layout import card_size, layout, oval_size
+from symbn.web.jobs.replies import Reply
+
+_MOST_QUESTIONS, _MOST_GOALS = 40, 4
+
+
+def _questions(document: Document, shown: Model) -> Iterator[Reply]:
+    """The file's own, without their answers; or else two that fit any model."""
+    for line in document.requests:
+        with suppress(SymbnError):
+            place = line.place if line.kind == "ask" else split_claim(line.place)[0]
+            question = " ".join(filter(None, place.text[place.start : place.end].split("   ")))
+            choices = [row.text[row.start : row.end] for row in line.rows]
+            yield {"question": question, "wording": " ".join([line.wording, *choices]).strip()}
+    if not document.requests:
+        order = shown.dag.order if isinstance(shown, Network) else [v.name for v in shown.variables]
+        first, last = shown.variable(order[0]), shown.variable(order[-1])
+        yield {"question": f"P({last})"}
+        if first != last:
+            yield {"question": f"P({first} | {last}={state_text(last.states[0])})"}
+
+
+def _goals(network: Network) -> Iterator[str]:
+    """Independences that take a few steps from a Markov statement."""
+    for name in reversed(network.dag.order):
+        if markov := markov_statement(network.dag, name):
+            moved = markov.right[1:2]
+            yield str(
+                replace(markov, left=markov.right[:1], right=(name,), given=markov.given + moved)
+            )
+
+
+def _layouts(network: Network, over_time: bool) -> Reply:
+    if len(network.variables) > limits.DRAWN_NODES or len(network.edges) > limits.DRAWN_EDGES:
+        return {}
+    diagram = diagram_of(network, over_time=over_time)
+    return {
+        "ovals": layout(diagram, list(map(oval_size, network.variables)), "ellipse"),
+        "cards": layout(diagram, list(map(card_size, network.variables)), "box"),
+    }
+
+
+def outline(form: Form) -> Reply:
+    model, shown = form.model, form.shown
+    if (count := sum(variable.size for variable in shown.variables)) > limits.WORKBENCH_STATES:
+        raise TooLarge(
+            f"the workbench shows at most {limits.WORKBENCH_STATES:,} states, and this model has "
+            f"{count:,}. Use symbn ask."
+        )
+    over_time = isinstance(model, TemporalModel)
+    reply = {
+        "variables": [{"name": v.name, "states": v.states} for v in shown.variables],
+        "edges": [],
+        "hasGraph": isinstance(shown, Network),
+        "overTime": over_time,
+        "notes": model.notes,
+        "tablesHtml": abridged_html(table_blocks(model)),
+        "questions": list(islice(_questions(form.document, shown), _MOST_QUESTIONS)),
+        "goals": [],
+    }
+    if isinstance(shown, Network):
+        reply |= {"edges": shown.edges, "goals": list(islice(_goals(shown), _MOST_GOALS))}
+        reply |= _layouts(shown, over_time)
+    return reply

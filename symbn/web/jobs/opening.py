@@ -1,0 +1,37 @@
+"""A file of any format, as text for the editor."""
+
+import base64
+from pathlib import Path
+
+from symbn import limits
+from symbn.errors import TooLarge
+from symbn.formats import bn, files
+from symbn.formats.registry import OWN_SUFFIXES, load
+from symbn.web.jobs.form import Form, Malformed
+from symbn.web.jobs.replies import Reply
+from symbn.web.jobs.upload import Upload
+
+
+def editable(path: Path) -> tuple[str, tuple[str, ...]]:
+    """The text, and the reader's notes. A `.bn` file comes as it is, with any errors to mend."""
+    notes: tuple[str, ...] = ()
+    if files.suffix(path) in OWN_SUFFIXES:
+        text = files.read_text(path).replace("\r\n", "\n").replace("\r", "\n")
+    else:
+        model = load(path)
+        text, notes = bn.write(model), model.notes
+    if len(text.encode()) > limits.WORKBENCH_FILE_BYTES:
+        raise TooLarge(
+            f"{path} is too large for the workbench, whose editor holds "
+            f"{limits.WORKBENCH_FILE_BYTES // 2**20} MB. Use symbn ask."
+        )
+    return text, notes
+
+
+def opened(form: Form) -> Reply:
+    try:
+        data = base64.b64decode(form.text("data"), validate=True)
+    except ValueError:
+        raise Malformed("data must be in base 64.") from None
+    text, notes = editable(Upload.of(form.text("name"), data))
+    return {"text": text, "notes": notes}

@@ -1,0 +1,41 @@
+"""Marks on a student's answer, working or proof. The solution is a job of its own."""
+
+from symbn.derivation.records import Block, Remark, remark
+from symbn.grading.checking import check
+from symbn.grading.verdicts import Check
+from symbn.questions.verifying import verify
+from symbn.render.notebook import abridged_html
+from symbn.web.jobs.form import Form
+from symbn.web.jobs.replies import Reply
+from symbn.web.jobs.separating import premises
+
+
+def _diagnosis(result: Check) -> list[Block]:
+    link = "And: " if result.together else "Or: "
+    blocks: list[Block] = [Remark(result.remark)] * bool(result.remark)
+    blocks += (remark(link * bool(n), *cause.text) for n, cause in enumerate(result.causes))
+    if blocks or result.passes:
+        return blocks
+    return [remark("None of the usual mistakes leads to this. Compare with the solution's steps.")]
+
+
+def marked_answer(form: Form) -> Reply:
+    result = check(
+        form.model, form.text("question"), form.text("answer"), max_memory=form.max_memory
+    )
+    blocks = _diagnosis(result)
+    return {"verdict": result.verdict, "diagnosisHtml": abridged_html(blocks) if blocks else ""}
+
+
+def marked_steps(form: Form) -> Reply:
+    """A proof of `goal` or, without one, equations about the model."""
+    given = premises(form)
+    result = verify(
+        form.text("answer"),
+        goal=form.text("goal").strip() or None,
+        given=given,
+        model=None if given else form.model,
+        positive=form.flag("positive"),
+        source="your text",
+    )
+    return {"verdict": result.verdict, "diagnosisHtml": abridged_html(result.blocks())}

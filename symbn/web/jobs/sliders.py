@@ -1,0 +1,90 @@
+"""A slider for each symbol. Its stops are fractions, so the page does no arithmetic."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, cycle
+
+import sympy
+
+from symbn import limits
+from symbn.algebra.numbers import Value, read_number
+from symbn.algebra.region import Region
+from symbn.derivation import expressions as ex
+from symbn.errors import ModelError, ParseError, QuestionError, TooLarge
+from symbn.model.base import Model
+from symbn.render.notebook import abridged_html
+from symbn.render.outcome import Outcome
+from symbn.render.values import value_text
+from symbn.web.jobs.replies import Reply
+
+_STOPS = 100
+_FIRST_STOPS = 30, 80, 20, 60, 10, 90, 40, 70
+"""Unlike one another, since equal entries would make variables independent."""
+_TENTHS = (*range(20), *range(20, 100, 2), *range(100, 300, 10), *range(300, 1_000, 50))
+"""From a bound towards infinity, in ever longer strides."""
+
+
+def _stops(low: Value, high: Value) -> list[Value]:
+    if low.is_finite and not low.is_Rational:
+        low = sympy.ceiling(low * _STOPS) / _STOPS
+    if high.is_finite and not high.is_Rational:
+        high = sympy.floor(high * _STOPS) / _STOPS
+    if low.is_finite != high.is_finite:
+        start, sign = (low, 1) if low.is_finite else (high, -1)
+        strides = (*_TENTHS, 1_000, 1_500, 2_000, 3_000, 5_000, 7_500, 10_000)
+        return sorted(start + sympy.Rational(sign * stride, 10) for stride in strides)
+    if not low.is_finite:
+        low, high = sympy.Integer(-10), sympy.Integer(10)
+    return [low + (high - low) * sympy.Rational(stop, _STOPS) for stop in range(_STOPS + 1)]
+
+
+class Sliders:
+    """`typed` has the values that the user chose, by name. The others start at valid ones."""
+
+    def __init__(
+        self, symbols: Sequence[sympy.Symbol], region: Region, typed: Mapping[str, str]
+    ) -> None:
+        if len(symbols) > limits.SLIDERS:
+            raise TooLarge(
+                f"there are {len(symbols):,} symbols here, and room for {limits.SLIDERS} sliders. "
+                "Put numbers in some tables."
+            )
+        self._stops = {symbol: _stops(*region.bounds(symbol)) for symbol in symbols}
+        start = next(chain(filter(region.contains, self._starts()), region.points(symbols)), None)
+        start = start or next(self._starts())
+        self._texts = {s: typed.get(s.name, value_text(start[s])) for s in symbols}
+
+    def _starts(self) -> Iterator[dict[sympy.Symbol, Value]]:
+        """Ever smaller, for rows such as p, q, 1 - p - q."""
+        for shrink in 1, 2, 5, 10:
+            places = zip(self._stops.items(), cycle(_FIRST_STOPS))
+            yield {symbol: stops[place // shrink] for (symbol, stops), place in places}
+
+    def point(self) -> dict[sympy.Symbol, Value]:
+        point = {symbol: read_number(text.strip()) for symbol, text in self._texts.items()}
+        for symbol, value in point.items():
+            if value is None:
+                raise ParseError(f"{symbol} needs a number, such as 1/3, 0.25 or 5%.")
+        return point
+
+    def applied_to(self, model: Model) -> Model:
+        try:
+            return model.substituted(self.point()) if self._texts else model
+        except ModelError as error:
+            raise QuestionError(f"with these values, {error.message}") from None
+
+    def described(self) -> list[Reply]:
+        return list(map(self._described, self._stops))
+
+    def _described(self, symbol: sympy.Symbol) -> Reply:
+        stops, text = self._stops[symbol], self._texts[symbol]
+        try:
+            value = read_number(text.strip()) or 0
+        except (ParseError, QuestionError, TooLarge):
+            value = 0
+        return {
+            "name": symbol.name,
+            "labelHtml": abridged_html([Outcome((ex.Constant(symbol),))]),
+            "value": text,
+            "stops": list(map(str, stops)),
+            "at": min(range(len(stops)), key=lambda place: abs(stops[place] - value)),
+        }

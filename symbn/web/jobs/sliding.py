@@ -1,0 +1,71 @@
+"""A closed form, its value where the sliders stand, and its plot through that point."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+
+import sympy
+
+from symbn.algebra.numbers import Value
+from symbn.derivation import expressions as ex
+from symbn.errors import SymbnError
+from symbn.inference.conditional import assignments
+from symbn.inference.evaluation import Evaluator
+from symbn.inference.situation import Options
+from symbn.language.questions import whole
+from symbn.model.base import Model
+from symbn.questions.answer import ValueTable
+from symbn.questions.asking import ask, with_values
+from symbn.questions.curves import plot_of
+from symbn.questions.registry import read_question
+from symbn.render.notebook import abridged_html
+from symbn.render.pictures import svg
+from symbn.render.pictures.records import Plot, Reference
+from symbn.render.values import value_text
+from symbn.web.jobs.form import Form
+from symbn.web.jobs.replies import Reply, failure
+from symbn.web.jobs.sliders import Sliders
+
+
+def _where(question: str, point: Mapping[sympy.Symbol, Value]) -> str:
+    values = ", ".join(f"{value_text(s)} = {value_text(value)}" for s, value in point.items())
+    return f"({question}) where {values}" if point else question
+
+
+@lru_cache(maxsize=8)
+def _plot(model: Model, question: str, memory: int) -> Plot:
+    return plot_of(model, question, None, Options(max_memory=memory))
+
+
+def curve(form: Form) -> Reply:
+    """The plot is along the symbol `along` if the answer depends on it, or else along the first."""
+    model, question = form.model, form.text("question")
+    found = ask(model, question, max_memory=form.max_memory)
+    values = found.value.values() if isinstance(found.value, ValueTable) else [found.value]
+    forms = [value for value in values if isinstance(value, sympy.Expr)]
+    symbols = sorted({symbol for value in forms for symbol in value.free_symbols}, key=str)
+    reply: Reply = {"formHtml": abridged_html(found.blocks(abridge=True)), "sliders": []}
+    if not symbols:
+        return reply
+    # Soft evidence bounds its own symbols, which an evaluator learns as it works.
+    evaluator, body = with_values(
+        Evaluator(model, Options(max_memory=form.max_memory)), read_question(model, whole(question))
+    )
+    evaluator.value(body, next(assignments(ex.free_variables(body), "a plot")))
+    sliders = Sliders(symbols, evaluator.region(), form.pairs("values"))
+    along = next((symbol for symbol in symbols if symbol.name == form.text("along")), symbols[0])
+    reply |= {"sliders": sliders.described(), "along": along.name}
+    try:
+        point = sliders.point()
+        there = ask(model, _where(question, point), max_memory=form.max_memory)
+        reply["valueHtml"] = abridged_html(there.blocks(abridge=True))
+        others = {symbol: value for symbol, value in point.items() if symbol != along}
+        plot = _plot(model, _where(question, others), form.max_memory)
+    except SymbnError as error:
+        error.place = None
+        return reply | {"problem": failure(error)}
+    mark = Reference(float(point[along]), value_text(point[along]), "x")
+    caption = tuple(line for line in plot.caption if not line.startswith("The curve"))
+    references = (*plot.references, mark)
+    marked = replace(plot, y_label=found.question, references=references, caption=caption)
+    return reply | {"plotHtml": svg(marked)}

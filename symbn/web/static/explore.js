@@ -1,0 +1,115 @@
+// Explore: a click on a state observes it, and every card shows its posterior.
+
+import { Curve } from "./curve.js";
+import { $, chip, chosen, fill, h, hint, problem, typeset } from "./dom.js";
+import * as graph from "./graph.js";
+import { Channel } from "./server.js";
+import { rowOf, setRow, state } from "./state.js";
+
+const channel = new Channel();
+const curve = new Curve($("explore-curve"), () => update({ eager: true }));
+let cards, question;
+
+function toggle(name, value) {
+  const [, old, oldHow] = rowOf("evidence", name) ?? [];
+  const how = chosen($("how"));
+  if (old === value && oldHow === how) setRow("evidence", name);
+  else setRow("evidence", name, value, how);
+  update();
+}
+
+function stateRow(name, value) {
+  const parts = ["bar", "prior", "decimal", "exact"].map(part => h("span", { class: part }));
+  const attributes = { class: "state", "data-state": value, click: () => toggle(name, value) };
+  return h("button", attributes, graph.nameOf(value), parts);
+}
+
+function card({ name, states }) {
+  const watch = () => {
+    state.watched = name;
+    update();
+  };
+  return h(
+    "div",
+    { class: "card", role: "group", "aria-label": name },
+    h("button", { class: "title", click: watch }, graph.nameOf(name), h("span", { class: "tag" })),
+    states.map(value => stateRow(name, value)),
+  );
+}
+
+function evidenceChip([name, value, how]) {
+  const text = how === "do" ? `do(${name} = ${value})` : `${name} = ${value}`;
+  const remove = () => {
+    setRow("evidence", name);
+    update();
+    $("clear-evidence").focus();
+  };
+  return chip([text, h("span", {}, " ✕")], remove, { "aria-label": `Remove ${text}` });
+}
+
+function showClicks() {
+  for (const node of cards) {
+    const [, value, how = ""] = rowOf("evidence", node.dataset.variable) ?? [];
+    node.dataset.how = how;
+    fill(node.querySelector(".tag"), how && (how === "do" ? "forced" : "observed"));
+    node.firstChild.setAttribute("aria-pressed", node.dataset.variable === state.watched);
+    for (const row of node.querySelectorAll(".state")) {
+      row.setAttribute("aria-pressed", row.dataset.state === value);
+    }
+  }
+  graph.paintArrows((_, child) => (rowOf("evidence", child)?.[2] === "do" ? "faint cut" : "plain"));
+  const chips = state.evidence.map(evidenceChip);
+  fill($("evidence"), chips.length ? chips : hint("None yet. Click a state in the network."));
+}
+
+function showBar(row, { exact, decimal, share, prior } = { decimal: "–", share: 0, prior: 0 }) {
+  row.style.setProperty("--share", share);
+  row.style.setProperty("--prior", prior);
+  fill(row.querySelector(".decimal"), decimal);
+  fill(row.querySelector(".exact"), exact !== decimal && exact);
+}
+
+function show(reply) {
+  const fault = reply.error ?? reply.problem;
+  question = reply.question;
+  fill($("explore-status"), fault && problem(fault));
+  fill($("evidence-value"), reply.evidenceHtml && typeset(reply.evidenceHtml));
+  fill($("watched"), reply.watchedHtml && typeset(reply.watchedHtml));
+  $("derive").disabled = Boolean(fault);
+  cards.forEach((node, index) =>
+    node.querySelectorAll(".state").forEach((row, at) => showBar(row, reply.bars?.[index][at])),
+  );
+  if (!reply.sliders?.length) return curve.hide();
+  curve.setSliders(reply.sliders);
+  if (fault) curve.blank();
+  else curve.update(question);
+}
+
+function update(options) {
+  showClicks();
+  const { evidence, watched, values } = state;
+  channel.send("posteriors", { evidence, watched, values }, show, options);
+}
+
+export function enter(model) {
+  const names = model.variables.map(({ name }) => name);
+  if (!names.includes(state.watched)) state.watched = names[0];
+  cards = graph.draw(model, "cards", card);
+  fill($("watched"));
+  fill($("evidence-value"));
+  curve.hide();
+  update();
+}
+
+export function leave() {
+  channel.cancel();
+  curve.cancel();
+}
+
+$("clear-evidence").addEventListener("click", () => {
+  state.evidence = [];
+  update();
+});
+$("derive").addEventListener("click", () =>
+  document.dispatchEvent(new CustomEvent("derive", { detail: question })),
+);

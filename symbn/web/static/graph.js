@@ -1,0 +1,91 @@
+// Puts nodes and arrows where the server laid them out. Each tab makes its own kind of node.
+
+import { $, fill, h, hint, svg } from "./dom.js";
+
+const LOOKS = ["plain", "faint", "open", "closed"];
+const SMALLEST_FIT = 0.55, LARGEST_FIT = 1.2, ZOOM_STEP = 1.25;
+
+const graph = $("graph");
+let size = null;
+let zoom = null;
+let arrows = [];
+
+function fittingZoom() {
+  const { clientWidth, clientHeight } = $("viewport");
+  const mayGrow = getComputedStyle($("viewport")).getPropertyValue("--grows");
+  const fit = Math.min(clientWidth / size[0], mayGrow ? Infinity : clientHeight / size[1]);
+  return Math.min(Math.max(Math.floor(fit * 98) / 100, SMALLEST_FIT), LARGEST_FIT);
+}
+
+function scale() {
+  graph.style.zoom = zoom ?? (size ? fittingZoom() : 1);
+}
+
+function zoomBy(factor) {
+  zoom = factor && Math.min(Math.max(graph.style.zoom * factor, 0.15), 3);
+  scale();
+}
+
+function arrowhead(look) {
+  const box = { viewBox: "0 0 10 10", refX: 9, refY: 5, markerWidth: 13, markerHeight: 13 };
+  return svg(
+    "marker",
+    { id: `head-${look}`, class: look, orient: "auto", markerUnits: "userSpaceOnUse", ...box },
+    svg("path", { d: "M0,.8L10,5L0,9.2L1.5,5z" }),
+  );
+}
+
+const pixels = (element, lengths) =>
+  Object.entries(lengths).forEach(([name, length]) => (element.style[name] = `${length}px`));
+
+export function clear() {
+  fill(graph);
+  zoom = null;
+}
+
+/** `kind` is "ovals" or "cards". Gives the nodes, in the order of the model's variables. */
+export function draw(model, kind, nodeOf) {
+  const layout = model[kind];
+  const nodes = model.variables.map(nodeOf);
+  nodes.forEach((node, index) => (node.dataset.variable = model.variables[index].name));
+  size = layout?.size;
+  graph.className = layout ? "placed" : "listed";
+  graph.style.cssText = "";
+  arrows = (layout?.routes ?? []).map((d, index) => {
+    const [parent, child] = model.edges[index];
+    return svg("path", { d, class: "arrow plain", "data-parent": parent, "data-child": child });
+  });
+  if (layout) {
+    pixels(graph, { width: size[0], height: size[1] });
+    layout.boxes.forEach(([left, top, width, height], index) =>
+      pixels(nodes[index], { left, top, width, height }),
+    );
+    const said = model.edges.map(([parent, child]) => `${parent} to ${child}`).join("; ");
+    const label = { role: "img", "aria-label": `Arrows: ${said || "none"}` };
+    const heads = svg("defs", {}, LOOKS.map(arrowhead));
+    fill(graph, svg("svg", { width: size[0], height: size[1], ...label }, heads, arrows), nodes);
+  } else {
+    const why = model.hasGraph ? "This graph is too large to draw." : "A joint table has no graph.";
+    fill(graph, hint(`${why} These are its variables.`), nodes);
+  }
+  scale();
+  return nodes;
+}
+
+export const nameOf = name => h("span", { class: "name", title: name }, name);
+
+export function drawPlain(model) {
+  draw(model, "ovals", ({ name }) => h("div", { class: "oval" }, nameOf(name)));
+}
+
+/** `lookOf(parent, child)` gives one of the `LOOKS`. */
+export function paintArrows(lookOf) {
+  for (const arrow of arrows) {
+    arrow.setAttribute("class", `arrow ${lookOf(arrow.dataset.parent, arrow.dataset.child)}`);
+  }
+}
+
+new ResizeObserver(() => requestAnimationFrame(scale)).observe($("viewport"));
+$("smaller").addEventListener("click", () => zoomBy(1 / ZOOM_STEP));
+$("larger").addEventListener("click", () => zoomBy(ZOOM_STEP));
+$("fit").addEventListener("click", () => zoomBy(null));

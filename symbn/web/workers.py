@@ -1,0 +1,97 @@
+"""Processes that do the jobs. One that passes a limit is ended, and another takes its place."""
+
+import json
+import multiprocessing
+import sys
+import threading
+from collections.abc import Callable, Mapping
+from concurrent.futures import BrokenExecutor, wait
+from pathlib import Path
+from typing import Any
+
+from pebble import ProcessExpired, ProcessPool
+
+from symbn import limits
+from symbn.errors import SymbnError, TooLarge
+from symbn.inference.memory import size_text
+from symbn.questions.asking import guarded
+from symbn.web import jobs
+from symbn.web.jobs.form import Form
+from symbn.web.jobs.replies import failure
+
+_PATIENCE = 0.5
+"""Seconds between looks at whether anyone still waits. A shorter job is cheaper to finish."""
+_LEEWAY_BYTES = 2**27
+"""For the model and the reply, beside the factors of an elimination."""
+
+
+def _prepare(memory: int) -> None:
+    jobs.warm_up()
+    if sys.platform == "linux":
+        import resource
+
+        in_use = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()
+        wanted = in_use + memory + _LEEWAY_BYTES
+        _, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        most = sys.maxsize if hard == resource.RLIM_INFINITY else hard
+        resource.setrlimit(resource.RLIMIT_DATA, (min(wanted, most), hard))
+
+
+def _refusal(error: SymbnError) -> str:
+    return json.dumps({"error": failure(error)})
+
+
+def _do(job: str, form: Form) -> str:
+    try:
+        with guarded(None):
+            reply = json.dumps(jobs.JOBS[job](form))
+    except SymbnError as error:
+        return _refusal(error)
+    if len(reply) > limits.REPLY_BYTES:
+        return _refusal(TooLarge("this is too long for a page. Use symbn ask with -o FILE."))
+    return reply
+
+
+class Workers:
+    """`seconds` and `memory`, in bytes, are what one job may take."""
+
+    def __init__(self, seconds: float, memory: int) -> None:
+        self._seconds, self._memory = seconds, memory
+        self._lock = threading.Lock()
+        self._pool = self._started()
+
+    def _started(self) -> Any:
+        # A process with threads must not fork. A fork server has none, and imports symbn once.
+        multiprocessing.set_forkserver_preload([__name__])
+        context: Any = multiprocessing.get_context(
+            "spawn" if sys.platform == "win32" else "forkserver"
+        )
+        pool = ProcessPool(limits.WORKBENCH_JOBS, 0, _prepare, [self._memory], context)
+        pool.schedule(int)
+        return pool
+
+    def run(self, job: str, fields: Mapping[str, Any], is_abandoned: Callable[[], bool]) -> str:
+        """The reply, as JSON. Work that nobody waits for is stopped."""
+        with self._lock:
+            # A pool gives up if one of its idle processes is ended from outside.
+            if not self._pool.active:
+                self.close()
+                self._pool = self._started()
+            form = Form(fields, self._memory)
+            future = self._pool.schedule(_do, [job, form], timeout=self._seconds)
+        while not wait([future], _PATIENCE).done:
+            if is_abandoned() and future.cancel():
+                return _refusal(SymbnError("stopped."))
+        try:
+            return future.result()
+        except TimeoutError:
+            reason = f"this takes longer than {self._seconds:g} s, so it was stopped."
+            option = "--time-limit"
+        except (ProcessExpired, BrokenExecutor, MemoryError):
+            reason = f"this was stopped, most likely for want of {size_text(self._memory)} or more."
+            option = "--max-memory"
+        return _refusal(TooLarge(f"{reason} Ask for less, or start symbn serve with {option}."))
+
+    def close(self) -> None:
+        self._pool.stop()
+        self._pool.join()
