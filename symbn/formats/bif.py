@@ -28,7 +28,7 @@ _OTHER_TYPE = pattern(r"type\s+(continuous|decision|utility)")
 # One that lacks its semicolon must not swallow the row or the block below it.
 _NEXT_PART = r"\s*+(?:[(}]|(?:table|default)\s+[0-9.]|type\s+discrete)"
 _PROPERTY = pattern(
-    rf'property\b(?:"[^"]*+"(?=\s*;)|{_STRING}|[^;\n]|\n(?!{_NEXT_PART})\s*+)*+;\s*'
+    rf'property\b(?:\s*+"[^"]*+"\s*+|(?:{_STRING}|[^;\n]|\n(?!{_NEXT_PART})\s*+)*+);\s*'
 )
 _OBSERVED = pattern(r'property\s*"?observed\b')
 _PROBABILITY = pattern(rf"probability\s*\(((?:{_STRING}|[^{{}}\"])*)\)\s*\{{")

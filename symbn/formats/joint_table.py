@@ -22,6 +22,7 @@ _HEADINGS = (*_COUNTS, *_PERCENTS, *_PROBABILITIES)
 _PREVIEW_ROWS = 200
 _TOTALS = ("total", "grand total", "subtotal", "sum")
 _ROW_NAMES = ("world", "ω", "row", "id", "index", "no.", "#")
+_REMARKS = ("remark", "comment", "note", "description", "explanation")
 _TRUTH_WORDS = ("true", "false", "yes", "no")
 
 
@@ -60,8 +61,10 @@ class _Reader:
         self._named = [at for at in range(len(sheet.header)) if at not in (self._column, *others)]
         for other in others:
             self._note(f"the column '{sheet.header[other]}' is left out for '{self._heading}'.")
-        if self._names_the_rows(self._named[0]):
-            self._note(f"the column '{sheet.header[self._named.pop(0)]}' only names the rows.")
+        for column in list(self._named):
+            if self._is_aside(column):
+                self._named.remove(column)
+                self._note(f"the column '{sheet.header[column]}' is no variable, and is left out.")
         if not self._kind:
             self._check_guess()
             self._note(f"the last column, '{self._heading}', is read as the weight of each world.")
@@ -81,14 +84,13 @@ class _Reader:
             self._rows
         )
 
-    def _names_the_rows(self, column: int) -> bool:
+    def _is_aside(self, column: int) -> bool:
+        """Remarks, or names of the rows, which the worlds do not need."""
+        heading = self._sheet.header[column].lower()
         rest = [at for at in self._named if at != column]
-        return (
-            self._sheet.header[column].lower() in _ROW_NAMES
-            and len(rest) > 1
-            and self._tell_rows_apart([column])
-            and self._tell_rows_apart(rest)
-        )
+        is_name = heading in _ROW_NAMES and len(rest) > 1 and self._tell_rows_apart([column])
+        is_remark = heading.removesuffix("s") in _REMARKS and bool(rest)
+        return (is_name or is_remark) and self._tell_rows_apart(rest)
 
     def _check_guess(self) -> None:
         """Raw data and two-way tables also end in a column of numbers."""

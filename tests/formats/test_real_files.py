@@ -19,11 +19,14 @@ CAUSES = {
 }
 
 
-def cells(model, name, parents):
-    """As floats, with the parents in this order."""
-    table = model.tables[name]
-    own = [parent.name for parent in table.parents]
-    return table.values.astype(float).transpose(*map(own.index, parents), len(own))
+def cells(model):
+    """Each table as floats, with its parents sorted. Twins may spell `a-b` as `a_b`."""
+    found = {}
+    for table in model.tables.values():
+        *parents, name = (variable.name.replace("-", "_") for variable in table.family)
+        axes = [*map(parents.index, sorted(parents)), len(parents)]
+        found[name, *sorted(parents)] = table.values.astype(float).transpose(axes)
+    return found
 
 
 @pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry["file"])
@@ -48,16 +51,18 @@ def test_marginals_match_or_the_refusal_names_its_cause(shared, entry):
         ("bif/bnlearn_sachs.bif", "net/bnlearn_sachs.net", 0),
         ("bif/bnlearn_sachs.bif", "dsc/bnlearn_sachs.dsc", 0),
         ("bif/javabayes_dog-problem.bif", "xmlbif/javabayes_v02_dog-problem.xml", 0),
+        ("bif/javabayes_dog-problem.bif", "xmlbif/javabayes_v03_dog-problem.xml", 0),
+        ("xdsl/genie_water_deterministic.xdsl", "../networks/water.bif.gz", 1e-6),
         ("bif/javabayes_hailfinder25.bif", "dne/netica105_hailfinder25.dne", 1e-6),
         ("xdsl/genie_cancer_noisyor.xdsl", "xdsl/genie_cancer_noisyor_as_cpt.xdsl", 1e-12),
         ("xdsl/genie_asia_deterministic.xdsl", "../networks/asia.bif.gz", 0),
     ],
 )
 def test_twins_agree_cell_by_cell(shared, one, other, tolerance):
-    one, other = (symbn.load(shared / "formats" / name) for name in (one, other))
-    assert one.tables.keys() == other.tables.keys()
-    for name, parents in one.dag.parents.items():
-        assert np.abs(cells(one, name, parents) - cells(other, name, parents)).max() <= tolerance
+    one, other = (cells(symbn.load(shared / "formats" / name)) for name in (one, other))
+    assert one.keys() == other.keys()
+    for family, own in one.items():
+        assert np.abs(own - other[family]).max() <= tolerance
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
