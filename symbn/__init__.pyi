@@ -34,6 +34,7 @@ from .model.temporal import TemporalModel
 from .model.variable import Variable
 from .questions.answer import Answer, ValueTable
 from .questions.asking import ask
+from .questions.compiled import CompiledModel, compile
 from .questions.drawing import Picture, draw
 from .questions.frames import to_pandas
 from .questions.functions import (
@@ -44,6 +45,7 @@ from .questions.functions import (
     kl_divergence,
     likelihood,
     logical,
+    marginals,
     most_probable,
     mutual_information,
     odds,
@@ -91,6 +93,7 @@ __all__ = [
     "MISTAKES",
     "Answer",
     "Check",
+    "CompiledModel",
     "FileError",
     "Implication",
     "ImpossibleEvidence",
@@ -120,6 +123,7 @@ __all__ = [
     "bayes_factor",
     "check",
     "check_axioms",
+    "compile",
     "do",
     "draw",
     "dsep",
@@ -146,6 +150,7 @@ __all__ = [
     "likelihood",
     "load",
     "logical",
+    "marginals",
     "markov_blanket",
     "markov_statements",
     "minimal_imap",

@@ -39,6 +39,9 @@ def weigh(
     situation: Situation, variables: Sequence[Variable], ring: Ring, up_to_scale: bool = False
 ) -> Weights:
     enumeration.check_rows(variables, "a table")
+    shortcut = situation.options.shortcut
+    if shortcut and (weights := shortcut(situation, variables, up_to_scale)):
+        return weights
     engine = enumeration.weigh if enumerates(situation) else elimination.weigh
     return engine(situation, variables, ring, up_to_scale)
 

@@ -6,20 +6,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from symbn.algebra.rings import Element, Integers, Ring, cells
+from symbn.algebra.rings import Cells, Element, Integers, Ring, cells
 from symbn.inference.factor import Factor, contract, is_tiny, sizes_of
 from symbn.inference.plan import Axis, Scope
 from symbn.inference.planning import Draft, surely_fits
 from symbn.inference.sentences import Encoding, SignedEncoding
 from symbn.inference.situation import Options, Situation, Weights
-from symbn.inference.support import narrowed
+from symbn.inference.support import WORTH_NARROWING, narrowed
 from symbn.model.events import Is
 from symbn.model.network import Network
 from symbn.model.table import Table
 from symbn.model.variable import Variable
-
-# Products for each factor, past which it pays to look for states that zeros rule out.
-WORTH_NARROWING = 1_500
 
 _as_int = np.frompyfunc(int, 1, 1)
 
@@ -38,6 +35,11 @@ def balanced_product(elements: Sequence[Element]) -> Element:
         return math.prod(elements)
     middle = len(elements) // 2
     return balanced_product(elements[:middle]) * balanced_product(elements[middle:])
+
+
+def in_python(integers: Cells) -> Cells:
+    """Some may be FLINT's."""
+    return _as_int(integers, out=np.empty_like(integers))
 
 
 def _factor(
@@ -77,7 +79,7 @@ def factors_of(situation: Situation, asked: Sequence[Variable], encoding: Encodi
     return built
 
 
-def _draft(factors: Sequence[Factor], kept: Collection[Axis], options: Options) -> Draft:
+def draft_for(factors: Sequence[Factor], kept: Collection[Axis], options: Options) -> Draft:
     hidden = {axis: None for scope, _ in factors for axis in scope if axis not in kept}
     return Draft(factors, [hidden], options)
 
@@ -96,11 +98,11 @@ def eliminate(
     if ring.is_quick and is_tiny(factors, sizes_of(factors)) and surely_fits(1000, options):
         return contract(factors, kept, ring)
     factors = _linked(factors, kept, options) if up_to_scale else factors
-    draft = _draft(factors, kept, options)
+    draft = draft_for(factors, kept, options)
     if draft.costs_more_than(WORTH_NARROWING):
         factors = narrowed(factors, kept)
         factors = _linked(factors, kept, options) if up_to_scale else factors
-        draft = _draft(factors, kept, options)
+        draft = draft_for(factors, kept, options)
     live, steps = dict(enumerate(factors)), draft.finished("inputs").fused()
     with options.progress.task("eliminating", sum([s.cells for s in steps.values()])) as advance:
         for number, step in steps.items():
@@ -109,7 +111,7 @@ def eliminate(
         return contract(list(live.values()), kept, ring)
 
 
-def _split(factors: Sequence[Factor], kept: Collection[Axis]) -> tuple[list[Factor], list[Factor]]:
+def split(factors: Sequence[Factor], kept: Collection[Axis]) -> tuple[list[Factor], list[Factor]]:
     """The factors that are linked to the kept axes, and the others."""
     holders: dict[Axis, list[Scope]] = {}
     for scope, _ in factors:
@@ -127,7 +129,7 @@ def _split(factors: Sequence[Factor], kept: Collection[Axis]) -> tuple[list[Fact
 
 def _linked(factors: Sequence[Factor], kept: Collection[Axis], options: Options) -> list[Factor]:
     """Of the part that is cut off, all that matters is whether its zeros leave any world."""
-    linked, others = _split(factors, kept)
+    linked, others = split(factors, kept)
     flags = (Factor(scope, array.astype(bool)) for scope, array in others)
     with_zeros = [flag for flag in flags if np.count_nonzero(flag.cells) < flag.cells.size]
     if with_zeros and not eliminate(with_zeros, (), Integers(), options).cells:
@@ -148,9 +150,9 @@ def weigh(
     if up_to_scale and isinstance(ring, Integers) and not encoding.helpers:
         result, apart = eliminate(built.factors, names, ring, options, True).along(names), 1
     else:
-        linked, others = _split(built.factors, names)
+        linked, others = split(built.factors, names)
         apart = eliminate(others, (), ring, options).cells.item()
         result = eliminate(linked, names, ring, options).along(names)
     if isinstance(ring, Integers):
-        result, apart = _as_int(result, out=np.empty_like(result)), int(apart)
+        result, apart = in_python(result), int(apart)
     return Weights(result, 1 if up_to_scale else balanced_product(built.denominators), apart)

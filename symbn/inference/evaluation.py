@@ -20,6 +20,7 @@ from symbn.inference import information
 from symbn.inference.conditional import Conditional, assignments
 from symbn.inference.conversion import parameter_count
 from symbn.inference.explanation import Explanation, most_probable
+from symbn.inference.marginals import Marginals, propagated, propagates
 from symbn.inference.situation import Options, Situation
 from symbn.inference.stationary import chain_of
 from symbn.inference.updating import situate, static_model
@@ -204,6 +205,23 @@ class Evaluator(Calculator):
             self.situation(given, variables, at), Compound("and", ()), variables
         )
         return information.Distribution(variables, {tuple(r.values()): joint(r) for r in rows})
+
+    def marginals(self, variables: Sequence[Variable] | None, given: Given) -> Marginals:
+        """Of all variables, if `variables` is None."""
+        for variable in ex.ranging_in(*events_in(given)):
+            raise QuestionError(
+                f"the evidence needs a state for {variable}, as in {variable}={variable.states[0]}."
+                f" For its own distribution, write P({variable}=* | …)."
+            )
+        situation = self.situation(given, variables or (), {})
+        variables = situation.model.variables if variables is None else variables
+        if propagates(situation, variables):
+            return propagated(situation, variables)
+        found = {}
+        for variable in self.options.progress.over(variables, "marginals"):
+            chance = self._conditional(situation, Compound("and", ()), [variable])
+            found[variable] = {state: chance({variable: state}) for state in variable.states}
+        return found
 
     def paired(self, divergence: ex.Divergence, at: Assignment) -> list[tuple[Value, Value]]:
         """The two probabilities of each case."""

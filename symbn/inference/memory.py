@@ -3,6 +3,7 @@
 import math
 from typing import Literal, TypeAlias
 
+from symbn.algebra.rings import Cells
 from symbn.errors import TooLarge
 from symbn.inference.plan import Plan
 from symbn.inference.search import Shapes, extents
@@ -18,6 +19,7 @@ def peak_bytes(plan: Plan, shapes: Shapes, holding: Holding) -> int:
     steps = plan.numbered() if holding == "products" else plan.fused()
     held: dict[int, int] = {}
     live = peak = 0
+    longest = _BYTES_PER_CELL + int(sum(shapes.bits) / _BITS_PER_BYTE)
     for number, left, _, result in extents(steps, shapes):
         step, cell = steps[number], _BYTES_PER_CELL + int(result.bits / _BITS_PER_BYTE)
         held[number] = result.entries * cell
@@ -26,7 +28,16 @@ def peak_bytes(plan: Plan, shapes: Shapes, holding: Holding) -> int:
         peak = max(peak, live + cell * passing)
         if holding != "results":
             live -= sum(held.pop(i, 0) for i in step.inputs)
+        else:
+            # On the way back, its complement has the digits of all the other factors.
+            peak = max(peak, live + 2 * result.entries * longest)
     return peak
+
+
+def bytes_of(integers: Cells) -> int:
+    """With the cost of the array itself, and of finding it again."""
+    digits = int(sum([int(cell.bit_length()) for cell in integers.flat]) / _BITS_PER_BYTE)
+    return 500 + integers.size * _BYTES_PER_CELL + digits
 
 
 def size_text(size: int) -> str:

@@ -43,17 +43,18 @@ class Draft:
             self._stages += [[name] for name in first]
             self._stages.append([axis for axis in stage if axis not in first] if first else stage)
         (self._plan,) = greedy_plans(self._scopes, self._sizes, self._stages, [MIN_SIZE])
-        self._cost = self._plan.cost
+        self.cost = self._plan.cost
 
     def costs_more_than(self, products_for_each_factor: int) -> bool:
-        return self._cost > products_for_each_factor * len(self._factors)
+        return self.cost > products_for_each_factor * len(self._factors)
 
     def finished(self, holding: Holding) -> Plan:
         """Improved if that pays, and refused if it does not fit."""
         plan, is_dear = self._plan, self.costs_more_than(DEAR)
-        if is_dear or not surely_fits(self._cost, self._options):
+        if is_dear or not surely_fits(self.cost, self._options):
             shapes = Shapes(self._scopes, self._sizes, list(map(_bits, self._factors)))
-            plan = improved(plan, shapes, self._stages) if is_dear else plan
+            passes = 3 if holding == "results" else 1
+            plan = improved(plan, shapes, self._stages, passes) if is_dear else plan
             if not surely_fits(plan.cost, self._options):
                 check_memory(plan, peak_bytes(plan, shapes, holding), self._options.max_memory)
         return plan

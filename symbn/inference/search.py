@@ -59,14 +59,18 @@ def running_time(plan: Plan, shapes: Shapes) -> float:
     return total
 
 
-def improved(plan: Plan, shapes: Shapes, stages: Stages) -> Plan:
-    """The quickest of `plan` and those of min-fill and of seeded restarts."""
+def improved(plan: Plan, shapes: Shapes, stages: Stages, passes: int) -> Plan:
+    """The quickest of `plan` and those of min-fill and of seeded restarts.
+
+    `passes` is the work to be done along the plan, counted in eliminations.
+    """
     bases = ordering.WEIGHTED_MIN_FILL, ordering.MIN_FILL, ordering.MIN_SIZE
     restarts = (ordering.jittered(bases[seed % 3], seed) for seed in range(_MOST_RESTARTS))
     others = greedy_plans(shapes.scopes, shapes.sizes, stages, chain(bases[:2], restarts))
     least = running_time(plan, shapes)
     for tries in range(1, _MOST_RESTARTS + 3):
-        if least < TRY * len(shapes.sizes) * tries or (tries > 2 and plan.cost > _HOPELESS):
+        is_quick = least * passes < TRY * len(shapes.sizes) * tries
+        if is_quick or (tries > 2 and plan.cost > _HOPELESS):
             break
         other = next(others)
         if (time := running_time(other, shapes)) < least:

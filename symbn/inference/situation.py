@@ -1,6 +1,6 @@
 """What the two engines, elimination and enumeration, are asked and what they give back."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, Self
 
@@ -21,6 +21,8 @@ class Options:
     max_memory: int = limits.MEMORY_BYTES
     engine: Literal["elimination", "enumeration"] = "elimination"
     progress: Progress = SILENT
+    shortcut: "Callable[[Situation, Sequence[Variable], bool], Weights | None] | None" = None
+    """Tried before elimination. It takes what `weigh` does, and gives None if it does not apply."""
 
 
 @dataclass(frozen=True, slots=True)

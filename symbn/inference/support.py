@@ -9,8 +9,11 @@ from symbn.algebra.rings import Cells
 from symbn.inference.factor import Factor, sizes_of
 from symbn.inference.plan import Axis
 
+# Products for each factor, past which it pays to look for states that zeros rule out.
+WORTH_NARROWING = 1_500
 
-def _live_states(factors: Sequence[Factor]) -> dict[Axis, Cells]:
+
+def live_states(factors: Sequence[Factor]) -> dict[Axis, Cells]:
     """Strikes out a state if some factor is 0 wherever it has that state and only live others."""
     live = {axis: np.arange(size) for axis, size in sizes_of(factors).items()}
     masks = {i: mask for i, f in enumerate(factors) if not (mask := f.cells.astype(bool)).all()}
@@ -40,20 +43,23 @@ def _taken(array: Cells, states: Sequence[Cells]) -> Cells:
     return array
 
 
-def narrowed(factors: Sequence[Factor], kept: Collection[Axis]) -> list[Factor]:
-    """Factors with the same sum over all axes but those `kept`, which keep all their states.
+def only(factors: Sequence[Factor], live: dict[Axis, Cells]) -> list[Factor]:
+    """At just these states. An axis with one leaves the scopes, and no longer links its factors."""
+    settled: dict[Axis, int] = {axis: 0 for axis, states in live.items() if len(states) == 1}
+    smaller = (Factor(s, _taken(array, [live[axis] for axis in s])) for s, array in factors)
+    return [factor.restricted(settled) for factor in smaller]
 
-    An axis with one state left leaves the scopes, and so no longer links its factors.
-    """
-    live, sizes = _live_states(factors), sizes_of(factors)
+
+def narrowed(factors: Sequence[Factor], kept: Collection[Axis]) -> list[Factor]:
+    """Factors with the same sum over all axes but those `kept`, which keep all their states."""
+    live, sizes = live_states(factors), sizes_of(factors)
     if not all(map(len, live.values())):
         dtype = factors[0].cells.dtype
         return [Factor((), np.zeros((), dtype)), *_masks(kept, live, sizes, dtype)]
-    settled: dict[Axis, int] = {axis: 0 for axis, states in live.items() if len(states) == 1}
-    known = _masks([axis for axis in kept if axis in settled], live, sizes, factors[0].cells.dtype)
+    settled = [axis for axis in kept if len(live[axis]) == 1]
+    known = _masks(settled, live, sizes, factors[0].cells.dtype)
     live |= {axis: np.arange(sizes[axis]) for axis in kept if axis not in settled}
-    smaller = (Factor(s, _taken(array, [live[axis] for axis in s])) for s, array in factors)
-    return [*(factor.restricted(settled) for factor in smaller), *known]
+    return [*only(factors, live), *known]
 
 
 def _masks(

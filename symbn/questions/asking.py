@@ -143,14 +143,14 @@ def _found(evaluator: Evaluator, question: ex.Question, text: str) -> Answer:
             found = _explanation(evaluator, question, text)
         case _:
             found = Answer(text, _values(evaluator, question), unit=_unit(question))
-    return replace(found, conditions=_conditions(evaluator, found.value))
+    return replace(found, conditions=conditions_of(evaluator, found.value))
 
 
 def _unit(expression: ex.Expression) -> str:
     return "bits" * isinstance(expression, ex.Entropy | ex.MutualInformation | ex.Divergence)
 
 
-def _conditions(evaluator: Evaluator, result: Result) -> tuple[Value, ...]:
+def conditions_of(evaluator: Evaluator, result: Result) -> tuple[Value, ...]:
     """What the question divides by, and what the model's own entries bring below the line."""
     found = evaluator.nonzero()
     for value in result.values() if isinstance(result, ValueTable) else [result]:

@@ -11,6 +11,7 @@ from symbn.algebra.numbers import Entry, Value, exact
 from symbn.derivation import expressions as ex
 from symbn.errors import QuestionError
 from symbn.inference.conditional import Conditional
+from symbn.inference.evaluation import Evaluator
 from symbn.inference.situation import Options
 from symbn.inference.updating import situate
 from symbn.language.questions import Reader, whole
@@ -136,11 +137,31 @@ def posterior(
     max_memory: int = limits.MEMORY_BYTES,
 ) -> dict[str, Value]:
     """The probability of each state of `target`, in the states' order."""
+    return posterior_under(options_for(model, order, max_memory), model, target, given)
+
+
+def posterior_under(
+    options: Options, model: Model, target: str | Variable, given: GivenLike
+) -> dict[str, Value]:
     variable = _one_variable(model, target)
-    options = options_for(model, order, max_memory)
     situation, _ = situate(model, given_of(model, given), [variable], options)
     chance = Conditional(situation, targets=[variable])
     return {state: chance({variable: state}) for state in variable.states}
+
+
+def marginals(
+    model: Model,
+    given: GivenLike = None,
+    *,
+    variables: Names | None = None,
+    max_memory: int = limits.MEMORY_BYTES,
+) -> dict[str, dict[str, Value]]:
+    """The `posterior` of every variable, or of these `variables`, all from one run."""
+    options = options_for(model, (), max_memory)
+    named = None if variables is None else _variables(model, variables)
+    with guarded(None):
+        found = Evaluator(model, options).marginals(named, given_of(model, given))
+    return {variable.name: own for variable, own in found.items()}
 
 
 def probability(model: Model, event: EventLike, given: GivenLike = None) -> Value:

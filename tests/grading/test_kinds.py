@@ -23,6 +23,7 @@ CASES = {
         ("dsep(John, {}, Mary)", "d-connected", "true"),
         ("reachable(John | Alarm)", "∅", "Mary"),
         ("markov(John)", "I(John, Alarm, {Mary, Burglary, Earthquake})", "John _|_ Mary | Alarm"),
+        ("marginals(John | Alarm)", "0.9, 0.1", "0.1, 0.9"),
         ("blanket(Burglary)", "Earthquake and Alarm", "Alarm"),
         (
             "moral(John, Burglary)",

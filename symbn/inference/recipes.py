@@ -1,0 +1,141 @@
+"""What many questions about one network can share.
+
+A plan depends on which variables are observed, and not on their states. The result of a step
+depends only on the states of the few observed variables in the tables that went into it.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import cast
+
+import numpy as np
+
+from symbn.algebra.rings import Cells, Integers
+from symbn.errors import TooLarge
+from symbn.inference.elimination import balanced_product, draft_for, in_python, split
+from symbn.inference.factor import Factor, contract
+from symbn.inference.memory import bytes_of
+from symbn.inference.plan import Axis, Plan, Scope, Step
+from symbn.inference.situation import Options, Situation, Weights
+from symbn.inference.support import WORTH_NARROWING, narrowed
+from symbn.model.network import Network
+from symbn.model.variable import Variable
+
+MOST_RECIPES = 256
+# The results that are kept take no more than this part of the memory that a run may.
+_SHARE_OF_MEMORY = 4
+# The zeros that evidence brings are found anew each time, if they shrink a plan this much.
+_GAIN_BY_ZEROS = 4
+_RING = Integers()
+
+
+class _Results:
+    """Factors by their recipe, their step and the states that they depend on."""
+
+    def __init__(self, room: int) -> None:
+        self.known: dict[object, Factor] = {}
+        self._room, self._used = room, 0
+
+    def keep(self, key: object, factor: Factor) -> None:
+        size = bytes_of(factor.cells)
+        if size <= self._room // 8:
+            if self._used + size > self._room:
+                self.known, self._used = {}, 0
+            self.known[key] = factor
+            self._used += size
+
+
+class _Recipe:
+    """One elimination, for any states of the `observed` variables."""
+
+    def __init__(self, tables: Sequence[Factor], observed: Scope, kept: Scope, plan: Plan) -> None:
+        self._tables, self._kept = tables, kept
+        last = plan.given + len(plan.steps)
+        self._steps = plan.fused() | {last: Step(None, plan.remaining, kept, 1)}
+        places = {axis: place for place, axis in enumerate(observed)}
+        self._reads = {i: {places[a] for a in t.scope if a in places} for i, t in enumerate(tables)}
+        for number, step in self._steps.items():
+            self._reads[number] = set().union(*(self._reads[i] for i in step.inputs))
+
+    def run(self, positions: Mapping[Axis, int], results: _Results, options: Options) -> Cells:
+        states, last = list(positions.values()), next(reversed(self._steps))
+        made, missing, pending = {}, {}, [last]
+        for number in pending:
+            if number not in self._steps:
+                made[number] = self._tables[number].restricted(positions)
+                continue
+            key = (self, number, *map(states.__getitem__, self._reads[number]))
+            if known := results.known.get(key):
+                made[number] = known
+            else:
+                missing[number] = key
+                pending += self._steps[number].inputs
+        for number in options.progress.over(sorted(missing), "eliminating"):
+            step = self._steps[number]
+            made[number] = contract([made.pop(i) for i in step.inputs], step.scope, _RING)
+            results.keep(missing[number], made[number])
+        return made[last].along(self._kept)
+
+
+class Recipes:
+    """An `Options.shortcut` for one network of fractions, under evidence that names states."""
+
+    def __init__(self, network: Network, max_memory: int) -> None:
+        self._network, self._results = network, _Results(max_memory // _SHARE_OF_MEMORY)
+        self._recipes: dict[object, tuple[_Recipe, int] | None] = {}
+
+    def __call__(
+        self, situation: Situation, variables: Sequence[Variable], up_to_scale: bool
+    ) -> Weights | None:
+        if situation.model is not self._network or situation.weightings:
+            return None
+        states = sorted((v.name, v.index(state)) for v, state in situation.observed.items())
+        positions: dict[Axis, int] = dict(states)
+        kept = tuple(variable.name for variable in variables)
+        if len(positions) < len(situation.events) or not positions.keys().isdisjoint(kept):
+            return None
+        key = kept, tuple(positions), up_to_scale
+        try:
+            found = self._recipes[key]
+        except KeyError:
+            if len(self._recipes) >= MOST_RECIPES:
+                self._recipes = {}
+            found = self._recipes[key] = self._new(situation, variables, positions, up_to_scale)
+        if found is None:
+            return None
+        weights = found[0].run(positions, self._results, situation.options)
+        return Weights(in_python(weights), found[1])
+
+    def _new(
+        self,
+        situation: Situation,
+        variables: Sequence[Variable],
+        positions: Mapping[Axis, int],
+        up_to_scale: bool,
+    ) -> tuple[_Recipe, int] | None:
+        """With its denominator. None where plain elimination does better."""
+        own = [self._network.tables[name] for name in situation.relevant(variables)]
+        if any(variable.size == 1 for table in own for variable in table.family):
+            return None
+        tables = [Factor(tuple(v.name for v in t.family), cast(Cells, t.numerators)) for t in own]
+        kept, options = tuple(variable.name for variable in variables), situation.options
+        sliced = [table.restricted(positions) for table in tables]
+        if up_to_scale:
+            # Of the part that is cut off, only the zeros matter.
+            linked = set(map(id, split(sliced, kept)[0]))
+            parts = [
+                table if id(part) in linked else Factor(table.scope, np.sign(table.cells))
+                for table, part in zip(tables, sliced, strict=True)
+                if id(part) in linked or not table.cells.all()
+            ]
+            tables, sliced = parts, [table.restricted(positions) for table in parts]
+        draft = draft_for(sliced, kept, options)
+        if draft.costs_more_than(WORTH_NARROWING):
+            smaller = draft_for(narrowed(sliced, kept), kept, options)
+            if smaller.cost * _GAIN_BY_ZEROS < draft.cost:
+                return None
+        try:
+            plan = draft.finished("inputs")
+        except TooLarge:
+            return None
+        denominator = 1 if up_to_scale else balanced_product([t.denominator for t in own])
+        return _Recipe(tables, tuple(positions), kept, plan), denominator
