@@ -13,18 +13,14 @@ from symbn.render.pictures import model_svg
 _MOST_NODES, _MOST_ENTRIES = 100, 2_000
 
 
-def table_blocks(model: Model) -> list[Block]:
-    tables = tables_of(model)
-    entries = sum(math.prod(table.shape) for table in tables if not table.is_bare)
-    if entries > _MOST_ENTRIES:
-        return [remark(f"{len(tables):,} tables with {entries:,} entries: too many to show here.")]
-    return model_blocks(model)
-
-
 def model_html(model: Model) -> str:
     tables, picture = tables_of(model), ""
     if 0 < len(tables) <= _MOST_NODES:
         # Past the limits of a picture, the tables are still worth showing.
         with suppress(SymbnError):
             picture = model_svg(model)
-    return cell_html(table_blocks(model), picture)
+    entries = sum(math.prod(table.shape) for table in tables if not table.is_bare)
+    blocks: list[Block] = [
+        remark(f"{len(tables):,} tables with {entries:,} entries: too many to show here.")
+    ]
+    return cell_html(blocks if entries > _MOST_ENTRIES else model_blocks(model), picture)

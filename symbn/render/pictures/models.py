@@ -72,7 +72,7 @@ def _entries(table: Table) -> Iterator[str]:
         yield text if 0 < len(text) <= _LONGEST_FRACTION else value_label(value)
 
 
-def _grid(table: Table) -> Grid:
+def table_grid(table: Table) -> Grid:
     entries = list(_thetas(table) if table.is_bare else _entries(table))
     size = table.variable.size
     rows = (
@@ -91,7 +91,7 @@ def _node(table: Table, with_table: bool, over_time: bool) -> Node:
     return Node(
         name,
         remarks=(too_large,) if with_table and not fits else (),
-        table=_grid(table) if with_table and fits else None,
+        table=table_grid(table) if with_table and fits else None,
         step=time.step if time else None,
         track=time.base if time else "",
     )

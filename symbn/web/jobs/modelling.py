@@ -1,8 +1,9 @@
 """What the page shows of a model before anything is asked."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 from itertools import islice
 
 from symbn import limits
@@ -14,14 +15,16 @@ from symbn.model.base import Model
 from symbn.model.names import state_text
 from symbn.model.network import Network
 from symbn.model.temporal import TemporalModel
-from symbn.render.model_display import table_blocks
+from symbn.model.table import Table
+from symbn.render.models import model_blocks, tables_of
 from symbn.render.notebook import abridged_html
-from symbn.render.pictures.models import diagram_of
+from symbn.render.pictures.models import diagram_of, table_grid
 from symbn.web.jobs.form import Form
 from symbn.web.jobs.layout import card_size, layout, oval_size
 from symbn.web.jobs.replies import Reply
 
 _MOST_QUESTIONS, _MOST_GOALS = 40, 4
+_MOST_ENTRIES = 10_000
 
 
 def _questions(document: Document, shown: Model) -> Iterator[Reply]:
@@ -50,6 +53,17 @@ def _goals(network: Network) -> Iterator[str]:
             )
 
 
+def _table(table: Table, room: int) -> Reply:
+    parents = ", ".join(parent.name for parent in table.parents)
+    name, entries = table.variable.name, math.prod(table.shape)
+    return {
+        "variable": name,
+        "title": f"P({name} | {parents})" if parents else f"P({name})",
+        "entries": entries,
+        "grid": asdict(table_grid(table)) if entries <= room else None,
+    }
+
+
 def _layouts(network: Network, over_time: bool) -> Reply:
     if len(network.variables) > limits.DRAWN_NODES or len(network.edges) > limits.DRAWN_EDGES:
         return {}
@@ -67,14 +81,16 @@ def outline(form: Form) -> Reply:
             f"the workbench shows at most {limits.WORKBENCH_STATES:,} states, and this model has "
             f"{count:,}. Use symbn ask."
         )
-    over_time = isinstance(model, TemporalModel)
+    over_time, tables = isinstance(model, TemporalModel), tables_of(model)
     reply = {
         "variables": [{"name": v.name, "states": v.states} for v in shown.variables],
         "edges": [],
         "hasGraph": isinstance(shown, Network),
         "overTime": over_time,
         "notes": model.notes,
-        "tablesHtml": abridged_html(table_blocks(model)),
+        "hasSymbols": any(t.is_bare for t in tables) or bool(model.symbols),
+        "tables": [_table(table, _MOST_ENTRIES // len(tables)) for table in tables],
+        "jointHtml": "" if tables else abridged_html(model_blocks(model)),
         "questions": list(islice(_questions(form.document, shown), _MOST_QUESTIONS)),
         "goals": [],
     }

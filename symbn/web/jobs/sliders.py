@@ -6,10 +6,10 @@ from itertools import chain, cycle
 import sympy
 
 from symbn import limits
-from symbn.algebra.numbers import Value, read_number
+from symbn.algebra.numbers import ONE, ZERO, Value, read_number
 from symbn.algebra.region import Region
 from symbn.derivation import expressions as ex
-from symbn.errors import ModelError, ParseError, QuestionError, TooLarge
+from symbn.errors import ModelError, ParseError, QuestionError, SymbnError, TooLarge
 from symbn.model.base import Model
 from symbn.render.notebook import abridged_html
 from symbn.render.outcome import Outcome
@@ -21,6 +21,15 @@ _FIRST_STOPS = 30, 80, 20, 60, 10, 90, 40, 70
 """Unlike one another, since equal entries would make variables independent."""
 _TENTHS = (*range(20), *range(20, 100, 2), *range(100, 300, 10), *range(300, 1_000, 50))
 """From a bound towards infinity, in ever longer strides."""
+
+
+def _range(region: Region, symbol: sympy.Symbol) -> tuple[Value, Value]:
+    """A symbol that only others bound, as in 1 - p - q or a noisy-OR, is taken for a probability."""
+    low, high = region.bounds(symbol)
+    if any(c.has(symbol) and len(c.free_symbols) > 1 for c in region.constraints):
+        low = low if low.is_finite else min(ZERO, high - 1)
+        high = high if high.is_finite else max(ONE, low + 1)
+    return low, high
 
 
 def _stops(low: Value, high: Value) -> list[Value]:
@@ -48,7 +57,8 @@ class Sliders:
                 f"there are {len(symbols):,} symbols here, and room for {limits.SLIDERS} sliders. "
                 "Put numbers in some tables."
             )
-        self._stops = {symbol: _stops(*region.bounds(symbol)) for symbol in symbols}
+        self.ranges = {symbol: _range(region, symbol) for symbol in symbols}
+        self._stops = {symbol: _stops(*ends) for symbol, ends in self.ranges.items()}
         start = next(chain(filter(region.contains, self._starts()), region.points(symbols)), None)
         start = start or next(self._starts())
         self._texts = {s: typed.get(s.name, value_text(start[s])) for s in symbols}
@@ -79,7 +89,7 @@ class Sliders:
         stops, text = self._stops[symbol], self._texts[symbol]
         try:
             value = read_number(text.strip()) or 0
-        except (ParseError, QuestionError, TooLarge):
+        except SymbnError:
             value = 0
         return {
             "name": symbol.name,

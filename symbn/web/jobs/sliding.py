@@ -16,7 +16,7 @@ from symbn.language.questions import whole
 from symbn.model.base import Model
 from symbn.questions.answer import ValueTable
 from symbn.questions.asking import ask, with_values
-from symbn.questions.curves import plot_of
+from symbn.questions.curves import Stretch, plot_of
 from symbn.questions.registry import read_question
 from symbn.render.notebook import abridged_html
 from symbn.render.pictures import svg
@@ -33,8 +33,9 @@ def _where(question: str, point: Mapping[sympy.Symbol, Value]) -> str:
 
 
 @lru_cache(maxsize=8)
-def _plot(model: Model, question: str, memory: int) -> Plot:
-    return plot_of(model, question, None, Options(max_memory=memory))
+def _plot(model: Model, question: str, ends: Stretch, memory: int) -> Plot:
+    between = ends if all(end.is_finite for end in ends) else None
+    return plot_of(model, question, between, Options(max_memory=memory))
 
 
 def curve(form: Form) -> Reply:
@@ -60,7 +61,7 @@ def curve(form: Form) -> Reply:
         there = ask(model, _where(question, point), max_memory=form.max_memory)
         reply["valueHtml"] = abridged_html(there.blocks(abridge=True))
         others = {symbol: value for symbol, value in point.items() if symbol != along}
-        plot = _plot(model, _where(question, others), form.max_memory)
+        plot = _plot(model, _where(question, others), sliders.ranges[along], form.max_memory)
     except SymbnError as error:
         error.place = None
         return reply | {"problem": failure(error)}

@@ -49,6 +49,7 @@ export function enter(model) {
   graph.drawPlain(model);
   fill($("ask-suggestions"), model.questions.map(({ question }) => chip(question, () => ask(question))));
   $("question").placeholder = model.questions[0]?.question ?? "P(A | B)";
+  $("to-try").open = !state.question;
   ask(state.question);
 }
 

@@ -34,7 +34,7 @@ export function problem({ message, excerpt }) {
   return h("div", { class: "problem" }, h("p", {}, message), excerpt && h("pre", {}, excerpt));
 }
 
-const SIGNS = { good: "✓", near: "≈", bad: "✗" };
+const SIGNS = { good: "✓", near: "≈", bad: "✗", yes: "✓", no: "✗" };
 
 /** A verdict, told by a sign and words as well as by its colour. */
 export function banner(tone, title, ...detail) {

@@ -5,10 +5,11 @@ import { $, chip, chosen, fill, h, hint, problem, typeset } from "./dom.js";
 import * as graph from "./graph.js";
 import { Channel } from "./server.js";
 import { rowOf, setRow, state } from "./state.js";
+import { table } from "./tables.js";
 
 const channel = new Channel();
 const curve = new Curve($("explore-curve"), () => update({ eager: true }));
-let cards, question;
+let tables, cards, question;
 
 function toggle(name, value) {
   const [, old, oldHow] = rowOf("evidence", name) ?? [];
@@ -58,6 +59,9 @@ function showClicks() {
     }
   }
   graph.paintArrows((_, child) => (rowOf("evidence", child)?.[2] === "do" ? "faint cut" : "plain"));
+  const own = tables.find(({ variable }) => variable === state.watched);
+  fill($("own-table"), own && [h("h2", {}, "Its table"), table(own)]);
+  $("graph").classList.toggle("updated", state.evidence.length > 0);
   const chips = state.evidence.map(evidenceChip);
   fill($("evidence"), chips.length ? chips : hint("None yet. Click a state in the network."));
 }
@@ -94,6 +98,7 @@ function update(options) {
 export function enter(model) {
   const names = model.variables.map(({ name }) => name);
   if (!names.includes(state.watched)) state.watched = names[0];
+  tables = model.tables;
   cards = graph.draw(model, "cards", card);
   fill($("watched"));
   fill($("evidence-value"));

@@ -62,8 +62,8 @@ function pathsTitle({ paths, isComplete, isSeparated }) {
 function showPaths(reply) {
   const { paths, isSeparated, statementHtml } = reply;
   const [tone, title, meaning] = isSeparated
-    ? ["good", "d-separated", "This holds whatever the tables are."]
-    : ["bad", "Not d-separated", "The graph does not guarantee this."];
+    ? ["yes", "d-separated", "This holds whatever the tables are."]
+    : ["no", "Not d-separated", "The graph does not guarantee this independence."];
   fill($("separation"), banner(tone, title, typeset(statementHtml), h("p", {}, meaning)));
   fill($("paths"), h("h2", {}, pathsTitle(reply)), paths.map(path => pathCard(path, paths)));
   paint(paths);

@@ -10,6 +10,7 @@ import * as independence from "./independence.js";
 import * as practise from "./practise.js";
 import { Channel } from "./server.js";
 import { adopt, keep, linked, recall, state } from "./state.js";
+import { table } from "./tables.js";
 
 // Each has `enter(model)`, which draws it anew, and `leave()`, which drops its requests.
 const VIEWS = new Map([
@@ -57,11 +58,12 @@ function showError(error) {
   fill($("summary"));
 }
 
-function showModel({ variables, edges, hasGraph, overTime, notes, tablesHtml }) {
+function showModel({ variables, edges, hasGraph, hasSymbols, overTime, notes, tables, jointHtml }) {
   const arrows = hasGraph ? counted(edges.length, "arrow") : "one joint table";
   fill($("summary"), `${counted(variables.length, "variable")}, ${arrows}`);
   fill($("model-status"), notes.map(hint));
-  fill($("tables"), typeset(tablesHtml));
+  fill($("tables"), tables.map(table), jointHtml && typeset(jointHtml));
+  document.body.classList.toggle("symbolic", hasSymbols);
   $("unrolling").hidden = !overTime;
   const states = new Map(variables.map(variable => [variable.name, variable.states]));
   state.evidence = state.evidence.filter(([name, value]) => states.get(name)?.includes(value));
