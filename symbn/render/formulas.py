@@ -28,6 +28,8 @@ from symbn.render.values import value_text
 _RELATIONS = {"!=": "≠", "<=": "≤", ">=": "≥"}
 _LINKS = {"->": "→", "<-": "←", "--": "—"}
 _INFIXES = frozenset("=≠<>≤≥≈+·×→←⊥")
+_LONGEST_TYPESET = 4_000
+"""A closed form, spelled out. Typeset it is far shorter, since a θ loses its long name."""
 _NUMERAL = re.compile(r"([0-9]*\.?[0-9]+\.?)(?:[eE]\+?(-?)0*([0-9]+))?(%?)")
 _FRACTION = re.compile(r"([0-9]+) */ *([0-9]+)")
 _LETTERS_UNDER = 14
@@ -253,7 +255,8 @@ class Layout(Events):
             return Laid(bx.tight("∞"))
         if self.dialect.is_typed or self.dialect.style.abridge:
             text = value_text(value)
-            shown = abridged(text) if self.dialect.style.abridge else text
+            fits = self.dialect.is_typeset and len(text) <= _LONGEST_TYPESET
+            shown = abridged(text) if self.dialect.style.abridge and not fits else text
             if self.dialect.is_typed or shown != text:
                 is_loose = value.is_Add or text.startswith("-")
                 box = bx.word(text) if shown == text else bx.Row((bx.prose(shown),))

@@ -76,13 +76,8 @@ def serve(
     from symbn.web.jobs.opening import editable
     from symbn.web.workers import Workers
 
-    examples = [Source(p.name, editable(p)[0]) for p in example_files() if p.suffix == ".bn"]
-    served = None
-    if model is not None:
-        text, notes = editable(model)
-        served = Source(model.name, text)
-        for note in notes:
-            click.echo(f"note: {note}", err=True)
+    examples = [Source(p.name, editable(p)) for p in example_files() if p.suffix == ".bn"]
+    served = Source(model.name, editable(model)) if model else None
     with _listening(port) as door, closing(Workers(time_limit, max_memory)) as workers:
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         server = create_server(

@@ -31,9 +31,10 @@ def card_size(variable: Variable) -> Point:
 
 def layout(diagram: Diagram, sizes: Sequence[Point], shape: str) -> Reply:
     """`boxes` and `routes` are in the order of the diagram's nodes and edges."""
-    graph = pygraphviz.AGraph(string="digraph {" + "\n".join(arrangement(diagram)) + "}")
+    # Without labels Graphviz needs no fonts, and so has no warnings of them to print.
+    lines = f'node [label="", fixedsize=true, shape={shape}]', *arrangement(diagram)
+    graph = pygraphviz.AGraph(string="digraph {" + "\n".join(lines) + "}")
     graph.graph_attr.update(nodesep=0.35, ranksep=0.6)
-    graph.node_attr.update(label="", fixedsize=True, shape=shape)
     for index, (width, height) in enumerate(sizes):
         graph.add_node(f"n{index}", width=width / 72, height=height / 72)
     ends = [(f"n{edge.tail}", f"n{edge.head}") for edge in diagram.edges]

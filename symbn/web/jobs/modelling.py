@@ -1,6 +1,7 @@
 """What the page shows of a model before anything is asked."""
 
 import math
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import asdict, replace
@@ -10,12 +11,13 @@ from symbn import limits
 from symbn.errors import SymbnError, TooLarge
 from symbn.graph.markov import markov_statement
 from symbn.language.claims import split_claim
+from symbn.language.lines import Line
 from symbn.language.model_file import Document
 from symbn.model.base import Model
 from symbn.model.names import state_text
 from symbn.model.network import Network
-from symbn.model.temporal import TemporalModel
 from symbn.model.table import Table
+from symbn.model.temporal import TemporalModel
 from symbn.render.models import model_blocks, tables_of
 from symbn.render.notebook import abridged_html
 from symbn.render.pictures.models import diagram_of, table_grid
@@ -27,14 +29,23 @@ _MOST_QUESTIONS, _MOST_GOALS = 40, 4
 _MOST_ENTRIES = 10_000
 
 
-def _questions(document: Document, shown: Model) -> Iterator[Reply]:
-    """The file's own, without their answers; or else two that fit any model."""
+def own_questions(document: Document) -> dict[str, Line]:
+    """The `ask` and `check` lines, by their questions without the answers."""
+    found: dict[str, Line] = {}
     for line in document.requests:
         with suppress(SymbnError):
             place = line.place if line.kind == "ask" else split_claim(line.place)[0]
-            question = " ".join(filter(None, place.text[place.start : place.end].split("   ")))
-            choices = [row.text[row.start : row.end] for row in line.rows]
-            yield {"question": question, "wording": " ".join([line.wording, *choices]).strip()}
+            # An answer that stands before `where` leaves a gap.
+            question = re.sub(r" {3,}(?=where )", " ", place.text[place.start : place.end])
+            found.setdefault(question, line)
+    return found
+
+
+def _questions(document: Document, shown: Model) -> Iterator[Reply]:
+    """The file's own, or else two that fit any model."""
+    for question, line in own_questions(document).items():
+        terms = f"[{line.terms.text[line.terms.start : line.terms.end]}]" if line.terms else ""
+        yield {"question": question, "wording": f"{line.wording} {terms}".strip()}
     if not document.requests:
         order = shown.dag.order if isinstance(shown, Network) else [v.name for v in shown.variables]
         first, last = shown.variable(order[0]), shown.variable(order[-1])

@@ -12,20 +12,20 @@ from symbn.web.jobs.replies import Reply
 from symbn.web.jobs.upload import Upload
 
 
-def editable(path: Path) -> tuple[str, tuple[str, ...]]:
-    """The text, and the reader's notes. A `.bn` file comes as it is, with any errors to mend."""
-    notes: tuple[str, ...] = ()
+def editable(path: Path) -> str:
+    """A `.bn` file comes as it is, with any errors to mend. A reader's notes become comments."""
     if files.suffix(path) in OWN_SUFFIXES:
         text = files.read_text(path).replace("\r\n", "\n").replace("\r", "\n")
     else:
         model = load(path)
-        text, notes = bn.write(model), model.notes
+        notes = "\n".join(model.notes).replace(str(path), path.name).splitlines()
+        text = "".join(f"# {note}\n" for note in notes) + bn.write(model)
     if len(text.encode()) > limits.WORKBENCH_FILE_BYTES:
         raise TooLarge(
             f"{path} is too large for the workbench, whose editor holds "
             f"{limits.WORKBENCH_FILE_BYTES // 2**20} MB. Use symbn ask."
         )
-    return text, notes
+    return text
 
 
 def opened(form: Form) -> Reply:
@@ -33,5 +33,4 @@ def opened(form: Form) -> Reply:
         data = base64.b64decode(form.text("data"), validate=True)
     except ValueError:
         raise Malformed("data must be in base 64.") from None
-    text, notes = editable(Upload.of(form.text("name"), data))
-    return {"text": text, "notes": notes}
+    return {"text": editable(Upload.of(form.text("name"), data))}

@@ -1,11 +1,15 @@
 """Marks on a student's answer, working or proof. The solution is a job of its own."""
 
 from symbn.derivation.records import Block, Remark, remark
-from symbn.grading.checking import check
+from symbn.grading.checking import Key
+from symbn.grading.terms import read_terms
 from symbn.grading.verdicts import Check
+from symbn.inference.situation import Options
+from symbn.language.questions import whole
 from symbn.questions.verifying import verify
 from symbn.render.notebook import abridged_html
 from symbn.web.jobs.form import Form
+from symbn.web.jobs.modelling import own_questions
 from symbn.web.jobs.replies import Reply
 from symbn.web.jobs.separating import premises
 
@@ -20,9 +24,12 @@ def _diagnosis(result: Check) -> list[Block]:
 
 
 def marked_answer(form: Form) -> Reply:
-    result = check(
-        form.model, form.text("question"), form.text("answer"), max_memory=form.max_memory
-    )
+    """A question of the file's own keeps its demand for precision, as when it is graded."""
+    question = form.text("question")
+    line = own_questions(form.document).get(question)
+    precision = read_terms(line.terms if line else None).precision
+    key = Key(form.model, whole(question), Options(max_memory=form.max_memory), precision)
+    result = key.check(whole(form.text("answer")))
     blocks = _diagnosis(result)
     return {"verdict": result.verdict, "diagnosisHtml": abridged_html(blocks) if blocks else ""}
 

@@ -1,14 +1,15 @@
 """A closed form, its value where the sliders stand, and its plot through that point."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import sympy
 
-from symbn.algebra.numbers import Value
+from symbn.algebra.numbers import Value, exact
 from symbn.derivation import expressions as ex
-from symbn.errors import SymbnError
+from symbn.errors import SymbnError, UndefinedValue
 from symbn.inference.conditional import assignments
 from symbn.inference.evaluation import Evaluator
 from symbn.inference.situation import Options
@@ -38,6 +39,18 @@ def _plot(model: Model, question: str, ends: Stretch, memory: int) -> Plot:
     return plot_of(model, question, between, Options(max_memory=memory))
 
 
+def _reaching(plot: Plot, value: Value) -> Stretch | None:
+    """A stretch that holds the value too, if the plot's own does not."""
+    assert plot.x_range is not None
+    low, high = map(exact, plot.x_range)
+    if low <= value <= high:
+        return None
+    span = (high - low) * 2
+    while not high - span <= value <= low + span:
+        span *= 2
+    return (low, low + span) if value > high else (high - span, high)
+
+
 def curve(form: Form) -> Reply:
     """The plot is along the symbol `along` if the answer depends on it, or else along the first."""
     model, question = form.model, form.text("question")
@@ -52,7 +65,8 @@ def curve(form: Form) -> Reply:
     evaluator, body = with_values(
         Evaluator(model, Options(max_memory=form.max_memory)), read_question(model, whole(question))
     )
-    evaluator.value(body, next(assignments(ex.free_variables(body), "a plot")))
+    with suppress(UndefinedValue):
+        evaluator.value(body, next(assignments(ex.free_variables(body), "a plot")))
     sliders = Sliders(symbols, evaluator.region(), form.pairs("values"))
     along = next((symbol for symbol in symbols if symbol.name == form.text("along")), symbols[0])
     reply |= {"sliders": sliders.described(), "along": along.name}
@@ -61,7 +75,10 @@ def curve(form: Form) -> Reply:
         there = ask(model, _where(question, point), max_memory=form.max_memory)
         reply["valueHtml"] = abridged_html(there.blocks(abridge=True))
         others = {symbol: value for symbol, value in point.items() if symbol != along}
-        plot = _plot(model, _where(question, others), sliders.ranges[along], form.max_memory)
+        plotted = partial(_plot, model, _where(question, others), memory=form.max_memory)
+        plot = plotted(sliders.ranges[along])
+        if wider := _reaching(plot, point[along]):
+            plot = plotted(wider)
     except SymbnError as error:
         error.place = None
         return reply | {"problem": failure(error)}

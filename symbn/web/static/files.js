@@ -28,10 +28,9 @@ async function open(file, mostBytes, replace) {
   }
   const data = await base64(file).catch(() => null);
   if (data === null) return notify(`${file.name} cannot be read.`);
-  opening.send("open", { text: "", name: file.name, data }, ({ error, text, notes }) => {
+  opening.send("open", { text: "", name: file.name, data }, ({ error, text }) => {
     if (error) return notify(`${file.name} was not opened:`, h("span", {}, error.message));
     kept.add(text);
-    if (notes.length) notify("Note:", h("span", {}, notes.join(" ")));
     replace({ name: ownName(file.name), text });
   });
 }

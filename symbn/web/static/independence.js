@@ -99,6 +99,7 @@ function show(reply) {
   if (reply.error) return fill($("separation"), problem(reply.error));
   if (!statement) return showPrompt(reply.cutOff);
   if (reply.paths) showPaths(reply);
+  else fill($("separation"), hint("A joint table has no paths, so its numbers decide."));
   comparing.send("answer", { question: statement }, ({ error, answerHtml }) =>
     fill($("numbers"), error ? problem(error) : typeset(answerHtml)),
   );
