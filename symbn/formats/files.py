@@ -1,13 +1,14 @@
 """Text in and out of files, within the size limit and without half-written output."""
 
 import gzip
+import io
 import re
 import shutil
 import uuid
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from os import PathLike
+from contextvars import ContextVar
 from pathlib import Path
 from typing import IO, cast
 
@@ -22,9 +23,31 @@ _XML_ENCODING = re.compile(
 _GZIP_START = b"\x1f\x8b"
 
 
-def as_path(path: str | PathLike[str]) -> Path:
-    """A `Path` stays the object that it is, since a subclass may hold its bytes in memory."""
-    return path if isinstance(path, Path) else Path(path)
+_held: ContextVar[Mapping[str, bytes] | None] = ContextVar("held", default=None)
+
+
+@contextmanager
+def instead_of_disk(contents: Mapping[str, bytes]) -> Iterator[None]:
+    """Inside, these are the only files that can be read, whatever a question names."""
+    token = _held.set(contents)
+    try:
+        yield
+    finally:
+        _held.reset(token)
+
+
+def is_file(path: Path) -> bool:
+    held = _held.get()
+    return path.is_file() if held is None else str(path) in held
+
+
+def _reader(path: Path) -> io.BufferedReader:
+    held = _held.get()
+    if held is None:
+        return path.open("rb")
+    if str(path) not in held:
+        raise FileError(f"{path} cannot be read here. For a question about a file, use symbn ask.")
+    return io.BufferedReader(io.BytesIO(held[str(path)]))
 
 
 def _is_gzipped(path: Path) -> bool:
@@ -40,7 +63,7 @@ def suffix(path: Path) -> str:
 def opened(path: Path) -> Iterator[IO[bytes]]:
     """The file's bytes, unpacked. A failure to read them becomes a `FileError`."""
     try:
-        with path.open("rb") as file:
+        with _reader(path) as file:
             # Not by the suffix: a browser may unpack a download and keep its name.
             is_packed = file.peek(2).startswith(_GZIP_START)
             yield cast(IO[bytes], gzip.GzipFile(fileobj=file)) if is_packed else file

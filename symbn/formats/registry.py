@@ -63,13 +63,13 @@ def read_network(data: bytes, suffix: str, source: str) -> Network:
 
 
 def load_document(path: str | PathLike[str]) -> Document:
-    path = files.as_path(path)
+    path = Path(path)
     suffix = files.suffix(path)
     if suffix in _SHEETS:
         return Document(_module("joint_table").read(path))
     if suffix in _READERS:
         return Document(read_network(files.read_bytes(path), suffix, str(path)))
-    if suffix in OWN_SUFFIXES or not path.is_file():
+    if suffix in OWN_SUFFIXES or not files.is_file(path):
         return _typed(files.read_text(path), str(path))
     if suffix in _BINARY:
         raise FileError(_BINARY[suffix].format(path))

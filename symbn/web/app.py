@@ -1,7 +1,7 @@
 """The web application: the page, its jobs, and the requests that it refuses."""
 
 import mimetypes
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from flask import Flask, Response, abort, jsonify, request
@@ -76,14 +76,13 @@ def create_app(workers: Workers, examples: Sequence[Source], served: Source | No
     def work(job: str) -> Response:
         if job not in JOBS:
             abort(404)
+        # Another site can send any other type without the browser asking first.
+        if not request.is_json:
+            abort(415)
+        is_abandoned = request.environ.get("waitress.client_disconnected", lambda: False)
         try:
-            fields = request.get_json()
-            if not isinstance(fields, Mapping):
-                raise Malformed("the request must be a JSON object.")
-            is_abandoned = request.environ.get("waitress.client_disconnected", lambda: False)
-            return Response(workers.run(job, fields, is_abandoned), mimetype="application/json")
-        except RecursionError:
-            abort(400, "the request is nested too deeply.")
+            reply = workers.run(job, request.get_data(), is_abandoned)
+            return Response(reply, mimetype="application/json")
         except Malformed as error:
             abort(400, str(error))
 

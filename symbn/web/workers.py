@@ -2,10 +2,12 @@
 
 import json
 import multiprocessing
+import os
 import sys
 import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import BrokenExecutor, wait
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +15,14 @@ from pebble import ProcessExpired, ProcessPool
 
 from symbn import limits
 from symbn.errors import SymbnError, TooLarge
+from symbn.formats.files import instead_of_disk
 from symbn.inference.memory import size_text
 from symbn.questions.asking import guarded
 from symbn.web import jobs
 from symbn.web.jobs.form import Form
 from symbn.web.jobs.replies import failure
 
+_WARM_UP = "symbn.web.warm_up"
 _PATIENCE = 0.5
 """Seconds between looks at whether anyone still waits. A shorter job is cheaper to finish."""
 _LEEWAY_BYTES = 2**27
@@ -26,7 +30,7 @@ _LEEWAY_BYTES = 2**27
 
 
 def _prepare(memory: int) -> None:
-    jobs.warm_up()
+    import_module(_WARM_UP)
     if sys.platform == "linux":
         import resource
 
@@ -41,10 +45,10 @@ def _refusal(error: SymbnError) -> str:
     return json.dumps({"error": failure(error)})
 
 
-def _do(job: str, form: Form) -> str:
+def _do(job: str, body: bytes, memory: int, data: Mapping[str, bytes]) -> str:
     try:
-        with guarded(None):
-            reply = json.dumps(jobs.JOBS[job](form))
+        with guarded(None), instead_of_disk(data):
+            reply = json.dumps(jobs.JOBS[job](Form.read(body, memory)))
     except SymbnError as error:
         return _refusal(error)
     if len(reply) > limits.REPLY_BYTES:
@@ -53,16 +57,18 @@ def _do(job: str, form: Form) -> str:
 
 
 class Workers:
-    """`seconds` and `memory`, in bytes, are what one job may take."""
+    """A job may take `seconds`, and `memory` in bytes. It can read no file but those in `data`."""
 
-    def __init__(self, seconds: float, memory: int) -> None:
-        self._seconds, self._memory = seconds, memory
+    def __init__(self, seconds: float, memory: int, data: Mapping[str, bytes]) -> None:
+        self._seconds, self._memory, self._data = seconds, memory, data
         self._lock = threading.Lock()
         self._pool = self._started()
 
     def _started(self) -> Any:
         # A process with threads must not fork. A fork server has none, and imports symbn once.
-        multiprocessing.set_forkserver_preload([__name__])
+        multiprocessing.set_forkserver_preload([__name__, _WARM_UP])
+        # Or a file in the user's folder could stand in for a module there.
+        os.environ["PYTHONSAFEPATH"] = "1"
         context: Any = multiprocessing.get_context(
             "spawn" if sys.platform == "win32" else "forkserver"
         )
@@ -70,15 +76,15 @@ class Workers:
         pool.schedule(int)
         return pool
 
-    def run(self, job: str, fields: Mapping[str, Any], is_abandoned: Callable[[], bool]) -> str:
+    def run(self, job: str, body: bytes, is_abandoned: Callable[[], bool]) -> str:
         """The reply, as JSON. Work that nobody waits for is stopped."""
         with self._lock:
             # A pool gives up if one of its idle processes is ended from outside.
             if not self._pool.active:
                 self.close()
                 self._pool = self._started()
-            form = Form(fields, self._memory)
-            future = self._pool.schedule(_do, [job, form], timeout=self._seconds)
+            arguments = job, body, self._memory, self._data
+            future = self._pool.schedule(_do, arguments, timeout=self._seconds)
         while not wait([future], _PATIENCE).done:
             if is_abandoned() and future.cancel():
                 return _refusal(SymbnError("stopped."))

@@ -28,7 +28,8 @@ def priors(text, **fields):
 
 
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
-def test_every_example_can_be_explored_and_asked(path):
+def test_every_example_can_be_explored_and_asked(path, monkeypatch):
+    monkeypatch.chdir(path.parent)
     text = path.read_text(encoding="utf-8")
     outline = job("model", text=text)
     first, *others = outline["variables"]
@@ -69,11 +70,11 @@ def test_lines_that_change_places_keep_their_numbers():
     [
         "X: a, b, c\nP(X) = p, q, 1 - p - q",
         "X: a, b, c, d, e, f\nX -> Y",
-        "P(X) = 10 p",
+        "P(X) = 10*p",
         "P(X) = k / (k + 1)",
         "P(X) = a / (a + b)",
         "P(X) = exp(-t)",
-        "P(X) = p^2\nP(Y) = 2 p^2",
+        "P(X) = p^2\nP(Y) = 2*p^2",
         "P(X) = p - 7",
         "P(X) = p - q\nP(Y) = q",
     ],
@@ -83,7 +84,7 @@ def test_sliders_start_at_valid_values(text):
 
 
 def test_a_sliders_stops_span_the_valid_values():
-    (slider,) = job("posteriors", text="P(X) = 3 p", watched="X")["sliders"]
+    (slider,) = job("posteriors", text="P(X) = 3*p", watched="X")["sliders"]
     assert list(map(Fraction, slider["stops"])) == [Fraction(n, 300) for n in range(101)]
 
 

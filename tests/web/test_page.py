@@ -128,7 +128,7 @@ def test_impossible_evidence_shows_no_numbers(bench):
 def test_a_slider_moves_the_bars_and_the_plot(bench):
     bench.write(RAIN.replace("1/5", "p"), "Explore")
     bench.click(bench.state("Wet", "true"))
-    assert bench.fractions("#explore .closed-form") == ["9\u2062p/8\u2062p+1"]
+    assert bench.fractions("#explore .closed-form") == ["9p/8p+1"]
     bench.page.get_by_role("slider", name="p").fill("25")
     bench.settle()
     assert bench.exact("Rain", "true") == "3/4"

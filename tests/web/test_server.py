@@ -76,6 +76,19 @@ def test_a_name_never_leads_to_a_file(server, suffix):
     assert sorted(server.folder.iterdir()) == before
 
 
+def test_a_question_reads_no_data_but_that_of_the_examples(server, examples):
+    private = server.folder / "private.csv"
+    private.write_text("A\ntrue\n")
+    for name in private.name, private.as_posix(), "privat.csv":
+        question = f'empirical(P(A); "{name}")'
+        for job in "answer", "working", "source", "curve", "check", "verify":
+            reply = server.job(job, text="A", question=question, answer=f"{question} = 1")
+            assert "error" in reply
+            assert job == "verify" or f"{name} cannot be read here" in reply["error"]["message"]
+    text = (examples / "alarm_gaps.bn").read_text(encoding="utf-8")
+    assert "answerHtml" in server.job("answer", text=text, question='elbo("alarm_gaps.csv")')
+
+
 def test_only_the_pages_own_files_are_served(server):
     assert server.request("GET", "/static/../app.py")[0] == 404
 
@@ -94,13 +107,16 @@ def test_a_job_past_a_limit_gets_a_message_and_the_server_goes_on():
     assert server.process.returncode == 0
 
 
-def test_work_that_nobody_waits_for_makes_room():
-    workers = Workers(600, limits.MEMORY_BYTES)
+def test_work_that_nobody_waits_for_makes_room(monkeypatch):
+    # Workers sets it, and other tests must not inherit it.
+    monkeypatch.setenv("PYTHONSAFEPATH", "1")
+    endless, coin = (json.dumps(fields).encode() for fields in (ENDLESS, COIN))
+    workers = Workers(600, limits.MEMORY_BYTES, {})
     try:
         for _ in range(limits.WORKBENCH_JOBS):
-            assert "stopped" in workers.run("answer", ENDLESS, lambda: True)
+            assert "stopped" in workers.run("answer", endless, lambda: True)
         deadline = time.monotonic() + 60
-        assert "answerHtml" in workers.run("answer", COIN, lambda: time.monotonic() > deadline)
+        assert "answerHtml" in workers.run("answer", coin, lambda: time.monotonic() > deadline)
     finally:
         workers.close()
 

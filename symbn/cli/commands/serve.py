@@ -77,8 +77,9 @@ def serve(
     from symbn.web.workers import Workers
 
     examples = [Source(p.name, editable(p)) for p in example_files() if p.suffix == ".bn"]
+    data = {p.name: p.read_bytes() for p in example_files() if p.suffix == ".csv"}
     served = Source(model.name, editable(model)) if model else None
-    with _listening(port) as door, closing(Workers(time_limit, max_memory)) as workers:
+    with _listening(port) as door, closing(Workers(time_limit, max_memory, data)) as workers:
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         server = create_server(
             create_app(workers, examples, served),

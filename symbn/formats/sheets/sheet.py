@@ -7,6 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain, count, islice
 from os import PathLike
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -83,7 +84,7 @@ class Sheet:
 
     def __init__(self, path: str | PathLike[str], expected: Collection[str] = ()) -> None:
         self.source = str(path)
-        found = headers(grids(files.as_path(path)), expected)
+        found = headers(grids(Path(path)), expected)
         if not found:
             raise ParseError(f"{path} is empty. It needs a row of headings, then the table.")
         best = found[0]

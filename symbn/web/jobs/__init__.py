@@ -7,7 +7,6 @@ reply, a key that ends in `Html` holds markup from `symbn.render`; every other s
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
 
-from symbn import limits
 from symbn.web.jobs import asking, exploring, modelling, opening, practising, separating, sliding
 from symbn.web.jobs.form import Form
 from symbn.web.jobs.replies import Reply
@@ -27,15 +26,3 @@ JOBS: Mapping[str, Callable[[Form], Reply]] = MappingProxyType(
         "verify": practising.marked_steps,
     }
 )
-
-
-def warm_up() -> None:
-    """Loads what symbn loads on first use, so that the first click is as quick as the rest."""
-    fields = {
-        "text": "P(A) = p\nP(B | A) = .9\nP(B | ~A) = .2\nB -> C",
-        "question": "P(A | B)",
-        "answer": "p",
-        "goal": "A _|_ C",
-    }
-    for job in "model", "curve", "working", "check", "prove":
-        JOBS[job](Form(fields, limits.MEMORY_BYTES))

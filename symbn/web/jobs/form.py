@@ -1,16 +1,18 @@
 """The fields of a request, each checked for its type."""
 
+import json
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, Self
 
+from symbn.formats.files import instead_of_disk
 from symbn.formats.registry import load_document
 from symbn.language.model_file import Document
 from symbn.model.base import Model
 from symbn.model.temporal import TemporalModel
 from symbn.render.pictures.models import STEPS, network_to_draw
-from symbn.web.jobs.upload import Upload
 
 EDITOR = "model.bn"
 """What errors call the text in the editor."""
@@ -22,7 +24,8 @@ class Malformed(Exception):
 
 @lru_cache(maxsize=2)
 def _read(text: str) -> Document:
-    return load_document(Upload.of(EDITOR, text.encode()))
+    with instead_of_disk({EDITOR: text.encode()}):
+        return load_document(EDITOR)
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,13 @@ class Form:
 
     fields: Mapping[str, Any]
     max_memory: int
+
+    @classmethod
+    def read(cls, body: bytes, max_memory: int) -> Self:
+        with suppress(ValueError, RecursionError):
+            if isinstance(fields := json.loads(body), dict):
+                return cls(fields, max_memory)
+        raise Malformed("the request must be a JSON object.")
 
     def text(self, key: str, default: str = "") -> str:
         return _text(key, self.fields.get(key, default))

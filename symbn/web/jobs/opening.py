@@ -9,7 +9,6 @@ from symbn.formats import bn, files
 from symbn.formats.registry import OWN_SUFFIXES, load
 from symbn.web.jobs.form import Form, Malformed
 from symbn.web.jobs.replies import Reply
-from symbn.web.jobs.upload import Upload
 
 
 def editable(path: Path) -> str:
@@ -33,4 +32,6 @@ def opened(form: Form) -> Reply:
         data = base64.b64decode(form.text("data"), validate=True)
     except ValueError:
         raise Malformed("data must be in base 64.") from None
-    return {"text": editable(Upload.of(form.text("name"), data))}
+    path = Path(form.text("name"))
+    with files.instead_of_disk({str(path): data}):
+        return {"text": editable(path)}

@@ -24,7 +24,7 @@ _TENTHS = (*range(20), *range(20, 100, 2), *range(100, 300, 10), *range(300, 1_0
 
 
 def _range(region: Region, symbol: sympy.Symbol) -> tuple[Value, Value]:
-    """A symbol that only others bound, as in 1 - p - q or a noisy-OR, is taken for a probability."""
+    """A symbol that others bound, as in 1 - p - q or a noisy-OR, is taken for a probability."""
     low, high = region.bounds(symbol)
     if any(c.has(symbol) and len(c.free_symbols) > 1 for c in region.constraints):
         low = low if low.is_finite else min(ZERO, high - 1)
