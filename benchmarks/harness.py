@@ -2,6 +2,7 @@
 
 import sys
 import time
+import tracemalloc
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -25,6 +26,14 @@ def seconds(work: Callable[[], object], repeats: int = 5, budget: float = 2) -> 
         work()
         times.append(time.process_time() - start)
     return min(times)
+
+
+def peak_memory(work: Callable[[], object]) -> str:
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return f"{peak / 2**20:.0f} MB"
 
 
 def duration(seconds: float) -> str:

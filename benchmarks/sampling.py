@@ -3,13 +3,12 @@
 import gzip
 import logging
 import tempfile
-import tracemalloc
 import warnings
 from functools import partial
 from pathlib import Path
 
 import symbn
-from benchmarks.harness import duration, seconds, shared, table
+from benchmarks.harness import duration, peak_memory, seconds, shared, table
 
 ROWS = 100_000
 EVIDENCE = {"BP": "LOW", "HRBP": "HIGH"}
@@ -41,14 +40,6 @@ def _against_pgmpy(model, path: Path, folder: Path) -> None:
     table(f"{ROWS:,} samples of alarm", ("", "symbn", "pgmpy", "ratio"), rows)
 
 
-def _peak(work) -> str:
-    tracemalloc.start()
-    work()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return f"{peak / 2**20:.0f} MB"
-
-
 def _growth(model) -> None:
     rows = []
     for method, fewer in ("forward", ROWS), ("weighting", ROWS), ("gibbs", ROWS // 5):
@@ -57,7 +48,7 @@ def _growth(model) -> None:
         small, large = (partial(work, samples=count) for count in (fewer, 10 * fewer))
         first, second = seconds(small), seconds(large)
         times = duration(first), duration(second), f"{second / first:.1f}"
-        rows.append((method, f"{fewer:,}", *times, _peak(small), _peak(large)))
+        rows.append((method, f"{fewer:,}", *times, peak_memory(small), peak_memory(large)))
     header = "", "samples", "time", "for 10 times", "ratio", "memory", "for 10 times"
     table("Estimating every variable of alarm", header, rows)
 
