@@ -115,6 +115,8 @@ def _ending_in(steps: tuple[rec.Step, ...], value: Value) -> tuple[rec.Step, ...
 
 def _derive(sheet: Sheet, node: ex.Expression) -> None:
     match node:
+        case ex.Probability() if ex.free_variables(node):
+            tables.derive(sheet, node)
         case ex.Probability():
             probabilities.derive(sheet, node)
         case ex.Odds(event, given):

@@ -74,7 +74,10 @@ class Elimination:
 
     def has_room_for_numbers(self) -> bool:
         sheet, steps, tables = self._sheet, self._plan.steps, self._parts.tables
-        rows = [*map(self._layout.left_by, steps), worlds_of(self._parts.goal.ranging)]
+        left = [
+            variable for variable in self._parts.goal.ranging if variable not in self._maximised
+        ]
+        rows = [*map(self._layout.left_by, steps), worlds_of(left)]
         if not self._has_room_for_factors() or max(rows) > sheet.room.rows:
             return False
         if any(self._layout.variable(step).size > sheet.room.terms for step in steps):
@@ -93,6 +96,12 @@ class Elimination:
             rest = f" and {len(steps) - len(shown):,} more" * (len(shown) < len(steps))
             sheet.say(
                 "Order of elimination: ", rec.names_of(map(layout.variable, shown)), rest, "."
+            )
+        taken = {step.variable for step in steps}
+        if idle := [name for name in sheet.evaluator.options.order if name not in taken]:
+            why = "in the question, or pruned"
+            sheet.say(
+                "Not eliminated, though in the given order: ", rec.Names(tuple(idle)), f" ({why})."
             )
         if not self._has_room_for_factors():
             sheet.write(*(layout.outline(self._plan, sheet.room.rows) if steps else ()))

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from symbn.algebra.numbers import DECIMAL, ZERO, Value
+from symbn.algebra.numbers import DECIMAL, ZERO, Value, read_number
 from symbn.derivation import expressions as ex
 from symbn.inference.updating import static_model
 from symbn.model.base import Model
@@ -78,6 +78,10 @@ class Entries:
         assert isinstance(model, Joint | Network | TemporalModel)
         holders = [model] if isinstance(model, Joint) else model.tables.values()
         return [text for holder in holders for text in holder.written.values()]
+
+    @cached_property
+    def typed_values(self) -> set[Value]:
+        return {read_number(text) for text in set(self._written) if _NUMBER.fullmatch(text)}
 
     @cached_property
     def _prefers_decimals(self) -> bool:

@@ -9,7 +9,7 @@ from symbn.derivation import records as rec
 from symbn.derivation.building import chance, summed, times
 from symbn.explain import normalising
 from symbn.explain.elimination import with_best_states
-from symbn.explain.goals import Factorisation, Goal
+from symbn.explain.goals import Factorisation, Goal, some_names
 from symbn.explain.sheet import Sheet
 from symbn.inference.conditional import assignments
 from symbn.model.events import Is, Ranging
@@ -136,6 +136,8 @@ class Tables:
             *("Viterbi: ", ex.Named("m"), " is the probability of the best path to a state, "),
             "together with the evidence up to its step.",
         )
+        if others := [m.variable for m in self._moments if m.variable not in maximised]:
+            self._sheet.say("The path leaves out ", *some_names(others), ", so there m is a sum.")
         self._write(self._onward("m", self._moments, maximised))
 
 

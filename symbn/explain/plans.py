@@ -98,12 +98,13 @@ class Layout:
         best, orders = self.best, math.factorial(count)
         if best.orders == orders:
             return [rec.remark("No other order does better or worse.")]
-        share = f"{best.orders:,} of the {orders:,} orders"
+        verb = "is" if best.orders == 1 else "are"
+        share = f"Of the {orders:,} orders, {best.orders:,} {verb} that good."
         if max(map(self.left_by, plan.steps)) == best.largest:
-            return [rec.remark(f"No order does better by that measure. The best are {share}.")]
+            return [rec.remark(f"No order does better by that measure. {share}")]
         order = rec.Names(tuple(map(str, best.example)))
         outcome = f" does best: after summing out, its largest factor has {entries(best.largest)}"
-        return [rec.remark("The order ", order, f"{outcome}. The best are {share}.")]
+        return [rec.remark("The order ", order, f"{outcome}. {share}")]
 
     def grid(self, numbered: Iterable[tuple[int, Step]]) -> rec.Grid:
         header = "Step", "Variable", "Factors", "Entries before", "New factor over", "Entries after"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from symbn.derivation import expressions as ex
 from symbn.derivation import records as rec
-from symbn.derivation.building import chance, one_minus, operands, times
+from symbn.derivation.building import one_minus, operands, times
 from symbn.errors import QuestionError
 from symbn.explain import (
     elimination,
@@ -28,10 +28,11 @@ from symbn.explain.plans import Layout
 from symbn.explain.sheet import Sheet, key
 from symbn.explain.textbook import Textbook, bayes_rule
 from symbn.inference.updating import interventions
-from symbn.model.events import Is, Ranging, variables_of
+from symbn.model.events import Is, variables_of
 from symbn.model.evidence import Soft, events_in
 from symbn.model.joint import Joint
 from symbn.model.network import Network
+from symbn.model.table import Table
 
 # What a person would still do by the rules, and by one long sum.
 _MOST_HIDDEN_FOR_RULES, _MOST_CHAINS_FOR_RULES = 2, 7
@@ -146,7 +147,7 @@ def on_network(sheet: Sheet, network: Network, node: ex.Probability, asked: Goal
     method = _method(sheet)
     goal, before = _shortened(sheet, network, asked)
     if method in ("auto", "lookup", "bayes") and _is_listed(network, goal):
-        return _look_up(sheet, node, goal, before)
+        return _look_up(sheet, network, node, goal, before)
     if method in ("auto", "bayes") and not asked.ranging and _from_known(sheet, node, goal, before):
         return None
     if method in ("auto", "forward") and over_time.derive(sheet, network, node, goal, before):
@@ -182,8 +183,23 @@ def on_network(sheet: Sheet, network: Network, node: ex.Probability, asked: Goal
     return normalising.derive(sheet, node, goal, before, work_out)
 
 
-def _look_up(sheet: Sheet, node: ex.Probability, goal: Goal, before: Sequence[rec.Step]) -> None:
+def _noisy_or(sheet: Sheet, table: Table, goal: Goal) -> ex.Expression:
+    """The effect stays away only if the leak and each cause that is present fail."""
+    *strengths, leak = map(sheet.evaluator.constant, table.strengths)
+    pairs = zip(table.parents, strengths, strict=True)
+    active = [s for cause, s in pairs if Is(cause, cause.truth(True)) in goal.evidence]
+    fails = times(one_minus(sheet.entries.shown(s)) for s in active + [leak] * (leak != 0))
+    is_true = goal.targets == (Is(table.variable, table.variable.truth(True)),)
+    return one_minus(fails) if is_true else fails
+
+
+def _look_up(
+    sheet: Sheet, network: Network, node: ex.Probability, goal: Goal, before: Sequence[rec.Step]
+) -> None:
     if not ex.free_variables(node):
+        table = network.tables[goal.targets[0].variable.name]
+        if table.strengths:
+            before = [*before, rec.Step(_noisy_or(sheet, table, goal), "noisy-OR")]
         return sheet.expand(node, *before)
     sheet.write(*([rec.Chain(node, tuple(before))] if before else []))
     return sheet.say("Table look-up, in the table of ", goal.targets[0].variable, ":")
@@ -194,14 +210,11 @@ def _from_known(sheet: Sheet, node: ex.Probability, goal: Goal, before: Sequence
     if before and sheet.known(goal.expression):
         sheet.expand(node, *before)
         return True
-    target = goal.targets[0]
-    if len(goal.targets) > 1 or isinstance(target, Ranging) or target.variable.size != 2:
+    opposite = sheet.opposite(goal.expression)
+    if opposite is None or not sheet.known(opposite):
         return False
-    other = next(Is(target.variable, s) for s in target.variable.states if s != target.state)
-    opposite = chance([other], goal.expression.given)
-    if sheet.known(opposite):
-        sheet.expand(node, *before, rec.Step(one_minus(opposite), "complement"))
-    return sheet.known(opposite) is not None
+    sheet.expand(node, *before, rec.Step(one_minus(opposite), "complement"))
+    return True
 
 
 def _product(

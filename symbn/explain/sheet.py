@@ -9,6 +9,8 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from typing import Self
 
+import sympy
+
 from symbn.algebra.numbers import Value
 from symbn.algebra.simplify import is_zero, reduced
 from symbn.derivation import expressions as ex
@@ -20,7 +22,7 @@ from symbn.explain.entries import Entries
 from symbn.explain.manner import Manner, Method
 from symbn.inference.conditional import assignments
 from symbn.inference.evaluation import Evaluator
-from symbn.model.events import Assignment, conjuncts
+from symbn.model.events import Assignment, Is, conjuncts
 from symbn.model.evidence import Do, Soft
 from symbn.model.variable import Variable
 
@@ -47,6 +49,18 @@ def value_of(numbers: ex.Expression) -> Value:
     return reduced(Calculator().value(numbers, {}))
 
 
+def _signs(value: Value) -> int:
+    return sum(part.is_Atom and part != -1 for part in sympy.preorder_traversal(value))
+
+
+def _only_reorders(numbers: ex.Expression, result: Value) -> bool:
+    """Whether a closed form has just the symbols and numbers of its arithmetic."""
+    if not result.free_symbols or Calculator().value(numbers, {}) != result:
+        return False
+    constants = (part.value for part in ex.walk(numbers) if isinstance(part, ex.Constant))
+    return sum(map(_signs, constants)) == _signs(result)
+
+
 class Sheet:
     """`derive` writes the working of any one operand, and leaves its value known."""
 
@@ -62,6 +76,8 @@ class Sheet:
         self.derive = derive
         self._known: dict[Hashable, ex.Constant] = {}
         self._has_folded = False
+        self._above: list[rec.Block] = []
+        """What the page held that this is a draft for."""
 
     def draft(self, method: Method | None = None, lines: int | None = None) -> Self:
         """An empty page that knows what this one does, to try a method on."""
@@ -69,6 +85,7 @@ class Sheet:
         draft.manner = replace(self.manner, method=method or self.manner.method)
         draft.lines = self.lines if lines is None else self.room.lines - lines
         draft.blocks, draft.pending, draft._known = [], list(self.pending), dict(self._known)
+        draft._above = self._above + self.blocks
         return draft
 
     def adopt(self, draft: "Sheet") -> None:
@@ -81,7 +98,7 @@ class Sheet:
 
     def say(self, *text: rec.Inline) -> None:
         """A remark, unless it has been made already."""
-        if rec.Remark(text) not in self.blocks:
+        if rec.Remark(text) not in self._above + self.blocks:
             self.write(rec.Remark(text))
 
     def say_folded(self, what: str) -> None:
@@ -110,7 +127,8 @@ class Sheet:
 
     def next_number(self) -> int:
         """For the next factor that is named."""
-        return 1 + sum(isinstance(b, rec.Definition) and b.name.letter == "f" for b in self.blocks)
+        blocks = self._above + self.blocks
+        return 1 + sum(isinstance(b, rec.Definition) and b.name.letter == "f" for b in blocks)
 
     def is_defined(self, node: ex.Expression) -> bool:
         try:
@@ -154,10 +172,26 @@ class Sheet:
         number = self.learn(node, self.evaluator.simplified(node, {}))
         self.write(rec.Chain(node, (*steps, rec.Step(number))))
 
+    def opposite(self, node: ex.Expression) -> ex.Probability | None:
+        """The probability of the other state, where a variable has two."""
+        if not (isinstance(node, ex.Probability) and isinstance(node.event, Is)):
+            return None
+        others = [state for state in node.event.variable.states if state != node.event.state]
+        return replace(node, event=Is(node.event.variable, *others)) if len(others) == 1 else None
+
+    def _is_opposite_of_known(self, node: ex.Expression) -> bool:
+        opposite = self.opposite(node)
+        return opposite is not None and self.known(opposite) is not None
+
     def expand(self, left: ex.Expression, *steps: rec.Step) -> None:
         """Writes the steps, the working of whatever the last one needs, and the arithmetic."""
         right = steps[-1].expression if steps else left
         needed = [operand for operand in operands(right) if self.known(operand) is None]
+        if steps and all(map(self._is_opposite_of_known, needed)):
+            # These go first, so that they do not interrupt the chain.
+            for operand in needed:
+                self.need(operand)
+            needed = []
         if needed and steps:
             self.write(rec.Chain(left, steps))
         for operand in needed:
@@ -176,6 +210,8 @@ class Sheet:
         result = self.learn(left, value_of(numbers))
         steps = list(steps)
         rule = self._source(right) if steps or right is left else rule
+        if _only_reorders(numbers, result.value):
+            numbers = result
         if isinstance(numbers, ex.Constant):
             steps += [] if steps and numbers == right else [rec.Step(numbers, rule)]
         else:

@@ -5,11 +5,14 @@ from symbn.algebra.simplify import complement, is_zero, reduced
 from symbn.derivation import expressions as ex
 from symbn.derivation import records as rec
 from symbn.derivation.building import chance, plus, times, whole_number
+from symbn.explain.goals import Goal, worlds_of
 from symbn.explain.sentences import conditioning, observed
 from symbn.explain.sheet import Sheet
 from symbn.inference.updating import is_satisfiable, rest_of
-from symbn.model.events import Event, Is, joined, negated, variables_of
+from symbn.model.events import Event, Is, Ranging, joined, negated, variables_of
 from symbn.model.evidence import Do, Given, Soft
+
+_MOST_LINES_PIECE_BY_PIECE = 20
 
 
 def _last(given: Given) -> tuple[Soft, Given, list[Event]]:
@@ -80,7 +83,35 @@ def derive(sheet: Sheet, node: ex.Probability) -> None:
         return sheet.expand(node, rec.Step(from_odds, "probability from odds"))
     # Weights and observations commute, so the observations can go first.
     given = (*before, *after)
-    top = plus(_weighted(sheet, k, chance([node.event, event], given)) for event, k in cases)
+    shared = [(e, k) for e, k in cases if is_satisfiable(joined("and", [node.event, e]))]
+    top = plus(_weighted(sheet, k, chance([node.event, event], given)) for event, k in shared)
     bottom = plus(_weighted(sheet, k, chance([event], given)) for event, k in cases)
     rule = "Bayes factor" if soft.kind == "factor" else "Bayes' rule for a noisy sensor"
-    return sheet.expand(node, rec.Step(ex.Divide(top, bottom), rule))
+    step, events = rec.Step(ex.Divide(top, bottom), rule), [event for event, _ in cases]
+    drafts = [sheet.draft()]
+    drafts[0].expand(node, step)
+    if drafts[0].lines - sheet.lines > _MOST_LINES_PIECE_BY_PIECE:
+        drafts += _by_one_table(sheet.draft(), node, step, events, given)
+    return sheet.adopt(min(drafts, key=lambda draft: draft.lines))
+
+
+def _by_one_table(
+    sheet: Sheet, node: ex.Probability, step: rec.Step, cases: list[Event], given: Given
+) -> list[Sheet]:
+    """From the joint table of the variable that is asked about and the one that is reported on."""
+    asked, variables = node.event, variables_of(node.event, *cases)
+    if not isinstance(asked, Is) or len(variables) != 2 or worlds_of(variables) > sheet.room.terms:
+        return []
+    joint = chance(map(Ranging, variables), given)
+    if Goal.of(joint) is None or not all(
+        isinstance(case, Is) and case.variable != asked.variable for case in cases
+    ):
+        return []
+    sheet.write(rec.Chain(node, (step,)))
+    sheet.derive(sheet, joint)
+    for case in cases:
+        terms = [chance([Is(asked.variable, s), case], given) for s in asked.variable.states]
+        by_cases = rec.Step(plus(terms), "case analysis", ("on ", asked.variable))
+        sheet.expand(chance([case], given), by_cases)
+    sheet.close(node, step.expression)
+    return [sheet]

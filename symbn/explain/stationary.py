@@ -1,11 +1,14 @@
 """The stationary distribution, from the balance equations of the chain."""
 
+from symbn.algebra.numbers import Value
 from symbn.derivation import expressions as ex
 from symbn.derivation import records as rec
 from symbn.derivation.building import plus, times, whole_number
 from symbn.explain.sheet import Sheet
-from symbn.inference.stationary import chain_of
-from symbn.model.events import Is, joined
+from symbn.inference.stationary import Chain, chain_of
+from symbn.model.base import Model
+from symbn.model.events import Event, Is, joined
+from symbn.model.temporal import TemporalModel
 
 
 def derive(sheet: Sheet, node: ex.Stationary) -> None:
@@ -32,6 +35,24 @@ def derive(sheet: Sheet, node: ex.Stationary) -> None:
             sheet.state(share)
     if sheet.known(node):
         return None
-    pairs = zip(chain.chances(node.event), shares, strict=True)
+    chances, cases = (
+        _from_its_table(evaluator.model, chain, node.event),
+        rec.names_of(chain.following),
+    )
+    if chances is None:
+        sheet.say("Each state's share is weighted by the probability of the event one step later.")
+    note: rec.Text = ("on ", cases) if chances else ("on the step before",)
+    pairs = zip(chances or chain.chances(node.event), shares, strict=True)
     total = plus(times([sheet.entries.shown(p), share]) for p, share in pairs if p != 0)
-    return sheet.expand(node, rec.Step(total, "case analysis", ("on the step before",)))
+    return sheet.expand(node, rec.Step(total, "case analysis", note))
+
+
+def _from_its_table(model: Model, chain: Chain, event: Event) -> list[Value] | None:
+    """The event's entry for each state of the chain, if that state holds all its parents."""
+    if not (isinstance(model, TemporalModel) and isinstance(event, Is)):
+        return None
+    table = model.tables[event.variable.name]
+    if event.variable in chain.following or not set(table.parents) <= set(chain.following):
+        return None
+    states = (dict(zip(chain.following, state.values(), strict=True)) for state in chain.states)
+    return [table.row(*map(state.__getitem__, table.parents))[event.state] for state in states]

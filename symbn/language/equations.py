@@ -11,9 +11,15 @@ from symbn.language.lines import masked
 from symbn.language.tokens import at, check_length
 
 _LABEL = re.compile(r"\s*(?:[•>]|\(?(?:[0-9]{1,3}|[a-z]|[ivx]{2,4})[.):])\s+(?=[=≈]|\w+\()")
-_MARK = re.compile(r"[(\[{]|[)\]}]|(?<![<>!])==?(?!>)|~=|[≈≃≅＝]")
+_MARK = re.compile(r"[(\[{]|[)\]}]|(?<![<>!])==?(?!>)|~=|[≈≃≅＝∝]")
 _WORD = re.compile(r"[(\[]?([^\W\d]\w*)(\(?)")
 _GAP = re.compile(r"\s{2,}|\s(?=[(\[][^\W\d]{3}|(?i:by|since|because|using|bits?)\b)")
+_LEAD_IN = re.compile(r"(?:[^\W\d]+[\s,:.]+)+?(?=\w+\(|[Σ∑]_)")
+_EQUATION = re.compile(r"\w\([^()]*\)\s*[=≈]")
+UNNORMALISED = (
+    "leaves out the normalising constant, so this step cannot be marked. Write the division out, "
+    "as in P(A | B) = P(B | A) P(A) / P(B)."
+)
 _OPERATORS = "+-*/^·×⋅÷"
 
 
@@ -35,7 +41,7 @@ class _Lines:
     def _is_prose(self, text: str) -> bool:
         if text.startswith("|") or re.match(r"[^()=]*(?:⊥|_\|_)", text):
             return True
-        word = _WORD.match(text)
+        word = _WORD.match(re.sub(r"^a (?=[a-z]{3})", "", text))
         if word is None or word[2] or word[1].startswith(("Σ", "sum_")):
             return False
         return not self._is_formula_word(word[1])
@@ -49,7 +55,9 @@ class _Lines:
         if not depth and self._is_prose(code[start:]):
             if not re.search(r"(?:^|\s)[=≈]", code) or code.rstrip().endswith(":"):
                 return "", 0
-            return code.rstrip(), start
+            if (lead_in := _LEAD_IN.match(code, start)) is None:
+                return code.rstrip(), start
+            start = lead_in.end()
         gaps = {gap.end() for gap in _GAP.finditer(code, start)}
         gaps |= {tab.end() for tab in re.finditer(r"\t\s*", raw) if tab.start() > start}
         end = next((gap for gap in sorted(gaps) if self._is_reason(code, gap, depth)), len(code))
@@ -81,8 +89,14 @@ def _joined(side: Side, more: Place) -> Side:
     return side._replace(place=place)
 
 
-def read_chains(text: str, source: str, is_formula_word: Callable[[str], bool]) -> list[list[Side]]:
-    """A line goes on one that is unfinished, and on any if it starts with a sign or is indented."""
+def read_chains(
+    text: str, source: str, is_formula_word: Callable[[str], bool]
+) -> tuple[list[list[Side]], list[int]]:
+    """The chains, and the lines that have an equation inside a remark.
+
+    A line goes on one that is unfinished, and on any if it starts with a sign or is indented.
+    """
+    passed_over = []
     chains: list[list[Side]] = []
     lines = _Lines(is_formula_word)
     indent = depth = count = 0
@@ -90,15 +104,19 @@ def read_chains(text: str, source: str, is_formula_word: Callable[[str], bool]) 
     for number, raw in enumerate(re.split(r"\r\n|\r|\n", text), 1):
         check_length(line := Place(raw, 0, len(raw), source, number))
         code, start = lines.code(raw, depth)
+        if _EQUATION.search(raw.partition("#")[0], len(code)):
+            passed_over.append(number)
         if not re.search(r"[\w()]", code[start:]):
             continue
         pieces = list(_pieces(code, start, depth))
         is_unfinished = depth > 0 or (bool(last) and last in f"{_OPERATORS}=≈")
         is_indented = start > indent and len(pieces) == 1 and not raw[:start].strip()
-        if not chains or not (is_unfinished or is_indented or code[start] in f"{_OPERATORS}=≈~＝"):
+        if not chains or not (is_unfinished or is_indented or code[start] in f"{_OPERATORS}=≈~＝∝"):
             chains.append([Side(at(line, start, start), False)])
             indent = start
         for sign, begin, end in pieces:
+            if sign == "∝":
+                raise ParseError(f"∝ {UNNORMALISED}", at(line, begin - 1, begin))
             if sign:
                 chains[-1].append(Side(at(line, begin, begin), sign not in ("=", "==", "＝")))
             if piece := code[begin:end].strip():
@@ -116,4 +134,4 @@ def read_chains(text: str, source: str, is_formula_word: Callable[[str], bool]) 
                 "this is no equation. Write it as A = B, or start the next line with =.",
                 chain[0].place,
             )
-    return chains
+    return chains, passed_over

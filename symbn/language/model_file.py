@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from symbn import limits
 from symbn.errors import ModelError, ParseError, Place, TooLarge, listing, located
-from symbn.language import table_rows
+from symbn.language import headings, table_rows
 from symbn.language.drafts import JointDraft, TableDraft
 from symbn.language.fields import declared_states, entries
 from symbn.language.formulas import Formulas
@@ -224,8 +224,8 @@ class _Builder:
         if len(set(variables)) < len(variables):
             raise ModelError("a variable stands twice in this joint. List it once.")
         self._joint = self._joint or JointDraft(variables, head.line.place)
-        rows = table_rows.without_heading(head.line.rows, variables)
-        for row in table_rows.read_rows(rows, variables):
+        layout = headings.of_worlds(head.line.rows, variables)
+        for row in table_rows.read_rows(layout.rows, layout.variables):
             self._joint.add(*row)
         return None
 
@@ -240,10 +240,14 @@ class _Builder:
             rows = [table_rows.TableRow(dict(settings), entries(head.rest), place)]
         else:
             parents = list(self._sentences.variables(head.parents))
-            lines = table_rows.without_heading(head.line.rows, parents, variable.states)
-            by_entry = state is None and table_rows.lists_each_entry(lines, parents, variable)
-            self._is_one_list = by_entry and not parents
-            rows = list(table_rows.read_rows(lines, [*parents, variable] if by_entry else parents))
+            lines, columns, named = headings.of_table(head.line.rows, parents, variable)
+            is_open = state is None and not named and variable not in columns
+            if is_open and table_rows.lists_each_entry(lines, columns, variable):
+                columns.append(variable)
+            self._is_one_list = columns == [variable]
+            rows = list(table_rows.read_rows(lines, columns))
+            if named:
+                rows = [cell for row in rows for cell in table_rows.by_column(row, variable, named)]
         moved = {v: self._moved(v, variable) for v in (*parents, variable)}
         name, parents = moved[variable].name, [moved[parent] for parent in parents]
         if name not in self._drafts:
@@ -251,7 +255,7 @@ class _Builder:
         self._drafts[name].check_parents(parents, place)
         for states, cells, row_place in rows:
             given = {moved[v]: s for v, s in states.items()}
-            self._drafts[name].add(given, state or states.get(variable), cells, row_place)
+            self._drafts[name].add(given, states.get(variable, state), cells, row_place)
         return None
 
     def _moved(self, variable: Variable, child: Variable) -> Variable:

@@ -26,10 +26,14 @@ _ITEM = r"""(?:(?:"_*"|[\w\u0300-\u036f∅]++)(?:\[[^\[\]]*\])?|\{[^{}⊥]*\}|\(
 _ITEMS = re.compile(_ITEM)
 _SET = re.compile(rf"{_ITEM}(?:\s*[,，∪+]\s*{_ITEM})*+")
 _REST = re.compile(rf"⊥\s*(?:{_SET.pattern})?(?:\s*\|\s*(?P<given>{_SET.pattern})?)?")
-_START = re.compile(r"(?<!\w)(?i:i|dsep|ind|indep)\s*\(|⊥")
+_START = re.compile(r"(?<!\w)(?i:i|dsep|ind|indep)(?:\(|\s+\((?=[^)]*[,;]))|⊥")
 _BETWEEN = re.compile(r"(?:[\s,;&∧()]|=+>|-+>|[⇒⟹→∴]|\b(?i:and|so|implies|gives|hence|thus)\b)+")
 _NEGATION = re.compile(r"(?:\b(?i:not)|[¬~!])[\s(]*$")
-_EQUATION = re.compile(r"\s*(?:(?i:p|pr|prob|ℙ|θ|odds|sum|h|ent|entropy|kl)\s*[(\[]|[Σ∑]_)")
+_EQUATION = re.compile(
+    r"\s*(?:(?i:p|pr|prob|ℙ|θ|odds|sum|h|ent|entropy|kl)\s*[(\[]|[Σ∑]_|[fg]\d*\()"
+)
+_NEIGHBOUR = r'("_*"|\{?\w+)'
+_SPOKEN = r"(?i:and|or|given|knowing|condition(?:al|ed|ing) on)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,6 +163,21 @@ def _has_bare_number(row: _Row) -> bool:
     return any(re.search(r"(?<![\w\[.])[0-9]+(?![\w\].])", text) for text in texts)
 
 
+def _loose_name(row: _Row, variables: frozenset[str]) -> str | None:
+    """One that only a word or a gap holds off, as in `X ⊥ Y and W` or `X ⊥ Y given Z`."""
+    spoken = (
+        re.search(rf"(?<!\w){_NEIGHBOUR},? +(?i:and|or) +$", row.before[-100:]),
+        re.match(rf"[ ,;(]+{_SPOKEN} +{_NEIGHBOUR}", row.after),
+    )
+    for word in (match[1] for match in spoken if match):
+        if not is_vocabulary(word) and (word in variables or not word[0].islower()):
+            return word.lstrip("{")
+    apart = re.match(r"[\s;:]+(\w+)(?![\w'’(])", row.after)
+    if apart and not is_vocabulary(word := apart[1]):
+        return word if word in variables or (len(word) == 1 and word.isupper()) else None
+    return None
+
+
 def _check_edges(row: _Row, variables: frozenset[str]) -> None:
     """In `X ⊥ Y W` or `X ⊥ Y=1`, what follows must not pass for a reason."""
     start, end = row.spans[0][0], row.spans[-1][1]
@@ -170,6 +189,12 @@ def _check_edges(row: _Row, variables: frozenset[str]) -> None:
         if (word in variables and not is_vocabulary(word)) or is_short or word[0] == '"':
             message = f"is {word} part of the statement? Put commas between names."
             raise ParseError(message, at(row.place, start, end))
+    if name := _loose_name(row, variables):
+        raise ParseError(
+            f"is {name} part of the statement? Put commas between names, and | before the "
+            "condition.",
+            at(row.place, start, end),
+        )
     if ends_in_name and re.match(r"\s*(?:=(?!=*>)|≠|!=)|['’′*]", row.after):
         raise ParseError(
             "a proof speaks of whole variables, so write the name alone, and in quotes if it has "
@@ -203,7 +228,7 @@ def split_kinds(text: str) -> tuple[str, str]:
     lines = re.split(r"\r\n|\r|\n", text)
     every = list(_rows(text, ""))
     if not any(_START.search(row.code) for row in every):
-        return ("", text) if any(re.search("[=≈]", row.code) for row in every) else (text, "")
+        return ("", text) if any(re.search("[=≈∝]", row.code) for row in every) else (text, "")
     parts = list(_parts(every))
     equations = {row.place.line for kind, rows in parts if kind == "equations" for row in rows}
     if not equations:
@@ -216,14 +241,33 @@ def split_kinds(text: str) -> tuple[str, str]:
     return "\n".join(proof), "\n".join(chains)
 
 
+def _is_preamble(row: _Row) -> bool:
+    """Whether a sentence above a numbered proof quotes statements, and declares none."""
+    if row.label or (found := _START.search(row.code)) is None:
+        return False
+    start = _bar_span(row, row.place.start, found.start())[0] if found[0] == "⊥" else found.start()
+    lead = read_reason(row.code[row.place.start : start], frozenset(), frozenset())
+    if not lead.rules & {PREMISE, MARKOV, GOAL}:
+        return bool(lead.others)
+    try:
+        _find_statements(_Row(row.place, row.code, ""))
+    except ParseError:
+        return bool(lead.others or GOAL in lead.rules) and " from " in row.code
+    return False
+
+
 def read_proof(text: str, source: str, reader: StatementReader) -> ProofFile:
-    proof, rows = ProofFile(), []
-    for kind, part in _parts(list(_rows(text, source))):
+    proof, rows, every = ProofFile(), [], list(_rows(text, source))
+    numbered = (row for row in every if row.label.isdecimal() and _START.search(row.code))
+    first = next((row.place.line for row in numbered), 0)
+    for kind, part in _parts(every):
         if kind == "identity":
             label, identity = read_identity([row.place for row in part], reader)
             proof.identities[label] = identity
         elif kind == "equations":
             raise ParseError("this is an equation, not an independence.", part[0].place)
+        elif part[0].place.line < first and _is_preamble(part[0]):
+            proof.skipped.append(part[0].place.line)
         else:
             row: _Row | None = part[0]
             while row is not None:

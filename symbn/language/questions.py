@@ -1,5 +1,6 @@
 """Questions, from text to a tree with every name resolved."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -169,6 +170,8 @@ class Reader(Formulas):
         return self.expression(only)
 
     def not_a_number(self, node: Node) -> str:
+        if steps := re.fullmatch(r"([0-9]+)\s*:\s*([0-9]+)", node.source):
+            return f"expected a number here. A run of steps is written [{steps[1]}..{steps[2]}]."
         return f"expected a number here. For the probability of an event, write P({node.source})."
 
     def name(self, node: Node) -> ex.Expression:

@@ -40,7 +40,7 @@ _FILLERS = """
     a above again also an and applied applies apply applying are as at axiom axioms both by clearly
     conclude conclusion condition consequently d derived desired distribution distributions done e
     finally first follows for from get gives graph graphoid has have hence holds i in inequalities
-    is it l last line lines local next now obtain obtained obtains of on positive positivity
+    is it l last line lines local next not now obtain obtained obtains of on positive positivity
     previous proof property q qed required rule rules s since so statement statements step steps
     strictly that the then therefore this thus to two use using via we which with yields
 """
@@ -55,6 +55,11 @@ _WORD = re.compile(
     r"\b(?:(?i:l|line)?(?P<first>[0-9]{1,9})(?:\s*(?:-|\.\.|to)\s*(?P<last>[0-9]{1,9}))?"
     r"|(?P<union>(?i:w(?:eak|\.))[-_ ]*(?i:union))|(?P<word>\w+))\b"
 )
+_NOT_ASSUMED = re.compile(
+    rf"\b(?:from|using|not)\b.{{0,20}}\b(?:{_SPELLINGS[PREMISE].replace(' ', '|')})\b",
+    re.IGNORECASE,
+)
+"""`from the given` derives a line, and does not assume it."""
 _CITED = re.compile(r"I([1-9][0-9]?)")
 
 
@@ -106,4 +111,6 @@ def read_reason(text: str, labels: frozenset[str], variables: frozenset[str]) ->
             references.append(word)
         elif word.lower() not in _PLAIN and word not in variables and word.strip("_"):
             others.append(word)
+    if _NOT_ASSUMED.search(text):
+        rules.discard(PREMISE)
     return Reason(frozenset(rules), tuple(dict.fromkeys(references)), tuple(others))

@@ -46,6 +46,13 @@ def plainly(place: Place) -> Place:
     return replace(place, text=_SPELLING.sub(plain, place.text))
 
 
+def _shared_letters(name: str, names: Collection[str]) -> list[str]:
+    """In I(X, Z, YW) and I(X, ZY, W), only what the two have in common shows that Y is a name."""
+    runs = [run for run in names if re.fullmatch("[A-Z]{2,4}", run) and set(run) & set(names)]
+    known = {*names, *(letter for run in runs if run != name for letter in run)}
+    return list(name) if name in runs and len(set(name) & known) == len(name) else []
+
+
 def _pieces(name: str, known: Collection[str]) -> list[str]:
     """Two or more known names that run together into this one, if there are any."""
     ways: dict[int, list[str]] = {0: []}
@@ -131,7 +138,7 @@ class StatementReader:
             yield name
 
     def _refuse_run_together(self, name: str, place: Place) -> None:
-        if pieces := _pieces(name, self.names):
+        if pieces := _pieces(name, self.names) or _shared_letters(name, self.names):
             other = "" if self._scope else f', or "{name}" in quotes for one variable of that name'
             raise ParseError(
                 f"{name} looks like the variables {' and '.join(pieces)} run together. "

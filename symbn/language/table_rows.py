@@ -20,7 +20,7 @@ class TableRow(NamedTuple):
     place: Place
 
 
-def _find_state(variable: Variable, text: str) -> str | None:
+def find_state(variable: Variable, text: str) -> str | None:
     """By its name or, for a Boolean variable A, as `a`, `+a`, `-a` or `~a`."""
     state = variable.find_state(text)
     unsigned = text[1:] if text[:1] in "+-~¬!" else text
@@ -30,33 +30,11 @@ def _find_state(variable: Variable, text: str) -> str | None:
 
 
 def _state(variable: Variable, label: Label) -> str:
-    state = _find_state(variable, label.text)
+    state = find_state(variable, label.text)
     if state is not None:
         return state
     with located(label.place), offering_states(variable):
         return variable.state(label.text)
-
-
-def without_heading(
-    rows: list[Place], columns: Sequence[Variable], states: Sequence[str] = ()
-) -> list[Place]:
-    """Leaves out a first row that names the columns, unless it has `states` in another order."""
-    if not rows or not columns:
-        return rows
-    texts = [label.text for label in leading_labels(rows[0], len(columns) + len(states) + 1)[0]]
-    names, rest = texts[: len(columns)], texts[len(columns) :]
-    if names != [column.name for column in columns] or names[0] in columns[0].states:
-        return rows
-    if rest and set(rest) <= set(states):
-        if rest == list(states[: len(rest)]):
-            return rows[1:]
-        raise ParseError(
-            f"the entries of a row follow the declared order, {listing(states)}, and this heading "
-            "has another. Change the declaration or the columns.",
-            rows[0],
-        )
-    # `A B .3` is no heading but the row where A and B are true.
-    return rows[1:] if not rest or re.search(r"(?i)^p(r|rob\w*)?$|p\w*\(", " ".join(rest)) else rows
 
 
 def lists_each_entry(rows: list[Place], parents: Sequence[Variable], child: Variable) -> bool:
@@ -67,7 +45,7 @@ def lists_each_entry(rows: list[Place], parents: Sequence[Variable], child: Vari
     if len(rows) == 1 and not parents:
         (label,), rest = split[0]
         is_entry = child.size > 1 and read_number(label.text) is not None
-        if is_entry or _find_state(child, label.text) is None:
+        if is_entry or find_state(child, label.text) is None:
             return False
         return [cell.value.is_number for cell in entries(rest)] == [True]
     keys = {tuple(label.text for label in labels[:-1]) for labels, _ in split}
@@ -78,7 +56,7 @@ def lists_each_entry(rows: list[Place], parents: Sequence[Variable], child: Vari
 
 def _sets_one_entry(child: Variable, label: str, rest: Place) -> bool:
     """A label that is no state counts too, unless the row makes sense with it as an entry."""
-    if _find_state(child, label) is not None:
+    if find_state(child, label) is not None:
         return len(entries(rest)) == 1
     if not re.fullmatch(r"\w+", label) or rest.text[rest.start] in "+-*/^%":
         return False
@@ -98,3 +76,15 @@ def read_rows(rows: list[Place], columns: Sequence[Variable]) -> Iterator[TableR
                 row,
             )
         yield TableRow(states, entries(rest), row)
+
+
+def by_column(row: TableRow, child: Variable, states: Sequence[str]) -> Iterator[TableRow]:
+    """A row for each entry, where a heading has named their states."""
+    if len(row.cells) != len(states):
+        raise ParseError(
+            f"the heading names a column for {listing(states)}, so a row needs {len(states)}, "
+            f"not {len(row.cells)}, of the probabilities.",
+            row.place,
+        )
+    for state, cell in zip(states, row.cells, strict=True):
+        yield TableRow({**row.states, child: state}, [cell], row.place)

@@ -138,6 +138,12 @@ def _tokens_of(match: re.Match[str], place: Place, after_equals: bool) -> list[T
             if word.lower() in KEYWORDS and not after_equals and not index:
                 return [Token(_WORDS[word.lower()], word.lower(), start, end)]
             return [Token("NAME", word + index, start, end)]
+    if text in "'’′" and re.match(r"[\w\])]", place.text[start - 1 : start]):
+        raise ParseError(
+            "a prime has no meaning here. For 'not A', write ~A. If it is part of a name, put the "
+            "name in double quotes.",
+            at(place, start, end),
+        )
     if text in "\"'“„”«‘‚’":
         raise ParseError("this quote is never closed. Add the closing one.", at(place, start, end))
     shown = f"'{text}'" if text.isprintable() else f"the character U+{ord(text):04X}"

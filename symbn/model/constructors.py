@@ -37,7 +37,9 @@ def noisy_or(variable: Variable, causes: Mapping[Variable, Entry], leak: Entry =
         chances[_true_place(cause, "a cause of a noisy-OR")] -= exact(strength)
         failures = [failure * chance for failure in failures for chance in chances]
     rows = [(fails, ONE - fails) if true_place else (ONE - fails, fails) for fails in failures]
-    return Table.of_values(variable, list(causes), [entry for row in rows for entry in row])
+    table = Table.of_values(variable, list(causes), [entry for row in rows for entry in row])
+    table.strengths = tuple(map(exact, (*causes.values(), leak)))
+    return table
 
 
 def logical(variable: Variable, definition: Event) -> Table:

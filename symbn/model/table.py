@@ -88,6 +88,8 @@ class Table:
     """For a table that was given as integers, those: each row is to be divided by its sum."""
     places: int | None = None
     """If another tool printed the weights as decimals, how many places they have."""
+    strengths: tuple[Value, ...] = ()
+    """Of a noisy-OR: one for each parent, then the leak."""
     is_bare = False
 
     def __init__(self, variable: Variable, rows: Rows, parents: Sequence[Variable] = ()) -> None:

@@ -11,7 +11,6 @@ import sympy
 from symbn import limits
 from symbn.algebra import calculus
 from symbn.algebra.numbers import Value
-from symbn.algebra.printing import abridged
 from symbn.algebra.region import Region
 from symbn.algebra.simplify import is_finite, reduced, vanishing_factors
 from symbn.derivation import expressions as ex
@@ -218,10 +217,9 @@ def _comparison(evaluator: Evaluator, comparison: ex.Comparison) -> bool:
     if first_error and not compared:
         raise first_error
     if open_case is not None:
-        raise Undecided(
-            "the symbols leave this open: the left side minus the right is "
-            f"{abridged(value_text(reduced(open_case)))}. Give them values with 'where'."
-        )
+        difference = value_text(reduced(open_case))
+        shown = f": the left side minus the right is {difference}" * (len(difference) <= 200)
+        raise Undecided(f"the symbols leave this open{shown}. Give them values with 'where'.")
     return True
 
 

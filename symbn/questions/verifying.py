@@ -1,6 +1,6 @@
 """`verify`: a person's working, which is a proof, a chain of equations, or both."""
 
-from symbn.errors import QuestionError
+from symbn.errors import ParseError, QuestionError
 from symbn.language.proof_file import split_kinds
 from symbn.model.base import Model
 from symbn.questions.equations import verify_equations
@@ -34,6 +34,8 @@ def verify(
     """
     if not isinstance(text, str):
         raise QuestionError(f"verify takes the text of a proof or of equations, not {text!r}.")
+    if not text.strip():
+        raise ParseError(f"{source} is empty. It should hold a proof, or equations.")
     proof, equations = split_kinds(text)
     if equations and not proof and (goal is not None or given):
         # Equations that are true must not pass for a proof of the goal.

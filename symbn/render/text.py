@@ -11,6 +11,8 @@ from symbn.render.parts import Bullets, Equations, Paragraph, Part, Proof, Table
 from symbn.render.placing import Page
 from symbn.render.style import Style
 
+_LONGEST_ALIGNED = 70
+
 _NARROWEST_COLUMN = 16
 _REASON_GAP = 4
 
@@ -26,6 +28,16 @@ def _needs_gap(before: Part, part: Part) -> bool:
     if isinstance(before, Equations):
         return not (isinstance(part, Table) and before.equations[-1].kind == "definition")
     return isinstance(before, Table | Proof)
+
+
+def _proof_lines(rows: list[list[str]]) -> Iterator[str]:
+    """A very long statement does not push the rules of the other lines out of sight."""
+    is_long = [len(claim) > _LONGEST_ALIGNED for _, claim, _ in rows]
+    cut = [
+        [n, "" if long else claim, why] for (n, claim, why), long in zip(rows, is_long, strict=True)
+    ]
+    for (number, claim, why), long, line in zip(rows, is_long, aligned(cut), strict=True):
+        yield f"{line.partition(number)[0]}{number}  {claim}  {why}" if long else line
 
 
 class TextPage:
@@ -57,7 +69,7 @@ class TextPage:
                 yield from self._table(part)
             case Proof():
                 # Never broken, so that a proof can be read back.
-                yield from aligned([list(map(self._text, row)) for row in part.table().rows])
+                yield from _proof_lines([list(map(self._text, row)) for row in part.table().rows])
             case Paragraph(text, "outcome", indent):
                 yield " " * indent + linear(text, self._ascii)
             case Paragraph(text):

@@ -105,3 +105,30 @@ def test_best_orders_against_all_orders():
 )
 def test_answers_about_orders(question, answer, verdict):
     assert symbn.check(example("elimination_order"), question, answer).verdict == verdict
+
+
+def test_an_mpe_of_many_worlds_keeps_its_small_tables():
+    text = symbn.ask(example("asia"), "mpe(Dyspnoea)").render(steps=True)
+    assert "Tracing the best states back" in text
+    assert "left out" not in text
+
+
+@pytest.mark.parametrize(
+    ("question", "arithmetic"),
+    [
+        ("P(C | A, B)", "1 - (1 - 0.8) · (1 - 0.6) · (1 - 0.1)"),
+        ("P(~C | ~A, B)", "(1 - 0.6) · (1 - 0.1)"),
+    ],
+)
+def test_a_noisy_or_shows_its_causes(question, arithmetic):
+    model = symbn.parse("P(A) = 0.3\nP(B) = 0.4\nP(C) = noisy_or(A: .8, B: .6, leak: .1)")
+    answer = symbn.ask(model, question)
+    assert arithmetic in answer.render(steps=True)
+    assert not replay(model, answer.steps).faults
+
+
+def test_a_sensor_in_the_long_run_is_weighed_by_its_own_table():
+    model = example("umbrella")
+    answer = symbn.ask(model, "stationary(Umbrella=true)")
+    assert ".9 · .5 + .2 · .5" in answer.render(steps=True)
+    assert not replay(model, answer.steps).faults

@@ -121,3 +121,52 @@ def test_the_command(run, examples):
     assert "--model" in run("verify", working).stderr
     Path("wrong.txt").write_text("P(Disease | Test) = P(Test | Disease)", encoding="utf-8")
     assert run("verify", "wrong.txt", "--model", model).exit_code == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("P(Burglary | John, Mary) = .000592/.00208 = .285", ["rounded", "rounded"]),
+        ("P(Burglary | John, Mary) = .000592/.00208 = .284", ["rounded", "rounded"]),
+        ("P(Burglary | John, Mary) = .000592/.00218", ["false"]),
+        ("P(John, Mary | Alarm) = .90 * .71", ["false"]),
+        ("P(Burglary | John, Mary) ≈ .3", ["rounded"]),
+        ("P(Burglary | John, Mary) = .3", ["false"]),
+        ("P(Burglary | John, Mary) ≈ .286 ≈ .288", ["rounded", "false"]),
+        ("Therefore, P(John | Alarm) = .9", ["numbers"]),
+        ("So we get: P(John | Alarm) = .8", ["false"]),
+    ],
+)
+def test_working_as_students_write_it(burglary, text, expected):
+    assert verdicts(burglary, text) == expected
+
+
+def test_an_equation_inside_a_remark_is_not_passed_in_silence(burglary):
+    result = symbn.verify("P(Burglary) = .001    so P(John) = .9", model=burglary)
+    assert "not marked: see line 1" in result.message
+
+
+@pytest.mark.parametrize("step", ["∝ P(John | Alarm) P(Alarm)", "= α P(John | Alarm) P(Alarm)"])
+def test_a_hidden_constant_is_refused_by_name(burglary, step):
+    with pytest.raises(symbn.ParseError, match="normalising constant"):
+        symbn.verify(f"P(Alarm | John) {step}", model=burglary)
+
+
+def test_named_factors(burglary):
+    text = """
+    f₁(Burglary, Alarm) = Σ_Earthquake P(Earthquake) P(Alarm | Burglary, Earthquake)
+    f2(Burglary) = Σ_Alarm P(John | Alarm) f1(Burglary, Alarm)
+    P(John | Burglary=*) = f2(Burglary)
+    P(John | ~Burglary) = f2(~Burglary)
+    P(John | Burglary) = f2(Burglary=false)
+    P(John) = Σ_Burglary P(Burglary) f2(Burglary)
+    """
+    assert verdicts(burglary, text) == ["graph", "graph", "false", "graph"]
+
+
+@pytest.mark.parametrize("goal", ["A _|_ D | C", "A _|_ B", "A, B _|_ D | C"])
+def test_the_algebra_of_a_proof_verifies(goal):
+    model = symbn.parse("A -> C <- B\nC -> D")
+    result = symbn.verify(symbn.prove(goal, model=model, algebra=True).proof, model=model)
+    assert result, result
+    assert "not marked" not in result.message

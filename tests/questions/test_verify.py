@@ -100,7 +100,7 @@ def test_no_way_of_typing_hides_a_wrong_line(text):
         ("X _|_ W | Z  given", "not one of the given statements"),
         ("X _|_ W | Z  Markov", "not one of the given statements"),
         ("X _|_ W | Z  contraction, decomposition", "Give each its own line"),
-        ("X _|_ W  Shannon from 1, 2", "no identity"),
+        ("X _|_ W  Shannon from 1, 2", "does not follow from the premises"),
         ("X _|_ W | W, Z", "must not overlap"),
         ("I(X, Z, {})", "both sides"),
     ],
@@ -188,7 +188,8 @@ def test_markov_statements_are_those_of_the_model():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "no line of a proof"),
+        ("", "is empty"),
+        ("Homework", "no line of a proof"),
         ("1. X _|_ Y W | Z  given", "cannot read a statement"),
         ("1. X _|_ Y | Z W  given", "is W part of the statement"),
         ("1. V X _|_ Y  given", "is V part of the statement"),
@@ -273,3 +274,53 @@ def test_proofs_and_equations_are_told_apart():
     assert split_kinds(equations) == ("", equations)
     proof, chains = split_kinds(PROOF + equations)
     assert (proof.strip(), chains) == (PROOF.strip(), "\n" * 4 + equations)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "X _|_ Y | Z and Q decomposition from 1",
+        "Q and X _|_ Y | Z decomposition from 1",
+        "X _|_ Y | Z; Q decomposition from 1",
+        "X _|_ Y | Z  Q  decomposition from 1",
+        "X _|_ Y | Z and Rain",
+        "X _|_ Y given Z",
+        "X _|_ Y, given Z, by decomposition",
+        "X _|_ Y conditional on Z",
+    ],
+)
+def test_a_name_beside_a_statement_is_never_dropped(line):
+    with pytest.raises(symbn.ParseError, match="part of the statement"):
+        symbn.verify(f"1. X _|_ Y, W | Z given\n2. {line}")
+
+
+@pytest.mark.parametrize("reason", ["follows from the given", "from given 1", "not given"])
+def test_a_line_from_the_given_is_no_premise(reason):
+    assert not symbn.verify(f"1. X _|_ Y | Z given\n2. X _|_ Y {reason}")
+    task = {"goal": "X _|_ Y | Z", "given": "X _|_ Y, W | Z"}
+    assert symbn.verify(f"1. X _|_ Y, W | Z given\n2. X _|_ Y | Z {reason}", **task)
+
+
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [
+        ("Exercise 3. Prove X _|_ Y | Z from X _|_ Y, W | Z.", ""),
+        ("Recall that decomposition says A _|_ B, C implies A _|_ B.", ""),
+        ("", "QED. I (for one) worked alone."),
+    ],
+)
+def test_prose_that_quotes_statements(above, below):
+    proof = "1. X _|_ Y, W | Z given\n2. X _|_ Y | Z decomposition from 1"
+    assert str(symbn.verify(f"{above}\n{proof}\n{below}").conclusion) == "X ⊥ Y | Z"
+
+
+def test_in_a_set_task_a_shannon_step_needs_its_identity():
+    given = ["X _|_ Y | Z", "X _|_ W | Z, Y"]
+    text = f"1. {given[0]} given\n2. {given[1]} given\n3. X _|_ Y | Z, W Shannon from 1, 2"
+    assert symbn.verify(text)
+    assert "needs its identity" in symbn.verify(text, goal="X _|_ Y | Z, W", given=given).message
+
+
+def test_sets_that_are_run_together():
+    with pytest.raises(symbn.ParseError, match="Write Y, W"):
+        symbn.verify("1. I(X, Z, YW) given\n2. I(X, ZY, W) weak union from 1")

@@ -10,12 +10,14 @@ from symbn.errors import QuestionError
 from symbn.model.base import Model
 from symbn.model.network import Network
 from symbn.model.statement import Statement
+from symbn.model.temporal import TemporalModel
 from symbn.proof.deciding import Open, Proved, Refuted, decide, follows_if_positive
 from symbn.proof.premises import Premises
 from symbn.questions.proving import algebra as by_algebra
 from symbn.questions.proving import tasks
 from symbn.questions.proving.results import Implication
 from symbn.questions.proving.writing import ProofWriter, joint_of_weights, refutation_blocks
+from symbn.questions.structure.base import static
 from symbn.render.outcome import Outcome
 
 _CHAIN_RULE = re.compile(r"\s*(?:the )?chain[ _-]?rule\s*", re.IGNORECASE)
@@ -50,7 +52,7 @@ def prove(
         what = "the chain rule" if is_chain_rule else "the algebra"
         raise QuestionError(f"{what} comes from a graph. Give a model, and no other premises.")
     if is_chain_rule and model is not None:
-        return _chain_rule(tasks.network_of(model, reader))
+        return _chain_rule(model, tasks.network_of(static(model), reader))
     wanted = tasks.read_statement(goal, reader)
     reader.check_names()
     network = None if model is None else tasks.network_of(model, reader)
@@ -91,6 +93,8 @@ def _result(
     return Implication(goal=str(goal), verdict="refuted", counterexample=joint, _shown=shown)
 
 
-def _chain_rule(network: Network) -> Implication:
-    shown = [Outcome(("proved: the chain rule of the network",)), *by_algebra.chain_rule(network)]
+def _chain_rule(model: Model, network: Network) -> Implication:
+    extent = f", as far as {network.variables[-1]}" * isinstance(model, TemporalModel)
+    title = Outcome((f"proved: the chain rule of the network{extent}",))
+    shown = [title, *by_algebra.chain_rule(network)]
     return Implication(goal="chain rule", verdict="proved", method="graphoid", _shown=shown)

@@ -39,8 +39,10 @@ class StepChecker:
     """`lines` starts with the premises, so a step may use one that the proof never wrote down."""
 
     def __init__(
-        self, premises: Premises, identities: Mapping[str, Identity], strict: bool
+        self, premises: Premises, identities: Mapping[str, Identity], strict: bool, is_set: bool
     ) -> None:
+        """In a task that `is_set`, finding an identity is the student's job."""
+        self._may_find_identity = not (is_set or strict)
         self._premises, self._identities, self._strict = premises, identities, strict
         self._markov = {statement.left[0]: statement for statement in premises.markov}
         self.lines: list[Line] = []
@@ -156,6 +158,10 @@ class StepChecker:
 
     def _by_shannon(self, claim: Claim, cited: Sequence[Claim], typed: Identity | None) -> None:
         uses = cited or list(self.places)
+        if typed is None and not self._may_find_identity:
+            raise Rejected(
+                "a step by Shannon's inequalities needs its identity, written as 'symbn prove' does"
+            )
         if typed is None:
             certificate = _certificate(claim, uses)
         else:

@@ -87,7 +87,7 @@ class _Run:
         self._is_unmarked = bool(self._assumable) and not any(
             step.reason.rules & {MARKOV, PREMISE} for step in self._steps
         )
-        self._checker = StepChecker(self._premises, typed.identities, strict)
+        self._checker = StepChecker(self._premises, typed.identities, strict, is_set)
         self._written = dict(self._premises.by_claim)
         self._unmarked: dict[Claim, Step] = {}
         """In a proof that marks no premise, the first lines that follow from nothing."""
@@ -154,6 +154,7 @@ class _Run:
                 f"line {labels[u]}" if u in labels else self._written.get(u, u) for u in uses
             )
             more = "" if is_strict else ", with symmetry on a line of its own"
+            more += f", but only {POSITIVE}" * (rule == "intersection")
             return f" It does follow by {rule} from {' and '.join(map(str, sources))}{more}."
         markov = set(map(claim_of, self._premises.markov))
         assumed = [
@@ -198,6 +199,8 @@ class _Run:
             listed = rec.separated(sources, " and " if len(sources) < 3 else "; ")
             text = (conclusion, " follows from ", *listed, caveat)
             shown.append(Outcome(("valid: ", *text)))
+        if any(theorem.conclusion in theorem.premises for theorem in theorems):
+            shown.append(rec.remark("Nothing is derived: the conclusion is one of the premises."))
         if MARKOV in self._assumable and any(MARKOV in step.reason.rules for step in self._steps):
             shown.append(rec.remark("Without a model, the Markov statements are taken as given."))
         if any(theorem.method == "cited" for theorem in theorems):
