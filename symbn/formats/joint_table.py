@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
+from unicodedata import normalize
 
 import sympy
 
@@ -187,8 +188,8 @@ class _Reader:
             for position, (at, state) in enumerate(zip(self._named, states, strict=True)):
                 if not state:
                     raise self._error(row, at, "the cell is empty. Give each world a state here.")
-                if state.lower() in _TRUTH_WORDS:
-                    states[position] = spellings.setdefault((at, state.lower()), state)
+                key = state.lower() if state.lower() in _TRUTH_WORDS else normalize("NFC", state)
+                states[position] = spellings.setdefault((at, key), state)
             yield row, tuple(states)
 
     def _is_sum_of_the_rest(self, last: Row) -> bool:
@@ -203,9 +204,10 @@ class _Reader:
                 variable = Variable(sheet.header[at], list(dict.fromkeys(map(str, states))))
             except ModelError as error:
                 raise ModelError(f"{sheet.where(sheet.header_row, at)}: {error.message}") from None
-            if len({state.casefold() for state in variable.states}) < variable.size:
+            looks = {normalize("NFKC", state).casefold().rstrip(".") for state in variable.states}
+            if len(looks) < variable.size:
                 self._note(
-                    f"states of {variable} differ only in letter case: {listing(variable.states)}."
+                    f"{variable} has states that are nearly alike: {listing(variable.states)}."
                 )
             yield variable
 

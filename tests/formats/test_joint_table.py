@@ -40,6 +40,12 @@ def test_a_variable_may_be_called_p(read):
     assert symbn.ask(joint, "P(Q=1 | P=1)").value == Rational(1, 3)
 
 
+def test_states_that_look_alike(read):
+    joint = read("a.csv", "A,B,n\nété,TRUE,1\ne\u0301te\u0301,true,1\nx,false,1\nX.,false,1")
+    assert [v.states for v in joint.variables] == [("été", "x", "X."), ("TRUE", "false")]
+    assert ["nearly alike" in note for note in joint.notes] == [True]
+
+
 def test_a_workbook(tmp_path):
     book = openpyxl.Workbook()
     for row in ("Rain", "Die", "p"), (True, 1, 0.1), (True, 2, 0.2), (False, 2, 0.7):
