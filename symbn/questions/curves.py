@@ -46,7 +46,10 @@ class _Curve:
     symbol: sympy.Symbol
 
     def at(self, x: Value) -> float | None:
-        value = self.form.xreplace({self.symbol: x}).evalf(20)
+        value = self.form.xreplace({self.symbol: x})
+        if value.is_Rational:
+            return value.p / value.q if abs(value.p) < int(_WIDEST) * value.q else None
+        value = value.evalf(20)
         return float(value) if value.is_real and abs(value) < _WIDEST else None
 
     def roots(self, divisors: Iterable[Value]) -> list[Value]:

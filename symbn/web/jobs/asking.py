@@ -19,13 +19,18 @@ def _asked(form: Form) -> Answer:
     )
 
 
+def symbols_of(found: Answer) -> list[sympy.Symbol]:
+    values = found.value.values() if isinstance(found.value, ValueTable) else [found.value]
+    forms = (value for value in values if isinstance(value, sympy.Expr))
+    return sorted({symbol for form in forms for symbol in form.free_symbols}, key=str)
+
+
 def answer(form: Form) -> Reply:
     """Apart from the working, which can be too long where the answer is not."""
     found = _asked(form)
-    values = found.value.values() if isinstance(found.value, ValueTable) else [found.value]
     return {
         "answerHtml": abridged_html(found.blocks(abridge=True), form.choice("notation", "not")),
-        "hasSymbols": any(isinstance(v, sympy.Expr) and v.free_symbols for v in values),
+        "hasSymbols": bool(symbols_of(found)),
     }
 
 

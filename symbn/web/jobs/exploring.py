@@ -6,6 +6,7 @@ from functools import lru_cache
 from symbn.algebra.numbers import Value
 from symbn.errors import SymbnError
 from symbn.inference.evaluation import Evaluator
+from symbn.inference.marginals import Marginals
 from symbn.inference.situation import Options
 from symbn.model.base import Model
 from symbn.model.names import state_text
@@ -30,13 +31,9 @@ def _probability(event: str, given: list[str]) -> str:
 
 
 @lru_cache(maxsize=8)
-def _distributions(model: Model, evidence: str, memory: int) -> dict[Variable, list[Value]]:
-    evaluator = Evaluator(model, Options(max_memory=memory))
+def _distributions(model: Model, evidence: str, memory: int) -> Marginals:
     given = read_evidence(model, evidence) if evidence else ()
-    return {
-        variable: list(evaluator.distribution([variable], given, {}).values.values())
-        for variable in model.variables
-    }
+    return Evaluator(model, Options(max_memory=memory)).marginals(model.variables, given)
 
 
 def _exact(value: Value) -> str:
@@ -81,7 +78,9 @@ def posteriors(form: Form) -> Reply:
         model = sliders.applied_to(shown)
         found = _distributions(model, ", ".join(done + seen), form.max_memory)
         priors = _distributions(model, "", form.max_memory)
-        reply["bars"] = [list(map(_bar, found[v], priors[v])) for v in shown.variables]
+        reply["bars"] = [
+            [_bar(found[v][s], priors[v][s]) for s in v.states] for v in shown.variables
+        ]
         reply |= _answers(form, model, questions)
     except SymbnError as error:
         # The sliders stay, since they are one way out of it.

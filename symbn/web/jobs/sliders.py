@@ -1,6 +1,8 @@
 """A slider for each symbol. Its stops are fractions, so the page does no arithmetic."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import chain, cycle
 
 import sympy
@@ -32,6 +34,7 @@ def _range(region: Region, symbol: sympy.Symbol) -> tuple[Value, Value]:
     return low, high
 
 
+@lru_cache(maxsize=64)
 def _stops(low: Value, high: Value) -> list[Value]:
     if low.is_finite and not low.is_Rational:
         low = sympy.ceiling(low * _STOPS) / _STOPS
@@ -95,6 +98,6 @@ class Sliders:
             "name": symbol.name,
             "labelHtml": abridged_html([Outcome((ex.Constant(symbol),))]),
             "value": text,
-            "stops": list(map(str, stops)),
-            "at": min(range(len(stops)), key=lambda place: abs(stops[place] - value)),
+            "stops": [f"{stop.p}/{stop.q}".removesuffix("/1") for stop in stops],
+            "at": min(bisect_left(stops, value), len(stops) - 1),
         }

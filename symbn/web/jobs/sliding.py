@@ -8,6 +8,7 @@ from functools import lru_cache, partial
 import sympy
 
 from symbn.algebra.numbers import Value, exact
+from symbn.algebra.region import Region
 from symbn.derivation import expressions as ex
 from symbn.errors import SymbnError, UndefinedValue
 from symbn.inference.conditional import assignments
@@ -15,7 +16,7 @@ from symbn.inference.evaluation import Evaluator
 from symbn.inference.situation import Options
 from symbn.language.questions import whole
 from symbn.model.base import Model
-from symbn.questions.answer import ValueTable
+from symbn.questions.answer import Answer
 from symbn.questions.asking import ask, with_values
 from symbn.questions.curves import Stretch, plot_of
 from symbn.questions.registry import read_question
@@ -23,6 +24,7 @@ from symbn.render.notebook import abridged_html
 from symbn.render.pictures import svg
 from symbn.render.pictures.records import Plot, Reference
 from symbn.render.values import value_text
+from symbn.web.jobs.asking import symbols_of
 from symbn.web.jobs.form import Form
 from symbn.web.jobs.replies import Reply, failure
 from symbn.web.jobs.sliders import Sliders
@@ -31,6 +33,18 @@ from symbn.web.jobs.sliders import Sliders
 def _where(question: str, point: Mapping[sympy.Symbol, Value]) -> str:
     values = ", ".join(f"{value_text(s)} = {value_text(value)}" for s, value in point.items())
     return f"({question}) where {values}" if point else question
+
+
+@lru_cache(maxsize=8)
+def _closed_form(model: Model, question: str, memory: int) -> tuple[Answer, Region]:
+    """With the values that its symbols may take."""
+    found, read = ask(model, question, max_memory=memory), read_question(model, whole(question))
+    evaluator, body = with_values(Evaluator(model, Options(max_memory=memory)), read)
+    if any(symbol not in model.symbols for symbol in symbols_of(found)):
+        # Soft evidence bounds its own symbols, which an evaluator learns as it works.
+        with suppress(UndefinedValue):
+            evaluator.value(body, next(assignments(ex.free_variables(body), "a plot")))
+    return found, evaluator.region()
 
 
 @lru_cache(maxsize=8)
@@ -54,28 +68,19 @@ def _reaching(plot: Plot, value: Value) -> Stretch | None:
 def curve(form: Form) -> Reply:
     """The plot is along the symbol `along` if the answer depends on it, or else along the first."""
     model, question = form.model, form.text("question")
-    found = ask(model, question, max_memory=form.max_memory)
-    values = found.value.values() if isinstance(found.value, ValueTable) else [found.value]
-    forms = [value for value in values if isinstance(value, sympy.Expr)]
-    symbols = sorted({symbol for value in forms for symbol in value.free_symbols}, key=str)
+    found, region = _closed_form(model, question, form.max_memory)
     reply: Reply = {"formHtml": abridged_html(found.blocks(abridge=True)), "sliders": []}
-    if not symbols:
+    if not (symbols := symbols_of(found)):
         return reply
-    # Soft evidence bounds its own symbols, which an evaluator learns as it works.
-    evaluator, body = with_values(
-        Evaluator(model, Options(max_memory=form.max_memory)), read_question(model, whole(question))
-    )
-    with suppress(UndefinedValue):
-        evaluator.value(body, next(assignments(ex.free_variables(body), "a plot")))
-    sliders = Sliders(symbols, evaluator.region(), form.pairs("values"))
+    sliders = Sliders(symbols, region, form.pairs("values"))
     along = next((symbol for symbol in symbols if symbol.name == form.text("along")), symbols[0])
     reply |= {"sliders": sliders.described(), "along": along.name}
     try:
         point = sliders.point()
-        there = ask(model, _where(question, point), max_memory=form.max_memory)
+        there = ask(model, _where(found.question, point), max_memory=form.max_memory)
         reply["valueHtml"] = abridged_html(there.blocks(abridge=True))
         others = {symbol: value for symbol, value in point.items() if symbol != along}
-        plotted = partial(_plot, model, _where(question, others), memory=form.max_memory)
+        plotted = partial(_plot, model, _where(found.question, others), memory=form.max_memory)
         plot = plotted(sliders.ranges[along])
         if wider := _reaching(plot, point[along]):
             plot = plotted(wider)
