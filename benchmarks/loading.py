@@ -1,10 +1,11 @@
 """Loading large networks, against pyAgrum: the bnlearn BIF files, and the same as XMLBIF and NET.
 
-Both read the same unpacked file, up to a model that is ready for questions.
+Both read the same unpacked file. The peak memory is what symbn allocates while it loads.
 """
 
 import gzip
 import tempfile
+import tracemalloc
 import warnings
 from functools import partial
 from pathlib import Path
@@ -19,8 +20,13 @@ def row(path: Path) -> list[str]:
     import pyagrum as gum
 
     ours, theirs = seconds(partial(symbn.load, path)), seconds(partial(gum.loadBN, str(path)))
-    size = f"{path.stat().st_size / 2**20:.1f} MB"
-    return [path.name, size, duration(ours), duration(theirs), f"{ours / theirs:.2f}"]
+    tracemalloc.start()
+    symbn.load(path)
+    sizes = [
+        f"{n / 2**20:.1f} MB" for n in (path.stat().st_size, tracemalloc.get_traced_memory()[1])
+    ]
+    tracemalloc.stop()
+    return [path.name, *sizes, duration(ours), duration(theirs), f"{ours / theirs:.2f}"]
 
 
 def run() -> None:
@@ -35,4 +41,4 @@ def run() -> None:
             for suffix in ".bifxml", ".net":
                 symbn.save(symbn.load(path), path.with_suffix(suffix))
                 rows.append(row(path.with_suffix(suffix)))
-    table("Loading a file", ["file", "size", "symbn", "pyAgrum", "ratio"], rows)
+    table("Loading a file", ["file", "size", "peak memory", "symbn", "pyAgrum", "ratio"], rows)

@@ -21,6 +21,8 @@ def parts(text: str) -> tuple[int, int]:
     whole, _, fraction = text.partition(".")
     if len(text) < 40 and text.isascii() and (plain := whole + fraction).isdigit():
         return int(plain), len(fraction)
+    if len(text) > 2 * MOST_PLACES:
+        raise TooLarge(f"an entry may have {MOST_PLACES} decimal places at most.")
     match = _SIGNED.fullmatch(text)
     if match is None:
         raise ParseError(f"'{text[:40]}' is no number. Entries are decimals such as 0.25.")
@@ -29,7 +31,7 @@ def parts(text: str) -> tuple[int, int]:
         return 0, 0
     if match[1] == "-":
         raise ModelError(f"the entry {text[:40]} is negative. A probability lies between 0 and 1.")
-    if abs(power) > MOST_PLACES or len(text) > 2 * MOST_PLACES:
+    if abs(power) > MOST_PLACES:
         raise TooLarge(f"an entry may have {MOST_PLACES} decimal places at most.")
     return digits, -power
 

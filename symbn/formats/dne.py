@@ -7,11 +7,13 @@ nested. Old files leave out the last entry of each row. `functable` gives one st
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import sympy
 
 from symbn import limits
+from symbn.algebra.decimals import MOST_PLACES
 from symbn.algebra.numbers import Value, read_number
 from symbn.errors import ModelError, TooLarge
 from symbn.formats.builder import Builder, Family, dynamic, unsupported
@@ -44,12 +46,29 @@ class _Node:
     def word(self, key: str) -> str:
         return " ".join(self.words(key)).lower()
 
-    @property
+    @cached_property
     def is_continuous(self) -> bool:
         return self.word("discrete") == "false"
 
+    @cached_property
+    def names(self) -> set[str]:
+        return {*self.words("states"), *self.words("statetitles")}
+
+    @cached_property
+    def levels(self) -> list[Value]:
+        levels = list(map(_level, self.words("levels")))
+        if self.is_continuous and levels != sorted(levels):
+            raise ModelError(f"the levels of {self.name} must rise for a value to name a state.")
+        return levels
+
+    @cached_property
+    def level_positions(self) -> dict[Value, int]:
+        return {level: at for at, level in reversed(list(enumerate(self.levels)))}
+
 
 def _level(text: str) -> Value:
+    if len(text) > MOST_PLACES:
+        raise TooLarge(f"a level may have {MOST_PLACES} digits at most.")
     value = {"INFINITY": sympy.oo, "-INFINITY": -sympy.oo}.get(text.upper()) or read_number(text)
     if value is None:
         raise ModelError(f"'{text[:40]}' is no state of this node, and no number.")
@@ -76,17 +95,14 @@ def _state(node: _Node, variable: Variable, word: str) -> int:
     """A state is given by its name, as `#2`, or by a value among the levels."""
     if index := _INDEX.fullmatch(word):
         position = int(index[1])
-    elif word in variable.states or "levels" not in node.fields:
+    elif "levels" not in node.fields or word in node.names:
         position = variable.index(variable.state(word))
+    elif node.is_continuous:
+        # An interval holds its lower end, and the last one its upper end too.
+        value = _level(word)
+        position = bisect_right(node.levels, value) - 1 - (value in node.levels[-1:])
     else:
-        levels, value = list(map(_level, node.words("levels"))), _level(word)
-        if not node.is_continuous:
-            position = levels.index(value) if value in levels else -1
-        elif levels != sorted(levels):
-            raise ModelError(f"the levels of {variable} must rise for a value to name a state.")
-        else:
-            # An interval holds its lower end, and the last one its upper end too.
-            position = bisect_right(levels, value) - 1 - (value in levels[-1:])
+        position = node.level_positions.get(_level(word), -1)
     if not 0 <= position < variable.size:
         raise ModelError(f"{variable} has no state {word[:40]}.")
     return position

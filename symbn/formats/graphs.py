@@ -45,6 +45,10 @@ def _label(value: str) -> str:
     return next((html.unescape(piece).strip() for piece in pieces if piece.strip()), "")
 
 
+def _of_edges(attributes: dict[str, str]) -> dict[str, str]:
+    return {key: attributes[key] for key in ("dir", "style") if key in attributes}
+
+
 @dataclass
 class _Graph:
     scanner: Scanner
@@ -90,7 +94,8 @@ class _Graph:
         while not scanner.accept(_CLOSE):
             if kind := scanner.accept(_DEFAULTS):
                 attributes = self._attributes()
-                defaults = defaults | attributes if kind[1].lower() == "edge" else defaults
+                if kind[1].lower() == "edge":
+                    defaults = defaults | _of_edges(attributes)
             elif scanner.accept(_SETTING):
                 scanner.expect(_VALUE, "a value")
             elif not scanner.accept(_SEPARATOR):
@@ -122,7 +127,7 @@ class _Graph:
         }:
             self.note("marks such as exposure and latent are left out; only the arrows are read.")
         for left, arrow, right in zip(operands, arrows, operands[1:], strict=False):
-            self._join(left, arrow, right, defaults | attributes)
+            self._join(left, arrow, right, defaults | _of_edges(attributes))
         return [node for operand in operands for node in operand]
 
     def _join(

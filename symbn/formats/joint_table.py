@@ -9,6 +9,7 @@ from unicodedata import normalize
 import sympy
 
 from symbn import limits
+from symbn.algebra.decimals import MOST_PLACES
 from symbn.algebra.numbers import ONE, ZERO, Value
 from symbn.errors import ModelError, SymbnError, TooLarge, listing
 from symbn.formats.sheets import DateCell, Row, Sheet
@@ -151,6 +152,10 @@ class _Reader:
         return sorted(alike, key=lambda at: (kinds[at] not in _COUNTS, at != best))
 
     def _number(self, row: Row, column: int, *, is_count: bool = False) -> Value | None:
+        if len(row.cells[column]) > 2 * MOST_PLACES:
+            raise self._error(
+                row, column, f"a number may have {MOST_PLACES} decimal places at most."
+            )
         try:
             return self._sheet.number(row.cells[column], is_count=is_count)
         except SymbnError as error:

@@ -157,11 +157,12 @@ PARENTS = ", ".join(f"V{n}" for n in range(1, 40))
         ("a.bif", WIDE + f"probability (V0 | {PARENTS}) {{ default .5 .5; }}", "1,099,511,627,776"),
         ("a.bif", WIDE + f"probability (V0 | {'V1 ' * 20_000}) {{}}", "20,000 parents"),
         ("a.net", f"node A {{ states = ({'a ' * 600_000}); }}", "a list of names"),
+        ("a.uai", f"BAYES 1 1 1 1 0 1 {'0' * 10**6}x", "400 decimal places"),
         ("a.xml", "<a>" * 200, "nested"),
         ("a.dne", "bnet a {" + "b {" * 200, "nested"),
         ("a.dot", "digraph " + "{" * 200, "nested"),
     ],
-    ids=["cells", "parents", "states", "xml", "dne", "dot"],
+    ids=["cells", "parents", "states", "digits", "xml", "dne", "dot"],
 )
 def test_limits(read, name, text, message):
     with pytest.raises(symbn.TooLarge, match=message):
