@@ -13,12 +13,15 @@ import sympy
 from flint import fmpz_mpoly, fmpz_mpoly_ctx
 
 from symbn import limits
+from symbn.algebra.long_sums import sum_of_terms
 from symbn.algebra.numbers import Value
 from symbn.errors import TooLarge, UndefinedValue
 
 Polynomial: TypeAlias = fmpz_mpoly
 Quotient: TypeAlias = tuple[Polynomial, Polynomial]
 
+# Up to this many terms, sympy's own constructors are as quick as any.
+FEW_TERMS = 4
 _LONGEST_MULTIPLICATION = 200 * limits.TERMS
 
 
@@ -129,6 +132,8 @@ class Polynomials:
         """The polynomial multiplied out, as a sympy value."""
         if len(polynomial) > limits.TERMS:
             raise too_many_terms()
+        if len(polynomial) > FEW_TERMS and self.is_free:
+            return sum_of_terms(polynomial, self.generators)
         return sympy.Add(
             *(
                 sympy.Mul(

@@ -44,6 +44,12 @@ def ordered_terms(value: Value) -> list[Value]:
     return [first, *terms]
 
 
+def _name_under(power: Value) -> str:
+    """`p` for p, p**2 and so on. Empty for anything else."""
+    base = power.base if power.is_Pow and power.exp.is_Integer and power.exp.p > 0 else power
+    return str(base.name) if type(base) is sympy.Symbol else ""
+
+
 class PythonPrinter(StrPrinter):
     """Python syntax that sympy reads back."""
 
@@ -52,6 +58,14 @@ class PythonPrinter(StrPrinter):
 
     def _print_Rational(self, number: Value) -> str:
         return integer_text(number.p) + (f"/{integer_text(number.q)}" if number.q != 1 else "")
+
+    def _print_Mul(self, product: Value) -> str:
+        # A plain monomial, of which a sum may have thousands, without sympy's slow sorting.
+        number, *powers = product.args
+        if not number.is_Integer or abs(number.p) < 2 or not all(map(_name_under, powers)):
+            return str(super()._print_Mul(product))
+        powers.sort(key=_name_under)
+        return "*".join(map(self._print, (number, *powers)))
 
     def _print_Exp1(self, _: Value) -> str:
         # E would read back as a symbol.

@@ -1,14 +1,20 @@
 """The short way to write a polynomial: factored, with `1 - p` kept together where that helps."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import TypeVar
 
 import sympy
 
 from symbn.algebra.numbers import ONE, ZERO, Value, ratio
 from symbn.algebra.polynomials import Polynomial, Polynomials
 
-# Nobody reads a form longer than this, so it is not worth the search.
+T = TypeVar("T")
+
+# Nobody reads a form with more terms, or more bits in its numbers, so it is not worth the search.
 _MOST_TERMS_TO_REGROUP = 300
+_MOST_BITS_TO_REGROUP = 1_500
+# With more terms, FLINT may take seconds to find that a polynomial has no factors.
+_QUICKLY_FACTORED = 300
 # Sub-polynomials for which every generator is tried; after that, only the most promising one.
 _SEARCH_BUDGET = 150
 
@@ -31,16 +37,32 @@ def _length(value: Value) -> int:
 
 def _leans_negative(polynomial: Polynomial) -> bool:
     """The sign when every generator is small and positive, as probabilities are."""
+    if constant := polynomial[(0,) * polynomial.context().nvars()]:
+        return bool(constant < 0)
     return min(polynomial.terms(), key=lambda term: sum(term[0]))[1] < 0
+
+
+def _is_worth_regrouping(polynomial: Polynomial) -> bool:
+    if not 2 < len(polynomial) <= _MOST_TERMS_TO_REGROUP or polynomial.total_degree() == 1:
+        return False
+    return sum(number.bit_length() for number in polynomial.coeffs()) <= _MOST_BITS_TO_REGROUP
+
+
+def _factors(polynomial: Polynomial) -> tuple[int, list[tuple[Polynomial, int]]]:
+    degrees = polynomial.degrees()
+    if len(polynomial) > _QUICKLY_FACTORED and 1 in degrees:
+        # a*x + b is irreducible once it is divided by gcd(a, b).
+        x = degrees.index(1)
+        common = polynomial.derivative(x).gcd(polynomial.subs({x: 0}))
+        constant, factors = _factors(common)
+        return constant, [*factors, (polynomial / common, 1)]
+    # Factoring in full can take minutes at high degrees.
+    return polynomial.factor_squarefree() if max(degrees) > 200 else polynomial.factor()
 
 
 def factorise(polynomial: Polynomial) -> tuple[int, list[tuple[Polynomial, int]]]:
     """A constant and irreducible factors with their exponents, written `1 - p`, not `p - 1`."""
-    if max(polynomial.degrees()) > 200:
-        # Factoring in full can take minutes at such degrees.
-        constant, factors = polynomial.factor_squarefree()
-    else:
-        constant, factors = polynomial.factor()
+    constant, factors = _factors(polynomial)
     turned = []
     for factor, exponent in factors:
         if _leans_negative(factor):
@@ -49,12 +71,29 @@ def factorise(polynomial: Polynomial) -> tuple[int, list[tuple[Polynomial, int]]
     return int(constant), turned
 
 
+def _remembering(work: Callable[[Polynomial], T]) -> Callable[[Polynomial], T]:
+    """As `functools.cache`, which cannot take FLINT's polynomials since they have no hash."""
+    known: dict[tuple[int, int], list[tuple[Polynomial, T]]] = {}
+
+    def remembered(polynomial: Polynomial) -> T:
+        alike = known.setdefault((len(polynomial), int(polynomial.leading_coefficient())), [])
+        for other, result in alike:
+            if other == polynomial:
+                return result
+        alike.append((polynomial, result := work(polynomial)))
+        return result
+
+    return remembered
+
+
 class Writer:
     """Turns polynomials of one ring into sympy values, remembering those that it has seen."""
 
     def __init__(self, ring: Polynomials) -> None:
         self._ring = ring
         self._known: dict[str, Value] = {}
+        # The rows of a table share their denominator.
+        self._factorise, self._expanded = _remembering(factorise), _remembering(ring.expression)
 
     def quotient(self, top: Polynomial, bottom: Polynomial, times: Value = ONE) -> Value:
         """`top / bottom`, which have no common factor.
@@ -63,7 +102,7 @@ class Writer:
         """
         if top.is_zero():
             return ZERO
-        (above, upper), (below, lower) = factorise(top), factorise(bottom)
+        (above, upper), (below, lower) = self._factorise(top), self._factorise(bottom)
         return sympy.Mul(
             ratio(above, below),
             times,
@@ -72,8 +111,8 @@ class Writer:
         )
 
     def irreducible(self, polynomial: Polynomial) -> Value:
-        if not 2 < len(polynomial) <= _MOST_TERMS_TO_REGROUP or polynomial.total_degree() == 1:
-            return self._ring.expression(polynomial)
+        if not _is_worth_regrouping(polynomial):
+            return self._expanded(polynomial)
         key = str(polynomial)
         if key not in self._known:
             self._known[key] = self._ring.expression(polynomial)

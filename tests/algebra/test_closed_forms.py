@@ -1,10 +1,15 @@
+from unittest.mock import patch
+
 import pytest
 import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 from sympy import Rational, exp, log, sqrt
 
+from symbn.algebra import readable
 from symbn.algebra.logarithms import sum_of_bits
+from symbn.algebra.long_sums import sum_of_terms
+from symbn.algebra.polynomials import Polynomials
 from symbn.algebra.printing import python_text
 from symbn.algebra.region import Region
 from symbn.algebra.rings import ring_for
@@ -92,3 +97,31 @@ def test_signs_among_probabilities(value, signs):
 def test_no_sign_is_ever_missed(value, values):
     point = dict(zip((p, q, k), values, strict=False))
     assert sympy.sign(value.subs(point)) in Region([*CHANCES.constraints, k]).signs(value)
+
+
+@given(
+    st.dictionaries(
+        st.tuples(*[st.sampled_from([0, 0, 1, 1, 2, 10])] * 4),
+        st.sampled_from([1, -1, 2, -2, 3, 10**30]),
+        max_size=40,
+    )
+)
+def test_a_long_sum_is_the_very_expression_that_sympy_builds(terms):
+    ring = Polynomials([*sympy.symbols("p2 p10 Q"), sympy.Symbol("a", positive=True)])
+    products = (sympy.Mul(n, *map(pow, ring.generators, powers)) for powers, n in terms.items())
+    assert sum_of_terms(ring.context.from_dict(terms), ring.generators) == sympy.Add(*products)
+
+
+@given(nonzero, nonzero)
+def test_factoring_by_gcds_finds_the_factors_that_flint_does(left, right):
+    polynomial, _ = Polynomials([p, q, k]).quotient(left * right)
+    constant, factors = readable.factorise(polynomial)
+    with patch.object(readable, "_QUICKLY_FACTORED", 0):
+        by_gcds = readable.factorise(polynomial)
+    assert (by_gcds[0], sorted(map(str, by_gcds[1]))) == (constant, sorted(map(str, factors)))
+
+
+@given(st.integers(-3, 3), st.tuples(*[st.integers(-1, 3)] * 4))
+def test_a_monomial_is_printed_as_sympy_prints_it(number, exponents):
+    monomial = sympy.Mul(number, *map(pow, sympy.symbols("p2 p10 Q a"), exponents))
+    assert python_text(monomial) == str(monomial)
