@@ -5,7 +5,6 @@ engine for each query. The peers get the same tables as symbn, and their answers
 """
 
 import importlib
-import json
 import logging
 import multiprocessing
 import resource
@@ -20,7 +19,7 @@ import numpy as np
 from flint import fmpq
 
 import symbn
-from benchmarks.harness import duration, seconds, shared, table
+from benchmarks.harness import duration, listed_queries, network, process_memory, seconds, table
 
 Query = dict[str, Any]
 Ask = Callable[[Query], list[float]]
@@ -29,24 +28,13 @@ PEER_BYTES = 3 * 2**30
 PEER_SECONDS = 60
 
 
-def floats(entries: symbn.Table) -> np.ndarray:
-    return (entries.numerators / entries.denominator).astype(float)
-
-
 def pyagrum(model: symbn.Network, method: str) -> Ask:
     import pyagrum as gum
 
-    network = gum.BayesNet()
-    for variable in model.variables:
-        network.add(gum.LabelizedVariable(variable.name, "", list(variable.states)))
-    for name, own in model.tables.items():
-        # pyAgrum lists cells with the variable fastest, then the parents as they were added.
-        for parent in reversed(own.parents):
-            network.addArc(parent.name, name)
-        network.cpt(name).fillWith(floats(own).ravel().tolist())
+    theirs = symbn.to_pyagrum(model)
 
     def ask(query: Query) -> list[float]:
-        engine = getattr(gum, method)(network)
+        engine = getattr(gum, method)(theirs)
         engine.setNumberOfThreads(1)
         engine.setEvidence(query["given"])
         engine.addTarget(query["target"])
@@ -56,21 +44,12 @@ def pyagrum(model: symbn.Network, method: str) -> Ask:
 
 
 def pgmpy(model: symbn.Network) -> Ask:
-    from pgmpy.factors.discrete import TabularCPD
     from pgmpy.inference import VariableElimination
-    from pgmpy.models import DiscreteBayesianNetwork
 
-    network = DiscreteBayesianNetwork(model.edges)
-    network.add_nodes_from(model.tables)
-    for name, own in model.tables.items():
-        *parent_sizes, size = own.shape
-        parents = [parent.name for parent in own.parents]
-        states = {variable.name: list(variable.states) for variable in own.family}
-        columns = floats(own).reshape(-1, size).T
-        network.add_cpds(TabularCPD(name, size, columns, parents, parent_sizes, states))
+    theirs = symbn.to_pgmpy(model)
 
     def ask(query: Query) -> list[float]:
-        engine = VariableElimination(network)
+        engine = VariableElimination(theirs)
         return engine.query([query["target"]], query["given"], show_progress=False).values.tolist()
 
     return ask
@@ -114,7 +93,7 @@ def our_seconds(model: symbn.Network, query: Query) -> float:
 
 def measured(name: str, queries: list[Query]) -> tuple[list[float], ...]:
     """For each query our time, that of pyAgrum's faster method, and pgmpy's."""
-    model = symbn.load(shared() / "networks" / name)
+    model = network(name)
     lazy = peer_seconds(lambda: pyagrum(model, "LazyPropagation"), queries)
     plain = peer_seconds(lambda: pyagrum(model, "VariableElimination"), queries)
     ours = [our_seconds(model, query) for query in queries]
@@ -133,13 +112,12 @@ def run() -> None:
         for module in "pyagrum", "pgmpy.inference":
             importlib.import_module(module)
     logging.getLogger("pgmpy").setLevel(logging.ERROR)
-    listed = json.loads((shared() / "networks" / "queries.json").read_text(encoding="utf-8"))
     rows = []
     by_network: tuple[list[float], list[float]] = [], []
     by_query: tuple[list[float], list[float]] = [], []
-    for name, queries in listed.items():
+    for name, queries in listed_queries().items():
         ours, *peers = measured(name, queries)
-        rows.append([name.removesuffix(".bif.gz"), duration(sum(ours))])
+        rows.append([name, duration(sum(ours))])
         for theirs, totals, singles in zip(peers, by_network, by_query, strict=True):
             singles += (a / b for a, b in zip(ours, theirs, strict=True))
             totals.append(ratio := sum(ours) / sum(theirs))
@@ -147,7 +125,7 @@ def run() -> None:
     for what, both in ("networks", by_network), ("queries", by_query):
         rows.append(["geometric mean", "", *mean(both[0], what), *mean(both[1], what)])
     table(
-        "Five posteriors on each network, all equal to the listed fractions",
+        f"Five posteriors on each network, all equal to the listed fractions; {process_memory()}",
         ["network", "symbn", "pyAgrum", "ratio", "pgmpy", "ratio"],
         rows,
     )
