@@ -3,6 +3,7 @@
 It drives Chromium with the tests' helpers, so it needs the `test` extra.
 """
 
+import os
 import shutil
 import statistics
 import sys
@@ -106,3 +107,4 @@ def run() -> None:
             rows.append((name, duration(statistics.median(times)), duration(max(times)), late))
     header = "", "median", "slowest", f"over {duration(GOAL)}"
     table(f"{CLICKS} clicks of each kind, by the clock on the wall", header, rows)
+    print(f"  Load average: {os.getloadavg()[0]:.1f}, on {os.cpu_count()} cores.")

@@ -97,7 +97,7 @@ def test_a_bad_value_leaves_its_slider_there(typed):
 
 
 def test_a_long_fraction_is_marked_as_cut():
-    assert priors(f"P(X) = 1/{'7' * 40}") == {"X": "1/777777…777777"}
+    assert priors(f"P(X) = 1/{'7' * 40}") == {"X": "1/77777…77777"}
 
 
 def test_offered_questions_give_no_answer_away():

@@ -177,7 +177,7 @@ def test_a_symbol_of_the_question_gets_a_slider(bench):
 def test_paths_are_marked_with_the_proof_or_the_counterexample(bench):
     bench.example("asia", "Independence")
     bench.click(bench.node("Bronchitis"))
-    expect(bench.node("Asia")).to_contain_text("d-separated from X")
+    expect(bench.node("Asia")).to_contain_text("d-separated")
     bench.click(bench.node("Cancer"), bench.node("Smoker"))
     fork = {("Smoker", "Bronchitis"), ("Smoker", "Cancer")}
     collider = {("Bronchitis", "Dyspnoea"), ("Either", "Dyspnoea"), ("Cancer", "Either")}

@@ -3,6 +3,7 @@
 import base64
 import json
 import socket
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -93,15 +94,23 @@ def test_only_the_pages_own_files_are_served(server):
     assert server.request("GET", "/static/../app.py")[0] == 404
 
 
-def test_a_job_past_a_limit_gets_a_message_and_the_server_goes_on():
-    names = [f"X{n}" for n in range(17)]
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux holds a process to the limit")
+def test_a_job_past_the_memory_limit_gets_a_message_and_the_server_goes_on():
+    names = [f"X{n}" for n in range(16)]
     coins = "\n".join(f"P({name}) = 0.{'123456789' * 500}" for name in names)
-    with Server("--time-limit=2", "--max-memory=1MB") as server:
+    table = f"P({', '.join(f'{name}=*' for name in names)})"
+    with Server("--time-limit=100", "--max-memory=50MB") as server:
+        assert "memory" in server.job("answer", text=coins, question=table)["error"]["message"]
+        assert "<mn>2</mn>" in server.job("answer", **COIN)["answerHtml"]
+
+
+def test_jobs_past_the_time_limit_get_a_message_and_the_server_goes_on():
+    with Server("--time-limit=1") as server:
         with ThreadPoolExecutor(limits.WORKBENCH_JOBS) as tabs:
-            replies = tabs.map(lambda _: server.job("answer", **ENDLESS), "x" * 4)
-            assert all("longer than 2 s" in reply["error"]["message"] for reply in replies)
-        table = f"P({', '.join(f'{name}=*' for name in names)})"
-        assert "error" in server.job("answer", text=coins, question=table)
+            replies = tabs.map(
+                lambda _: server.job("answer", **ENDLESS), range(limits.WORKBENCH_JOBS)
+            )
+            assert all("longer than 1 s" in reply["error"]["message"] for reply in replies)
         assert "<mn>2</mn>" in server.job("answer", **COIN)["answerHtml"]
     assert server.complaints == ""
     assert server.process.returncode == 0

@@ -19,7 +19,7 @@ from symbn.web.jobs.form import Form
 from symbn.web.jobs.replies import Reply, failure
 from symbn.web.jobs.sliders import Sliders
 
-_DIGITS, _ROOM = 4, 29
+_DIGITS, _ROOM = 4, 26
 
 
 def _event(variable: Variable, state: str) -> str:
@@ -43,7 +43,7 @@ def _exact(value: Value) -> str:
         return text
     if not value.is_Rational:
         return f"{text[: _ROOM - 1]}…"
-    return "/".join(n if len(n) < 14 else f"{n[:6]}…{n[-6:]}" for n in text.split("/"))
+    return "/".join(n if len(n) < 12 else f"{n[:5]}…{n[-5:]}" for n in text.split("/"))
 
 
 def _bar(value: Value, prior: Value) -> Reply:

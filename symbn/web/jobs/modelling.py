@@ -57,7 +57,9 @@ def _questions(document: Document, shown: Model) -> Iterator[Reply]:
 def _goals(network: Network) -> Iterator[str]:
     """Independences that take a few steps from a Markov statement."""
     for name in reversed(network.dag.order):
-        if markov := markov_statement(network.dag, name):
+        markov = markov_statement(network.dag, name)
+        # Two roots would otherwise be offered both ways round.
+        if markov and network.dag.rank[markov.right[0]] < network.dag.rank[name]:
             moved = markov.right[1:2]
             yield str(
                 replace(markov, left=markov.right[:1], right=(name,), given=markov.given + moved)

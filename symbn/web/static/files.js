@@ -31,6 +31,7 @@ async function open(file, mostBytes, replace) {
   opening.send("open", { text: "", name: file.name, data }, ({ error, text }) => {
     if (error) return notify(`${file.name} was not opened:`, h("span", {}, error.message));
     kept.add(text);
+    $("examples").value = "";
     replace({ name: ownName(file.name), text });
   });
 }

@@ -80,10 +80,11 @@ function showPrompt(cutOff = []) {
     $("separation"),
     h("h2", {}, "Is X independent of Y, given some others?"),
     h("p", {}, next),
+    cutOff.length > 0 && hint("The marked nodes are d-separated from X."),
     hint("A second click takes a node out again."),
   );
   for (const node of nodes.filter(({ dataset }) => cutOff.includes(dataset.variable))) {
-    fill(node.querySelector(".valve"), "d-separated from X");
+    fill(node.querySelector(".valve"), "d-separated");
   }
 }
 
