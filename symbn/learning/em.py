@@ -24,7 +24,10 @@ from symbn.model.variable import Variable
 from symbn.progress import SILENT, Progress
 
 TOLERANCE = 1e-9
-"""EM has converged when a step moves no entry further than this."""
+"""EM has converged when no entry's move in a step, times its row's share of the cases, is more."""
+
+# Rows that hardly any case fits settle slowest, and matter least. But they too must settle.
+_LEAST_SHARE = 1e-4
 
 
 @dataclass(frozen=True)
@@ -167,6 +170,14 @@ def _float_counts(parts: Split, tables: Arrays) -> tuple[Arrays, float]:
     return counts, float(log)
 
 
+def _largest_move(step: Step, tables: Arrays) -> float:
+    moves = []
+    for name, counts in step.counts.items():
+        shares = np.maximum(counts.sum(axis=-1, keepdims=True) / counts.sum(), _LEAST_SHARE)
+        moves.append((np.abs(tables[name] - step.tables[name]) * shares).max())
+    return float(max(moves))
+
+
 def converge(
     data: Data,
     families: Families,
@@ -191,7 +202,7 @@ def converge(
             tables = _maximised(counts, pseudocounts, tables)
             counts, log = _float_counts(parts, tables)
             logs.append(log)
-            moved = max(np.abs(tables[name] - last.tables[name]).max() for name in tables)
+            moved = _largest_move(last, tables)
             if moved <= tolerance or number == most_steps:
                 break
-    return Run((last,), tables, tuple(logs), bool(moved <= tolerance))
+    return Run((last,), tables, tuple(logs), moved <= tolerance)

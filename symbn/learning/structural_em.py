@@ -24,7 +24,7 @@ Search: TypeAlias = Callable[[Data, Families], Families]
 _COMPLETED_ROWS = 100_000
 _MOST_ROUNDS = 50
 # Between rounds the tables need only be near their best.
-_TOLERANCE, _MOST_STEPS = 1e-4, 100
+_TOLERANCE, _MOST_STEPS = 1e-6, 100
 _LEAST_GAIN = 1e-6
 # The completed rows' weights are multiples of one over this, as the scores need integers.
 _GRAIN = 2**24
