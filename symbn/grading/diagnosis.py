@@ -9,7 +9,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations, islice
 from typing import NamedTuple
@@ -108,6 +108,7 @@ class Diagnoser:
         self._attempt, self._rows, self._mistakes = attempt, rows, mistakes
         self._sums = Sums(options)
         self._indexes: dict[tuple[bool, int], _Index] = {}
+        self._spreads: dict[tuple[str, int, str], int] = {}
         size = sum(math.prod(table.shape) + 40 for table in attempt.relevant)
         self._most_ways = max(3, _WORK // (size + 40 * len(rows)))
 
@@ -135,8 +136,8 @@ class Diagnoser:
         with suppress(SymbnError):
             for text, result in islice(self._mistakes[name](attempt), self._most_ways):
                 cause = Cause(name, (text,) if isinstance(text, str) else text)
-                is_open = isinstance(result, Attempt) and ex.free_variables(result.question)
-                if not is_open or self._rows[0].keys() >= set(is_open):
+                asked = result.question if isinstance(result, Attempt) else attempt.question
+                if asked is attempt.question or self._rows[0].keys() >= {*ex.free_variables(asked)}:
                     with suppress(SymbnError):
                         yield self._slip((*before, cause), result)
 
@@ -183,11 +184,33 @@ class Diagnoser:
             for one, other in kinds
             for first in by_name[one]
             if isinstance(first.result, Attempt)
-            for slip in self._slips(other, first.result, first.causes)
+            for slip in self._seconds(first.result, first.causes, other, by_name[other])
         )
         known = {slip.numbers for slip in (self.right, *self.singles)}
         tried = islice(found, min(_MOST_PAIRS, self._most_ways))
-        return [slip for slip in tried if slip.numbers not in known]
+        # The attempts are let go: a class has many questions, and each has hundreds of them.
+        pairs = [Slip(s.causes, False, s.values) for s in tried if s.numbers not in known]
+        self._sums.forget()
+        return pairs
+
+    def _seconds(
+        self, first: Attempt, before: tuple[Cause, ...], name: str, alone: Sequence[Slip]
+    ) -> Iterator[Slip]:
+        """After a misread table, the calculations are those that are known, on other numbers."""
+        own = self._attempt
+        known = [(s, s.result) for s in alone if isinstance(s.result, Attempt)]
+        is_alike = first.question is own.question and not self.right.assignments
+        if (
+            not is_alike
+            or len(known) < len(alone)
+            or any(a.model is not own.model for _, a in known)
+        ):
+            yield from self._slips(name, first, before)
+            return
+        for slip, attempt in known:
+            with suppress(SymbnError):
+                both = replace(attempt, model=first.model, below=first.below)
+                yield self._slip((*before, *slip.causes), both)
 
     def _near(self, is_pair: bool, row: int, cell: Written, units: int = 1) -> list[Slip]:
         if (is_pair, row) not in self._indexes:
@@ -227,6 +250,10 @@ class Diagnoser:
     def _ranks(self) -> dict[Slip, int]:
         return {slip: rank for rank, slip in enumerate(self.singles)}
 
+    @cached_property
+    def _by_name(self) -> dict[str, list[Slip]]:
+        return {name: [s for s in self.singles if s.name == name] for name in self._mistakes}
+
     def _tells(self, slip: Slip, row: int, cell: Written, is_equal: bool) -> bool:
         """Whether a match with an answer as short as `0.3` or `0.25` is worth a word."""
         digits = _telling_digits(cell)
@@ -234,10 +261,17 @@ class Diagnoser:
             return False
         if digits == 2 and is_equal:
             return True
-        own = (s.numbers[row] for s in self.singles if s.name == slip.name and s.values)
         unit = cell.unit if digits == 2 and cell.unit else fmpq(1, 10**9)
-        spread = {(number / unit + fmpq(1, 2)).floor() for number in own if number is not None}
-        return (is_equal or digits == 2) and len(spread) <= _FEW_WAYS // (1 + (digits < 2))
+        most = _FEW_WAYS // (1 + (digits < 2))
+        return (is_equal or digits == 2) and self._spread(slip.name, row, unit) <= most
+
+    def _spread(self, name: str, row: int, unit: fmpq) -> int:
+        """How many answers this mistake gives, once they are rounded to the `unit`."""
+        if (key := (name, row, str(unit))) not in self._spreads:
+            own = (s.numbers[row] for s in self._by_name[name] if s.values)
+            rounded = {(number / unit + fmpq(1, 2)).floor() for number in own if number is not None}
+            self._spreads[key] = len(rounded)
+        return self._spreads[key]
 
     def of_assignment(self, claimed: Assignment) -> Diagnosis:
         """Only mistakes about maximising count. Too many others would pick any assignment."""

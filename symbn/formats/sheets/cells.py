@@ -4,6 +4,7 @@ import datetime
 import re
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 from symbn.algebra.numbers import Value, read_number
 from symbn.errors import ParseError
@@ -34,6 +35,7 @@ def heading_key(name: str) -> str:
     return " ".join(folded(name).replace("_", " ").split())
 
 
+@lru_cache(maxsize=2**14, typed=True)
 def workbook_text(value: object, number_format: str) -> str:
     """What was typed into a cell, as far as its value and format tell."""
     if isinstance(value, bool):

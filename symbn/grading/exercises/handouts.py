@@ -65,8 +65,7 @@ def _task(marker: Marker, is_solved: bool) -> Iterator[Block]:
     yield Heading((f"{task.label} ({points} point{'s' * (points != 1)})",))
     if task.line.wording:
         yield remark(task.line.wording)
-    if not is_solved or task.choices:
-        yield Outcome((key.question,))
+    yield Outcome((key.question,))
     if str(key.precision) and not is_solved:
         yield remark(f"Give {key.precision}.")
     for letter, check in marker.choices.items():

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import sympy
 
-from symbn.algebra.numbers import DECIMAL
+from symbn.algebra.numbers import DECIMAL, ratio
 from symbn.errors import ParseError, SymbnError
 from symbn.grading.precision import Written
 from symbn.grading.reading.formulas import FormulaReader
 from symbn.language.claims import asks_the_model, outermost
 
 _PLAIN = re.compile(rf"(?P<number>[-+]?{DECIMAL})(?P<dots> ?(?:…|\.\.\.))? ?(?P<percent>%)?")
+_FRACTION = re.compile(r"([0-9]{1,99}) ?/ ?([1-9][0-9]{0,99})")
 _EQUALS = r"=>|==|~=|=~|[=≈≃≅≐⇒→]|->|(?<=[0-9)%]) ?~"
 _HEDGE = re.compile(
     r"^(?:(?:the |final )*(?:answer|ans|result|probability)(?: is\b| ?:)|approx(?:imately|\.)?"
@@ -49,6 +50,8 @@ class NumberReader:
         """The values on the sides of its equals signs. A name or a `P(…)` among them is skipped."""
         if plain := _PLAIN.fullmatch(text) if not self.is_count else None:
             return [_decimal(plain)]
+        if fraction := _FRACTION.fullmatch(text):
+            return [Written(ratio(int(fraction[1]), int(fraction[2])))]
         parts = [part for side in sides(text) for part in _with_aside(side)]
         kept = [part for part in parts if not self._is_question(part)]
         if parts and not kept:
