@@ -22,7 +22,7 @@ from symbn.render.documents import render
 from symbn.render.notation import question_text
 from symbn.render.style import Style
 
-QUESTIONS, PLANTED, RANDOM_QUESTIONS, RANDOM_ANSWERS = 20, 100, 200, 100
+QUESTIONS, PLANTED, RANDOM_QUESTIONS, RANDOM_ANSWERS = 20, 100, 100, 100
 
 
 def _answer(case: planting.Case, exact: str, slips: list[float], chance: random.Random) -> object:
@@ -74,8 +74,11 @@ def _speed() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for students in 1_000, 10_000:
             sheet, answers = write_class(Path(folder), students)
-            reading = seconds(partial(_read, answers))
-            times.append(seconds(partial(_mark, sheet, answers), repeats=3, budget=10))
+            # In turns, so that both meet the same load on the machine.
+            works = partial(_read, answers), partial(_mark, sheet, answers)
+            rounds = [[seconds(work, repeats=1) for work in works] for _ in range(3)]
+            reading, marking = map(min, zip(*rounds, strict=True))
+            times.append(marking)
             ratios = f"{times[-1] / reading:.1f}", f"{times[-1] / times[0]:.1f}"
             rows.append([f"{students:,}", duration(reading), duration(times[-1]), *ratios])
     header = ["students", "openpyxl reads", "symbn marks", "ratio", "to 1,000 students"]

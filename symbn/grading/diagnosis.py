@@ -30,10 +30,11 @@ from symbn.model.events import Assignment
 
 _WORK = 300_000
 """The ways of one mistake that are tried, times the size of the tables."""
-_MOST_PAIRS = 300
+_FEW_PAIRS, _MANY_PAIRS = 120, 600
 _FEW_WAYS = 6
-_PAIR_DIGITS = 4
-_NEIGHBOURHOOD, _MOST_NEIGHBOURS = 1000, 15
+_PAIR_DIGITS, _MANY_PAIRS_DIGITS = 4, 7
+"""The digits that an answer needs for a few pairs to be tried, and for many."""
+_NEIGHBOURHOOD, _MOST_NEIGHBOURS = 1000, 20
 """A pair counts if at most this many of the nearest answers would also be put down to one."""
 _NEAR = fmpq(1, 5)
 """Past this relative error, rounding is no longer what went wrong."""
@@ -107,7 +108,8 @@ class Diagnoser:
     ) -> None:
         self._attempt, self._rows, self._mistakes = attempt, rows, mistakes
         self._sums = Sums(options)
-        self._indexes: dict[tuple[bool, int], _Index] = {}
+        self._indexes: dict[tuple[int, int], _Index] = {}
+        self._paired: dict[int, list[Slip]] = {}
         self._spreads: dict[tuple[str, int, str], int] = {}
         size = sum(math.prod(table.shape) + 40 for table in attempt.relevant)
         self._most_ways = max(3, _WORK // (size + 40 * len(rows)))
@@ -167,8 +169,7 @@ class Diagnoser:
             return False
         return slip.numbers != self.right.numbers or bool(slip.assignments)
 
-    @cached_property
-    def pairs(self) -> list[Slip]:
+    def _pairs(self, most: int) -> list[Slip]:
         """Of two different mistakes, as far as there is room, those with the fewest ways first."""
         distinct = {(slip.name, slip.numbers): slip for slip in reversed(self.singles)}.values()
         by_name = {
@@ -187,7 +188,7 @@ class Diagnoser:
             for slip in self._seconds(first.result, first.causes, other, by_name[other])
         )
         known = {slip.numbers for slip in (self.right, *self.singles)}
-        tried = islice(found, min(_MOST_PAIRS, self._most_ways))
+        tried = islice(found, min(most, self._most_ways))
         # The attempts are let go: a class has many questions, and each has hundreds of them.
         pairs = [Slip(s.causes, False, s.values) for s in tried if s.numbers not in known]
         self._sums.forget()
@@ -212,11 +213,14 @@ class Diagnoser:
                 both = replace(attempt, model=first.model, below=first.below)
                 yield self._slip((*before, *slip.causes), both)
 
-    def _near(self, is_pair: bool, row: int, cell: Written, units: int = 1) -> list[Slip]:
-        if (is_pair, row) not in self._indexes:
-            self._indexes[is_pair, row] = _Index(self.pairs if is_pair else self.singles, row)
+    def _near(self, pairs: int, row: int, cell: Written, units: int = 1) -> list[Slip]:
+        """Among so many pairs or, with 0, among the single mistakes."""
+        if (pairs, row) not in self._indexes:
+            if pairs not in self._paired:
+                self._paired[pairs] = self._pairs(pairs) if pairs else self.singles
+            self._indexes[pairs, row] = _Index(self._paired[pairs], row)
         radius = (cell.unit or fmpq(0)) * units / 2
-        return self._indexes[is_pair, row].within(fraction(cell.value), radius)
+        return self._indexes[pairs, row].within(fraction(cell.value), radius)
 
     def of_numbers(self, cells: Sequence[Written]) -> Diagnosis:
         if not all(cell.value is None or is_real(cell.value) for cell in cells):
@@ -225,7 +229,7 @@ class Diagnoser:
         digits = _telling_digits(cell)
         if cell.value is None:
             return Diagnosis([])
-        fitting = [slip for slip in self._near(False, row, cell) if _fits(cells, slip)]
+        fitting = [slip for slip in self._near(0, row, cell) if _fits(cells, slip)]
         if not any(cell.has_decimals for cell in cells):
             fitting = [slip for slip in fitting if slip.name != EARLY_ROUNDING]
         claimed = (
@@ -240,8 +244,9 @@ class Diagnoser:
             fitting.sort(key=lambda slip: not (is_close and slip.name == EARLY_ROUNDING))
             return Diagnosis(_causes(fitting), is_close=is_close)
         if digits >= _PAIR_DIGITS:
-            fitting = [slip for slip in self._near(True, row, cell) if _fits(cells, slip)]
-            crowd = self._near(True, row, cell, _NEIGHBOURHOOD) if fitting else []
+            pairs = _MANY_PAIRS if digits >= _MANY_PAIRS_DIGITS else _FEW_PAIRS
+            fitting = [slip for slip in self._near(pairs, row, cell) if _fits(cells, slip)]
+            crowd = self._near(pairs, row, cell, _NEIGHBOURHOOD) if fitting else []
             if fitting and len({slip.numbers for slip in crowd}) <= _MOST_NEIGHBOURS:
                 return Diagnosis(list(fitting[0].causes), together=True)
         return Diagnosis([])

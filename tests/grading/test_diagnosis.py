@@ -5,6 +5,8 @@ from fractions import Fraction as F
 import pytest
 
 import symbn
+from benchmarks import _planting as planting
+from benchmarks import marking
 
 
 def ratio(top, rest):
@@ -139,3 +141,25 @@ def test_a_network_too_large_to_list_its_worlds():
     forward = symbn.ask(chain, "P(X12 | X0)").value
     result = symbn.check(chain, "P(X0 | X12)", forward / symbn.ask(chain, "P(X12)").value)
     assert "dropped-factor" in [cause.name for cause in result.causes]
+
+
+def test_the_joints_are_rounded_before_they_are_normalised():
+    model = symbn.parse("P(A) = .37\nP(B | A) = .83\nP(B | ~A) = .3\nP(C) = .61")
+    # The joints are .187331 and .11529.
+    result = symbn.check(model, "P(A | B, C)", f"{0.19 / (0.19 + 0.12):.4f}")
+    assert (result.verdict, result.causes[0].name) == ("close", "early-rounding")
+
+
+def test_every_mistake_has_a_student_who_makes_it():
+    assert set(planting.NAMES) == symbn.MISTAKES.keys()
+
+
+@pytest.mark.parametrize("name", planting.NAMES)
+def test_mistakes_on_random_networks_are_named(name):
+    assert marking.named(name, 3)[0] == 3
+
+
+def test_few_random_answers_get_a_cause():
+    wrong, caused = map(sum, zip(*marking.guesses(marking.random_keys(6)), strict=True))
+    assert wrong > 500
+    assert caused < wrong / 20

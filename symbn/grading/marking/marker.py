@@ -1,5 +1,6 @@
 """The mark for one answer. Each distinct answer to a question is looked at once."""
 
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -23,6 +24,7 @@ from symbn.render.documents import plain
 Status: TypeAlias = Verdict | Literal["blank", "review"]
 
 _LETTER = re.compile(r"(?i)(?:option |choice )?(?:\(?([a-z])[).:]?|\(?([a-z])\) +(.+))")
+_FORMULA = re.compile(r"=(?:[A-Z]+\()?\$?[A-Z]{1,2}\$?[0-9]+\b")
 _CALCULATED = re.compile(r"-?[0-9]*[.,][0-9]{9,}")
 
 
@@ -60,6 +62,22 @@ class Mark:
         return data | {"answer": self.answer, "verdict": self.verdict, "points": points, **doubt}
 
 
+def _best_only(choices: Mapping[str, Check]) -> dict[str, Check]:
+    """`0.9` is a right rounding of 6/7, but no right choice beside `0.86`."""
+
+    def fineness(check: Check) -> float:
+        digits = re.sub("[^0-9]", "", check.answer).lstrip("0")
+        return math.inf if check.verdict == "exact" else len(digits)
+
+    finest = max((fineness(check) for check in choices.values() if check.passes), default=0)
+    return {
+        letter: replace(check, verdict="wrong", remark=("Another choice is nearer.",))
+        if check.passes and fineness(check) < finest
+        else check
+        for letter, check in choices.items()
+    }
+
+
 class Marker:
     """For one question of one sheet. A `close` answer earns that share of the points."""
 
@@ -75,7 +93,7 @@ class Marker:
         self._shares = {"exact": Decimal(1), "rounded": Decimal(1), "close": close}
         precision = ANY_PRECISION if task.choices else task.terms.precision
         self.key = Key(paper.document.model, task.line.place, options, precision, mistakes)
-        self.choices = {letter: self.key.check(text) for letter, text in task.choices.items()}
+        self.choices = _best_only({x: self.key.check(text) for x, text in task.choices.items()})
         if self.choices and not any(check.passes for check in self.choices.values()):
             raise ParseError(f"none of the choices is right: {self.solution}", task.line.place)
 
@@ -112,11 +130,13 @@ class Marker:
     def _chosen(self, answer: str) -> Check | None:
         match = _LETTER.fullmatch(answer) if self.choices else None
         if match is None:
-            return None
+            same = (c for c in self.choices.values() if c.answer == answer.replace(",", "."))
+            return next(same, None)
         check = self.choices.get((match[1] or match[2]).lower())
         if check is None:
             raise ParseError(f"the choices are {listing(self.choices, 26)}.")
-        if match[3] and self.key.check(whole(match[3])).passes != check.passes:
+        value = match[3] or check.answer
+        if value != check.answer and self.key.check(whole(value)).passes != check.passes:
             raise ParseError("its letter and its value do not agree.")
         return replace(check, answer=f"{answer} ({check.answer})" if match[1] else answer)
 
@@ -130,6 +150,8 @@ class Marker:
             guess = f" It may have been {(fitting or typed)[0]}, which is " if typed else ""
             verdict = ("right." if fitting else "wrong.") if typed else ""
             return f"is a date or time that a spreadsheet made of the answer.{guess}{verdict}"
+        if _FORMULA.match(answer):
+            return "is a formula of the spreadsheet, without its result."
         is_all_but_exact = check is not None and check.verdict == "close" and not check.causes
         if is_all_but_exact and self.key.precision.is_exact and _CALCULATED.fullmatch(answer):
             return "may be the exact fraction, which a spreadsheet turned into a decimal."

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from symbn.algebra.rings import cells
 from symbn.derivation import expressions as ex
 from symbn.derivation.records import Text
-from symbn.grading.mistakes.attempt import Attempt, Ways
+from symbn.grading.mistakes.attempt import Attempt, Ways, both
 from symbn.grading.mistakes.calculating import Parts, one_minus
 from symbn.grading.mistakes.tables import tables_in_use, with_entries
 from symbn.grading.precision import Rounding
 from symbn.model.dag import Dag
-from symbn.model.events import Event, Is, Ranging, joined, variables_of
+from symbn.model.events import Event, Is, Ranging, joined, negated, variables_of
 
 _ROUNDINGS = (
     *(Rounding(places, is_significant=False) for places in (2, 3, 4, 5)),
@@ -78,6 +78,9 @@ def _routes(attempt: Attempt) -> Iterator[_Route]:
             yield _Route((parts.top, " and ", parts.bottom), quotient, (parts.top, parts.bottom))
             yield _Route((parts.bottom,), quotient, (parts.bottom,))
             yield _Route((parts.top,), quotient, (parts.top,))
+            joints = parts.top, parts.p(both(negated(parts.event), parts.evidence))
+            normalised = ex.Divide(parts.top, ex.Add(joints))
+            yield _Route((joints[0], " and ", joints[1]), normalised, joints)
         yield from _by_bayes(attempt, asked)
     elif isinstance(asked, ex.Expression):
         kinds = ex.Probability | ex.Odds | ex.Entropy | ex.MutualInformation
