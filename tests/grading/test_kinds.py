@@ -52,6 +52,11 @@ CASES = {
         ("best_order(P(Burglary | John))", "Mary, Earthquake, Alarm", "Alarm, Mary, Earthquake"),
     ],
     "two": [
+        (
+            "marginals()",
+            "(B, true): .31; (B, false): .69; (A, true): .3; (A, false): .7",
+            "0, 1, 0, 1",
+        ),
         ("reverse(A -> B)", "A <- B", "A -> B"),
         ("faithful", CHAIN, CHAIN.replace(".8", ".1")),
         ("witness(A _|_ B)", CHAIN.replace("; ", "\n"), "P(A) = .5; P(B) = .5"),
