@@ -7,11 +7,14 @@ from functools import cached_property
 from symbn.derivation import records as rec
 from symbn.explain.goals import Factorisation, worlds_of
 from symbn.inference.memory import count_text
+from symbn.inference.ordering import MIN_SIZE
 from symbn.inference.orders import BestOrders, best_orders
-from symbn.inference.plan import Axis, Plan, Step, follow, make_plan
+from symbn.inference.plan import Axis, Plan, Step, follow, greedy_plans, make_plan
+from symbn.inference.planning import DEAR
 from symbn.model.variable import Variable
 
 _MOST_SEARCHED = 8
+_MOST_BY_HAND = 100
 _LARGEST_STEPS = 5
 
 
@@ -56,6 +59,11 @@ class Layout:
             names = dict.fromkeys(variable.name for variable in stage)
             ordered += ([name] for name in first if name in names)
             ordered.append([name for name in names if name not in first])
+        if len(self.sizes) > _MOST_BY_HAND:
+            # Min-fill takes longer than the answer here, so it is kept for plans that need it.
+            (quick,) = greedy_plans(self.scopes, self.sizes, ordered, [MIN_SIZE])
+            if quick.cost <= DEAR * len(self.scopes):
+                return quick
         return make_plan(self.scopes, self.sizes, ordered)
 
     @cached_property

@@ -28,6 +28,24 @@ def joint_of(network: Network) -> Joint:
     return Joint(network.variables, {tuple(w.values()): probability(w) for w in worlds})
 
 
+def with_tables_from(model: Network | Joint, graph: Network, options: Options) -> Network:
+    """The graph, with each table as the model's conditional distribution."""
+    tables, notes = [], []
+    for family in graph.tables.values():
+        variable, parents = family.variable, family.parents
+        entry = Conditional(Situation(model, options), targets=[variable], known=parents)
+        values: list[Value] = []
+        for row in assignments(parents, "a table"):
+            try:
+                values += [entry(row | {variable: state}) for state in variable.states]
+            except ImpossibleEvidence:
+                values += [ratio(1, variable.size)] * variable.size
+                label = row_label(variable, parents, list(row.values()))
+                notes.append(f"{label} is uniform, since that case has probability 0.")
+        tables.append(Table.of_values(variable, parents, values))
+    return Network(tables, notes=notes)
+
+
 def network_of(joint: Joint, edges: Iterable[tuple[str, str]]) -> Network:
     """The network with these edges that has this joint. Refused if there is none.
 
@@ -39,20 +57,7 @@ def network_of(joint: Joint, edges: Iterable[tuple[str, str]]) -> Network:
     graph = bare_graph(edges, joint.variables)
     for variable in graph.variables:
         joint.variable(variable.name)
-    tables, notes = [], []
-    for family in graph.tables.values():
-        variable, parents = family.variable, family.parents
-        entry = Conditional(Situation(joint, Options()), targets=[variable], known=parents)
-        values: list[Value] = []
-        for row in assignments(parents, "a table"):
-            try:
-                values += [entry(row | {variable: state}) for state in variable.states]
-            except ImpossibleEvidence:
-                values += [ratio(1, variable.size)] * variable.size
-                label = row_label(variable, parents, list(row.values()))
-                notes.append(f"{label} is uniform, since that case has probability 0.")
-        tables.append(Table.of_values(variable, parents, values))
-    network = Network(tables, notes=notes)
+    network = with_tables_from(joint, graph, Options())
     _check_same_worlds(joint, network)
     return network
 

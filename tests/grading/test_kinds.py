@@ -69,6 +69,7 @@ CASES = {
         ('learned(P(B | A); "data.csv", pseudocount: 1)', "75%", "1"),
         ('empirical(P(A); "data.csv")', "0.667", "0.5"),
         ('chow_liu("data.csv")', "B -> A", "none"),
+        ('best_graph("data.csv")', "B -> A", "none"),
     ],
     "five_nodes": [("prove(D _|_ E | A, C)", PROOF, "yes")],
     "sampling": [

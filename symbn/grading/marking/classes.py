@@ -76,9 +76,8 @@ class Script:
         }
 
     def __repr__(self) -> str:
-        return (
-            f"<Script {self.id}: {self.total} of {self.out_of}{', to review' * bool(self.review)}>"
-        )
+        points = "" if self.total is None else f": {_cell(self.total)} of {_cell(self.out_of)}"
+        return f"<Script {self.id}{points}{', to review' * bool(self.review)}>"
 
 
 def _cell(points: Decimal | None) -> Cell:

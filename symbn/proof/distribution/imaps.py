@@ -4,19 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import combinations
 
-from symbn.algebra.numbers import Value, ratio
-from symbn.errors import ImpossibleEvidence
 from symbn.graph.markov import dag_with, elementary_statements, ordered_statements, touched
 from symbn.graph.separation import is_separated
-from symbn.inference.conditional import Conditional, assignments
-from symbn.inference.situation import Options, Situation
+from symbn.inference.conversion import with_tables_from
+from symbn.inference.situation import Options
 from symbn.model.constructors import bare_graph
 from symbn.model.dag import Dag
 from symbn.model.joint import Joint
 from symbn.model.network import Network
-from symbn.model.rows import row_label
 from symbn.model.statement import Statement
-from symbn.model.table import Table
 from symbn.progress import SILENT, Progress
 from symbn.proof.distribution.deciding import is_bare_above
 from symbn.proof.distribution.independences import Holds
@@ -89,20 +85,7 @@ def network_on(dag: Dag, model: Network | Joint, options: Options) -> Network:
     graph = bare_graph(dag.edges, map(model.variable, dag.parents))
     if isinstance(model, Network) and is_bare_above(model, dag.parents):
         return graph
-    tables, notes = [], []
-    for family in graph.tables.values():
-        variable, parents = family.variable, family.parents
-        entry = Conditional(Situation(model, options), targets=[variable], known=parents)
-        values: list[Value] = []
-        for row in assignments(parents, "a table"):
-            try:
-                values += [entry(row | {variable: state}) for state in variable.states]
-            except ImpossibleEvidence:
-                values += [ratio(1, variable.size)] * variable.size
-                label = row_label(variable, parents, list(row.values()))
-                notes.append(f"{label} is uniform, since that case has probability 0.")
-        tables.append(Table.of_values(variable, parents, values))
-    return Network(tables, notes=notes)
+    return with_tables_from(model, graph, options)
 
 
 def sparsest_imaps(names: Sequence[str], holds: Holds) -> list[Dag]:

@@ -104,6 +104,22 @@ class OfVariables(Finding[T]):
         return call(self.word, Names(self.names)) if self.names else (self.word,)
 
 
+@dataclass(frozen=True)
+class OfModel(Finding[T]):
+    """A bare `word`, which is about the whole model."""
+
+    word: ClassVar[str]
+
+    @classmethod
+    def read(cls, reader: Reader, node: Node) -> Self:
+        if node.signs or any(section.children for section in node.children):
+            raise reader.misused(node)
+        return cls()
+
+    def text(self) -> Text:
+        return (self.word,)
+
+
 def call(word: str, *inside: Inline) -> Text:
     return f"{word}(", *inside, ")"
 

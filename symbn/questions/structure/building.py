@@ -34,6 +34,7 @@ from symbn.proof.distribution.reversal import Reversal, reverse_arc
 from symbn.questions.answer import Answer
 from symbn.questions.structure.base import (
     Finding,
+    OfModel,
     Report,
     call,
     edge_texts,
@@ -152,15 +153,8 @@ class _Parametrisation(Finding[Network]):
 
 
 @dataclass(frozen=True)
-class Faithful(_Parametrisation):
-    @classmethod
-    def read(cls, reader: Reader, node: Node) -> Self:
-        if node.signs or any(section.children for section in node.children):
-            raise reader.misused(node)
-        return cls()
-
-    def text(self) -> Text:
-        return ("faithful",)
+class Faithful(OfModel[Network], _Parametrisation):
+    word = "faithful"
 
     def find(self, evaluator: Evaluator) -> Network:
         with evaluator.options.progress.task("trying tables"):

@@ -28,6 +28,7 @@ from symbn.proof.distribution.imaps import false_claim, missed_independence, spa
 from symbn.proof.distribution.independences import SmallDistribution, decider, is_bare
 from symbn.questions.structure.base import (
     Finding,
+    OfModel,
     Report,
     T,
     call,
@@ -167,17 +168,10 @@ class IsPerfectMap(IsImap):
 
 
 @dataclass(frozen=True)
-class IsFaithful(Finding[Flaw | None]):
+class IsFaithful(OfModel[Flaw | None]):
     """Whether a network's own graph is a perfect map of its numbers."""
 
-    @classmethod
-    def read(cls, reader: Reader, node: Node) -> Self:
-        if node.signs or any(section.children for section in node.children):
-            raise reader.misused(node)
-        return cls()
-
-    def text(self) -> Text:
-        return ("is_faithful",)
+    word = "is_faithful"
 
     def find(self, evaluator: Evaluator) -> Flaw | None:
         network = network_for("is_faithful", evaluator.model)
