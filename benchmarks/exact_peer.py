@@ -28,7 +28,7 @@ def in_lea(model: symbn.Network) -> dict[str, Any]:
 
 def ask_lea(nodes: dict[str, Any], query: dict[str, Any]) -> None:
     seen = (nodes[name] == state for name, state in query["given"].items())
-    found = nodes[query["target"]].given(*seen).calc().pmf_dict
+    found = nodes[query["target"]].given(*seen).calc().pmf_dict()
     assert all(found.get(state, 0) == Fraction(text) for state, text in query["exact"].items())
 
 

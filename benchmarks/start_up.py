@@ -1,5 +1,6 @@
 """The whole process of `symbn ask` on a textbook model, against importing sympy and networkx."""
 
+import os
 import resource
 import subprocess
 import sys
@@ -14,7 +15,9 @@ THEIRS = "-c", "import sympy, networkx"
 
 def process_seconds(arguments: tuple[str, ...]) -> float:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run([sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL)
+    # Both run from cached bytecode, as installed packages do.
+    caching = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    subprocess.run([sys.executable, *arguments], check=True, stdout=subprocess.DEVNULL, env=caching)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 

@@ -16,7 +16,7 @@ from symbn import limits
 from symbn.errors import FileError, TooLarge, suggestion
 
 _CODECS = {"utf_8": "utf-8-sig", "utf_16": "utf-16", "cp1252": "cp1252"}
-_SAMPLE_BYTES = 2**20
+_SAMPLE_BYTES = _PIECE_BYTES = 2**20
 _XML_ENCODING = re.compile(
     rb"<\?xml[^>]*encoding=.((?:iso|windows|gb|big5|shift|euc|koi)[\w-]*)", re.I
 )
@@ -84,10 +84,13 @@ def _check_size(path: Path, size: int) -> None:
 
 
 def read_bytes(path: Path) -> bytes:
+    # In pieces, since one read would set aside the whole limit for the smallest file.
+    data = io.BytesIO()
     with opened(path) as file:
-        data = file.read(limits.FILE_BYTES + 1)
-    _check_size(path, len(data))
-    return data
+        while piece := file.read(_PIECE_BYTES):
+            _check_size(path, data.tell() + len(piece))
+            data.write(piece)
+    return data.getvalue()
 
 
 def read_text(path: Path) -> str:
