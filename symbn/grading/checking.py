@@ -148,14 +148,25 @@ class Key:
         if isinstance(self.expected.value, bool):
             claimed = words.truth(text, is_independence="⊥" in self.expected.question)
             return self._verdict(claimed == self.expected.value, given, claimed)
-        assert isinstance(self._body, Inquiry)
         is_set = isinstance(self.expected.value, frozenset)
-        node = self._reader.parse(whole(self._as_list(text, is_set)))
-        is_right = self._body.accepts(node, self._reader, self._evaluator, self.expected)
-        if is_right or not is_set:
-            return self._verdict(is_right, given)
-        names = structure.names(self._reader.sentences, structure.items_of(node))
-        return self._verdict(is_right, given, frozenset(names))
+        text = self._as_list(text, is_set)
+        if self._accepts(text):
+            return self._verdict(True, given)
+        if is_set:
+            items = structure.items_of(self._reader.parse(whole(text)))
+            names = structure.names(self._reader.sentences, items)
+            return self._verdict(False, given, frozenset(names))
+        if any(map(self._accepts, words.regrouped(text))):
+            raise ParseError(
+                "a name beside an arrow may stand alone, or share the arrow. "
+                "If it shares it, use braces, as in {A, B} -> C."
+            )
+        return self._verdict(False, given)
+
+    def _accepts(self, text: str) -> bool:
+        assert isinstance(self._body, Inquiry)
+        node = self._reader.parse(whole(text))
+        return self._body.accepts(node, self._reader, self._evaluator, self.expected)
 
     def _construction_fault(self, given: str) -> str | None:
         """None for the other kinds of question."""

@@ -19,6 +19,7 @@ from flint import fmpq
 
 from symbn.algebra.numbers import Value
 from symbn.derivation import expressions as ex
+from symbn.derivation.records import Text
 from symbn.errors import SymbnError, UndefinedValue
 from symbn.grading.mistakes.attempt import Attempt, Mistake, Result
 from symbn.grading.mistakes.reckoning import Reckoner, Sums
@@ -133,11 +134,13 @@ class Diagnoser:
                 values.append(None)
         return Slip(causes, result, tuple(values))
 
-    def _slips(self, name: str, attempt: Attempt, before: tuple[Cause, ...] = ()) -> Iterator[Slip]:
+    def _slips(
+        self, name: str, attempt: Attempt, before: tuple[Cause, ...] = (), lead: Text = ()
+    ) -> Iterator[Slip]:
         """A mistake that leads nowhere, say to a division by 0, is passed over."""
         with suppress(SymbnError):
             for text, result in islice(self._mistakes[name](attempt), self._most_ways):
-                cause = Cause(name, (text,) if isinstance(text, str) else text)
+                cause = Cause(name, (*lead, *((text,) if isinstance(text, str) else text)))
                 asked = result.question if isinstance(result, Attempt) else attempt.question
                 if asked is attempt.question or self._rows[0].keys() >= {*ex.free_variables(asked)}:
                     with suppress(SymbnError):
@@ -206,7 +209,9 @@ class Diagnoser:
             or len(known) < len(alone)
             or any(a.model is not own.model for _, a in known)
         ):
-            yield from self._slips(name, first, before)
+            is_misread = first.question is not own.question and not first.is_worked
+            lead = ("Then there is a mistake in ", first.question, " itself. ") * is_misread
+            yield from self._slips(name, first, before, lead)
             return
         for slip, attempt in known:
             with suppress(SymbnError):

@@ -35,6 +35,11 @@ _WITH_PROBABILITY = re.compile(
     r" ?(?P<number>[^A-Za-z]+)(?(open)\))",
     re.DOTALL,
 )
+_WITH_NUMBER = re.compile(
+    r"(?P<assignment>.+?)(?:[,;:] | ?(?P<open>\())"
+    r"(?P<number>[0-9]*[./][0-9]+%?|[0-9]+%)(?(open)\))",
+    re.DOTALL,
+)
 
 
 def _columns(value: object, model: Model) -> tuple[Variable, ...]:
@@ -175,9 +180,7 @@ class Values:
     def _best(self, question: ex.MostProbable, text: str, answer: str) -> Check:
         """The assignment, its probability, or both."""
         if both := _WITH_PROBABILITY.fullmatch(text):
-            named = self._assigned(question, both["assignment"], answer)
-            valued = self._cells([self._numbers.chain(both["number"].strip())], answer)
-            return valued if named.passes else named
+            return self._both(question, both, answer)
         first, *rest = sides(text) or [text]
         if rest and asks_the_model(first):
             text = text[len(first) :].strip(" =:≈")
@@ -185,9 +188,16 @@ class Values:
             return self._assigned(question, text, answer)
         except SymbnError as error:
             try:
+                if both := _WITH_NUMBER.fullmatch(text):
+                    return self._both(question, both, answer)
                 return self._cells([self._numbers.chain(text)], answer)
             except SymbnError:
                 raise error from None
+
+    def _both(self, question: ex.MostProbable, both: re.Match[str], answer: str) -> Check:
+        named = self._assigned(question, both["assignment"], answer)
+        valued = self._cells([self._numbers.chain(both["number"].strip())], answer)
+        return valued if named.passes else named
 
     def _assigned(self, question: ex.MostProbable, text: str, answer: str) -> Check:
         wanted = [self._reader.model.variable(name) for name in self._expected.assignments[0]]

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias, get_args
 from flint import fmpq
 
 from symbn.algebra.numbers import Value
-from symbn.algebra.printing import python_text
+from symbn.algebra.printing import decimal, python_text
 from symbn.algebra.simplify import is_finite, is_zero
 from symbn.derivation.records import Block, Remark, Text, Typed
 from symbn.errors import ParseError
@@ -24,6 +24,7 @@ VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 
 _LONGEST_QUOTE = 200
 _FLOAT_DIGITS = 15
+"""What a float holds for sure. Programs print up to two more."""
 
 
 def quotation(answer: str) -> Typed:
@@ -133,12 +134,20 @@ class Target:
     def judge(self, written: Written, in_table: bool = False) -> Judgement:
         """Among the other values of a table, `0.00` does say something."""
         if self._number is None or written.unit is None:
-            return Judgement("exact" if are_equal(written.value, self.value) else "wrong", written)
+            if are_equal(written.value, self.value):
+                return Judgement("exact", written)
+            if self._is_from_rounded(written):
+                return Judgement("close", written, "This calculates with a rounded number.")
+            return Judgement("wrong", written)
         if written.value == self.value:
             return Judgement("exact", written)
         number = self._number if written.digits <= 20 else fraction(self.value, written.digits)
         is_cut = written.is_truncation_of(number)
-        is_rounded = written.is_rounding_of(number) or (is_cut and written.goes_on)
+        is_rounded = (
+            written.is_rounding_of(number)
+            or (is_cut and written.goes_on)
+            or _is_float_of(written, number)
+        )
         if not (is_cut or is_rounded):
             return self._missed(written, number)
         if not (written.says_something or (in_table and written.unit < 1)):
@@ -149,6 +158,14 @@ class Target:
             remark = f"This is rounded rightly, but the question asks for {self._precision}."
             return Judgement("close", written, remark)
         return Judgement("rounded", written)
+
+    def _is_from_rounded(self, written: Written) -> bool:
+        """As `1 - 0.9546` is: a calculation whose result is the right value, rounded."""
+        if self._number is None or not written.has_decimals or not is_real(written.value):
+            return False
+        text, is_exact = decimal(written.value, _FLOAT_DIGITS)
+        result = Written.decimal(text)
+        return is_exact and result.digits > 2 and result.is_rounding_of(self._number)
 
     def _missed(self, written: Written, number: fmpq) -> Judgement:
         error = abs(fraction(written.value) - number)
@@ -174,6 +191,13 @@ class Target:
         if all(judgement.verdict in ("exact", "rounded") for judgement in judgements):
             return last
         raise ParseError("the answer gives values that are not equal. Which one is meant?")
+
+
+def _is_float_of(written: Written, number: fmpq) -> bool:
+    """Whether only the noise that a program prints past a float's digits is wrong."""
+    if not _FLOAT_DIGITS < written.digits <= _FLOAT_DIGITS + 2:
+        return False
+    return bool(abs(fraction(written.value) - number) * 10**_FLOAT_DIGITS < abs(number))
 
 
 def _agree(fine: Written, other: Written) -> bool:

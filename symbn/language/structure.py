@@ -121,11 +121,31 @@ def _links(sentences: Sentences, chain: Node, steps: Sequence[Node]) -> Iterator
         yield from ((tail, head) for tail in tails for head in heads)
 
 
+def _pairs(node: Node) -> Items:
+    """The items of a list that is all pairs in brackets, such as `(A, B), (B, C)`."""
+    items = tuple(item for part in _as_line(node).children for item in part.children)
+    if not all(item.kind == "brackets" for item in items):
+        return ()
+    insides = [[inner for part in item.children for inner in part.children] for item in items]
+    if all(len(two) == 2 and all(n.is_name or n.kind == "number" for n in two) for two in insides):
+        return items
+    return _pairs(items[0]) if len(items) == 1 else ()
+
+
+def _edge(sentences: Sentences, pair: Node) -> Edge:
+    tail, head = (names(sentences, [end])[0] for end in items_of(pair))
+    return tail, head
+
+
 def graph(sentences: Sentences, node: Node) -> tuple[tuple[str, ...], tuple[Edge, ...]]:
     """The nodes and arrows of a list such as `A -> C <- B, C -> {D, E}, F`."""
     nodes: list[str] = []
-    edges: list[Edge] = []
-    for item in items_of(node):
+    pairs = _pairs(node)
+    in_braces = [pair for pair in pairs if pair.source.startswith("{")]
+    if len(in_braces) > 1:
+        raise ParseError("a pair in braces has no direction. Write A -> B.", in_braces[0].place)
+    edges = [] if in_braces else [_edge(sentences, pair) for pair in pairs]
+    for item in () if edges else items_of(node):
         if item.kind == "arrows" and set(item.signs) <= {"->", "<-"}:
             edges += _links(sentences, item, item.children)
         elif item.is_name or item.kind == "number":
@@ -138,8 +158,8 @@ def graph(sentences: Sentences, node: Node) -> tuple[tuple[str, ...], tuple[Edge
 
 def undirected_edges(sentences: Sentences, node: Node) -> set[frozenset[str]]:
     """Of a list such as `A -- B -- C, A - C`. A name alone adds nothing."""
-    edges: list[Edge] = []
-    for item in items_of(node):
+    edges = [_edge(sentences, pair) for pair in _pairs(node)]
+    for item in () if edges else items_of(node):
         if item.kind == "sum" and set(item.signs) == {"-"}:
             # The grammar takes the second dash for the sign of what follows it.
             steps = [c.children[0] if c.kind == "prefix" else c for c in item.children]

@@ -99,6 +99,14 @@ def test_answers_that_must_repeat_are_reported(made):
     assert re.search("Q3 has only [456] different answers", result.stderr)
 
 
+def test_equations_get_solutions_where_the_ranges_allow(made):
+    sheet = "P(S) = p\nP(W | S) = a\nP(W | ~S) = b\nask solve(P(W) = 1/2, b)\n"
+    made(sheet, "--variants", 3)
+    assert len({F(row["answer"]) for row in rows("variants/key.csv")}) == 3
+    result = made(f"{sheet}p in {{0.8, 0.9}}\na in {{0.7, 0.95}}", "--variants", 2)
+    assert "in 2 of the variants, Q1 has no solution" in result.stderr
+
+
 def test_wrong_choices_come_of_mistakes(made, run):
     made(TEST + "ask Q3: blanket(D)\nask Q4: P(D=* | T)", "--variants", 4, "--choices", 4)
     for path in Path("variants").glob("*.bn"):

@@ -121,6 +121,24 @@ def test_doubts_about_whole_rows(graded):
     assert "doubled" in result.stdout
 
 
+@pytest.mark.parametrize("rest", ['b,1,"0,7"', 'b,"0,857",0.7'])
+def test_an_open_quotation_mark_does_not_hide_the_next_student(graded, rest):
+    graded(f'id,Q1,Q2\na,"6/7,0.7\n{rest}\nc,6/7,0.7\n')
+    assert [row["total"] for row in marks()] == ["review", "3.5"]
+    assert "not closed, and takes in what follows, from the line 'b," in marks()[0]["review"]
+
+
+def test_moodle_has_the_answers_under_response(graded):
+    graded("id,Question 1,Response 1,Question 2,Response 2\na,Who?,6/7,How?,0.7\n")
+    assert points() == [("a", "2", "1.5", "3.5")]
+
+
+def test_a_name_that_is_also_a_letter_is_not_guessed(graded):
+    sheet = "A -> B\nC\nask Q1: blanket(A)\n a) {}\n b) {B, C}\n c) {B}\nask Q2: parameters"
+    graded(one_column("B", "b", "c", "C", "{B}", "C: {B}", "{B} (c)"), sheet=sheet)
+    assert [row["Q1"] for row in marks()] == ["review", "0", "1", "1", "1", "1", "1"]
+
+
 def test_a_share_for_close_answers(graded):
     graded("id,Q1,Q2\na,0.85,\n", "--close", "25%")
     assert points() == [("a", "0.5", "0", "0.5")]

@@ -18,6 +18,8 @@ CHAIN = "symbolic_chain", "P(Z | X)"
 MPE = "burglary", "mpe(John, Mary)"
 DSEP = "asia", "dsep(Bronchitis _|_ Cancer | Smoker)"
 SOLVE = "murder", "solve(P(david | factor(david: k)) = 95%, k)"
+MORAL = "five_nodes", "moral"
+IMAP = "five_nodes", "imap(A, B, C, D, E)"
 REACH = "burglary", "reachable(Burglary)"
 
 
@@ -44,7 +46,13 @@ EXACT = cases(
     (DISEASE, Fraction(95, 2093), sympy.Rational(95, 2093)),
     (("murder", "P(david)"), "0.(6)", r"0.\overline{6}", "⅔", r"\frac23"),
     (("murder", "odds(david)"), "2", "2:1", "2 to 1", "2.0", 2),
-    (("burglary", "parameters"), "10", "1 + 1 + 4 + 2 + 2"),
+    (("burglary", "parameters"), "10", "1 + 1 + 4 + 2 + 2", "10 free parameters", "10 params"),
+    (DISEASE, "95/2093 approx 0.045", "95/2093, or about 4.5%"),
+    (DSEP, "Yes: P(B, C | S) = P(B | S) P(C | S)"),
+    (REACH, "John & Mary & Alarm"),
+    (MORAL, "(A,B),(A,C),(B,C),(B,D),(C,D),(E,C)", "{{A,B}, {A,C}, {B,C}, {B,D}, {C,D}, {E,C}}"),
+    (IMAP, "(A,B),(A,C),(B,D),(C,D),(C,E)", "A -> {B, C} -> D, C -> E"),
+    (("burglary", "best_order(P(Burglary | John))"), "Mary Earthquake Alarm"),
     (
         ("murder", "entropy(Killer)"),
         "log2(3) - 1/3",
@@ -106,12 +114,17 @@ ROUNDED = cases(
         0.045,
     ),
     (DISEASE, "0.00095/0.0209 = 0.045", "4,539%", "P(Disease | Test): 0.045", 95 / 2093),
+    (DISEASE, "0.0454 (3 s.f.)", "0.045 to 3 dp", "4.5% chance", repr(95 / 2093)),
+    (MPE, "~Burglary, ~Earthquake, Alarm (0.30)", "~Burglary, ~Earthquake, Alarm, 0.30"),
     (("murder", "entropy(Killer)"), "1.25", "1.252 bits"),
     (TEST, "<0.045, 0.955>", r"\langle 0.045, 0.955 \rangle", "0,045 0,955", "0,045, 0,955"),
     (TEST, "true: 4.5%, false: 95.5%", "α<0.00095, 0.01998> ≈ <0.045, 0.955>", "(.045,.955)"),
     (MPE, "0.3014", "~Burglary, ~Earthquake, Alarm with probability 0.30", "f, f, t (p = 30%)"),
 )
-CLOSE = cases((DISEASE, "0.0453", "0.04", "0.00095/0.021", "0.04524"), (TEST, "0.045, 0.954"))
+CLOSE = cases(
+    (DISEASE, "0.0453", "0.04", "0.00095/0.021", "0.04524", "1 - 0.9546", "0.04538939321548017500"),
+    (TEST, "0.045, 0.954"),
+)
 WRONG = cases(
     (DISEASE, "0", "0.0", "0%", "1", "0.046", "95/2094", "4.5", "-0.045", "undefined", "1/22"),
     (DISEASE, "P(Disease | Test)", "P(Test | Disease) P(Disease) / P(Test)", "1*Pr(Disease|Test)"),
@@ -128,6 +141,10 @@ WRONG = cases(
     ),
     (MPE, "f, f, t with probability 0.5"),
     (DSEP, "no", "not independent", "d-connected"),
+    (DSEP, "No: 0.46 != 0.264"),
+    (MORAL, "(A,B),(A,C),(B,D),(C,D),(C,E)"),
+    (IMAP, "(B,A),(A,C),(B,D),(C,D),(C,E)", "A->B, A->C, B->D, E"),
+    (MPE, "~Burglary, ~Earthquake, Alarm (0.5)"),
     (SOLVE, "none", "19/2, 3", "9"),
     (REACH, "John, Mary", "∅", "none"),
 )
@@ -141,6 +158,8 @@ UNREADABLE = cases(
     (DSEP, "maybe", "yes, no", "true or false", "no, independent"),
     (MPE, "Burglary, ~Burglary", "dunno"),
     (REACH, "John, Marie"),
+    (DSEP, "yes, 1 = 1, so no"),
+    (IMAP, "A->B, A->C, B,C->D, C->E", "A->B,C; B->D; C->D,E", "{A,B},{A,C},{B,D},{C,D},{C,E}"),
 )
 
 

@@ -160,6 +160,11 @@ class Sheet:
     def _fault(self, row: int, texts: Sequence[str]) -> str:
         if isinstance(self._grid, Worksheet):
             return ""
+        if (swallowed := self._swallowed(texts)) is not None:
+            return (
+                f"{self.where(row)}: a quotation mark is not closed, and takes in what follows, "
+                f"from the line '{swallowed[:30]}…' on. Close it, or remove it."
+            )
         sizes = f"the row has {len(texts)} of the header's {self._width} cells"
         if len(texts) <= self._positions[-1]:
             column = next(at for at, own in enumerate(self._positions) if own >= len(texts))
@@ -171,6 +176,16 @@ class Sheet:
                 f"Put a cell that holds {self._grid.separator!r} in quotation marks."
             )
         return ""
+
+    def _swallowed(self, texts: Sequence[str]) -> str | None:
+        """The second line of a ragged row whose lines would each be a whole row."""
+        separator = self._grid.separator
+        lines = separator.join(texts).split("\n")
+        if len(lines) == 1:
+            return None
+        is_ragged = len(texts) != self._width or any(text.count('"') % 2 for text in texts)
+        are_rows = all(line.count(separator) >= self._width - 1 for line in lines if line)
+        return next(filter(None, lines[1:]), None) if is_ragged and are_rows else None
 
     def _note_unnamed(self, row: int, texts: Sequence[str]) -> None:
         for position in chain(self._unnamed, range(self._width, len(texts))):

@@ -12,6 +12,7 @@ import sympy
 from flint import fmpq
 
 from symbn.algebra.numbers import Value
+from symbn.derivation import expressions as ex
 from symbn.errors import SymbnError, TooLarge, Undecided
 from symbn.grading.exercises.template import Template
 from symbn.grading.papers import Task
@@ -29,6 +30,8 @@ _CLOSED_FORM_SYMBOLS = 16
 _FEWER = 10
 _LIKE_ANOTHER = 10
 """The cost of a value that equals another or its complement, and so hides a mistake."""
+_NO_FRACTION, _NO_VALUE = 40, 1000
+"""The costs, as lengths in bits, of a root or logarithm, and of an equation without a solution."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,9 @@ def _at(value: Value, point: Point, quick: Mapping[sympy.Symbol, fmpq]) -> fmpq 
 
 
 def _length(number: object) -> int:
-    return max(number.p.bit_length(), number.q.bit_length()) if isinstance(number, fmpq) else 0
+    if not isinstance(number, fmpq):
+        return _NO_FRACTION
+    return int(max(number.p.bit_length(), number.q.bit_length()))
 
 
 def _points(template: Template, count: int, chance: random.Random) -> Iterator[Point]:
@@ -90,6 +95,7 @@ class Candidates:
         self._template, self._options = template, options
         soft = (c for question in template.questions.values() for c in soft_constraints(question))
         self._constraints = [*template.model.region.constraints, *soft]
+        self.equations = [t for t, q in template.questions.items() if isinstance(q, ex.Solve)]
         self._forms = {task: self._closed_form(task) for task in template.questions}
 
     def _closed_form(self, task: Task) -> list[Value] | None:
@@ -121,7 +127,10 @@ class Candidates:
             }
         except (ZeroDivisionError, SymbnError):
             return None
-        lengths = [max(map(_length, values), default=0) for values in answers.values()]
+        lengths = [
+            max(map(_length, values), default=_NO_VALUE * (task in self.equations))
+            for task, values in answers.items()
+        ]
         likes = Counter(min(value, 1 - value) for value in quick.values())
         alike = len(quick) - len(likes) + likes[fmpq(1, 2)] + sum(b == 0 for b in bounds)
         roughness = sum(point[s] not in own.round for s, own in self._template.ranges.items())

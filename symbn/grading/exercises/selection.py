@@ -78,7 +78,8 @@ class _Search:
     def __init__(self, template: Template, count: int, seed: int, options: Options) -> None:
         self._template, self._count, self._options = template, count, options
         self.chance = random.Random(seed)
-        self._ranked = Candidates(template, options).ranked(count, self.chance)
+        self.candidates = Candidates(template, options)
+        self._ranked = self.candidates.ranked(count, self.chance)
         if not self._ranked:
             raise QuestionError(
                 "no values within the ranges make every row a distribution and every answer "
@@ -164,7 +165,10 @@ def _digits(values: Values) -> int:
     return max((len(str(value.q)) for value in values if isinstance(value, fmpq)), default=0)
 
 
-def _notes(chosen: Sequence[Candidate], near: Counter[str]) -> Iterable[str]:
+def _notes(chosen: Sequence[Candidate], near: Counter[str], equations: list[Task]) -> Iterable[str]:
+    for task in equations:
+        if count := sum(task not in candidate.answers for candidate in chosen):
+            yield f"in {count} of the variants, {task.label} has no solution. Try other ranges."
     for task in chosen[0].answers:
         answers = {candidate.answers.get(task, ()) for candidate in chosen}
         if 1 < len(answers) < len(chosen):
@@ -182,4 +186,5 @@ def select(template: Template, count: int, seed: int, options: Options) -> Selec
     chosen = list(search.chosen.values())
     # So that the first variant is not always the easiest.
     search.chance.shuffle(chosen)
-    return Selection([template.at(c.point) for c in chosen], list(_notes(chosen, near)))
+    notes = list(_notes(chosen, near, search.candidates.equations))
+    return Selection([template.at(c.point) for c in chosen], notes)

@@ -28,6 +28,8 @@ def _column_of(task: Task, sheet: Sheet, keys: Sequence[str], labels: set[str]) 
     own = label_key(task.label)
     starts = [label_key(re.split(r": |\. | [-–(\[]", heading)[0]) for heading in sheet.header]
     for fitting in (
+        # Moodle's "Question 1" holds the wording, and its "Response 1" the answer.
+        [at for at, key in enumerate(keys) if key == f"response {own}"],
         [at for at, key in enumerate(keys) if key == own],
         [at for at, key in enumerate(keys) if key and key == label_key(task.line.wording)],
         [at for at, start in enumerate(starts) if start == own and keys[at] not in labels],

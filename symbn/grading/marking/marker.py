@@ -23,7 +23,10 @@ from symbn.render.documents import plain
 
 Status: TypeAlias = Verdict | Literal["blank", "review"]
 
-_LETTER = re.compile(r"(?i)(?:option |choice )?(?:\(?([a-z])[).:]?|\(?([a-z])\) +(.+))")
+_CHOICES = (
+    re.compile(r"(?i)(?:option |choice )?\(?(?P<letter>[a-z])(?:[).:]?|[).:] +(?P<value>.+))"),
+    re.compile(r"(?i)(?P<value>.+) \((?P<letter>[a-z])\)"),
+)
 _FORMULA = re.compile(r"=(?:[A-Z]+\()?\$?[A-Z]{1,2}\$?[0-9]+\b")
 _CALCULATED = re.compile(r"-?[0-9]*[.,][0-9]{9,}")
 
@@ -128,17 +131,22 @@ class Marker:
             return None, f"cannot be checked ({type(error).__name__})."
 
     def _chosen(self, answer: str) -> Check | None:
-        match = _LETTER.fullmatch(answer) if self.choices else None
-        if match is None:
-            same = (c for c in self.choices.values() if c.answer == answer.replace(",", "."))
-            return next(same, None)
-        check = self.choices.get((match[1] or match[2]).lower())
+        if not self.choices:
+            return None
+        spellings = answer.replace(",", "."), f"{{{answer}}}"
+        as_value = next((c for c in self.choices.values() if c.answer in spellings), None)
+        match = next(filter(None, (form.fullmatch(answer) for form in _CHOICES)), None)
+        check = self.choices.get(match["letter"].lower()) if match else None
+        if match is None or (check is None and as_value):
+            return as_value
         if check is None:
             raise ParseError(f"the choices are {listing(self.choices, 26)}.")
-        value = match[3] or check.answer
+        if as_value and as_value.passes != check.passes:
+            raise ParseError(f"it may be the letter of {check.answer}, or mean {as_value.answer}.")
+        value = match["value"] or check.answer
         if value != check.answer and self.key.check(whole(value)).passes != check.passes:
             raise ParseError("its letter and its value do not agree.")
-        return replace(check, answer=f"{answer} ({check.answer})" if match[1] else answer)
+        return replace(check, answer=answer if match["value"] else f"{answer} ({check.answer})")
 
     def _spreadsheets_doing(self, answer: str, check: Check | None) -> str:
         right = self.key.expected.value

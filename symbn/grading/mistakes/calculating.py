@@ -134,6 +134,8 @@ def wrong_denominator(attempt: Attempt, asked: ex.Probability) -> Rewrites:
     for bottom in bottoms:
         text = ("This divides by ", bottom, ". Divide by the probability of the evidence, ")
         yield (*text, parts.bottom, "."), ex.Divide(parts.top, bottom)
+    alone = "This is the denominator ", parts.bottom, " alone. Divide ", parts.top, " by it."
+    yield alone, parts.bottom
 
 
 def _cases(groups: Sequence[Sequence[Variable]]) -> Iterator[Event]:

@@ -13,11 +13,17 @@ from symbn.language.claims import asks_the_model, outermost
 
 _PLAIN = re.compile(rf"(?P<number>[-+]?{DECIMAL})(?P<dots> ?(?:…|\.\.\.))? ?(?P<percent>%)?")
 _FRACTION = re.compile(r"([0-9]{1,99}) ?/ ?([1-9][0-9]{0,99})")
-_EQUALS = r"=>|==|~=|=~|[=≈≃≅≐⇒→]|->|(?<=[0-9)%]) ?~"
+_EQUALS = r"=>|==|~=|=~|[=≈≃≅≐⇒→]|->|(?<=[0-9)%]) ?(?:~|,? (?:or )?(?:approx(?:imately|\.)?|about))"
 _HEDGE = re.compile(
     r"^(?:(?:the |final )*(?:answer|ans|result|probability)(?: is\b| ?:)|approx(?:imately|\.)?"
-    r"|about|around|roughly|ca\.?|~) ?| ?(?:bits?|\(?rounded\)?|\(?approx\.?\)?)$",
+    r"|about|around|roughly|ca\.?|~) ?| ?(?:bits?|\(?rounded\)?|\(?approx\.?\)?"
+    r"|(?<= )(?:chance|probability|likely)"
+    r"|[ (](?:rounded )?(?:to )?[0-9]+ ?(?:[sd]\.? ?[fp]\.?|sig\.? figs?\.?|decimals?"
+    r"|significant (?:digit|figure)s?|decimal places?)\)?)$",
     re.IGNORECASE,
+)
+_COUNTED = re.compile(
+    r"(?i)(?<=[0-9)]) (?:free |independent )?(?:param(?:eter)?s?|numbers?|entries)(?: in total)?$"
 )
 _SCIENTIFIC = re.compile(
     r"([-+]?[0-9]+(?:\.[0-9]+)?) ?[*x×·⋅] ?10 ?"
@@ -52,6 +58,7 @@ class NumberReader:
             return [_decimal(plain)]
         if fraction := _FRACTION.fullmatch(text):
             return [Written(ratio(int(fraction[1]), int(fraction[2])))]
+        text = _COUNTED.sub("", text) if self.is_count else text
         parts = [part for side in sides(text) for part in _with_aside(side)]
         kept = [part for part in parts if not self._is_question(part)]
         if parts and not kept:

@@ -24,6 +24,8 @@ _INDEPENDENCE = re.compile(
     r"(?:they are |it is )?(?P<not>not )?(?:conditionally )?"
     r"(?:(?P<apart>independent|(?:d[- ]?)?separated)|dependent|(?:d[- ]?)?connected)"
 )
+_WITH_WORKING = re.compile(r"([^,:;]+)[,:;]([^=≠<>]*[=≠<>].*)", re.DOTALL)
+_VERDICT_WORD = re.compile(r"\b(?:true|false|yes|no|not|holds)\b|dependent|separated|connected")
 _EMPTY_SET = re.compile(r"\{ ?\}|\[ ?\]|\( ?\)|[∅Øø]|(?:the )?empty(?: set)?", re.IGNORECASE)
 _NOTHING = re.compile(
     r"(?:there is )?(?:none|nothing|no (?:valid )?(?:solution|separator)s?)(?: exists?)?",
@@ -66,6 +68,8 @@ def unbracketed(text: str) -> str:
 def truth(text: str, is_independence: bool) -> bool:
     """`yes`, `F`, `No, because …`, and for an independence also `d-separated` or `dependent`."""
     verdict = re.split(r"\b(?:because|since)\b", text.lower())[0]
+    if (parts := _WITH_WORKING.fullmatch(verdict)) and not _VERDICT_WORD.search(parts[2]):
+        verdict = parts[1]
     said = set()
     for clause in filter(None, map(str.strip, re.split(r"[,;:!()\n]|\. | - ", verdict))):
         words = _INDEPENDENCE.fullmatch(clause) if is_independence else None
@@ -118,8 +122,25 @@ def as_list(text: str, is_set: bool, sentences: Sentences) -> str:
     if is_nothing(text):
         return "none"
     if not is_set:
-        return "; ".join(line.strip(" ,;") for line in split(r"\n", text))
-    items = split(r"[\n,;]|\b(?i:and)\b", unbracketed(text))
-    names = ([item] if sentences.scope.find(item) else split(" ", item) for item in items)
-    flat = (name for some in names for name in some)
-    return ", ".join(variable_text(n) if sentences.scope.find(n) else n for n in flat)
+        return "; ".join(_names(line.strip(" ,;"), sentences) for line in split(r"\n", text))
+    items = split(r"[\n,;&∧]|\b(?i:and)\b", unbracketed(text))
+    return ", ".join(_names(item, sentences) for item in items)
+
+
+def _names(text: str, sentences: Sentences) -> str:
+    """One name, or several with only spaces between them. All else stays as it is."""
+    for names in [text], split(" ", text):
+        if all(sentences.scope.find(name.strip('"')) for name in names):
+            return ", ".join(variable_text(name.strip('"')) for name in names)
+    return text
+
+
+def regrouped(text: str) -> list[str]:
+    """`A, B -> C` read as `{A, B} -> C`, and `A -> B, C` as `A -> {B, C}`."""
+    name = r'(?:[\w.]++|"[^"]*+")'
+    several = rf"({name}(?: ?, ?{name})+)"
+    readings = (
+        re.sub(rf"(^|[,;] ?){several}(?= ?(?:->|→))", r"\1{\2}", text),
+        re.sub(rf"((?:->|→) ?){several}(?= ?(?:[,;]|$))", r"\1{\2}", text),
+    )
+    return [reading for reading in readings if reading != text]
