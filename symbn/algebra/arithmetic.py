@@ -110,3 +110,18 @@ def substitute(value: Value, bindings: Mapping[sympy.Symbol, Value]) -> Value:
     if isinstance(value, sympy.exp | sympy.log):
         return apply(value.func.__name__, arguments[0])
     return total(arguments) if value.is_Add else product(arguments)
+
+
+def fraction_at(value: Value, point: Mapping[sympy.Symbol, fmpq]) -> fmpq:
+    """A rational function at a point. sympy takes a hundred times as long.
+
+    Any other function is a `KeyError`, and a pole a `ZeroDivisionError`.
+    """
+    if value.is_Rational:
+        return fmpq(value.p, value.q)
+    if value.is_Pow and value.exp.is_Integer:
+        return fraction_at(value.base, point) ** int(value.exp)
+    if value.is_Add or value.is_Mul:
+        parts = (fraction_at(part, point) for part in value.args)
+        return sum(parts) if value.is_Add else math.prod(parts)
+    return point[value]

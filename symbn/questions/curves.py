@@ -14,6 +14,7 @@ from typing import TypeAlias
 import sympy
 from sympy.solvers.simplex import InfeasibleLPError, UnboundedLPError, lpmax, lpmin
 
+from symbn.algebra.arithmetic import fraction_at
 from symbn.algebra.numbers import ONE, ZERO, Entry, Value, exact
 from symbn.algebra.region import Region, real_roots
 from symbn.derivation import expressions as ex
@@ -46,10 +47,11 @@ class _Curve:
     symbol: sympy.Symbol
 
     def at(self, x: Value) -> float | None:
-        value = self.form.xreplace({self.symbol: x})
-        if value.is_Rational:
-            return value.p / value.q if abs(value.p) < int(_WIDEST) * value.q else None
-        value = value.evalf(20)
+        with suppress(KeyError, ZeroDivisionError):
+            point = {self.symbol: fraction_at(x, {})}
+            top, bottom = int((height := fraction_at(self.form, point)).p), int(height.q)
+            return top / bottom if abs(top) < int(_WIDEST) * bottom else None
+        value = self.form.xreplace({self.symbol: x}).evalf(20)
         return float(value) if value.is_real and abs(value) < _WIDEST else None
 
     def roots(self, divisors: Iterable[Value]) -> list[Value]:

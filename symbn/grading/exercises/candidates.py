@@ -11,6 +11,7 @@ from typing import TypeAlias
 import sympy
 from flint import fmpq
 
+from symbn.algebra.arithmetic import fraction_at
 from symbn.algebra.numbers import Value
 from symbn.derivation import expressions as ex
 from symbn.errors import SymbnError, TooLarge, Undecided
@@ -49,21 +50,9 @@ def _values_of(found: Answer) -> list[Value]:
     return [item for item in items if isinstance(item, sympy.Expr)]
 
 
-def _quickly(value: Value, point: Mapping[sympy.Symbol, fmpq]) -> fmpq:
-    """A rational function at a point. sympy takes a hundred times as long."""
-    if value.is_Rational:
-        return fmpq(value.p, value.q)
-    if value.is_Pow and value.exp.is_Integer:
-        return _quickly(value.base, point) ** int(value.exp)
-    if value.is_Add or value.is_Mul:
-        parts = (_quickly(part, point) for part in value.args)
-        return sum(parts) if value.is_Add else math.prod(parts)
-    return point[value]
-
-
 def _at(value: Value, point: Point, quick: Mapping[sympy.Symbol, fmpq]) -> fmpq | Value:
     try:
-        return _quickly(value, quick)
+        return fraction_at(value, quick)
     except KeyError:  # A logarithm, or a symbol that stays.
         return value.xreplace(point)
 
