@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 KEYWORDS = frozenset({"and", "or", "not", "xor", "implies", "iff", "where", "is", "in"})
 
-_PLAIN = re.compile(r"[^\W\d]\w*")
+_PLAIN = re.compile(r"(?!\d)[^\Wǀˆ]+")
+"""Those two are letters to Unicode, but in pasted text they stand for | and ^."""
 _INDEXED = re.compile(r"(.+)\[(?:(0|[1-9][0-9]{0,8})|t([-+][1-9][0-9]{0,8})?)\]", re.DOTALL)
 
 

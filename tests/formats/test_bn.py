@@ -162,3 +162,10 @@ def test_saving_under_an_unknown_suffix_writes_nothing(tmp_path):
     with pytest.raises(FileError, match=r"\.bn"):
         symbn.save(symbn.parse("P(A) = .5"), tmp_path / "model.docx")
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("name", ["ˆa", "aǀb"])
+def test_letters_that_look_like_signs_survive_being_saved(name, tmp_path):
+    model = symbn.parse(f'P("{name}") = 1/3')
+    symbn.save(model, tmp_path / "copy.bn")
+    assert symbn.load(tmp_path / "copy.bn") == model
