@@ -11,7 +11,7 @@ import sympy
 from symbn import limits
 from symbn.algebra.decimals import MOST_PLACES
 from symbn.algebra.numbers import ONE, ZERO, Value
-from symbn.errors import ModelError, SymbnError, TooLarge, listing
+from symbn.errors import ModelError, TooLarge, listing
 from symbn.formats.sheets import DateCell, Row, Sheet
 from symbn.model.joint import Joint
 from symbn.model.rows import number_label
@@ -156,10 +156,7 @@ class _Reader:
             raise self._error(
                 row, column, f"a number may have {MOST_PLACES} decimal places at most."
             )
-        try:
-            return self._sheet.number(row.cells[column], is_count=is_count)
-        except SymbnError as error:
-            raise self._error(row, column, error.message) from None
+        return self._sheet.number(row.cells[column], is_count=is_count)
 
     def _value(self, row: Row) -> Value:
         text = row.cells[self._column]

@@ -108,7 +108,9 @@ class Values:
             return Check("close", answer, self._expected, found.causes)
         if in_table and not remark:
             missed = [row for row, j in zip(self._rows, judgements, strict=True) if j is overall]
-            remark = (f"The first row that is wrong is {', '.join(missed[0])}.",)
+            states = zip(self._variables, missed[0], strict=True)
+            named = ", ".join(f"{variable.name}={state}" for variable, state in states)
+            remark = (f"The first value that is wrong is that for {named}.",)
         result = Check("wrong", answer, self._expected, found.causes, found.together, remark)
         return self._with_difference(result, overall, self._targets[judgements.index(overall)])
 

@@ -145,7 +145,7 @@ class Answer(Displayed):
         conditions = self._conditions(abridge)
         if steps and self.steps:
             remarks = [remark("This is defined where ", *conditions, ".")] if conditions else []
-            return [*self.steps, *self._assignments(), *remarks]
+            return [*self.steps, *(() if self._shown else self._assignments()), *remarks]
         notes = [Outcome(("defined where ", *conditions), indent=2)] if conditions else []
         if self._shown:
             return [*self._shown, *notes]

@@ -12,6 +12,7 @@ from symbn.derivation import records as rec
 from symbn.errors import QuestionError
 from symbn.explain.manner import Manner
 from symbn.inference.evaluation import Evaluator
+from symbn.inference.updating import interventions
 from symbn.language.questions import Reader
 from symbn.language.sentences import set_members
 from symbn.language.syntax import Node
@@ -249,6 +250,13 @@ class EstimateFrom(Inquiry):
             else s
             for s in self.samples
         ]
+        for variable, state in interventions(self.given).items():
+            if other := {sample.states.get(variable, state) for sample in samples} - {state}:
+                raise QuestionError(
+                    f"samples with {event_text(Is(variable, min(other)))} were not drawn under "
+                    f"do({event_text(Is(variable, state))}). To reject them would be to observe "
+                    f"{variable}, not to set it. Draw the samples under the intervention."
+                )
         about = {variable for sample in samples for variable in sample.states}
         case = Case.of(evaluator.model, self.given, about) if self.weighting else None
         return Count(samples, Compound("and", tuple(events_in(self.given))), case)

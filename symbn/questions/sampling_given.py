@@ -9,7 +9,7 @@ import numpy as np
 
 from symbn.algebra.numbers import ONE, ZERO, Value, read_number
 from symbn.derivation import expressions as ex
-from symbn.errors import ParseError, QuestionError, UnknownName
+from symbn.errors import ParseError, QuestionError, UndefinedValue, UnknownName
 from symbn.formats.sheets import Sheet
 from symbn.inference.situation import Options
 from symbn.language.questions import whole
@@ -66,9 +66,12 @@ def from_numbers(
     if request.event:
         samples = tuple(Sample(s.world) for s in draws.drawing(request.evaluator).samples)
         weighting = draws.method == "weighting"
-        answers.append(
-            _answered(request, EstimateFrom(request.event, request.given, samples, weighting))
-        )
+        try:
+            estimate = EstimateFrom(request.event, request.given, samples, weighting)
+            answers.append(_answered(request, estimate))
+        except UndefinedValue as error:
+            advice = "To see the draws, give just the evidence, with --given."
+            raise UndefinedValue(f"{error.message} {advice}") from None
     return answers
 
 
@@ -92,7 +95,10 @@ def from_file(request: Request, path: Path, weighting: bool) -> tuple[Answer, li
         )
     samples = _samples(sheet, tuple(dict.fromkeys(needed)), weights)
     inquiry = EstimateFrom(request.event, request.given, samples, weighting)
-    return _answered(request, inquiry), sheet.notes
+    try:
+        return _answered(request, inquiry), sheet.notes
+    except QuestionError as error:
+        raise QuestionError(f"{sheet.source}: {error.message}") from None
 
 
 def _samples(sheet: Sheet, variables: ex.Variables, weights: list[int]) -> tuple[Sample, ...]:

@@ -223,3 +223,15 @@ def test_a_large_matrix_is_refused_but_its_entries_are_not():
         symbn.ask(model, f"transition({', '.join(names)})")
     stay = f"transition(({', '.join(names)}) -> ({', '.join(names)}))"
     assert symbn.ask(model, stay).value == sympy.Rational(1, 2**40)
+
+
+def test_samples_are_not_rejected_for_an_intervention(sprinkler):
+    question = "estimate(Rain | do(Sprinkler); (Sprinkler, Rain), ({}Sprinkler, ~Rain))"
+    assert symbn.ask(sprinkler, question.format("")).value == sympy.Rational(1, 2)
+    with pytest.raises(symbn.QuestionError, match="not drawn under do"):
+        symbn.ask(sprinkler, question.format("~"))
+
+
+def test_the_working_lists_each_sample_once_in_its_result(sprinkler):
+    found = symbn.ask(sprinkler, "sample(.31, .58, .04, .2, .7, .8, .1, .3)")
+    assert found.render(steps=True).splitlines()[-3:] == found.text().splitlines()[:3]

@@ -9,7 +9,7 @@ from collections.abc import Generator, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -27,6 +27,7 @@ Records: TypeAlias = Generator[tuple[int, Sequence[str]], None, None]
 """Each row's number, as a spreadsheet shows it, and its cells."""
 
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
+_MERGED = re.compile(rb"""mergeCell\s+ref=["']([A-Z]{1,3}[0-9]{1,7}:[A-Z]{1,3}[0-9]{1,7})["']""")
 WORKSHEET_ROWS = 2**20
 _WORKSHEETS = 20
 
@@ -105,7 +106,23 @@ def _workbook(path: Path, *, results: bool = False) -> Iterator[Any]:
 class Worksheet:
     path: Path
     title: str
+    header_row: int = WORKSHEET_ROWS
+    """Below it, a cell that is merged over several rows counts for each."""
     separator = ""
+
+    def _merged(self, book: Any) -> dict[int, list[tuple[int, int]]]:
+        """By first row, the column and the last row of each. Read-only openpyxl skips them."""
+        found: dict[int, list[tuple[int, int]]] = {}
+        if self.header_row < WORKSHEET_ROWS:
+            from openpyxl.utils import range_boundaries
+
+            with book[self.title]._get_source() as source:
+                pieces = pairwise(chain([b""], iter(partial(source.read, 2**20), b"")))
+                ranges = {ref for a, b in pieces for ref in _MERGED.findall(a[-200:] + b)}
+            for column, first, _, last in (range_boundaries(ref.decode()) for ref in ranges):
+                if column and first and last and self.header_row < first < last:
+                    found.setdefault(first, []).append((column - 1, last))
+        return found
 
     def _rows(self, book: Any) -> Iterator[tuple[int, Any]]:
         sheet = book[self.title]
@@ -122,15 +139,24 @@ class Worksheet:
     def records(self) -> Records:
         """A formula gives its saved result or, if it has none, its own text."""
         with ExitStack() as stack:
-            results = None
-            for number, row in self._rows(stack.enter_context(_workbook(self.path))):
+            results, book = None, stack.enter_context(_workbook(self.path))
+            merged = self._merged(book)
+            running: dict[int, tuple[int, str]] = {}
+            for number, row in self._rows(book):
                 if any(cell.data_type == "f" for cell in row):
                     results = results or self._rows(
                         stack.enter_context(_workbook(self.path, results=True))
                     )
                     saved = next(cells for at, cells in results if at == number)
                     row = list(map(_result, row, saved))
-                yield number, [_text(cell) for cell in row]
+                texts = [_text(cell) for cell in row]
+                running = {at: own for at, own in running.items() if own[0] >= number}
+                for column, (_, text) in running.items():
+                    texts += [""] * (column + 1 - len(texts))
+                    texts[column] = text
+                starting = (own for own in merged.get(number, ()) if own[0] < len(texts))
+                running |= {column: (last, texts[column]) for column, last in starting}
+                yield number, texts
 
 
 def _result(formula: Any, saved: Any) -> Any:

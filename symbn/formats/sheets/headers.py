@@ -63,6 +63,11 @@ def _reads_as_names(lines: Sequence[_Line], at: int) -> bool:
     )
 
 
+def _has_data_above(lines: Sequence[_Line], at: int) -> bool:
+    """Whether a line between the first and this one comes again further down."""
+    return any(above.cells == line.cells for above in lines[1:at] for line in lines[at:])
+
+
 def _by_shape(lines: Sequence[_Line]) -> int:
     """A title is narrower than the table, or is set off from it by an empty row."""
     usual = median_low(line.filled for line in lines[len(lines) // 2 :])
@@ -76,7 +81,7 @@ def _by_shape(lines: Sequence[_Line]) -> int:
         is_set_off = line.number > above.number + 1 and below.number == line.number + 1
         is_short = any(not title.cells[0] for title in lines[first:at]) or at > first + 4
         if line.filled >= usual and (is_wider or is_set_off) and not is_short:
-            return at if _reads_as_names(lines, at) else first
+            return at if _reads_as_names(lines, at) and not _has_data_above(lines, at) else first
     return first
 
 

@@ -4,7 +4,7 @@ import csv
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, count, islice
 from os import PathLike
 from pathlib import Path
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from symbn import limits
 from symbn.algebra.numbers import Value
-from symbn.errors import ParseError, UnknownName, listing, suggestion
+from symbn.errors import ParseError, SymbnError, UnknownName, listing, suggestion
 from symbn.formats import files
 from symbn.formats.sheets import cells
 from symbn.formats.sheets.grids import Delimited, Worksheet, grids
@@ -89,6 +89,8 @@ class Sheet:
             raise ParseError(f"{path} is empty. It needs a row of headings, then the table.")
         best = found[0]
         self._grid, self._width, self.header_row = best.grid, len(best.cells), best.row
+        if isinstance(self._grid, Worksheet):
+            self._grid = replace(self._grid, header_row=best.row)
         self._positions = [position for position, cell in enumerate(best.cells) if cell]
         self._unnamed = [position for position, cell in enumerate(best.cells) if not cell]
         self.header = tuple(" ".join(cell.split()) for cell in best.cells if cell)
@@ -139,7 +141,12 @@ class Sheet:
     def number(self, text: str, *, is_count: bool = False) -> Value | None:
         """The value of a cell, or None. A count such as `1,234` is refused as ambiguous."""
         group_marks = ",." if self._grid.separator == ";" else ","
-        return cells.number(text, group_marks if is_count else "")
+        try:
+            return cells.number(text, group_marks if is_count else "")
+        except SymbnError as error:
+            rows = (row for row in self.rows(keep_ragged=True) if text in row.cells)
+            places = (self.where(row.number, row.cells.index(text)) for row in rows)
+            raise ParseError(f"{next(places, self.source)}: {error.message}") from None
 
     def rows(self, *, keep_ragged: bool = False) -> Iterator[Row]:
         """A row with too many or too few cells is an error or, if kept, has a `fault`."""

@@ -21,7 +21,15 @@ def values_of(fractions: Array) -> Array:
     return cells(map(value_of, fractions.flat), fractions.shape)
 
 
-def formula(prior: Prior, count: str = "the number of cases") -> rec.Remark:
+def formula(prior: Prior, is_expected: bool = False) -> rec.Remark:
+    count = f"the {'expected ' * is_expected}number of cases"
+    # With gaps the posterior is a mixture, and one step does not give its mean.
+    meaning = (
+        "where the posterior of such counts is highest under a Dirichlet prior with the "
+        "parameters α + 1"
+        if is_expected
+        else "the mean of the posterior under a Dirichlet prior with the parameters α"
+    )
     if not prior:
         return rec.remark(
             f"N(x, u) is {count} in which a variable is x and its parents are u, and N(u) is its "
@@ -30,7 +38,7 @@ def formula(prior: Prior, count: str = "the number of cases") -> rec.Remark:
     return rec.remark(
         f"N(x, u) is {count} in which a variable is x and its parents are u, and α(x, u) is the "
         "pseudocount. With N(u) and α(u) their sums over x, θ(x | u) = (N(x, u) + α(x, u)) / "
-        "(N(u) + α(u)): the mean of the posterior under a Dirichlet prior with the parameters α."
+        f"(N(u) + α(u)): {meaning}."
     )
 
 

@@ -120,7 +120,7 @@ def _step(
     yield from _completed(before, data)
     yield rec.remark("M-step. The tables are estimated as if the expected counts had been seen.")
     if number == 1:
-        yield formula(prior, "the expected number of cases")
+        yield formula(prior, is_expected=True)
     yield from estimates(families, step.counts, prior, "Expected counts")
     if not prior and count_completions(data) <= phrases.MOST_ENTRIES:
         yield from _why_it_rises(before, _network(families, after), data)

@@ -23,12 +23,12 @@ from symbn.model.theta import ThetaTable
 from symbn.model.variable import Variable
 from symbn.questions.learning.sources import Records, Source, records_of
 from symbn.questions.learning.states import Column
+from symbn.questions.learning.stray_rows import refuse_second_header, refuse_totals
 
 _COUNTS = ("count", "counts")
 _PERHAPS_COUNTS = ("freq", "frequency", "n", "cases")
 _WEIGHTS = "weight"
 """As `symbn sample` writes them. Without a model it is more likely someone's weight."""
-_TOTALS = frozenset({"", "total", "totals", "grand total", "sum", "all"})
 _MOST_UNIT_BITS = 3_000
 
 
@@ -58,7 +58,7 @@ class _Loader:
         self._gaps = {"", "?", *map(folded, reading.missing)}
         self._free = dict.fromkeys(range(len(records.header)))
         """The columns that have no role yet."""
-        self._notes = list(records.notes)
+        self._notes, self._has_counts = list(records.notes), False
         for name in reading.ignore:
             self._free.pop(self._named(name), None)
         self._counts = None if reading.count is None else self._named(reading.count)
@@ -120,18 +120,8 @@ class _Loader:
         scaled = [count.p * (unit // count.q) for count in counts]
         rows = zip(column.codes.tolist(), times.tolist(), strict=True)
         weights = weights_of([scaled[code] * own for code, own in rows])
-        self._refuse_total(weights, place)
+        refuse_totals(records, weights, place)
         return weights, unit
-
-    def _refuse_total(self, weights: Array, place: int) -> None:
-        tally, last = self._records.tally, len(weights) - 1
-        cells = (own[tally.codes[last, at]] for at, own in enumerate(tally.texts) if at != place)
-        is_total = _TOTALS.issuperset(folded(cell).rstrip(":") for cell in cells)
-        if is_total and last > 1 and 2 * weights[last] == weights.sum():
-            raise ParseError(
-                f"{self._records.where(last, place)}: this row is the total of the others, and "
-                "would count them twice. Remove it."
-            )
 
     def _check_headings(self, columns: dict[str, Column | None]) -> None:
         """Without a model, only this tells a header from a first case."""
@@ -144,6 +134,12 @@ class _Loader:
     def _inferred(self, name: str, column: Column, cases: float) -> Variable:
         variable = column.variable(name, cases)
         self._notes += column.notes(variable)
+        is_own_in_each_row = len(column.shown) == cases > 3
+        if column.is_numeric and not self._has_counts and (is_own_in_each_row or name == _WEIGHTS):
+            self._notes.append(
+                f"{name} is taken as a variable. If it holds counts or weights, use --count "
+                f"{name}; if it numbers the rows, --ignore {name}."
+            )
         return variable
 
     def _with_own_states(
@@ -191,7 +187,12 @@ class _Loader:
             if name not in said:
                 self._notes.append(f"{name} has no column, so it is a hidden variable.")
         if unused:
-            self._notes.append(f"the model has no variable for these columns: {listing(unused)}.")
+            numeric = [at for at in self._free if Column(records, at, ()).is_numeric]
+            may_count = bool(numeric) and not self._has_counts
+            self._notes.append(
+                f"the model has no variable for these columns: {listing(unused)}."
+                + " If one holds counts, name it with --count." * may_count
+            )
 
     def _columns_of(self, network: Network) -> dict[str, Column | None]:
         """A heading goes first to the variable that it spells exactly."""
@@ -222,7 +223,9 @@ class _Loader:
             raise ParseError(
                 f"{records.source}: there are no rows below the header. Add the cases."
             )
+        refuse_second_header(records)
         weights, unit = self._weights()
+        self._has_counts = weights is not records.tally.counts
         cases = max(int(weights.sum()) / unit, len(weights))
         if network:
             absent = [name for name, column in columns.items() if column is None]

@@ -1,5 +1,6 @@
 """Questions that name a data file, so that what is learned can be asked, checked and marked."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -228,7 +229,11 @@ def _learned(call: _Call, model: Model) -> tuple[Model, Callable[[], Iterable[re
     options: dict[str, Any] = dict(call.options)
     for key in options.keys() & {"iterations", "seed"}:
         options[key] = int(options[key][:30]) if options[key].isdecimal() else options[key]
-    found = learn(call.path(), model, **options)
+    try:
+        found = learn(call.path(), model, **options)
+    except QuestionError as error:
+        error.message = re.sub(r"(?<![\w-])--([a-z]+)\b(?!-)", r"the option \1", error.message)
+        raise
     if not found.is_exact:
         raise QuestionError(
             "the data have gaps, and EM to convergence is not exact. Give the number of its "

@@ -12,6 +12,7 @@ from symbn.learning.data import MISSING, Array
 from symbn.model.names import folded
 from symbn.model.variable import Variable
 from symbn.questions.learning.sources import Records
+from symbn.questions.learning.stray_rows import says_total
 
 _PAIRS = (("true", "false"), ("yes", "no"), ("1", "0"), ("t", "f"), ("y", "n"), ("on", "off"))
 _WHOLE = re.compile(r"([-+]?[0-9]+)[.,]0{1,2}")
@@ -29,6 +30,10 @@ class Column:
         self.codes = records.tally.codes[:, place]
         self.shown = [text for text in self.texts if folded(text) not in missing]
         """The distinct cells that are no gaps."""
+
+    @property
+    def is_numeric(self) -> bool:
+        return None not in map(self._records.number, self.shown[:_MANY_STATES])
 
     def where(self, text: str) -> str:
         row = int(np.argmax(self.codes == self.texts.index(text)))
@@ -107,7 +112,10 @@ class Column:
     def notes(self, variable: Variable) -> Iterator[str]:
         """On states that were read off the cells."""
         for state in variable.states:
-            if folded(state) in _LIKE_MISSING:
+            if "total" in folded(state) and says_total(state):
+                yield f"'{state}' is a state of {variable}. If it marks sums, remove those rows."
+            is_dash = state in ("-", "–", ".") and "+" not in variable.states
+            if folded(state) in _LIKE_MISSING or is_dash:
                 yield (
                     f"'{state}' is a state of {variable}. If it means a missing value, use "
                     f"--missing '{state}'."
