@@ -78,5 +78,5 @@ def test_refusals(read, text, message):
 
 
 def test_a_division_by_zero_names_its_cell(read):
-    with pytest.raises(symbn.ModelError, match="row 3, column B"):
+    with pytest.raises(symbn.ParseError, match="row 3, column B"):
         read("a.csv", "A,p\nx,1/2\ny,1/0")
