@@ -2,6 +2,8 @@
 
 import atexit
 import gc
+import signal
+import sys
 
 
 def run() -> None:
@@ -9,7 +11,11 @@ def run() -> None:
     # again and once more on exit, would take a third of a short command's time.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
-    from symbn.cli.main import main
+    try:
+        from symbn.cli.main import main
+    except KeyboardInterrupt:
+        print("interrupted", file=sys.stderr)
+        sys.exit(128 + signal.SIGINT)
 
     main(prog_name="symbn")
 

@@ -25,7 +25,9 @@ def parts(text: str) -> tuple[int, int]:
         raise TooLarge(f"an entry may have {MOST_PLACES} decimal places at most.")
     match = _SIGNED.fullmatch(text)
     if match is None:
-        raise ParseError(f"'{text[:40]}' is no number. Entries are decimals such as 0.25.")
+        unseen = " bnlearn writes it for a row that no case fits: fit with method = 'bayes'."
+        hint = unseen * (text in ("NaN", "NA"))
+        raise ParseError(f"'{text[:40]}' is no number. Entries are decimals such as 0.25.{hint}")
     digits, power = decimal_parts(match[2])
     if not digits:
         return 0, 0

@@ -1,5 +1,6 @@
 """A progress bar on stderr, for work that takes over two seconds on a terminal."""
 
+import importlib
 import sys
 import threading
 import time
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 DELAY = 2.0
 _REFRESH = 0.1
+_LAST_IMPORT = "rich.progress_bar"
 
 
 @dataclass(eq=False)
@@ -29,6 +31,10 @@ class _Task:
 
     def advance(self, amount: int) -> None:
         self.done += amount
+        if _LAST_IMPORT not in sys.modules and time.monotonic() - self.started > DELAY / 4:
+            # The painter would wait behind the arithmetic for each file that it imports.
+            for name in "rich.live", "rich.table", _LAST_IMPORT:
+                importlib.import_module(name)
 
 
 class Bar(Progress):

@@ -160,7 +160,7 @@ class Builder:
         for row in np.flatnonzero(abs(sums - one) * 100 > one).tolist():
             raise ModelError(
                 f"the row {label(row)} sums to {number_label(ratio(int(sums[row]), one))}, not to "
-                "1, so it is no distribution. Correct its entries.",
+                "1, so it is no distribution. Correct its entries, or their order.",
                 self._place(locate(row * size)),
             )
         if inexact := int(np.count_nonzero(sums != one)):
@@ -231,8 +231,9 @@ class Builder:
         is_bare = all(table.is_bare for table in self._tables.values())
         for name, position in self._positions.items():
             if name not in self._tables or self._tables[name].is_bare != is_bare:
+                advice = "Add one." if self._tables else "Nor has any other variable."
                 raise ModelError(
-                    f"{name} has no table of probabilities. Add one. Is the file cut off?",
+                    f"{name} has no table of probabilities. {advice} Is the file cut off?",
                     self._place(position),
                 )
         try:

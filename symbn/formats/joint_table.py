@@ -13,6 +13,7 @@ from symbn.algebra.decimals import MOST_PLACES
 from symbn.algebra.numbers import ONE, ZERO, Value
 from symbn.errors import ModelError, TooLarge, listing
 from symbn.formats.sheets import DateCell, Row, Sheet
+from symbn.formats.sheets.cells import TOTAL, heading_key
 from symbn.model.joint import Joint
 from symbn.model.rows import number_label
 from symbn.model.variable import Variable
@@ -22,7 +23,6 @@ _PERCENTS = ("percent", "percentage", "%")
 _PROBABILITIES = ("probability", "probabilities", "prob", "proportion", "pr", "p")
 _HEADINGS = (*_COUNTS, *_PERCENTS, *_PROBABILITIES)
 _PREVIEW_ROWS = 200
-_TOTALS = ("total", "grand total", "subtotal", "sum")
 _ROW_NAMES = ("world", "ω", "row", "id", "index", "no.", "#")
 _REMARKS = ("remark", "comment", "note", "description", "explanation")
 _TRUTH_WORDS = ("true", "false", "yes", "no")
@@ -32,6 +32,12 @@ def _kind(heading: str) -> str:
     """`P(A, B)` gives `p`, and `Share (%)` gives `%`."""
     word = "%" if "%" in heading else re.split(r"[(\[]", heading.lower())[0].strip()
     return word if word in _HEADINGS else ""
+
+
+def _says_total(cells: Sequence[str]) -> bool:
+    label = "".join(cells)
+    marked = TOTAL.fullmatch(label)
+    return not label or bool(marked and not marked["all"])
 
 
 def _are_proportional(one: Sequence[Value], other: Sequence[Value]) -> bool:
@@ -67,6 +73,10 @@ class _Reader:
             if self._is_aside(column):
                 self._named.remove(column)
                 self._note(f"the column '{sheet.header[column]}' is no variable, and is left out.")
+        if "|" in self._heading:
+            self._check_is_joint()
+        if self._kind == "weight" and not self._tell_rows_apart(self._named):
+            self._note(f"'{self._heading}' is read as each row's count. For raw data: symbn learn.")
         if not self._kind:
             self._check_guess()
             self._note(f"the last column, '{self._heading}', is read as the weight of each world.")
@@ -94,6 +104,17 @@ class _Reader:
         is_remark = heading.removesuffix("s") in _REMARKS and bool(rest)
         return (is_name or is_remark) and self._tell_rows_apart(rest)
 
+    def _check_is_joint(self) -> None:
+        """`P(A | b)` is a joint of A, unless what stands after the bar has a column too."""
+        given = {heading_key(word) for word in re.findall(r"\w+", self._heading.partition("|")[2])}
+        for at in self._named:
+            is_varied = len({row.cells[at] for row in self._rows}) > 1
+            if heading_key(self._sheet.header[at]) in given and is_varied:
+                raise ModelError(
+                    f"{self._sheet.where(self._sheet.header_row, self._column)}: "
+                    "a conditional table is no joint; write it in a .bn file."
+                )
+
     def _check_guess(self) -> None:
         """Raw data and two-way tables also end in a column of numbers."""
         sheet, rows = self._sheet, self._rows[:_PREVIEW_ROWS]
@@ -116,13 +137,21 @@ class _Reader:
     def _check_subtotals(self, weights: dict[tuple[str, ...], Value], total: Value) -> None:
         """Rows that sum up the others hold half of everything."""
         for position, at in enumerate(self._named):
-            for word in {s for states in weights if (s := states[position]).lower() in _TOTALS}:
+            states = dict.fromkeys(world[position] for world in weights)
+            for word in filter(TOTAL.fullmatch, states):
+                if word.lower().startswith("all") and (len(states) < 3 or total == 1):
+                    continue
                 share = sympy.Add(*(w for s, w in weights.items() if s[position] == word))
                 if abs(2 * share - total) <= total / 100:
                     raise ModelError(
                         f"{self._sheet.where_first(at, word)}: the rows marked '{word}' sum up the "
-                        "others, and would count twice. Remove them."
+                        "others, and would count twice. Remove them or, if that is a state, rename "
+                        "it."
                     )
+        *others, last = weights
+        is_new = all(last[0] != world[0] for world in others)
+        if len(others) > 1 and is_new and total != 1 and 2 * weights[last] == total:
+            self._note(f"{listing(last)} is the sum of the others. If it is a total, remove it.")
 
     def _value_columns(self) -> list[int]:
         """The one to read, then any that say the same again. A variable may be called N or P."""
@@ -183,8 +212,7 @@ class _Reader:
         spellings: dict[tuple[int, str], str] = {}
         for row in self._rows:
             states = [row.cells[at] for at in self._named]
-            is_total = "".join(states).lower().strip(":") in (*_TOTALS, "")
-            if row is self._rows[-1] and is_total and self._is_sum_of_the_rest(row):
+            if row is self._rows[-1] and _says_total(states) and self._is_sum_of_the_rest(row):
                 self._note(f"row {row.number} is the total, and is left out.")
                 return
             for position, (at, state) in enumerate(zip(self._named, states, strict=True)):

@@ -4,6 +4,7 @@
 """
 
 import math
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -24,7 +25,9 @@ _NODE = pattern(
     rf"\s+({_NAME})\s*(\{{|[:(=;]|\w)"
 )
 _POTENTIAL = pattern(r"potential\s*\(([^(){}|]*+)(?:\|([^(){}|]*+))?\)\s*\{")
-_ATTRIBUTE = pattern(rf'({_NAME})\s*=\s*+((?:{STRING}|[^;"{{}}]++)*+);\s*')
+_INTERVAL = r"\[[-+.\w]{1,40}+;[-+.\w]{1,40}+[]\[]"
+"""pyAgrum leaves such a state unquoted: `[0;1.5[`."""
+_ATTRIBUTE = pattern(rf'({_NAME})\s*=\s*+((?:{STRING}|[^;"{{}}\[]++|{_INTERVAL}|\[)*+);\s*')
 _CLOSE = pattern(r"\}\s*;?")
 
 _SPELLING = Spelling(
@@ -38,10 +41,14 @@ _SPELLING = Spelling(
 )
 
 
+def _with_quotes(states: str) -> str:
+    return states if '"' in states else re.sub(_INTERVAL, r'"\g<0>"', states)
+
+
 def _states(attributes: dict[str, Match]) -> list[str]:
     """A numbered or interval node may leave its labels empty."""
     labels, values, subtype = (
-        names(attributes[key][2]) if key in attributes else []
+        names(_with_quotes(attributes[key][2])) if key in attributes else []
         for key in ("states", "state_values", "subtype")
     )
     if all(labels) and labels:

@@ -78,8 +78,15 @@ def load_document(path: str | PathLike[str]) -> Document:
 
 
 def load(path: str | PathLike[str]) -> Model:
-    """The model in a file. The suffix tells the format, and may be followed by `.gz`."""
-    return load_document(path).model
+    """The model in a file. The suffix tells the format, and may be followed by `.gz`.
+
+    The model's `notes` say what was changed or left out. One that doubts the numbers is a warning.
+    """
+    model = load_document(path).model
+    for note in model.notes:
+        if "may be wrong" in note:
+            warnings.warn(note, stacklevel=2)
+    return model
 
 
 def parse(text: str) -> Model:

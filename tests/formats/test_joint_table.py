@@ -80,3 +80,35 @@ def test_refusals(read, text, message):
 def test_a_division_by_zero_names_its_cell(read):
     with pytest.raises(symbn.ParseError, match="row 3, column B"):
         read("a.csv", "A,p\nx,1/2\ny,1/0")
+
+
+@pytest.mark.parametrize("label", ["Totals", "Overall", "Gesamt", "Σ", "Sum of all"])
+def test_other_words_for_the_total(read, label):
+    model = read("a.csv", f"A,count\nx,1\ny,3\n{label},4")
+    assert symbn.ask(model, "P(A=x)").value == Rational(1, 4)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("A,count\nx,1\ny,3\nAll students,4", "sum up the others"),
+        ("A,B,n\nx,u,1\nx,v,2\nx,All,3\ny,u,3\ny,v,4\ny,All,7", "sum up the others"),
+        ("A,P(B|A)\nyes,0.9\nno,0.1", "conditional table"),
+    ],
+)
+def test_sums_and_conditionals_are_no_joint(read, text, words):
+    with pytest.raises(symbn.ModelError, match=words):
+        read("a.csv", text)
+
+
+@pytest.mark.parametrize("text", ["A,n\nnone,5\nall,5", "A,P(A|b)\nnone,.2\nsome,.3\nall,.5"])
+def test_all_may_be_a_state(read, text):
+    assert symbn.ask(read("a.csv", text), "P(A=all)").value == Rational(1, 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [("A,n\nx,1\ny,3\nToplam,4", "If it is a total"), ("A,Weight\nm,90\nf,55\nm,80", "raw data")],
+)
+def test_a_doubtful_reading_gets_a_note(read, text, words):
+    assert words in " ".join(read("a.csv", text).notes)

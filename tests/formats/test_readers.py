@@ -150,13 +150,24 @@ def test_hugin_intervals_and_classes(sample, read, text_of):
         ("order.dne", "parents = ();", "evidence = a0;", "evidence on A is not applied"),
         ("order.dne", 'title = "A note";', "value = 3;", "constants (Note)"),
         ("order.xdsl", "</nodes>", '</nodes><cases><case name="Ann"/></cases>', "cases (Ann)"),
-        ("order.xdsl", "<genie>", '<genie app="aGrUM 3.3.1">', "tables of C may be wrong"),
-        ("order.uai", "3 0 1 2", "3 0 1 2   # C", 'tables of "2" may be wrong'),
         ("order.net", "(B) {", "(B) { model_data = (Uniform(0, 1));", "not the expression"),
     ],
 )
 def test_what_is_passed_over_gets_a_note(sample, name, old, new, note):
     (found,) = sample(name, old, new).notes
+    assert note in found
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "note"),
+    [
+        ("order.xdsl", "<genie>", '<genie app="aGrUM 3.3.1">', "tables of C may be wrong"),
+        ("order.uai", "3 0 1 2", "3 0 1 2   # C", 'tables of "2" may be wrong'),
+    ],
+)
+def test_a_doubt_about_the_numbers_is_a_warning_too(sample, name, old, new, note):
+    with pytest.warns(UserWarning, match=note):
+        (found,) = sample(name, old, new).notes
     assert note in found
 
 
@@ -189,3 +200,8 @@ def test_graphs(sample, text_of, name):
 def test_graph_dialects(text, edges, has_note):
     model = symbn.parse(text)
     assert (sorted(map("".join, model.edges)), bool(model.notes)) == (edges, has_note)
+
+
+def test_unquoted_intervals_in_net(read):
+    text = "node d { states = ([0;1.5[ [1.5;3] ); }\npotential (d) { data = (.25 .75); }"
+    assert read("a.net", text).variable("d").states == ("[0;1.5[", "[1.5;3]")

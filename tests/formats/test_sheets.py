@@ -71,7 +71,7 @@ def test_what_is_assumed_or_left_out_is_noted(sheet):
     encoding, title, unnamed = table.notes
     assert "Windows-1252" in encoding
     assert "row 2 is the header" in title
-    assert "column A has no heading" in unnamed
+    assert "column A of the sheet has no heading" in unnamed
 
 
 @pytest.mark.parametrize("codec", ["utf-8", "utf-16", "cp1252"])

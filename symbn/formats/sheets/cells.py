@@ -16,6 +16,13 @@ FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
 _LITERAL = re.compile(r'"[^"]*"|\\.|\[[^]]*]')
 _GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([,. '’])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?")
 
+TOTAL = re.compile(
+    r"(?:(?:grand |sub-?|(?P<of>.*) )?totals?|overall|gesamt|summe|[σ∑]|sum(?: of .*)?"
+    r"|(?P<all>all)(?: .*)?):?",
+    re.IGNORECASE,
+)
+"""How pivot tables and people mark a row of sums. `all` is also an ordinary state."""
+
 
 class DateCell(str):
     """A cell that a workbook holds as a date or time. Its text is ISO 8601."""

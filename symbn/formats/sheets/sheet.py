@@ -198,7 +198,7 @@ class Sheet:
         for position in chain(self._unnamed, range(self._width, len(texts))):
             if texts[position] and position not in self._notes:
                 self._notes[position] = (
-                    f"{self.where(row)}: column {_letters(position)} has no heading, "
+                    f"{self.where(row)}: column {_letters(position)} of the sheet has no heading, "
                     "and is left out."
                 )
 

@@ -1,20 +1,18 @@
 """Rows of a data table that are no cases: totals, and a second header."""
 
-import re
-
 import numpy as np
 
 from symbn.errors import ParseError
+from symbn.formats.sheets.cells import TOTAL
 from symbn.learning.data import Array
 from symbn.questions.learning.sources import Records
 
-_TOTAL = re.compile(r"(?:(?:grand |sub-?|(.*) )?totals?|sum|all):?", re.IGNORECASE)
 _ROWS_TRIED = 20
 
 
 def says_total(text: str) -> bool:
     """As a pivot table marks its sums: `Total`, `Grand Total`, `yes Total`, `All`."""
-    return bool(_TOTAL.fullmatch(text))
+    return bool(TOTAL.fullmatch(text))
 
 
 def refuse_totals(records: Records, weights: Array, counts: int) -> None:
@@ -31,7 +29,7 @@ def refuse_totals(records: Records, weights: Array, counts: int) -> None:
         is_summed = ~is_marked
         for at in columns:
             texts, cell = tally.texts[at], tally.texts[at][tally.codes[row, at]]
-            if state := marked[1] if (marked := _TOTAL.fullmatch(cell)) else cell:
+            if state := marked["of"] if (marked := TOTAL.fullmatch(cell)) else cell:
                 is_summed &= tally.codes[:, at] == (texts.index(state) if state in texts else -1)
         return weights[is_summed]
 

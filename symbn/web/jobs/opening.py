@@ -6,7 +6,7 @@ from pathlib import Path
 from symbn import limits
 from symbn.errors import TooLarge
 from symbn.formats import bn, files
-from symbn.formats.registry import OWN_SUFFIXES, load
+from symbn.formats.registry import OWN_SUFFIXES, load_document
 from symbn.web.jobs.form import Form, Malformed
 from symbn.web.jobs.replies import Reply
 
@@ -16,7 +16,7 @@ def editable(path: Path) -> str:
     if files.suffix(path) in OWN_SUFFIXES:
         text = files.read_text(path).replace("\r\n", "\n").replace("\r", "\n")
     else:
-        model = load(path)
+        model = load_document(path).model
         notes = "\n".join(model.notes).replace(str(path), path.name).splitlines()
         text = "".join(f"# {note}\n" for note in notes) + bn.write(model)
     if len(text.encode()) > limits.WORKBENCH_FILE_BYTES:
