@@ -73,3 +73,10 @@ def test_a_failure_leaves_the_old_file(run, text, target, message):
     result = run("convert", "a.bn", target)
     assert (result.exit_code, message in result.stderr) == (2, True)
     assert {path: path.read_text() for path in Path().iterdir()} == before
+
+
+def test_the_output_may_be_given_as_in_other_commands(run, examples):
+    assert run("convert", examples / "asia.bn", "-o", "a.bif").exit_code == 0
+    assert symbn.load("a.bif") == symbn.load(examples / "asia.bn")
+    assert run("convert", "a.bif").exit_code == 2
+    assert run("convert", "a.bif", "b.bn", "-o", "c.bn").exit_code == 2

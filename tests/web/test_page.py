@@ -58,6 +58,45 @@ def test_an_example_that_replaces_typed_text_can_be_undone(bench, examples):
     assert bench["#text"].input_value() == RAIN
 
 
+def test_undo_survives_a_reload_and_loses_no_newer_text(bench):
+    bench.write(RAIN)
+    bench.example("asia")
+    bench.example("student")
+    bench.page.reload()
+    bench.settle()
+    bench.write("P(New) = .7")
+    bench.click("Undo")
+    assert bench["#text"].input_value() == RAIN
+    bench.click("Undo")
+    assert bench["#text"].input_value() == "P(New) = .7"
+
+
+def test_the_derivation_keeps_the_values_of_the_sliders(bench):
+    bench.write("P(D) = p\nP(T | D) = 95%\nP(T | ~D) = q\nP(S | T) = a\nP(S | ~T) = 0", "Explore")
+    bench.click(bench.state("S", "true"))
+    seen = bench.exact("D", "true")
+    bench.click("Show the derivation")
+    assert seen in bench.fractions("#ask-curve")
+
+
+def test_working_must_end_in_the_answer_and_survives_a_reload(bench):
+    bench.write(RAIN, "Practise")
+    bench.page.get_by_label("My working").check()
+    bench["#task"].fill("P(Rain, Wet)")
+    start = "P(Rain, Wet) = P(Rain) P(Wet | Rain)"
+    for text, verdict in [
+        ("1 = 1", "Not finished"),
+        (start, "Not finished"),
+        (f"{start}\n= 1/5 * .9", "Valid"),
+        (f"{start}\n= 9/50\n≈ 0.18", "Valid"),
+    ]:
+        bench["#equations"].fill(text)
+        bench.click("Check")
+        expect(bench["#verdict strong"]).to_have_text(verdict)
+    bench.page.reload()
+    expect(bench["#equations"]).to_have_value(text)
+
+
 def test_a_link_carries_the_model_and_its_question(bench, visit):
     text = "# 100% of a & b + c = ü\n" + RAIN
     bench.write(text, "Ask")

@@ -9,10 +9,13 @@ from symbn.cli import common
 from symbn.formats import recovery, registry
 from symbn.model.temporal import TemporalModel
 
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
 
 @click.command()
 @click.argument("source", metavar="IN", type=click.Path(path_type=Path))
-@click.argument("target", metavar="OUT", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("target", metavar="OUT", type=_FILE, required=False)
+@click.option("-o", "--output", type=_FILE, help="Another way to give OUT.")
 @click.option(
     "--fractions",
     is_flag=True,
@@ -24,7 +27,9 @@ from symbn.model.temporal import TemporalModel
     metavar="N",
     help="Write a model over time as a network, up to step N.",
 )
-def convert(source: Path, target: Path, fractions: bool, unroll: int | None) -> None:
+def convert(
+    source: Path, target: Path | None, output: Path | None, fractions: bool, unroll: int | None
+) -> None:
     """Write a model in another format. The suffixes tell the formats, and .gz may follow.
 
     \b
@@ -37,6 +42,8 @@ def convert(source: Path, target: Path, fractions: bool, unroll: int | None) -> 
       symbn convert asia.xdsl asia.bn --fractions
       symbn convert burglary.bn burglary.net
     """
+    if (target and output) or not (target := target or output):
+        raise click.UsageError("name one file to write, as in: symbn convert asia.bif asia.bn")
     registry.check_writable(target)
     if target.exists() and source.exists() and target.samefile(source):
         raise click.UsageError(f"the output would overwrite {source}. Choose another file.")

@@ -1,11 +1,17 @@
 """Marks on a student's answer, working or proof. The solution is a job of its own."""
 
+from contextlib import suppress
+
+import sympy
+
 from symbn.derivation.records import Block, Remark, remark
+from symbn.errors import SymbnError
 from symbn.grading.checking import Key
 from symbn.grading.terms import read_terms
 from symbn.grading.verdicts import Check
 from symbn.inference.situation import Options
 from symbn.language.questions import whole
+from symbn.questions.proving.results import Verification
 from symbn.questions.verifying import verify
 from symbn.render.notebook import abridged_html
 from symbn.web.jobs.form import Form
@@ -23,19 +29,33 @@ def _diagnosis(result: Check) -> list[Block]:
     return [remark("None of the usual mistakes leads to this. Compare with the solution's steps.")]
 
 
-def marked_answer(form: Form) -> Reply:
+def _key(form: Form) -> Key:
     """A question of the file's own keeps its demand for precision, as when it is graded."""
     question = form.text("question")
     line = own_questions(form.document).get(question)
     precision = read_terms(line.terms if line else None).precision
-    key = Key(form.model, whole(question), Options(max_memory=form.max_memory), precision)
-    result = key.check(whole(form.text("answer")))
+    return Key(form.model, whole(question), Options(max_memory=form.max_memory), precision)
+
+
+def marked_answer(form: Form) -> Reply:
+    result = _key(form).check(whole(form.text("answer")))
     blocks = _diagnosis(result)
     return {"verdict": result.verdict, "diagnosisHtml": abridged_html(blocks) if blocks else ""}
 
 
+def _ends_in_the_answer(key: Key, result: Verification) -> bool:
+    """True too where the question asks for no single value."""
+    equations = result.as_dict().get("equations")
+    if not isinstance(key.expected.value, sympy.Expr):
+        return True
+    with suppress(SymbnError):
+        return equations is not None and key.check(whole(equations[-1]["right"])).passes
+    return False
+
+
 def marked_steps(form: Form) -> Reply:
-    """A proof of `goal` or, without one, equations about the model."""
+    """A proof of `goal` or, without one, equations about the model that answer `question`."""
+    key = _key(form) if form.text("question").strip() else None
     given = premises(form)
     result = verify(
         form.text("answer"),
@@ -45,4 +65,6 @@ def marked_steps(form: Form) -> Reply:
         positive=form.flag("positive"),
         source="your text",
     )
-    return {"verdict": result.verdict, "diagnosisHtml": abridged_html(result.blocks())}
+    is_unfinished = result and key and not _ends_in_the_answer(key, result)
+    verdict = "unfinished" if is_unfinished else result.verdict
+    return {"verdict": verdict, "diagnosisHtml": abridged_html(result.blocks())}

@@ -55,6 +55,8 @@ def paths(form: Form) -> Reply:
             "isComplete": found.is_complete,
             "paths": list(map(_path, (*found.trails, *map(_stretch, found.frontier)))),
         }
+        if not found.is_separated:
+            reply["statementHtml"] = abridged_html([remark("Is ", statement, "?")])
     return reply
 
 

@@ -9,7 +9,7 @@ import { table } from "./tables.js";
 
 const channel = new Channel();
 const curve = new Curve($("explore-curve"), () => update({ eager: true }));
-let tables, cards, question;
+let tables, cards, question, sliders;
 
 function toggle(name, value) {
   const [, old, oldHow] = rowOf("evidence", name) ?? [];
@@ -76,6 +76,7 @@ function showBar(row, { exact, decimal, share, prior } = { decimal: "–", share
 function show(reply) {
   const fault = reply.error ?? reply.problem;
   question = reply.question;
+  sliders = reply.sliders ?? [];
   fill($("explore-status"), fault && problem(fault));
   fill($("evidence-value"), reply.evidenceHtml && typeset(reply.evidenceHtml));
   fill($("watched"), reply.watchedHtml && typeset(reply.watchedHtml));
@@ -115,6 +116,8 @@ $("clear-evidence").addEventListener("click", () => {
   state.evidence = [];
   update();
 });
-$("derive").addEventListener("click", () =>
-  document.dispatchEvent(new CustomEvent("derive", { detail: question })),
-);
+$("derive").addEventListener("click", () => {
+  // Sliders that were never moved would start elsewhere in the other tab.
+  for (const { name, value } of sliders ?? []) setRow("values", name, value);
+  document.dispatchEvent(new CustomEvent("derive", { detail: question }));
+});

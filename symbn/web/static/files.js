@@ -46,7 +46,7 @@ function save() {
 function share() {
   const address = link();
   if (address.length > LONGEST_LINK) notify("This model is too long for a link. Save it as a file.");
-  else copy(address, "Link copied. It opens wherever symbn serve is running.");
+  else copy(address, "Link copied. It opens wherever symbn serve runs on this port.");
 }
 
 /** `replace` is given the `{name, text}` that the user opens. */

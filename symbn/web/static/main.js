@@ -26,7 +26,7 @@ const TYPING_PAUSE = 120;
 const reading = new Channel();
 /** What the server made of the text: null while that is being read, or has an error. */
 let model = null;
-let typing;
+let typing, undoing;
 
 function showTab() {
   if (!VIEWS.has(state.tab)) state.tab = "model";
@@ -94,18 +94,24 @@ function load(found) {
   read();
 }
 
+/** The state whose text was last replaced, as long as its Undo is in view. */
+const undoable = () => (undoing?.button.isConnected ? undoing.before : null);
+
+function offerUndo(before) {
+  const button = h("button", { class: "link", click: () => replace(before) }, "Undo");
+  undoing = { before, button };
+  notify(`${state.name} took the place of your text.`, button);
+}
+
 /** Puts another model in the editor, and offers a way back if that loses typed text. */
 function replace(found) {
   const before = { ...state };
   const isLost = before.text.trim() && before.text !== found.text && !files.isKept(before.text);
   load(found);
   keep("localStorage");
-  if (!isLost) return;
-  const undo = () => {
-    replace(before);
-    notify("Your text is back.");
-  };
-  notify(`${state.name} took the place of your text.`, h("button", { class: "link", click: undo }, "Undo"));
+  const lost = isLost ? before : undoable();
+  if (lost && lost.text !== state.text) offerUndo(lost);
+  else fill($("notice"));
 }
 
 function followLink() {
@@ -166,8 +172,9 @@ const inTab = recall("sessionStorage");
 const first = { ...start.examples.find(({ name }) => name === "burglary.bn"), tab: "explore" };
 const isCurrent = inTab && (served === null || inTab.served === served);
 load(isCurrent ? inTab : (start.served ?? recall("localStorage") ?? first));
+if (isCurrent && inTab.undo) offerUndo(inTab.undo);
 followLink();
 addEventListener("hashchange", followLink);
 for (const event of ["pagehide", "visibilitychange"]) {
-  addEventListener(event, () => keep("sessionStorage", { served }));
+  addEventListener(event, () => keep("sessionStorage", { served, undo: undoable() }));
 }

@@ -3,7 +3,7 @@
 import { $, banner, chip, choose, chosen, fill, h, problem, typeset } from "./dom.js";
 import * as graph from "./graph.js";
 import { Channel } from "./server.js";
-import { state } from "./state.js";
+import { rowOf, setRow, state } from "./state.js";
 import { unfold } from "./unfolding.js";
 
 const VERDICTS = {
@@ -12,6 +12,7 @@ const VERDICTS = {
   close: ["near", "Close", "This is near, but does not pass."],
   wrong: ["bad", "Not right", "Try again, or see what went wrong."],
   valid: ["good", "Valid", "Every line follows."],
+  unfinished: ["near", "Not finished", "Every line follows, but the last is not the answer yet."],
   invalid: ["bad", "Not valid", "Try again, or see what went wrong."],
 };
 const ENTRIES = { answer: "attempt", working: "equations", proof: "steps" };
@@ -45,6 +46,7 @@ function take(text) {
   $(key).value = state[key] = text;
   if (isProof()) $("given").value = state.given = "";
   $(ENTRIES[state.kind]).value = "";
+  setRow("written", ENTRIES[state.kind]);
   taskChanged();
   $(ENTRIES[state.kind]).focus();
 }
@@ -82,6 +84,7 @@ export function enter(found) {
   state.task ||= model.questions[0]?.question ?? "";
   state.goal ||= model.goals[0] ?? "";
   for (const key of ["task", "goal", "given"]) $(key).value = state[key];
+  for (const id of Object.values(ENTRIES)) $(id).value = rowOf("written", id)?.[1] ?? "";
   $("positive").checked = state.positive;
   choose($("kind"), "answer");
   choose($("kind"), state.kind);
@@ -96,6 +99,7 @@ export function leave() {
 $("kind").addEventListener("change", showKind);
 $("practise-form").addEventListener("input", ({ target }) => {
   if (Object.values(ENTRIES).includes(target.id)) {
+    setRow("written", target.id, target.value);
     // The diagnosis stays in view while the attempt is mended.
     marking.cancel();
     return fill($("verdict"));

@@ -15,9 +15,10 @@ export const fresh = () => ({
   goal: "",
   given: "",
   positive: false,
+  written: [], // [field, what the student has typed there]
 });
 
-const WIDTHS = { evidence: 3, values: 2, roles: 2 };
+const WIDTHS = { evidence: 3, values: 2, roles: 2, written: 2 };
 const blank = () => ({ name: "model.bn", text: "", tab: "model", ...fresh() });
 
 export const state = blank();
@@ -74,7 +75,7 @@ export function link() {
   const usual = blank();
   const fields = Object.entries(state)
     .map(([key, value]) => [key, value, JSON.stringify(value)])
-    .filter(([key, , json]) => json !== JSON.stringify(usual[key]))
+    .filter(([key, , json]) => key !== "written" && json !== JSON.stringify(usual[key]))
     .map(([key, value, json]) => [key, typeof value === "string" ? value : json]);
   return `${location.origin}/#${new URLSearchParams(fields)}`;
 }
