@@ -69,3 +69,18 @@ def test_a_merged_cell_counts_for_each_of_its_rows(tmp_path):
     book.save(tmp_path / "data.xlsx")
     found = symbn.learn(tmp_path / "data.xlsx", symbn.parse(GRAPH))
     assert symbn.ask(found.model, "P(Passed | Studied)").value == sympy.Rational(4, 5)
+
+
+@pytest.mark.parametrize("cell", ["1/0", "0/0", "1e999999999"])
+@pytest.mark.parametrize("model", [GRAPH, "Studied -> Passed\nPassed -> Score", None])
+def test_a_state_that_only_looks_like_a_number_is_text(learned, model, cell):
+    text = f"Studied,Passed,Score\nyes,yes,{cell}\nyes,yes,{cell}\nno,no,1/1\n"
+    found = learned(text, model)
+    assert symbn.ask(found.model, "P(Passed)").value == sympy.Rational(2, 3)
+    if model != GRAPH:
+        assert symbn.ask(found.model, f'P(Score="{cell}")').value == sympy.Rational(2, 3)
+
+
+def test_a_count_that_divides_by_zero_is_placed(learned):
+    with pytest.raises(symbn.ParseError, match=r"row 4, column C .*division by zero"):
+        learned(COUNTS.format("no,no,1/0\n", ""))

@@ -7,7 +7,17 @@ from collections.abc import Collection, Iterator
 import numpy as np
 
 from symbn import limits
-from symbn.errors import ModelError, ParseError, TooLarge, UnknownName, listing, suggestion
+from symbn.algebra.numbers import Value
+from symbn.errors import (
+    ModelError,
+    ParseError,
+    SymbnError,
+    TooLarge,
+    UnknownName,
+    listing,
+    suggestion,
+)
+from symbn.formats.sheets import cells
 from symbn.learning.data import MISSING, Array
 from symbn.model.names import folded
 from symbn.model.variable import Variable
@@ -23,6 +33,14 @@ _FEW_STATES, _MANY_STATES = 12, 32
 _WORD_LENGTH = 3
 
 
+def _number(text: str) -> Value | None:
+    """A state may only look like a number, as the genotype 0/0 does."""
+    try:
+        return cells.number(text)
+    except SymbnError:
+        return None
+
+
 class Column:
     def __init__(self, records: Records, place: int, missing: Collection[str]) -> None:
         self._records, self._place = records, place
@@ -33,7 +51,7 @@ class Column:
 
     @property
     def is_numeric(self) -> bool:
-        return None not in map(self._records.number, self.shown[:_MANY_STATES])
+        return None not in map(_number, self.shown[:_MANY_STATES])
 
     def where(self, text: str) -> str:
         row = int(np.argmax(self.codes == self.texts.index(text)))
@@ -45,7 +63,7 @@ class Column:
             f"Put its values into classes, declare its states in a model, or use --ignore {name}."
         )
         is_spread = count > cases / 2
-        numbers = [self._records.number(text) for text in self.shown[: limits.COLUMN_STATES]]
+        numbers = [_number(text) for text in self.shown[: limits.COLUMN_STATES]]
         pairs = zip(self.shown, numbers, strict=False)
         broken = [text for text, number in pairs if number is not None and not number.is_Integer]
         if numbers.count(None) <= count // 4 and (
@@ -97,7 +115,7 @@ class Column:
                 by_folded.keys() < set(pair) and pair in _PAIRS[:3]
             ):
                 return self._named(name, [by_folded.get(state, state) for state in pair])
-        numbers = {state: self._records.number(state) for state in states}
+        numbers = {state: _number(state) for state in states}
         if None in numbers.values():
             return self._named(name, sorted(states, key=lambda state: (folded(state), state)))
         return self._named(name, sorted(states, key=lambda state: (numbers[state], state)))
