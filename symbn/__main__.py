@@ -2,8 +2,8 @@
 
 import atexit
 import gc
-import signal
-import sys
+
+from symbn.cli.interruption import exit_interrupted
 
 
 def run() -> None:
@@ -14,8 +14,7 @@ def run() -> None:
     try:
         from symbn.cli.main import main
     except KeyboardInterrupt:
-        print("interrupted", file=sys.stderr)
-        sys.exit(128 + signal.SIGINT)
+        exit_interrupted()
 
     main(prog_name="symbn")
 

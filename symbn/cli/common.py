@@ -30,6 +30,7 @@ from symbn.render.style import (
 )
 
 FAILED, BAD_INPUT = 1, 2
+FILE = click.Path(dir_okay=False, path_type=Path)
 _NARROWEST = 60
 
 Command: TypeAlias = Callable[..., None]
@@ -68,7 +69,7 @@ memory_option = click.option(
 output_option = click.option(
     "-o",
     "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=FILE,
     help="Write to this file, and leave it as it was if anything fails.",
 )
 steps_option = click.option("--steps", is_flag=True, help="Show the working.")

@@ -11,11 +11,9 @@ import click
 
 from symbn import __version__
 from symbn.cli import commands, common
+from symbn.cli.interruption import exit_interrupted
 from symbn.cli.progress import Bar
 from symbn.errors import SymbnError, listing, suggestion
-
-# What shells give a process that Ctrl-C ends.
-INTERRUPTED = 130
 
 
 class _Commands(click.Group):
@@ -43,8 +41,7 @@ class _Commands(click.Group):
             common.report(error)
             sys.exit(common.BAD_INPUT)
         except KeyboardInterrupt:
-            click.echo("interrupted", err=True)
-            sys.exit(INTERRUPTED)
+            exit_interrupted()
 
 
 @click.group(

@@ -24,6 +24,7 @@ from symbn.language import structure
 from symbn.language.claims import split_claim
 from symbn.language.lines import Line
 from symbn.language.questions import whole
+from symbn.language.syntax import Node
 from symbn.model.base import Model
 from symbn.questions.answer import ValueTable, as_json
 from symbn.questions.asking import answer, checked_model, guarded, with_values
@@ -150,22 +151,24 @@ class Key:
             return self._verdict(claimed == self.expected.value, given, claimed)
         is_set = isinstance(self.expected.value, frozenset)
         text = self._as_list(text, is_set)
-        if self._accepts(text):
+        node = self._parsed(text)
+        if self._accepts(node):
             return self._verdict(True, given)
         if is_set:
-            items = structure.items_of(self._reader.parse(whole(text)))
-            names = structure.names(self._reader.sentences, items)
+            names = structure.names(self._reader.sentences, structure.items_of(node))
             return self._verdict(False, given, frozenset(names))
-        if any(map(self._accepts, words.regrouped(text))):
+        if any(self._accepts(self._parsed(other)) for other in words.regrouped(text)):
             raise ParseError(
                 "a name beside an arrow may stand alone, or share the arrow. "
                 "If it shares it, use braces, as in {A, B} -> C."
             )
         return self._verdict(False, given)
 
-    def _accepts(self, text: str) -> bool:
+    def _parsed(self, text: str) -> Node:
+        return self._reader.parse(whole(text))
+
+    def _accepts(self, node: Node) -> bool:
         assert isinstance(self._body, Inquiry)
-        node = self._reader.parse(whole(text))
         return self._body.accepts(node, self._reader, self._evaluator, self.expected)
 
     def _construction_fault(self, given: str) -> str | None:

@@ -69,6 +69,9 @@ def test_a_workbook(tmp_path):
         (",yes,no/often,3,4/never,5,6", "two-way table"),
         ("A,B,P(B|A)/x,u,.25/x,v,.75/y,u,1", "conditional table"),
         ("A,B,Freq/x,u,3/x,v,1/x,Sum,4/y,u,2/y,Sum,2", "row 4, .* count twice"),
+        ("A,count/x,1/y,3/All students,4", "sum up the others"),
+        ("A,B,n/x,u,1/x,v,2/x,All,3/y,u,3/y,v,4/y,All,7", "sum up the others"),
+        ("A,P(B|A)/yes,0.9/no,0.1", "conditional table"),
         ("A,p", "a row for each world"),
     ],
 )
@@ -86,19 +89,6 @@ def test_a_division_by_zero_names_its_cell(read):
 def test_other_words_for_the_total(read, label):
     model = read("a.csv", f"A,count\nx,1\ny,3\n{label},4")
     assert symbn.ask(model, "P(A=x)").value == Rational(1, 4)
-
-
-@pytest.mark.parametrize(
-    ("text", "words"),
-    [
-        ("A,count\nx,1\ny,3\nAll students,4", "sum up the others"),
-        ("A,B,n\nx,u,1\nx,v,2\nx,All,3\ny,u,3\ny,v,4\ny,All,7", "sum up the others"),
-        ("A,P(B|A)\nyes,0.9\nno,0.1", "conditional table"),
-    ],
-)
-def test_sums_and_conditionals_are_no_joint(read, text, words):
-    with pytest.raises(symbn.ModelError, match=words):
-        read("a.csv", text)
 
 
 @pytest.mark.parametrize("text", ["A,n\nnone,5\nall,5", "A,P(A|b)\nnone,.2\nsome,.3\nall,.5"])

@@ -9,13 +9,11 @@ from symbn.cli import common
 from symbn.formats import recovery, registry
 from symbn.model.temporal import TemporalModel
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
-
 
 @click.command()
 @click.argument("source", metavar="IN", type=click.Path(path_type=Path))
-@click.argument("target", metavar="OUT", type=_FILE, required=False)
-@click.option("-o", "--output", type=_FILE, help="Another way to give OUT.")
+@click.argument("target", metavar="OUT", type=common.FILE, required=False)
+@click.option("-o", "--output", type=common.FILE, help="Another way to give OUT.")
 @click.option(
     "--fractions",
     is_flag=True,

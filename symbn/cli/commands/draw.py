@@ -16,7 +16,7 @@ from symbn.render.pictures.records import Direction
     "-o",
     "--output",
     required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=common.FILE,
     help="The picture: .svg, .png, .pdf, .dot, or .tex or .tikz for TikZ.",
 )
 @click.option("--tables", is_flag=True, help="Show each variable's table.")

@@ -22,7 +22,7 @@ _FORMATS: tuple[Format, ...] = ("latex", "html", "markdown")
 
 
 @click.command()
-@click.argument("sheet", required=False, type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("sheet", required=False, type=common.FILE)
 @click.option(
     "--variants",
     type=click.IntRange(1, limits.VARIANTS),

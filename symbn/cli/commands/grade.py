@@ -34,11 +34,11 @@ def _write_feedback(marks: classes.Marks, folder: Path, style: Style, steps: boo
 
 @click.command()
 @click.argument("sheet", type=click.Path(path_type=Path))
-@click.argument("answers", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("answers", type=common.FILE)
 @click.option(
     "-o",
     "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=common.FILE,
     help="Write the marks, with feedback, to this .csv, .tsv or .xlsx file.",
 )
 @click.option(

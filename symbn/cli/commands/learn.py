@@ -30,7 +30,7 @@ def _many(flag: str, metavar: str, help: str) -> Callable[[common.Command], comm
 @click.option(
     "-o",
     "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=common.FILE,
     help="Save the model in this file, in the format of its suffix.",
 )
 @_many(

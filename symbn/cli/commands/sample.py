@@ -13,8 +13,6 @@ from symbn.questions import drawing, sampling_given, sampling_runs
 from symbn.questions.answer import Answer
 from symbn.sampling import Sampler
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
-
 
 def _refuse(flag: str, others: dict[str, object]) -> None:
     for other, value in others.items():
@@ -47,10 +45,12 @@ def _refuse(flag: str, others: dict[str, object]) -> None:
 )
 @click.option("--thin", type=click.IntRange(1), metavar="N", help="Gibbs: keep one round in N.")
 @click.option("--start", metavar="STATES", help="Gibbs: the first state of each variable.")
-@click.option("-o", "--output", type=_FILE, help="Save the samples as .csv, .tsv or .xlsx.")
-@click.option("--plot", type=_FILE, help="Draw the convergence as .svg, .png, .pdf or .tex.")
+@click.option("-o", "--output", type=common.FILE, help="Save the samples as .csv, .tsv or .xlsx.")
+@click.option("--plot", type=common.FILE, help="Draw the convergence as .svg, .png, .pdf or .tex.")
 @click.option("--numbers", metavar="LIST", help="Draw exactly, from these random numbers.")
-@click.option("--from", "source", type=_FILE, help="Estimate exactly, from the samples in a file.")
+@click.option(
+    "--from", "source", type=common.FILE, help="Estimate exactly, from the samples in a file."
+)
 @common.steps_option
 @common.presenting_on_stdout
 def sample(

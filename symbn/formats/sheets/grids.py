@@ -6,7 +6,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice, pairwise
@@ -25,6 +25,8 @@ SEPARATORS = "\t;,|"
 
 Records: TypeAlias = Generator[tuple[int, Sequence[str]], None, None]
 """Each row's number, as a spreadsheet shows it, and its cells."""
+_Merges: TypeAlias = dict[int, list[tuple[int, int]]]
+"""By first row, the column and the last row of each merged cell."""
 
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*\s*', re.IGNORECASE)
 _MERGED = re.compile(rb"""mergeCell\s+ref=["']([A-Z]{1,3}[0-9]{1,7}:[A-Z]{1,3}[0-9]{1,7})["']""")
@@ -110,9 +112,9 @@ class Worksheet:
     """Below it, a cell that is merged over several rows counts for each."""
     separator = ""
 
-    def _merged(self, book: Any) -> dict[int, list[tuple[int, int]]]:
-        """By first row, the column and the last row of each. Read-only openpyxl skips them."""
-        found: dict[int, list[tuple[int, int]]] = {}
+    def _merged(self, book: Any) -> _Merges:
+        """Read-only openpyxl skips merged cells."""
+        found: _Merges = {}
         if self.header_row < WORKSHEET_ROWS:
             from openpyxl.utils import range_boundaries
 
@@ -136,12 +138,10 @@ class Worksheet:
                 return
             yield number, row
 
-    def records(self) -> Records:
+    def _texts(self, book: Any) -> Generator[tuple[int, list[str]], None, None]:
         """A formula gives its saved result or, if it has none, its own text."""
         with ExitStack() as stack:
-            results, book = None, stack.enter_context(_workbook(self.path))
-            merged = self._merged(book)
-            running: dict[int, tuple[int, str]] = {}
+            results = None
             for number, row in self._rows(book):
                 if any(cell.data_type == "f" for cell in row):
                     results = results or self._rows(
@@ -149,14 +149,24 @@ class Worksheet:
                     )
                     saved = next(cells for at, cells in results if at == number)
                     row = list(map(_result, row, saved))
-                texts = [_text(cell) for cell in row]
-                running = {at: own for at, own in running.items() if own[0] >= number}
-                for column, (_, text) in running.items():
-                    texts += [""] * (column + 1 - len(texts))
-                    texts[column] = text
-                starting = (own for own in merged.get(number, ()) if own[0] < len(texts))
-                running |= {column: (last, texts[column]) for column, last in starting}
-                yield number, texts
+                yield number, [_text(cell) for cell in row]
+
+    def records(self) -> Records:
+        with _workbook(self.path) as book, closing(self._texts(book)) as rows:
+            merged = self._merged(book)
+            yield from _filled_down(rows, merged) if merged else rows
+
+
+def _filled_down(rows: Iterator[tuple[int, list[str]]], merged: _Merges) -> Records:
+    running: dict[int, tuple[int, str]] = {}
+    for number, texts in rows:
+        running = {at: own for at, own in running.items() if own[0] >= number}
+        for column, (_, text) in running.items():
+            texts += [""] * (column + 1 - len(texts))
+            texts[column] = text
+        starting = (own for own in merged.get(number, ()) if own[0] < len(texts))
+        running |= {column: (last, texts[column]) for column, last in starting}
+        yield number, texts
 
 
 def _result(formula: Any, saved: Any) -> Any:

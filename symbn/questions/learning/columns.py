@@ -58,7 +58,7 @@ class _Loader:
         self._gaps = {"", "?", *map(folded, reading.missing)}
         self._free = dict.fromkeys(range(len(records.header)))
         """The columns that have no role yet."""
-        self._notes, self._has_counts = list(records.notes), False
+        self._notes = list(records.notes)
         for name in reading.ignore:
             self._free.pop(self._named(name), None)
         self._counts = None if reading.count is None else self._named(reading.count)
@@ -98,7 +98,7 @@ class _Loader:
     def _weights(self) -> tuple[Array, int]:
         """Each row's weight, and the weight of one case."""
         records, times = self._records, self._records.tally.counts
-        place = self._count_column() if self._counts is None else self._counts
+        place = self._counts
         if place is None:
             return times, 1
         column, counts, unit = Column(records, place, ()), [], 1
@@ -135,7 +135,7 @@ class _Loader:
         variable = column.variable(name, cases)
         self._notes += column.notes(variable)
         is_own_in_each_row = len(column.shown) == cases > 3
-        if column.is_numeric and not self._has_counts and (is_own_in_each_row or name == _WEIGHTS):
+        if self._counts is None and (is_own_in_each_row or name == _WEIGHTS) and column.is_numeric:
             self._notes.append(
                 f"{name} is taken as a variable. If it holds counts or weights, use --count "
                 f"{name}; if it numbers the rows, --ignore {name}."
@@ -187,8 +187,9 @@ class _Loader:
             if name not in said:
                 self._notes.append(f"{name} has no column, so it is a hidden variable.")
         if unused:
-            numeric = [at for at in self._free if Column(records, at, ()).is_numeric]
-            may_count = bool(numeric) and not self._has_counts
+            may_count = self._counts is None and any(
+                Column(records, at, ()).is_numeric for at in self._free
+            )
             self._notes.append(
                 f"the model has no variable for these columns: {listing(unused)}."
                 + " If one holds counts, name it with --count." * may_count
@@ -224,8 +225,9 @@ class _Loader:
                 f"{records.source}: there are no rows below the header. Add the cases."
             )
         refuse_second_header(records)
+        if self._counts is None:
+            self._counts = self._count_column()
         weights, unit = self._weights()
-        self._has_counts = weights is not records.tally.counts
         cases = max(int(weights.sum()) / unit, len(weights))
         if network:
             absent = [name for name, column in columns.items() if column is None]

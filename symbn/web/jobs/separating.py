@@ -44,10 +44,8 @@ def paths(form: Form) -> Reply:
         reached = reachable(shown.dag, left, given).union(left, given)
         return {"cutOff": [name for name in shown.tables if name not in reached]}
     statement = Statement(left, right, given)
-    reply: Reply = {
-        "statement": str(statement),
-        "statementHtml": abridged_html([remark(statement)]),
-    }
+    reply: Reply = {"statement": str(statement)}
+    heading = remark(statement)
     if isinstance(shown, Network):
         found = paths_between(shown.dag, statement, _MOST_PATHS)
         reply |= {
@@ -56,8 +54,8 @@ def paths(form: Form) -> Reply:
             "paths": list(map(_path, (*found.trails, *map(_stretch, found.frontier)))),
         }
         if not found.is_separated:
-            reply["statementHtml"] = abridged_html([remark("Is ", statement, "?")])
-    return reply
+            heading = remark("Is ", statement, "?")
+    return reply | {"statementHtml": abridged_html([heading])}
 
 
 def premises(form: Form) -> list[str]:

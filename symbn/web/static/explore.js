@@ -9,7 +9,8 @@ import { table } from "./tables.js";
 
 const channel = new Channel();
 const curve = new Curve($("explore-curve"), () => update({ eager: true }));
-let tables, cards, question, sliders;
+let tables, cards, question;
+let sliders = [];
 
 function toggle(name, value) {
   const [, old, oldHow] = rowOf("evidence", name) ?? [];
@@ -84,8 +85,8 @@ function show(reply) {
   cards.forEach((node, index) =>
     node.querySelectorAll(".state").forEach((row, at) => showBar(row, reply.bars?.[index][at])),
   );
-  if (!reply.sliders?.length) return curve.hide();
-  curve.setSliders(reply.sliders);
+  if (!sliders.length) return curve.hide();
+  curve.setSliders(sliders);
   if (fault) curve.blank();
   else curve.update(question);
 }
@@ -118,6 +119,6 @@ $("clear-evidence").addEventListener("click", () => {
 });
 $("derive").addEventListener("click", () => {
   // Sliders that were never moved would start elsewhere in the other tab.
-  for (const { name, value } of sliders ?? []) setRow("values", name, value);
+  for (const { name, value } of sliders) setRow("values", name, value);
   document.dispatchEvent(new CustomEvent("derive", { detail: question }));
 });
