@@ -108,8 +108,8 @@ class _Reader:
         """`P(A | b)` is a joint of A, unless what stands after the bar has a column too."""
         given = {heading_key(word) for word in re.findall(r"\w+", self._heading.partition("|")[2])}
         for at in self._named:
-            is_varied = len({row.cells[at] for row in self._rows}) > 1
-            if heading_key(self._sheet.header[at]) in given and is_varied:
+            is_given = heading_key(self._sheet.header[at]) in given
+            if is_given and len({row.cells[at] for row in self._rows}) > 1:
                 raise ModelError(
                     f"{self._sheet.where(self._sheet.header_row, self._column)}: "
                     "a conditional table is no joint; write it in a .bn file."

@@ -13,7 +13,6 @@ from flint import fmpq
 
 from symbn.algebra.arithmetic import fraction_at
 from symbn.algebra.numbers import Value
-from symbn.derivation import expressions as ex
 from symbn.errors import SymbnError, TooLarge, Undecided
 from symbn.grading.exercises.template import Template
 from symbn.grading.papers import Task
@@ -84,7 +83,6 @@ class Candidates:
         self._template, self._options = template, options
         soft = (c for question in template.questions.values() for c in soft_constraints(question))
         self._constraints = [*template.model.region.constraints, *soft]
-        self.equations = [t for t, q in template.questions.items() if isinstance(q, ex.Solve)]
         self._forms = {task: self._closed_form(task) for task in template.questions}
 
     def _closed_form(self, task: Task) -> list[Value] | None:
@@ -117,7 +115,7 @@ class Candidates:
         except (ZeroDivisionError, SymbnError):
             return None
         lengths = [
-            max(map(_length, values), default=_NO_VALUE * (task in self.equations))
+            max(map(_length, values), default=_NO_VALUE * (task in self._template.equations))
             for task, values in answers.items()
         ]
         likes = Counter(min(value, 1 - value) for value in quick.values())

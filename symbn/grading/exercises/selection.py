@@ -78,8 +78,7 @@ class _Search:
     def __init__(self, template: Template, count: int, seed: int, options: Options) -> None:
         self._template, self._count, self._options = template, count, options
         self.chance = random.Random(seed)
-        self.candidates = Candidates(template, options)
-        self._ranked = self.candidates.ranked(count, self.chance)
+        self._ranked = Candidates(template, options).ranked(count, self.chance)
         if not self._ranked:
             raise QuestionError(
                 "no values within the ranges make every row a distribution and every answer "
@@ -186,5 +185,5 @@ def select(template: Template, count: int, seed: int, options: Options) -> Selec
     chosen = list(search.chosen.values())
     # So that the first variant is not always the easiest.
     search.chance.shuffle(chosen)
-    notes = list(_notes(chosen, near, search.candidates.equations))
+    notes = list(_notes(chosen, near, template.equations))
     return Selection([template.at(c.point) for c in chosen], notes)

@@ -116,6 +116,7 @@ class Template:
         for task in self.paper.tasks:
             with guarded(task.line.place):
                 self.questions[task] = read_question(self.model, task.line.place)
+        self.equations = [t for t, q in self.questions.items() if isinstance(q, ex.Solve)]
         unknowns = {s for question in self.questions.values() for s in _unknowns_in(question)}
         free = set(self.model.symbols).union(*map(_symbols_in, self.questions.values())) - unknowns
         ranges = dict.fromkeys(free.intersection(self.model.symbols), probabilities())

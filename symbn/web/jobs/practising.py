@@ -45,9 +45,9 @@ def marked_answer(form: Form) -> Reply:
 
 def _ends_in_the_answer(key: Key, result: Verification) -> bool:
     """True too where the question asks for no single value."""
-    equations = result.as_dict().get("equations")
     if not isinstance(key.expected.value, sympy.Expr):
         return True
+    equations = result.as_dict().get("equations")
     with suppress(SymbnError):
         return equations is not None and key.check(whole(equations[-1]["right"])).passes
     return False
