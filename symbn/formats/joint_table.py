@@ -138,8 +138,9 @@ class _Reader:
         """Rows that sum up the others hold half of everything."""
         for position, at in enumerate(self._named):
             states = dict.fromkeys(world[position] for world in weights)
-            for word in filter(TOTAL.fullmatch, states):
-                if word.lower().startswith("all") and (len(states) < 3 or total == 1):
+            for word in states:
+                marked = TOTAL.fullmatch(word)
+                if not marked or (marked["all"] and (len(states) < 3 or total == 1)):
                     continue
                 share = sympy.Add(*(w for s, w in weights.items() if s[position] == word))
                 if abs(2 * share - total) <= total / 100:
