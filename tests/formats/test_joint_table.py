@@ -70,7 +70,8 @@ def test_a_workbook(tmp_path):
         ("A,B,P(B|A)/x,u,.25/x,v,.75/y,u,1", "conditional table"),
         ("A,B,Freq/x,u,3/x,v,1/x,Sum,4/y,u,2/y,Sum,2", "row 4, .* count twice"),
         ("A,count/x,1/y,3/All students,4", "sum up the others"),
-        ("A,count/Allergy,3/Allergy Total,3", "sum up the others"),
+        ("A,count/Allergy Total,3/Allergy,3", "sum up the others"),
+        ("A,p/Allergy Total,.5/Cat,.2/Dust,.3", "sum up the others"),
         ("A,B,n/x,u,1/x,v,2/x,All,3/y,u,3/y,v,4/y,All,7", "sum up the others"),
         ("A,P(B|A)/yes,0.9/no,0.1", "conditional table"),
         ("A,p", "a row for each world"),
@@ -86,7 +87,9 @@ def test_a_division_by_zero_names_its_cell(read):
         read("a.csv", "A,p\nx,1/2\ny,1/0")
 
 
-@pytest.mark.parametrize("label", ["Totals", "Overall", "Gesamt", "Σ", "Sum of all"])
+@pytest.mark.parametrize(
+    "label", ["Totals", "Overall", "Gesamt", "Σ", "Sum of all", "Allergy Total"]
+)
 def test_other_words_for_the_total(read, label):
     model = read("a.csv", f"A,count\nx,1\ny,3\n{label},4")
     assert symbn.ask(model, "P(A=x)").value == Rational(1, 4)
