@@ -14,10 +14,10 @@ from benchmarks import _planting as planting
 from benchmarks.harness import ROOT, duration, seconds, table
 from symbn.algebra.printing import decimal
 from symbn.formats.registry import load_document
-from symbn.grading.checking import Key, question_of_line
-from symbn.grading.marking.reports import summary
-from symbn.inference.situation import Options
+from symbn.inference.conditioned import Options
 from symbn.language.questions import whole
+from symbn.marking.checking import Key, question_of_line
+from symbn.marking.classes.reports import summary
 from symbn.render.documents import render
 from symbn.render.notation import question_text
 from symbn.render.style import Style

@@ -23,10 +23,10 @@ from benchmarks.harness import (
     seconds_within,
     table,
 )
+from symbn.inference.conditioned import ConditionedModel, Options
 from symbn.inference.elimination import draft_for, factors_of
 from symbn.inference.factor import contract
 from symbn.inference.sentences import SignedEncoding
-from symbn.inference.situation import Options, Situation
 from symbn.model.events import Is
 from symbn.model.table import parent_states
 
@@ -83,7 +83,7 @@ def by_sympy(model: symbn.Network, plain: symbn.Network, query: Query) -> None:
     ring: Any = Expressions()
     target, kept = [model.variable(query["target"])], [query["target"]]
     factors, shapes = (
-        factors_of(Situation(own, Options(), seen), target, SignedEncoding(ring)).factors
+        factors_of(ConditionedModel(own, Options(), seen), target, SignedEncoding(ring)).factors
         for own in (model, plain)
     )
     live = dict(enumerate(factors))

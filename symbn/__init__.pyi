@@ -1,3 +1,8 @@
+from .asking.answer import Answer, ValueTable
+from .asking.arguments import bayes_factor, do, jeffrey, likelihood
+from .asking.asking import ask
+from .asking.frames import to_pandas
+from .asking.pictures.drawing import Picture, draw
 from .errors import (
     FileError,
     ImpossibleEvidence,
@@ -19,11 +24,12 @@ from .formats.peers import (
     to_pyagrum,
 )
 from .formats.registry import load, parse, save
-from .grading.checking import check
-from .grading.marking.classes import Marks, grade
-from .grading.mistakes.registry import MISTAKES
-from .grading.verdicts import Check
 from .inference.conversion import joint_of, network_of
+from .marking.checking import check
+from .marking.classes.grade import Marks, grade
+from .marking.mistakes import MISTAKES
+from .marking.verdicts import Check
+from .marking.verifying import verify
 from .model.base import Model
 from .model.constructors import bare_graph, hmm, naive_bayes, noisy_or
 from .model.joint import Joint
@@ -32,36 +38,7 @@ from .model.statement import Statement
 from .model.table import Table
 from .model.temporal import TemporalModel
 from .model.variable import Variable
-from .questions.answer import Answer, ValueTable
-from .questions.asking import ask
-from .questions.compiled import CompiledModel, compile
-from .questions.drawing import Picture, draw
-from .questions.frames import to_pandas
-from .questions.functions import (
-    bayes_factor,
-    do,
-    entropy,
-    jeffrey,
-    kl_divergence,
-    likelihood,
-    logical,
-    marginals,
-    most_probable,
-    mutual_information,
-    odds,
-    parameters,
-    posterior,
-    probability,
-    stationary,
-)
-from .questions.learning.learning import learn
-from .questions.learning.measures import elbo, score
-from .questions.learning.result import Learned
-from .questions.proving.prover import prove
-from .questions.proving.results import Implication, Verification
-from .questions.samples import Samples
-from .questions.sampling_runs import sample
-from .questions.structure_functions import (
+from .topics.independence.functions import (
     check_axioms,
     dsep,
     equivalent,
@@ -85,7 +62,27 @@ from .questions.structure_functions import (
     sparsest_imaps,
     witness_network,
 )
-from .questions.verifying import verify
+from .topics.independence.proving.prover import prove
+from .topics.independence.proving.results import Implication, Verification
+from .topics.learning.learn import learn
+from .topics.learning.measures import elbo, score
+from .topics.learning.result import Learned
+from .topics.probability.compiled import CompiledModel, compile
+from .topics.probability.functions import (
+    entropy,
+    kl_divergence,
+    logical,
+    marginals,
+    most_probable,
+    mutual_information,
+    odds,
+    parameters,
+    posterior,
+    probability,
+    stationary,
+)
+from .topics.sampling.result import Samples
+from .topics.sampling.sample import sample
 
 __version__: str
 

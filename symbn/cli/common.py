@@ -14,9 +14,7 @@ import click
 from symbn import limits
 from symbn.cli import suffixes
 from symbn.cli.progress import progress_bar
-from symbn.derivation.records import Block
 from symbn.errors import SymbnError
-from symbn.explain.manner import Detail, Manner, Method
 from symbn.formats.files import suffix
 from symbn.formats.overwriting import will_write
 from symbn.formats.registry import load_document
@@ -31,6 +29,8 @@ from symbn.render.style import (
     NotationName,
     Style,
 )
+from symbn.working.options import DerivationOptions, Detail, Method
+from symbn.working.records import Block
 
 FAILED, BAD_INPUT = 1, 2
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -224,12 +224,12 @@ def presenting_on_stdout(command: Command) -> Command:
     return _with_options(wrapper, _STYLE_OPTIONS)
 
 
-def manner_options(command: Command) -> Command:
+def derivation_options(command: Command) -> Command:
     """Passes the command `manner: Manner | None`. None means that no such option was given."""
 
     @functools.wraps(command)
     def wrapper(method: Method | None, detail: Detail | None, no_prune: bool, **given: Any) -> None:
-        manner = Manner(method or "auto", detail or "normal", not no_prune)
-        command(manner=manner if method or detail or no_prune else None, **given)
+        derivation = DerivationOptions(method or "auto", detail or "normal", not no_prune)
+        command(derivation=derivation if method or detail or no_prune else None, **given)
 
     return _with_options(wrapper, _MANNER_OPTIONS)

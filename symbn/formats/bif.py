@@ -11,7 +11,7 @@ from symbn.errors import ModelError, ParseError, SymbnError
 from symbn.formats.builder import Builder, Family, check_count, unsupported
 from symbn.formats.export import Export
 from symbn.formats.scanner import Match, Scanner, check_names, pattern
-from symbn.formats.spelling import Spelling
+from symbn.formats.spelling import PlainNames
 from symbn.model.base import Model
 from symbn.model.network import Network
 from symbn.model.table import parent_states
@@ -41,7 +41,7 @@ _NAME_WITH_SPACES = re.compile(r'"([^"\n]*)"|([^\s,|"](?:[^,|"]*[^\s,|"])?)')
 _INTERVAL_OR_NAME = re.compile(r'"([^"\n]*)"|([(\[][^,()\[\]]*+,[^,()\[\]]*+[)\]]|[^\s,|"]+)')
 
 _WORD = r"[A-Za-z_][A-Za-z0-9_.-]*"
-_SPELLING = Spelling(
+_SPELLING = PlainNames(
     variable=_WORD,
     state=rf"{_WORD}|-?[0-9]+|[0-9]+(?![eE])[A-Za-z_][A-Za-z0-9_]*",
     keywords=(

@@ -74,7 +74,7 @@ def _rounded(weight: int, total: int) -> str:
 class Export:
     """`network` has names that the format holds, and `rows` the decimals of each table."""
 
-    def __init__(self, model: Model, target: str, names: spelling.Spelling) -> None:
+    def __init__(self, model: Model, target: str, names: spelling.PlainNames) -> None:
         network, self.notes = numeric_network(model, target)
         self.network, changed = names.applied(network)
         self.comments = [spelling.comment(old, new) for old, new in changed.items()]

@@ -12,8 +12,8 @@ from symbn import limits
 from symbn.algebra.decimals import MOST_PLACES
 from symbn.algebra.numbers import ONE, ZERO, Value
 from symbn.errors import ModelError, TooLarge, listing
-from symbn.formats.sheets import DateCell, Row, Sheet
-from symbn.formats.sheets.cells import TOTAL, heading_key
+from symbn.formats.spreadsheets import DateCell, Spreadsheet, SpreadsheetRow
+from symbn.formats.spreadsheets.cells import TOTAL, heading_key
 from symbn.model.joint import Joint
 from symbn.model.rows import number_label
 from symbn.model.variable import Variable
@@ -54,7 +54,7 @@ class SheetJoint(Joint):
 
 class _Reader:
     def __init__(self, path: Path) -> None:
-        self._sheet = sheet = Sheet(path, _HEADINGS)
+        self._sheet = sheet = Spreadsheet(path, _HEADINGS)
         self._rows = list(islice(sheet.rows(), limits.SHEET_WORLDS + 1))
         if len(self._rows) > limits.SHEET_WORLDS:
             raise TooLarge(f"{path}: a joint table may have {limits.SHEET_WORLDS:,} rows at most.")
@@ -88,7 +88,7 @@ class _Reader:
     def _note(self, text: str) -> None:
         self._notes.append(f"{self._sheet.source}: {text}")
 
-    def _error(self, row: Row, column: int, text: str) -> ModelError:
+    def _error(self, row: SpreadsheetRow, column: int, text: str) -> ModelError:
         return ModelError(f"{self._sheet.where(row.number, column)}: {text}")
 
     def _tell_rows_apart(self, columns: Sequence[int]) -> bool:
@@ -181,14 +181,14 @@ class _Reader:
         # Counts are exact, where the probabilities beside them are rounded.
         return sorted(alike, key=lambda at: (kinds[at] not in _COUNTS, at != best))
 
-    def _number(self, row: Row, column: int, *, is_count: bool = False) -> Value | None:
+    def _number(self, row: SpreadsheetRow, column: int, *, is_count: bool = False) -> Value | None:
         if len(row.cells[column]) > 2 * MOST_PLACES:
             raise self._error(
                 row, column, f"a number may have {MOST_PLACES} decimal places at most."
             )
         return self._sheet.number(row.cells[column], is_count=is_count)
 
-    def _value(self, row: Row) -> Value:
+    def _value(self, row: SpreadsheetRow) -> Value:
         text = row.cells[self._column]
         if isinstance(text, DateCell):
             raise self._error(
@@ -209,7 +209,7 @@ class _Reader:
             raise self._error(row, self._column, f"{text} is negative. Correct it.")
         return value / 100 if self._kind in _PERCENTS and "%" not in text else value
 
-    def _worlds(self) -> Iterator[tuple[Row, tuple[str, ...]]]:
+    def _worlds(self) -> Iterator[tuple[SpreadsheetRow, tuple[str, ...]]]:
         spellings: dict[tuple[int, str], str] = {}
         for row in self._rows:
             states = [row.cells[at] for at in self._named]
@@ -223,7 +223,7 @@ class _Reader:
                 states[position] = spellings.setdefault((at, key), state)
             yield row, tuple(states)
 
-    def _is_sum_of_the_rest(self, last: Row) -> bool:
+    def _is_sum_of_the_rest(self, last: SpreadsheetRow) -> bool:
         total = self._value(last)
         return bool(abs(sympy.Add(*map(self._value, self._rows[:-1])) - total) <= total / 100)
 

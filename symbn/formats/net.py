@@ -12,7 +12,7 @@ from symbn.errors import ModelError
 from symbn.formats.builder import Builder, dynamic, unsupported
 from symbn.formats.export import Export
 from symbn.formats.scanner import STRING, Match, Scanner, items, names, pattern
-from symbn.formats.spelling import Spelling
+from symbn.formats.spelling import PlainNames
 from symbn.model.base import Model
 from symbn.model.network import Network
 
@@ -30,7 +30,7 @@ _INTERVAL = r"\[[-+.\w]{1,40}+;[-+.\w]{1,40}+[]\[]"
 _ATTRIBUTE = pattern(rf'({_NAME})\s*=\s*+((?:{STRING}|[^;"{{}}\[]++|{_INTERVAL}|\[)*+);\s*')
 _CLOSE = pattern(r"\}\s*;?")
 
-_SPELLING = Spelling(
+_SPELLING = PlainNames(
     variable=r"[A-Za-z_][A-Za-z0-9_]*",
     # Hugin takes any string, but pgmpy and aGrUM do not.
     state=r'(?:(?![",()\\;{}%])[!-~])+',

@@ -35,7 +35,7 @@ def _renamed(network: Network, rename: Callable[[Variable], Variable]) -> Networ
 
 
 @dataclass(frozen=True)
-class Spelling:
+class PlainNames:
     """The names that a format's other readers take, as patterns."""
 
     variable: str

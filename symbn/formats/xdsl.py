@@ -7,7 +7,7 @@ from symbn.algebra.rings import Cells
 from symbn.errors import ModelError, ParseError, TooLarge
 from symbn.formats.builder import Builder, Family, check_count, dynamic, unsupported
 from symbn.formats.scanner import items
-from symbn.formats.xml_tree import Element, Tree
+from symbn.formats.xml_tree import Element, XmlTree
 from symbn.model.network import Network
 from symbn.model.table import Table
 
@@ -57,7 +57,7 @@ def _noisy_max(effects: Cells, rows: list[list[int]]) -> Cells:
 
 
 class _Reader:
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: XmlTree) -> None:
         self._tree = tree
         self._builder = Builder(tree.scanner.source, tree.scanner.place)
         self._noisy_cells = 0
@@ -123,9 +123,9 @@ class _Reader:
         self._builder.add(Table.of_weights(*family, _noisy_max(effects, rows)))
 
 
-def network(tree: Tree) -> Network:
+def network(tree: XmlTree) -> Network:
     return _Reader(tree).network()
 
 
 def read(text: str, source: str) -> Network:
-    return network(Tree(text, source))
+    return network(XmlTree(text, source))

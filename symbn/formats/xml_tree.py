@@ -42,7 +42,7 @@ def _local(name: str) -> str:
     return name.rpartition(":")[2].lower()
 
 
-class Tree:
+class XmlTree:
     def __init__(self, text: str, source: str) -> None:
         self.scanner = Scanner(text, source)
         text = self.scanner.text

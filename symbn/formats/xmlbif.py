@@ -12,14 +12,14 @@ from symbn.formats import xdsl
 from symbn.formats.builder import Builder, unsupported
 from symbn.formats.export import Export
 from symbn.formats.scanner import items
-from symbn.formats.spelling import Spelling
-from symbn.formats.xml_tree import Element, Tree
+from symbn.formats.spelling import PlainNames
+from symbn.formats.xml_tree import Element, XmlTree
 from symbn.model.base import Model
 from symbn.model.network import Network
 
 # Readers drop the space around a name, and pyAgrum joins runs of it.
 _NAME = r"[^\s\ufffe\uffff]+(?: [^\s\ufffe\uffff]+)*"
-_SPELLING = Spelling(variable=_NAME, state=_NAME)
+_SPELLING = PlainNames(variable=_NAME, state=_NAME)
 
 
 def _declare(builder: Builder, variable: Element) -> None:
@@ -35,7 +35,7 @@ def _declare(builder: Builder, variable: Element) -> None:
         builder.evidence(name)
 
 
-def _define(builder: Builder, tree: Tree, definition: Element) -> None:
+def _define(builder: Builder, tree: XmlTree, definition: Element) -> None:
     parents = [parent.text for parent in definition.all("given")]
     family = builder.family(definition.one("for").text, parents)
     for child in definition.children:
@@ -58,7 +58,7 @@ def _define(builder: Builder, tree: Tree, definition: Element) -> None:
 
 def read(text: str, source: str) -> Network:
     """GeNIe's files are taken too, since `.xml` does not tell the two apart."""
-    tree = Tree(text, source)
+    tree = XmlTree(text, source)
     if tree.root.tag == "smile":
         return xdsl.network(tree)
     builder = Builder(source, tree.scanner.place)

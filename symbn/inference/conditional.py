@@ -9,7 +9,7 @@ from symbn.algebra.numbers import Value
 from symbn.algebra.rings import Cells, Element, Integers, Ring
 from symbn.errors import ImpossibleEvidence
 from symbn.inference import elimination, enumeration, relevance
-from symbn.inference.situation import Situation, Weights
+from symbn.inference.conditioned import ConditionedModel, Weights
 from symbn.model.events import (
     ALWAYS,
     Assignment,
@@ -31,26 +31,29 @@ def assignments(variables: Sequence[Variable], what: str) -> Iterator[dict[Varia
     return (dict(zip(variables, states, strict=True)) for states in combinations)
 
 
-def enumerates(situation: Situation) -> bool:
-    return isinstance(situation.model, Joint) or situation.options.engine == "enumeration"
+def enumerates(conditioned: ConditionedModel) -> bool:
+    return isinstance(conditioned.model, Joint) or conditioned.options.engine == "enumeration"
 
 
 def weigh(
-    situation: Situation, variables: Sequence[Variable], ring: Ring, up_to_scale: bool = False
+    conditioned: ConditionedModel,
+    variables: Sequence[Variable],
+    ring: Ring,
+    up_to_scale: bool = False,
 ) -> Weights:
     enumeration.check_rows(variables, "a table")
-    shortcut = situation.options.shortcut
-    if shortcut and (weights := shortcut(situation, variables, up_to_scale)):
+    shortcut = conditioned.options.shortcut
+    if shortcut and (weights := shortcut(conditioned, variables, up_to_scale)):
         return weights
-    engine = enumeration.weigh if enumerates(situation) else elimination.weigh
-    return engine(situation, variables, ring, up_to_scale)
+    engine = enumeration.weigh if enumerates(conditioned) else elimination.weigh
+    return engine(conditioned, variables, ring, up_to_scale)
 
 
-def impossible(situation: Situation, *also: Event) -> ImpossibleEvidence:
-    events = (*situation.events, *also)
+def impossible(conditioned: ConditionedModel, *also: Event) -> ImpossibleEvidence:
+    events = (*conditioned.events, *also)
     text = event_text(Compound("and", events)) if events else ""
     text = text if len(text) <= 200 else f"{text[:200]}…"
-    if situation.weightings:
+    if conditioned.weightings:
         together = f", together with {text}," if text else ""
         return ImpossibleEvidence(
             f"the evidence is impossible: the soft evidence{together} leaves no world with a "
@@ -72,32 +75,32 @@ class Conditional:
 
     def __init__(
         self,
-        situation: Situation,
+        conditioned: ConditionedModel,
         event: Event = ALWAYS,
         targets: Sequence[Variable] = (),
         known: Sequence[Variable] = (),
     ) -> None:
-        self._situation = situation
+        self._conditioned = conditioned
         self._known = tuple(dict.fromkeys(known))
         self._axes = tuple(dict.fromkeys((*known, *targets)))
         spoken = [variable for variable in variables_of(event) if variable not in self._axes]
-        ring = situation.ring([*self._axes, *spoken])
+        ring = conditioned.ring([*self._axes, *spoken])
         self._possible: Cells | None = None
-        if not isinstance(ring, Integers) and not enumerates(situation):
-            smaller = relevance.without_cut_off(situation, [*targets, *spoken], self._known)
+        if not isinstance(ring, Integers) and not enumerates(conditioned):
+            smaller = relevance.without_cut_off(conditioned, [*targets, *spoken], self._known)
             if smaller is not None:
-                support = relevance.support(situation, self._known)
+                support = relevance.support(conditioned, self._known)
                 worlds = weigh(support, self._known, Integers(), up_to_scale=True)
                 self._possible = np.asarray((worlds.cells != 0) & (worlds.apart != 0))
-                situation, ring = smaller, smaller.ring([*self._axes, *spoken])
+                conditioned, ring = smaller, smaller.ring([*self._axes, *spoken])
         self.ring = ring
-        self.essential = situation
+        self.essential = conditioned
         """The situation that was worked on, which may lack parts that cancel."""
         self._divisors: dict[tuple[int, ...], Element] = {}
         if len(spoken) <= 1:
             # One run does for both sides, and all that is cut off from the question cancels.
             axes = (*self._axes, *spoken)
-            weights = weigh(situation, axes, ring, up_to_scale=True)
+            weights = weigh(conditioned, axes, ring, up_to_scale=True)
             self._tops = weights.cells
             if event != ALWAYS:
                 grid: Sequence[Cells] = np.indices(weights.cells.shape, sparse=True)
@@ -106,8 +109,8 @@ class Conditional:
             self._bottoms = _summed(weights.cells, len(self._known))
             self._scales = 1, 1
         else:
-            above = weigh(situation.observing(event), self._axes, ring)
-            weights = weigh(situation, self._known, ring)
+            above = weigh(conditioned.observing(event), self._axes, ring)
+            weights = weigh(conditioned, self._known, ring)
             self._tops, self._bottoms = above.cells, weights.cells
             self._scales = above.apart * weights.denominator, weights.apart * above.denominator
         self._apart = weights.apart
@@ -118,7 +121,7 @@ class Conditional:
         if row not in self._divisors:
             ruled_out = self._possible is not None and not self._possible[row]
             if ruled_out or any(map(self.ring.is_zero, (self._apart, self._bottoms[row]))):
-                raise impossible(self._situation, *(Is(v, assignment[v]) for v in self._known))
+                raise impossible(self._conditioned, *(Is(v, assignment[v]) for v in self._known))
             self._divisors[row] = self._bottoms[row]
         above, below = self._scales
         return self.ring.ratio(self._tops[place] * above, self._divisors[row] * below)

@@ -7,7 +7,7 @@ from symbn.algebra.numbers import ZERO, Value, ratio
 from symbn.algebra.simplify import is_zero
 from symbn.errors import ImpossibleEvidence, ModelError, QuestionError
 from symbn.inference.conditional import Conditional, assignments
-from symbn.inference.situation import Options, Situation
+from symbn.inference.conditioned import ConditionedModel, Options
 from symbn.model.base import Model
 from symbn.model.constructors import bare_graph
 from symbn.model.events import event_text, literals
@@ -24,7 +24,7 @@ def joint_of(network: Network) -> Joint:
     if not isinstance(network, Network):
         raise ModelError("joint_of takes a network. Unroll a model over time with .unrolled(step).")
     worlds = assignments(network.variables, "the joint")
-    probability = Conditional(Situation(network, Options()), targets=network.variables)
+    probability = Conditional(ConditionedModel(network, Options()), targets=network.variables)
     return Joint(network.variables, {tuple(w.values()): probability(w) for w in worlds})
 
 
@@ -33,7 +33,7 @@ def with_tables_from(model: Network | Joint, graph: Network, options: Options) -
     tables, notes = [], []
     for family in graph.tables.values():
         variable, parents = family.variable, family.parents
-        entry = Conditional(Situation(model, options), targets=[variable], known=parents)
+        entry = Conditional(ConditionedModel(model, options), targets=[variable], known=parents)
         values: list[Value] = []
         for row in assignments(parents, "a table"):
             try:

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from symbn.algebra.rings import Cells, Element, Integers, Ring, cells
+from symbn.inference.conditioned import ConditionedModel, Options, Weights
 from symbn.inference.factor import Factor, contract, is_tiny, sizes_of
 from symbn.inference.plan import Axis, Scope
 from symbn.inference.planning import Draft, surely_fits
 from symbn.inference.sentences import Encoding, SignedEncoding
-from symbn.inference.situation import Options, Situation, Weights
 from symbn.inference.support import WORTH_NARROWING, narrowed
 from symbn.model.events import Is
 from symbn.model.network import Network
@@ -52,23 +52,25 @@ def _factor(
     return Factor(left, cells(scaled, values.shape)), denominator
 
 
-def factors_of(situation: Situation, asked: Sequence[Variable], encoding: Encoding) -> Factors:
+def factors_of(
+    conditioned: ConditionedModel, asked: Sequence[Variable], encoding: Encoding
+) -> Factors:
     """The relevant tables and the evidence. Observed variables leave the scopes unless `asked`."""
-    assert isinstance(situation.model, Network)
+    assert isinstance(conditioned.model, Network)
     kept = {variable.name for variable in asked}
     positions: dict[Axis, int] = {}
-    for event in situation.events:
+    for event in conditioned.events:
         if isinstance(event, Is) and event.variable.name not in kept:
             place = event.variable.index(event.state)
             if positions.setdefault(event.variable.name, place) == place:
                 continue
         encoding.require(event)
-    for weighting in situation.weightings:
+    for weighting in conditioned.weightings:
         encoding.weight(weighting)
-    tables, parents = situation.model.tables, situation.model.dag.parents
+    tables, parents = conditioned.model.tables, conditioned.model.dag.parents
     built = Factors([], [encoding.denominator])
     # Parents come first, so one with a single state has its position before any child needs it.
-    for name in situation.relevant(asked):
+    for name in conditioned.relevant(asked):
         table = tables[name]
         if len(table.variable.states) == 1 and name not in kept:
             positions[name] = 0
@@ -138,14 +140,17 @@ def _linked(factors: Sequence[Factor], kept: Collection[Axis], options: Options)
 
 
 def weigh(
-    situation: Situation, variables: Sequence[Variable], ring: Ring, up_to_scale: bool = False
+    conditioned: ConditionedModel,
+    variables: Sequence[Variable],
+    ring: Ring,
+    up_to_scale: bool = False,
 ) -> Weights:
     """The weight of each assignment to `variables`.
 
     With `up_to_scale`, a part that is cut off from them only has to be shown not to weigh 0.
     """
-    encoding, options = SignedEncoding(ring), situation.options
-    built = factors_of(situation, variables, encoding)
+    encoding, options = SignedEncoding(ring), conditioned.options
+    built = factors_of(conditioned, variables, encoding)
     names = [variable.name for variable in variables]
     if up_to_scale and isinstance(ring, Integers) and not encoding.helpers:
         result, apart = eliminate(built.factors, names, ring, options, True).along(names), 1

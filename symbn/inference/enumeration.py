@@ -8,8 +8,8 @@ import numpy as np
 from symbn import limits
 from symbn.algebra.rings import Element, Integers, Ring
 from symbn.errors import TooLarge
+from symbn.inference.conditioned import Best, ConditionedModel, Weights
 from symbn.inference.memory import count_text
-from symbn.inference.situation import Best, Situation, Weights
 from symbn.model.events import holds
 from symbn.model.joint import Joint
 from symbn.model.network import Network
@@ -58,15 +58,15 @@ def _joint_worlds(joint: Joint, ring: Ring) -> tuple[list[tuple[_World, Element]
 
 
 def _totals(
-    situation: Situation, variables: Sequence[Variable], ring: Ring
+    conditioned: ConditionedModel, variables: Sequence[Variable], ring: Ring
 ) -> tuple[dict[tuple[int, ...], Element], Element]:
-    model = situation.model
+    model = conditioned.model
     if isinstance(model, Joint):
         worlds, denominator = _joint_worlds(model, ring)
     else:
-        worlds, denominator = _network_worlds(model, situation.relevant(variables), ring)
+        worlds, denominator = _network_worlds(model, conditioned.relevant(variables), ring)
     weightings = []
-    for weighting in situation.weightings:
+    for weighting in conditioned.weightings:
         scaled, scale = ring.scaled([*weighting.weights, weighting.rest])
         weightings.append((weighting.events, scaled))
         denominator *= scale
@@ -77,26 +77,29 @@ def _totals(
 
     totals: dict[tuple[int, ...], Element] = {}
     for world, weight in worlds:
-        if all(holds(event, world) for event in situation.events):
+        if all(holds(event, world) for event in conditioned.events):
             place = tuple(world[variable.name] for variable in variables)
             totals[place] = totals.get(place, 0) + weight * math.prod(multipliers(world))
     return totals, denominator
 
 
 def weigh(
-    situation: Situation, variables: Sequence[Variable], ring: Ring, up_to_scale: bool = False
+    conditioned: ConditionedModel,
+    variables: Sequence[Variable],
+    ring: Ring,
+    up_to_scale: bool = False,
 ) -> Weights:
     """As `elimination.weigh`."""
-    totals, denominator = _totals(situation, variables, ring)
+    totals, denominator = _totals(conditioned, variables, ring)
     cells = np.zeros([variable.size for variable in variables], dtype=object)
     for place, total in totals.items():
         cells[place] = total
     return Weights(cells, denominator)
 
 
-def maximise(situation: Situation, targets: Sequence[Variable]) -> Best:
+def maximise(conditioned: ConditionedModel, targets: Sequence[Variable]) -> Best:
     """As `maximisation.maximise`."""
-    totals, denominator = _totals(situation, targets, Integers())
+    totals, denominator = _totals(conditioned, targets, Integers())
     top = max(totals.values(), default=0)
     tied = sorted(place for place, total in totals.items() if total == top)
     assignments = [

@@ -10,7 +10,7 @@ from symbn.algebra.rings import Integers
 from symbn.errors import TooLarge, Undecided
 from symbn.inference import enumeration, maximisation
 from symbn.inference.conditional import Conditional, assignments, enumerates, impossible, weigh
-from symbn.inference.situation import Situation
+from symbn.inference.conditioned import ConditionedModel
 from symbn.model.events import event_text, literals
 from symbn.model.variable import Variable
 
@@ -27,21 +27,21 @@ class Explanation:
 
 
 def most_probable(
-    situation: Situation, targets: Sequence[Variable] | None, region: Callable[[], Region]
+    conditioned: ConditionedModel, targets: Sequence[Variable] | None, region: Callable[[], Region]
 ) -> Explanation:
     """Over `targets`, or over all variables. Those that are observed or set are left out."""
-    observed = situation.observed
-    every = situation.model.variables if targets is None else dict.fromkeys(targets)
+    observed = conditioned.observed
+    every = conditioned.model.variables if targets is None else dict.fromkeys(targets)
     free = [variable for variable in every if variable not in observed]
-    ring = situation.ring(free)
+    ring = conditioned.ring(free)
     if not isinstance(ring, Integers):
-        return _by_comparison(situation, free, region())
-    evidence = weigh(situation, (), ring)
+        return _by_comparison(conditioned, free, region())
+    evidence = weigh(conditioned, (), ring)
     total = evidence.cells.item() * evidence.apart
     if total == 0:
-        raise impossible(situation)
-    engine = enumeration.maximise if enumerates(situation) else maximisation.maximise
-    best = engine(situation, free)
+        raise impossible(conditioned)
+    engine = enumeration.maximise if enumerates(conditioned) else maximisation.maximise
+    best = engine(conditioned, free)
     return Explanation(
         ring.ratio(best.top * evidence.denominator, best.denominator * total),
         best.ties,
@@ -49,7 +49,9 @@ def most_probable(
     )
 
 
-def _by_comparison(situation: Situation, targets: list[Variable], region: Region) -> Explanation:
+def _by_comparison(
+    conditioned: ConditionedModel, targets: list[Variable], region: Region
+) -> Explanation:
     """With symbols, an assignment is best only if no valid values let another beat it."""
     rows = list(assignments(targets, "a comparison of closed forms"))
     if len(rows) > _MOST_SYMBOLIC_ROWS:
@@ -57,7 +59,7 @@ def _by_comparison(situation: Situation, targets: list[Variable], region: Region
             f"with symbols, the best of at most {_MOST_SYMBOLIC_ROWS:,} assignments can be found, "
             f"and here there are {len(rows):,}. Give the symbols values with 'where'."
         )
-    posterior = Conditional(situation, targets=targets)
+    posterior = Conditional(conditioned, targets=targets)
     posterior(rows[0])
     ring = posterior.ring
     weights = weigh(posterior.essential, targets, ring)

@@ -6,11 +6,11 @@ from typing import TypeAlias
 from symbn.algebra.numbers import ONE, ZERO, Value, ratio
 from symbn.algebra.rings import Cells, Integers
 from symbn.inference.conditional import enumerates, impossible
+from symbn.inference.conditioned import ConditionedModel
 from symbn.inference.elimination import factors_of
 from symbn.inference.plan import Axis
 from symbn.inference.propagation import Propagation
 from symbn.inference.sentences import SignedEncoding
-from symbn.inference.situation import Situation
 from symbn.model.network import Network
 from symbn.model.variable import Variable
 
@@ -22,21 +22,21 @@ WORTH_SPLITTING = 10_000
 _DETOUR = 1.8
 
 
-def _leaves(situation: Situation, variables: Sequence[Variable]) -> list[Variable]:
+def _leaves(conditioned: ConditionedModel, variables: Sequence[Variable]) -> list[Variable]:
     """The fewest of these variables that, with the evidence, have all the others as ancestors."""
-    assert isinstance(situation.model, Network)
-    dag = situation.model.dag
+    assert isinstance(conditioned.model, Network)
+    dag = conditioned.model.dag
     above = [parent for variable in variables for parent in dag.parents[variable.name]]
-    covered = dag.with_ancestors([*above, *(v.name for v in situation.mentioned())])
+    covered = dag.with_ancestors([*above, *(v.name for v in conditioned.mentioned())])
     return [variable for variable in variables if variable.name not in covered]
 
 
-def _runs(situation: Situation, leaves: Sequence[Variable]) -> Iterator[Propagation]:
+def _runs(conditioned: ConditionedModel, leaves: Sequence[Variable]) -> Iterator[Propagation]:
     """A leaf links its parents, so a run for fewer leaves can be narrower by far."""
 
     def drafted(some: Sequence[Variable]) -> Propagation:
-        built = factors_of(situation, some, SignedEncoding(Integers()))
-        return Propagation(built.factors, situation.options)
+        built = factors_of(conditioned, some, SignedEncoding(Integers()))
+        return Propagation(built.factors, conditioned.options)
 
     pending = [(leaves, drafted(leaves))]
     while pending:
@@ -49,20 +49,20 @@ def _runs(situation: Situation, leaves: Sequence[Variable]) -> Iterator[Propagat
         yield whole
 
 
-def propagates(situation: Situation, variables: Sequence[Variable]) -> bool:
+def propagates(conditioned: ConditionedModel, variables: Sequence[Variable]) -> bool:
     """A closed form takes far longer to write than to find, so it gains nothing from sharing."""
-    return not enumerates(situation) and isinstance(situation.ring(variables), Integers)
+    return not enumerates(conditioned) and isinstance(conditioned.ring(variables), Integers)
 
 
-def propagated(situation: Situation, variables: Sequence[Variable]) -> Marginals:
-    settled = {v: v.states[0] for v in variables if v.size == 1} | situation.observed
+def propagated(conditioned: ConditionedModel, variables: Sequence[Variable]) -> Marginals:
+    settled = {v: v.states[0] for v in variables if v.size == 1} | conditioned.observed
     weights: dict[Axis, Cells] = {}
-    for run in _runs(situation, _leaves(situation, [v for v in variables if v not in settled])):
+    for run in _runs(conditioned, _leaves(conditioned, [v for v in variables if v not in settled])):
         if (own := run.run()) is None:
-            raise impossible(situation)
+            raise impossible(conditioned)
         weights |= own
     found = {}
-    for variable in situation.options.progress.over(variables, "reducing"):
+    for variable in conditioned.options.progress.over(variables, "reducing"):
         if variable in settled:
             values = [ONE if state == settled[variable] else ZERO for state in variable.states]
         else:

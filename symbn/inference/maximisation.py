@@ -8,12 +8,12 @@ import numpy as np
 
 from symbn import limits
 from symbn.algebra.rings import Cells, Integers
+from symbn.inference.conditioned import Best, ConditionedModel
 from symbn.inference.elimination import balanced_product, factors_of
 from symbn.inference.factor import Factor, contract, product
 from symbn.inference.plan import Axis, Scope
 from symbn.inference.planning import Draft
 from symbn.inference.sentences import GateEncoding
-from symbn.inference.situation import Best, Situation
 from symbn.model.network import Network
 from symbn.model.variable import Variable
 
@@ -45,22 +45,22 @@ def _trace_back(choices: list[_Choice]) -> Iterator[dict[Axis, int]]:
         chosen[choices[-len(untried)].variable] = untried[-1].pop(0)
 
 
-def maximise(situation: Situation, targets: Sequence[Variable]) -> Best:
+def maximise(conditioned: ConditionedModel, targets: Sequence[Variable]) -> Best:
     """Sum out all other variables, then maximise out the targets. All entries are fractions."""
-    assert isinstance(situation.model, Network)
+    assert isinstance(conditioned.model, Network)
     ring = Integers()
-    encoding = GateEncoding(ring, situation.model.dag.rank)
-    built = factors_of(situation, targets, encoding)
+    encoding = GateEncoding(ring, conditioned.model.dag.rank)
+    built = factors_of(conditioned, targets, encoding)
     maximised: dict[Axis, None] = dict.fromkeys(target.name for target in targets)
-    settled = {*maximised, *(variable.name for variable in situation.observed)}
+    settled = {*maximised, *(variable.name for variable in conditioned.observed)}
     maximised |= {axis: None for axis, spoken in enumerate(encoding.helpers) if spoken <= settled}
     summed = {axis: None for f in built.factors for axis in f.scope if axis not in maximised}
-    plan = Draft(built.factors, [summed, maximised], situation.options).finished("products")
+    plan = Draft(built.factors, [summed, maximised], conditioned.options).finished("products")
 
     live = dict(enumerate(built.factors))
     ties: dict[int, Factor] = {}
     choices = []
-    for number, step in situation.options.progress.over(plan.numbered().items(), "maximising"):
+    for number, step in conditioned.options.progress.over(plan.numbered().items(), "maximising"):
         inputs = [live.pop(i) for i in step.inputs]
         if step.variable in summed:
             live[number] = contract(inputs, step.scope, ring)

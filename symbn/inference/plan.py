@@ -16,7 +16,7 @@ Stages: TypeAlias = Sequence[Collection[Axis]]
 """The axes to eliminate: all those of one stage before any of the next."""
 
 
-class Step(NamedTuple):
+class PlanStep(NamedTuple):
     """Multiply the factors `inputs` and remove `variable`; the result is the next new factor."""
 
     variable: Axis
@@ -31,7 +31,7 @@ class Plan:
     """Factors are numbered: first those `given`, then one for each step."""
 
     given: int
-    steps: tuple[Step, ...]
+    steps: tuple[PlanStep, ...]
     remaining: tuple[int, ...]
     """The factors that no step uses. Their product is the result."""
 
@@ -43,16 +43,16 @@ class Plan:
     def largest(self) -> int:
         return max((step.cells for step in self.steps), default=1)
 
-    def numbered(self) -> dict[int, Step]:
+    def numbered(self) -> dict[int, PlanStep]:
         """Each step, by the number of its result."""
         return dict(enumerate(self.steps, self.given))
 
-    def fused(self) -> dict[int, Step]:
+    def fused(self) -> dict[int, PlanStep]:
         """As `numbered`, but a step that only sums the result of another is made part of it."""
-        steps: dict[int, Step] = {}
+        steps: dict[int, PlanStep] = {}
         for number, step in enumerate(self.steps, self.given):
             if len(step.inputs) == 1 and (first := steps.pop(step.inputs[0], None)):
-                step = Step(first.variable, first.inputs, step.scope, first.cells)
+                step = PlanStep(first.variable, first.inputs, step.scope, first.cells)
             steps[number] = step
         return steps
 
@@ -72,7 +72,7 @@ def follow(scopes: Sequence[Scope], sizes: Mapping[Axis, int], order: Iterable[A
         del joined[variable]
         buckets[min(map(turn, joined)) if joined else last].append(len(scopes))
         scopes.append(tuple(joined))
-        steps.append(Step(variable, tuple(inputs), scopes[-1], cells))
+        steps.append(PlanStep(variable, tuple(inputs), scopes[-1], cells))
     return Plan(given, tuple(steps), tuple(buckets[last]))
 
 

@@ -4,12 +4,12 @@ from collections.abc import Collection, Sequence
 
 from flint import fmpz_mpoly
 
+from symbn.inference.conditioned import Options
 from symbn.inference.factor import Factor, sizes_of
 from symbn.inference.memory import Holding, check_memory, peak_bytes
 from symbn.inference.ordering import MIN_SIZE
 from symbn.inference.plan import Axis, Plan, Stages, greedy_plans
 from symbn.inference.search import Shapes, improved
-from symbn.inference.situation import Options
 
 # Products for each factor, past which a better plan is looked for.
 DEAR = 500

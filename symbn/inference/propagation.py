@@ -11,10 +11,10 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 import numpy as np
 
 from symbn.algebra.rings import Cells, Integers, cells
+from symbn.inference.conditioned import Options
 from symbn.inference.factor import Factor, contract, sizes_of
-from symbn.inference.plan import Axis, Step
+from symbn.inference.plan import Axis, PlanStep
 from symbn.inference.planning import Draft
-from symbn.inference.situation import Options
 from symbn.inference.support import WORTH_NARROWING, live_states, only
 
 _RING = Integers()
@@ -42,7 +42,7 @@ def _complements(
     outside: list[Factor],
     inside: Sequence[int],
     made: Mapping[int, Factor],
-    steps: Mapping[int, Step],
+    steps: Mapping[int, PlanStep],
 ) -> Iterator[tuple[int, Factor]]:
     """For each result `inside`, the product of all else. In halves: there may be thousands."""
     if len(inside) == 1:
@@ -56,7 +56,7 @@ def _complements(
 
 
 def _two_passes(
-    factors: Sequence[Factor], steps: dict[int, Step], options: Options
+    factors: Sequence[Factor], steps: dict[int, PlanStep], options: Options
 ) -> dict[Axis, Cells] | None:
     made, sizes = dict(enumerate(factors)), sizes_of(factors)
     smallest: dict[Axis, int] = {}

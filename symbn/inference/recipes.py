@@ -11,11 +11,11 @@ import numpy as np
 
 from symbn.algebra.rings import Cells, Integers
 from symbn.errors import TooLarge
+from symbn.inference.conditioned import ConditionedModel, Options, Weights
 from symbn.inference.elimination import balanced_product, draft_for, in_python, split
 from symbn.inference.factor import Factor, contract
 from symbn.inference.memory import bytes_of
-from symbn.inference.plan import Axis, Plan, Scope, Step
-from symbn.inference.situation import Options, Situation, Weights
+from symbn.inference.plan import Axis, Plan, PlanStep, Scope
 from symbn.inference.support import WORTH_NARROWING, narrowed
 from symbn.model.network import Network
 from symbn.model.variable import Variable
@@ -50,7 +50,7 @@ class _Recipe:
     def __init__(self, tables: Sequence[Factor], observed: Scope, kept: Scope, plan: Plan) -> None:
         self._tables, self._kept = tables, kept
         last = plan.given + len(plan.steps)
-        self._steps = plan.fused() | {last: Step(None, plan.remaining, kept, 1)}
+        self._steps = plan.fused() | {last: PlanStep(None, plan.remaining, kept, 1)}
         places = {axis: place for place, axis in enumerate(observed)}
         self._reads = {i: {places[a] for a in t.scope if a in places} for i, t in enumerate(tables)}
         for number, step in self._steps.items():
@@ -84,14 +84,14 @@ class Recipes:
         self._recipes: dict[object, tuple[_Recipe, int] | None] = {}
 
     def __call__(
-        self, situation: Situation, variables: Sequence[Variable], up_to_scale: bool
+        self, conditioned: ConditionedModel, variables: Sequence[Variable], up_to_scale: bool
     ) -> Weights | None:
-        if situation.model is not self._network or situation.weightings:
+        if conditioned.model is not self._network or conditioned.weightings:
             return None
-        states = sorted((v.name, v.index(state)) for v, state in situation.observed.items())
+        states = sorted((v.name, v.index(state)) for v, state in conditioned.observed.items())
         positions: dict[Axis, int] = dict(states)
         kept = tuple(variable.name for variable in variables)
-        if len(positions) < len(situation.events) or not positions.keys().isdisjoint(kept):
+        if len(positions) < len(conditioned.events) or not positions.keys().isdisjoint(kept):
             return None
         key = kept, tuple(positions), up_to_scale
         try:
@@ -99,25 +99,25 @@ class Recipes:
         except KeyError:
             if len(self._recipes) >= MOST_RECIPES:
                 self._recipes = {}
-            found = self._recipes[key] = self._new(situation, variables, positions, up_to_scale)
+            found = self._recipes[key] = self._new(conditioned, variables, positions, up_to_scale)
         if found is None:
             return None
-        weights = found[0].run(positions, self._results, situation.options)
+        weights = found[0].run(positions, self._results, conditioned.options)
         return Weights(in_python(weights), found[1])
 
     def _new(
         self,
-        situation: Situation,
+        conditioned: ConditionedModel,
         variables: Sequence[Variable],
         positions: Mapping[Axis, int],
         up_to_scale: bool,
     ) -> tuple[_Recipe, int] | None:
         """With its denominator. None where plain elimination does better."""
-        own = [self._network.tables[name] for name in situation.relevant(variables)]
+        own = [self._network.tables[name] for name in conditioned.relevant(variables)]
         if any(variable.size == 1 for table in own for variable in table.family):
             return None
         tables = [Factor(tuple(v.name for v in t.family), cast(Cells, t.numerators)) for t in own]
-        kept, options = tuple(variable.name for variable in variables), situation.options
+        kept, options = tuple(variable.name for variable in variables), conditioned.options
         sliced = [table.restricted(positions) for table in tables]
         if up_to_scale:
             # Of the part that is cut off, only the zeros matter.

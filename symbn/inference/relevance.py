@@ -14,7 +14,7 @@ import sympy
 
 from symbn.algebra.numbers import ONE, ZERO, Value
 from symbn.algebra.simplify import is_zero
-from symbn.inference.situation import Situation, Weighting
+from symbn.inference.conditioned import ConditionedModel, Weighting
 from symbn.model.events import Is, variables_of
 from symbn.model.network import Network
 from symbn.model.table import Table
@@ -51,13 +51,13 @@ def _linked(start: set[Variable], scopes: list[set[Variable]]) -> set[Variable]:
 
 
 def without_cut_off(
-    situation: Situation, asked: Sequence[Variable], known: Sequence[Variable]
-) -> Situation | None:
+    conditioned: ConditionedModel, asked: Sequence[Variable], known: Sequence[Variable]
+) -> ConditionedModel | None:
     """A situation with the same P(asked | known) wherever that is defined, if one is called for."""
-    assert isinstance(situation.model, Network)
-    tables = [situation.model.tables[name] for name in situation.relevant([*asked, *known])]
-    fixed = {*situation.observed, *known}
-    groups = [(event,) for event in situation.events] + [w.events for w in situation.weightings]
+    assert isinstance(conditioned.model, Network)
+    tables = [conditioned.model.tables[name] for name in conditioned.relevant([*asked, *known])]
+    fixed = {*conditioned.observed, *known}
+    groups = [(event,) for event in conditioned.events] + [w.events for w in conditioned.weightings]
     scopes = [table.family for table in tables] + [variables_of(*group) for group in groups]
     linked = _linked(set(asked) - fixed, [set(scope) - fixed for scope in scopes])
     apart = [table for table in tables if linked.isdisjoint(table.family)]
@@ -65,17 +65,17 @@ def without_cut_off(
         return None
     kept = [table for table in tables if not linked.isdisjoint(table.family)]
     kept += (Table.of_weights(t.variable, (), np.ones(t.variable.size, dtype=int)) for t in apart)
-    return Situation(
+    return ConditionedModel(
         Network(kept),
-        situation.options,
-        tuple(e for e in situation.events if isinstance(e, Is) or linked & {*variables_of(e)}),
-        tuple(w for w in situation.weightings if linked & {*variables_of(*w.events)}),
+        conditioned.options,
+        tuple(e for e in conditioned.events if isinstance(e, Is) or linked & {*variables_of(e)}),
+        tuple(w for w in conditioned.weightings if linked & {*variables_of(*w.events)}),
     )
 
 
-def support(situation: Situation, about: Sequence[Variable]) -> Situation:
+def support(conditioned: ConditionedModel, about: Sequence[Variable]) -> ConditionedModel:
     """A situation without symbols, in which the same worlds are possible."""
-    assert isinstance(situation.model, Network)
+    assert isinstance(conditioned.model, Network)
 
     def flag(value: Value) -> Value:
         return ZERO if is_zero(value) else ONE
@@ -87,10 +87,12 @@ def support(situation: Situation, about: Sequence[Variable]) -> Situation:
         return Table.of_weights(table.variable, table.parents, weights)
 
     return replace(
-        situation,
-        model=Network(flags(situation.model.tables[name]) for name in situation.relevant(about)),
+        conditioned,
+        model=Network(
+            flags(conditioned.model.tables[name]) for name in conditioned.relevant(about)
+        ),
         weightings=tuple(
             Weighting(w.events, tuple(map(flag, w.weights)), flag(w.rest))
-            for w in situation.weightings
+            for w in conditioned.weightings
         ),
     )

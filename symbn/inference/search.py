@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from symbn.algebra.matrices import FLINT_ENTRY, product_time
 from symbn.inference import ordering
-from symbn.inference.plan import Axis, Plan, Scope, Stages, Step, greedy_plans
+from symbn.inference.plan import Axis, Plan, PlanStep, Scope, Stages, greedy_plans
 
 # Nanoseconds of running the plan, for each axis, that justify one more try.
 TRY = 500_000
@@ -32,7 +32,7 @@ class Extent(NamedTuple):
 
 
 def extents(
-    steps: Mapping[int, Step], shapes: Shapes
+    steps: Mapping[int, PlanStep], shapes: Shapes
 ) -> Iterator[tuple[int, Extent, Extent, Extent]]:
     """For each step its number, the product of its smaller inputs, the largest, and the result."""
     scopes, size = dict(enumerate(shapes.scopes)), shapes.sizes.__getitem__

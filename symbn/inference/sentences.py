@@ -13,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from symbn.algebra.rings import Cells, Element, Ring, cells
+from symbn.inference.conditioned import Weighting
 from symbn.inference.factor import Factor
 from symbn.inference.plan import Axis
-from symbn.inference.situation import Weighting
 from symbn.model.events import Compound, Event, Not, holds, variables_of
 from symbn.model.variable import Variable
 

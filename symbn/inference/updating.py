@@ -12,7 +12,7 @@ from symbn.algebra.rings import Integers
 from symbn.algebra.simplify import complement, is_zero, reduced, sign_of_number
 from symbn.errors import ImpossibleEvidence, QuestionError
 from symbn.inference.conditional import Conditional, weigh
-from symbn.inference.situation import Options, Situation, Weighting
+from symbn.inference.conditioned import ConditionedModel, Options, Weighting
 from symbn.model.base import Model
 from symbn.model.events import Compound, Event, Is, Not, conjuncts, event_text, variables_of
 from symbn.model.evidence import Do, Given, Soft, events_in
@@ -63,7 +63,7 @@ def cut(model: Network | Joint, settings: dict[Variable, str]) -> Network | Join
 def is_satisfiable(event: Event) -> bool:
     """Whether the event holds in any world at all, whatever the model."""
     uniform = [Table.of_weights(v, (), np.ones(v.size, dtype=int)) for v in variables_of(event)]
-    weights = weigh(Situation(Network(uniform), Options()).observing(event), (), Integers())
+    weights = weigh(ConditionedModel(Network(uniform), Options()).observing(event), (), Integers())
     return bool(weights.cells.item() * weights.apart != 0)
 
 
@@ -110,7 +110,7 @@ def rest_of(soft: Soft) -> Event:
     return Not(Compound("or", soft.events))
 
 
-def _jeffrey(situation: Situation, soft: Soft, nonzero: list[Value]) -> Weighting:
+def _jeffrey(conditioned: ConditionedModel, soft: Soft, nonzero: list[Value]) -> Weighting:
     """Each event is weighted by its new probability over its present one."""
     left = complement(soft.weights)
     total = number_label(reduced(sympy.Add(*soft.weights)))
@@ -126,7 +126,7 @@ def _jeffrey(situation: Situation, soft: Soft, nonzero: list[Value]) -> Weightin
         if is_zero(new):
             weights.append(ZERO)
             continue
-        conditional = Conditional(situation, event)
+        conditional = Conditional(conditioned, event)
         old = conditional({})
         if old == 0:
             raise ImpossibleEvidence(
@@ -138,27 +138,27 @@ def _jeffrey(situation: Situation, soft: Soft, nonzero: list[Value]) -> Weightin
     return Weighting(soft.events, tuple(weights[:-1]), weights[-1])
 
 
-def situate(
+def condition_on(
     model: Model, given: Given, about: Iterable[Variable], options: Options
-) -> tuple[Situation, list[Value]]:
+) -> tuple[ConditionedModel, list[Value]]:
     """The situation for a question `about` some variables, and what must not be 0 for it."""
     static = static_model(model, (*about, *variables_of(*events_in(given))))
     settings = interventions(given)
     set_events = tuple(Is(variable, state) for variable, state in settings.items())
-    situation = Situation(cut(static, settings), options, set_events)
+    conditioned = ConditionedModel(cut(static, settings), options, set_events)
     _check_symbols(model, given)
     nonzero: list[Value] = []
     observed: list[Event] = []
     for item in given:
         if isinstance(item, Soft):
             check_cases(item)
-            situation = situation.observing(Compound("and", tuple(observed)))
+            conditioned = conditioned.observing(Compound("and", tuple(observed)))
             observed.clear()
             if item.kind == "jeffrey":
-                weighting = _jeffrey(situation, item, nonzero)
+                weighting = _jeffrey(conditioned, item, nonzero)
             else:
                 weighting = Weighting(item.events, item.weights, ONE)
-            situation = replace(situation, weightings=(*situation.weightings, weighting))
+            conditioned = replace(conditioned, weightings=(*conditioned.weightings, weighting))
         elif not isinstance(item, Do):
             observed.append(item)
-    return situation.observing(Compound("and", tuple(observed))), nonzero
+    return conditioned.observing(Compound("and", tuple(observed))), nonzero

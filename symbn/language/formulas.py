@@ -4,10 +4,10 @@ import sympy
 
 from symbn.algebra.arithmetic import FUNCTIONS
 from symbn.algebra.numbers import Value, read_number
-from symbn.derivation import expressions as ex
-from symbn.derivation.calculator import Calculator
 from symbn.errors import ParseError, located, suggestion
 from symbn.language.syntax import Node
+from symbn.working import expressions as ex
+from symbn.working.calculator import Calculator
 
 
 def _multiplied(factors: list[ex.Expression]) -> ex.Expression:

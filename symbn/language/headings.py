@@ -20,7 +20,7 @@ _COLUMN = re.compile(
 )
 
 
-class Layout(NamedTuple):
+class ColumnLayout(NamedTuple):
     """How the rows of a table are to be read."""
 
     rows: list[Place]
@@ -76,16 +76,16 @@ def _heading(
     return named, rest, list(_COLUMN.finditer(masked(rest.text[: rest.end]), rest.start))
 
 
-def of_worlds(rows: list[Place], variables: Sequence[Variable]) -> Layout:
+def of_worlds(rows: list[Place], variables: Sequence[Variable]) -> ColumnLayout:
     """For rows that each have one probability. `A B .3` is no heading, but a world."""
     if rows and (heading := _heading(rows[0], variables)):
         named, _, columns = heading
         if all(column["call"] or column["plain"] for column in columns):
-            return Layout(rows[1:], named, [])
-    return Layout(rows, list(variables), [])
+            return ColumnLayout(rows[1:], named, [])
+    return ColumnLayout(rows, list(variables), [])
 
 
-def of_table(rows: list[Place], parents: Sequence[Variable], child: Variable) -> Layout:
+def of_table(rows: list[Place], parents: Sequence[Variable], child: Variable) -> ColumnLayout:
     by_entry = of_worlds(rows, [*parents, child])
     # With nothing after it, `A B` may also head a column with the probability of B.
     width = len(parents) + 2
@@ -96,5 +96,5 @@ def of_table(rows: list[Place], parents: Sequence[Variable], child: Variable) ->
         states = _states(child, rest, columns) if columns else []
         is_root_row = len(rows) == 2 and not any(column[0].isdigit() for column in columns)
         if states is not None and (parents or is_root_row):
-            return Layout(rows[1:], named, states)
-    return Layout(rows, list(parents), [])
+            return ColumnLayout(rows[1:], named, states)
+    return ColumnLayout(rows, list(parents), [])

@@ -33,7 +33,7 @@ _CHOICE = re.compile(r"\(?[a-z]\) ", re.IGNORECASE)
 
 
 @dataclass(slots=True)
-class Line:
+class ModelLine:
     """`place` covers the line without its indentation and comment.
 
     In `ask Q1 "How likely is rain?": P(Rain) [2 points]` it covers just the question.
@@ -76,10 +76,10 @@ def _kind(code: str, in_table: bool, indented: bool) -> Kind | None:
     return None if in_table else "other"
 
 
-def _request(kind: Kind, line: Place, code: str) -> Line:
+def _request(kind: Kind, line: Place, code: str) -> ModelLine:
     """`code` is the masked line."""
     start, end = len(code) - len(code[line.start + len(kind) :].lstrip()), len(code)
-    request = Line(kind, line)
+    request = ModelLine(kind, line)
     if caption := _CAPTION.match(code, start):
         request.label, start = caption["label"].strip(), caption.end()
         if caption["wording"]:
@@ -90,10 +90,10 @@ def _request(kind: Kind, line: Place, code: str) -> Line:
     return request
 
 
-def sorted_lines(text: str, source: str) -> Iterator[Line]:
+def sorted_lines(text: str, source: str) -> Iterator[ModelLine]:
     """Each line with something on it; a table comes with its rows, a question with its choices."""
-    table: Line | None = None
-    asked: Line | None = None
+    table: ModelLine | None = None
+    asked: ModelLine | None = None
     for number, raw in enumerate(re.split(r"\r\n|\r|\n", text), 1):
         if not raw:
             continue
@@ -118,7 +118,7 @@ def sorted_lines(text: str, source: str) -> Iterator[Line]:
         line = (
             _request(kind, place, code)
             if kind in ("ask", "check")
-            else Line(kind or "other", place)
+            else ModelLine(kind or "other", place)
         )
         table, asked = (line if kind == waiting else None for waiting in ("table", "ask"))
         if kind not in ("table", "ask"):

@@ -12,7 +12,7 @@ from symbn.language import headings, table_rows
 from symbn.language.drafts import JointDraft, TableDraft
 from symbn.language.fields import declared_states, entries
 from symbn.language.formulas import Formulas
-from symbn.language.lines import Line, masked, sorted_lines
+from symbn.language.lines import ModelLine, masked, sorted_lines
 from symbn.language.questions import function_name
 from symbn.language.roster import Roster, lead, offering_states, shifted
 from symbn.language.sentences import Sentences
@@ -39,8 +39,8 @@ class Document:
     """`requests` are the `ask` and `check` lines. They are read only when they are answered."""
 
     model: Model
-    requests: tuple[Line, ...] = ()
-    ranges: tuple[Line, ...] = ()
+    requests: tuple[ModelLine, ...] = ()
+    ranges: tuple[ModelLine, ...] = ()
     """Lines such as `p in 0.1..0.4`, which only exercises read."""
 
     def sheet_lines(self) -> list[str]:
@@ -54,7 +54,7 @@ class _Head(NamedTuple):
 
     targets: tuple[Node, ...]
     parents: tuple[Node, ...]
-    line: Line
+    line: ModelLine
     rest: Place
 
 
@@ -65,7 +65,7 @@ def _parse(place: Place) -> Node:
     return parse(place, is_function)
 
 
-def _head(line: Line) -> _Head:
+def _head(line: ModelLine) -> _Head:
     place, depth = line.place, 0
     mask = masked(place.text[: place.end])
     end = place.end
@@ -105,7 +105,7 @@ def _subject(node: Node) -> Node:
     return node
 
 
-def _graph(line: Line) -> Iterator[tuple[Node, Node | None]]:
+def _graph(line: ModelLine) -> Iterator[tuple[Node, Node | None]]:
     """Each node that the line names, by itself or with a parent."""
     parsed = _parse(line.place)
     for item in (item for section in parsed.children for item in section.children):
@@ -124,7 +124,7 @@ def _as_joint(root: Table) -> Joint:
 
 
 class _Builder:
-    def __init__(self, lines: list[Line]) -> None:
+    def __init__(self, lines: list[ModelLine]) -> None:
         self._roster = Roster()
         self._edges: dict[str, dict[str, Place]] = {}
         self._drafts: dict[str, TableDraft] = {}
@@ -175,7 +175,7 @@ class _Builder:
         for node in nodes:
             self._roster.declare(shifted(node.text, lead(node.text)), states, node.place)
 
-    def _draw(self, line: Line) -> Iterator[tuple[str, Place]]:
+    def _draw(self, line: ModelLine) -> Iterator[tuple[str, Place]]:
         for node, parent in _graph(line):
             name = shifted(node.text, lead(node.text))
             if parent is None:
@@ -184,7 +184,7 @@ class _Builder:
                 parents = self._edges.setdefault(name, {})
                 parents.setdefault(shifted(parent.text, lead(node.text)), node.place)
 
-    def _definition(self, line: Line) -> Node:
+    def _definition(self, line: ModelLine) -> Node:
         node = _parse(line.place).only()
         if node is None or node.signs != (":=",) or not node.children[0].is_name:
             raise ParseError("a definition looks like Either := A or B.", line.place)

@@ -37,7 +37,7 @@ _SPOKEN = r"(?i:and|or|given|knowing|condition(?:al|ed|ing) on)"
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class TypedStep:
     place: Place
     label: str
     """As typed, or empty."""
@@ -49,8 +49,8 @@ class Step:
 
 @dataclass(slots=True)
 class ProofFile:
-    goals: list[Step] = field(default_factory=list)
-    steps: list[Step] = field(default_factory=list)
+    goals: list[TypedStep] = field(default_factory=list)
+    steps: list[TypedStep] = field(default_factory=list)
     identities: dict[str, Identity] = field(default_factory=dict)
     """For Shannon's inequalities, by the label of their line."""
     skipped: list[int] = field(default_factory=list)
@@ -307,7 +307,7 @@ def _sort_rows(rows: list[_Row], variables: frozenset[str], proof: ProofFile) ->
         others = after.others + (before.others if is_reason else ())
         reason = Reason((rules | heading) - {GOAL}, references, others)
         steps = [
-            Step(at(row.place, *span), "", sets, reason, is_declared)
+            TypedStep(at(row.place, *span), "", sets, reason, is_declared)
             for span, sets in zip(row.spans, row.sets, strict=True)
         ]
         if is_goal:

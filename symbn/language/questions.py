@@ -12,7 +12,6 @@ import sympy
 
 from symbn.algebra.arithmetic import FUNCTIONS, substitute
 from symbn.algebra.numbers import Value
-from symbn.derivation import expressions as ex
 from symbn.errors import ParseError, Place, QuestionError, located
 from symbn.language import structure
 from symbn.language.big_sums import with_sums_as_calls
@@ -28,6 +27,7 @@ from symbn.model.evidence import Do, Evidence, Given, Soft
 from symbn.model.statement import Statement
 from symbn.model.temporal import TemporalModel
 from symbn.model.variable import Variable
+from symbn.working import expressions as ex
 
 _SOFT = ("jeffrey", "factor", "likelihood")
 _USAGE = {

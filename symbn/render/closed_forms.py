@@ -4,7 +4,7 @@ import sympy
 
 from symbn.algebra.numbers import Value
 from symbn.algebra.printing import ordered_terms
-from symbn.derivation import expressions as ex
+from symbn.working import expressions as ex
 
 
 def _product(factors: list[ex.Expression]) -> ex.Expression:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from symbn.derivation import expressions as ex
-from symbn.derivation import records as rec
 from symbn.render.notation import plain, question_text
+from symbn.working import expressions as ex
+from symbn.working import records as rec
 
 
 def _equation(left: ex.Expression, right: ex.Expression) -> dict[str, Any]:

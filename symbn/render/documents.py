@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from symbn.derivation.records import Block
 from symbn.render.data import as_data
 from symbn.render.dialect import Cast, Dialect
 from symbn.render.notation import plain
 from symbn.render.parts import groups, part_of
 from symbn.render.style import Style
 from symbn.render.text import TextPage
+from symbn.working.records import Block
 
 __all__ = ["as_data", "body", "document", "illustrated", "plain", "render"]
 

@@ -12,8 +12,6 @@ import sympy
 from symbn.algebra.numbers import Value
 from symbn.algebra.printing import abridged, decimal, integer_text
 from symbn.algebra.simplify import is_finite
-from symbn.derivation import expressions as ex
-from symbn.derivation import records as rec
 from symbn.model.events import Event
 from symbn.model.evidence import Do, Given, Soft
 from symbn.model.statement import Statement
@@ -24,6 +22,8 @@ from symbn.render.closed_forms import as_expression
 from symbn.render.events import Events
 from symbn.render.symbols import entry, symbol
 from symbn.render.values import value_text
+from symbn.working import expressions as ex
+from symbn.working import records as rec
 
 _RELATIONS = {"!=": "≠", "<=": "≤", ">=": "≥"}
 _LINKS = {"->": "→", "<-": "←", "--": "—"}

@@ -12,7 +12,7 @@ from symbn.render import boxes as bx
 from symbn.render.boxes import Box, Row
 from symbn.render.breaking import Ruler
 from symbn.render.mathml import mathml
-from symbn.render.parts import Bullets, Equation, Equations, Paragraph, Part, Proof, Table
+from symbn.render.parts import Bullets, Equations, LaidEquation, LaidTable, Paragraph, Part, Proof
 from symbn.render.tex_math import em_width
 
 # In ems: what fits on a phone, and what fits on the page. Only a fraction may be so wide.
@@ -67,7 +67,7 @@ def _step(formula: Box, reason: Row, kind: str = "step") -> str:
     return f'<div class="{kind}"><div class="formula">{_formula(formula, True)}</div>{rule}</div>'
 
 
-def _equation(equation: Equation) -> str:
+def _equation(equation: LaidEquation) -> str:
     reasons = [step.reason for step in equation.steps if step.reason.items]
     width, is_single = em_width(equation.whole), len(equation.steps) == 1
     is_short = width <= (_HALF_LINE * is_single if reasons else 2 * _HALF_LINE)
@@ -79,7 +79,7 @@ def _equation(equation: Equation) -> str:
     return "\n".join([f'<div class="block {kind}">', *lines, "</div>"])
 
 
-def _table(table: Table) -> str:
+def _table(table: LaidTable) -> str:
     headings = "".join(
         f'<th scope="col" colspan="{len(columns)}">{_running(heading)}</th>'
         for heading, columns in table.headings()
@@ -99,7 +99,7 @@ def _part(part: Part) -> str:
     match part:
         case Equations(equations):
             return "\n".join(map(_equation, equations))
-        case Table():
+        case LaidTable():
             return _table(part)
         case Paragraph(text, "heading"):
             return f'<h3 class="block heading">{_running(text)}</h3>'

@@ -7,8 +7,8 @@ from typing import TypeVar
 from symbn.render import boxes as bx
 from symbn.render.boxes import Box, Row
 from symbn.render.breaking import words
-from symbn.render.parts import Bullets, Equations, Paragraph, Part, Proof, Table
-from symbn.render.placing import Line, Page
+from symbn.render.parts import Bullets, Equations, LaidTable, Paragraph, Part, Proof
+from symbn.render.placing import Page, PlacedLine
 from symbn.render.style import Style
 from symbn.render.tex_math import RULER, TexMath, em_width
 from symbn.render.tex_text import tex_text
@@ -74,13 +74,13 @@ def _running(text: Row, most: float = _LONGEST_PIECE) -> str:
     return "".join(written)
 
 
-def _line(line: Line) -> str:
+def _line(line: PlacedLine) -> str:
     formula = _INDENTS[line.depth] + TexMath().write(line.formula).strip()
     formula = rf"\lefteqn{{{{}}{formula}}}" if line.overhangs else formula
     return f"& {formula} && {TexMath().write(line.reason)}".rstrip()
 
 
-def _alignment(lines: Sequence[Line]) -> str:
+def _alignment(lines: Sequence[PlacedLine]) -> str:
     """No page ends on a left side, and a little space parts one equation from the next."""
     ends = [
         r"\\[3pt]" if not after.depth else r"\\" if line.depth else r"\\*"
@@ -110,7 +110,7 @@ class LatexPage:
             case Equations():
                 batches = _batches(self._page.lines(part), _LINES_PER_ALIGNMENT)
                 return "\n".join(map(_alignment, batches))
-            case Table():
+            case LaidTable():
                 return self._table(part) + r"\medskip"
             case Proof():
                 return self._table(part.table()) + r"\medskip"
@@ -125,7 +125,7 @@ class LatexPage:
                 opening = r"{\parskip=0pt \begin{itemize}\itemsep=0pt \parskip=0pt"
                 return "\n".join([opening, *lines, r"\end{itemize}}"]) if items else ""
 
-    def _table(self, table: Table) -> str:
+    def _table(self, table: LaidTable) -> str:
         widths = self._page.columns(table)
         is_narrowed = [
             any(em_width(row[at]) > width for row in table.rows) for at, width in enumerate(widths)
@@ -149,7 +149,7 @@ class LatexPage:
             used += height
         return "\n\n".join(head + rows + foot for rows in tabulars)
 
-    def _header(self, table: Table, widths: Sequence[float]) -> str:
+    def _header(self, table: LaidTable, widths: Sequence[float]) -> str:
         if not table.has_header:
             return ""
         cells = []
@@ -180,7 +180,7 @@ def _cell(text: Row, width: float, is_narrowed: bool) -> str:
     return r"\raggedright " + _running(text, width)
 
 
-def _as_sentence(table: Table, row: Sequence[Row]) -> str:
+def _as_sentence(table: LaidTable, row: Sequence[Row]) -> str:
     """A row of a table that no page can hold."""
     return "; ".join(
         f"{_running(heading)}: " * bool(heading.items)

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterable
 from symbn.render import boxes as bx
 from symbn.render.boxes import EMPTY, Box, Row
 from symbn.render.linear import linear
-from symbn.render.parts import Bullets, Equations, Paragraph, Part, Proof, Table
-from symbn.render.placing import Line, Page
+from symbn.render.parts import Bullets, Equations, LaidTable, Paragraph, Part, Proof
+from symbn.render.placing import Page, PlacedLine
 from symbn.render.tex_math import RULER, TexMath
 
 _PAGE = Page(RULER, width=52, indent=1, gap=2, overhangs=False)
@@ -69,12 +69,12 @@ def _running(text: Row) -> str:
     return _LIST_MARK.sub(r"\1\\\2", written)
 
 
-def _line(line: Line) -> str:
+def _line(line: PlacedLine) -> str:
     reason = "" if line.reason == EMPTY else f" && {_tex(line.reason)}"
     return f"& {_INDENTS[line.depth]}{_tex(line.formula)}{reason}"
 
 
-def _table(table: Table) -> str:
+def _table(table: LaidTable) -> str:
     header, *rows = (
         [_running(cell).replace("\\|", "|").replace("|", "\\|") for cell in row]
         for row in (table.header, *table.rows)
@@ -94,7 +94,7 @@ def write(part: Part, as_text: Callable[[], str]) -> str:
                 return f"{_fence(text, 3)}text\n{text}\n{_fence(text, 3)}"
             lines = " \\cr\n".join(map(_line, _PAGE.lines(part)))
             return f"$$\n\\begin{{aligned}}\n{lines}\n\\end{{aligned}}\n$$"
-        case Table():
+        case LaidTable():
             return _table(part)
         case Proof(proved):
             return "\n".join(

@@ -3,12 +3,12 @@
 import math
 from contextlib import suppress
 
-from symbn.derivation.records import Block, remark
 from symbn.errors import SymbnError
 from symbn.model.base import Model
 from symbn.render.models import model_blocks, tables_of
 from symbn.render.notebook import cell_html
 from symbn.render.pictures import model_svg
+from symbn.working.records import Block, remark
 
 _MOST_NODES, _MOST_ENTRIES = 100, 2_000
 

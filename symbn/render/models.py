@@ -3,14 +3,14 @@
 import math
 from collections.abc import Iterable
 
-from symbn.derivation import expressions as ex
-from symbn.derivation import records as rec
 from symbn.model.base import Model
 from symbn.model.events import Is, Ranging, joined
 from symbn.model.joint import Joint
 from symbn.model.network import Network
 from symbn.model.table import Table, parent_states
 from symbn.model.temporal import TemporalModel
+from symbn.working import expressions as ex
+from symbn.working import records as rec
 
 _MOST_COLUMNS = 4
 

@@ -1,12 +1,12 @@
 """Questions and prose as one line of plain text, in a spelling that reads back."""
 
 from symbn.algebra.numbers import Value
-from symbn.derivation import expressions as ex
-from symbn.derivation.records import Text
 from symbn.model.evidence import Given
 from symbn.render.dialect import Dialect
 from symbn.render.formulas import Layout
 from symbn.render.linear import linear
+from symbn.working import expressions as ex
+from symbn.working.records import Text
 
 
 def plain(text: Text) -> str:

@@ -3,9 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from symbn.derivation import records as rec
 from symbn.render.documents import body
 from symbn.render.style import NotationName, Style
+from symbn.working import records as rec
 
 _MOST_ROWS = 200
 

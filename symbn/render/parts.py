@@ -5,24 +5,24 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal, NamedTuple, TypeAlias
 
-from symbn.derivation import expressions as ex
-from symbn.derivation import records as rec
 from symbn.render import boxes as bx
 from symbn.render.boxes import EMPTY, EQUALS, Box, Row
 from symbn.render.dialect import Dialect
 from symbn.render.formulas import Binding, Layout
-from symbn.render.outcome import Outcome
+from symbn.working import expressions as ex
+from symbn.working import records as rec
+from symbn.working.records import Outcome
 
 
-class Step(NamedTuple):
+class LaidStep(NamedTuple):
     formula: Row
     """Begins with its equals sign."""
     reason: Row
 
 
-class Equation(NamedTuple):
+class LaidEquation(NamedTuple):
     left: Box
-    steps: tuple[Step, ...]
+    steps: tuple[LaidStep, ...]
     kind: Literal["chain", "result", "definition"]
 
     @property
@@ -34,11 +34,11 @@ class Equation(NamedTuple):
 class Equations:
     """Neighbours, whose reasons stand in one column."""
 
-    equations: tuple[Equation, ...]
+    equations: tuple[LaidEquation, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class LaidTable:
     header: tuple[Row, ...]
     """A heading reaches over the empty ones after it."""
     rows: tuple[tuple[Row, ...], ...]
@@ -71,12 +71,12 @@ class Bullets:
 class Proof:
     lines: tuple[tuple[Row, Row], ...]
 
-    def table(self) -> Table:
+    def table(self) -> LaidTable:
         rows = ((Row((bx.prose(f"{n}."),)), *line) for n, line in enumerate(self.lines, 1))
-        return Table((EMPTY,) * 3, tuple(rows))
+        return LaidTable((EMPTY,) * 3, tuple(rows))
 
 
-Part: TypeAlias = Equations | Table | Paragraph | Bullets | Proof
+Part: TypeAlias = Equations | LaidTable | Paragraph | Bullets | Proof
 
 
 def reason_of(step: rec.Step) -> rec.Text:
@@ -101,7 +101,7 @@ def _decimal(layout: Layout, last: ex.Expression, shown: Sequence[Box]) -> tuple
     return () if is_decimal or (decimal and decimal[1] in shown) else decimal
 
 
-def _chain(chain: rec.Chain, dialect: Dialect) -> Equation:
+def _chain(chain: rec.Chain, dialect: Dialect) -> LaidEquation:
     layout, in_prose = Layout(dialect), Layout(dialect.flat())
     sides, reasons = [layout.formula(chain.left, Binding.SUM)], []
     for step in chain.steps:
@@ -109,29 +109,29 @@ def _chain(chain: rec.Chain, dialect: Dialect) -> Equation:
         if side != sides[-1] or reason.items:
             sides.append(side)
             reasons.append(reason)
-    steps = [Step(Row((EQUALS, s)), r) for s, r in zip(sides[1:], reasons, strict=True)]
+    steps = [LaidStep(Row((EQUALS, s)), r) for s, r in zip(sides[1:], reasons, strict=True)]
     last = chain.steps[-1].expression if chain.steps else chain.left
     ending = _decimal(layout, last, sides[-2:]) if chain.is_result else ()
     ending += (bx.prose(f" {chain.unit}"),) * bool(chain.unit)
     if ending:
-        formula, reason = steps.pop() if steps else Step(EMPTY, EMPTY)
-        steps.append(Step(Row((*formula.items, *ending)), reason))
-    return Equation(sides[0], tuple(steps), "result" if chain.is_result else "chain")
+        formula, reason = steps.pop() if steps else LaidStep(EMPTY, EMPTY)
+        steps.append(LaidStep(Row((*formula.items, *ending)), reason))
+    return LaidEquation(sides[0], tuple(steps), "result" if chain.is_result else "chain")
 
 
-def _definition(definition: rec.Definition, dialect: Dialect) -> Equation:
+def _definition(definition: rec.Definition, dialect: Dialect) -> LaidEquation:
     dialect = dialect.binding(ex.free_variables(definition.name))
     layout = Layout(dialect)
     body = Row((EQUALS, layout.formula(definition.body, Binding.SUM)))
-    step = Step(body, Layout(dialect.flat()).spans(definition.remark))
-    return Equation(layout.formula(definition.name), (step,), "definition")
+    step = LaidStep(body, Layout(dialect.flat()).spans(definition.remark))
+    return LaidEquation(layout.formula(definition.name), (step,), "definition")
 
 
-def _table(header: list[Row], rows: list[list[Row]], is_result: bool = False) -> Table:
+def _table(header: list[Row], rows: list[list[Row]], is_result: bool = False) -> LaidTable:
     """Without its empty columns."""
     kept = [at for at, top in enumerate(header) if top.items or any(r[at].items for r in rows)]
     top, *rest = (tuple(cells[at] for at in kept) for cells in (header, *rows))
-    return Table(top, tuple(rest), is_result)
+    return LaidTable(top, tuple(rest), is_result)
 
 
 def _worked(layout: Layout, equal: Sequence[ex.Expression], is_result: bool) -> list[Row]:
@@ -145,7 +145,7 @@ def _worked(layout: Layout, equal: Sequence[ex.Expression], is_result: bool) -> 
     return [_cell(bx.between(EQUALS, sides[:-1])), _cell(EQUALS, sides[-1]), decimal]
 
 
-def _tabulation(table: rec.Tabulation, dialect: Dialect) -> Table:
+def _tabulation(table: rec.Tabulation, dialect: Dialect) -> LaidTable:
     layout = Layout(dialect.flat())
     header = [_cell(layout.name(variable.name)) for variable in table.variables]
     header += (h for column in table.columns for h in (_cell(layout.formula(column)), EMPTY, EMPTY))
@@ -160,7 +160,7 @@ def _tabulation(table: rec.Tabulation, dialect: Dialect) -> Table:
     return _table([*header, EMPTY], rows, table.is_result)
 
 
-def _grid(grid: rec.Grid, layout: Layout) -> Table:
+def _grid(grid: rec.Grid, layout: Layout) -> LaidTable:
     """The decimals of numbers get a column of their own."""
 
     def cells(text: rec.Text) -> tuple[Row, Row]:

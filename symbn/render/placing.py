@@ -8,13 +8,13 @@ from typing import NamedTuple
 from symbn.render import boxes as bx
 from symbn.render.boxes import EMPTY, Box, Row
 from symbn.render.breaking import Ruler
-from symbn.render.parts import Equation, Equations, Table
+from symbn.render.parts import Equations, LaidEquation, LaidTable
 
 _SHARE_OF_REASONS = 0.33
 """Of the page: what reasons may claim although formulas then have to break."""
 
 
-class Line(NamedTuple):
+class PlacedLine(NamedTuple):
     depth: int
     """0 for a left side, 1 for a step, 2 for the rest of a broken formula."""
     formula: Box
@@ -32,7 +32,7 @@ class Page:
     overhangs: bool = True
     """Whether a formula without a reason beside it may reach into the column of reasons."""
 
-    def lines(self, part: Equations) -> Iterator[Line]:
+    def lines(self, part: Equations) -> Iterator[PlacedLine]:
         measure = self.ruler.width
         steps = [step for equation in part.equations for step in equation.steps]
         reasons = max((measure(step.reason) for step in steps), default=0)
@@ -48,9 +48,9 @@ class Page:
                 if reason.items and overhangs[0] and bx.is_tall(formula):
                     notes.insert(0, EMPTY)
                 for at, (line, note) in enumerate(zip_longest(formulas, notes, fillvalue=EMPTY)):
-                    yield Line(2 if at else depth, line, note, any(overhangs[at : at + 1]))
+                    yield PlacedLine(2 if at else depth, line, note, any(overhangs[at : at + 1]))
 
-    def _equation(self, equation: Equation, beside: float) -> list[tuple[int, Box, Row]]:
+    def _equation(self, equation: LaidEquation, beside: float) -> list[tuple[int, Box, Row]]:
         """On one line if it is short, and else with each step on its own."""
         steps = equation.steps
         if not any(step.reason.items for step in steps):
@@ -73,7 +73,7 @@ class Page:
             return [formula]
         return self.ruler.lines(formula, room - 2 * self.indent)
 
-    def wanted(self, table: Table) -> list[float]:
+    def wanted(self, table: LaidTable) -> list[float]:
         """The widths of the columns on an endless page."""
         measure = self.ruler.width
         widths = [
@@ -84,7 +84,7 @@ class Page:
             widths[columns[-1]] += max(0, measure(heading) - spanned)
         return widths
 
-    def columns(self, table: Table) -> list[float]:
+    def columns(self, table: LaidTable) -> list[float]:
         """Their widths. If the page is too narrow, the widest columns share what the rest leave."""
         widths = self.wanted(table)
         return _shared(widths, self.width - self.indent - self.gap * (len(widths) - 1))

@@ -7,7 +7,7 @@ from symbn.render.boxes import Box
 from symbn.render.breaking import Ruler
 from symbn.render.columns import aligned, width
 from symbn.render.linear import linear
-from symbn.render.parts import Bullets, Equations, Paragraph, Part, Proof, Table
+from symbn.render.parts import Bullets, Equations, LaidTable, Paragraph, Part, Proof
 from symbn.render.placing import Page
 from symbn.render.style import Style
 
@@ -26,8 +26,8 @@ def _needs_gap(before: Part, part: Part) -> bool:
     if isinstance(part, Paragraph) and (part.indent or part.kind == "heading"):
         return not part.indent
     if isinstance(before, Equations):
-        return not (isinstance(part, Table) and before.equations[-1].kind == "definition")
-    return isinstance(before, Table | Proof)
+        return not (isinstance(part, LaidTable) and before.equations[-1].kind == "definition")
+    return isinstance(before, LaidTable | Proof)
 
 
 def _proof_lines(rows: list[list[str]]) -> Iterator[str]:
@@ -65,7 +65,7 @@ class TextPage:
         match part:
             case Equations():
                 yield from self._equations(part)
-            case Table():
+            case LaidTable():
                 yield from self._table(part)
             case Proof():
                 # Never broken, so that a proof can be read back.
@@ -89,7 +89,7 @@ class TextPage:
         column = max((cells for cells in widths if cells < self._width), default=0) + _REASON_GAP
         return (_padded(formula + "  ", column) + reason for formula, reason in lines)
 
-    def _table(self, table: Table) -> Iterator[str]:
+    def _table(self, table: LaidTable) -> Iterator[str]:
         shares = Page(self._ruler, self._width, indent=2, gap=2).columns(table)
         rooms = [max(share, _NARROWEST_COLUMN) for share in shares]
         rows = [list(map(self._wrapped, row, rooms)) for row in table.rows]

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, overload
 
-from symbn.derivation.records import Block
 from symbn.render.documents import as_data, render
 from symbn.render.notebook import Displayed
 from symbn.render.style import Format, Style
+from symbn.working.records import Block
 
 
 class Working(Sequence[Block], Displayed):

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from symbn.errors import QuestionError
 from symbn.graph.markov import dag_with
 from symbn.graph.separation import is_separated
-from symbn.inference.situation import Options, Situation
+from symbn.inference.conditioned import ConditionedModel, Options
 from symbn.model.joint import Joint
 from symbn.model.network import Network
 from symbn.model.statement import Statement
@@ -24,9 +24,9 @@ from symbn.proof.countermodels.catalogue import known_tables
 from symbn.proof.distribution.deciding import by_numbers
 from symbn.proof.kernel.tables import Distribution
 from symbn.proof.triples import Universe, names_in
-from symbn.questions.proving import tasks
-from symbn.questions.proving.writing import joint_of_weights
 from symbn.testing.strategies import check_entries, weight_rows
+from symbn.topics.independence.proving import tasks
+from symbn.topics.independence.working.proofs import joint_of_weights
 
 _MOST_FOR_PAIRS = 4
 
@@ -34,7 +34,7 @@ _MOST_FOR_PAIRS = 4
 def holds(model: Network | Joint, statement: tasks.StatementLike) -> bool:
     """Whether a statement is true of the model's numbers. Its graph is not consulted."""
     read = tasks.read_statement(statement, tasks.reader_for(model))
-    return by_numbers(Situation(model, Options()), read).holds
+    return by_numbers(ConditionedModel(model, Options()), read).holds
 
 
 def planted(

@@ -16,7 +16,7 @@ from symbn.model.statement import Statement
 from symbn.model.table import Table
 from symbn.model.variable import Variable
 from symbn.proof.kernel.tables import Distribution
-from symbn.questions.proving.writing import joint_of_weights
+from symbn.topics.independence.working.proofs import joint_of_weights
 
 MOST_ENTRIES = 2_048
 """Of one table. Hypothesis gives up on an example that takes many more draws."""

@@ -14,10 +14,10 @@ from typing import Any
 from pebble import ProcessExpired, ProcessPool
 
 from symbn import limits
+from symbn.asking.asking import guarded
 from symbn.errors import SymbnError, TooLarge
 from symbn.formats.files import instead_of_disk
 from symbn.inference.memory import size_text
-from symbn.questions.asking import guarded
 from symbn.web import jobs
 from symbn.web.jobs.form import Form
 from symbn.web.jobs.replies import failure

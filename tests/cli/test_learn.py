@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 import symbn
-from symbn.learning import em
+from symbn.topics.learning import em
 
 
 @pytest.fixture

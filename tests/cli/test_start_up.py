@@ -3,11 +3,11 @@
 import subprocess
 import sys
 
+from symbn.asking.topics import KINDS
 from symbn.language.questions import function_name
-from symbn.questions.registry import KINDS
 
 HEAVY = {"networkx", "rich", "highspy", "openpyxl", "pygraphviz", "flask", "pandas", "bs4"}
-HEAVY |= {f"symbn.{name}" for name in ("grading", "proof", "sampling", "learning", "web")}
+HEAVY |= {f"symbn.{name}" for name in ("marking", "exams", "proof", "topics", "web")}
 
 
 def test_a_plain_question_imports_nothing_heavy(examples):

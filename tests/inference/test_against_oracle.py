@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 
 import symbn
 from symbn import limits
-from symbn.derivation import expressions as ex
+from symbn.asking.asking import answer
 from symbn.inference import relevance, sentences
-from symbn.inference.situation import Options
+from symbn.inference.conditioned import Options
 from symbn.model.events import Compound, Ranging, bound
 from symbn.model.evidence import Do, Soft, bound_evidence
-from symbn.questions.asking import answer
+from symbn.working import expressions as ex
 from tests import oracle
 
 

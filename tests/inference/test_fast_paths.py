@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import symbn
 from symbn.algebra import matrices
-from symbn.derivation import expressions as ex
+from symbn.asking.asking import answer
 from symbn.inference import (
     elimination,
     factor,
@@ -22,11 +22,11 @@ from symbn.inference import (
     search,
     sentences,
 )
-from symbn.inference.situation import Options
+from symbn.inference.conditioned import Options
 from symbn.model.events import Compound, Is
-from symbn.questions.asking import answer
-from symbn.questions.marginals import AllMarginals
 from symbn.render.notation import question_text
+from symbn.topics.probability.questions.marginals import AllMarginals
+from symbn.working import expressions as ex
 from tests import oracle
 
 SWITCHES = {

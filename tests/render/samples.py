@@ -3,12 +3,12 @@
 import sympy
 from sympy import Rational as R
 
-from symbn.derivation import expressions as ex
-from symbn.derivation import records as rec
 from symbn.model.events import Is, Ranging, joined
 from symbn.model.statement import Statement
 from symbn.model.variable import Variable
-from symbn.render.outcome import Outcome
+from symbn.working import expressions as ex
+from symbn.working import records as rec
+from symbn.working.records import Outcome
 
 A, B, DISEASE, TEST = map(Variable, ("A", "B", "Disease", "Test"))
 ODD_NAMES = [

@@ -9,11 +9,11 @@ from markdown_it import MarkdownIt
 from sympy import Rational as R
 
 import symbn
-from symbn.derivation import expressions as ex
-from symbn.derivation import records as rec
 from symbn.render.columns import width
 from symbn.render.documents import as_data, render
 from symbn.render.style import Style
+from symbn.working import expressions as ex
+from symbn.working import records as rec
 from tests.render import samples
 from tests.render.samples import A, chance, number, yes
 

@@ -6,9 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import symbn
-from symbn.derivation import expressions as ex
-from symbn.derivation import records as rec
-from symbn.derivation.calculator import Calculator
 from symbn.model.events import Is, Ranging, joined
 from symbn.model.variable import Variable
 from symbn.render import boxes
@@ -19,6 +16,9 @@ from symbn.render.formulas import Layout
 from symbn.render.linear import linear
 from symbn.render.notation import closed_form_text, question_text
 from symbn.render.style import Style
+from symbn.working import expressions as ex
+from symbn.working import records as rec
+from symbn.working.calculator import Calculator
 from tests.render.samples import A, B, chance, no, number, plus, times, yes
 
 p, q = sympy.symbols("p q")

@@ -10,11 +10,11 @@ import unicodedata
 
 import pytest
 
+from symbn.asking.asking import answer
+from symbn.asking.topics import read_question
 from symbn.formats.registry import load_document
-from symbn.grading.checking import question_of_line
-from symbn.inference.situation import Options
-from symbn.questions.asking import answer
-from symbn.questions.registry import read_question
+from symbn.inference.conditioned import Options
+from symbn.marking.checking import question_of_line
 from symbn.render.documents import body, document
 from symbn.render.models import model_blocks
 from symbn.render.style import Style

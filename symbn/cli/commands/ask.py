@@ -6,26 +6,26 @@ from pathlib import Path
 
 import click
 
+from symbn.asking.answer import Answer
+from symbn.asking.asking import answer, guarded, options_for
+from symbn.asking.topics import read_question
 from symbn.cli import common, suffixes
 from symbn.cli.progress import progress_bar
-from symbn.derivation.expressions import Question
 from symbn.errors import QuestionError, SymbnError
-from symbn.explain.manner import Manner
 from symbn.formats.files import suffix
 from symbn.formats.registry import save
-from symbn.language.lines import Line
+from symbn.language.lines import ModelLine
 from symbn.language.questions import whole
 from symbn.model.base import Model
-from symbn.questions.answer import Answer
-from symbn.questions.asking import answer, guarded, options_for
-from symbn.questions.registry import read_question
+from symbn.working.expressions import Question
+from symbn.working.options import DerivationOptions
 
 
-def _question(model: Model, request: Line) -> Question:
+def _question(model: Model, request: ModelLine) -> Question:
     if request.kind == "ask":
         return read_question(model, request.place)
     # Only here, because the code that checks answers takes long to import.
-    from symbn.grading.checking import question_of_line
+    from symbn.marking.checking import question_of_line
 
     return question_of_line(model, request.place)
 
@@ -43,7 +43,7 @@ def _model_of(found: Answer, path: Path) -> Model:
 @common.model_argument
 @click.argument("questions", nargs=-1, metavar="[QUESTION]...")
 @common.steps_option
-@common.manner_options
+@common.derivation_options
 @click.option("--order", default="", metavar="A,B,…", help="Eliminate these variables first.")
 @common.memory_option
 @partial(common.presenting, also_writes=suffixes.MODELS)
@@ -51,7 +51,7 @@ def ask(
     model: Path,
     questions: tuple[str, ...],
     steps: bool,
-    manner: Manner | None,
+    derivation: DerivationOptions | None,
     order: str,
     max_memory: int,
     out: common.Output,
@@ -78,23 +78,23 @@ def ask(
     """
     document = common.open_document(model)
     options = replace(options_for(document.model, order, max_memory), progress=progress_bar())
-    requests = [Line("ask", whole(text)) for text in questions] or document.requests
+    requests = [ModelLine("ask", whole(text)) for text in questions] or document.requests
     if not requests:
         example = f"P({document.model.variables[0]})"
         raise QuestionError(
             f"{model} has no ask or check lines. Give a question: symbn ask {model} '{example}'"
         )
 
-    def answer_to(request: Line) -> Answer:
+    def answer_to(request: ModelLine) -> Answer:
         with guarded(request.place), options.progress.task("answering"):
-            return answer(document.model, _question(document.model, request), options, manner)
+            return answer(document.model, _question(document.model, request), options, derivation)
 
     if out.path and suffix(out.path) in suffixes.MODELS:
         if len(requests) > 1:
             raise QuestionError(f"{out.path} can hold one model. Ask one question.")
         save(_model_of(answer_to(requests[0]), out.path), out.path)
         return
-    steps, exit_code = steps or manner is not None, 0
+    steps, exit_code = steps or derivation is not None, 0
     for request in requests:
         try:
             found = answer_to(request)

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import click
 
+from symbn.asking.arguments import variable_names
+from symbn.asking.asking import guarded
 from symbn.cli import common
 from symbn.cli.progress import progress_bar
-from symbn.inference.situation import Options
-from symbn.questions.asking import guarded
-from symbn.questions.functions import names_of
-from symbn.questions.structure.axioms import try_axioms
+from symbn.inference.conditioned import Options
+from symbn.topics.independence.axioms import try_axioms
 
 
 @click.command()
@@ -30,7 +30,7 @@ def axioms(model: Path, variables: tuple[str, ...], max_memory: int, out: common
       symbn axioms asia.bn Smoker Cancer Bronchitis XRay --json
     """
     loaded = common.open_document(model).model
-    names = names_of(loaded, [name for word in variables for name in word.split(",") if name])
+    names = variable_names(loaded, [name for word in variables for name in word.split(",") if name])
     options = Options(max_memory=max_memory, progress=progress_bar())
     with guarded(None):
         report = try_axioms(loaded, tuple(dict.fromkeys(names)), options)

@@ -9,14 +9,13 @@ from pathlib import Path
 import click
 
 from symbn.cli import common
-from symbn.derivation.records import Block, Remark
 from symbn.errors import QuestionError, SymbnError
-from symbn.grading.checking import Key, check_line
-from symbn.grading.terms import read_terms
-from symbn.grading.verdicts import VERDICTS, Check, quotation
-from symbn.inference.situation import Options
+from symbn.inference.conditioned import Options
 from symbn.language.questions import whole
-from symbn.render.outcome import Outcome
+from symbn.marking.checking import Key, check_line
+from symbn.marking.terms import read_terms
+from symbn.marking.verdicts import VERDICTS, Check, quotation
+from symbn.working.records import Block, Outcome, Remark
 
 _INDENT = 9
 

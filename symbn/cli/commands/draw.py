@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
+from symbn.asking.arguments import read_evidence
+from symbn.asking.notes import notes_on_order
+from symbn.asking.pictures import drawing
 from symbn.cli import common
-from symbn.questions import drawing
-from symbn.questions.evidence import read_evidence
-from symbn.questions.notes import notes_on_order
 from symbn.render.pictures.models import STEPS
 from symbn.render.pictures.records import Direction
 

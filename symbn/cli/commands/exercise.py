@@ -9,13 +9,13 @@ import click
 from symbn import limits
 from symbn.cli import common
 from symbn.cli.progress import progress_bar
-from symbn.grading.exercises.choices import with_choices
-from symbn.grading.exercises.drills import drills as random_drills
-from symbn.grading.exercises.folders import KEY, QUESTIONS, SOLUTIONS
-from symbn.grading.exercises.handouts import Handouts
-from symbn.grading.exercises.selection import select
-from symbn.grading.exercises.template import Template
-from symbn.inference.situation import Options
+from symbn.exams.choices import with_choices
+from symbn.exams.drills import drills as random_drills
+from symbn.exams.folders import KEY, QUESTIONS, SOLUTIONS
+from symbn.exams.handouts import Handouts
+from symbn.exams.selection import select
+from symbn.exams.template import Template
+from symbn.inference.conditioned import Options
 from symbn.render.style import Format, NotationName, Style
 
 _NODES = 6

@@ -9,11 +9,12 @@ import click
 from symbn.algebra.numbers import read_number
 from symbn.cli import common
 from symbn.cli.progress import progress_bar
+from symbn.exams.folders import KEY
 from symbn.formats.overwriting import will_read
 from symbn.formats.saving import make_folder, together, write_text
-from symbn.formats.sheets import check_writable
-from symbn.grading.exercises.folders import KEY
-from symbn.grading.marking import classes, reports
+from symbn.formats.spreadsheets import check_writable
+from symbn.marking.classes import grade as grading
+from symbn.marking.classes import reports
 from symbn.render.documents import render
 from symbn.render.style import DEFAULT_WIDTH, SUFFIXES, Style
 
@@ -25,7 +26,7 @@ def _share(context: click.Context, option: click.Parameter, text: str) -> Decima
     return round(Decimal(share.p) / share.q, 4)
 
 
-def _write_feedback(marks: classes.Marks, folder: Path, style: Style, steps: bool) -> None:
+def _write_feedback(marks: grading.Marks, folder: Path, style: Style, steps: bool) -> None:
     make_folder(folder)
     style = replace(style, standalone=True, abridge=False, width=DEFAULT_WIDTH)
     named = list(zip(marks.scripts, reports.file_names(marks.scripts), strict=True))
@@ -90,7 +91,7 @@ def grade(
     if sheet.is_dir():
         # Marking does not open the key, but it is part of the folder that is read.
         will_read(sheet / KEY)
-    marks = classes.grade(
+    marks = grading.grade(
         sheet,
         answers,
         id_column=id_column,

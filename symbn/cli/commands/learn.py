@@ -11,8 +11,8 @@ from symbn.cli import common
 from symbn.cli.progress import progress_bar
 from symbn.formats.registry import check_writable, save_document
 from symbn.language.model_file import Document
-from symbn.learning.scores import ScoreName
-from symbn.questions.learning import learning
+from symbn.topics.learning import learn as learning
+from symbn.topics.learning.scores import ScoreName
 
 
 def _many(flag: str, metavar: str, help: str) -> Callable[[common.Command], common.Command]:

@@ -7,7 +7,7 @@ import click
 from symbn import limits
 from symbn.cli import common
 from symbn.cli.progress import progress_bar
-from symbn.questions.proving import prover
+from symbn.topics.independence.proving import prover
 
 
 @click.command()

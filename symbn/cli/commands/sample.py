@@ -6,13 +6,15 @@ from typing import get_args
 
 import click
 
+from symbn.asking.answer import Answer
+from symbn.asking.pictures import drawing
 from symbn.cli import common
 from symbn.cli.progress import progress_bar
 from symbn.formats.saving import together
-from symbn.formats.sheets import check_writable
-from symbn.questions import drawing, sampling_given, sampling_runs
-from symbn.questions.answer import Answer
-from symbn.sampling import Sampler
+from symbn.formats.spreadsheets import check_writable
+from symbn.topics.sampling import given_samples
+from symbn.topics.sampling import sample as sampler
+from symbn.topics.sampling.names import Sampler
 
 
 def _refuse(flag: str, others: dict[str, object]) -> None:
@@ -35,14 +37,14 @@ def _refuse(flag: str, others: dict[str, object]) -> None:
     "--samples",
     type=click.IntRange(1),
     metavar="N",
-    help=f"How many, rejected ones included.  [default: {sampling_runs.SAMPLES}]",
+    help=f"How many, rejected ones included.  [default: {sampler.SAMPLES}]",
 )
 @click.option("--seed", type=click.IntRange(0), metavar="N", help="[default: a new one, printed]")
 @click.option(
     "--burn-in",
     type=click.IntRange(0),
     metavar="N",
-    help=f"Gibbs: throw the first N rounds away.  [default: {sampling_runs.BURN_IN}]",
+    help=f"Gibbs: throw the first N rounds away.  [default: {sampler.BURN_IN}]",
 )
 @click.option("--thin", type=click.IntRange(1), metavar="N", help="Gibbs: keep one round in N.")
 @click.option("--start", metavar="STATES", help="Gibbs: the first state of each variable.")
@@ -98,34 +100,34 @@ def sample(
         drawing.format_of(plot)
     network, evidence = common.open_document(model).model, ", ".join(given)
     answers: list[Answer]
-    exact = None if question is None else sampling_given.exact_answer(network, question)
+    exact = None if question is None else given_samples.exact_answer(network, question)
     if exact is not None:
         others = {"--given": given or None, "--method": method, "--start": start}
         _refuse("this question", at_random | others | {"--numbers": numbers, "--from": source})
         answers = [exact]
     elif source is not None:
         _refuse("--from", at_random | {"--numbers": numbers, "--start": start})
-        request = sampling_runs.Request.read(network, question, evidence)
-        answers = [sampling_given.from_file(request, source, method == "weighting")]
+        request = sampler.Request.read(network, question, evidence)
+        answers = [given_samples.from_file(request, source, method == "weighting")]
     elif numbers is not None:
         _refuse("--numbers", at_random)
-        request = sampling_runs.Request.read(network, question, evidence)
-        answers = sampling_given.from_numbers(request, numbers, method, start)
+        request = sampler.Request.read(network, question, evidence)
+        answers = given_samples.from_numbers(request, numbers, method, start)
     else:
         answers = []
-        drawn = sampling_runs.sample(
+        drawn = sampler.sample(
             network,
             question,
             given=evidence,
             method=method,
-            samples=samples or sampling_runs.SAMPLES,
+            samples=samples or sampler.SAMPLES,
             seed=seed,
             burn_in=burn_in,
             thin=thin,
             start=start,
             progress=progress_bar(),
         )
-        common.note(*sampling_runs.Request.read(network, question, evidence).notes())
+        common.note(*sampler.Request.read(network, question, evidence).notes())
         with together():
             if plot:
                 drawn.plot().save(plot)

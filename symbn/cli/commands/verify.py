@@ -6,7 +6,7 @@ import click
 
 from symbn.cli import common
 from symbn.formats.files import read_text
-from symbn.questions import verifying
+from symbn.marking import verifying
 
 
 @click.command()

@@ -11,12 +11,11 @@ from itertools import chain, islice, product
 from symbn import limits
 from symbn.algebra.numbers import Value
 from symbn.algebra.region import Region
-from symbn.derivation.expressions import ranging_in
 from symbn.errors import TooLarge
 from symbn.graph.markov import touched
 from symbn.graph.separation import is_separated, reachable
 from symbn.inference.conditional import weigh
-from symbn.inference.situation import Situation
+from symbn.inference.conditioned import ConditionedModel
 from symbn.model.dag import Dag
 from symbn.model.events import Event, Is, Ranging, conjuncts, literals, variables_of
 from symbn.model.network import Network
@@ -30,6 +29,7 @@ from symbn.proof.distribution.equations import (
     rows_of,
     statement_equations,
 )
+from symbn.working.expressions import ranging_in
 
 MOST_SYMBOLS = 24
 """With more, polynomials are past reading. Values that refute the statement are tried first."""
@@ -57,19 +57,21 @@ def names_in(statement: Statement) -> tuple[str, ...]:
     return statement.left + statement.right + statement.given
 
 
-def size_of(situation: Situation, statement: Statement) -> int:
+def size_of(conditioned: ConditionedModel, statement: Statement) -> int:
     """The number of its equations."""
-    return rows_of(map(situation.model.variable, names_in(statement)))
+    return rows_of(map(conditioned.model.variable, names_in(statement)))
 
 
-def _graph_statement(situation: Situation, *sets: Iterable[str]) -> Statement | None:
+def _graph_statement(conditioned: ConditionedModel, *sets: Iterable[str]) -> Statement | None:
     """The graph speaks only of disjoint sets, and of evidence that fixes variables."""
-    if not isinstance(situation.model, Network) or situation.weightings:
+    if not isinstance(conditioned.model, Network) or conditioned.weightings:
         return None
-    if not all(isinstance(event, Is) for event in situation.events):
+    if not all(isinstance(event, Is) for event in conditioned.events):
         return None
     left, right, given = map(tuple, sets)
-    given += tuple(variable.name for event in situation.events for variable in variables_of(event))
+    given += tuple(
+        variable.name for event in conditioned.events for variable in variables_of(event)
+    )
     names = left + right + given
     return Statement(left, right, given) if len(set(names)) == len(names) else None
 
@@ -80,24 +82,26 @@ def is_bare_above(network: Network, names: Iterable[str]) -> bool:
     return all(table.is_bare and table.variable.size > 1 for table in tables)
 
 
-def _pruned(situation: Situation, variables: Iterable[Variable]) -> Situation:
-    model = situation.model
+def _pruned(conditioned: ConditionedModel, variables: Iterable[Variable]) -> ConditionedModel:
+    model = conditioned.model
     if not isinstance(model, Network):
-        return situation
-    return replace(situation, model=Network(model.tables[n] for n in situation.relevant(variables)))
+        return conditioned
+    return replace(
+        conditioned, model=Network(model.tables[n] for n in conditioned.relevant(variables))
+    )
 
 
 def _by_numbers(
-    situation: Situation, failing: Callable[[Situation], Iterator[Equation]]
+    conditioned: ConditionedModel, failing: Callable[[ConditionedModel], Iterator[Equation]]
 ) -> Verdict:
-    model = situation.model
-    weights = [w for soft in situation.weightings for w in (*soft.weights, soft.rest)]
+    model = conditioned.model
+    weights = [w for soft in conditioned.weightings for w in (*soft.weights, soft.rest)]
     is_symbolic = bool(model.symbols) or any(weight.free_symbols for weight in weights)
     if len(model.symbols) > MOST_SYMBOLS and not weights:
         numeric = instance(model)
-        if numeric is not None and next(failing(replace(situation, model=numeric)), None):
+        if numeric is not None and next(failing(replace(conditioned, model=numeric)), None):
             return Verdict(False, is_symbolic=True)
-    equations = failing(situation)
+    equations = failing(conditioned)
     first = next(equations, None)
     if first is None or not is_symbolic:
         return Verdict(first is None, is_symbolic=is_symbolic, failure=first)
@@ -126,17 +130,17 @@ def essential(dag: Dag, statement: Statement) -> Statement:
     return Statement(left, right, given)
 
 
-def by_numbers(situation: Situation, statement: Statement) -> Verdict:
+def by_numbers(conditioned: ConditionedModel, statement: Statement) -> Verdict:
     """Without regard to the graph."""
-    pruned = _pruned(situation, map(situation.model.variable, names_in(statement)))
+    pruned = _pruned(conditioned, map(conditioned.model.variable, names_in(statement)))
     return _by_numbers(pruned, lambda own: statement_equations(own, statement, only_failing=True))
 
 
-def _possible_states(situation: Situation, names: Iterable[str]) -> Event:
+def _possible_states(conditioned: ConditionedModel, names: Iterable[str]) -> Event:
     """States for these variables that can occur together, the first such one by one."""
     chosen: dict[Variable, str] = {}
-    for variable in map(situation.model.variable, names):
-        narrowed = situation.observing(literals(chosen))
+    for variable in map(conditioned.model.variable, names):
+        narrowed = conditioned.observing(literals(chosen))
         ring = narrowed.ring([variable])
         cells = weigh(narrowed, [variable], ring, up_to_scale=True).cells
         place = next((i for i, cell in enumerate(cells) if not ring.is_zero(cell)), 0)
@@ -144,16 +148,16 @@ def _possible_states(situation: Situation, names: Iterable[str]) -> Event:
     return literals(chosen)
 
 
-def _refuted_in_part(situation: Situation, statement: Statement) -> Verdict:
+def _refuted_in_part(conditioned: ConditionedModel, statement: Statement) -> Verdict:
     """Too many equations to check them all, but one pair of variables in one case may fail."""
-    model = situation.model
-    case = _possible_states(situation, statement.given)
+    model = conditioned.model
+    case = _possible_states(conditioned, statement.given)
     near = set(statement.right)
     if isinstance(model, Network):
         near &= reachable(model.dag, statement.left, statement.given)
     pairs = product(statement.left, [name for name in statement.right if name in near])
     for a, b in islice(pairs, _MOST_PAIRS):
-        verdict = by_numbers(situation.observing(case), Statement((a,), (b,)))
+        verdict = by_numbers(conditioned.observing(case), Statement((a,), (b,)))
         if not verdict.holds:
             failure = verdict.failure and replace(verdict.failure, given=case)
             part = Statement((a,), (b,), statement.given)
@@ -164,40 +168,42 @@ def _refuted_in_part(situation: Situation, statement: Statement) -> Verdict:
     )
 
 
-def _by_graph(situation: Situation, in_graph: Statement | None) -> Verdict | None:
-    model = situation.model
+def _by_graph(conditioned: ConditionedModel, in_graph: Statement | None) -> Verdict | None:
+    model = conditioned.model
     if in_graph is not None and isinstance(model, Network) and is_separated(model.dag, in_graph):
         return Verdict(True, in_graph, is_guaranteed=True)
     return None
 
 
-def decide(situation: Situation, statement: Statement) -> Verdict:
+def decide(conditioned: ConditionedModel, statement: Statement) -> Verdict:
     """Of sets of variables, in the context of the situation's evidence."""
-    model, checked = situation.model, statement
-    in_graph = _graph_statement(situation, statement.left, statement.right, statement.given)
-    if guaranteed := _by_graph(situation, in_graph):
+    model, checked = conditioned.model, statement
+    in_graph = _graph_statement(conditioned, statement.left, statement.right, statement.given)
+    if guaranteed := _by_graph(conditioned, in_graph):
         return guaranteed
     if in_graph is not None and isinstance(model, Network):
         if is_bare_above(model, names_in(in_graph)):
             return Verdict(False, in_graph, is_symbolic=True)
-        if not situation.events and size_of(situation, statement) > _FEW_ROWS:
+        if not conditioned.events and size_of(conditioned, statement) > _FEW_ROWS:
             checked = essential(model.dag, statement)
-    if size_of(situation, checked) > limits.ANSWER_ROWS:
-        return replace(_refuted_in_part(situation, checked), in_graph=in_graph)
-    verdict = replace(by_numbers(situation, checked), in_graph=in_graph)
+    if size_of(conditioned, checked) > limits.ANSWER_ROWS:
+        return replace(_refuted_in_part(conditioned, checked), in_graph=in_graph)
+    verdict = replace(by_numbers(conditioned, checked), in_graph=in_graph)
     return verdict if checked == statement else replace(verdict, checked=checked)
 
 
-def decide_events(situation: Situation, left: Event, right: Event, given: Event) -> Verdict:
+def decide_events(
+    conditioned: ConditionedModel, left: Event, right: Event, given: Event
+) -> Verdict:
     """`given` is the part of the evidence in which variables range."""
     in_graph = None
     if all(isinstance(part, Ranging) for part in conjuncts(given)):
         sets = variables_of(left), variables_of(right), ranging_in(given)
-        in_graph = _graph_statement(situation, *([v.name for v in own] for own in sets))
-    if guaranteed := _by_graph(situation, in_graph):
+        in_graph = _graph_statement(conditioned, *([v.name for v in own] for own in sets))
+    if guaranteed := _by_graph(conditioned, in_graph):
         return guaranteed
     verdict = _by_numbers(
-        _pruned(situation, variables_of(left, right, given)),
+        _pruned(conditioned, variables_of(left, right, given)),
         lambda own: (e for e in event_equations(own, left, right, given) if not e.holds),
     )
     return replace(verdict, in_graph=in_graph)

@@ -14,12 +14,12 @@ import sympy
 from symbn.algebra.numbers import Value
 from symbn.algebra.region import Region
 from symbn.algebra.rings import Cells, Element, Integers, Ring
-from symbn.derivation.expressions import ranging_in
 from symbn.inference.conditional import assignments, weigh
-from symbn.inference.situation import Situation
+from symbn.inference.conditioned import ConditionedModel
 from symbn.model.events import ALWAYS, Compound, Event, bound, literals, variables_of
 from symbn.model.statement import Statement
 from symbn.model.variable import Variable
+from symbn.working.expressions import ranging_in
 
 # For a longer factor it costs too much to ask whether valid values can make it 0.
 _MOST_SYMBOLS_TO_BOUND = 5
@@ -80,14 +80,14 @@ def rows_of(variables: Iterable[Variable]) -> int:
 
 
 def statement_equations(
-    situation: Situation, statement: Statement, only_failing: bool = False
+    conditioned: ConditionedModel, statement: Statement, only_failing: bool = False
 ) -> Iterator[Equation]:
     """One for each instantiation of the statement's variables, from a single elimination."""
     sets = statement.given, statement.left, statement.right
-    groups = [[situation.model.variable(name) for name in names] for names in sets]
+    groups = [[conditioned.model.variable(name) for name in names] for names in sets]
     variables = [variable for group in groups for variable in group]
-    ring = situation.ring(variables)
-    weights = weigh(situation, variables, ring)
+    ring = conditioned.ring(variables)
+    weights = weigh(conditioned, variables, ring)
     cells = weights.cells.reshape([rows_of(group) for group in groups])
     if weights.apart != 1:
         cells = cells * np.fromiter([weights.apart], dtype=object)
@@ -110,16 +110,16 @@ def _instantiation(variables: Sequence[Variable], number: int) -> Event:
 
 
 def event_equations(
-    situation: Situation, left: Event, right: Event, given: Event = ALWAYS
+    conditioned: ConditionedModel, left: Event, right: Event, given: Event = ALWAYS
 ) -> Iterator[Equation]:
     """One equation, or one for each state of the variables that range in the events."""
-    ring = situation.ring(variables_of(left, right, given))
+    ring = conditioned.ring(variables_of(left, right, given))
     known: dict[Event, tuple[Element, Element]] = {}
 
     def fraction(*events: Event) -> tuple[Element, Element]:
         event = Compound("and", events)
         if event not in known:
-            weights = weigh(situation.observing(event), (), ring)
+            weights = weigh(conditioned.observing(event), (), ring)
             known[event] = weights.cells.item() * weights.apart, weights.denominator
         return known[event]
 

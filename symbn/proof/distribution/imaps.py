@@ -6,8 +6,8 @@ from itertools import combinations
 
 from symbn.graph.markov import dag_with, elementary_statements, ordered_statements, touched
 from symbn.graph.separation import is_separated
+from symbn.inference.conditioned import Options
 from symbn.inference.conversion import with_tables_from
-from symbn.inference.situation import Options
 from symbn.model.constructors import bare_graph
 from symbn.model.dag import Dag
 from symbn.model.joint import Joint

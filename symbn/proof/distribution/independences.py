@@ -11,7 +11,7 @@ from symbn.errors import TooLarge
 from symbn.graph.markov import elementary_statements
 from symbn.graph.separation import is_separated
 from symbn.inference.conditional import weigh
-from symbn.inference.situation import Options, Situation
+from symbn.inference.conditioned import ConditionedModel, Options
 from symbn.model.joint import Joint
 from symbn.model.network import Network
 from symbn.model.statement import Statement
@@ -29,8 +29,8 @@ def is_bare(model: Network | Joint) -> bool:
 
 def decider(model: Network | Joint, options: Options) -> Holds:
     """For a model of any size: each statement is decided by itself, the graph being asked first."""
-    situation = Situation(model, options)
-    return cache(lambda statement: decide(situation, statement).holds)
+    conditioned = ConditionedModel(model, options)
+    return cache(lambda statement: decide(conditioned, statement).holds)
 
 
 def check_count(names: Sequence[object], what: str, most: int = limits.SURVEYED_VARIABLES) -> None:
@@ -49,17 +49,17 @@ class _Marginals:
     """Each marginal of a small distribution is summed from one with a variable more."""
 
     def __init__(self, model: Network | Joint, options: Options, names: Sequence[str]) -> None:
-        self._model, self._situation = model, Situation(model, options)
+        self._model, self._conditioned = model, ConditionedModel(model, options)
         self._variables = list(map(model.variable, names))
         self._axes = {name: axis for axis, name in enumerate(names)}
-        self._ring = self._situation.ring(self._variables)
+        self._ring = self._conditioned.ring(self._variables)
         self._known: dict[frozenset[str], Cells] = {}
 
     def _of(self, names: frozenset[str]) -> Cells:
         if names not in self._known:
             extra = next((name for name in self._axes if name not in names), None)
             if extra is None:
-                cells = weigh(self._situation, self._variables, self._ring).cells
+                cells = weigh(self._conditioned, self._variables, self._ring).cells
             else:
                 cells = self._of(names | {extra}).sum(axis=self._axes[extra], keepdims=True)
             self._known[names] = cells

@@ -10,7 +10,7 @@ from symbn.errors import QuestionError, Undecided
 from symbn.graph.markov import dag_with
 from symbn.graph.paths import open_path, ways_down
 from symbn.graph.separation import is_separated
-from symbn.inference.situation import Options
+from symbn.inference.conditioned import Options
 from symbn.model.dag import Dag
 from symbn.model.network import Network
 from symbn.model.statement import Statement

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from symbn.render.pictures.looks import FILLS, OUTLINES, REMARKS
-from symbn.render.pictures.records import Bar, Grid, Node, Point, shortened
+from symbn.render.pictures.records import Bar, CardTable, Node, Point, shortened
 from symbn.render.pictures.scene import (
     BLUE,
     FAINT,
@@ -12,9 +12,9 @@ from symbn.render.pictures.scene import (
     RULE,
     Box,
     Group,
-    Line,
     Oval,
     Pen,
+    Polyline,
     Shape,
     Text,
     text_width,
@@ -29,7 +29,7 @@ def _widest(texts: Iterable[str]) -> float:
     return max((text_width(text, _SIZE) for text in texts), default=0)
 
 
-def _columns(table: Grid) -> list[float]:
+def _columns(table: CardTable) -> list[float]:
     return [_widest(column) + 1.5 * _GAP for column in zip(table.header, *table.rows, strict=True)]
 
 
@@ -104,13 +104,13 @@ class Card:
             yield Text(left + self._labels + _GAP, baseline, bar.decimal, _SIZE, colour=MUTED)
 
 
-def _table(table: Grid, middle: float, top: float) -> Iterator[Shape]:
+def _table(table: CardTable, middle: float, top: float) -> Iterator[Shape]:
     widths, rule = _columns(table), Pen(FAINT, 0.8)
     left = middle - sum(widths) / 2
-    yield Line(((left, top + _ROW), (left + sum(widths), top + _ROW)), rule)
+    yield Polyline(((left, top + _ROW), (left + sum(widths), top + _ROW)), rule)
     for column, width in enumerate(widths):
         if column == table.keys > 0:
-            yield Line(((left, top + 2), (left, top + _ROW * (len(table.rows) + 1))), rule)
+            yield Polyline(((left, top + 2), (left, top + _ROW * (len(table.rows) + 1))), rule)
         for place, row in enumerate((table.header, *table.rows)):
             colour = INK if place and column >= table.keys else MUTED
             baseline = top + place * _ROW + _BASELINE

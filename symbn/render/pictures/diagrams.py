@@ -8,14 +8,14 @@ from symbn.render.pictures import graphviz
 from symbn.render.pictures.cards import Card
 from symbn.render.pictures.dot import arrangement
 from symbn.render.pictures.looks import ARROWS
-from symbn.render.pictures.records import Diagram, EdgeLook, Point, Remark
+from symbn.render.pictures.records import Caption, Diagram, EdgeLook, Point
 from symbn.render.pictures.scene import (
     MARGIN,
     RED,
     Group,
-    Line,
     Pen,
     Polygon,
+    Polyline,
     Scene,
     Shape,
     Text,
@@ -52,26 +52,26 @@ def _middle(curve: Sequence[Point]) -> Point:
 
 def _arrow(curve: Sequence[Point], tip: Point, look: EdgeLook) -> Iterator[Shape]:
     pen, (x, y) = ARROWS[look], curve[-1]
-    yield Line(tuple(curve), pen, curved=True)
+    yield Polyline(tuple(curve), pen, curved=True)
     spread = (2.6 + pen.width) / (math.dist(tip, (x, y)) or 1)
     across, down = (y - tip[1]) * spread, (tip[0] - x) * spread
     yield Polygon((tip, (x + across, y + down), (x - across, y - down)), pen.colour)
     if look == "cut":
         x, y = _middle(curve)
         for slant in 5, -5:
-            yield Line(((x - 5, y - slant), (x + 5, y + slant)), Pen(RED, 2.2))
+            yield Polyline(((x - 5, y - slant), (x + 5, y + slant)), Pen(RED, 2.2))
 
 
-def _caption_lines(diagram: Diagram, room: float) -> Iterator[tuple[float, Remark]]:
+def _caption_lines(diagram: Diagram, room: float) -> Iterator[tuple[float, Caption]]:
     """Each line with its indent. Only the first line of a remark keeps its look."""
     for remark in diagram.caption:
         indent = 0 if remark.look == "plain" else _SAMPLE
         first, *others = wrapped(remark.text, _CAPTION_SIZE, room - indent)
-        yield indent, Remark(first, remark.look)
-        yield from ((indent, Remark(line)) for line in others)
+        yield indent, Caption(first, remark.look)
+        yield from ((indent, Caption(line)) for line in others)
 
 
-def _caption(lines: Sequence[tuple[float, Remark]], left: float, top: float) -> Iterator[Shape]:
+def _caption(lines: Sequence[tuple[float, Caption]], left: float, top: float) -> Iterator[Shape]:
     for row, (indent, remark) in enumerate(lines, 1):
         y = top + row * _CAPTION_ROW
         if remark.look != "plain":

@@ -10,10 +10,10 @@ from symbn.render.pictures.scene import (
     PAPER,
     Box,
     Group,
-    Line,
     Oval,
     Pen,
     Polygon,
+    Polyline,
     Scene,
     Shape,
     Text,
@@ -49,7 +49,7 @@ def _element(member: Shape | Group) -> str:
         case Oval((x, y), x_radius, y_radius, fill, pen):
             place = _lengths(cx=x, cy=y, rx=x_radius, ry=y_radius)
             return f"<ellipse {place} {_paint(fill, pen)}/>"
-        case Line(points, pen, curved):
+        case Polyline(points, pen, curved):
             first, *rest = (f"{number(x)},{number(y)}" for x, y in points)
             route = f"M{first}{'C' if curved else 'L'}{' '.join(rest)}"
             return f'<path d="{route}" {_paint(None, pen)}/>'

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from symbn import limits
 from symbn.algebra.numbers import Value
-from symbn.derivation import expressions as ex
 from symbn.errors import QuestionError, TooLarge
 from symbn.model.base import Model
 from symbn.model.events import Is
@@ -16,8 +15,9 @@ from symbn.model.table import Table, parent_states
 from symbn.model.temporal import TemporalModel
 from symbn.render.notation import question_text
 from symbn.render.pictures.output import svg
-from symbn.render.pictures.records import Bar, Diagram, Edge, Grid, Node, Remark, shortened
+from symbn.render.pictures.records import Bar, Caption, CardTable, Diagram, Edge, Node, shortened
 from symbn.render.values import decimal_text, value_text
+from symbn.working import expressions as ex
 
 STEPS = 3
 _LONGEST_FRACTION = 21
@@ -72,7 +72,7 @@ def _entries(table: Table) -> Iterator[str]:
         yield text if 0 < len(text) <= _LONGEST_FRACTION else value_label(value)
 
 
-def table_grid(table: Table) -> Grid:
+def table_grid(table: Table) -> CardTable:
     entries = list(_thetas(table) if table.is_bare else _entries(table))
     size = table.variable.size
     rows = (
@@ -80,13 +80,13 @@ def table_grid(table: Table) -> Grid:
         for row, states in enumerate(parent_states(table.parents))
     )
     header = (*(parent.name for parent in table.parents), *table.variable.states)
-    return Grid(tuple(map(shortened, header)), tuple(rows), len(table.parents))
+    return CardTable(tuple(map(shortened, header)), tuple(rows), len(table.parents))
 
 
 def _node(table: Table, with_table: bool, over_time: bool) -> Node:
     name, rows = table.variable.name, math.prod(table.shape[:-1])
     fits = rows <= _TABLE_ROWS and table.variable.size <= _TABLE_COLUMNS
-    too_large = Remark(f"table of {rows:,} × {table.variable.size:,} entries not shown", "faint")
+    too_large = Caption(f"table of {rows:,} × {table.variable.size:,} entries not shown", "faint")
     time = timed(name) if over_time else None
     return Node(
         name,

@@ -17,9 +17,9 @@ from symbn.render.pictures.scene import (
     RULE,
     Dash,
     Group,
-    Line,
     Oval,
     Pen,
+    Polyline,
     Scene,
     Shape,
     Text,
@@ -122,12 +122,12 @@ class _Frame:
 
     def grid(self) -> Iterator[Shape]:
         for share, label in self.x.ticks():
-            yield Line((self.at(share, 0), self.at(share, 1)), Pen(RULE, 0.8))
+            yield Polyline((self.at(share, 0), self.at(share, 1)), Pen(RULE, 0.8))
             yield Text(self.at(share, 0)[0], self.bottom + _ROW, label, _SIZE, "middle", MUTED)
         for share, label in self.y.ticks():
-            yield Line((self.at(0, share), self.at(1, share)), Pen(RULE, 0.8))
+            yield Polyline((self.at(0, share), self.at(1, share)), Pen(RULE, 0.8))
             yield Text(self.left - 8, self.at(0, share)[1] + 4, label, _SIZE, "end", MUTED)
-        yield Line((self.at(0, 1), self.at(0, 0), self.at(1, 0)), Pen(MUTED, 1))
+        yield Polyline((self.at(0, 1), self.at(0, 0), self.at(1, 0)), Pen(MUTED, 1))
 
     def reference(self, line: Reference) -> Iterator[Shape]:
         share = (self.x if line.axis == "x" else self.y).share(line.at)
@@ -139,7 +139,7 @@ class _Frame:
         else:
             start, (x, y) = self.at(0, share), self.at(1, share)
             yield Text(x + 6, y + 4, line.label, _SIZE, colour=MUTED)
-        yield Line((start, (x, y)), Pen(MUTED, 1, "dashed"))
+        yield Polyline((start, (x, y)), Pen(MUTED, 1, "dashed"))
 
     def curve(self, series: Series, index: int, count: int) -> Iterator[Shape]:
         pen, seen = _pen(index), list[Point]()
@@ -151,7 +151,7 @@ class _Frame:
                 yield (
                     Oval(points[0], 2, 2, pen.colour, Pen(pen.colour))
                     if alone
-                    else Line(points, pen)
+                    else Polyline(points, pen)
                 )
         for hole in filter(_is_inside, map(self.shares, series.holes)):
             yield Oval(self.at(*hole), 3.5, 3.5, PAPER, Pen(pen.colour, 1.6))
@@ -169,7 +169,7 @@ def _badge(index: int, centre: Point) -> Iterator[Shape]:
 def _legend(plot: Plot, left: float, top: float) -> Iterator[Shape]:
     for index, series in enumerate(plot.series):
         y = top + index * _ROW
-        yield Line(((left, y - 4), (left + 40, y - 4)), _pen(index))
+        yield Polyline(((left, y - 4), (left + 40, y - 4)), _pen(index))
         if len(plot.series) > len(_DASHES):
             yield from _badge(index, (left + 20, y - 4))
         yield Text(left + 48, y, series.label, _SIZE)

@@ -23,7 +23,7 @@ class Bar:
 
 
 @dataclass(frozen=True, slots=True)
-class Grid:
+class CardTable:
     """A table. Its first `keys` columns name the row."""
 
     header: tuple[str, ...]
@@ -32,7 +32,7 @@ class Grid:
 
 
 @dataclass(frozen=True, slots=True)
-class Remark:
+class Caption:
     text: str
     look: EdgeLook = "plain"
 
@@ -41,9 +41,9 @@ class Remark:
 class Node:
     name: str
     look: NodeLook = "plain"
-    remarks: tuple[Remark, ...] = ()
+    remarks: tuple[Caption, ...] = ()
     bars: tuple[Bar, ...] = ()
-    table: Grid | None = None
+    table: CardTable | None = None
     step: int | None = None
     """Nodes of one step stand side by side, across the direction of the diagram."""
     track: str = ""
@@ -67,7 +67,7 @@ class Edge:
 class Diagram:
     nodes: tuple[Node, ...]
     edges: tuple[Edge, ...]
-    caption: tuple[Remark, ...] = ()
+    caption: tuple[Caption, ...] = ()
     """Lines beneath the graph. One that is not plain starts with a sample of its kind of arrow."""
     direction: Direction = "down"
 

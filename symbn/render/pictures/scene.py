@@ -42,7 +42,7 @@ class Oval:
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class Polyline:
     points: tuple[Point, ...]
     pen: Pen
     curved: bool = False
@@ -72,7 +72,7 @@ class Text:
         return text_width(self.text, self.size, self.bold)
 
 
-Shape: TypeAlias = Box | Oval | Line | Polygon | Text
+Shape: TypeAlias = Box | Oval | Polyline | Polygon | Text
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,10 +3,10 @@
 from symbn.errors import TooLarge
 from symbn.render.pictures.scene import (
     Box,
-    Line,
     Oval,
     Pen,
     Polygon,
+    Polyline,
     Scene,
     Shape,
     Text,
@@ -53,7 +53,7 @@ class _Writer:
             case Oval(centre, x_radius, y_radius, fill, pen):
                 radii = f"x radius={number(x_radius)}bp, y radius={number(y_radius)}bp"
                 return f"{self._path(fill, pen)} {_at(*centre)} ellipse[{radii}];"
-            case Line(points, pen, curved):
+            case Polyline(points, pen, curved):
                 first, *rest = (_at(*point) for point in points)
                 joins = (".. controls", "and", "..") if curved else ("--",)
                 route = (f"{joins[n % len(joins)]} {point}" for n, point in enumerate(rest))

@@ -8,10 +8,10 @@ from collections.abc import Iterable
 from symbn.render.pictures.records import Point
 from symbn.render.pictures.scene import (
     Box,
-    Line,
     Oval,
     Pen,
     Polygon,
+    Polyline,
     Scene,
     Shape,
     Text,
@@ -63,7 +63,7 @@ def _operations(shape: Shape, height: float) -> str:
             return f"{_colours(pen, fill)}b {through(_outline(shape))}" if fill or pen else ""
         case Oval(centre, x_radius, y_radius, fill, pen):
             return f"{_colours(pen, fill)}E {at(*centre)} {number(x_radius)} {number(y_radius)}"
-        case Line(points, pen, curved):
+        case Polyline(points, pen, curved):
             return f"{_colours(pen)}{'B' if curved else 'L'} {through(points)}"
         case Polygon(points, fill):
             return f"{_colours(None, fill)}P {through(points)}"

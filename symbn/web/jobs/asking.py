@@ -2,8 +2,8 @@
 
 import sympy
 
-from symbn.questions.answer import Answer, ValueTable
-from symbn.questions.asking import ask
+from symbn.asking.answer import Answer, ValueTable
+from symbn.asking.asking import ask
 from symbn.render.notebook import abridged_html
 from symbn.web.jobs.form import Form
 from symbn.web.jobs.replies import Reply

@@ -4,20 +4,20 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from symbn.algebra.numbers import Value
+from symbn.asking.arguments import read_evidence
+from symbn.asking.asking import ask
 from symbn.errors import SymbnError
-from symbn.inference.evaluation import Evaluator
+from symbn.inference.conditioned import Options
 from symbn.inference.marginals import Marginals
-from symbn.inference.situation import Options
 from symbn.model.base import Model
 from symbn.model.names import state_text
 from symbn.model.variable import Variable
-from symbn.questions.asking import ask
-from symbn.questions.evidence import read_evidence
 from symbn.render.notebook import abridged_html
 from symbn.render.values import decimal_text, value_text
 from symbn.web.jobs.form import Form
 from symbn.web.jobs.replies import Reply, failure
 from symbn.web.jobs.sliders import Sliders
+from symbn.working.evaluation import Evaluator
 
 _DIGITS, _ROOM = 4, 26
 

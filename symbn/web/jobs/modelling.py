@@ -11,7 +11,7 @@ from symbn import limits
 from symbn.errors import SymbnError, TooLarge
 from symbn.graph.markov import markov_statement
 from symbn.language.claims import split_claim
-from symbn.language.lines import Line
+from symbn.language.lines import ModelLine
 from symbn.language.model_file import Document
 from symbn.model.base import Model
 from symbn.model.names import state_text
@@ -30,9 +30,9 @@ _MOST_QUESTIONS, _MOST_GOALS = 40, 4
 _MOST_ENTRIES = 10_000
 
 
-def own_questions(document: Document) -> dict[str, Line]:
+def own_questions(document: Document) -> dict[str, ModelLine]:
     """The `ask` and `check` lines, by their questions without the answers."""
-    found: dict[str, Line] = {}
+    found: dict[str, ModelLine] = {}
     for line in document.requests:
         with suppress(SymbnError):
             place = line.place if line.kind == "ask" else split_claim(line.place)[0]

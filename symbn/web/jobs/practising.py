@@ -4,20 +4,20 @@ from contextlib import suppress
 
 import sympy
 
-from symbn.derivation.records import Block, Remark, remark
 from symbn.errors import SymbnError
-from symbn.grading.checking import Key
-from symbn.grading.terms import read_terms
-from symbn.grading.verdicts import Check
-from symbn.inference.situation import Options
+from symbn.inference.conditioned import Options
 from symbn.language.questions import whole
-from symbn.questions.proving.results import Verification
-from symbn.questions.verifying import verify
+from symbn.marking.checking import Key
+from symbn.marking.terms import read_terms
+from symbn.marking.verdicts import Check
+from symbn.marking.verifying import verify
 from symbn.render.notebook import abridged_html
+from symbn.topics.independence.proving.results import Verification
 from symbn.web.jobs.form import Form
 from symbn.web.jobs.modelling import own_questions
 from symbn.web.jobs.replies import Reply
 from symbn.web.jobs.separating import premises
+from symbn.working.records import Block, Remark, remark
 
 
 def _diagnosis(result: Check) -> list[Block]:

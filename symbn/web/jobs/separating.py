@@ -1,15 +1,15 @@
 """The paths of an independence statement, and its proof or counterexample."""
 
-from symbn.derivation.records import Block, remark
-from symbn.explain.independence.valves import path_of, valve_reasons
 from symbn.graph.paths import Trail, Valve, paths_between
 from symbn.graph.separation import reachable
 from symbn.model.network import Network
 from symbn.model.statement import Statement
-from symbn.questions.proving.prover import prove
 from symbn.render.notebook import abridged_html
+from symbn.topics.independence.proving.prover import prove
+from symbn.topics.independence.working.valves import path_of, valve_reasons
 from symbn.web.jobs.form import Form
 from symbn.web.jobs.replies import Reply
+from symbn.working.records import Block, remark
 
 _MOST_PATHS = 12
 

@@ -10,13 +10,13 @@ import sympy
 from symbn import limits
 from symbn.algebra.numbers import ONE, ZERO, Value, read_number
 from symbn.algebra.region import Region
-from symbn.derivation import expressions as ex
 from symbn.errors import ModelError, ParseError, QuestionError, SymbnError, TooLarge
 from symbn.model.base import Model
 from symbn.render.notebook import abridged_html
-from symbn.render.outcome import Outcome
 from symbn.render.values import value_text
 from symbn.web.jobs.replies import Reply
+from symbn.working import expressions as ex
+from symbn.working.records import Outcome
 
 _STOPS = 100
 _FIRST_STOPS = 30, 80, 20, 60, 10, 90, 40, 70

@@ -9,17 +9,15 @@ import sympy
 
 from symbn.algebra.numbers import Value, exact
 from symbn.algebra.region import Region
-from symbn.derivation import expressions as ex
+from symbn.asking.answer import Answer
+from symbn.asking.asking import ask, with_values
+from symbn.asking.pictures.curves import Stretch, plot_of
+from symbn.asking.topics import read_question
 from symbn.errors import SymbnError, UndefinedValue
 from symbn.inference.conditional import assignments
-from symbn.inference.evaluation import Evaluator
-from symbn.inference.situation import Options
+from symbn.inference.conditioned import Options
 from symbn.language.questions import whole
 from symbn.model.base import Model
-from symbn.questions.answer import Answer
-from symbn.questions.asking import ask, with_values
-from symbn.questions.curves import Stretch, plot_of
-from symbn.questions.registry import read_question
 from symbn.render.notebook import abridged_html
 from symbn.render.pictures import svg
 from symbn.render.pictures.records import Plot, Reference
@@ -28,6 +26,8 @@ from symbn.web.jobs.asking import symbols_of
 from symbn.web.jobs.form import Form
 from symbn.web.jobs.replies import Reply, failure
 from symbn.web.jobs.sliders import Sliders
+from symbn.working import expressions as ex
+from symbn.working.evaluation import Evaluator
 
 
 def _where(question: str, point: Mapping[sympy.Symbol, Value]) -> str:

@@ -1,0 +1,1 @@
+"""The one path from a question to its answer, and the list of topics."""

@@ -1,0 +1,1 @@
+"""`draw`: what a picture of a model or of an answer shows."""

@@ -1,0 +1,32 @@
+"""Questions whose answer is no number, such as `dsep(…)`. Each kind is one small class."""
+
+from abc import abstractmethod
+
+from symbn.asking.answer import Answer
+from symbn.language.questions import Reader
+from symbn.language.syntax import Node
+from symbn.working import expressions as ex
+from symbn.working.evaluation import Evaluator
+from symbn.working.options import DerivationOptions
+from symbn.working.records import Block
+
+
+class Query(ex.Phrase):
+    """A subclass is listed in `registry`, by the words that call it."""
+
+    @abstractmethod
+    def answer(self, evaluator: Evaluator, text: str) -> Answer:
+        """`text` is the whole question as it was understood."""
+
+    @abstractmethod
+    def working(
+        self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
+    ) -> list[Block]:
+        """What `--steps` shows. It ends with the answer."""
+
+    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
+        """Whether an answer is right, be it the one found or another. `claimed` is a parsed line.
+
+        A kind whose value is true or false, a number or a table has no need of this.
+        """
+        raise NotImplementedError

@@ -1,0 +1,116 @@
+"""Several values: the rows of a table, or the solutions of an equation."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from symbn.asking.reading.numbers import NumberReader, sides
+from symbn.asking.reading.precision import Written
+from symbn.asking.reading.words import assignment, is_nothing, split, unbracketed
+from symbn.errors import ParseError, SymbnError
+from symbn.language.claims import outermost
+from symbn.language.sentences import Sentences
+from symbn.model.variable import Variable
+
+States = tuple[str, ...]
+
+_SEPARATORS = (r"\n", r"[\n;]", r"[\n;]|, ", r"[\n;]|(?<![0-9]),|,(?![0-9])", r"[\n;,]", r"[\n; ]")
+"""A comma between two digits parts values only if nothing else does."""
+_VECTOR = re.compile(r"(?:^|.*[=≈:] ?)([<⟨(\[{].*[>⟩)\]}])", re.DOTALL)
+
+
+def _cuts(text: str) -> Iterator[list[str]]:
+    """The ways to cut a list into items, the likeliest first."""
+    wholes = [unbracketed(text)]
+    if vector := _VECTOR.fullmatch(text):
+        wholes.append(unbracketed(vector[1]))
+    if "[[" in wholes[0].replace(" ", "") or wholes[0].startswith("["):
+        wholes.append(re.sub(r"[\[\]]", "", wholes[0]))
+    for whole in wholes:
+        for separator in _SEPARATORS:
+            items = [item.strip(" ,") for item in split(separator, whole)]
+            # `0,3` is one number, and never the list 0, 3.
+            if separator != r"[\n;,]" or not re.search(r"(?<![0-9./])0,[0-9]*[2-9]", whole):
+                yield items
+
+
+class TableReader:
+    """Values in the order of `rows`, or each after its states, as in `high: 1/2`."""
+
+    def __init__(
+        self,
+        variables: Sequence[Variable],
+        rows: Sequence[States],
+        sentences: Sentences,
+        numbers: NumberReader,
+    ) -> None:
+        self._variables, self._rows = variables, rows
+        self._sentences, self._numbers = sentences, numbers
+
+    def read(self, text: str) -> list[list[Written]]:
+        """For each row, the chain of values that is given for it."""
+        errors = []
+        for items in _cuts(text):
+            if len(items) == len(self._rows):
+                try:
+                    return self._cells(items)
+                except SymbnError as error:
+                    errors.append(error)
+        raise (
+            errors[0]
+            if errors
+            else ParseError(
+                f"expected the {len(self._rows)} values of a table: in the order of its rows, with "
+                f"commas between them, or each after its states, as in {self._example()}."
+            )
+        )
+
+    def _example(self) -> str:
+        first = ", ".join(self._rows[0])
+        return f"{first if len(self._variables) == 1 else f'({first})'}: 1/4"
+
+    def _cells(self, items: Sequence[str]) -> list[list[Written]]:
+        labelled = list(map(self._labelled, items))
+        if not any(labelled):
+            if any(re.match(r"[^\W\d]", side) for item in items for side in sides(item)[:-1]):
+                raise ParseError(f"a row is named by its states, as in {self._example()}.")
+            return list(map(self._numbers.chain, items))
+        by_states = dict(filter(None, labelled))
+        if len(by_states) < len(self._rows):
+            raise ParseError(f"name each row once, as in {self._example()}, or name none.")
+        return [self._numbers.chain(by_states[states]) for states in self._rows]
+
+    def _labelled(self, item: str) -> tuple[States, str] | None:
+        """The states at the start of an item, and the rest of it."""
+        for sign in r"[:=≈→]|->", " ":
+            for cut in list(outermost(sign, item))[: 4 * len(self._variables)]:
+                rest = item[cut.end() :].strip(" ,")
+                is_value = sign == " " and rest[:1] in "+-*/=≈%("
+                states = None if is_value or not rest else self._states(item[: cut.start()])
+                if states is not None:
+                    return states, rest
+        return None
+
+    def _states(self, label: str) -> States | None:
+        label = re.sub(r"(?i)^(?:p|pr|prob) ?(?=\()", "", label.strip(" ,"))
+        try:
+            # What is given may be any evidence, so it is read only if a variable ranges there.
+            for text in dict.fromkeys((unbracketed(label).split("|")[0], label.replace("|", ","))):
+                named = assignment(text, self._variables, self._sentences)
+                if all(variable in named for variable in self._variables):
+                    return tuple(named[variable] for variable in self._variables)
+        except SymbnError:
+            pass
+        return None
+
+
+def solutions(text: str, numbers: NumberReader) -> list[Written]:
+    """`1/2`, `k = 1/2 or k = 3`, `{1/2, 3}` or `none`."""
+    if is_nothing(text):
+        return []
+    inner = unbracketed(re.sub(r"^\w+ ?(?:∈|in\b) ?", "", text))
+    items = split(r"[\n;]|\b(?:or|and)\b|(?<!\b0),|,(?![0-9])", inner)
+    if re.fullmatch(r"(?:\w+ ?= ?)?[0-9]+,[0-9]+", inner) and len(items) > 1:
+        raise ParseError(
+            "this may be one solution or two. Write a point, or a space after the comma."
+        )
+    return [numbers.chain(sides(item)[-1] if sides(item) else item)[-1] for item in items]

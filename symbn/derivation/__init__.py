@@ -1,1 +1,0 @@
-"""Probability notation as an immutable tree."""

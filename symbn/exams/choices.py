@@ -1,0 +1,101 @@
+"""Multiple choice, with what the known mistakes give as the wrong choices."""
+
+import random
+import string
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import count
+
+import sympy
+
+from symbn.algebra.numbers import Value
+from symbn.exams.selection import SLIPS
+from symbn.exams.template import Asked, Variant
+from symbn.inference.conditioned import Options
+from symbn.language.questions import whole
+from symbn.marking.checking import Key
+from symbn.marking.diagnosis import Diagnoser
+from symbn.model.names import variable_text
+from symbn.render.values import value_text
+from symbn.working import expressions as ex
+
+_BY_CHANCE = ("wrong-entry", "dropped-factor", "dropped-term", "wrong-denominator")
+"""Slips of the hand. A misunderstanding makes the better distractor."""
+_EXTRA_DIGITS = 1
+
+
+def _mistaken(
+    diagnoser: Diagnoser, is_possible: Callable[[Value], bool], right: Value
+) -> list[Value]:
+    """One for each kind of mistake, before a second of any. None stands out by its length."""
+    by_name: dict[str, list[Value]] = {}
+    for slip in diagnoser.singles:
+        value = slip.values[0] if slip.values else None
+        if value is not None and value.is_Rational and is_possible(value):
+            by_name.setdefault(slip.name, []).append(value)
+    ranks = {
+        (
+            len(str(value.q)) > len(str(right.q)) + _EXTRA_DIGITS,
+            place,
+            name in _BY_CHANCE,
+            order,
+        ): value
+        for order, (name, values) in enumerate(by_name.items())
+        for place, value in enumerate(sorted(values, key=lambda value: value.q))
+    }
+    return [ranks[rank] for rank in sorted(ranks)]
+
+
+def _neighbours(right: Value, chance: random.Random) -> Iterator[Value]:
+    """For where the mistakes are too few."""
+    for reach in count(2):
+        below = right.q if right.is_Integer and right > 1 else right.q * (1 + reach // 8)
+        yield right + sympy.Rational(chance.randint(-reach, reach), below)
+
+
+def _numbers(key: Key, size: int, chance: random.Random) -> list[str]:
+    right = key.expected.value
+    assert isinstance(right, sympy.Expr)
+    is_probability = 0 <= right <= 1 and not isinstance(key.question, ex.Odds | ex.Add)
+
+    def is_possible(value: Value) -> bool:
+        return bool(0 < value < 1 if is_probability else value > 0 or right <= 0)
+
+    mistaken = _mistaken(key.diagnoser, is_possible, right) if key.diagnoser else []
+    values = list(dict.fromkeys([right, *mistaken]))[:size]
+    others = filter(is_possible, _neighbours(right, chance))
+    while len(values) < size:
+        values = list(dict.fromkeys([*values, next(others)]))
+    return list(map(value_text, values))
+
+
+def _sets(key: Key, names: list[str], size: int, chance: random.Random) -> list[str]:
+    right = key.expected.value
+    assert isinstance(right, frozenset)
+    slips = key.diagnoser.every_way if key.diagnoser else []
+    mistaken = [slip.result for slip in slips if isinstance(slip.result, frozenset)]
+    nearby = [right ^ {name} for name in chance.sample(names, len(names))]
+    every = dict.fromkeys([right, *mistaken, *nearby])
+    first, *others = ("{" + ", ".join(map(variable_text, sorted(own))) + "}" for own in every)
+    return [first, *(text for text in others if not key.check(whole(text)).passes)][:size]
+
+
+def with_choices(variant: Variant, size: int, chance: random.Random, options: Options) -> Variant:
+    """Each question whose answer is one fraction or a set gets them, unless it has its own."""
+
+    def offered(asked: Asked) -> Asked:
+        key = Key(variant.model, whole(asked.question), options, mistakes=SLIPS)
+        value = key.expected.value
+        if isinstance(value, sympy.Rational) and not key.expected.ties:
+            texts = _numbers(key, size, chance)
+        elif isinstance(value, frozenset):
+            subjects = getattr(key.question, "names", ())
+            names = [v.name for v in variant.model.variables if v.name not in subjects]
+            texts = _sets(key, [name for name in names if "[t" not in name], size, chance)
+        else:
+            return asked
+        chance.shuffle(texts)
+        return replace(asked, choices=dict(zip(string.ascii_lowercase, texts, strict=False)))
+
+    questions = (asked if asked.choices else offered(asked) for asked in variant.questions)
+    return replace(variant, questions=tuple(questions))

@@ -1,0 +1,165 @@
+"""The files of a set of variants: sheets to mark by, questions, solutions, and the key."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from functools import cache
+from pathlib import Path
+
+import sympy
+
+from symbn.algebra.printing import decimal
+from symbn.asking.answer import Answer, ValueTable, as_json
+from symbn.errors import TooLarge
+from symbn.exams.folders import KEY, QUESTIONS, SOLUTIONS, replace_variants, variant_name
+from symbn.exams.template import Variant
+from symbn.formats import files
+from symbn.formats.spreadsheets.writing import Cell, csv_bytes
+from symbn.inference.conditioned import Options
+from symbn.language.model_file import read_document
+from symbn.marking.classes.marker import Marker, as_number
+from symbn.marking.mistakes import MISTAKES
+from symbn.marking.papers import VARIANT, paper_of
+from symbn.model.base import Model
+from symbn.model.constructors import bare_graph
+from symbn.model.network import Network
+from symbn.render import documents
+from symbn.render.models import model_blocks
+from symbn.render.pictures import encoded, graphviz
+from symbn.render.pictures.models import diagram_of
+from symbn.render.style import DEFAULT_DIGITS, SUFFIXES, Format, Style
+from symbn.render.values import value_text
+from symbn.working import expressions as ex
+from symbn.working.records import Block, Heading, Inline, Outcome, remark, separated
+from symbn.working.records import Path as Arrow
+
+_MOST_NODES = 30
+
+
+def _is_bare(model: Model) -> bool:
+    return isinstance(model, Network) and all(table.is_bare for table in model.tables.values())
+
+
+def _model(model: Model) -> list[Block]:
+    if not isinstance(model, Network) or not _is_bare(model):
+        return model_blocks(model)
+    arrows = separated(Arrow(edge, ("->",)) for edge in model.dag.edges)
+    return [remark("The arrows are ", *arrows, ".")]
+
+
+def _choice(text: str) -> Inline:
+    fraction = re.fullmatch("(-?[0-9]+)(?:/([0-9]+))?", text)
+    return (
+        ex.Constant(sympy.Rational(int(fraction[1]), int(fraction[2] or 1))) if fraction else text
+    )
+
+
+def _task(marker: Marker, is_solved: bool) -> Iterator[Block]:
+    task, key = marker.task, marker.key
+    points = as_number(task.terms.points)
+    yield Heading((f"{task.label} ({points} point{'s' * (points != 1)})",))
+    if task.line.wording:
+        yield remark(task.line.wording)
+    yield Outcome((key.question,))
+    if str(key.precision) and not is_solved:
+        yield remark(f"Give {key.precision}.")
+    for letter, check in marker.choices.items():
+        causes = (cause.name for cause in check.causes[: 1 + check.together])
+        why = "right" if check.passes else " and ".join(causes) or "wrong"
+        yield Outcome((f"({letter}) ", _choice(check.answer), f" — {why}" * is_solved), indent=2)
+    if is_solved:
+        try:
+            yield from key.expected.blocks(steps=True)
+        except TooLarge:
+            yield from key.expected.blocks()
+
+
+def _typed(found: Answer) -> str:
+    """As a student may give it."""
+    value = found.value
+    if found.ties:
+        return ", ".join(f"{name}={state}" for name, state in found.assignments[0].items())
+    if isinstance(value, ValueTable):
+        return "; ".join("undefined" if v is None else value_text(v) for v in value.values())
+    if isinstance(value, frozenset):
+        return "{" + ", ".join(sorted(value)) + "}"
+    if isinstance(value, list):
+        return "; ".join(as_json(value)) or "none"
+    if isinstance(value, bool):
+        return str(value).lower()
+    return value if isinstance(value, str) else value_text(value)
+
+
+def _key_row(number: int, marker: Marker) -> list[Cell]:
+    found, task = marker.key.expected, marker.task
+    is_number = (
+        isinstance(found.value, sympy.Expr) and found.value.is_finite and found.value.is_number
+    )
+    rounded = decimal(found.value, DEFAULT_DIGITS)[0] if is_number else ""
+    letters = " ".join(letter for letter, check in marker.choices.items() if check.passes)
+    points = as_number(task.terms.points)
+    return [number, task.label, points, found.question, _typed(found), rounded, letters]
+
+
+@cache
+def _picture(nodes: tuple[str, ...], edges: tuple[tuple[str, str], ...], format: Format) -> str:
+    diagram = diagram_of(bare_graph(edges, nodes))
+    return encoded(diagram, "tikz" if format == "latex" else "svg").decode()
+
+
+class Handouts:
+    """All is worked out before anything is written. `source` is where data files are looked for."""
+
+    def __init__(
+        self,
+        variants: Sequence[Variant],
+        source: Path,
+        formats: Collection[Format],
+        style: Style,
+        options: Options,
+    ) -> None:
+        self._styles = [replace(style, format=format, standalone=True) for format in formats]
+        self._texts: dict[Path, str] = {}
+        self._key: list[list[Cell]] = []
+        self._notes: dict[str, None] = {}
+        for number, variant in enumerate(options.progress.over(variants, "writing solutions"), 1):
+            name, text = variant_name(number, len(variants)), variant.text()
+            self._texts[Path(f"{name}.bn")] = text
+            # From its own text, so that the key is the one that marking will use.
+            paper = paper_of(read_document(text, str(source.parent / f"{name}.bn")), name)
+            markers = [Marker(paper, task, Decimal(0), MISTAKES, options) for task in paper.tasks]
+            self._key += (_key_row(number, marker) for marker in markers)
+            self._notes |= {note: None for m in markers for note in m.key.expected.notes}
+            title = f"{variant.title}: variant {number}"
+            for folder, ending in (QUESTIONS, ""), (SOLUTIONS, ", solutions"):
+                head: list[Block] = [Heading((title + ending,))]
+                head += [remark(variant.story)] * bool(variant.story)
+                tasks = (block for marker in markers for block in _task(marker, bool(ending)))
+                rest = [*_model(paper.document.model), *tasks]
+                for own in self._styles:
+                    self._add_page(folder / name, head, paper.document.model, rest, own)
+
+    def _add_page(
+        self, name: Path, head: Sequence[Block], model: Model, rest: Sequence[Block], style: Style
+    ) -> None:
+        picture = ""
+        if isinstance(model, Network) and len(model.tables) <= _MOST_NODES and model.dag.edges:
+            if graphviz.is_installed():
+                picture = _picture(tuple(model.tables), tuple(model.dag.edges), style.format)
+            else:
+                self._notes[f"the pages have no graph. {graphviz.MISSING}"] = None
+        if picture and style.format == "markdown":
+            self._texts[name.with_suffix(".svg")] = picture
+            picture = f"![The graph]({name.name}.svg)"
+        self._texts[name.with_suffix(SUFFIXES[style.format])] = (
+            documents.illustrated(head, picture, rest, style) + "\n"
+        )
+
+    def write(self, folder: Path, data: Mapping[Path, Path]) -> list[str]:
+        """Writes all the files or none, and gives notes. `data` says where each copy comes from."""
+        contents = {name: text.encode() for name, text in self._texts.items()}
+        contents |= {name: files.read_bytes(source) for name, source in data.items()}
+        header = [VARIANT, "label", "points", "question", "answer", "decimal", "choice"]
+        contents[KEY] = csv_bytes(header, self._key)
+        return [*self._notes, *replace_variants(folder, contents)]

@@ -1,0 +1,174 @@
+"""A sheet with symbols, and the sheet that it becomes once they have values."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import takewhile
+from pathlib import Path
+
+import sympy
+
+from symbn.algebra.arithmetic import substitute
+from symbn.algebra.numbers import Value
+from symbn.algebra.printing import decimal
+from symbn.asking.asking import guarded
+from symbn.asking.attempts import rewritten
+from symbn.asking.topics import read_question
+from symbn.errors import QuestionError, SymbnError
+from symbn.exams.ranges import probabilities, read_ranges
+from symbn.formats import bn
+from symbn.formats.files import read_text, suffix
+from symbn.language.formulas import Formulas
+from symbn.language.syntax import parse
+from symbn.language.tokens import tokenize
+from symbn.marking.papers import Task, load_paper
+from symbn.marking.points import Point, at_point
+from symbn.model.base import Model
+from symbn.model.joint import Joint
+from symbn.model.network import Network
+from symbn.model.table import Table
+from symbn.model.temporal import TemporalModel
+from symbn.render.notation import question_text
+from symbn.render.values import value_text
+from symbn.working import expressions as ex
+
+_DECIMAL_DIGITS = 6
+
+
+@dataclass(frozen=True)
+class Asked:
+    """An `ask` line that is yet to be written."""
+
+    label: str
+    question: str
+    wording: str = ""
+    terms: str = ""
+    choices: Mapping[str, str] | None = None
+
+    def lines(self) -> Iterator[str]:
+        wording = re.sub(r'["\\]', r"\\\g<0>", self.wording)
+        caption = f'{self.label} "{wording}"' if wording else self.label
+        yield f"ask {caption}: {self.question}" + f" [{self.terms}]" * bool(self.terms)
+        yield from (f"  {letter}) {text}" for letter, text in (self.choices or {}).items())
+
+
+@dataclass(frozen=True)
+class Variant:
+    title: str
+    story: str
+    model: Model
+    questions: tuple[Asked, ...]
+
+    def text(self) -> str:
+        """As a `.bn` file."""
+        opening = "".join(f"# {line}\n" for line in (self.title, self.story) if line)
+        asked = "".join(f"{line}\n" for question in self.questions for line in question.lines())
+        return f"{opening}\n{bn.write(self.model)}\n{asked}"
+
+
+def friendly(value: Value) -> str:
+    """A decimal where a short one is exact."""
+    if value.is_Rational and not value.is_Integer:
+        text, is_exact = decimal(value, _DECIMAL_DIGITS)
+        if is_exact and "e" not in text:
+            return text
+    return value_text(value)
+
+
+def _in_decimals(table: Table) -> Table:
+    if table.is_bare:
+        return table
+    values = list(table.values.flat)
+    written = {place: friendly(value) for place, value in enumerate(values) if value.is_Rational}
+    return Table.of_values(table.variable, table.parents, values, written | dict(table.written))
+
+
+def _symbols_in(question: ex.Question) -> set[sympy.Symbol]:
+    found: set[sympy.Symbol] = set()
+    rewritten(
+        question, lambda p: found.update(p.free_symbols) if isinstance(p, sympy.Expr) else None
+    )
+    return found
+
+
+def _unknowns_in(question: ex.Question) -> Iterator[sympy.Symbol]:
+    for node in ex.walk(question):
+        if isinstance(node, ex.Solve | ex.Derivative | ex.Limit):
+            yield node.symbol
+        elif isinstance(node, ex.Where):
+            yield from (symbol for symbol, _ in node.bindings)
+
+
+def _opening(path: Path) -> list[str]:
+    """The comments at the very top. Those further down may give answers away."""
+    lines = read_text(path).strip().splitlines() if suffix(path) in (".bn", ".txt") else []
+    return [line.lstrip("# ").strip() for line in takewhile(lambda s: s.startswith("#"), lines)]
+
+
+class Template:
+    """`ranges` has each symbol that gets a value. Any other stays a symbol in every variant."""
+
+    def __init__(self, path: Path) -> None:
+        self.paper, self.folder = load_paper(path), path.parent
+        self.model = self.paper.document.model
+        self.questions: dict[Task, ex.Question] = {}
+        for task in self.paper.tasks:
+            with guarded(task.line.place):
+                self.questions[task] = read_question(self.model, task.line.place)
+        self.equations = [t for t, q in self.questions.items() if isinstance(q, ex.Solve)]
+        unknowns = {s for question in self.questions.values() for s in _unknowns_in(question)}
+        free = set(self.model.symbols).union(*map(_symbols_in, self.questions.values())) - unknowns
+        ranges = dict.fromkeys(free.intersection(self.model.symbols), probabilities())
+        ranges |= read_ranges(self.paper.document.ranges, free, unknowns)
+        if not ranges:
+            raise QuestionError(
+                f"{path} has no symbol to give values to. Write one in place of a number, as in "
+                "P(A) = p, and if you like its range: p in 0.1..0.4"
+            )
+        self.ranges = {symbol: ranges[symbol] for symbol in sorted(ranges, key=str)}
+        self._title, *story = _opening(path) or [path.stem]
+        self._story = " ".join(filter(None, story))
+
+    def data_files(self) -> dict[Path, Path]:
+        """Those that the questions name, by their places beside the sheet."""
+        tokens = (t for task in self.questions for t in tokenize(task.line.place, lambda _: False))
+        named = (Path(token.text) for token in tokens if token.type == "QUOTED")
+        below = (name for name in named if not name.is_absolute() and ".." not in name.parts)
+        return {name: self.folder / name for name in below if (self.folder / name).is_file()}
+
+    def at(self, point: Point) -> Variant:
+        texts = {symbol.name: friendly(value) for symbol, value in point.items()}
+
+        def filled(text: str) -> str:
+            return re.sub(r"\{(\w+)\}", lambda name: texts.get(name[1], name[0]), text)
+
+        model = self.model.substituted(point)
+        if isinstance(model, Network | TemporalModel):
+            model = type(model)(map(_in_decimals, model.tables.values()))
+        elif isinstance(model, Joint):
+            numbers = {world: friendly(p) for world, p in model.worlds.items() if p.is_Rational}
+            model = Joint(model.variables, model.worlds, written=numbers | dict(model.written))
+        questions = []
+        for task, question in self.questions.items():
+            place, terms = task.line.place, task.line.terms
+            text = place.text[place.start : place.end]
+            if not _symbols_in(question).isdisjoint(point):
+                text = question_text(at_point(model, question, point).question)
+            written = terms.text[terms.start : terms.end] if terms else ""
+            choices = _choices_at(task, point)
+            questions.append(Asked(task.label, text, filled(task.line.wording), written, choices))
+        return Variant(self._title, filled(self._story), model, tuple(questions))
+
+
+def _choices_at(task: Task, point: Point) -> dict[str, str]:
+    """A choice such as `1 - p` gets its value. Any other stays as it is."""
+    choices = {}
+    for letter, place in task.choices.items():
+        choices[letter] = place.text[place.start : place.end]
+        with suppress(SymbnError):
+            node = parse(place, lambda _: False).only()
+            value = Formulas().constant(node) if node else None
+            if value is not None and not value.free_symbols.isdisjoint(point):
+                choices[letter] = value_text(substitute(value, point))
+    return choices

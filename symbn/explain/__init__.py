@@ -1,1 +1,0 @@
-"""Derivations of numbers and closed forms, and the replay that checks them."""

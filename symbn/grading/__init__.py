@@ -1,1 +1,0 @@
-"""Checking answers."""

@@ -1,0 +1,90 @@
+"""What the two engines, elimination and enumeration, are asked and what they give back."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple, Self
+
+from symbn import limits
+from symbn.algebra.numbers import Value
+from symbn.algebra.rings import Cells, Element, Ring, ring_for
+from symbn.model.events import Event, Is, conjuncts, variables_of
+from symbn.model.joint import Joint
+from symbn.model.network import Network
+from symbn.model.variable import Variable
+from symbn.progress import SILENT, Progress
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    order: tuple[str, ...] = ()
+    """Variables to eliminate first, in this order. The planner orders the others."""
+    max_memory: int = limits.MEMORY_BYTES
+    engine: Literal["elimination", "enumeration"] = "elimination"
+    progress: Progress = SILENT
+    shortcut: "Callable[[ConditionedModel, Sequence[Variable], bool], Weights | None] | None" = None
+    """Tried before elimination. It takes what `weigh` does, and gives None if it does not apply."""
+
+
+@dataclass(frozen=True, slots=True)
+class Weighting:
+    """Multiplies each world by the weight of the one event that holds in it, or else by `rest`."""
+
+    events: tuple[Event, ...]
+    weights: tuple[Value, ...]
+    rest: Value
+
+
+@dataclass(frozen=True, slots=True)
+class ConditionedModel:
+    """A model whose worlds are cut down to `events` and weighted, but not normalised."""
+
+    model: Network | Joint
+    options: Options
+    events: tuple[Event, ...] = ()
+    weightings: tuple[Weighting, ...] = ()
+
+    def observing(self, event: Event) -> Self:
+        return replace(self, events=(*self.events, *conjuncts(event)))
+
+    @property
+    def observed(self) -> dict[Variable, str]:
+        return {event.variable: event.state for event in self.events if isinstance(event, Is)}
+
+    def mentioned(self) -> tuple[Variable, ...]:
+        soft = (event for weighting in self.weightings for event in weighting.events)
+        return variables_of(*self.events, *soft)
+
+    def relevant(self, variables: Iterable[Variable]) -> list[str]:
+        """All that is left of a network once unmentioned leaves are pruned, again and again."""
+        assert isinstance(self.model, Network)
+        dag = self.model.dag
+        names = dag.with_ancestors(variable.name for variable in (*variables, *self.mentioned()))
+        return sorted(names, key=dag.rank.__getitem__)
+
+    def ring(self, variables: Iterable[Variable]) -> Ring:
+        """The ring for questions about these variables."""
+        values = [value for soft in self.weightings for value in (*soft.weights, soft.rest)]
+        if isinstance(self.model, Joint):
+            return ring_for([*values, *self.model.expressions])
+        if self.model.has_only_fractions:
+            return ring_for(values)
+        tables = (self.model.tables[name] for name in self.relevant(variables))
+        return ring_for({*values, *(value for table in tables for value in table.expressions)})
+
+
+class Weights(NamedTuple):
+    """For each assignment of some variables, its worlds' weight: `cells * apart / denominator`."""
+
+    cells: Cells
+    denominator: Element
+    apart: Element = 1
+    """What the parts of the network that are cut off from these variables contribute."""
+
+
+class Best(NamedTuple):
+    """The heaviest assignments: their weight `top / denominator`, their number, and the first."""
+
+    top: Element
+    denominator: Element
+    ties: int
+    assignments: list[dict[Variable, str]]

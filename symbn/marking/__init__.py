@@ -1,0 +1,1 @@
+"""Verdicts on answers and working, their diagnosis, and the marks of a class."""

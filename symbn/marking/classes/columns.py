@@ -1,0 +1,78 @@
+"""Which column of a class's table holds the IDs, the variants, and each question's answers."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from symbn.errors import ParseError, UnknownName, listing
+from symbn.formats.spreadsheets import Spreadsheet
+from symbn.marking.papers import VARIANT, Task, label_key
+
+_ID = re.compile(
+    r"(?:(?:student|candidate|exam|sis|sis user|user|matriculation) ?)?id(?: number)?"
+    r"|(?:student|candidate|exam|matriculation|roll) (?:number|no|nr)|sid|matrikel(?:nummer| ?nr)"
+)
+_NAME = re.compile(r"student|candidate|user ?name|login|e ?mail(?: address)?|(?:\w+ )?name")
+
+
+class Columns(NamedTuple):
+    student: int
+    variant: int | None
+    answers: list[int]
+
+
+def _column_of(task: Task, sheet: Spreadsheet, keys: Sequence[str], labels: set[str]) -> int | None:
+    """By its label, by its wording, or by a heading such as `Q1: How likely…` or `Q1 (2 pts)`."""
+    if (found := sheet.find_column(task.label)) is not None:
+        return found
+    own = label_key(task.label)
+    starts = [label_key(re.split(r": |\. | [-–(\[]", heading)[0]) for heading in sheet.header]
+    for fitting in (
+        # Moodle's "Question 1" holds the wording, and its "Response 1" the answer.
+        [at for at, key in enumerate(keys) if key == f"response {own}"],
+        [at for at, key in enumerate(keys) if key == own],
+        [at for at, key in enumerate(keys) if key and key == label_key(task.line.wording)],
+        [at for at, start in enumerate(starts) if start == own and keys[at] not in labels],
+    ):
+        if len(fitting) > 1:
+            raise ParseError(
+                f"{sheet.where(sheet.header_row)}: '{sheet.header[fitting[0]]}' and "
+                f"'{sheet.header[fitting[1]]}' could both be {task.label}. Head one just so."
+            )
+        if fitting:
+            return fitting[0]
+    return None
+
+
+def find_columns(sheet: Spreadsheet, tasks: Sequence[Task], id_column: str | None) -> Columns:
+    keys, labels = list(map(label_key, sheet.header)), {label_key(t.label) for t in tasks}
+    found = {task.label: _column_of(task, sheet, keys, labels) for task in tasks}
+    if missing := [label for label, column in found.items() if column is None]:
+        raise UnknownName(
+            f"{sheet.where(sheet.header_row)}: no column is headed {listing(missing)}. Head each "
+            f"column of answers with its question's label. The columns are {listing(sheet.header)}."
+        )
+    answers = [column for column in found.values() if column is not None]
+    if len(set(answers)) < len(answers):
+        raise ParseError(
+            f"{sheet.where(sheet.header_row)}: two questions fit one column. Head the columns "
+            f"{listing(found)}."
+        )
+    variant = sheet.find_column(VARIANT)
+    if id_column is not None:
+        return Columns(sheet.column(id_column), variant, answers)
+    others = [at for at in range(len(keys)) if at not in (variant, *answers)]
+    if not others:
+        raise ParseError(f"{sheet.source} has no column for the students. Add one, headed ID.")
+    named = (at for kind in (_ID, _NAME) for at in others if kind.fullmatch(keys[at]))
+    return Columns(next(named, others[0]), variant, answers)
+
+
+def notes_on_unused(sheet: Spreadsheet, columns: Columns) -> list[str]:
+    """Names and further IDs are plainly no answers, and go unmentioned."""
+    used = {columns.student, columns.variant, *columns.answers}
+    others = (heading for at, heading in enumerate(sheet.header) if at not in used)
+    unused = [own for own in others if not any(k.fullmatch(label_key(own)) for k in (_ID, _NAME))]
+    if not unused:
+        return []
+    return [f"{sheet.source}: these columns fit no question, and are left out: {listing(unused)}."]

@@ -1,0 +1,1 @@
+"""Marks a person's chain of equations."""

@@ -1,0 +1,136 @@
+"""How widely an equation holds: in every distribution, on the graph, or only for the numbers.
+
+Random exact tables refute a wider claim, which is certain. What they do not refute is proved on
+tables of symbols, if those are small enough; otherwise it counts as tested.
+"""
+
+import random
+from collections.abc import Callable, Iterable
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+import sympy
+
+from symbn.algebra.numbers import ONE, ratio
+from symbn.errors import TooLarge, Undecided
+from symbn.model.base import Model
+from symbn.model.events import variables_of
+from symbn.model.evidence import Do
+from symbn.model.joint import Joint
+from symbn.model.network import Network
+from symbn.model.table import Table, parent_states
+from symbn.model.temporal import TemporalModel
+from symbn.model.theta import ThetaTable
+from symbn.model.variable import Variable
+from symbn.topics.probability.working.goals import worlds_of
+from symbn.working import expressions as ex
+from symbn.working import records as rec
+from symbn.working.replay import replay
+
+Reach: TypeAlias = Literal["arithmetic", "always", "graph", "numbers"]
+
+_TRIALS = 4
+_MOST_WORLDS, _MOST_SYMBOLS = 4096, 32
+_ARITHMETIC = ex.Constant | ex.Add | ex.Negative | ex.Multiply | ex.Divide | ex.Power | ex.Function
+
+
+class Generality(NamedTuple):
+    reach: Reach
+    is_proved: bool = True
+
+
+def _variables(nodes: Iterable[ex.Question]) -> tuple[Variable, ...]:
+    found: list[Variable] = []
+    for node in nodes:
+        found += variables_of(*ex.own_events(node))
+        for name in "variables", "known", "targets":
+            found += getattr(node, name, None) or ()
+        if isinstance(node, ex.MutualInformation):
+            found += node.left + node.right
+    return tuple(dict.fromkeys(found))
+
+
+def _is_about_all(node: ex.Question) -> bool:
+    return isinstance(node, ex.Parameters) or (
+        isinstance(node, ex.MostProbable) and node.targets is None
+    )
+
+
+def _needs_a_graph(node: ex.Question) -> bool:
+    is_set = any(isinstance(item, Do) for item in getattr(node, "given", ()))
+    return is_set or isinstance(node, ex.Entry | ex.Stationary | ex.Parameters)
+
+
+def _weights(count: int, chance: random.Random) -> list[int]:
+    """Of very different sizes, so that maxima move about too."""
+    return [chance.randrange(1, 2**28) << chance.randrange(6) for _ in range(count)]
+
+
+def _random_joint(variables: ex.Variables, chance: random.Random) -> Joint:
+    weights = _weights(worlds_of(variables), chance)
+    total = sum(weights)
+    values = (ratio(weight, total) for weight in weights)
+    return Joint(variables, dict(zip(parent_states(variables), values, strict=True)))
+
+
+def _generic_joint(variables: ex.Variables) -> Joint:
+    free = [sympy.Symbol(f" {number}") for number in range(worlds_of(variables) - 1)]
+    values = [*free, ONE - sympy.Add(*free)]
+    return Joint(variables, dict(zip(parent_states(variables), values, strict=True)))
+
+
+def _random_table(table: Table, chance: random.Random) -> Table:
+    """All rows have the same sum, which keeps the common denominator short."""
+    rows = []
+    for _ in range(worlds_of(table.parents)):
+        cuts = sorted(chance.sample(range(1, 2**32), table.variable.size - 1))
+        rows.append(np.diff([0, *cuts, 2**32]))
+    return Table.of_weights(table.variable, table.parents, np.array(rows))
+
+
+def _holds(
+    equation: rec.Chain,
+    drawn: Callable[[random.Random], Model],
+    generic: Callable[[], Model],
+    symbols: int,
+) -> bool | None:
+    """None if it held on the random models, but could not be proved."""
+    if any(replay(drawn(random.Random(seed)), [equation]).faults for seed in range(_TRIALS)):
+        return False
+    try:
+        return not replay(generic(), [equation]).faults if symbols <= _MOST_SYMBOLS else None
+    except (TooLarge, Undecided):
+        return None
+
+
+def generality(model: Model, left: ex.Expression, right: ex.Expression) -> Generality:
+    """Of an equation that holds on the model."""
+    nodes = [*ex.walk(left), *ex.walk(right)]
+    if all(isinstance(node, _ARITHMETIC) for node in nodes):
+        return Generality("arithmetic")
+    equation, is_about_all = rec.Chain(left, (rec.Step(right),)), any(map(_is_about_all, nodes))
+    named = model.variables if is_about_all else _variables(nodes)
+    if named and not any(map(_needs_a_graph, nodes)) and worlds_of(named) <= _MOST_WORLDS:
+        holds = _holds(
+            equation,
+            lambda chance: _random_joint(named, chance),
+            lambda: _generic_joint(named),
+            worlds_of(named),
+        )
+        if holds is not False:
+            return Generality("always", bool(holds))
+    if not isinstance(model, Network | TemporalModel):
+        return Generality("numbers")
+    kind, tables = type(model), list(model.tables.values())
+    if isinstance(model, Network) and named:
+        above = model.dag.with_ancestors(variable.name for variable in named)
+        tables = [table for table in tables if table.variable.name in above]
+    if all(table.is_bare for table in tables):
+        return Generality("graph")
+    holds = _holds(
+        equation,
+        lambda chance: kind(_random_table(table, chance) for table in tables),
+        lambda: kind(ThetaTable(table.variable, table.parents) for table in tables),
+        sum(table.free_parameters for table in tables),
+    )
+    return Generality("numbers") if holds is False else Generality("graph", bool(holds))

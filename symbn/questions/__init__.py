@@ -1,1 +1,0 @@
-"""Asking: the one path from a question to its answer."""

@@ -1,0 +1,1 @@
+"""One folder for each topic of a course. `asking.topics` lists them."""

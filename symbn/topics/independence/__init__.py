@@ -1,0 +1,1 @@
+"""Independence in graphs and in distributions, and its proofs."""

@@ -1,0 +1,96 @@
+"""Mistakes in reading a graph."""
+
+import math
+from collections.abc import Iterator
+
+import sympy
+
+from symbn.asking.attempts import Attempt, MistakenAnswers
+from symbn.errors import listing
+from symbn.graph.markov import blanket_parts
+from symbn.graph.paths import Trail, Valve, paths_between
+from symbn.model.joint import Joint
+from symbn.model.network import Network
+from symbn.model.temporal import TemporalModel
+from symbn.topics.independence.questions.base import static
+from symbn.topics.independence.questions.independence import Independent
+from symbn.topics.independence.questions.reading_off import Blanket
+from symbn.topics.independence.questions.separation import Separated
+from symbn.working import expressions as ex
+from symbn.working.records import Path
+
+
+def cells_for_parameters(attempt: Attempt) -> MistakenAnswers:
+    asked, model = attempt.question, attempt.model
+    if not isinstance(asked, ex.Parameters):
+        return
+    variables = asked.variables or model.variables
+    if isinstance(model, Network | TemporalModel):
+        cells = sum(math.prod(model.tables[variable.name].shape) for variable in variables)
+        text = (
+            "This counts every cell of the tables. A row sums to 1, so a variable with k states "
+            "has k − 1 free parameters in each row."
+        )
+    else:
+        cells = math.prod(variable.size for variable in variables)
+        text = "This counts every cell of the joint. They sum to 1, so one of them is not free."
+    yield text, sympy.Integer(cells)
+
+
+def _trails(attempt: Attempt) -> Iterator[Trail]:
+    """Every path of the statement that is asked about, or none if they are too many."""
+    asked = attempt.question
+    if isinstance(asked, Separated) or (isinstance(asked, Independent) and not asked.context):
+        statement = asked.statement
+        network = static(attempt.model, statement.left + statement.right + statement.given)
+        if isinstance(network, Network):
+            paths = paths_between(network.dag, statement)
+            yield from paths.trails if paths.is_complete else ()
+
+
+def _colliders(trail: Trail) -> list[Valve]:
+    return [valve for valve in trail.valves if valve.kind == "convergent"]
+
+
+def collider(attempt: Attempt) -> MistakenAnswers:
+    trails = list(_trails(attempt))
+    opened = [trail for trail in trails if trail.is_open]
+    seen = [[v.node for v in _colliders(trail) if v.observed == v.node] for trail in opened]
+    if opened and all(seen):
+        text = f", the collider {seen[0][0]} is given. That opens the path, and does not block it."
+        yield ("On ", Path(opened[0].nodes, opened[0].links), text), True
+    for trail in () if opened else trails:
+        closed = [valve for valve in trail.valves if not valve.is_open]
+        if all(valve.kind == "convergent" for valve in closed):
+            text = (
+                f", {closed[0].node} is a collider. It blocks the path, since neither it nor a "
+                "descendant is given."
+            )
+            yield ("On ", Path(trail.nodes, trail.links), text), False
+            return
+
+
+def collider_descendant(attempt: Attempt) -> MistakenAnswers:
+    opened = [trail for trail in _trails(attempt) if trail.is_open]
+    below = [[v for v in _colliders(trail) if v.observed != v.node] for trail in opened]
+    if opened and all(below):
+        valve = below[0][0]
+        text = (
+            f", the collider {valve.node} is not given, but its descendant {valve.observed} is. "
+            "That opens the path too."
+        )
+        yield ("On ", Path(opened[0].nodes, opened[0].links), text), True
+
+
+def missing_coparents(attempt: Attempt) -> MistakenAnswers:
+    asked = attempt.question
+    if not isinstance(asked, Blanket) or isinstance(attempt.model, Joint):
+        return
+    parents, children, partners = blanket_parts(asked.graph(attempt.model), asked.names)
+    others = sorted(partners - parents - children)
+    for missing in [others, *([name] for name in others if len(others) > 1)] if others else ():
+        text = (
+            f"This leaves out {listing(missing)}. A blanket holds the parents, the children, and "
+            "the children's other parents: a given child is a collider, and opens the path to them."
+        )
+        yield text, frozenset(parents | children | partners).difference(missing)

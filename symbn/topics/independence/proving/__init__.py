@@ -1,0 +1,1 @@
+"""`prove` and `verify`: from text to the prover and the kernel, and back to results."""

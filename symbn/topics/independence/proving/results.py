@@ -1,0 +1,93 @@
+"""What `prove` and `verify` give back."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from symbn.asking.answer import ValueTable, as_json
+from symbn.model.joint import Joint
+from symbn.model.statement import Statement
+from symbn.proof.kernel.derivations import Method
+from symbn.render.style import Format
+from symbn.render.working import Working
+from symbn.working.records import Block
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class _Result(ABC):
+    method: Method | None = None
+    """The strongest that a proof used."""
+    needs_positivity: bool = False
+    """Whether the proof holds only for strictly positive distributions."""
+    _shown: Sequence[Block] = field(compare=False)
+
+    @abstractmethod
+    def as_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+
+    def blocks(self) -> list[Block]:
+        return list(self._shown)
+
+    def render(self, format: Format = "text", **style: Any) -> str:
+        """As text, markdown, latex or html. `style` takes the options of the command line."""
+        return Working(self._shown).render(format, **style)
+
+    def __repr__(self) -> str:
+        return self.render()
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Implication(_Result):
+    """Whether a goal follows from the premises. It is true in an `if` just when it was proved."""
+
+    goal: str
+    """As it was understood."""
+    verdict: Literal["proved", "refuted", "unknown"]
+    counterexample: Joint | None = None
+
+    @property
+    def proof(self) -> str | None:
+        """Text that `verify` accepts."""
+        return self.render() if self.verdict == "proved" else None
+
+    def __bool__(self) -> bool:
+        return self.verdict == "proved"
+
+    def as_dict(self) -> dict[str, Any]:
+        data: dict[str, Any] = {"goal": self.goal, "verdict": self.verdict}
+        if self.verdict == "proved":
+            positivity = {"needs_positivity": self.needs_positivity}
+            return data | {"method": self.method, **positivity, "proof": self.proof}
+        if self.counterexample is None:
+            return data | {"message": self.render()}
+        names = tuple(variable.name for variable in self.counterexample.variables)
+        return data | {"counterexample": as_json(ValueTable(names, self.counterexample.worlds))}
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Verification(_Result):
+    """Whether a typed proof is right. It is true in an `if` just when it is."""
+
+    verdict: Literal["valid", "invalid"]
+    message: str
+    """What the proof shows, or which line fails and why."""
+    line: int | None = None
+    """The first that fails, counted in the text from 1. None if no single line is at fault."""
+    conclusion: Statement | None = None
+    premises: tuple[Statement, ...] = ()
+    """Those that the conclusion rests on."""
+
+    def __bool__(self) -> bool:
+        return self.verdict == "valid"
+
+    def as_dict(self) -> dict[str, Any]:
+        data = {"verdict": self.verdict, "message": self.message}
+        if self.verdict == "invalid":
+            return data | {"line": self.line}
+        return data | {
+            "conclusion": str(self.conclusion),
+            "premises": list(map(str, self.premises)),
+            "method": self.method,
+            "needs_positivity": self.needs_positivity,
+        }

@@ -1,0 +1,159 @@
+"""What the questions about independence and graphs share."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+from symbn.algebra.numbers import Value
+from symbn.asking.answer import Answer, Result
+from symbn.asking.questions import Query
+from symbn.errors import QuestionError
+from symbn.graph.markov import edges_in_order
+from symbn.inference.updating import static_model
+from symbn.language import structure
+from symbn.language.questions import Reader
+from symbn.language.syntax import Node
+from symbn.model.base import Model
+from symbn.model.dag import Dag
+from symbn.model.joint import Joint
+from symbn.model.names import variable_text
+from symbn.model.network import Network
+from symbn.model.temporal import TemporalModel
+from symbn.working import expressions as ex
+from symbn.working.evaluation import Evaluator
+from symbn.working.options import DerivationOptions
+from symbn.working.records import Block, Inline, Names, Outcome, Text
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Report:
+    """An answer, and how it is put: the question, then `ending`, then indented `notes`."""
+
+    value: Result
+    ending: Text
+    notes: Sequence[Text] = ()
+    tables: Sequence[Block] = ()
+    keys: Mapping[str, Any] = field(default_factory=dict)
+    conditions: tuple[Value, ...] = ()
+    build: Callable[[], Network] | None = None
+
+
+def verdict(holds: bool, *notes: Text) -> Report:
+    return Report(holds, (f" is {str(holds).lower()}",), [note for note in notes if note])
+
+
+def listed(value: list[str], lines: Sequence[Text], notes: Sequence[Text] = ()) -> Report:
+    """One item a line."""
+    return Report(value, (":" if lines else ": none",), [*lines, *notes])
+
+
+def edge_texts(dag: Dag) -> list[str]:
+    return [" -> ".join(map(variable_text, edge)) for edge in edges_in_order(dag)]
+
+
+class Finding(Query, Generic[T]):
+    """`find` gives the result as Python callers get it. `report` and `reasons` put it in words."""
+
+    @abstractmethod
+    def find(self, evaluator: Evaluator) -> T: ...
+
+    @abstractmethod
+    def report(self, evaluator: Evaluator, found: T) -> Report: ...
+
+    @abstractmethod
+    def reasons(
+        self, evaluator: Evaluator, found: T, derivation: DerivationOptions
+    ) -> list[Block]: ...
+
+    def _shown(self, evaluator: Evaluator, report: Report) -> list[Block]:
+        bindings = tuple(evaluator.bindings.items())
+        asked = ex.Where(self, bindings) if bindings else self
+        notes = (Outcome(note, indent=2) for note in report.notes)
+        return [Outcome((asked, *report.ending)), *notes, *report.tables]
+
+    def answer(self, evaluator: Evaluator, text: str) -> Answer:
+        report = self.report(evaluator, self.find(evaluator))
+        shown = self._shown(evaluator, report)
+        return Answer(
+            text,
+            report.value,
+            report.conditions,
+            _shown=shown,
+            _keys=report.keys,
+            _build=report.build,
+        )
+
+    def working(
+        self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
+    ) -> list[Block]:
+        return [*self.reasons(evaluator, self.find(evaluator), derivation), *found._shown]
+
+
+@dataclass(frozen=True)
+class OfVariables(Finding[T]):
+    """`word(A, B)` is about these variables, and the bare word about all."""
+
+    word: ClassVar[str]
+    names: tuple[str, ...] = ()
+
+    @classmethod
+    def read(cls, reader: Reader, node: Node) -> Self:
+        return cls(names_in_call(reader, node))
+
+    def text(self) -> Text:
+        return call(self.word, Names(self.names)) if self.names else (self.word,)
+
+
+@dataclass(frozen=True)
+class OfModel(Finding[T]):
+    """A bare `word`, which is about the whole model."""
+
+    word: ClassVar[str]
+
+    @classmethod
+    def read(cls, reader: Reader, node: Node) -> Self:
+        if node.signs or any(section.children for section in node.children):
+            raise reader.misused(node)
+        return cls()
+
+    def text(self) -> Text:
+        return (self.word,)
+
+
+def call(word: str, *inside: Inline) -> Text:
+    return f"{word}(", *inside, ")"
+
+
+def names_in_call(reader: Reader, node: Node) -> tuple[str, ...]:
+    """The variables that a call lists. A bare word lists none."""
+    if node.signs:
+        raise reader.misused(node)
+    return structure.names(reader.sentences, node.children[0].children) if node.children else ()
+
+
+def static(model: Model, names: Iterable[str] = ()) -> Network | Joint:
+    """A model over time goes as far as the latest of these names, or else until it repeats."""
+    variables = list(map(model.variable, names))
+    if isinstance(model, TemporalModel) and not variables:
+        return model.unrolled(model.last_explicit_step + model.lag + 1)
+    return static_model(model, variables)
+
+
+def network_for(word: str, model: Model, names: Iterable[str] = ()) -> Network:
+    network = static(model, names)
+    if not isinstance(network, Network):
+        raise QuestionError(
+            f"{word} needs a graph, and a joint table has none. Ask about its numbers, as in "
+            "A _|_ B | C, or build a graph for it with imap(A, B, C)."
+        )
+    return network
+
+
+def time_note(model: Model, names: Iterable[str] = ()) -> list[Text]:
+    """Says where a model over time was cut off, for an answer that would grow with it."""
+    if not isinstance(model, TemporalModel):
+        return []
+    return [("(in the model as far as ", static(model, names).variables[-1], ")")]

@@ -1,0 +1,221 @@
+"""Questions whose answer is a new network: I-maps, reversed arcs, and tables for a graph."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from functools import partial
+from typing import Self
+
+from symbn.asking.answer import Answer
+from symbn.errors import QuestionError
+from symbn.formats import bn
+from symbn.graph.markov import dag_with
+from symbn.inference.conditioned import ConditionedModel
+from symbn.language import structure
+from symbn.language.questions import Reader
+from symbn.language.syntax import Node
+from symbn.model.dag import Dag
+from symbn.model.network import Network
+from symbn.model.statement import Statement
+from symbn.proof.distribution.deciding import is_bare_above, names_in
+from symbn.proof.distribution.imaps import false_claim, minimal_imap, network_on, spare_edge
+from symbn.proof.distribution.independences import decider
+from symbn.proof.distribution.parametrisations import (
+    can_verify,
+    carrying_tree,
+    faithful_network,
+    witness_network,
+)
+from symbn.proof.distribution.reversal import Reversal, reverse_arc
+from symbn.render.models import model_blocks, table_block
+from symbn.topics.independence.questions.base import (
+    Finding,
+    OfModel,
+    Report,
+    call,
+    edge_texts,
+    network_for,
+    static,
+    time_note,
+)
+from symbn.topics.independence.working.equations import IndependenceClaim, numeric_steps
+from symbn.topics.independence.working.graphs import arrow, graph_text
+from symbn.topics.independence.working.maps import imap_steps, reversal_steps, witness_steps
+from symbn.working.evaluation import Evaluator
+from symbn.working.options import DerivationOptions
+from symbn.working.records import Block, Names, Text, remark
+
+
+@dataclass(frozen=True)
+class Imap(Finding[Dag]):
+    """The minimal I-map for an order. Variables that are not in it are summed out."""
+
+    order: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        if not self.order:
+            raise QuestionError("an I-map needs an order of variables, as in imap(A, B, C).")
+        if len(set(self.order)) < len(self.order):
+            twice = next(name for name in self.order if self.order.count(name) > 1)
+            raise QuestionError(f"{twice} stands twice in the order. List it once.")
+
+    @classmethod
+    def read(cls, reader: Reader, node: Node) -> Self:
+        if node.signs:
+            raise reader.misused(node)
+        return cls(tuple(v.name for v in reader.sentences.variables(node.children[0].children)))
+
+    def text(self) -> Text:
+        return call("imap", Names(self.order))
+
+    def _is_bare(self, evaluator: Evaluator) -> bool:
+        model = static(evaluator.model, self.order)
+        return isinstance(model, Network) and is_bare_above(model, self.order)
+
+    def find(self, evaluator: Evaluator) -> Dag:
+        model = static(evaluator.model, self.order)
+        known = model.dag if isinstance(model, Network) else None
+        with evaluator.options.progress.task("finding parents"):
+            return minimal_imap(self.order, decider(model, evaluator.options), known)
+
+    def network(self, evaluator: Evaluator, found: Dag) -> Network:
+        return network_on(found, static(evaluator.model, self.order), evaluator.options)
+
+    def report(self, evaluator: Evaluator, found: Dag) -> Report:
+        build = partial(self.network, evaluator, found)
+        return Report(edge_texts(found), (": ", *graph_text(found)), build=build)
+
+    def reasons(
+        self, evaluator: Evaluator, found: Dag, derivation: DerivationOptions
+    ) -> list[Block]:
+        return imap_steps(found, self._is_bare(evaluator))
+
+    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
+        """Where there are zeros, an order may have several."""
+        nodes, edges = structure.graph(reader.sentences, claimed)
+        rank = {name: place for place, name in enumerate(self.order)}
+        if not rank.keys() >= set(nodes) or any(rank[a] >= rank[b] for a, b in edges):
+            return False
+        dag = dag_with(self.order, edges)
+        holds = decider(static(evaluator.model, self.order), evaluator.options)
+        return false_claim(dag, holds) is None and spare_edge(dag, holds) is None
+
+
+@dataclass(frozen=True)
+class Reverse(Finding[Reversal]):
+    parent: str
+    child: str
+
+    @classmethod
+    def read(cls, reader: Reader, node: Node) -> Self:
+        nodes, edges = structure.graph(reader.sentences, node)
+        if len(edges) != 1 or len(nodes) != 2:
+            raise reader.misused(node)
+        return cls(*edges[0])
+
+    def text(self) -> Text:
+        return call("reverse", arrow(self.parent, self.child))
+
+    def _network(self, evaluator: Evaluator) -> Network:
+        return network_for("reverse", evaluator.model, (self.parent, self.child))
+
+    def find(self, evaluator: Evaluator) -> Reversal:
+        return reverse_arc(self._network(evaluator), self.parent, self.child)
+
+    def report(self, evaluator: Evaluator, found: Reversal) -> Report:
+        network = found.network
+        notes: list[Text] = [(note,) for note in network.notes]
+        return Report(
+            edge_texts(network.dag),
+            (": ", *graph_text(network.dag)),
+            notes + time_note(evaluator.model, (self.parent, self.child)),
+            [table_block(network.tables[name]) for name in (self.child, self.parent)],
+            {"model": bn.write(network)},
+            found.nonzero,
+            lambda: network,
+        )
+
+    def reasons(
+        self, evaluator: Evaluator, found: Reversal, derivation: DerivationOptions
+    ) -> list[Block]:
+        return reversal_steps(self._network(evaluator), found, self.parent, self.child)
+
+    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
+        """The arrows of the new graph."""
+        _, edges = structure.graph(reader.sentences, claimed)
+        return set(edges) == set(self.find(evaluator).network.edges)
+
+
+class _Parametrisation(Finding[Network]):
+    """New tables for the model's graph. The value is the text of a `.bn` file."""
+
+    @abstractmethod
+    def _notes(self, evaluator: Evaluator, found: Network) -> list[Text]: ...
+
+    def report(self, evaluator: Evaluator, found: Network) -> Report:
+        notes, tables = self._notes(evaluator, found), model_blocks(found)
+        return Report(bn.write(found), (":",), notes, tables, build=lambda: found)
+
+
+@dataclass(frozen=True)
+class Faithful(OfModel[Network], _Parametrisation):
+    word = "faithful"
+
+    def find(self, evaluator: Evaluator) -> Network:
+        with evaluator.options.progress.task("trying tables"):
+            return faithful_network(network_for("faithful", evaluator.model))
+
+    def _notes(self, evaluator: Evaluator, found: Network) -> list[Text]:
+        note = (
+            "verified: with these tables, the independences are just the d-separations"
+            if can_verify(found)
+            else "not verified, as the graph is too large: only a coincidence makes them unfaithful"
+        )
+        return [(note,), *time_note(evaluator.model)]
+
+    def reasons(
+        self, evaluator: Evaluator, found: Network, derivation: DerivationOptions
+    ) -> list[Block]:
+        tried = (
+            " So tables in small fractions are drawn, and each d-connected statement about two "
+            "variables is checked to fail. That covers the statements about sets."
+        )
+        return [
+            remark(
+                "Every d-separation holds, whatever the tables. Any other independence needs a "
+                "polynomial in the entries to vanish, and for almost all tables none does."
+                + tried
+                * can_verify(found)
+            )
+        ]
+
+
+@dataclass(frozen=True)
+class Witness(_Parametrisation):
+    statement: Statement
+
+    @classmethod
+    def read(cls, reader: Reader, node: Node) -> Self:
+        return cls(reader.statement(node))
+
+    def text(self) -> Text:
+        return call("witness", self.statement)
+
+    def _network(self, evaluator: Evaluator) -> Network:
+        return network_for("witness", evaluator.model, names_in(self.statement))
+
+    def find(self, evaluator: Evaluator) -> Network:
+        return witness_network(self._network(evaluator), self.statement)
+
+    def _notes(self, evaluator: Evaluator, found: Network) -> list[Text]:
+        notes = time_note(evaluator.model, names_in(self.statement))
+        return [("with these tables, ", self.statement, " fails"), *notes]
+
+    def reasons(
+        self, evaluator: Evaluator, found: Network, derivation: DerivationOptions
+    ) -> list[Block]:
+        network = self._network(evaluator)
+        tree, pair = carrying_tree(network.dag, self.statement)
+        thin = witness_network(network, self.statement, thin=True)
+        claim = IndependenceClaim.of(ConditionedModel(thin, evaluator.options), (), pair)
+        failure = numeric_steps(claim, claim.verdict(), derivation)
+        return [*witness_steps(tree, pair, self.statement), *failure]

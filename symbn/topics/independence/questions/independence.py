@@ -1,0 +1,189 @@
+"""Independence in the distribution: of sets of variables, in a context, and of events."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from symbn.algebra.numbers import ONE
+from symbn.algebra.printing import python_text
+from symbn.errors import ParseError, QuestionError
+from symbn.language import structure
+from symbn.language.questions import Reader
+from symbn.language.syntax import Node
+from symbn.model.events import Event, Is, conjuncts, joined, variables_of
+from symbn.model.evidence import Do, Evidence, Given, Soft, events_in
+from symbn.model.names import state_text
+from symbn.model.statement import Statement
+from symbn.proof.distribution.deciding import Verdict, names_in
+from symbn.topics.independence.questions.base import Finding, Report, call, verdict
+from symbn.topics.independence.working.equations import (
+    IndependenceClaim,
+    grounds,
+    independence_steps,
+)
+from symbn.working import expressions as ex
+from symbn.working.evaluation import Evaluator
+from symbn.working.options import DerivationOptions
+from symbn.working.records import Block, Inline, Names, Text
+
+
+class Decision(NamedTuple):
+    claim: IndependenceClaim
+    verdict: Verdict
+
+
+def _with_commas(texts: Sequence[Text]) -> Text:
+    return tuple(part for text in texts for part in (", ", *text))[1:]
+
+
+def _flattened(given: Given) -> Iterator[Evidence]:
+    for item in given:
+        yield from [item] if isinstance(item, Do | Soft) else conjuncts(item)
+
+
+def _evidence_text(item: Evidence) -> Text:
+    if isinstance(item, Do):
+        return call("do", item.settings)
+    if isinstance(item, Soft):
+        cases = zip(item.events, item.weights, strict=True)
+        return call(item.kind, *_with_commas([(e, ": ", ex.Constant(w)) for e, w in cases]))
+    return (item,)
+
+
+def _refuse_late_rule(before: Sequence[object], item: Evidence) -> None:
+    if before and isinstance(item, Soft) and item.kind == "jeffrey":
+        raise QuestionError(
+            "Jeffrey's rule would apply anew for each state of the variables before it. "
+            "Write jeffrey(…) first after the bar."
+        )
+
+
+class _Decided(Finding[Decision]):
+    @abstractmethod
+    def claim(self, evaluator: Evaluator) -> IndependenceClaim: ...
+
+    def find(self, evaluator: Evaluator) -> Decision:
+        claim = self.claim(evaluator)
+        return Decision(claim, claim.verdict())
+
+    def report(self, evaluator: Evaluator, found: Decision) -> Report:
+        claim, decided = found
+        keys: dict[str, Any] = {}
+        if decided.in_graph is not None:
+            keys["guaranteed"] = decided.is_guaranteed
+        if decided.polynomials:
+            keys["polynomials"] = list(map(python_text, decided.polynomials))
+        report = verdict(decided.holds, *grounds(claim, decided))
+        if not decided.holds and claim.is_bare:
+            report = replace(report, ending=(" is not guaranteed",))
+        elif not decided.holds and decided.is_symbolic and decided.polynomials != (ONE,):
+            report = replace(report, ending=(" is false in general",))
+        return replace(report, keys=keys, conditions=tuple(evaluator.nonzero()))
+
+    def reasons(
+        self, evaluator: Evaluator, found: Decision, derivation: DerivationOptions
+    ) -> list[Block]:
+        return independence_steps(*found, derivation)
+
+
+@dataclass(frozen=True)
+class Independent(_Decided):
+    """`A ⊥ B | C, D=true`: for every state of C, and in the `context` that D is true."""
+
+    statement: Statement
+    context: Given = ()
+
+    def __post_init__(self) -> None:
+        for variable in ex.ranging_in(*events_in(self.context)):
+            raise QuestionError(f"name a state of {variable}, or list it by itself after the bar.")
+        for item in _flattened(self.context):
+            if isinstance(item, Is) and item.variable.name in names_in(self.statement):
+                raise QuestionError(
+                    f"{item.variable} stands in the statement and is given a state as well. "
+                    "The sets must not overlap."
+                )
+
+    @classmethod
+    def read(cls, reader: Reader, node: Node) -> "Independent":
+        if ";" in node.signs and node.kind == "call":
+            raise ParseError(
+                "for mutual information, write MI(X; Y | Z). For independence, write "
+                "X _|_ Y | Z, or I(X, Z, Y) with the conditioning set in the middle."
+            )
+        left, right, given = structure.statement_parts(node)
+        for item in structure.members(left + right):
+            if item.kind in ("prefix", "and", "or", "xor") or (
+                item.kind == "relation" and item.children[-1].kind != "any"
+            ):
+                raise ParseError(
+                    "the sides of a statement are variables. For events, write "
+                    "independent(A=low; not B | C).",
+                    item.place,
+                )
+        known: list[str] = []
+        context: list[Evidence] = []
+        for item in structure.members(given):
+            variables, evidence = reader.known_and_given([item])
+            for part in evidence:
+                _refuse_late_rule(known, part)
+            known += (variable.name for variable in variables)
+            context += evidence
+        sides = (structure.names(reader.sentences, side) for side in (left, right))
+        return cls(Statement(next(sides), next(sides), tuple(dict.fromkeys(known))), tuple(context))
+
+    def text(self) -> Text:
+        if not self.context:
+            return (self.statement,)
+        # Here a bare name is the variable, so its being true is spelled out.
+        context: list[Text] = [
+            (item.variable, f"={state_text(item.state)}")
+            if isinstance(item, Is)
+            else _evidence_text(item)
+            for item in _flattened(self.context)
+        ]
+        known: list[Text] = [(Names(self.statement.given),)] * bool(self.statement.given)
+        is_soft = any(isinstance(item, Soft) for item in self.context)
+        after = _with_commas(context + known if is_soft else known + context)
+        return replace(self.statement, given=()), " | ", *after
+
+    def claim(self, evaluator: Evaluator) -> IndependenceClaim:
+        about = map(evaluator.model.variable, names_in(self.statement))
+        return IndependenceClaim.of(
+            evaluator.conditioned(self.context, about, {}), self.context, self.statement
+        )
+
+
+@dataclass(frozen=True)
+class IndependentEvents(_Decided):
+    left: Event
+    right: Event
+    given: Given = ()
+
+    @classmethod
+    def read(cls, reader: Reader, node: Node) -> "IndependentEvents":
+        sections = [section.children for section in node.children]
+        if "".join(node.signs) not in (";", ";|", "⊥", "⊥|") or not all(sections):
+            raise reader.misused(node)
+        left, right = map(reader.sentences.conjunction, sections[:2])
+        return cls(left, right, reader.given(sections[2]) if sections[2:] else ())
+
+    def text(self) -> Text:
+        given: list[Inline] = [" | "] * bool(self.given)
+        given += _with_commas(list(map(_evidence_text, self.given)))
+        return call("independent", self.left, "; ", self.right, *given)
+
+    def claim(self, evaluator: Evaluator) -> IndependenceClaim:
+        ranging: list[Event] = []
+        context: list[Evidence] = []
+        for item in _flattened(self.given):
+            _refuse_late_rule(ranging, item)
+            if isinstance(item, Do | Soft) or not ex.ranging_in(item):
+                context.append(item)
+            else:
+                ranging.append(item)
+        about = variables_of(self.left, self.right, *ranging)
+        conditioned = evaluator.conditioned(tuple(context), about, {})
+        return IndependenceClaim(
+            conditioned, tuple(context), self.left, self.right, joined("and", ranging)
+        )

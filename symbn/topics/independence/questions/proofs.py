@@ -1,0 +1,67 @@
+"""`prove(…)` as a question, so that a sheet can ask for a proof."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from symbn.asking.answer import Answer
+from symbn.asking.questions import Query
+from symbn.errors import Undecided
+from symbn.language.claims import outermost
+from symbn.language.questions import Reader
+from symbn.language.syntax import Node
+from symbn.model.base import Model
+from symbn.model.statement import Statement
+from symbn.topics.independence.proving import tasks
+from symbn.topics.independence.proving.prover import prove
+from symbn.topics.independence.proving.results import Verification
+from symbn.topics.independence.proving.verifier import verify_proof
+from symbn.working.evaluation import Evaluator
+from symbn.working.options import DerivationOptions
+from symbn.working.records import Block, Text, separated
+
+DOES_NOT_FOLLOW = "does not follow"
+
+
+@dataclass(frozen=True)
+class Prove(Query):
+    """From the premises alone or, if there are none, from the model's Markov statements."""
+
+    goal: Statement
+    premises: tuple[Statement, ...]
+    positive: bool
+
+    def text(self) -> Text:
+        parts: Text = self.goal, *self.premises, *["positive"] * self.positive
+        return "prove(", *separated(parts, "; "), ")"
+
+    def _graph(self, model: Model) -> Model | None:
+        return None if self.premises else model
+
+    def answer(self, evaluator: Evaluator, text: str) -> Answer:
+        model = self._graph(evaluator.model)
+        found = prove(self.goal, self.premises, model=model, positive=self.positive)
+        if found.verdict == "unknown":
+            raise Undecided("neither a proof nor a counterexample was found. Try 'symbn prove'.")
+        value = found.proof or DOES_NOT_FOLLOW
+        return Answer(text, value, _shown=found.blocks(), _holds=bool(found))
+
+    def working(
+        self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
+    ) -> list[Block]:
+        return found.blocks()
+
+    def verified(self, proof: str, model: Model) -> Verification:
+        task = self.goal, self.premises, self._graph(model)
+        return verify_proof(proof, *task, positive=self.positive, strict=False, source="the proof")
+
+
+def read(reader: Reader, call: Node) -> Prove:
+    inside = call.source[call.source.index("(") + 1 : -1]
+    cuts = [-1, *(match.start() for match in outermost(";", inside)), len(inside)]
+    parts = [inside[start + 1 : end].strip() for start, end in pairwise(cuts)]
+    texts = [part for part in parts if part.lower() != "positive"]
+    if not texts or not all(texts):
+        raise reader.misused(call)
+    statements = tasks.reader_for(reader.model if len(texts) == 1 else None)
+    goal, *premises = tasks.read_statements(texts, statements)
+    return Prove(goal, tuple(premises), len(texts) < len(parts))

@@ -1,0 +1,174 @@
+"""What is read off a graph node by node: Markov statements, blankets, the moral graph."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from symbn import limits
+from symbn.asking.answer import Answer
+from symbn.errors import QuestionError, TooLarge
+from symbn.graph.markov import blanket, in_order, markov_statement, moral_edges
+from symbn.language import structure
+from symbn.language.questions import Reader
+from symbn.language.syntax import Node
+from symbn.model.base import Model
+from symbn.model.dag import Dag
+from symbn.model.joint import Joint
+from symbn.model.names import Timed, timed, variable_text
+from symbn.model.statement import Statement
+from symbn.model.temporal import TemporalModel
+from symbn.proof.distribution.imaps import screening_set
+from symbn.proof.distribution.independences import Holds, decider
+from symbn.topics.independence.questions.base import (
+    Finding,
+    OfVariables,
+    Report,
+    call,
+    listed,
+    names_in_call,
+    network_for,
+    time_note,
+)
+from symbn.topics.independence.working.graphs import blanket_steps, line, markov_steps, moral_steps
+from symbn.working.evaluation import Evaluator
+from symbn.working.options import DerivationOptions
+from symbn.working.records import Block, Items, Names, Text, remark, separated
+
+
+def _unordered(statements: Iterable[Statement]) -> set[object]:
+    """Without the order of names, or of the two sides."""
+    return {(frozenset(map(frozenset, (s.left, s.right))), frozenset(s.given)) for s in statements}
+
+
+class Markov(OfVariables[list[Statement]]):
+    word = "markov"
+
+    def _dag(self, evaluator: Evaluator) -> Dag:
+        dag = network_for(self.word, evaluator.model, self.names).dag
+        if len(self.names or dag.parents) * len(dag.parents) > limits.MARKOV_NODES**2:
+            raise TooLarge(
+                f"all the Markov statements are listed for {limits.MARKOV_NODES:,} variables at "
+                "most. Name a few, as in markov(A, B)."
+            )
+        return dag
+
+    def find(self, evaluator: Evaluator) -> list[Statement]:
+        dag = self._dag(evaluator)
+        return [s for node in self.names or dag.parents if (s := markov_statement(dag, node))]
+
+    def report(self, evaluator: Evaluator, found: list[Statement]) -> Report:
+        notes = time_note(evaluator.model, self.names)
+        return listed(list(map(str, found)), [(statement,) for statement in found], notes)
+
+    def reasons(
+        self, evaluator: Evaluator, found: list[Statement], derivation: DerivationOptions
+    ) -> list[Block]:
+        dag = self._dag(evaluator)
+        return markov_steps(dag, self.names or dag.parents)
+
+    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
+        statements = structure.statements(reader.sentences, claimed)
+        return _unordered(statements) == _unordered(self.find(evaluator))
+
+
+@dataclass(frozen=True)
+class Blanket(Finding[tuple[str, ...]]):
+    """In a joint table: a minimal set that screens the variables off from all the others."""
+
+    names: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        if not self.names:
+            raise QuestionError("a blanket is that of a variable, as in blanket(A).")
+
+    @classmethod
+    def read(cls, reader: Reader, node: Node) -> "Blanket":
+        return cls(names_in_call(reader, node))
+
+    def text(self) -> Text:
+        return call("blanket", Names(self.names))
+
+    def graph(self, model: Model) -> Dag:
+        """A model over time goes far enough to hold all the children."""
+        if not isinstance(model, TemporalModel):
+            return network_for("blanket", model).dag
+        heeded = {parent.name for table in model.templates.values() for parent in table.parents}
+        for name in heeded.intersection(self.names):
+            raise QuestionError(f"{name} has a child in every step, so its blanket has no end.")
+        steps = [time.step for time in map(timed, self.names) if time is not None]
+        last = max([model.last_explicit_step, *steps]) + model.lag
+        later = (str(Timed(base, last)) for base in model.templates if last > model.first_step)
+        return model.unrolled(last, [*self.names, *later]).dag
+
+    def _others(self, model: Model) -> tuple[str, ...]:
+        return tuple(v.name for v in model.variables if v.name not in self.names)
+
+    def _screens(self, model: Model, holds: Holds, given: tuple[str, ...]) -> bool:
+        rest = tuple(name for name in self._others(model) if name not in given)
+        return not rest or holds(Statement(self.names, rest, given))
+
+    def find(self, evaluator: Evaluator) -> tuple[str, ...]:
+        model = evaluator.model
+        if isinstance(model, Joint):
+            return screening_set(self.names, self._others(model), decider(model, evaluator.options))
+        dag = self.graph(model)
+        return in_order(dag, blanket(dag, self.names))
+
+    def report(self, evaluator: Evaluator, found: tuple[str, ...]) -> Report:
+        return Report(frozenset(found), (": ", Names(found, is_set=True)))
+
+    def reasons(
+        self, evaluator: Evaluator, found: tuple[str, ...], derivation: DerivationOptions
+    ) -> list[Block]:
+        model = evaluator.model
+        if not isinstance(model, Joint):
+            return blanket_steps(self.graph(model), self.names)
+        rest = tuple(name for name in self._others(model) if name not in found)
+        checks: list[Text] = [(Statement(self.names, rest, found), " holds")] if rest else []
+        for name in found:
+            fewer = tuple(other for other in found if other != name)
+            checks.append((Statement(self.names, (name,), fewer), " fails"))
+        intro = "A joint table has no graph. The blanket screens off the rest, with none to spare."
+        return [remark(intro), *[Items(tuple(checks))] * bool(checks)]
+
+    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
+        """A joint with zeros may have several."""
+        model, names = (
+            evaluator.model,
+            structure.names(reader.sentences, structure.items_of(claimed)),
+        )
+        if not isinstance(model, Joint) or set(names) & set(self.names):
+            return set(names) == found.value
+        holds = decider(model, evaluator.options)
+        return (
+            self._screens(model, holds, names) and screening_set(self.names, names, holds) == names
+        )
+
+
+class Moral(OfVariables[list[tuple[str, str]]]):
+    """Of the whole graph, or of some variables with their ancestors."""
+
+    word = "moral"
+
+    def _dag(self, evaluator: Evaluator) -> Dag:
+        dag = network_for(self.word, evaluator.model, self.names).dag
+        kept = in_order(dag, dag.with_ancestors(self.names or dag.parents))
+        return Dag({node: dag.parents[node] for node in kept})
+
+    def find(self, evaluator: Evaluator) -> list[tuple[str, str]]:
+        return moral_edges(self._dag(evaluator))
+
+    def report(self, evaluator: Evaluator, found: list[tuple[str, str]]) -> Report:
+        value = [" -- ".join(map(variable_text, edge)) for edge in found]
+        edges = separated(line(*edge) for edge in found) or ("none",)
+        return Report(value, (": ", *edges), [] if self.names else time_note(evaluator.model))
+
+    def reasons(
+        self, evaluator: Evaluator, found: list[tuple[str, str]], derivation: DerivationOptions
+    ) -> list[Block]:
+        dag = self._dag(evaluator)
+        kept = remark("Keep these variables and their ancestors: ", Names(tuple(dag.parents)), ".")
+        return [*[kept] * bool(self.names), *moral_steps(dag)]
+
+    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
+        edges = structure.undirected_edges(reader.sentences, claimed)
+        return edges == set(map(frozenset, self.find(evaluator)))

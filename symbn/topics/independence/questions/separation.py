@@ -1,0 +1,98 @@
+"""d-separation: one statement, and all that Bayes ball can reach."""
+
+from dataclasses import dataclass
+
+from symbn.asking.answer import Answer
+from symbn.errors import QuestionError
+from symbn.graph.markov import in_order
+from symbn.graph.separation import is_separated, reachable
+from symbn.language import structure
+from symbn.language.questions import Reader
+from symbn.language.syntax import Node
+from symbn.model.dag import Dag
+from symbn.model.statement import Statement
+from symbn.proof.distribution.deciding import names_in
+from symbn.topics.independence.questions.base import (
+    Finding,
+    Report,
+    call,
+    network_for,
+    time_note,
+    verdict,
+)
+from symbn.topics.independence.working.valves import ball_steps, separation_steps
+from symbn.working.evaluation import Evaluator
+from symbn.working.options import DerivationOptions
+from symbn.working.records import Block, Names, Text
+
+
+@dataclass(frozen=True)
+class Separated(Finding[bool]):
+    statement: Statement
+
+    @classmethod
+    def read(cls, reader: Reader, node: Node) -> "Separated":
+        return cls(reader.statement(node))
+
+    def text(self) -> Text:
+        return call("dsep", self.statement)
+
+    def _dag(self, evaluator: Evaluator) -> Dag:
+        return network_for("dsep", evaluator.model, names_in(self.statement)).dag
+
+    def find(self, evaluator: Evaluator) -> bool:
+        return is_separated(self._dag(evaluator), self.statement)
+
+    def report(self, evaluator: Evaluator, found: bool) -> Report:
+        return verdict(found)
+
+    def reasons(
+        self, evaluator: Evaluator, found: bool, derivation: DerivationOptions
+    ) -> list[Block]:
+        return separation_steps(self._dag(evaluator), self.statement, derivation)
+
+
+@dataclass(frozen=True)
+class Reachable(Finding[tuple[str, ...]]):
+    """The other variables that are not given and not d-separated from the sources."""
+
+    sources: tuple[str, ...]
+    given: tuple[str, ...]
+
+    def __post_init__(self) -> None:
+        if not self.sources:
+            raise QuestionError("the ball needs a variable to start from, as in reachable(A | B).")
+        for name in set(self.sources) & set(self.given):
+            raise QuestionError(f"{name} stands on both sides of the bar. Leave one out.")
+
+    @classmethod
+    def read(cls, reader: Reader, node: Node) -> "Reachable":
+        if node.signs not in ((), ("|",)):
+            raise reader.misused(node)
+        sources, *given = (structure.names(reader.sentences, s.children) for s in node.children)
+        return cls(sources, given[0] if given else ())
+
+    def text(self) -> Text:
+        given = (" | ", Names(self.given)) if self.given else ()
+        return call("reachable", Names(self.sources), *given)
+
+    def _dag(self, evaluator: Evaluator) -> Dag:
+        return network_for("reachable", evaluator.model, self.sources + self.given).dag
+
+    def find(self, evaluator: Evaluator) -> tuple[str, ...]:
+        dag = self._dag(evaluator)
+        return in_order(dag, reachable(dag, self.sources, self.given).difference(self.sources))
+
+    def report(self, evaluator: Evaluator, found: tuple[str, ...]) -> Report:
+        notes = time_note(evaluator.model, self.sources + self.given)
+        return Report(frozenset(found), (": ", Names(found, is_set=True)), notes)
+
+    def reasons(
+        self, evaluator: Evaluator, found: tuple[str, ...], derivation: DerivationOptions
+    ) -> list[Block]:
+        return ball_steps(self._dag(evaluator), self.sources, self.given, found, derivation)
+
+    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
+        """The sources may be listed too: the ball is there."""
+        names = structure.names(reader.sentences, structure.items_of(claimed))
+        return set(names).difference(self.sources) == found.value

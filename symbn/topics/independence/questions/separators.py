@@ -1,0 +1,133 @@
+"""Sets that d-separate two others: all the minimal ones, any one of them, or a smallest."""
+
+from dataclasses import dataclass
+from itertools import islice
+from typing import ClassVar, Self, TypeAlias
+
+from symbn import limits
+from symbn.asking.answer import Answer
+from symbn.errors import QuestionError, TooLarge
+from symbn.graph.markov import in_order
+from symbn.graph.separators import is_minimal_separator, minimal_separators, smallest_separator
+from symbn.language import structure
+from symbn.language.questions import Reader
+from symbn.language.syntax import Node
+from symbn.model.dag import Dag
+from symbn.model.names import variable_text
+from symbn.model.statement import Statement
+from symbn.proof.distribution.deciding import names_in
+from symbn.topics.independence.questions.base import Finding, Report, call, listed, network_for
+from symbn.topics.independence.working.graphs import no_separator, separator_steps
+from symbn.working.evaluation import Evaluator
+from symbn.working.options import DerivationOptions
+from symbn.working.records import Block, Names, Text, remark
+
+Sets: TypeAlias = list[tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class _Separating(Finding[Sets]):
+    word: ClassVar[str]
+    sides: Statement
+
+    @classmethod
+    def read(cls, reader: Reader, node: Node) -> Self:
+        parts = [section.children for section in node.children]
+        if not node.signs:
+            parts = [(item,) for item in parts[0]]
+        if len(parts) != 2 or node.signs not in ((), (";",), ("⊥",)):
+            raise reader.misused(node)
+        left, right = (structure.names(reader.sentences, part) for part in parts)
+        if not left or not right:
+            raise QuestionError(f"both sides need a variable, as in {cls.word}(X; Y).")
+        return cls(Statement(left, right))
+
+    def text(self) -> Text:
+        return call(self.word, Names(self.sides.left), "; ", Names(self.sides.right))
+
+    def _dag(self, evaluator: Evaluator) -> Dag:
+        return network_for(self.word, evaluator.model, names_in(self.sides)).dag
+
+    def _none(self, evaluator: Evaluator) -> list[Text]:
+        return [no_separator(self._dag(evaluator), self.sides)]
+
+    def reasons(
+        self, evaluator: Evaluator, found: Sets, derivation: DerivationOptions
+    ) -> list[Block]:
+        return separator_steps(self._dag(evaluator), self.sides, found, derivation)
+
+
+def _claimed_set(claimed: Node, reader: Reader) -> frozenset[str]:
+    return frozenset(structure.names(reader.sentences, structure.items_of(claimed)))
+
+
+class Separators(_Separating):
+    """All the minimal ones, the smaller first."""
+
+    word = "separators"
+
+    def find(self, evaluator: Evaluator) -> Sets:
+        dag = self._dag(evaluator)
+        found = list(islice(minimal_separators(dag, self.sides), limits.LISTED_SEPARATORS + 1))
+        if len(found) > limits.LISTED_SEPARATORS:
+            raise TooLarge(
+                f"there are more than {limits.LISTED_SEPARATORS:,} minimal separators, which is "
+                "the limit. Ask for one, with separator(…) or smallest_separator(…)."
+            )
+        return sorted((in_order(dag, nodes) for nodes in found), key=lambda s: (len(s), s))
+
+    def report(self, evaluator: Evaluator, found: Sets) -> Report:
+        value = ["{" + ", ".join(map(variable_text, nodes)) + "}" for nodes in found]
+        lines = [(Names(nodes, is_set=True),) for nodes in found]
+        return listed(value, lines, [] if found else self._none(evaluator))
+
+    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
+        sets = {_claimed_set(group, reader) for group in structure.groups_of(claimed)}
+        return sets == set(map(frozenset, self.find(evaluator)))
+
+
+class Separator(_Separating):
+    """Any minimal one."""
+
+    word = "separator"
+
+    def _one(self, dag: Dag) -> frozenset[str] | None:
+        return next(minimal_separators(dag, self.sides), None)
+
+    def find(self, evaluator: Evaluator) -> Sets:
+        dag = self._dag(evaluator)
+        found = self._one(dag)
+        return [] if found is None else [in_order(dag, found)]
+
+    def report(self, evaluator: Evaluator, found: Sets) -> Report:
+        if not found:
+            return Report("none", (": none",), self._none(evaluator))
+        return Report(frozenset(found[0]), (": ", Names(found[0], is_set=True)))
+
+    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
+        if structure.says_none(claimed):
+            return found.value == "none"
+        dag, nodes = self._dag(evaluator), _claimed_set(claimed, reader)
+        return nodes <= dag.parents.keys() and is_minimal_separator(dag, self.sides, nodes)
+
+
+class SmallestSeparator(Separator):
+    word = "smallest_separator"
+
+    def _one(self, dag: Dag) -> frozenset[str] | None:
+        return smallest_separator(dag, self.sides)
+
+    def reasons(
+        self, evaluator: Evaluator, found: Sets, derivation: DerivationOptions
+    ) -> list[Block]:
+        cut = remark(
+            "None is smaller: this is a minimum cut between the two sides in the moral graph of "
+            "their ancestors."
+        )
+        return super().reasons(evaluator, found, derivation) + [cut] * any(found)
+
+    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
+        return super().accepts(claimed, reader, evaluator, found) and (
+            not isinstance(found.value, frozenset)
+            or len(_claimed_set(claimed, reader)) == len(found.value)
+        )

@@ -1,0 +1,219 @@
+"""`learn`: picks one of the four cells, by whether the graph is known and the data complete."""
+
+from dataclasses import dataclass
+from functools import partial
+from numbers import Number
+from os import PathLike
+from typing import Any, Literal, TypeAlias, cast, get_args
+
+from flint import fmpq
+
+from symbn import limits
+from symbn.algebra.numbers import Entry
+from symbn.errors import ModelError, QuestionError, listing
+from symbn.formats.registry import load
+from symbn.model.base import Model
+from symbn.model.constructors import bare_graph
+from symbn.model.network import Network
+from symbn.progress import SILENT, Progress
+from symbn.topics.learning import fitting, graph_choice
+from symbn.topics.learning.data import Data, Families, value_of
+from symbn.topics.learning.em import starting_tables
+from symbn.topics.learning.estimation import Prior, checked, families_of
+from symbn.topics.learning.reading.columns import Reading, load_data
+from symbn.topics.learning.reading.settings import (
+    Edges,
+    Weights,
+    edge_weights,
+    edges_of,
+    positive_fraction,
+    prior_of,
+    scope_of,
+)
+from symbn.topics.learning.reading.sources import Source
+from symbn.topics.learning.result import Fit, Learned
+from symbn.topics.learning.scores import Criterion, ScoreName, Scorer
+from symbn.topics.learning.search import Constraints, best_graphs, climb
+from symbn.topics.learning.structural_em import structural_em
+from symbn.topics.learning.trees import chow_liu
+from symbn.topics.learning.working.filling import rounds_working
+
+Structure: TypeAlias = Literal["chow-liu", "best", "climb"]
+Names: TypeAlias = str | list[str] | tuple[str, ...]
+
+_SEARCHED_BY_DEFAULT = 12
+
+
+@dataclass(frozen=True)
+class _Search:
+    structure: Structure
+    criterion: Criterion
+    constraints: Constraints
+    root: str | None
+    progress: Progress
+
+    def choose(self, data: Data, start: Families) -> graph_choice.Choice:
+        if self.structure == "chow-liu":
+            tree = chow_liu(data, self.constraints, self.root, self.progress)
+            return graph_choice.BestTree(tree.scorer.named(tree.graph), tree)
+        scorer = Scorer(data, self.criterion)
+        if self.structure == "best":
+            tied = best_graphs(scorer, self.constraints, self.progress)
+            return graph_choice.BestGraph(scorer.named(tied[0]), scorer, self.constraints, tied)
+        first = tuple(parents for _, parents in scorer.numbered(start))
+        graph, moves = climb(scorer, self.constraints, first, self.progress)
+        return graph_choice.Climbed(scorer.named(graph), scorer, graph, moves)
+
+    def with_gaps(
+        self, data: Data, start: Network, prior: Prior, seed: int
+    ) -> tuple[graph_choice.Choice, Fit]:
+        criterion = None if self.structure == "chow-liu" else self.criterion
+        rounds, run = structural_em(
+            data,
+            families_of(start),
+            starting_tables(start, data.hidden, seed),
+            lambda completed, current: self.choose(completed, current).families,
+            criterion,
+            prior,
+            seed,
+            self.progress,
+        )
+        last, working = rounds[-1], partial(rounds_working, rounds, run, prior, bool(criterion))
+        bic = last.score - last.log_likelihood + run.logs[-1] if criterion else None
+        fit = fitting.after_floats(run, last.families, prior, working)
+        return graph_choice.Filled(last.families, bic), fit
+
+
+def network_for(model: Model | str | PathLike[str]) -> Network:
+    found = load(model) if isinstance(model, str | PathLike) else model
+    if not isinstance(found, Network):
+        raise ModelError(
+            "learning needs a network or a bare graph, such as A -> C <- B, and not a joint table "
+            "or a model over time."
+            if isinstance(found, Model)
+            else f"{found!r:.60} is no model. Make one with symbn.load or symbn.parse."
+        )
+    return found
+
+
+def reading_for(count: str | None, *lists: Names, keeps_blank_rows: bool = False) -> Reading:
+    """Names become text, since a data frame's columns may be called by numbers."""
+    listed = ((own,) if isinstance(own, str | Number) else own for own in lists)
+    missing, ignore, hidden = (tuple(map(str, own)) for own in listed)
+    return Reading(None if count is None else str(count), missing, ignore, hidden, keeps_blank_rows)
+
+
+def _refuse(reason: str, **given: Any) -> None:
+    """An option that would have no effect is a misunderstanding."""
+    for name, value in given.items():
+        if value is not None and value not in ((), []):
+            raise QuestionError(f"--{name.replace('_', '-')} {reason}")
+
+
+def check_choice(name: str, value: str | None, kind: Any) -> None:
+    if value is not None and value not in get_args(kind):
+        raise QuestionError(
+            f"there is no {name} {value!r}. Choose one of {listing(get_args(kind))}."
+        )
+
+
+def _check_whole(name: str, value: int | None, least: int, most: int) -> None:
+    if value is not None and not (isinstance(value, int) and least <= value <= most):
+        raise QuestionError(f"{name} must be from {least} to {most:,}, and not {value!r}.")
+
+
+def criterion_for(
+    data: Data, score: str | None, ess: Entry | None, edge_prior: Weights = ()
+) -> Criterion:
+    check_choice("score", score, ScoreName)
+    is_counted = data.is_complete and data.unit == 1
+    name = cast(ScoreName, score or ("bdeu" if ess is not None or is_counted else "bic"))
+    if name != "bdeu":
+        _refuse("is for --score bdeu.", ess=ess)
+    if name != "bic" and not data.is_complete:
+        raise QuestionError("data with gaps are scored by BIC alone. Use --score bic.")
+    size = fmpq(1) if ess is None else positive_fraction(ess, "the equivalent sample size")
+    return Criterion(name, size, *edge_weights(edge_prior, data.variables))
+
+
+def learn(
+    data: Source,
+    model: Model | str | PathLike[str] | None = None,
+    *,
+    pseudocount: Weights = 0,
+    iterations: int | None = None,
+    structure: Structure | None = None,
+    score: ScoreName | None = None,
+    ess: Entry | None = None,
+    edge_prior: Weights = (),
+    require: Edges = (),
+    forbid: Edges = (),
+    max_parents: int | None = None,
+    root: str | None = None,
+    count: str | None = None,
+    missing: Names = (),
+    ignore: Names = (),
+    hidden: Names = (),
+    seed: int = 0,
+    progress: Progress = SILENT,
+) -> Learned:
+    """A network from data: a path, a data frame, or rows. The options are those of `symbn learn`.
+
+    >>> import symbn
+    >>> rows = [{"Coin": "heads"}, {"Coin": "heads"}, {"Coin": "tails"}]
+    >>> symbn.posterior(symbn.learn(rows, pseudocount=1).model, "Coin")
+    {'heads': 3/5, 'tails': 2/5}
+    """
+    check_choice("structure", structure, Structure)
+    check_choice("score", score, ScoreName)
+    _check_whole("--iterations", iterations, 1, limits.EM_STEPS)
+    _check_whole("--max-parents", max_parents, 0, 60)
+    _check_whole("--seed", seed, 0, 2**63)
+    scoring = {"score": score, "ess": ess, "edge_prior": edge_prior, "max_parents": max_parents}
+    is_given = model is not None and structure is None
+    if model is None:
+        _refuse("needs --model, which gives the variable its states and its edges.", hidden=hidden)
+    if is_given:
+        _refuse("needs --structure.", **scoring, require=require, forbid=forbid)
+    else:
+        _refuse(
+            "is for EM on a given graph: use --model, without --structure.", iterations=iterations
+        )
+    if structure == "chow-liu":
+        _refuse("is for --structure best or climb. Chow–Liu goes by the likelihood.", **scoring)
+    else:
+        _refuse("is for --structure chow-liu.", root=root)
+
+    network = None if model is None else network_for(model)
+    with progress.task("reading the data"):
+        reading = reading_for(count, missing, ignore, hidden, keeps_blank_rows=bool(iterations))
+        loaded = load_data(data, network, reading)
+    cases, notes = loaded.data, list(loaded.notes)
+    variables = cases.variables
+    start = loaded.network or bare_graph([], variables)
+    prior = prior_of(pseudocount, variables)
+
+    fit = None
+    if is_given:
+        choice = graph_choice.Choice(families_of(start))
+        if not cases.is_complete:
+            tables = starting_tables(start, cases.hidden, seed)
+            notes += fitting.notes_on_start(start, cases, tables, seed)
+            fit = fitting.by_em(cases, choice.families, tables, prior, iterations, progress)
+        elif iterations:
+            notes.append("the data are complete, so EM is the same as counting.")
+    else:
+        search = _Search(
+            structure or ("best" if len(variables) <= _SEARCHED_BY_DEFAULT else "climb"),
+            criterion_for(cases, score, ess, edge_prior),
+            Constraints(edges_of(require, variables), edges_of(forbid, variables), max_parents),
+            None if root in (None, "") else scope_of(variables).variable(str(root)).name,
+            progress,
+        )
+        if cases.is_complete:
+            choice = search.choose(cases, {n: t.family for n, t in start.tables.items()})
+        else:
+            choice, fit = search.with_gaps(cases, start, prior, seed)
+    fit = fit or fitting.by_counting(cases, checked(choice.families), prior)
+    notes += fitting.notes_on_rows(fit, cases, prior)
+    return Learned(fit.network, value_of(cases.total), tuple(notes), fit, choice)

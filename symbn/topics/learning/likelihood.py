@@ -1,0 +1,209 @@
+"""The probability of the data under given tables, and the lower bound that EM raises.
+
+For any distribution q of what a row lacks, log p(x) = L(q, θ) + KL(q ‖ p), where
+L = Σ q(z) log(p(x, z) / q(z)) and KL = Σ q(z) log(q(z) / p(z | x)).
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+import sympy
+from flint import fmpq
+
+from symbn import limits
+from symbn.algebra import arithmetic
+from symbn.algebra.numbers import ZERO, Value
+from symbn.algebra.simplify import is_zero, reduced
+from symbn.errors import ImpossibleEvidence, QuestionError, TooLarge
+from symbn.inference.conditioned import Options
+from symbn.model.base import Model
+from symbn.model.events import Assignment, literals
+from symbn.model.network import Network
+from symbn.model.table import parent_states
+from symbn.model.variable import Variable
+from symbn.topics.learning.data import MISSING, Arrays, Data, Families, value_of
+from symbn.topics.learning.estimation import entries_of, families_of, is_numeric
+from symbn.topics.learning.posteriors import row_values, split
+from symbn.topics.learning.products import Product
+from symbn.working import expressions as ex
+from symbn.working.evaluation import Evaluator
+
+Powers: TypeAlias = list[tuple[Value, Value]]
+"""The bases and exponents of a product."""
+
+Guess: TypeAlias = Callable[[Assignment, Assignment], Value]
+"""q: the probability of a completion, the first argument, of a row, the second."""
+
+
+def numeric_likelihood(data: Data, families: Families, tables: Arrays) -> Product:
+    parts = split(data, families, exact=True)
+    powers = [
+        pair
+        for name, counts in parts.counts.items()
+        for pair in zip(tables[name].flat, counts.flat, strict=True)
+    ]
+    for batch in parts.batches:
+        for done in batch.passes(tables):
+            powers += zip(
+                row_values(done), map(done.data.count, range(len(done.data))), strict=True
+            )
+    return Product.of(powers)
+
+
+def likelihood_powers(network: Network, data: Data) -> Powers:
+    """Each entry to the power of its count or, with gaps, each row's probability to its own."""
+    if data.is_complete:
+        counts = data.counts(families_of(network))
+        return [
+            (entry, value_of(count))
+            for name, table in network.tables.items()
+            for entry, count in zip(table.values.flat, counts[name].flat, strict=True)
+            if count != 0
+        ]
+    evaluator = Evaluator(network, Options())
+    return [
+        (evaluator.value(ex.Probability(literals(data.observed(n))), {}), value_of(data.count(n)))
+        for n in range(len(data))
+    ]
+
+
+class Likelihood:
+    """P(data | tables): a product of powers of fractions, or of closed forms."""
+
+    def __init__(self, powers: Product | Powers) -> None:
+        if isinstance(powers, list) and all(base.is_Rational for base, _ in powers):
+            powers = Product.of((fmpq(b.p, b.q), fmpq(e.p, e.q)) for b, e in powers)
+        self.product = powers if isinstance(powers, Product) else None
+        self._powers = powers if isinstance(powers, list) else []
+
+    @staticmethod
+    def of(network: Network, data: Data) -> "Likelihood":
+        if not all(map(is_numeric, network.tables.values())):
+            return Likelihood(likelihood_powers(network, data))
+        tables = {name: entries_of(table) for name, table in network.tables.items()}
+        return Likelihood(numeric_likelihood(data, families_of(network), tables))
+
+    def value(self) -> Value:
+        if self.product is not None:
+            return self.product.value()
+        return arithmetic.product(arithmetic.power(*power) for power in self._powers)
+
+    def logarithm(self) -> Value:
+        if self.product is not None:
+            return self.product.logarithm()
+        if any(base == 0 for base, _ in self._powers):
+            return -sympy.oo
+        return sympy.Add(*(exponent * sympy.log(base) for base, exponent in self._powers))
+
+
+@dataclass(frozen=True)
+class CompletedRow:
+    observed: Assignment
+    count: Value
+    completions: tuple[Assignment, ...]
+    joints: tuple[Value, ...]
+    """p(x, z) for each completion z."""
+
+    @property
+    def probability(self) -> Value:
+        return reduced(sympy.Add(*self.joints))
+
+    @property
+    def posteriors(self) -> list[Value]:
+        total = self.probability
+        return [reduced(joint / total) for joint in self.joints]
+
+
+def count_completions(data: Data) -> int:
+    """Of all rows together. Of many, it is only sure to be large."""
+    sizes = np.array([[variable.size] for variable in data.variables], dtype=np.float32)
+    exponents = np.where(data.codes == MISSING, np.log2(sizes), 0).sum(axis=0)
+    return int(np.rint(2 ** np.minimum(exponents, 30)).sum())
+
+
+def completed_rows(network: Network, data: Data) -> Iterator[CompletedRow]:
+    """By the chain rule, one world at a time, as on paper."""
+    if count_completions(data) > limits.COMPLETIONS:
+        raise TooLarge(
+            f"the rows can be completed in more than {limits.COMPLETIONS:,} ways, which is the "
+            "limit for listing them. Use fewer rows."
+        )
+
+    def joint(world: dict[Variable, str]) -> Value:
+        tables = network.tables.values()
+        return sympy.Mul(*(t.values[tuple(v.index(world[v]) for v in t.family)] for t in tables))
+
+    for row in range(len(data)):
+        observed = data.observed(row)
+        gaps = [variable for variable in data.variables if variable not in observed]
+        completions = tuple(dict(zip(gaps, own, strict=True)) for own in parent_states(gaps))
+        joints = tuple(joint(observed | completion) for completion in completions)
+        if all(map(is_zero, joints)):
+            raise ImpossibleEvidence(
+                f"{data.where(data.lines[row])}: the tables give this row probability 0, "
+                "so it has no posterior."
+            )
+        yield CompletedRow(observed, value_of(data.count(row)), completions, joints)
+
+
+def guess_of(model: Model) -> Guess:
+    """q as a model of the gaps: given as much of the row as that model has variables for."""
+    evaluator = Evaluator(model, Options())
+
+    def own(assignment: Assignment) -> dict[Variable, str]:
+        pairs = ((model.find_variable(v.name), state) for v, state in assignment.items())
+        return {variable: variable.state(state) for variable, state in pairs if variable}
+
+    def guess(completion: Assignment, observed: Assignment) -> Value:
+        for variable in completion:
+            found = model.find_variable(variable.name)
+            if found is None or found.size != variable.size:
+                raise QuestionError(
+                    f"q must be a distribution of all that the rows lack, so it needs the variable "
+                    f"{variable} with the same states."
+                )
+        given = (literals(own(observed)),) if own(observed) else ()
+        return evaluator.value(ex.Probability(literals(own(completion)), given), {})
+
+    return guess
+
+
+@dataclass(frozen=True)
+class Bound:
+    """The three terms of log p = L + KL. Each is worked out by itself, from its definition."""
+
+    rows: tuple[CompletedRow, ...]
+    guesses: tuple[tuple[Value, ...], ...]
+    log_likelihood: Value
+    lower_bound: Value
+    divergence: Value
+
+
+def _sum_of_logarithms(terms: Sequence[tuple[Value, Value]]) -> Value:
+    """Σ weight · log(number)."""
+    if all(part.is_Rational for term in terms for part in term):
+        return Product.of((fmpq(n.p, n.q), fmpq(w.p, w.q)) for w, n in terms).logarithm()
+    if any(number == 0 for _, number in terms):
+        return -sympy.oo
+    return sympy.Add(*(weight * sympy.log(number) for weight, number in terms)) if terms else ZERO
+
+
+def bound(network: Network, data: Data, guess: Guess | None = None) -> Bound:
+    """Without a guess, q is the posterior, as in the E-step."""
+    rows = tuple(completed_rows(network, data))
+    guesses = tuple(
+        tuple(guess(z, row.observed) for z in row.completions)
+        if guess and row.completions[0]
+        else tuple(row.posteriors)
+        for row in rows
+    )
+    lower, apart = [], []
+    for row, own in zip(rows, guesses, strict=True):
+        for q, joint, posterior in zip(own, row.joints, row.posteriors, strict=True):
+            if q != 0:
+                lower.append((row.count * q, reduced(joint / q)))
+                apart.append((row.count * q, reduced(posterior / q)))
+    whole = _sum_of_logarithms([(row.count, row.probability) for row in rows])
+    return Bound(rows, guesses, whole, _sum_of_logarithms(lower), -_sum_of_logarithms(apart))

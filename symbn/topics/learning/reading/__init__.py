@@ -1,0 +1,1 @@
+"""From files, rows and frames to data, and from typed options to settings."""

@@ -1,0 +1,275 @@
+"""Which column is which variable, which holds the counts, and which variables are hidden."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from symbn import limits
+from symbn.errors import (
+    ParseError,
+    QuestionError,
+    TooLarge,
+    UnknownName,
+    listing,
+    nearest,
+    suggestion,
+)
+from symbn.model.names import folded
+from symbn.model.network import Network
+from symbn.model.theta import ThetaTable
+from symbn.model.variable import Variable
+from symbn.topics.learning.data import MISSING, Array, Data, weights_of
+from symbn.topics.learning.reading.sources import Records, Source, records_of
+from symbn.topics.learning.reading.states import Column
+from symbn.topics.learning.reading.stray_rows import refuse_second_header, refuse_totals
+
+_COUNTS = ("count", "counts")
+_PERHAPS_COUNTS = ("freq", "frequency", "n", "cases")
+_WEIGHTS = "weight"
+"""As `symbn sample` writes them. Without a model it is more likely someone's weight."""
+_MOST_UNIT_BITS = 3_000
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the user says about the columns."""
+
+    count: str | None = None
+    missing: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    hidden: tuple[str, ...] = ()
+    keeps_blank_rows: bool = False
+    """A row of only gaps cannot move the best tables, but it does count in a step of EM."""
+
+
+@dataclass(frozen=True)
+class Loaded:
+    data: Data
+    network: Network | None
+    """The model, with the states that a bare graph takes from the data."""
+    notes: tuple[str, ...]
+    left_out: str
+    """The note on the columns that were not used, if there are any."""
+
+
+def _are_own_states(column: Column) -> bool:
+    """A stray cell among true and false is a typo, but a third category is meant."""
+    words, truths = set(map(folded, column.possible)), {"true", "false"}
+    return not words <= truths if column.declared else words.isdisjoint(truths)
+
+
+class _Loader:
+    def __init__(self, records: Records, network: Network | None, reading: Reading) -> None:
+        self._records, self._network, self._reading = records, network, reading
+        self._gaps = {"", "?", *map(folded, reading.missing)}
+        # A column with NaN in it holds floats, so its -1 reads -1.0.
+        self._gaps |= {f"{gap}.0" for gap in self._gaps if gap.lstrip("-").isdecimal()}
+        self._free = dict.fromkeys(range(len(records.header)))
+        """The columns that have no role yet."""
+        self._notes, self._left_out = list(records.notes), ""
+        for name in reading.ignore:
+            self._free.pop(self._named(name), None)
+        self._counts = None if reading.count is None else self._named(reading.count)
+        if self._counts is not None:
+            self._free.pop(self._counts, None)
+
+    def _named(self, name: str) -> int:
+        found, header = self._records.find_column(name), self._records.header
+        if found is None:
+            hint = suggestion(name, header) or f" The columns are {listing(header)}."
+            raise UnknownName(f"{self._records.where(None)}: no column is headed '{name}'.{hint}")
+        return found
+
+    def _take(self, name: str) -> Column | None:
+        found = self._records.find_column(name)
+        if found is None or found not in self._free:
+            return None
+        del self._free[found]
+        return Column(self._records, found, self._gaps)
+
+    def _count_column(self) -> int | None:
+        """A column called count; or, by another such name, one that can hardly be a variable."""
+        records = self._records
+        for name in *_COUNTS, *_PERHAPS_COUNTS, *[_WEIGHTS] * bool(self._network):
+            if (place := records.find_column(name)) not in self._free:
+                continue
+            if name not in _COUNTS:
+                texts = records.tally.texts[place]
+                is_variable = set(texts) <= {"0", "1"} or records.tally.counts.max() > 1
+                if None in map(records.number, texts) or (is_variable and not self._network):
+                    continue
+                self._notes.append(f"the column {records.header[place]} is taken as counts.")
+            del self._free[place]
+            return place
+        return None
+
+    def _weights(self) -> tuple[Array, int]:
+        """Each row's weight, and the weight of one case."""
+        records, times = self._records, self._records.tally.counts
+        place = self._counts
+        if place is None:
+            return times, 1
+        column, counts, unit = Column(records, place, ()), [], 1
+        for text in column.texts:
+            count = records.number(text, is_count=True)
+            if count is None or count < 0:
+                what = "missing" if not text else "negative" if count else "no clear number"
+                raise ParseError(
+                    f"{column.where(text)}: the count {text + ' ' * bool(text)}is {what}. Write "
+                    "how often the row was seen, such as 1200, or 0."
+                )
+            counts.append(count)
+            unit = math.lcm(unit, count.q)
+            if count >= 10**limits.COUNT_DIGITS or unit.bit_length() > _MOST_UNIT_BITS:
+                raise TooLarge(
+                    f"{column.where(text)}: a count may have {limits.COUNT_DIGITS} digits before "
+                    "the point, and all counts a common denominator of 900 digits. Round them."
+                )
+        scaled = [count.p * (unit // count.q) for count in counts]
+        rows = zip(column.codes.tolist(), times.tolist(), strict=True)
+        weights = weights_of([scaled[code] * own for code, own in rows])
+        refuse_totals(records, weights, place)
+        return weights, unit
+
+    def _check_headings(self, columns: dict[str, Column | None]) -> None:
+        """Without a model, only this tells a header from a first case."""
+        are_values = all(own and name in own.shown for name, own in columns.items())
+        if len(columns) > 1 and are_values and self._records.is_header_a_row:
+            self._notes.append(
+                f"{self._records.where(None)}: each heading is also a value in its column. If "
+                "this row is a case, add one above it with the names of the variables."
+            )
+
+    def _inferred(self, name: str, column: Column, cases: float) -> Variable:
+        variable = column.variable(name, cases)
+        self._notes += column.notes(variable)
+        is_own_in_each_row = len(column.shown) == cases > 3
+        if self._counts is None and (is_own_in_each_row or name == _WEIGHTS) and column.is_numeric:
+            self._notes.append(
+                f"{name} is taken as a variable. If it holds counts or weights, use --count "
+                f"{name}; if it numbers the rows, --ignore {name}."
+            )
+        return variable
+
+    def _with_own_states(
+        self, network: Network, columns: dict[str, Column | None], cases: float
+    ) -> Network:
+        """A variable that is only drawn in a graph is true or false, unless its cells differ."""
+        fixed = {v for table in network.tables.values() if not table.is_bare for v in table.family}
+        own = {variable.name: variable for variable in network.variables}
+        for name, column in columns.items():
+            if column is None or own[name] != Variable(name) or own[name] in fixed:
+                continue
+            if column.possible and _are_own_states(column):
+                own[name] = self._inferred(name, column, cases)
+        return Network(
+            ThetaTable(own[name], [own[p.name] for p in table.parents]) if table.is_bare else table
+            for name, table in network.tables.items()
+        )
+
+    def _check_absent(self, network: Network, absent: list[str], present: Iterable[str]) -> None:
+        """A variable without a column is hidden only if EM can start, and can learn of it."""
+        records, said = (
+            self._records,
+            {network.variable(name).name for name in self._reading.hidden},
+        )
+        informed = network.dag.with_ancestors(present)
+        unused = [records.header[place] for place in self._free]
+        ignored = set(map(self._named, self._reading.ignore))
+        for name in absent:
+            if name not in said and records.find_column(name) in ignored:
+                raise QuestionError(
+                    f"{name} is a variable of the model, so its column cannot be ignored. To learn "
+                    f"as if it were never observed, use --hidden {name}."
+                )
+            near = nearest(name, unused)
+            if name not in said and (near or network.tables[name].is_bare or name not in informed):
+                hint = (
+                    f" Is '{near}' meant?"
+                    if near
+                    else f" The columns are {listing(records.header)}."
+                )
+                raise UnknownName(
+                    f"{records.where(None)}: the column {name} is missing.{hint} If {name} is "
+                    f"never observed, use --hidden {name}."
+                )
+            if name not in said:
+                self._notes.append(f"{name} has no column, so it is a hidden variable.")
+        if unused:
+            may_count = self._counts is None and any(
+                Column(records, at, ()).is_numeric for at in self._free
+            )
+            self._left_out = f"the model has no variable for these columns: {listing(unused)}."
+            hint = " If one holds counts, name it with --count." if may_count else ""
+            self._notes.append(self._left_out + hint)
+
+    def _columns_of(self, network: Network) -> dict[str, Column | None]:
+        """A heading goes first to the variable that it spells exactly."""
+        for name in self._reading.hidden:
+            self._take(network.variable(name).name)
+        names = sorted(network.tables, key=lambda name: name not in self._records.header)
+        found = {name: self._take(name) for name in names}
+        return {name: found[name] for name in network.tables}
+
+    def _cases(self, data: Data) -> Data:
+        is_counted = data.weights > 0
+        is_case = is_counted & (data.codes.max(axis=0) != MISSING)
+        if not is_case.any():
+            raise ParseError(f"{data.source}: every row is empty or has the count 0. Add cases.")
+        if self._reading.keeps_blank_rows:
+            is_case = is_counted
+        kept = data if is_case.all() else data.taken(is_case)
+        if left_out := data.total - kept.total:
+            self._notes.append(
+                f"rows that show no variable are left out: {left_out} of {data.total} cases."
+            )
+        return kept
+
+    def load(self) -> Loaded:
+        records, network = self._records, self._network
+        columns = self._columns_of(network) if network else {}
+        if not len(records.tally.counts):
+            raise ParseError(
+                f"{records.source}: there are no rows below the header. Add the cases."
+            )
+        refuse_second_header(records)
+        if self._counts is None:
+            self._counts = self._count_column()
+        weights, unit = self._weights()
+        cases = max(int(weights.sum()) / unit, len(weights))
+        if network:
+            absent = [name for name, column in columns.items() if column is None]
+            self._check_absent(network, absent, columns.keys() - absent)
+            network = self._with_own_states(network, columns, cases)
+            variables = network.variables
+        else:
+            headings = [records.header[place] for place in self._free]
+            columns = {name: self._take(name) for name in headings}
+            self._check_headings(columns)
+            variables = tuple(self._inferred(n, c, cases) for n, c in columns.items() if c)
+        if not any(columns.values()):
+            raise ParseError(f"{records.where(None)}: no column is left to learn from.")
+        kind = np.int8 if max(variable.size for variable in variables) < 128 else np.int32
+        codes = np.full((len(variables), len(weights)), MISSING, kind)
+        for place, variable in enumerate(variables):
+            if column := columns[variable.name]:
+                codes[place] = column.positions(variable, kind)
+        lines = np.arange(len(weights))
+        if records.blank_cases and self._counts is None:
+            codes = np.pad(codes, ((0, 0), (0, 1)), constant_values=MISSING)
+            weights, lines = np.append(weights, records.blank_cases), np.append(lines, 0)
+        if self._reading.keeps_blank_rows:
+            self._notes += records.notes_on_empty_rows()
+        data = Data(variables, codes, weights, lines, unit, records.source, records.where)
+        data = self._cases(data)
+        # Rows that differ only in a column that is not used, or in spelling, are one row.
+        is_distinct = len(variables) == len(records.header) and len(data) > limits.COMPLETIONS
+        data = data if is_distinct else data.merged(variables)
+        return Loaded(data, network, tuple(self._notes), self._left_out)
+
+
+def load_data(source: Source, network: Network | None, reading: Reading) -> Loaded:
+    expected = [*(network.tables if network else ()), reading.count or _COUNTS[0]]
+    return _Loader(records_of(source, expected), network, reading).load()

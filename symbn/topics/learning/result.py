@@ -1,0 +1,217 @@
+"""What `learn` gives back."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+from symbn.algebra.numbers import Value
+from symbn.algebra.printing import decimal, python_text
+from symbn.model.events import Is, Ranging
+from symbn.model.network import Network
+from symbn.model.rows import row_label
+from symbn.model.table import Table, parent_states
+from symbn.render.documents import render
+from symbn.render.models import table_block
+from symbn.render.style import DEFAULT_DIGITS, Format, Style
+from symbn.render.working import Working
+from symbn.topics.learning.estimation import Unseen
+from symbn.topics.learning.graph_choice import Choice
+from symbn.topics.learning.likelihood import Likelihood
+from symbn.topics.learning.working import phrases
+from symbn.topics.learning.working.counting import likelihood_lines
+from symbn.working import expressions as ex
+from symbn.working import records as rec
+from symbn.working.records import Outcome
+
+_MOST_ENTRIES_SHOWN = 300
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Tables for a graph, and how they were found."""
+
+    network: Network
+    unseen: Sequence[Unseen]
+    method: str
+    likelihood: Callable[[], Likelihood] | float
+    """Exact, and worked out when asked for; or, after a run in floats, its logarithm."""
+    working: Callable[[], Iterable[rec.Block]]
+    iterations: int = 0
+    is_converged: bool = True
+
+
+@dataclass(frozen=True, repr=False)
+class Learned:
+    """`model` is an ordinary network. The rest says how it was found and how well it fits."""
+
+    model: Network
+    cases: Value
+    notes: tuple[str, ...]
+    _fit: Fit = field(compare=False)
+    _choice: Choice = field(compare=False)
+
+    @property
+    def method(self) -> str:
+        return "; ".join(filter(None, [self._choice.method, self._fit.method]))
+
+    @property
+    def is_exact(self) -> bool:
+        """False after EM in floats. The model then holds rounded decimals."""
+        return not isinstance(self._fit.likelihood, float)
+
+    @property
+    def iterations(self) -> int:
+        """The steps that EM took."""
+        return self._fit.iterations
+
+    @property
+    def undefined(self) -> list[str]:
+        """The rows of tables that the data say nothing about. In `model` they hold symbols."""
+        return [row_label(family[-1], family[:-1], own) for family, own in self._fit.unseen]
+
+    @cached_property
+    def _likelihood(self) -> Likelihood | float:
+        found = self._fit.likelihood
+        return found if isinstance(found, float) else found()
+
+    @property
+    def likelihood(self) -> Value | None:
+        """None unless `is_exact`. A very long one is left as a product of powers."""
+        return None if isinstance(self._likelihood, float) else self._likelihood.value()
+
+    @property
+    def log_likelihood(self) -> Value | float:
+        """The natural logarithm. It is a float unless `is_exact`."""
+        found = self._likelihood
+        return found if isinstance(found, float) else found.logarithm()
+
+    @property
+    def score(self) -> Value | float | None:
+        """Of a graph that was searched for: K2 or BDeu as a fraction, or BIC."""
+        return self._choice.score()
+
+    @property
+    def ties(self) -> int | None:
+        """How many trees are best; or how many graphs, up to 101. None after a local search."""
+        return self._choice.ties
+
+    @property
+    def mutual_information(self) -> dict[tuple[str, str], Value]:
+        """For Chow–Liu, of every pair in the data: in bits, from the highest down."""
+        return self._choice.informations()
+
+    @cached_property
+    def steps(self) -> Working:
+        return Working(chain(self._choice.working(), self._fit.working()))
+
+    def _table_rows(self, table: Table) -> Iterator[dict[str, Any]]:
+        unseen = {states for family, states in self._fit.unseen if family == table.family}
+        entries = zip(parent_states(table.family), table.values.flat, strict=True)
+        for place, (states, value) in enumerate(entries):
+            text = table.written.get(place) or python_text(value)
+            yield {"states": list(states), "value": "undefined" if states[:-1] in unseen else text}
+
+    def _likelihood_keys(self, digits: int) -> dict[str, str]:
+        found = self._likelihood
+        if isinstance(found, float):
+            return {"log_likelihood_decimal": f"{found:.{min(digits, 12)}g}"}
+        keys = {
+            "likelihood": python_text(found.value())
+            if found.product is None
+            else str(found.product),
+            "log_likelihood": python_text(found.logarithm()),
+        }
+        if found.product is not None:
+            keys["log_likelihood_decimal"] = found.product.log_decimal(digits)
+        return keys
+
+    def as_dict(self, digits: int = DEFAULT_DIGITS, steps: bool = False) -> dict[str, Any]:
+        """What `--json` prints. Exact values are whole, as strings in Python syntax."""
+        data = {
+            "method": self.method,
+            "exact": self.is_exact,
+            "cases": python_text(self.cases),
+            "edges": [list(edge) for edge in self.model.edges],
+            "tables": [
+                {"variables": [v.name for v in table.family], "rows": [*self._table_rows(table)]}
+                for table in self.model.tables.values()
+            ],
+            "undefined": self.undefined,
+            **self._likelihood_keys(digits),
+            **self._choice.keys(digits),
+        }
+        if self.iterations:
+            data |= {"iterations": self.iterations, "converged": self._fit.is_converged}
+        return data | ({"steps": self.steps.as_list()} if steps else {})
+
+    def _table(self, table: Table, digits: int, as_decimals: bool) -> Iterator[rec.Block]:
+        family = table.family
+        unseen = {states for own, states in self._fit.unseen if own == family}
+        if not as_decimals:
+            block = table_block(table)
+            rows = (
+                rec.Row(row.states, ((),) * len(row.cells))
+                if row.states[: len(table.parents)] in unseen
+                else row
+                for row in block.rows
+            )
+            yield rec.Tabulation(block.variables, block.columns, tuple(rows))
+            return
+
+        def cell(value: Value) -> rec.Text:
+            return (f"≈ {decimal(value, digits)[0]}" if value.is_number else "undefined",)
+
+        given = tuple(map(Ranging, table.parents))
+        columns = (ex.Probability(Is(table.variable, s), given) for s in table.variable.states)
+        grid = phrases.table_grid(family, table.values, cell, total=False)
+        yield phrases.grid([*table.parents, *columns], grid.rows)
+
+    def _tables(self, digits: int) -> Iterator[rec.Block]:
+        tables = self.model.tables.values()
+        entries = sum(table.free_parameters * 2 for table in tables)
+        if entries > _MOST_ENTRIES_SHOWN:
+            yield rec.remark("The tables are too large to show. Save the model to see them.")
+            return
+        longest = max(phrases.digits_of(v) for t in tables for v in t.values.flat)
+        is_long = longest > phrases.READABLE_DIGITS and not self._fit_is_symbolic
+        if is_long:
+            yield rec.remark(
+                f"The exact entries have up to about {longest:,} digits, so decimals are shown. "
+                "The saved model holds the fractions."
+            )
+        for table in tables:
+            yield from self._table(table, digits, is_long or not self.is_exact)
+
+    @property
+    def _fit_is_symbolic(self) -> bool:
+        return any(not symbol.name.startswith("undefined_") for symbol in self.model.symbols)
+
+    def blocks(self, steps: bool = False, digits: int = DEFAULT_DIGITS) -> list[rec.Block]:
+        """The result as records, after the working if `steps` is set."""
+        found = self._likelihood
+        if isinstance(found, float):
+            lines: list[rec.Text] = [(f"log-likelihood {phrases.approximately(found)}",)]
+        else:
+            lines = likelihood_lines(found)
+        return [
+            *([*self.steps, rec.Heading(("The result",))] if steps else []),
+            rec.remark(self.summary),
+            *self._choice.blocks(steps),
+            *self._tables(digits),
+            *map(Outcome, lines),
+        ]
+
+    @property
+    def summary(self) -> str:
+        cases = f"{int(self.cases):,}" if self.cases.is_Integer else decimal(self.cases, 6)[0]
+        return f"Learned from {cases} case{'s' * (self.cases != 1)}: {self.method}."
+
+    def render(self, format: Format = "text", steps: bool = False, **style: Any) -> str:
+        """As text, markdown, latex or html. `style` takes the options of the command line."""
+        chosen = Style(format=format, **style)
+        return render(self.blocks(steps, chosen.digits), chosen)
+
+    def __repr__(self) -> str:
+        return self.render(abridge=True)

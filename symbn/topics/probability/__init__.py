@@ -1,0 +1,1 @@
+"""Probabilities, odds, information and the most probable assignment."""

@@ -1,0 +1,89 @@
+"""Mistakes in taking numbers from the tables."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+
+from symbn.algebra.numbers import ONE
+from symbn.algebra.rings import Cells
+from symbn.asking.attempts import Attempt, MistakenAnswers
+from symbn.model.events import Is
+from symbn.model.table import Table, parent_states
+from symbn.model.temporal import TemporalModel
+from symbn.working import expressions as ex
+from symbn.working.records import Text
+
+
+def tables_in_use(attempt: Attempt) -> list[Table]:
+    """As the student reads them, so a template stands for all its steps. Leaves come first."""
+    is_numeric = isinstance(attempt.question, ex.Expression)
+    if attempt.is_worked or attempt.below or not is_numeric:
+        return []
+    if isinstance(attempt.question, ex.Parameters):
+        return []
+    if isinstance(attempt.model, TemporalModel):
+        return list(attempt.model.tables.values())
+    return attempt.relevant[::-1]
+
+
+def with_entries(table: Table, entries: Cells) -> Table:
+    return Table.of_values(table.variable, table.parents, list(entries.flat))
+
+
+def _entry(table: Table, states: tuple[str, ...], column: int) -> ex.Probability:
+    own = Is(table.variable, table.variable.states[column])
+    return ex.Probability(own, tuple(map(Is, table.parents, states)))
+
+
+def _misreadings(table: Table) -> Iterator[tuple[Text, Cells]]:
+    rows = table.values.reshape(-1, table.variable.size)
+    labels = list(parent_states(table.parents))
+    for row, states in enumerate(labels):
+        for one, other in combinations(range(table.variable.size), 2):
+            changed = rows.copy()
+            changed[row, [one, other]] = rows[row, [other, one]]
+            first, second = _entry(table, states, one), _entry(table, states, other)
+            yield ("This swaps ", first, " with ", second), changed
+    for one, other in combinations(range(len(rows)), 2):
+        changed = rows.copy()
+        changed[[one, other]] = rows[[other, one]]
+        first, second = _entry(table, labels[one], 0), _entry(table, labels[other], 0)
+        yield ("This swaps the rows of ", first, " and ", second), changed
+    if table.variable.size == 2 and table.parents:
+        yield (f"This swaps the two columns of the table of {table.variable}",), rows[:, ::-1]
+    for row, column in np.ndindex(rows.shape):
+        changed = rows.copy()
+        changed[row, column] = ONE - rows[row, column]
+        entry = _entry(table, labels[row], column)
+        yield ("This uses 1 − ", entry, " where ", entry, " belongs"), changed
+
+
+def wrong_entry(attempt: Attempt) -> MistakenAnswers:
+    right = ". Check the row and the column of each entry that you look up."
+    for table in tables_in_use(attempt):
+        for text, entries in _misreadings(table):
+            yield (*text, right), attempt.with_tables(with_entries(table, entries))
+
+
+def dropped_factor(attempt: Attempt) -> MistakenAnswers:
+    right = "The chain rule has one factor for each variable."
+    for table in tables_in_use(attempt):
+        without = attempt.with_tables(with_entries(table, np.full(table.shape, ONE)))
+        start = f"The factor of {table.variable}" + " given its parents" * bool(table.parents)
+        yield (f"{start} is missing from the product. {right}",), without
+        if any(isinstance(n, ex.Probability) and n.given for n in ex.walk(attempt.question)):
+            above = replace(without, below=attempt.model)
+            yield (f"{start} is missing from the numerator. {right}",), above
+
+
+def flat_priors(attempt: Attempt) -> MistakenAnswers:
+    for table in tables_in_use(attempt):
+        if not table.parents:
+            flat = with_entries(table, np.full(table.shape, ONE / table.variable.size))
+            text = (
+                f"This takes the states of {table.variable} as equally likely. "
+                "Weigh each with its prior probability."
+            )
+            yield text, attempt.with_tables(flat)

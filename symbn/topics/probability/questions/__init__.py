@@ -1,0 +1,1 @@
+"""The questions of this topic. Each module lists its own in `KINDS`."""

@@ -1,0 +1,207 @@
+"""Questions about the plan of an elimination: the scopes of an order, and the best order."""
+
+import math
+from dataclasses import dataclass
+from types import MappingProxyType
+
+from symbn import limits
+from symbn.asking.answer import Answer
+from symbn.asking.questions import Query
+from symbn.errors import ParseError, QuestionError, TooLarge, listing
+from symbn.inference.plan import Plan
+from symbn.inference.updating import static_model
+from symbn.language.questions import Kind, Reader
+from symbn.language.sentences import set_members
+from symbn.language.syntax import Node
+from symbn.model.events import variables_of
+from symbn.model.network import Network
+from symbn.model.variable import Variable
+from symbn.topics.probability.working.goals import Factorisation, Goal
+from symbn.topics.probability.working.plans import Scopes, entries
+from symbn.working import derivations
+from symbn.working import expressions as ex
+from symbn.working import records as rec
+from symbn.working.evaluation import Evaluator
+from symbn.working.options import DerivationOptions
+from symbn.working.records import Outcome
+
+
+def _scopes(evaluator: Evaluator, goal: Goal) -> Scopes:
+    """Nothing is pruned: an exam's order names every variable, relevant or not."""
+    network = static_model(evaluator.model, goal.variables)
+    if not isinstance(network, Network):
+        raise QuestionError("elimination needs a graph, and a joint table has none.")
+    return Scopes(Factorisation(network, goal.with_targets_ranging(), prune=False))
+
+
+def _best_order(scopes: Scopes) -> ex.Variables:
+    if len(scopes.parts.hidden) > limits.ORDERED_VARIABLES:
+        raise TooLarge(
+            f"the best order is searched for {limits.ORDERED_VARIABLES} variables at most, and "
+            f"here there are {len(scopes.parts.hidden):,}. Leave the order out of eliminate(…) to "
+            "see a good one."
+        )
+    return tuple(scopes.variables([name])[0] for name in scopes.best.example)
+
+
+@dataclass(frozen=True)
+class Eliminate(Query):
+    """The scope of each new factor, without the observed variables."""
+
+    goal: Goal
+    order: ex.Variables
+
+    def text(self) -> rec.Text:
+        order = ("; ", rec.names_of(self.order)) if self.order else ()
+        return "eliminate(", self.goal.expression, *order, ")"
+
+    def _plan(self, scopes: Scopes, evaluator: Evaluator) -> Plan:
+        if not self.order:
+            return scopes.plan([scopes.parts.hidden], evaluator.options.order)
+        hidden = set(scopes.parts.hidden)
+        for variable in (variable for variable in self.order if variable not in hidden):
+            role = (
+                "is in the question" if variable in self.goal.variables else "comes later in time"
+            )
+            raise QuestionError(
+                f"{variable} {role}, so it is not eliminated. "
+                f"The hidden variables are: {listing(scopes.parts.hidden) or 'none'}."
+            )
+        return scopes.following(variable.name for variable in self.order)
+
+    def answer(self, evaluator: Evaluator, text: str) -> Answer:
+        scopes = _scopes(evaluator, self.goal)
+        plan = self._plan(scopes, evaluator)
+        left = [tuple(v.name for v in scopes.variables(step.scope)) for step in plan.steps]
+        shown = Outcome(self.text()), scopes.grid(enumerate(plan.steps, 1))
+        order = [scopes.variable(step).name for step in plan.steps]
+        return Answer(text, left, _shown=shown, _keys={"order": order})
+
+    def working(
+        self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
+    ) -> list[rec.Block]:
+        scopes = _scopes(evaluator, self.goal)
+        plan = self._plan(scopes, evaluator)
+        return [*derivations.of_plan(evaluator, scopes, plan, derivation), *found.blocks()]
+
+    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
+        """A scope may or may not list the observed variables that its factor speaks of."""
+        scopes = _scopes(evaluator, self.goal)
+        plan = self._plan(scopes, evaluator)
+        spoken = [{v for v in t.family if v in scopes.parts.fixed} for t in scopes.parts.tables]
+        for step in plan.steps:
+            spoken.append(set().union(*(spoken[number] for number in step.inputs)))
+        given = [_mentioned(nodes, reader) for nodes in _listed_scopes(claimed, len(plan.steps))]
+        return len(given) == len(plan.steps) and all(
+            scope - observed == set(scopes.variables(step.scope))
+            for scope, step, observed in zip(
+                given, plan.steps, spoken[len(scopes.parts.tables) :], strict=True
+            )
+        )
+
+
+def _sections(claimed: Node) -> list[tuple[Node, ...]]:
+    return [claimed.children] if claimed.kind == "items" else [s.children for s in claimed.children]
+
+
+def _listed_scopes(claimed: Node, expected: int) -> list[tuple[Node, ...]]:
+    """From `A; B, C`, `{A}, {B, C}`, `[[A], [B, C]]` or `f1(A), f2(B, C)`."""
+
+    def inside(node: Node) -> tuple[Node, ...]:
+        node = node.children[-1] if node.kind == "adjacent" else node
+        if node.kind == "brackets":
+            return tuple(item for section in node.children for item in section.children)
+        return set_members(node)
+
+    sections = _sections(claimed)
+    if len(sections) > 1:
+        return [tuple(member for item in items for member in inside(item)) for items in sections]
+    (items,) = sections
+    is_wrapped = len(items) == 1 and items[0].kind == "brackets"
+    if is_wrapped and (expected > 1 or any(node.kind == "brackets" for node in inside(items[0]))):
+        return _listed_scopes(items[0], expected)
+    if expected == 1 and all(item.is_name for item in items):
+        return [tuple(member for item in items for member in inside(item))]
+    return list(map(inside, items))
+
+
+def _mentioned(nodes: tuple[Node, ...], reader: Reader) -> set[Variable]:
+    return set(variables_of(*map(reader.sentences.event, nodes)))
+
+
+@dataclass(frozen=True)
+class BestOrder(Query):
+    """An order whose largest new factor, after summing out, has the fewest entries."""
+
+    goal: Goal
+
+    def text(self) -> rec.Text:
+        return "best_order(", self.goal.expression, ")"
+
+    def answer(self, evaluator: Evaluator, text: str) -> Answer:
+        scopes = _scopes(evaluator, self.goal)
+        order = _best_order(scopes)
+        best, every = scopes.best, math.factorial(len(order))
+        listed = rec.names_of(order) if order else "nothing is hidden"
+        outcome = (
+            f"its largest new factor has {entries(best.largest)} after summing out; "
+            f"{best.orders:,} of {every:,} orders do as well"
+        )
+        return Answer(
+            text,
+            [variable.name for variable in order],
+            _shown=[Outcome((self, ": ", listed)), *[Outcome((outcome,), indent=2)] * bool(order)],
+            _keys={"largest_factor": str(best.largest), "ties": str(best.orders)},
+        )
+
+    def working(
+        self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
+    ) -> list[rec.Block]:
+        scopes = _scopes(evaluator, self.goal)
+        plan = scopes.following(scopes.best.example)
+        return [*derivations.of_plan(evaluator, scopes, plan, derivation), *found.blocks()]
+
+    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
+        scopes = _scopes(evaluator, self.goal)
+        items = [item for section in _sections(claimed) for item in section]
+        items = [name for i in items for name in (i.children if i.kind == "arrows" else [i])]
+        order = reader.sentences.variables(items)
+        if sorted(order, key=str) != sorted(scopes.parts.hidden, key=str):
+            return False
+        plan = scopes.following(variable.name for variable in order)
+        return max(map(scopes.left_by, plan.steps), default=1) == scopes.best.largest
+
+
+def _goal(reader: Reader, call: Node, most_sections: int) -> Goal:
+    sections = call.children
+    if call.signs != (";",) * (len(sections) - 1) or len(sections) > most_sections:
+        raise reader.misused(call)
+    if len(sections[0].children) != 1:
+        raise reader.misused(call)
+    (node,) = sections[0].children
+    goal = Goal.of(reader.expression(node))
+    if goal is None:
+        raise ParseError(
+            "expected a probability whose events give states to different variables, "
+            "such as P(Y | Z=z).",
+            node.place,
+        )
+    return goal
+
+
+def _read_eliminate(reader: Reader, call: Node) -> Eliminate:
+    goal = _goal(reader, call, 2)
+    order = reader.sentences.variables(call.children[1].children) if call.signs else ()
+    if len(set(order)) < len(order):
+        raise QuestionError("a variable stands twice in the order. List it once.")
+    return Eliminate(goal, order)
+
+
+KINDS = MappingProxyType(
+    {
+        "eliminate": Kind("eliminate(P(Y | z); X, T, U)", _read_eliminate),
+        "best_order": Kind(
+            "best_order(P(Y | z))", lambda reader, call: BestOrder(_goal(reader, call, 1))
+        ),
+    }
+)

@@ -1,0 +1,96 @@
+"""`marginals(evidence)`: the distribution of every variable at once."""
+
+from dataclasses import dataclass, replace
+from types import MappingProxyType
+
+from symbn.asking.answer import Answer, ValueTable
+from symbn.asking.asking import conditions_of
+from symbn.asking.questions import Query
+from symbn.language.questions import Kind, Reader
+from symbn.language.syntax import Node
+from symbn.model.events import Is, Ranging, conjuncts
+from symbn.model.evidence import Do, Evidence, Given, Soft
+from symbn.render.notation import evidence_text
+from symbn.working import derivations
+from symbn.working import expressions as ex
+from symbn.working import records as rec
+from symbn.working.evaluation import Evaluator
+from symbn.working.options import DerivationOptions
+from symbn.working.records import Outcome
+
+_MOST_DERIVED = 12
+
+
+def _evidence_text(item: Evidence) -> rec.Text:
+    if isinstance(item, Do):
+        return "do(", item.settings, ")"
+    return (rec.Typed(evidence_text((item,))) if isinstance(item, Soft) else item,)
+
+
+@dataclass(frozen=True)
+class AllMarginals(Query):
+    """Of every variable, if `variables` is None."""
+
+    variables: ex.Variables | None
+    given: Given
+
+    def text(self) -> rec.Text:
+        text: list[rec.Inline] = ["marginals("]
+        text += (
+            (rec.names_of(self.variables), " | " if self.given else " |") if self.variables else ()
+        )
+        for number, item in enumerate(self.given):
+            text += (", " * bool(number), *_evidence_text(item))
+        return (*filter(None, text), ")")
+
+    def answer(self, evaluator: Evaluator, text: str) -> Answer:
+        found = evaluator.marginals(self.variables, self.given)
+        table = ValueTable(
+            ("variable", "state"),
+            {(v.name, state): value for v, own in found.items() for state, value in own.items()},
+        )
+        grid = tuple(
+            ((variable,) if state == variable.states[0] else (), (state,), (rec.Number(value),))
+            for variable, own in found.items()
+            for state, value in own.items()
+        )
+        heading = (text,) if evaluator.bindings else self.text()
+        shown = Outcome(heading), rec.Grid((("variable",), ("state",), ()), grid)
+        return Answer(text, table, conditions_of(evaluator, table), _shown=shown)
+
+    def working(
+        self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
+    ) -> list[rec.Block]:
+        """Each marginal by itself, as one would work it out by hand."""
+        assert isinstance(found.value, ValueTable)
+        events = (item for item in self.given if not isinstance(item, Do | Soft))
+        seen = {e.variable.name for event in events for e in conjuncts(event) if isinstance(e, Is)}
+        names = dict.fromkeys(name for name, _ in found.value if name not in seen)
+        blocks: list[rec.Block] = []
+        if len(names) > _MOST_DERIVED:
+            blocks.append(
+                rec.remark(
+                    f"The working is shown for {_MOST_DERIVED} variables at most. "
+                    "Name some before a bar, as in marginals(A, B | evidence)."
+                )
+            )
+        else:
+            for name in names:
+                question = ex.Probability(Ranging(evaluator.model.variable(name)), self.given)
+                blocks += derivations.of_expression(evaluator, question, derivation)
+        return [*blocks, *replace(found, conditions=()).blocks()]
+
+
+def _read(reader: Reader, call: Node) -> AllMarginals:
+    if call.kind != "call":
+        return AllMarginals(None, ())
+    *named, evidence = (section.children for section in call.children)
+    if call.signs not in ((), ("|",)):
+        raise reader.misused(call)
+    variables = tuple(dict.fromkeys(reader.sentences.variables(named[0]))) if named else ()
+    return AllMarginals(variables or None, reader.given(evidence))
+
+
+KINDS = MappingProxyType(
+    {"marginals": Kind("marginals(A, ~B) or marginals(X, Y | A, ~B)", _read, may_be_bare=True)}
+)

@@ -1,0 +1,1 @@
+"""Derivations by the methods of a first course."""

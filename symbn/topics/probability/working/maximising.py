@@ -1,0 +1,99 @@
+"""MPE and MAP: by maximising out or, where the cases are few, by comparing them all."""
+
+from symbn.inference.updating import static_model
+from symbn.model.events import Assignment, Ranging, literals, variables_of
+from symbn.model.evidence import events_in
+from symbn.model.network import Network
+from symbn.topics.probability.working import enumeration, normalising, probabilities
+from symbn.topics.probability.working.elimination import Elimination
+from symbn.topics.probability.working.goals import (
+    Factorisation,
+    Goal,
+    spelled_out,
+    variables_in,
+    worlds_of,
+)
+from symbn.topics.probability.working.plans import Scopes
+from symbn.topics.temporal import forward_backward as over_time
+from symbn.working import expressions as ex
+from symbn.working import records as rec
+from symbn.working import tables
+from symbn.working.building import chance, summed, times
+from symbn.working.page import Page
+
+
+def derive(page: Page, node: ex.MostProbable) -> None:
+    best = page.evaluator.explanation(node, {}).assignments[0]
+    if not best:
+        page.say("The evidence leaves nothing to choose.")
+        return page.state(node)
+    posterior = chance(map(Ranging, best), node.given)
+    named = (*best, *variables_of(*events_in(node.given)))
+    model, goal = static_model(page.evaluator.model, named), Goal.of(posterior)
+    method = page.derivation.method
+    compares = method in ("bayes", "worlds", "enumeration") or (len(best) == 1 and method == "auto")
+    if isinstance(model, Network) and goal is not None and not compares:
+        page.entries.covering(named)
+        parts = Factorisation(model, goal, page.derivation.prune)
+        if not any(table.is_bare or table.expressions for table in parts.tables):
+            probabilities.say_cut(page, model, node)
+            return _by_maximising_out(page, node, parts, best)
+    if worlds_of(best) > page.limits.rows:
+        return page.fold(node, f"The table of all {len(best):,} variables is too long to show.")
+    tables.derive(page, posterior)
+    chosen = chance([literals(best)], node.given)
+    page.need(chosen)
+    return page.close(node, chosen, [rec.Step(chosen, "the largest in the table")])
+
+
+def _by_maximising_out(
+    page: Page, node: ex.MostProbable, parts: Factorisation, best: Assignment
+) -> None:
+    goal = parts.goal
+    highest = ex.Maximum(variables_in(goal.targets), goal.joint().expression)
+    evidence = goal.of_evidence().expression
+    is_short = enumeration.is_short(parts)
+    if is_short and goal.evidence:
+        step = rec.Step(ex.Divide(highest, evidence), "definition of conditioning")
+        page.write(rec.Chain(node, (step,)))
+    enumeration.say_pruned(page, parts)
+    top = _viterbi(page, parts) if page.derivation.method != "elimination" else None
+    top = top or _elimination(page, parts, highest if is_short else None)
+    if top is None or not top[1]:
+        return page.fold(node, normalising.FOLDED)
+    chosen = chance([literals(best), *goal.evidence], goal.done)
+    path = rec.separated(spelled_out(*pair) for pair in best.items())
+    page.say("Tracing the best states back gives ", *path, ".")
+    page.close(chosen, top[0], [rec.Step(top[0], "the maximum")])
+    if not goal.evidence:
+        return page.close(node, chosen, [rec.Step(chosen)])
+    page.need(evidence)
+    quotient = ex.Divide(chosen, evidence)
+    return page.close(node, quotient, [rec.Step(quotient, "definition of conditioning")])
+
+
+def _viterbi(page: Page, parts: Factorisation) -> tuple[ex.Expression, bool] | None:
+    """The maximum, and whether its value is known. None if this is no path of a hidden chain."""
+    moments, maximised = over_time.moments_of(parts), frozenset(variables_in(parts.goal.targets))
+    if moments is None:
+        return None
+    if maximised != {moment.variable for moment in moments[-len(maximised) :]}:
+        return None
+    messages = over_time.MessageTables(page, parts, moments)
+    messages.viterbi(maximised)
+    return ex.Maximum((moments[-1].variable,), moments[-1].named("m")), messages.fit
+
+
+def _elimination(
+    page: Page, parts: Factorisation, highest: ex.Maximum | None
+) -> tuple[ex.Expression, bool] | None:
+    scopes, targets = Scopes(parts), variables_in(parts.goal.targets)
+    plan = scopes.plan([parts.hidden, targets], page.evaluator.options.order)
+    elimination = Elimination(page, scopes, plan, frozenset(targets))
+    if highest is not None:
+        flat = ex.Maximum(targets, summed(parts.hidden, times(map(parts.entry, parts.tables))))
+        elimination.opening(highest, [enumeration.chain_rule(parts, flat)])
+    with_numbers = elimination.has_room_for_numbers()
+    rest = elimination.factors(with_numbers)
+    elimination.costs()
+    return None if rest is None else (rest, with_numbers)

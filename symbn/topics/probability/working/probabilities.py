@@ -1,0 +1,256 @@
+"""Picks the method for a probability that a person would, unless the user has chosen one."""
+
+from collections.abc import Sequence
+
+from symbn.errors import QuestionError
+from symbn.inference.updating import interventions
+from symbn.model.events import Is, variables_of
+from symbn.model.evidence import Soft, events_in
+from symbn.model.joint import Joint
+from symbn.model.network import Network
+from symbn.model.table import Table
+from symbn.topics.probability.working import (
+    elimination,
+    enumeration,
+    normalising,
+    sentences,
+    soft,
+    worlds,
+)
+from symbn.topics.probability.working.goals import (
+    Factorisation,
+    Goal,
+    some_names,
+    variables_in,
+    without_irrelevant,
+    worlds_of,
+)
+from symbn.topics.probability.working.plans import Scopes
+from symbn.topics.probability.working.textbook import Textbook, bayes_rule
+from symbn.topics.temporal import forward_backward as over_time
+from symbn.working import expressions as ex
+from symbn.working import records as rec
+from symbn.working.building import one_minus, operands, times
+from symbn.working.options import Method
+from symbn.working.page import Page, key
+
+# What a person would still do by the rules, and by one long sum.
+_MOST_HIDDEN_FOR_RULES, _MOST_CHAINS_FOR_RULES = 2, 7
+_MOST_TERMS_ENUMERATED = 8
+
+_NEEDS = {
+    "lookup": "a question whose answer stands in a table",
+    "product": "a state for some variables of a network and for all their parents, and no evidence",
+    "elimination": "a network",
+    "forward": "a hidden Markov model, and a question about one step or about the observations",
+}
+
+
+def _unfit(method: Method) -> QuestionError:
+    return QuestionError(f"the method {method} needs {_NEEDS[method]}. Choose another, or auto.")
+
+
+def _method(page: Page) -> Method:
+    """A method that fits few questions is forced on the question itself, and not on its parts."""
+    method = page.derivation.method
+    if method in ("lookup", "product", "forward") and len(page.pending) > 1:
+        return "auto"
+    if method == "auto" and (page.evaluator.options.order or not page.derivation.prune):
+        return "auto" if isinstance(page.evaluator.model, Joint) else "elimination"
+    return method
+
+
+def derive(page: Page, node: ex.Probability) -> None:
+    """The working of a probability in which nothing ranges."""
+    if any(isinstance(item, Soft) for item in node.given):
+        return soft.derive(page, node)
+    model = page.entries.covering(variables_of(node.event, *events_in(node.given)))
+    if isinstance(model, Network):
+        say_cut(page, model, node)
+    if step := sentences.settled(node):
+        return page.expand(node, step)
+    method, goal = _method(page), Goal.of(node)
+    if isinstance(model, Joint):
+        return _on_joint(page, node, goal, method)
+    if method == "worlds":
+        return worlds.derive(page, node)
+    if goal is not None:
+        return on_network(page, model, node, goal)
+    if method in ("lookup", "product", "forward"):
+        raise _unfit(method)
+    if step := sentences.reduction(node, page.limits.terms):
+        return page.expand(node, step)
+    return page.fold(
+        node,
+        "This sentence has too many cases to list. Its probability comes from variable "
+        "elimination, with one more factor that is 1 where the sentence holds and 0 elsewhere.",
+    )
+
+
+def say_cut(page: Page, network: Network, node: ex.Probability | ex.MostProbable) -> None:
+    for variable in interventions(node.given):
+        parents = network.tables[variable.name].parents
+        arrows = [rec.Path((parent.name, variable.name), ("->",)) for parent in parents]
+        cuts = (
+            (" cuts ", *rec.separated(arrows)) if arrows else (" cuts no arrow, as none enters it",)
+        )
+        page.say("Setting ", variable, *cuts, ". Its table goes, and all others stay as they are.")
+
+
+def _on_joint(page: Page, node: ex.Probability, goal: Goal | None, method: Method) -> None:
+    if method in ("lookup", "auto") and page.entries.find(node):
+        return page.expand(node)
+    if method in _NEEDS:
+        raise _unfit(method)
+    if method == "bayes" and len(page.pending) == 1:
+        step = bayes_rule(goal, goal.evidence) if goal and goal.evidence else None
+        step = step if goal else sentences.reduction(node, page.limits.terms)
+        if step and all(map(page.is_defined, operands(step.expression))):
+            return page.expand(node, step)
+    return worlds.derive(page, node)
+
+
+def table(page: Page, node: ex.Probability, goal: Goal) -> bool:
+    """Writes the working of a whole table at once, if the method allows that."""
+    model, method = page.entries.covering(goal.variables), _method(page)
+    if method == "bayes" or (method == "worlds" and isinstance(model, Network)):
+        return False
+    if isinstance(model, Network):
+        say_cut(page, model, node)
+        on_network(page, model, node, goal)
+        return True
+    is_listed = not goal.evidence and len(goal.variables) == len(model.variables)
+    if method in _NEEDS and not (method == "lookup" and is_listed):
+        raise _unfit(method)
+    normalising.derive(page, node, goal, (), lambda g: enumeration.of_joint(page, model, g))
+    return True
+
+
+def _shortened(page: Page, network: Network, goal: Goal) -> tuple[Goal, list[rec.Step]]:
+    shorter, statement = without_irrelevant(network, goal)
+    if statement is None or not page.derivation.prune:
+        return goal, []
+    if len(goal.evidence) > page.limits.terms:
+        dropped = some_names(map(network.variable, statement.right))
+        page.say("Pruned: the evidence on ", *dropped, ", which is d-separated from the question.")
+        return shorter, [rec.Step(shorter.expression, "independence")]
+    return shorter, [rec.Step(shorter.expression, "independence", uses=(statement,))]
+
+
+def _is_listed(network: Network, goal: Goal) -> bool:
+    parents = network.tables[goal.targets[0].variable.name].parents
+    is_row = len(goal.targets) == 1 and set(parents) == set(variables_in(goal.evidence))
+    return is_row and not goal.done
+
+
+def on_network(page: Page, network: Network, node: ex.Probability, asked: Goal) -> None:
+    method = _method(page)
+    goal, before = _shortened(page, network, asked)
+    if method in ("auto", "lookup", "bayes") and _is_listed(network, goal):
+        return _look_up(page, network, node, goal, before)
+    if method in ("auto", "bayes") and not asked.ranging and _from_known(page, node, goal, before):
+        return None
+    if method in ("auto", "forward") and over_time.derive(page, network, node, goal, before):
+        return None
+    parts = Factorisation(network, goal, page.derivation.prune)
+    is_product = not goal.evidence and not parts.hidden
+    if is_product and not goal.ranging and method in ("auto", "product"):
+        return _product(page, node, parts, before)
+    if method in ("lookup", "forward") or (method == "product" and not is_product):
+        raise _unfit(method)
+    if not asked.ranging and not goal.done and _by_rules(page, network, node, parts, before):
+        return None
+    enumerates = method in ("enumeration", "product") or (
+        method != "elimination"
+        and worlds_of(parts.hidden) <= _MOST_TERMS_ENUMERATED
+        and enumeration.is_short(parts)
+    )
+
+    def work_out(joint: Goal) -> bool:
+        own = Factorisation(network, joint, page.derivation.prune)
+        if enumerates:
+            return enumeration.of_network(page, own)
+        scopes = Scopes(own)
+        plan = scopes.plan([own.hidden], page.evaluator.options.order)
+        return elimination.of_network(page, scopes, plan)
+
+    if not enumerates and not goal.evidence and len(goal.targets) == 1 and not asked.ranging:
+        # As in the textbooks, the variable that is asked about stays in the factors.
+        page.write(*([rec.Chain(node, tuple(before))] if before else []))
+        if work_out(goal.with_targets_ranging()):
+            return page.close(node, goal.expression)
+        return page.fold(node, normalising.FOLDED)
+    return normalising.derive(page, node, goal, before, work_out)
+
+
+def _noisy_or(page: Page, table: Table, goal: Goal) -> ex.Expression:
+    """The effect stays away only if the leak and each cause that is present fail."""
+    *strengths, leak = map(page.evaluator.constant, table.strengths)
+    pairs = zip(table.parents, strengths, strict=True)
+    active = [s for cause, s in pairs if Is(cause, cause.truth(True)) in goal.evidence]
+    fails = times(one_minus(page.entries.shown(s)) for s in active + [leak] * (leak != 0))
+    is_true = goal.targets == (Is(table.variable, table.variable.truth(True)),)
+    return one_minus(fails) if is_true else fails
+
+
+def _look_up(
+    page: Page, network: Network, node: ex.Probability, goal: Goal, before: Sequence[rec.Step]
+) -> None:
+    if not ex.free_variables(node):
+        table = network.tables[goal.targets[0].variable.name]
+        if table.strengths:
+            before = [*before, rec.Step(_noisy_or(page, table, goal), "noisy-OR")]
+        return page.expand(node, *before)
+    page.write(*([rec.Chain(node, tuple(before))] if before else []))
+    return page.say("Table look-up, in the table of ", goal.targets[0].variable, ":")
+
+
+def _from_known(page: Page, node: ex.Probability, goal: Goal, before: Sequence[rec.Step]) -> bool:
+    """Whether the goal, or its opposite, has been worked out already."""
+    if before and page.known(goal.expression):
+        page.expand(node, *before)
+        return True
+    opposite = page.opposite(goal.expression)
+    if opposite is None or not page.known(opposite):
+        return False
+    page.expand(node, *before, rec.Step(one_minus(opposite), "complement"))
+    return True
+
+
+def _product(
+    page: Page, node: ex.Probability, parts: Factorisation, before: Sequence[rec.Step]
+) -> None:
+    if len(parts.tables) > 2 * page.limits.terms:
+        why = f"By the chain rule for networks, this is a product of {len(parts.tables):,} entries."
+        return page.fold(node, why)
+    is_question = len(page.pending) == 1 and not parts.goal.done
+    product = times(map(parts.theta if is_question else parts.entry, parts.tables))
+    if is_question:
+        enumeration.say_pruned(page, parts)
+    return page.close(node, product, [*before, enumeration.chain_rule(parts, product)])
+
+
+def _by_rules(
+    page: Page,
+    network: Network,
+    node: ex.Probability,
+    parts: Factorisation,
+    before: Sequence[rec.Step],
+) -> bool:
+    """Whether Bayes' rule and case analysis were asked for, or make short work of the goal."""
+    method, goal = _method(page), parts.goal
+    if len(goal.variables) > page.limits.terms // 2 or key(goal.expression) in page.pending[:-1]:
+        return False
+    if method == "bayes":
+        return Textbook(page, network).write(node, goal, before)
+    if method != "auto" or len(parts.hidden) > _MOST_HIDDEN_FOR_RULES:
+        return False
+    draft = page.draft(method="bayes", lines=4 * _MOST_CHAINS_FOR_RULES)
+    if not Textbook(draft, network).write(node, goal, before):
+        return False
+    if len(draft.blocks) > _MOST_CHAINS_FOR_RULES or not all(
+        isinstance(block, rec.Chain) and not ex.free_variables(block.left) for block in draft.blocks
+    ):
+        return False
+    page.adopt(draft)
+    return True

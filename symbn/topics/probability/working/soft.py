@@ -1,0 +1,117 @@
+"""Soft evidence: Jeffrey's rule, the Bayes factor, and the noisy sensor."""
+
+from symbn.algebra.numbers import ONE, Value
+from symbn.algebra.simplify import complement, is_zero, reduced
+from symbn.inference.updating import is_satisfiable, rest_of
+from symbn.model.events import Event, Is, Ranging, joined, negated, variables_of
+from symbn.model.evidence import Do, Given, Soft
+from symbn.topics.probability.working.goals import Goal, worlds_of
+from symbn.topics.probability.working.sentences import conditioning, observed
+from symbn.working import expressions as ex
+from symbn.working import records as rec
+from symbn.working.building import chance, plus, times, whole_number
+from symbn.working.page import Page
+
+_MOST_LINES_PIECE_BY_PIECE = 20
+
+
+def _last(given: Given) -> tuple[Soft, Given, list[Event]]:
+    """The last soft evidence, all that applies before it, and what is observed after it."""
+    place, soft = max((n, item) for n, item in enumerate(given) if isinstance(item, Soft))
+    after = given[place + 1 :]
+    before = (*given[:place], *(item for item in after if isinstance(item, Do)))
+    return soft, before, observed(after)
+
+
+def _cases(page: Page, soft: Soft) -> list[tuple[Event, Value]]:
+    """Each event with its number, and the rest with what it gets. Those with 0 are left out."""
+    weights = [page.evaluator.constant(weight) for weight in soft.weights]
+    cases = list(zip(soft.events, weights, strict=True))
+    if is_satisfiable(rest_of(soft)):
+        rest, variables = negated(joined("or", soft.events)), variables_of(*soft.events)
+        if len(variables) == 1 and all(isinstance(event, Is) for event in soft.events):
+            others = [Is(variables[0], state) for state in variables[0].states]
+            others = [event for event in others if event not in soft.events]
+            rest = others[0] if len(others) == 1 else rest
+        cases.append((rest, complement(weights) if soft.kind == "jeffrey" else ONE))
+    return [(event, weight) for event, weight in cases if not is_zero(weight)]
+
+
+def _weighted(page: Page, weight: Value, node: ex.Expression) -> ex.Expression:
+    return node if weight == 1 else times([page.entries.shown(weight), node])
+
+
+def by_odds(page: Page, node: ex.Odds) -> rec.Step | None:
+    """New odds from old, where the last evidence is a Bayes factor on the event itself."""
+    if not any(isinstance(item, Soft) for item in node.given):
+        return None
+    soft, before, after = _last(node.given)
+    prior = ex.Odds(node.event, (*before, *after))
+    if soft.kind != "factor" or soft.events != (node.event,) or not page.is_defined(prior):
+        return None
+    return rec.Step(times([page.entries.shown(soft.weights[0]), prior]), "Bayes factor")
+
+
+def _as_sensor(page: Page, soft: Soft, cases: list[tuple[Event, Value]]) -> None:
+    if len(cases) != 2:
+        return
+    (event, weight), (other, other_weight) = cases
+    factor = ex.Constant(reduced(weight / other_weight))
+    if soft.kind == "likelihood":
+        page.say("Only the ratio of the likelihoods matters: a Bayes factor of ", factor, ".")
+        return
+    page.say(
+        *("Read as a noisy sensor, the report is ", factor, " times as likely given ", event),
+        *(" as given ", other, "."),
+    )
+
+
+def derive(page: Page, node: ex.Probability) -> None:
+    soft, before, after = _last(node.given)
+    if len(soft.events) > page.limits.terms:
+        return page.fold(node, "The sum over all cases of the soft evidence is left out.")
+    cases = _cases(page, soft)
+    if soft.kind == "jeffrey":
+        if after:
+            return page.expand(node, conditioning(node.event, after, (*before, soft)))
+        terms = (_weighted(page, q, chance([node.event], (*before, e))) for e, q in cases)
+        return page.expand(node, rec.Step(plus(terms), "Jeffrey's rule"))
+    _as_sensor(page, soft, cases)
+    odds = ex.Odds(node.event, node.given)
+    if by_odds(page, odds):
+        from_odds = ex.Divide(odds, plus([whole_number(1), odds]))
+        return page.expand(node, rec.Step(from_odds, "probability from odds"))
+    # Weights and observations commute, so the observations can go first.
+    given = (*before, *after)
+    shared = [(e, k) for e, k in cases if is_satisfiable(joined("and", [node.event, e]))]
+    top = plus(_weighted(page, k, chance([node.event, event], given)) for event, k in shared)
+    bottom = plus(_weighted(page, k, chance([event], given)) for event, k in cases)
+    rule = "Bayes factor" if soft.kind == "factor" else "Bayes' rule for a noisy sensor"
+    step, events = rec.Step(ex.Divide(top, bottom), rule), [event for event, _ in cases]
+    drafts = [page.draft()]
+    drafts[0].expand(node, step)
+    if drafts[0].lines - page.lines > _MOST_LINES_PIECE_BY_PIECE:
+        drafts += _by_one_table(page.draft(), node, step, events, given)
+    return page.adopt(min(drafts, key=lambda draft: draft.lines))
+
+
+def _by_one_table(
+    page: Page, node: ex.Probability, step: rec.Step, cases: list[Event], given: Given
+) -> list[Page]:
+    """From the joint table of the variable that is asked about and the one that is reported on."""
+    asked, variables = node.event, variables_of(node.event, *cases)
+    if not isinstance(asked, Is) or len(variables) != 2 or worlds_of(variables) > page.limits.terms:
+        return []
+    joint = chance(map(Ranging, variables), given)
+    if Goal.of(joint) is None or not all(
+        isinstance(case, Is) and case.variable != asked.variable for case in cases
+    ):
+        return []
+    page.write(rec.Chain(node, (step,)))
+    page.derive(page, joint)
+    for case in cases:
+        terms = [chance([Is(asked.variable, s), case], given) for s in asked.variable.states]
+        by_cases = rec.Step(plus(terms), "case analysis", ("on ", asked.variable))
+        page.expand(chance([case], given), by_cases)
+    page.close(node, step.expression)
+    return [page]

@@ -1,0 +1,55 @@
+"""A probability as the sum over the worlds in which its event holds."""
+
+from symbn.errors import QuestionError
+from symbn.inference.memory import count_text
+from symbn.inference.updating import interventions
+from symbn.model.events import Ranging, holds, literals, variables_of
+from symbn.model.evidence import Do, events_in
+from symbn.model.joint import Joint
+from symbn.model.table import parent_states
+from symbn.topics.probability.working.goals import Factorisation, Goal, worlds_of
+from symbn.topics.probability.working.sentences import conditioning, observed
+from symbn.working import expressions as ex
+from symbn.working import records as rec
+from symbn.working.building import chance, plus, times
+from symbn.working.page import Page
+
+_MOST_WORLDS = 4096
+_MOST_NAMED = 4
+
+
+def derive(page: Page, node: ex.Probability) -> None:
+    done = tuple(item for item in node.given if isinstance(item, Do))
+    if evidence := observed(node.given):
+        return page.expand(node, conditioning(node.event, evidence, done))
+    model = page.entries.covering(variables_of(node.event, *events_in(done)))
+    variables = tuple(v for v in model.variables if v not in interventions(done))
+    if not isinstance(model, Joint) and worlds_of(variables) > _MOST_WORLDS:
+        raise QuestionError(
+            f"this network has {count_text(worlds_of(variables))} worlds, and the method worlds "
+            f"lists {_MOST_WORLDS:,} at most. Choose elimination."
+        )
+    every = model.worlds if isinstance(model, Joint) else parent_states(variables)
+    worlds = [dict(zip(variables, states, strict=True)) for states in every]
+    worlds = [
+        world
+        for world in worlds
+        if holds(node.event, {v.name: v.index(s) for v, s in (world | interventions(done)).items()})
+    ]
+    if len(worlds) > page.limits.rows:
+        return page.fold(node, f"The sum over {len(worlds):,} matching worlds is left out.")
+    total = plus(chance([literals(world)], done) for world in worlds)
+    step = rec.Step(total, "sum over the matching worlds")
+    if not worlds or not variables or (isinstance(model, Joint) and len(worlds) <= _MOST_NAMED):
+        return page.close(node, total, [step]) if variables else page.state(node)
+    goal = Goal(tuple(map(Ranging, variables)), (), done)
+    entry: ex.Expression = goal.expression
+    if not isinstance(model, Joint):
+        parts = Factorisation(model, goal)
+        entry = times(map(parts.entry, parts.tables))
+        page.write(rec.Chain(goal.expression, (rec.Step(entry, "chain rule for networks"),)))
+    rows = (rec.Row(tuple(w.values()), (page.cell(goal.expression, entry, w),)) for w in worlds)
+    page.say("The worlds that count for ", node, ":")
+    page.write(rec.Tabulation(variables, (goal.expression,), tuple(rows)))
+    numbers = page.numbers(total, {})
+    return page.close(node, numbers, [rec.Step(numbers, step.rule)])

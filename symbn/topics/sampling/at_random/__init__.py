@@ -1,0 +1,1 @@
+"""`samplers` draws, `tallies` estimates, and `zeros` finds what zeros in the tables rule out."""

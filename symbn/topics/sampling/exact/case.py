@@ -1,0 +1,135 @@
+"""A network under evidence that names states, and the exact entries of its tables."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from symbn.algebra.numbers import ONE, ZERO, Value
+from symbn.algebra.simplify import is_zero
+from symbn.asking.arguments import check_states_named
+from symbn.errors import ImpossibleEvidence, QuestionError, listing
+from symbn.inference.updating import cut, interventions, static_model
+from symbn.model.base import Model
+from symbn.model.events import (
+    Assignment,
+    Event,
+    Is,
+    Ranging,
+    conjuncts,
+    event_text,
+    literals,
+    variables_of,
+)
+from symbn.model.evidence import Given, Soft, events_in
+from symbn.model.network import Network
+from symbn.model.table import Table
+from symbn.model.variable import Variable
+from symbn.working import expressions as ex
+
+
+def states_in(events: Iterable[Event]) -> dict[Variable, str]:
+    """The states that these events name. They must do nothing else."""
+    states: dict[Variable, str] = {}
+    for part in (part for event in events for part in conjuncts(event)):
+        if not isinstance(part, Is):
+            raise QuestionError(
+                f"{event_text(part)} names no one state. Here each variable takes one, as in "
+                "A, ~B, X=low."
+            )
+        if states.setdefault(part.variable, part.state) != part.state:
+            raise ImpossibleEvidence(f"{part.variable} cannot be in two states at once. Keep one.")
+    return states
+
+
+def check_plain(given: Given) -> None:
+    check_states_named(given)
+    for item in given:
+        if isinstance(item, Soft):
+            raise QuestionError(f"{item.kind} has no place here. Name states, as in A, ~B, X=low.")
+
+
+@dataclass(frozen=True)
+class Case:
+    network: Network
+    """Cut where the evidence intervenes."""
+    given: Given
+    observed: Assignment
+    settings: Assignment
+
+    @staticmethod
+    def of(model: Model, given: Given, about: Iterable[Variable]) -> "Case":
+        """`given` has passed `check_plain`."""
+        events = list(events_in(given))
+        settings = interventions(given)
+        network = cut(static_model(model, (*about, *variables_of(*events))), settings)
+        if not isinstance(network, Network):
+            raise QuestionError("this needs the tables of a network, and a joint table has none.")
+        observed = {v: state for v, state in states_in(events).items() if v not in settings}
+        return Case(network, given, observed, settings)
+
+    @property
+    def fixed(self) -> dict[Variable, str]:
+        return {**self.observed, **self.settings}
+
+    def table(self, variable: Variable) -> Table:
+        return self.network.tables[variable.name]
+
+    def in_order(self, variables: Iterable[Variable]) -> list[Variable]:
+        """Parents first."""
+        return sorted(variables, key=lambda variable: self.network.dag.rank[variable.name])
+
+    def tables_with(self, *variables: Variable) -> list[Table]:
+        """Their own, and their children's."""
+        names = (n for v in variables for n in (v.name, *self.network.dag.children[v.name]))
+        return [self.network.tables[name] for name in dict.fromkeys(names)]
+
+    def completed(self, sample: Assignment) -> dict[Variable, str]:
+        """With the evidence, which the sample must not contradict."""
+        for variable, state in self.fixed.items():
+            if sample.get(variable, state) != state:
+                raise QuestionError(
+                    f"{event_text(Is(variable, sample[variable]))} contradicts the evidence "
+                    f"{event_text(Is(variable, state))}, which this method never changes."
+                )
+        return {**sample, **self.fixed}
+
+    def check_possible(self, world: Assignment, what: str) -> None:
+        """As far as the tables show for which `world` has all the states."""
+        for table in map(self.table, world):
+            if all(v in world for v in table.family) and is_zero(entry(table, world).value):
+                family = event_text(literals({v: world[v] for v in table.family}))
+                raise ImpossibleEvidence(
+                    f"{what} is impossible: the table of {table.variable} has a 0 at {family}."
+                )
+
+
+def missing(tables: Iterable[Table], present: Iterable[Variable]) -> str:
+    """The other variables of these tables, for a message."""
+    known = set(present)
+    return listing(dict.fromkeys(v for table in tables for v in table.family if v not in known))
+
+
+def entry(table: Table, world: Assignment) -> ex.Constant:
+    """As it was typed."""
+    place = 0
+    for variable in table.family:
+        place = place * variable.size + variable.index(world[variable])
+    return ex.Constant(table.values.flat[place], table.written.get(place))
+
+
+def theta(table: Table, world: Assignment) -> ex.Entry:
+    """The name of an entry. Variables that `world` lacks range."""
+    *parents, own = (Is(v, world[v]) if v in world else Ranging(v) for v in table.family)
+    return ex.Entry(own, tuple(parents))
+
+
+def times(factors: Sequence[ex.Expression]) -> ex.Expression:
+    return ex.Multiply(tuple(factors)) if len(factors) > 1 else (*factors, ex.Constant(ONE))[0]
+
+
+def plus(terms: Sequence[ex.Expression]) -> ex.Expression:
+    return ex.Add(tuple(terms)) if len(terms) > 1 else (*terms, ex.Constant(ZERO))[0]
+
+
+def equated(working: ex.Expression, value: Value) -> tuple[ex.Expression, ...]:
+    """`working = value`, or the value alone where that would say the same twice."""
+    return tuple(dict.fromkeys((ex.Constant(value), working)))[::-1]

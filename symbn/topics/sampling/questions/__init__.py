@@ -1,0 +1,1 @@
+"""The exact questions about sampling."""

@@ -1,0 +1,212 @@
+"""What `sample` gives back: estimates, and the samples behind them."""
+
+import math
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from symbn import limits
+from symbn.algebra.numbers import Value
+from symbn.algebra.printing import python_text
+from symbn.asking.pictures.drawing import Picture
+from symbn.errors import TooLarge
+from symbn.model.names import folded
+from symbn.render.documents import plain, render
+from symbn.render.pictures.models import value_label
+from symbn.render.pictures.records import Plot, Reference, Series, shortened
+from symbn.render.style import Format, Style
+from symbn.render.working import Working
+from symbn.topics.sampling.at_random.runs import Run
+from symbn.topics.sampling.at_random.tallies import Tally
+from symbn.topics.sampling.names import RULES
+from symbn.working import expressions as ex
+from symbn.working import records as rec
+
+_NAMES = {
+    "forward": "Forward sampling",
+    "rejection": "Rejection sampling",
+    "weighting": "Likelihood weighting",
+    "gibbs": "Gibbs sampling",
+}
+_SAMPLES_SHOWN, _VARIABLES_SHOWN, _LONGEST_LABEL = 5, 12, 50
+
+
+@dataclass(frozen=True)
+class Estimate:
+    question: str
+    value: float
+    standard_error: float
+    exact: Value | None
+    """None where it would take long to work out."""
+
+    def rounded(self) -> tuple[str, str]:
+        """The value and its error, to the second digit of the error."""
+        error = self.standard_error
+        places = 1 - math.floor(math.log10(error)) if error else 0
+        if not 0 < places <= 8:
+            return f"{self.value:.4g}", f"{error:.2g}"
+        return f"{self.value:.{places}f}", f"{error:.{places}f}"
+
+
+class Samples:
+    """The samples are not stored: `rows` and `save` draw them again from the seed."""
+
+    def __init__(
+        self, run: Run, tally: Tally, asked: Sequence[ex.Probability], exact: Sequence[Value | None]
+    ) -> None:
+        self._run, self._tally, self._asked = run, tally, asked
+        self._warnings = run.warnings(tally)
+        self.method, self.seed = run.method, run.seed
+        self.warnings = list(map(plain, self._warnings))
+        found = zip(asked, tally.estimates.tolist(), tally.errors.tolist(), exact, strict=True)
+        self.estimates = [
+            Estimate(plain((q,)), value, error, own) for q, value, error, own in found
+        ]
+        names = [variable.name for variable in run.density.network.variables]
+        taken = set(map(folded, names))
+        weight = next(n for n in ("weight", "count", "weight of the sample") if n not in taken)
+        self.columns = (*names, weight) if run.method == "weighting" else tuple(names)
+
+    def rows(self) -> Iterator[tuple[str | Decimal, ...]]:
+        """Under `columns`: the states of each sample that is kept, then any weight."""
+        return self._run.rows("saving")
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """As CSV, TSV or XLSX, by the suffix."""
+        from symbn.formats.spreadsheets import write_sheet
+
+        write_sheet(Path(path), self.columns, self.rows())
+
+    def plot(self) -> Picture:
+        """Each estimate against the number of samples so far."""
+        trace = self._tally.trace
+        if not trace:
+            raise TooLarge(
+                f"a plot holds from 1 to {limits.PLOT_LINES} lines, not {len(self.estimates):,}. "
+                "Ask a question, such as P(A | B)."
+            )
+        series = (
+            Series(shortened(e.question), (tuple((p.count, p.estimates[n]) for p in trace),))
+            for n, e in enumerate(self.estimates)
+        )
+        exact = dict.fromkeys(e.exact for e in self.estimates if e.exact is not None)
+        is_one = len(exact) == 1
+        lines = (Reference(float(y), f"exact: {value_label(y)}" * is_one) for y in exact)
+        notes = ["Each thin dashed line is an exact value."] * (len(exact) > 1)
+        caption = (self._summary(), *notes, *self.warnings)
+        plot = Plot(
+            tuple(series), "samples", "Estimate", tuple(lines), log_x=True,
+            x_range=(1, max(self._run.count, 10)), caption=caption,
+        )  # fmt: skip
+        return Picture(plot)
+
+    def _summary(self) -> str:
+        run, tally = self._run, self._tally
+        detail = {
+            "rejection": f", of which {tally.kept:,} agree with the evidence",
+            "weighting": f", worth about {tally.effective:,.0f} of equal weight",
+            "gibbs": f" after a burn-in of {run.burn_in:,}"
+            + f", keeping 1 in {run.thin:,}" * (run.thin > 1),
+        }
+        samples = f"{run.count:,} sample" + "s" * (run.count > 1)
+        return f"{_NAMES[run.method]}: {samples}{detail.get(run.method, '')}. Seed {run.seed}."
+
+    def _labels(self) -> tuple[str, Sequence[rec.Inline]]:
+        """A heading, and what each row estimates. Long evidence is not repeated in each."""
+        if any(len(estimate.question) > _LONGEST_LABEL for estimate in self.estimates):
+            return "Given the evidence" * bool(self._asked[0].given), [q.event for q in self._asked]
+        return "", self._asked
+
+    def _results(self) -> Iterator[rec.Block]:
+        yield rec.remark(self._summary())
+        has_exact = any(estimate.exact is not None for estimate in self.estimates)
+        corner, labels = self._labels()
+        header = [corner, "Estimate", "Standard error", *["Exact"] * has_exact]
+        rows = []
+        for label, estimate in zip(labels, self.estimates, strict=True):
+            value, error = estimate.rounded()
+            cells: list[rec.Inline] = [label, f"≈ {value}", error]
+            if has_exact:
+                cells.append(_exact_cell(estimate.exact))
+            rows.append(tuple((cell,) for cell in cells))
+        if rows:
+            yield rec.Grid(tuple((name,) for name in header), tuple(rows))
+        if any(not e.standard_error and e.exact not in (0, 1) for e in self.estimates):
+            yield rec.remark("A standard error of 0 only says that these samples did not vary.")
+        yield from (rec.remark("Warning: ", *text) for text in self._warnings)
+
+    def _working(self) -> Iterator[rec.Block]:
+        tally, is_weighted = self._tally, self.method == "weighting"
+        yield rec.remark(RULES[self.method])
+        if len(self.columns) <= _VARIABLES_SHOWN:
+            yield rec.remark("The first samples that are kept:")
+            rows = islice(self._run.rows(), _SAMPLES_SHOWN)
+            cells = tuple(tuple((str(cell),) for cell in row) for row in rows)
+            yield rec.Grid(tuple((name,) for name in self.columns), cells)
+        if is_weighted:
+            yield rec.remark(
+                "An estimate p is the weight of the samples in which its event holds, over the "
+                "weight of all. Its squared standard error is the sum of (w (x - p))^2, where w is "
+                "a sample's share of the weight, and x is 1 if the event holds in it and else 0."
+            )
+        else:
+            error = (
+                "Successive samples are alike, so its standard error is worked out from their "
+                "autocovariances."
+                if self.method == "gibbs"
+                else "Its squared standard error is p (1 - p) / n."
+            )
+            yield rec.remark(
+                "An estimate p is the share of the n kept samples in which its event holds. ", error
+            )
+        corner, labels = self._labels()
+        rows_of_sums = (
+            ((label,), (tally.text(part),), (tally.text(tally.total),))
+            for label, part in zip(labels, tally.sums, strict=True)
+        )
+        yield rec.Grid(((corner,), ("Where it holds",), ("In all",)), tuple(rows_of_sums))
+
+    @property
+    def steps(self) -> Working:
+        return Working(self.blocks(steps=True))
+
+    def blocks(self, steps: bool = False) -> list[rec.Block]:
+        return [*(self._working() if steps else ()), *self._results()]
+
+    def render(self, format: Format = "text", steps: bool = False, **style: Any) -> str:
+        """As text, markdown, latex or html. `style` takes the options of the command line."""
+        return render(self.blocks(steps), Style(format=format, **style))
+
+    def as_dict(self, steps: bool = False) -> dict[str, Any]:
+        """What `--json` prints."""
+        estimates = [
+            {
+                "question": estimate.question,
+                "estimate": estimate.value,
+                "standard_error": estimate.standard_error,
+                "exact": None if estimate.exact is None else python_text(estimate.exact),
+            }
+            for estimate in self.estimates
+        ]
+        data: dict[str, Any] = {
+            "method": self.method,
+            "seed": self.seed,
+            "samples": self._run.count,
+        }
+        data |= {"kept": self._tally.kept, "estimates": estimates, "warnings": self.warnings}
+        return data | ({"steps": self.steps.as_list()} if steps else {})
+
+    def __repr__(self) -> str:
+        return self.render()
+
+
+def _exact_cell(exact: Value | None) -> rec.Inline:
+    """A fraction that is too long for a table is left to JSON."""
+    if exact is None:
+        return ""
+    label = value_label(exact)
+    return label if label.startswith("≈") else rec.Number(exact)

@@ -1,0 +1,1 @@
+"""Models over time: forward, backward and Viterbi tables, and the long run."""

@@ -1,0 +1,1 @@
+"""Expressions and their values, the records of working, and the replay that checks them."""

@@ -1,0 +1,196 @@
+"""The working of any question whose answer is a number, a closed form, a table or a comparison."""
+
+from dataclasses import replace
+
+import sympy
+
+from symbn.algebra.numbers import ZERO, Value
+from symbn.algebra.simplify import is_finite, reduced
+from symbn.errors import SymbnError
+from symbn.inference.conditional import assignments
+from symbn.inference.plan import Plan
+from symbn.model.events import negated
+from symbn.topics.probability.working import (
+    elimination,
+    information,
+    maximising,
+    parameters,
+    probabilities,
+    soft,
+)
+from symbn.topics.probability.working.goals import worlds_of
+from symbn.topics.probability.working.plans import Scopes
+from symbn.topics.temporal import balance as stationary
+from symbn.working import expressions as ex
+from symbn.working import records as rec
+from symbn.working import tables
+from symbn.working.building import (
+    ARITHMETIC,
+    at_states,
+    chance,
+    mapped,
+    one_minus,
+    operands,
+    plus,
+    with_operands,
+)
+from symbn.working.evaluation import Evaluator
+from symbn.working.options import DerivationOptions
+from symbn.working.page import Page, key
+
+
+def _new_page(evaluator: Evaluator, derivation: DerivationOptions) -> Page:
+    page = Page(evaluator, derivation, _derive)
+    if evaluator.bindings:
+        bindings = tuple(evaluator.bindings.items())
+        values = (ex.Comparison((ex.Constant(s), ex.Constant(v)), ("=",)) for s, v in bindings)
+        page.write(rec.Values(("With ", *rec.separated(values), ":"), bindings))
+    return page
+
+
+def of_expression(
+    evaluator: Evaluator, node: ex.Expression, derivation: DerivationOptions
+) -> list[rec.Block]:
+    """Ends with the value, or the table, that the evaluator gives."""
+    page = _new_page(evaluator, derivation)
+    _conclude(page, node)
+    return page.blocks
+
+
+def of_comparison(
+    evaluator: Evaluator, node: ex.Comparison, derivation: DerivationOptions
+) -> list[rec.Block]:
+    """The working of each side. The verdict is left to the caller."""
+    page = _new_page(evaluator, derivation)
+    for side in node.operands:
+        if not isinstance(side, ex.Constant):
+            _conclude(page, side)
+    return page.blocks
+
+
+def of_equation(
+    evaluator: Evaluator, node: ex.Solve, derivation: DerivationOptions
+) -> list[rec.Block]:
+    """The working up to the equation in the unknown. Its solutions are left to the caller."""
+    blocks = of_comparison(evaluator, ex.Comparison((node.left, node.right), ("=",)), derivation)
+    left, right = (evaluator.simplified(side, {}) for side in (node.left, node.right))
+    equation = ex.Comparison((ex.Constant(left), ex.Constant(right)), ("=",))
+    top = reduced(sympy.fraction(reduced(left - right))[0].as_content_primitive()[1])
+    cleared = ex.Comparison((ex.Constant(top), ex.Constant(ZERO)), ("=",))
+    return [
+        *blocks,
+        rec.remark("The equation is ", equation, ". Cleared of fractions, it is ", cleared, "."),
+        rec.remark("A solution counts if it makes every entry a probability, and no divisor 0."),
+    ]
+
+
+def of_plan(
+    evaluator: Evaluator, layout: Scopes, plan: Plan, derivation: DerivationOptions
+) -> list[rec.Block]:
+    """The factors of a plan, which need not take out all hidden variables."""
+    page = _new_page(evaluator, derivation)
+    elimination.of_network(page, layout, plan)
+    return page.blocks
+
+
+def _conclude(page: Page, node: ex.Expression) -> None:
+    if ex.free_variables(node):
+        return tables.derive(page, node, is_result=True)
+    start = len(page.blocks)
+    if isinstance(node, ex.Constant) or not page.known(node) or page.entries.find(node):
+        page.work_out(node)
+    value = page.evaluator.simplified(node, {})
+    page.confirm(node, value)
+    steps: tuple[rec.Step, ...] = ()
+    last = page.blocks[-1] if len(page.blocks) > start else None
+    if isinstance(last, rec.Chain) and key(last.left) == key(node):
+        page.blocks.pop()
+        steps = last.steps
+    unit = "bits" * isinstance(node, information.Measure)
+    return page.write(rec.Chain(node, _ending_in(steps, value), is_result=True, unit=unit))
+
+
+def _ending_in(steps: tuple[rec.Step, ...], value: Value) -> tuple[rec.Step, ...]:
+    """An entry stays as it was written, and its reduced value follows."""
+    result = ex.Constant(value)
+    last = steps[-1].expression if steps else None
+    if isinstance(last, ex.Constant) and (
+        not steps[-1].rule or last.written is None or last.written == str(value)
+    ):
+        return (*steps[:-1], replace(steps[-1], expression=result))
+    return (*steps, rec.Step(result))
+
+
+def _derive(page: Page, node: ex.Expression) -> None:
+    match node:
+        case ex.Probability() if ex.free_variables(node):
+            tables.derive(page, node)
+        case ex.Probability():
+            probabilities.derive(page, node)
+        case ex.Odds(event, given):
+            ratio = ex.Divide(chance([event], given), one_minus(chance([event], given)))
+            if page.entries.find(chance([negated(event)], given)):
+                ratio = replace(ratio, bottom=chance([negated(event)], given))
+            page.expand(node, soft.by_odds(page, node) or rec.Step(ratio, "definition of odds"))
+        case ex.Entropy() | ex.MutualInformation() | ex.Divergence():
+            information.derive(page, node)
+        case ex.MostProbable():
+            maximising.derive(page, node)
+        case ex.Stationary():
+            stationary.derive(page, node)
+        case ex.Parameters():
+            parameters.derive(page, node)
+        case ex.Derivative() | ex.Limit() | ex.Where():
+            _from_closed_form(page, node)
+        case _:
+            _arithmetic(page, node)
+
+
+def _from_closed_form(page: Page, node: ex.Derivative | ex.Limit | ex.Where) -> None:
+    """Values for symbols go in last here, so under a `where` the closed form cannot be shown."""
+    body = node.body
+    if page.evaluator.bindings or isinstance(body, ex.Comparison | ex.Solve | ex.Phrase):
+        return page.fold(node, "This is worked out in symbols, and the values go in afterwards.")
+    draft = page.draft()
+    try:
+        draft.need(body)
+        number = draft.known(body)
+        assert number is not None
+        closed = mapped(node, lambda _: number)
+        is_same = page.evaluator.simplified(closed, {}) == page.evaluator.simplified(node, {})
+    except SymbnError:
+        is_same = False
+    if not is_same:
+        return page.state(node)
+    page.adopt(draft)
+    return page.state(node, *([rec.Step(closed, "from above")] if closed != node else []))
+
+
+def _terms(node: ex.Question) -> int:
+    """How many operands there are once the sums are written out."""
+    if isinstance(node, ex.Sum):
+        return worlds_of(node.variables) * _terms(node.body)
+    return sum(map(_terms, ex.parts(node))) if isinstance(node, ARITHMETIC) else 1
+
+
+def _arithmetic(page: Page, node: ex.Expression) -> None:
+    if _terms(node) > 4 * page.limits.terms:
+        return page.fold(node, f"Written out, this has {_terms(node):,} parts, and is left out.")
+    is_thinned = False
+
+    def written_out(part: ex.Expression) -> ex.Expression:
+        nonlocal is_thinned
+        if not isinstance(part, ex.Sum):
+            return part
+        terms = [at_states(part.body, at) for at in assignments(part.variables, "a sum")]
+        defined = list(filter(page.is_defined, terms))
+        is_thinned |= len(defined) < len(terms)
+        return plus(with_operands(term, written_out) for term in defined)
+
+    flat = with_operands(node, written_out)
+    if not all(is_finite(page.evaluator.value(part, {})) for part in operands(flat)):
+        return page.state(node)
+    if flat == node:
+        return page.expand(node)
+    note = ("without the cases of probability 0",) * is_thinned
+    return page.expand(node, rec.Step(flat, "writing out the sum", note))

@@ -1,0 +1,132 @@
+"""Table entries as the user wrote them, and other numbers in the same style."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+
+import numpy as np
+
+from symbn.algebra.numbers import DECIMAL, ZERO, Value, read_number
+from symbn.inference.updating import static_model
+from symbn.model.base import Model
+from symbn.model.events import Is, conjuncts
+from symbn.model.evidence import Do, Soft
+from symbn.model.joint import Joint
+from symbn.model.network import Network
+from symbn.model.table import Table
+from symbn.model.temporal import TemporalModel
+from symbn.model.variable import Variable
+from symbn.working import expressions as ex
+
+_NUMBER = re.compile(rf"{DECIMAL}%?|[0-9]+/[0-9]+")
+_MOST_PLACES = 14
+
+
+def _decimal(value: Value) -> str | None:
+    """All the digits of a fraction between 0 and 100, if they are few."""
+    if not value.is_Rational or not 0 <= value.p <= 100 * value.q or 10**_MOST_PLACES % value.q:
+        return None
+    whole, rest = divmod(value.p * 10**_MOST_PLACES // value.q, 10**_MOST_PLACES)
+    return f"{whole}.{rest:0{_MOST_PLACES}}".rstrip("0").rstrip(".")
+
+
+def _like(sibling: str, value: Value) -> str | None:
+    """The entry that completes a row, written as another entry of that row is."""
+    if not value.is_Rational or value.is_Integer:
+        return None
+    if "/" in sibling:
+        bottom = sibling.partition("/")[2]
+        top = value * int(bottom[:20])
+        return f"{top}/{bottom}" if top.is_Integer and len(bottom) < 20 else None
+    if sibling.endswith("%"):
+        return (text := _decimal(100 * value)) and f"{text}%"
+    text = _decimal(value)
+    return text and text.removeprefix("0" * sibling.startswith("."))
+
+
+def _states(events: Iterable[object]) -> dict[Variable, str] | None:
+    """None unless the events put each of their variables in one state."""
+    states: dict[Variable, str] = {}
+    for event in events:
+        if (
+            not isinstance(event, Is)
+            or states.setdefault(event.variable, event.state) != event.state
+        ):
+            return None
+    return states
+
+
+class Entries:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._named: dict[Variable, None] = {}
+        self._static: Network | Joint | None = None
+
+    def covering(self, variables: Iterable[Variable]) -> Network | Joint:
+        """The model or, if it runs over time, as much of it as has been spoken of."""
+        if isinstance(self._model, Network | Joint):
+            return self._model
+        new = [v for v in variables if not (self._static and self._static.find_variable(v.name))]
+        if new or self._static is None:
+            self._named |= dict.fromkeys(new)
+            self._static = static_model(self._model, self._named)
+        return self._static
+
+    @cached_property
+    def _written(self) -> list[str]:
+        model = self._model
+        assert isinstance(model, Joint | Network | TemporalModel)
+        holders = [model] if isinstance(model, Joint) else model.tables.values()
+        return [text for holder in holders for text in holder.written.values()]
+
+    @cached_property
+    def typed_values(self) -> set[Value]:
+        return {read_number(text) for text in set(self._written) if _NUMBER.fullmatch(text)}
+
+    @cached_property
+    def _prefers_decimals(self) -> bool:
+        return not any("/" in text for text in self._written)
+
+    @cached_property
+    def _drops_zeros(self) -> bool:
+        return {text[0] for text in self._written if text.startswith((".", "0."))} == {"."}
+
+    def shown(self, value: Value) -> ex.Constant:
+        """As a decimal like those of the tables, where that is exact and they hold no fraction."""
+        text = _decimal(value) if self._prefers_decimals else None
+        is_cut = text and text.startswith("0.") and self._drops_zeros
+        return ex.Constant(value, text[1:] if text and is_cut else text)
+
+    def find(self, node: ex.Expression) -> ex.Constant | None:
+        """The entry that `node` names, if it names one."""
+        if not isinstance(node, ex.Probability | ex.Entry):
+            return None
+        if any(isinstance(item, Do | Soft) for item in node.given):
+            return None
+        asked = _states(conjuncts(node.event))
+        given = _states(p for e in node.given if not isinstance(e, Do | Soft) for p in conjuncts(e))
+        if not asked or given is None:
+            return None
+        model = self.covering([*asked, *given])
+        if isinstance(model, Joint):
+            return None if given or len(asked) < len(model.variables) else self._world(model, asked)
+        table = model.tables[next(iter(asked)).name]
+        if len(asked) > 1 or given.keys() != set(table.parents):
+            return None
+        return self._entry(table, given | asked)
+
+    def _world(self, joint: Joint, world: Mapping[Variable, str]) -> ex.Constant:
+        states = tuple(world[variable] for variable in joint.variables)
+        value, text = joint.worlds.get(states, ZERO), joint.written.get(states, "")
+        return ex.Constant(value, text) if _NUMBER.fullmatch(text) else self.shown(value)
+
+    def _entry(self, table: Table, states: Mapping[Variable, str]) -> ex.Constant:
+        indices = [variable.index(states[variable]) for variable in table.family]
+        place = int(np.ravel_multi_index(indices, table.shape))
+        value, first = table.values.flat[place], place - indices[-1]
+        if _NUMBER.fullmatch(text := table.written.get(place, "")):
+            return ex.Constant(value, text)
+        for sibling in (table.written.get(first + n, "") for n in range(table.variable.size)):
+            if _NUMBER.fullmatch(sibling):
+                return ex.Constant(value, _like(sibling, value))
+        return self.shown(value)

@@ -1,0 +1,329 @@
+"""The value of an expression on a model."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+import sympy
+
+from symbn.algebra import arithmetic, branches, calculus
+from symbn.algebra.feasibility import Of, check_real
+from symbn.algebra.numbers import ONE, ZERO, Value
+from symbn.algebra.printing import abridged, python_text
+from symbn.algebra.region import Region
+from symbn.algebra.simplify import is_zero, reduced, vanishing_factors
+from symbn.errors import ModelError, QuestionError, UndefinedValue, listing
+from symbn.inference.conditional import Conditional, assignments
+from symbn.inference.conditioned import ConditionedModel, Options
+from symbn.inference.conversion import parameter_count
+from symbn.inference.explanation import Explanation, most_probable
+from symbn.inference.marginals import Marginals, propagated, propagates
+from symbn.inference.updating import condition_on, soft_constraints, static_model
+from symbn.model.base import Model
+from symbn.model.events import (
+    Assignment,
+    Compound,
+    Event,
+    Is,
+    Ranging,
+    atoms,
+    bound,
+    conjuncts,
+    variables_of,
+)
+from symbn.model.evidence import Do, Evidence, Given, Soft, bound_evidence, events_in
+from symbn.model.network import Network
+from symbn.model.variable import Variable
+from symbn.topics.probability import information
+from symbn.topics.temporal.chains import chain_of
+from symbn.working import expressions as ex
+from symbn.working.calculator import Calculator
+
+T = TypeVar("T")
+Bindings = Mapping[sympy.Symbol, Value]
+
+
+class Evaluator(Calculator):
+    """Evaluates the expressions of one question, and remembers the tables that it worked out.
+
+    `bindings` are values for symbols. They go into the model before any inference, so that an
+    entry that stops being a probability, or evidence that becomes impossible, is noticed.
+    """
+
+    def __init__(self, model: Model, options: Options, bindings: Bindings | None = None) -> None:
+        super().__init__()
+        self._unbound, self.options, self.bindings = model, options, dict(bindings or {})
+        try:
+            self.model = model.substituted(self.bindings) if self.bindings else model
+        except ModelError as error:
+            raise QuestionError(f"with these values, {error.message}") from None
+        self._remembered: dict[Hashable, Any] = {}
+        self._conditionals: list[Conditional] = []
+        self._inner: list[Evaluator] = []
+        self._weights: list[Value] = []
+
+    def nonzero(self) -> list[Value]:
+        """Irreducible factors that must not be 0 for all values so far to be defined."""
+        found = [
+            factor for value in dict.fromkeys(self.divisors) for factor in vanishing_factors(value)
+        ]
+        sources: list[Conditional | Evaluator] = [*self._conditionals, *self._inner]
+        for source in sources:
+            found += source.nonzero()
+        return list(dict.fromkeys(found))
+
+    def region(self) -> Region:
+        """Where the entries are probabilities and the weights of soft evidence are valid."""
+        weights = self._weights + [w for inner in self._inner for w in inner._weights]
+        return Region([*self.model.region.constraints, *weights]) if weights else self.model.region
+
+    def are_equal(self, left: Value, right: Value) -> bool:
+        """For all valid values of the symbols."""
+        by_laws = left == right or is_zero(left - right)
+        return by_laws and branches.signs_agree(left, right, self.region)
+
+    def note_argument(self, form: Value, of: Of) -> None:
+        check_real(form, of, self.region())
+        super().note_argument(form, of)
+
+    def all_arguments(self) -> list[tuple[Value, Of]]:
+        return [*self.arguments, *(own for inner in self._inner for own in inner.all_arguments())]
+
+    def where(self, bindings: ex.Bindings) -> "Evaluator":
+        def make() -> Evaluator:
+            own = {symbol: self.constant(value) for symbol, value in bindings}
+            self._inner.append(Evaluator(self._unbound, self.options, self.bindings | own))
+            return self._inner[-1]
+
+        return self._remember(("where", bindings), make)
+
+    def constant(self, value: Value) -> Value:
+        return arithmetic.substitute(value, self.bindings) if self.bindings else value
+
+    def simplified(self, expression: ex.Question, assignment: Assignment) -> Value:
+        value = self.value(expression, assignment)
+        if isinstance(expression, ex.Probability):
+            return value
+        short = reduced(value)
+        is_doubtful = short == 0 and branches.arguments(value)
+        return value if is_doubtful and not self.are_equal(value, ZERO) else short
+
+    def value(self, expression: ex.Question, at: Assignment) -> Value:
+        """The value where the free variables are as `at` says. Not always in lowest terms."""
+        match expression:
+            case ex.Constant(value):
+                return self.constant(value)
+            case ex.Listed() | ex.Entry():
+                return self._entry(expression, at)
+            case ex.Probability(event, given):
+                return self._probability(expression, event, given, at)
+            case ex.Odds(event, given):
+                chance = self._probability(expression, event, given, at)
+                if is_zero(ONE - chance):
+                    raise UndefinedValue("the event is certain, so its odds are not finite.")
+                return self.divide(chance, ONE - chance)
+            case ex.Sum(variables, body):
+                rows = assignments(variables, "a sum")
+                return arithmetic.total(self._term(body, {**at, **row}) for row in rows)
+            case ex.Entropy(variables, known, given):
+                joint = self.distribution(variables + known, given, at)
+                return information.bits(information.entropy_terms(joint, known))
+            case ex.MutualInformation(left, right, known, given):
+                joint = self.distribution(left + right + known, given, at)
+                return information.bits(
+                    information.mutual_information_terms(joint, left, right, known)
+                )
+            case ex.Divergence():
+                return information.divergence(self.paired(expression, at))
+            case ex.MostProbable():
+                return self.explanation(expression, at).posterior
+            case ex.Stationary(event):
+                return self._stationary(event, at)
+            case ex.Parameters(variables):
+                return sympy.Integer(parameter_count(self._unbound, variables))
+            case ex.Derivative() | ex.Limit():
+                return self._calculus(expression, at)
+            case ex.Where(body, bindings):
+                return self.where(bindings).value(body, at)
+        return super().value(expression, at)
+
+    def _remember(self, key: Hashable, make: Callable[[], T]) -> T:
+        if key not in self._remembered:
+            self._remembered[key] = make()
+        return self._remembered[key]
+
+    def _entry(self, entry: ex.Listed | ex.Entry, at: Assignment) -> Value:
+        settings = [atom for event in ex.own_events(entry) for atom in atoms(event)]
+        states = {s.variable: s.state if isinstance(s, Is) else at[s.variable] for s in settings}
+        child = settings[0].variable
+        model = self._remember(("static", child), lambda: static_model(self.model, [child]))
+        if not isinstance(model, Network):
+            raise QuestionError("θ is an entry of a network's table, and a joint table has none.")
+        table = model.tables[child.name]
+        if len(settings) != len(table.family) or states.keys() != set(table.family):
+            parents = f"its parents, {listing(table.parents)}" if table.parents else "nothing"
+            raise QuestionError(f"the table of {child} is conditioned on {parents}. So is its θ.")
+        return table.row(*(states[parent] for parent in table.parents))[states[child]]
+
+    def _term(self, term: ex.Expression, at: Assignment) -> Value:
+        """As in case analysis, a case of weight 0 adds 0, even if nothing is defined in it."""
+        try:
+            return self.value(term, at)
+        except UndefinedValue:
+            if isinstance(term, ex.Divide):
+                return self.divide(self._term(term.top, at), self.value(term.bottom, at))
+            for factor in term.factors if isinstance(term, ex.Multiply) else ():
+                with suppress(UndefinedValue):
+                    if is_zero(self._term(factor, at)):
+                        return ZERO
+            raise
+
+    def conditioned(
+        self, given: Given, about: Iterable[Variable], at: Assignment
+    ) -> ConditionedModel:
+        items: list[Evidence] = []
+        for item in given:
+            item = bound_evidence(item, at)
+            if isinstance(item, Soft):
+                item = replace(item, weights=tuple(map(self.constant, item.weights)))
+                self._weights += soft_constraints(item)
+            items.append(item)
+        conditioned, nonzero = condition_on(self.model, tuple(items), about, self.options)
+        self.divisors += nonzero
+        return conditioned
+
+    def _conditional(
+        self,
+        conditioned: ConditionedModel,
+        event: Event,
+        targets: Sequence[Variable],
+        known: Sequence[Variable] = (),
+    ) -> Conditional:
+        self._conditionals.append(Conditional(conditioned, event, targets, known))
+        return self._conditionals[-1]
+
+    def _probability(self, node: Hashable, event: Event, given: Given, at: Assignment) -> Value:
+        shape = self._remember(("shape", node), lambda: _Shape(event, given))
+
+        def make() -> Conditional:
+            conditioned = self.conditioned(shape.given, variables_of(event, *events_in(given)), at)
+            return self._conditional(
+                conditioned, bound(shape.event, at), shape.targets, shape.known
+            )
+
+        return self._remember((shape, *(at[variable] for variable in shape.looped)), make)(at)
+
+    def distribution(
+        self, variables: Sequence[Variable], given: Given, at: Assignment
+    ) -> information.Distribution:
+        variables = tuple(dict.fromkeys(variables))
+        rows = assignments(variables, "a table")
+        joint = self._conditional(
+            self.conditioned(given, variables, at), Compound("and", ()), variables
+        )
+        return information.Distribution(variables, {tuple(r.values()): joint(r) for r in rows})
+
+    def marginals(self, variables: Sequence[Variable] | None, given: Given) -> Marginals:
+        """Of all variables, if `variables` is None."""
+        for variable in ex.ranging_in(*events_in(given)):
+            raise QuestionError(
+                f"the evidence needs a state for {variable}, as in {variable}={variable.states[0]}."
+                f" For its own distribution, write P({variable}=* | …)."
+            )
+        conditioned = self.conditioned(given, variables or (), {})
+        variables = conditioned.model.variables if variables is None else variables
+        if propagates(conditioned, variables):
+            return propagated(conditioned, variables)
+        found = {}
+        for variable in self.options.progress.over(variables, "marginals"):
+            chance = self._conditional(conditioned, Compound("and", ()), [variable])
+            found[variable] = {state: chance({variable: state}) for state in variable.states}
+        return found
+
+    def paired(self, divergence: ex.Divergence, at: Assignment) -> list[tuple[Value, Value]]:
+        """The two probabilities of each case."""
+        pairs = []
+        for row in assignments(divergence.p_over, "a divergence"):
+            other = dict(zip(divergence.q_over, row.values(), strict=True))
+            p = self.simplified(divergence.p, {**at, **row})
+            pairs.append((p, self.simplified(divergence.q, {**at, **other})))
+        for side, values in zip(("first", "second"), zip(*pairs, strict=True), strict=True):
+            total = reduced(sympy.Add(*values))
+            if total != 1 or any(value.is_extended_negative for value in values):
+                raise QuestionError(
+                    f"KL compares two distributions, and the {side} is none: it sums to "
+                    f"{abridged(python_text(total))}. Write, say, KL(P(X=* | a); P(X=*))."
+                )
+        return pairs
+
+    def explanation(self, question: ex.MostProbable, at: Assignment) -> Explanation:
+        def make() -> Explanation:
+            conditioned = self.conditioned(question.given, question.targets or (), at)
+            found = most_probable(conditioned, question.targets, self.region)
+            self.divisors += found.nonzero
+            return found
+
+        return self._remember((question, *at.items()), make)
+
+    def _stationary(self, event: Event, at: Assignment) -> Value:
+        chain = self._remember(("chain", event), lambda: chain_of(self.model, event, self.options))
+        shares, determinant = self._remember(chain, chain.equilibrium)
+        self.divisors.append(determinant)
+        return chain.probability(bound(event, at), shares)
+
+    def _calculus(self, node: ex.Derivative | ex.Limit, at: Assignment) -> Value:
+        """A value for the symbol itself goes in only after differentiating or taking the limit."""
+        symbol = node.symbol
+        late = {s: value for s, value in self.bindings.items() if s == symbol or value.has(symbol)}
+        early = {s: value for s, value in self.bindings.items() if s not in late}
+        inner = self._remember(node, lambda: Evaluator(self._unbound, self.options, early))
+        body = inner.simplified(node.body, at)
+        nonzero = inner.nonzero()
+        if isinstance(node, ex.Derivative):
+            result = reduced(sympy.diff(body, symbol))
+        else:
+            point = inner.constant(node.point)
+            result = calculus.limit(body, symbol, point, inner.region())
+            nonzero = calculus.limit_conditions(body, symbol, point, result, nonzero)
+        for value in nonzero:
+            self.divisors.append(arithmetic.substitute(value, late))
+            if is_zero(self.divisors[-1]):
+                raise UndefinedValue(f"not defined at these values: {python_text(value)} is 0.")
+        self._weights += (arithmetic.substitute(weight, late) for weight in inner._weights)
+        return arithmetic.substitute(result, late)
+
+
+class _Shape:
+    """Sorts the ranging variables of P(event | given) by how their table is best worked out.
+
+    One that stands by itself, as in P(X=* | Y=*), is an axis of a single elimination. One inside a
+    sentence, an intervention or soft evidence is `looped`: each state takes a run of its own.
+    """
+
+    def __init__(self, event: Event, given: Given) -> None:
+        # What is known before Jeffrey's rule changes its weights, so it cannot wait as an axis.
+        last_rule = max(
+            (
+                i
+                for i, item in enumerate(given)
+                if isinstance(item, Soft) and item.kind == "jeffrey"
+            ),
+            default=-1,
+        )
+        items = list(given[: last_rule + 1])
+        self.known: list[Variable] = []
+        for item in given[last_rule + 1 :]:
+            items.append(item if isinstance(item, Do | Soft) else _without_axes(item, self.known))
+        self.targets: list[Variable] = []
+        self.event, self.given = _without_axes(event, self.targets), tuple(items)
+
+    @cached_property
+    def looped(self) -> tuple[Variable, ...]:
+        return ex.ranging_in(self.event, *events_in(self.given))
+
+
+def _without_axes(event: Event, axes: list[Variable]) -> Event:
+    axes += (part.variable for part in conjuncts(event) if isinstance(part, Ranging))
+    return Compound("and", tuple(p for p in conjuncts(event) if not isinstance(p, Ranging)))

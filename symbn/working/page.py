@@ -1,0 +1,277 @@
+"""The page that a derivation is written on.
+
+It knows the table entries and all that has been worked out so far. Each value on it comes from
+evaluating the arithmetic that is shown, so the working and its result cannot disagree.
+"""
+
+import copy
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import replace
+from typing import Self
+
+import sympy
+
+from symbn.algebra.numbers import Value
+from symbn.algebra.simplify import is_zero, reduced
+from symbn.errors import SymbnError, UndefinedValue
+from symbn.inference.conditional import assignments
+from symbn.model.events import Assignment, Is, conjuncts
+from symbn.model.evidence import Do, Soft
+from symbn.model.variable import Variable
+from symbn.working import expressions as ex
+from symbn.working import records as rec
+from symbn.working.building import ARITHMETIC, at_states, mapped, operands, plus
+from symbn.working.calculator import Calculator
+from symbn.working.entries import Entries
+from symbn.working.evaluation import Evaluator
+from symbn.working.options import DerivationOptions, Method
+
+_DEEPEST = 40
+
+
+def key(node: ex.Expression) -> Hashable:
+    """The same for probabilities that differ only in the order of their events."""
+    if not isinstance(node, ex.Probability):
+        return node
+    if any(isinstance(item, Soft) for item in node.given):
+        return frozenset(conjuncts(node.event)), node.given
+    given = ([item] if isinstance(item, Do | Soft) else conjuncts(item) for item in node.given)
+    return frozenset(conjuncts(node.event)), frozenset(part for parts in given for part in parts)
+
+
+def _lines(block: rec.Block) -> int:
+    if isinstance(block, rec.Chain):
+        return 1 + len(block.steps)
+    return 1 + len(block.rows) if isinstance(block, rec.Tabulation | rec.Grid) else 1
+
+
+def value_of(numbers: ex.Expression) -> Value:
+    return reduced(Calculator().value(numbers, {}))
+
+
+def _signs(value: Value) -> int:
+    return sum(part.is_Atom and part != -1 for part in sympy.preorder_traversal(value))
+
+
+def _only_reorders(numbers: ex.Expression, result: Value) -> bool:
+    """Whether a closed form has just the symbols and numbers of its arithmetic."""
+    if not result.free_symbols or Calculator().value(numbers, {}) != result:
+        return False
+    constants = (part.value for part in ex.walk(numbers) if isinstance(part, ex.Constant))
+    return sum(map(_signs, constants)) == _signs(result)
+
+
+class Page:
+    """`derive` writes the working of any one operand, and leaves its value known."""
+
+    def __init__(
+        self,
+        evaluator: Evaluator,
+        derivation: DerivationOptions,
+        derive: Callable[["Page", ex.Expression], None],
+    ) -> None:
+        self.evaluator, self.derivation, self.limits = evaluator, derivation, derivation.limits
+        self.entries = Entries(evaluator.model)
+        self.blocks: list[rec.Block] = []
+        self.lines = 0
+        self.pending: list[Hashable] = []
+        """What the working is in the middle of, the question first."""
+        self.derive = derive
+        self._known: dict[Hashable, ex.Constant] = {}
+        self._has_folded = False
+        self._above: list[rec.Block] = []
+        """What the page held that this is a draft for."""
+
+    def draft(self, method: Method | None = None, lines: int | None = None) -> Self:
+        """An empty page that knows what this one does, to try a method on."""
+        draft = copy.copy(self)
+        draft.derivation = replace(self.derivation, method=method or self.derivation.method)
+        draft.lines = self.lines if lines is None else self.limits.lines - lines
+        draft.blocks, draft.pending, draft._known = [], list(self.pending), dict(self._known)
+        draft._above = self._above + self.blocks
+        return draft
+
+    def adopt(self, draft: "Page") -> None:
+        self.write(*draft.blocks)
+        self._known, self._has_folded = draft._known, draft._has_folded
+
+    def write(self, *blocks: rec.Block) -> None:
+        self.blocks += blocks
+        self.lines += sum(map(_lines, blocks))
+
+    def say(self, *text: rec.Inline) -> None:
+        """A remark, unless it has been made already."""
+        if rec.Remark(text) not in self._above + self.blocks:
+            self.write(rec.Remark(text))
+
+    def say_folded(self, what: str) -> None:
+        more = "" if self.derivation.detail == "full" else " With full detail, more is written out."
+        self.say(f"{what}{more * (not self._has_folded)}")
+        self._has_folded = True
+
+    def known(self, node: ex.Expression) -> ex.Constant | None:
+        if isinstance(node, ex.Constant):
+            value = self.evaluator.constant(node.value)
+            return node if value == node.value else ex.Constant(value)
+        return self.entries.find(node) or self._known.get(key(node))
+
+    def learn(self, node: ex.Expression, value: Value) -> ex.Constant:
+        self._known[key(node)] = shown = self.entries.shown(value)
+        return shown
+
+    def confirm(self, node: ex.Expression, value: Value) -> None:
+        """Working that does not end in the engine's own answer is never shown."""
+        found = self._known.get(key(node))
+        if found is not None and found.value != value and not is_zero(found.value - value):
+            raise SymbnError(
+                "the working does not end in the answer, so it is withheld. This is a fault in "
+                "symbn: please report the model and the question."
+            )
+
+    def next_number(self) -> int:
+        """For the next factor that is named."""
+        blocks = self._above + self.blocks
+        return 1 + sum(isinstance(b, rec.Definition) and b.name.letter == "f" for b in blocks)
+
+    def is_defined(self, node: ex.Expression) -> bool:
+        try:
+            self.evaluator.value(node, {})
+        except UndefinedValue:
+            return False
+        return True
+
+    def numbers(self, node: ex.Expression, at: Assignment) -> ex.Expression:
+        """With sums written out, and a number for each operand. All of those must be known."""
+        if isinstance(node, ex.Sum | ex.Maximum):
+            rows = assignments(node.variables, "a sum")
+            terms = tuple(self.numbers(node.body, {**at, **row}) for row in rows)
+            return plus(terms) if isinstance(node, ex.Sum) else ex.Largest(terms)
+        if isinstance(node, ARITHMETIC):
+            return mapped(node, lambda part: self.numbers(part, at))
+        number = self.known(at_states(node, at))
+        assert number is not None
+        return number
+
+    def need(self, node: ex.Expression) -> None:
+        """Works out an operand, unless it is known."""
+        if self.known(node) is not None:
+            return
+        if self.lines > self.limits.lines or len(self.pending) > _DEEPEST:
+            self.fold(node, "The remaining parts are worked out alike, and only stated here.")
+        else:
+            self.work_out(node)
+
+    def work_out(self, node: ex.Expression) -> None:
+        self.pending.append(key(node))
+        self.derive(self, node)
+        self.pending.pop()
+
+    def fold(self, node: ex.Expression, why: str) -> None:
+        self.say_folded(why)
+        self.state(node)
+
+    def state(self, node: ex.Expression, *steps: rec.Step) -> None:
+        """Gives the engine's value, without arithmetic."""
+        number = self.learn(node, self.evaluator.simplified(node, {}))
+        self.write(rec.Chain(node, (*steps, rec.Step(number))))
+
+    def opposite(self, node: ex.Expression) -> ex.Probability | None:
+        """The probability of the other state, where a variable has two."""
+        if not (isinstance(node, ex.Probability) and isinstance(node.event, Is)):
+            return None
+        others = [state for state in node.event.variable.states if state != node.event.state]
+        return replace(node, event=Is(node.event.variable, *others)) if len(others) == 1 else None
+
+    def _is_opposite_of_known(self, node: ex.Expression) -> bool:
+        opposite = self.opposite(node)
+        return opposite is not None and self.known(opposite) is not None
+
+    def expand(self, left: ex.Expression, *steps: rec.Step) -> None:
+        """Writes the steps, the working of whatever the last one needs, and the arithmetic."""
+        right = steps[-1].expression if steps else left
+        needed = [operand for operand in operands(right) if self.known(operand) is None]
+        if steps and all(map(self._is_opposite_of_known, needed)):
+            # These go first, so that they do not interrupt the chain.
+            for operand in needed:
+                self.need(operand)
+            needed = []
+        if needed and steps:
+            self.write(rec.Chain(left, steps))
+        for operand in needed:
+            self.need(operand)
+        self.close(left, right, () if needed else steps)
+
+    def close(
+        self,
+        left: ex.Expression,
+        right: ex.Expression,
+        steps: Sequence[rec.Step] = (),
+        rule: str = "",
+    ) -> None:
+        """Writes `left`, then `steps`, then the arithmetic of `right`."""
+        numbers = self.numbers(right, {})
+        result = self.learn(left, value_of(numbers))
+        steps = list(steps)
+        rule = self._source(right) if steps or right is left else rule
+        if _only_reorders(numbers, result.value):
+            numbers = result
+        if isinstance(numbers, ex.Constant):
+            steps += [] if steps and numbers == right else [rec.Step(numbers, rule)]
+        else:
+            if (
+                (numbers != right or not steps)
+                and numbers != left
+                and self.derivation.detail != "brief"
+            ):
+                steps.append(rec.Step(numbers, rule))
+            steps += map(rec.Step, (*self._halfway(numbers), result))
+        self.write(rec.Chain(left, tuple(steps)))
+
+    def _source(self, right: ex.Expression) -> str:
+        """Where the numbers of an expression come from."""
+        found = [
+            self.entries.find(node) is not None or isinstance(node, ex.Listed)
+            for node in ex.walk(right)
+            if isinstance(node, ex.Probability | ex.Entry | ex.Named)
+        ]
+        if not any(found):
+            return "from above" * bool(found)
+        if all(found):
+            return "table entries" if len(found) > 1 else "table look-up"
+        return "table entries, and from above"
+
+    def _halfway(self, numbers: ex.Expression) -> list[ex.Expression]:
+        """With full detail, the value of each term, or of both sides of a quotient."""
+        if self.derivation.detail != "full" or not isinstance(numbers, ex.Add | ex.Divide):
+            return []
+
+        def worked(part: ex.Expression) -> ex.Expression:
+            if isinstance(part, ex.Negative):
+                return mapped(part, worked)
+            return part if isinstance(part, ex.Constant) else self.entries.shown(value_of(part))
+
+        halfway = mapped(numbers, worked)
+        return [halfway] * (halfway != numbers)
+
+    def cell(
+        self, left: ex.Expression, right: ex.Expression, at: Assignment
+    ) -> tuple[ex.Expression, ...]:
+        """The arithmetic of `right` in one row of a table, as the value of `left`."""
+        numbers = self.numbers(right, at)
+        try:
+            result = self.learn(at_states(left, at), value_of(numbers))
+        except UndefinedValue:
+            return ()
+        if isinstance(numbers, ex.Constant):
+            return (numbers,)
+        return (result,) if self.derivation.detail == "brief" else (numbers, result)
+
+    def tabulated(
+        self, left: ex.Expression, right: ex.Expression, variables: Iterable[Variable]
+    ) -> rec.Tabulation:
+        variables = tuple(variables)
+        rows = (
+            rec.Row(tuple(at.values()), (self.cell(left, right, at),))
+            for at in assignments(variables, "a table")
+        )
+        return rec.Tabulation(variables, (left,), tuple(rows))

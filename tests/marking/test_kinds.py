@@ -1,0 +1,121 @@
+"""Every kind of question takes its own answer, and other right ones, and refuses wrong ones."""
+
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+import symbn
+from symbn.asking.topics import KINDS
+
+CHAIN = "P(A) = .3; P(B | A) = .8; P(B | ~A) = .1"
+PROOF = "E _|_ A, B, D | C; E _|_ A, D | C; E _|_ D | A, C"
+UNION = "prove(X _|_ W | Z, Y; X _|_ Y, W | Z)"
+MEETING = "X _|_ Y, W | Z; X _|_ Y | Z, W; X _|_ W | Z, Y"
+BY_INTERSECTION = "X _|_ Y | Z, W given\nX _|_ W | Z, Y given\nX _|_ Y, W | Z intersection"
+
+# The question, a right answer, a wrong one.
+CASES = {
+    "burglary": [
+        ("Burglary _|_ Earthquake | Alarm", "dependent", "yes"),
+        ("I(John, Alarm, Mary)", "T", "F"),
+        ("independent(Burglary; Earthquake)", "yes", "no"),
+        ("dsep(John, {}, Mary)", "d-connected", "true"),
+        ("reachable(John | Alarm)", "∅", "Mary"),
+        ("markov(John)", "I(John, Alarm, {Mary, Burglary, Earthquake})", "John _|_ Mary | Alarm"),
+        ("marginals(John | Alarm)", "0.9, 0.1", "0.1, 0.9"),
+        ("blanket(Burglary)", "Earthquake and Alarm", "Alarm"),
+        (
+            "moral(John, Burglary)",
+            "Burglary -- Earthquake -- Alarm -- Burglary, Alarm -- John",
+            "none",
+        ),
+        ("independences(John, Mary, Alarm)", "Mary _|_ John | Alarm", "none"),
+        ("independencies(John, Mary)", "none", "John _|_ Mary"),
+        ("separations(John, Mary, Alarm)", "Mary _|_ John | Alarm", "none"),
+        ("separators(Burglary; Earthquake)", "{}", "none"),
+        ("separator(Burglary; Earthquake)", "the empty set", "Alarm"),
+        ("separator(John; Alarm)", "none exists", "{}"),
+        ("smallest_separator(John; Mary)", "Alarm", "Alarm, Burglary"),
+        ("equivalent(John -> Mary)", "no", "yes"),
+        ("is_imap(John -> Mary)", "no", "yes"),
+        ("is_minimal_imap(John -> Mary)", "no", "yes"),
+        ("is_perfect_map(John -> Mary)", "no", "yes"),
+        ("is_faithful", "yes", "no"),
+        ("imap(Mary, John, Alarm)", "Mary -> John -> Alarm <- Mary", "Mary -> Alarm <- John"),
+        ("sparsest(John, Mary)", "John -> Mary; Mary -> John", "John -> Mary"),
+        (
+            "eliminate(P(John); Mary, Burglary, Earthquake, Alarm)",
+            "Alarm; Earthquake, Alarm; Alarm; John",
+            "none",
+        ),
+        ("best_order(P(Burglary | John))", "Mary, Earthquake, Alarm", "Alarm, Mary, Earthquake"),
+    ],
+    "two": [
+        (
+            "marginals()",
+            "(B, true): .31; (B, false): .69; (A, true): .3; (A, false): .7",
+            "0, 1, 0, 1",
+        ),
+        ("reverse(A -> B)", "A <- B", "A -> B"),
+        ("faithful", CHAIN, CHAIN.replace(".8", ".1")),
+        ("witness(A _|_ B)", CHAIN.replace("; ", "\n"), "P(A) = .5; P(B) = .5"),
+        (UNION, "X _|_ Y, W | Z given; X _|_ W | Z, Y weak union", "X _|_ W | Z, Y contraction"),
+        ("prove(X _|_ Y | Z; X _|_ Y)", "It does not follow.", "X _|_ Y; X _|_ Y | Z"),
+        (f"prove({MEETING}; positive)", BY_INTERSECTION, "false"),
+        (f"prove({MEETING})", "false", BY_INTERSECTION),
+        ('likelihood("data.csv")', ".24^2 * .63", ".24 * .63"),
+        ('loglikelihood("data.csv")', "-3.32", "-1"),
+        ('learned(P(B | A); "data.csv", pseudocount: 1)', "75%", "1"),
+        ('empirical(P(A); "data.csv")', "0.667", "0.5"),
+        ('chow_liu("data.csv")', "B -> A", "none"),
+        ('best_graph("data.csv")', "B -> A", "none"),
+    ],
+    "five_nodes": [("prove(D _|_ E | A, C)", PROOF, "yes")],
+    "sampling": [
+        (
+            "sample(.31,.58,.04,.2,.7,.8,.1,.3)",
+            "Cloudy, ~Sprinkler, Rain, Wet; ~Cloudy, ~Sprinkler, Rain, Wet",
+            "none",
+        ),
+        ("weight(Cloudy, Rain | Sprinkler, Wet)", "0.099", "0.0396"),
+        ("gibbs(Cloudy=* | Rain, Sprinkler, Wet)", "false: 5/9, true: 4/9", "0.5, 0.5"),
+        ("transition(Cloudy | Rain, Sprinkler, Wet)", "[[4/9, 5/9], [4/9, 5/9]]", "1, 0, 0, 1"),
+        ("estimate(Rain=*; Rain, ~Rain, Rain)", "0.67, 0.33", "1/2, 1/2"),
+    ],
+    "umbrella": [("stationary(Rain)", "50%, 50%", "0.7, 0.3")],
+}
+EVERY = [(name, *case) for name, cases in CASES.items() for case in cases]
+
+
+@cache
+def model(name):
+    if name == "two":
+        return symbn.parse(CHAIN.replace("; ", "\n"))
+    return symbn.load(Path(__file__).parents[2] / "worked_examples" / f"{name}.bn")
+
+
+@pytest.mark.parametrize(("name", "question", "right", "wrong"), EVERY)
+def test_right_and_wrong(name, question, right, wrong, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("data.csv").write_text("A,B\ntrue,true\ntrue,true\nfalse,false\n", "utf-8")
+    own = symbn.ask(model(name), question).value
+    assert symbn.check(model(name), question, own).verdict == "exact"
+    assert symbn.check(model(name), question, right).passes
+    assert not symbn.check(model(name), question, wrong).passes
+
+
+def test_no_kind_is_left_out():
+    like_likelihood = {"k2_score", "bdeu_score", "bic_score", "elbo"}
+    asked = {question.partition("(")[0] for _, question, *_ in EVERY}
+    assert KINDS.keys() - asked - like_likelihood == {"⊥"}
+
+
+def test_none_is_not_guessed_to_be_the_empty_separator():
+    with pytest.raises(symbn.ParseError, match="empty set"):
+        symbn.check(model("burglary"), "separator(Burglary; Earthquake)", "none")
+
+
+def test_a_proof_is_told_where_it_fails():
+    result = symbn.check(model("two"), UNION, "1. X _|_ Y, W | Z given; 2. X _|_ W | Z weak union")
+    assert "line 2" in result.as_dict()["remark"]

@@ -1,0 +1,135 @@
+"""What the working says: its method, its rules, and where it folds."""
+
+from itertools import pairwise, permutations
+from pathlib import Path
+
+import pytest
+
+import symbn
+from symbn.formats.registry import load_document
+from symbn.language.claims import split_claim
+from symbn.working.replay import replay
+
+EXAMPLES = Path(__file__).parents[3] / "worked_examples"
+
+
+def example(name):
+    return symbn.load(EXAMPLES / f"{name}.bn")
+
+
+def rules(answer):
+    return [step["rule"] for step in answer.as_dict(steps=True)["steps"] if step["kind"] == "step"]
+
+
+@pytest.mark.parametrize(
+    ("name", "question", "rule"),
+    [
+        ("disease_test", "P(Test | Disease)", "table look-up"),
+        ("disease_test", "P(Disease | Test)", "Bayes' rule"),
+        ("disease_test", "P(Test)", "case analysis"),
+        ("burglary", "P(John or Mary)", "inclusion–exclusion"),
+        ("burglary", "P(Burglary | Earthquake)", "independence"),
+        ("burglary", "P(Burglary | John, Mary)", "moving sums inward"),
+        ("burglary", "P(Burglary, Earthquake, Alarm, John, Mary)", "chain rule for networks"),
+        ("murder", "P(david | factor(david: 3))", "Bayes factor"),
+        ("cloth", "P(Sold | jeffrey(green: .7, blue: .25))", "Jeffrey's rule"),
+    ],
+)
+def test_the_method_that_a_person_would_pick(name, question, rule):
+    assert rule in rules(symbn.ask(example(name), question))
+
+
+@pytest.mark.parametrize("method", ["lookup", "product", "forward"])
+def test_a_method_that_does_not_fit_is_refused(method):
+    with pytest.raises(symbn.QuestionError, match="method"):
+        symbn.ask(example("burglary"), "P(Burglary | John)", method=method).render(steps=True)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.bn")), ids=lambda path: path.stem)
+def test_the_working_of_every_example_replays(path):
+    document = load_document(path)
+    for line in document.requests:
+        question, _ = split_claim(line.place)
+        text = question.text[question.start : question.end]
+        if ".csv" in text:
+            # That working is about the learned model.
+            continue
+        answer = symbn.ask(document.model, text)
+        assert answer.steps
+        assert not replay(document.model, answer.steps).faults, text
+
+
+def test_a_large_network_gets_its_plan():
+    names = [f"X{n}" for n in range(400)]
+    tables = (f"P({b} | {a}) = .9\nP({b} | ~{a}) = .2" for a, b in pairwise(names))
+    model = symbn.parse("\n".join(["P(X0) = .5", *tables]))
+    text = symbn.ask(model, "P(X0 | X399)").render(steps=True)
+    assert "The largest of the 398 steps" in text
+    assert "is left out" in text
+    assert text.count("\n") < 40
+
+
+def test_pruning_is_explained_and_can_be_switched_off():
+    model, question = example("burglary"), "P(Burglary | John)"
+    pruned = symbn.ask(model, question, method="elimination").render(steps=True)
+    whole = symbn.ask(model, question, method="elimination", prune=False).render(steps=True)
+    assert "Mary" in pruned
+    assert "Sum out Mary" not in pruned
+    assert "Sum out Mary" in whole
+
+
+def test_best_orders_against_all_orders():
+    model = example("asia")
+    found = symbn.ask(model, "best_order(P(Cancer | Xray, Dyspnoea))")
+    hidden, best = found.value, found.as_dict()
+    widths = {}
+    for order in permutations(hidden):
+        text = f"eliminate(P(Cancer | Xray, Dyspnoea); {', '.join(order)})"
+        widths[order] = max(map(len, symbn.ask(model, text).value))
+    least = min(widths.values())
+    assert widths[tuple(hidden)] == least
+    assert int(best["largest_factor"]) == 2**least
+    assert int(best["ties"]) == list(widths.values()).count(least)
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "verdict"),
+    [
+        ("eliminate(P(Y | Z); X, T)", "f1(Z, T), f2(Z, U, V, W)", "exact"),
+        ("eliminate(P(Y | Z); X, T)", "T; W, V, U", "exact"),
+        ("eliminate(P(Y | Z); X, T)", "T; U, V", "wrong"),
+        ("best_order(P(Y | Z))", "X, U, T, V, W", "exact"),
+        ("best_order(P(Y | Z))", "X, T, U, V, W", "wrong"),
+        ("best_order(P(Y | Z))", "X, U, T, V", "wrong"),
+    ],
+)
+def test_answers_about_orders(question, answer, verdict):
+    assert symbn.check(example("elimination_order"), question, answer).verdict == verdict
+
+
+def test_an_mpe_of_many_worlds_keeps_its_small_tables():
+    text = symbn.ask(example("asia"), "mpe(Dyspnoea)").render(steps=True)
+    assert "Tracing the best states back" in text
+    assert "left out" not in text
+
+
+@pytest.mark.parametrize(
+    ("question", "arithmetic"),
+    [
+        ("P(C | A, B)", "1 - (1 - 0.8) · (1 - 0.6) · (1 - 0.1)"),
+        ("P(~C | ~A, B)", "(1 - 0.6) · (1 - 0.1)"),
+    ],
+)
+def test_a_noisy_or_shows_its_causes(question, arithmetic):
+    model = symbn.parse("P(A) = 0.3\nP(B) = 0.4\nP(C) = noisy_or(A: .8, B: .6, leak: .1)")
+    answer = symbn.ask(model, question)
+    assert arithmetic in answer.render(steps=True)
+    assert not replay(model, answer.steps).faults
+
+
+def test_a_sensor_in_the_long_run_is_weighed_by_its_own_table():
+    model = example("umbrella")
+    answer = symbn.ask(model, "stationary(Umbrella=true)")
+    assert ".9 · .5 + .2 · .5" in answer.render(steps=True)
+    assert not replay(model, answer.steps).faults
