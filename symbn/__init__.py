@@ -14,8 +14,19 @@ The names in `__all__` are the public interface. The modules beneath them may ch
 
 import lazy_loader
 
+from symbn import notebook
+
 __version__ = "0.1.0"
 
 # The public names are listed in __init__.pyi. Each is imported when it is first used, so that a
 # command loads only the code that it runs.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+
+def _model_html(model):
+    from symbn.render.model_display import model_html
+
+    return model_html(model)
+
+
+notebook.model_html = _model_html

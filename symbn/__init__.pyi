@@ -79,10 +79,10 @@ from .topics.probability.functions import (
     parameters,
     posterior,
     probability,
-    stationary,
 )
 from .topics.sampling.result import Samples
 from .topics.sampling.sample import sample
+from .topics.temporal.functions import stationary
 
 __version__: str
 

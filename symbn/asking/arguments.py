@@ -13,10 +13,9 @@ from symbn.language.scope import Scope, expanded
 from symbn.language.sentences import Sentences
 from symbn.language.syntax import parse
 from symbn.model.base import Model
-from symbn.model.events import Event, Is, joined
-from symbn.model.evidence import Do, Evidence, Given, Soft, events_in
+from symbn.model.events import Event, Is, joined, ranging_in
+from symbn.model.evidence import Do, Evidence, Given, Soft, check_states_named
 from symbn.model.variable import State, Variable
-from symbn.working import expressions as ex
 
 VariablesLike: TypeAlias = str | Variable | Iterable[str | Variable]
 
@@ -89,7 +88,7 @@ def sentence_of(scope: Scope, text: str) -> Event:
     if line.signs or not line.children[0].children:
         raise QuestionError("expected an event, such as 'A, not B'.", line.place)
     event = Sentences(scope).conjunction(line.children[0].children)
-    for variable in ex.ranging_in(event):
+    for variable in ranging_in(event):
         raise QuestionError(f"name a state of {variable}. For a table, use symbn.ask.", line.place)
     return event
 
@@ -133,10 +132,3 @@ def read_evidence(model: Model, given: GivenLike) -> Given:
         reader.symbols.check()
         check_states_named(evidence)
     return evidence
-
-
-def check_states_named(given: Given) -> None:
-    for variable in ex.ranging_in(*events_in(given)):
-        raise QuestionError(
-            f"the evidence needs a state for {variable}, as in {variable}={variable.states[0]}."
-        )

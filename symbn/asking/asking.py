@@ -16,7 +16,7 @@ from symbn.algebra.region import Region
 from symbn.algebra.simplify import is_finite, reduced, vanishing_factors
 from symbn.asking.answer import Answer, Result, ValueTable
 from symbn.asking.notes import notes_on_order
-from symbn.asking.questions import Query
+from symbn.asking.queries import Query
 from symbn.asking.topics import read_question
 from symbn.errors import (
     ImpossibleEvidence,
@@ -28,17 +28,17 @@ from symbn.errors import (
     UndefinedValue,
     located,
 )
-from symbn.inference.conditional import assignments
 from symbn.inference.conditioned import Options
 from symbn.language.questions import whole
 from symbn.language.scope import Scope, expanded
 from symbn.model.base import Model
-from symbn.model.events import Assignment
 from symbn.render.notation import question_text
 from symbn.render.values import value_text
 from symbn.working import expressions as ex
+from symbn.working.building import table_rows
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions, Detail, Method
+from symbn.working.quantities import unit_of
 from symbn.working.records import Block
 
 _SIGNS = {"=": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
@@ -127,39 +127,32 @@ def answer(
 def _working(
     evaluator: Evaluator, question: ex.Question, found: Answer, derivation: DerivationOptions
 ) -> list[Block]:
-    if isinstance(question, ex.Phrase):
-        assert isinstance(question, Query)
+    if isinstance(question, Query):
         return question.working(evaluator, found, derivation)
     # Most questions are asked without their working, and need not load its code.
-    from symbn.working import derivations
+    from symbn.asking import derivations
 
     verdict = replace(found, conditions=()).blocks
     if isinstance(question, ex.Comparison):
         return [*derivations.of_comparison(evaluator, question, derivation), *verdict()]
     if isinstance(question, ex.Solve):
         return [*derivations.of_equation(evaluator, question, derivation), *verdict()]
+    assert isinstance(question, ex.Expression)
     return derivations.of_expression(evaluator, question, derivation)
 
 
 def _found(evaluator: Evaluator, question: ex.Question, text: str) -> Answer:
     match question:
-        case ex.Phrase():
-            assert isinstance(question, Query)
+        case Query():
             return question.answer(evaluator, text)
         case ex.Comparison():
             return Answer(text, _comparison(evaluator, question))
         case ex.Solve():
             solutions, conditions = _solutions(evaluator, question)
             return Answer(text, solutions, conditions)
-        case ex.MostProbable():
-            found = _explanation(evaluator, question, text)
-        case _:
-            found = Answer(text, _values(evaluator, question), unit=_unit(question))
-    return replace(found, conditions=conditions_of(evaluator, found.value))
-
-
-def _unit(expression: ex.Expression) -> str:
-    return "bits" * isinstance(expression, ex.Entropy | ex.MutualInformation | ex.Divergence)
+    assert isinstance(question, ex.Expression)
+    value = _values(evaluator, question)
+    return Answer(text, value, conditions_of(evaluator, value), unit=unit_of(question))
 
 
 def conditions_of(evaluator: Evaluator, result: Result) -> tuple[Value, ...]:
@@ -174,22 +167,13 @@ def conditions_of(evaluator: Evaluator, result: Result) -> tuple[Value, ...]:
     return tuple(dict.fromkeys(found))
 
 
-def _rows(question: ex.Question) -> Iterator[Assignment]:
-    """In a conditional table the rows of one condition stand together."""
-    variables = ex.free_variables(question)
-    if isinstance(question, ex.Probability):
-        targets = ex.ranging_in(question.event)
-        variables = (*(v for v in variables if v not in targets), *targets)
-    return assignments(variables, "a table")
-
-
 def _values(evaluator: Evaluator, expression: ex.Expression) -> Value | ValueTable:
     variables = ex.free_variables(expression)
     if not variables:
         return evaluator.simplified(expression, {})
     rows: dict[tuple[str, ...], Value | None] = {}
     first_error = None
-    for row in _rows(expression):
+    for row in table_rows(expression):
         states = tuple(row[variable] for variable in variables)
         try:
             rows[states] = evaluator.simplified(expression, row)
@@ -200,21 +184,10 @@ def _values(evaluator: Evaluator, expression: ex.Expression) -> Value | ValueTab
     return ValueTable(tuple(variable.name for variable in variables), rows)
 
 
-def _explanation(evaluator: Evaluator, question: ex.MostProbable, text: str) -> Answer:
-    for variable in ex.free_variables(question):
-        raise QuestionError(
-            f"the evidence needs a state for {variable}, as in {variable}={variable.states[0]}. "
-            f"To find the most probable one, write map({variable} | …)."
-        )
-    found = evaluator.explanation(question, {})
-    named = [{v.name: state for v, state in best.items()} for best in found.assignments]
-    return Answer(text, found.posterior, assignments=named, ties=found.ties)
-
-
 def _comparison(evaluator: Evaluator, comparison: ex.Comparison) -> bool:
     """Tables are compared row by row, wherever all sides are defined."""
     open_case, first_error, compared = None, None, False
-    for row in _rows(comparison):
+    for row in table_rows(comparison):
         try:
             values = [evaluator.simplified(operand, row) for operand in comparison.operands]
         except UndefinedValue as error:

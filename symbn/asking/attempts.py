@@ -8,16 +8,13 @@ from typing import Any, TypeAlias, TypeVar
 from symbn.algebra.numbers import Value
 from symbn.asking.reading.precision import Rounding
 from symbn.asking.topics import read_question
-from symbn.inference.updating import static_model
 from symbn.language.questions import whole
 from symbn.model.base import Model
-from symbn.model.events import Compound, Event, conjuncts, joined, variables_of
-from symbn.model.evidence import Do, Given, Soft
-from symbn.model.network import Network
+from symbn.model.events import Compound, Event, conjuncts, joined
 from symbn.model.table import Table
-from symbn.model.temporal import TemporalModel
 from symbn.model.variable import Variable
 from symbn.working import expressions as ex
+from symbn.working.quantities import is_about_all
 from symbn.working.records import Text
 
 T = TypeVar("T")
@@ -43,28 +40,21 @@ class Attempt:
 
     def with_tables(self, *tables: Table) -> "Attempt":
         """With these in place of their variables' own. Their rows need not sum to 1."""
-        assert isinstance(self.model, Network | TemporalModel)
         changed = {**self.model.tables, **{table.variable.name: table for table in tables}}
-        return replace(self, model=type(self.model)(changed.values()))
+        return replace(self, model=self.model.with_tables(changed.values()))
 
     @property
     def mentioned(self) -> tuple[Variable, ...]:
-        nodes = list(ex.walk(self.question))
-        found = list(variables_of(*(event for node in nodes for event in ex.own_events(node))))
-        for node in nodes:
-            for name in "targets", "variables", "left", "right", "known":
-                found += (v for v in _as_tuple(getattr(node, name, ())) if isinstance(v, Variable))
-        return tuple(dict.fromkeys(found))
+        return ex.mentioned(self.question)
 
     @property
     def relevant(self) -> list[Table]:
         """The tables that the answer is worked out from, with time unrolled."""
-        network = static_model(self.model, self.mentioned)
-        if not isinstance(network, Network):
-            return []
-        names = network.dag.with_ancestors(variable.name for variable in self.mentioned)
-        is_mpe = isinstance(self.question, ex.MostProbable) and self.question.targets is None
-        return [table for name, table in network.tables.items() if is_mpe or name in names]
+        finite = self.model.finite_part(self.mentioned)
+        if finite.graph is None or is_about_all(self.question):
+            return list(finite.tables.values())
+        names = finite.graph.with_ancestors(variable.name for variable in self.mentioned)
+        return [table for name, table in finite.tables.items() if name in names]
 
 
 Result: TypeAlias = Attempt | Value | bool | frozenset[str] | Mapping[Variable, str]
@@ -75,10 +65,6 @@ MistakenAnswers: TypeAlias = Iterator[tuple[str | Text, Result]]
 
 Mistake: TypeAlias = Callable[[Attempt], Iterable[tuple[str | Text, Result]]]
 Rewrites: TypeAlias = Iterator[tuple[Text, ex.Expression]]
-
-
-def _as_tuple(items: object) -> tuple[object, ...]:
-    return items if isinstance(items, tuple) else ()
 
 
 def rewritten(tree: T, change: Callable[[Any], Any]) -> T:
@@ -123,16 +109,6 @@ def in_each(
         return mistake
 
     return decorator
-
-
-def observed(given: Given) -> list[Event]:
-    """The events among the evidence, one by one."""
-    return [part for item in given if not isinstance(item, Do | Soft) for part in conjuncts(item)]
-
-
-def unobserved(given: Given) -> Given:
-    """The interventions and the soft evidence."""
-    return tuple(item for item in given if isinstance(item, Do | Soft))
 
 
 def both(*events: Event) -> Event:

@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 
 from symbn.errors import listing
-from symbn.inference.updating import static_model
 from symbn.model.base import Model
 from symbn.model.events import variables_of
 from symbn.model.evidence import Do, Given, events_in
-from symbn.model.network import Network
 
 
 def notes_on_order(model: Model, given: Given) -> Iterator[str]:
@@ -19,10 +17,10 @@ def notes_on_order(model: Model, given: Given) -> Iterator[str]:
         causes, seen = variables_of(item.settings), variables_of(*events_in(earlier))
         if not seen:
             continue
-        network = static_model(model, (*causes, *seen))
-        if not isinstance(network, Network):
+        graph = model.finite_part((*causes, *seen)).graph
+        if graph is None:
             return
-        below = network.dag.with_descendants(cause.name for cause in causes)
+        below = graph.with_descendants(cause.name for cause in causes)
         if effects := [v for v in seen if v.name in below]:
             yield (
                 f"the evidence on {listing(effects)} is read as seen after {listing(causes)} was "

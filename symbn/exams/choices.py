@@ -17,6 +17,7 @@ from symbn.marking.checking import Key
 from symbn.marking.diagnosis import Diagnoser
 from symbn.model.names import variable_text
 from symbn.render.values import value_text
+from symbn.topics.probability.questions.odds import Odds
 from symbn.working import expressions as ex
 
 _BY_CHANCE = ("wrong-entry", "dropped-factor", "dropped-term", "wrong-denominator")
@@ -56,7 +57,7 @@ def _neighbours(right: Value, chance: random.Random) -> Iterator[Value]:
 def _numbers(key: Key, size: int, chance: random.Random) -> list[str]:
     right = key.expected.value
     assert isinstance(right, sympy.Expr)
-    is_probability = 0 <= right <= 1 and not isinstance(key.question, ex.Odds | ex.Add)
+    is_probability = 0 <= right <= 1 and not isinstance(key.question, Odds | ex.Add)
 
     def is_possible(value: Value) -> bool:
         return bool(0 < value < 1 if is_probability else value > 0 or right <= 0)

@@ -16,9 +16,10 @@ from symbn.inference.conditioned import Options
 from symbn.language.questions import whole
 from symbn.marking.checking import Key
 from symbn.marking.diagnosis import Slip
-from symbn.marking.mistakes import EARLY_ROUNDING, MISTAKES
+from symbn.marking.mistakes import MISTAKES
 from symbn.marking.papers import Task
 from symbn.marking.points import Point
+from symbn.topics.probability.mistakes import EARLY_ROUNDING
 
 SLIPS = {name: mistake for name, mistake in MISTAKES.items() if name != EARLY_ROUNDING}
 """Rounding round numbers changes nothing, and that is no fault of a variant."""

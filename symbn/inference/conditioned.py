@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple, Self
 from symbn import limits
 from symbn.algebra.numbers import Value
 from symbn.algebra.rings import Cells, Element, Ring, ring_for
+from symbn.model.base import Model
 from symbn.model.events import Event, Is, conjuncts, variables_of
-from symbn.model.joint import Joint
 from symbn.model.network import Network
 from symbn.model.variable import Variable
 from symbn.progress import SILENT, Progress
@@ -38,7 +38,7 @@ class Weighting:
 class ConditionedModel:
     """A model whose worlds are cut down to `events` and weighted, but not normalised."""
 
-    model: Network | Joint
+    model: Model
     options: Options
     events: tuple[Event, ...] = ()
     weightings: tuple[Weighting, ...] = ()
@@ -64,7 +64,7 @@ class ConditionedModel:
     def ring(self, variables: Iterable[Variable]) -> Ring:
         """The ring for questions about these variables."""
         values = [value for soft in self.weightings for value in (*soft.weights, soft.rest)]
-        if isinstance(self.model, Joint):
+        if not isinstance(self.model, Network):
             return ring_for([*values, *self.model.expressions])
         if self.model.has_only_fractions:
             return ring_for(values)

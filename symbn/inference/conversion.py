@@ -1,11 +1,11 @@
-"""From a network to its joint table and back, and how many numbers each takes."""
+"""From a network to its joint table and back."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from symbn.algebra.numbers import ZERO, Value, ratio
 from symbn.algebra.simplify import is_zero
-from symbn.errors import ImpossibleEvidence, ModelError, QuestionError
+from symbn.errors import ImpossibleEvidence, ModelError
 from symbn.inference.conditional import Conditional, assignments
 from symbn.inference.conditioned import ConditionedModel, Options
 from symbn.model.base import Model
@@ -15,8 +15,6 @@ from symbn.model.joint import Joint
 from symbn.model.network import Network
 from symbn.model.rows import number_label, row_label
 from symbn.model.table import Table
-from symbn.model.temporal import TemporalModel
-from symbn.model.variable import Variable
 
 
 def joint_of(network: Network) -> Joint:
@@ -28,7 +26,7 @@ def joint_of(network: Network) -> Joint:
     return Joint(network.variables, {tuple(w.values()): probability(w) for w in worlds})
 
 
-def with_tables_from(model: Network | Joint, graph: Network, options: Options) -> Network:
+def with_tables_from(model: Model, graph: Network, options: Options) -> Network:
     """The graph, with each table as the model's conditional distribution."""
     tables, notes = [], []
     for family in graph.tables.values():
@@ -77,15 +75,3 @@ def _check_same_worlds(joint: Joint, network: Network) -> None:
                 f"is {number_label(ours)}, but the graph's tables give {number_label(theirs)}. "
                 "Add edges."
             )
-
-
-def parameter_count(model: Model, variables: Sequence[Variable] = ()) -> int:
-    """The free entries in the tables of `variables`, or in all. A template counts once."""
-    if isinstance(model, Joint):
-        return math.prod(variable.size for variable in variables or model.variables) - 1
-    assert isinstance(model, Network | TemporalModel)
-    names = dict.fromkeys(variable.name for variable in variables) or model.tables
-    for name in names:
-        if name not in model.tables:
-            raise QuestionError(f"{name} has no table of its own: it uses the template.")
-    return sum(model.tables[name].free_parameters for name in names)

@@ -64,7 +64,9 @@ def _totals(
     if isinstance(model, Joint):
         worlds, denominator = _joint_worlds(model, ring)
     else:
-        worlds, denominator = _network_worlds(model, conditioned.relevant(variables), ring)
+        worlds, denominator = _network_worlds(
+            Network.of(model, "this"), conditioned.relevant(variables), ring
+        )
     weightings = []
     for weighting in conditioned.weightings:
         scaled, scale = ring.scaled([*weighting.weights, weighting.rest])

@@ -16,20 +16,10 @@ from symbn.inference.conditioned import ConditionedModel, Options, Weighting
 from symbn.model.base import Model
 from symbn.model.events import Compound, Event, Is, Not, conjuncts, event_text, variables_of
 from symbn.model.evidence import Do, Given, Soft, events_in
-from symbn.model.joint import Joint
 from symbn.model.network import Network
 from symbn.model.rows import never_valid, number_label
 from symbn.model.table import Table
-from symbn.model.temporal import TemporalModel
 from symbn.model.variable import Variable
-
-
-def static_model(model: Model, variables: Iterable[Variable]) -> Network | Joint:
-    """The model itself or, if it runs over time, as much of it as covers these variables."""
-    if isinstance(model, TemporalModel):
-        return model.covering(variables)
-    assert isinstance(model, Network | Joint)
-    return model
 
 
 def interventions(given: Given) -> dict[Variable, str]:
@@ -42,22 +32,6 @@ def interventions(given: Given) -> dict[Variable, str]:
         if settings.setdefault(event.variable, event.state) != event.state:
             raise QuestionError(f"do sets {event.variable} to two states. Keep one.")
     return settings
-
-
-def cut(model: Network | Joint, settings: dict[Variable, str]) -> Network | Joint:
-    """The network in which each of these variables has no parents and is sure to be as set."""
-    if not settings:
-        return model
-    if isinstance(model, Joint):
-        raise QuestionError(
-            "do needs a graph, and a joint table has none: it does not say what causes what. "
-            "Write the model as a network."
-        )
-    tables = dict(model.tables)
-    for variable, state in settings.items():
-        certain = np.array([int(own == state) for own in variable.states])
-        tables[variable.name] = Table.of_weights(variable, (), certain)
-    return Network(tables.values())
 
 
 def is_satisfiable(event: Event) -> bool:
@@ -142,10 +116,10 @@ def condition_on(
     model: Model, given: Given, about: Iterable[Variable], options: Options
 ) -> tuple[ConditionedModel, list[Value]]:
     """The situation for a question `about` some variables, and what must not be 0 for it."""
-    static = static_model(model, (*about, *variables_of(*events_in(given))))
+    static = model.finite_part((*about, *variables_of(*events_in(given))))
     settings = interventions(given)
     set_events = tuple(Is(variable, state) for variable, state in settings.items())
-    conditioned = ConditionedModel(cut(static, settings), options, set_events)
+    conditioned = ConditionedModel(static.intervened(settings), options, set_events)
     _check_symbols(model, given)
     nonzero: list[Value] = []
     observed: list[Event] = []

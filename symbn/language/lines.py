@@ -124,3 +124,12 @@ def sorted_lines(text: str, source: str) -> Iterator[ModelLine]:
         if kind not in ("table", "ask"):
             yield line
     yield from filter(None, (table, asked))
+
+
+def outermost(pattern: str, text: str) -> Iterator[re.Match[str]]:
+    """The matches that stand in no brackets and no quotes."""
+    depth = 0
+    for match in re.finditer(rf"(?P<open>[(\[{{])|(?P<close>[)\]}}])|{pattern}", masked(text)):
+        depth += bool(match["open"]) - bool(match["close"])
+        if not (depth or match["open"] or match["close"]):
+            yield match

@@ -1,12 +1,11 @@
 """Questions, from text to a tree with every name resolved."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
-from types import MappingProxyType
-from typing import Literal, NamedTuple, cast
+from typing import Literal, NamedTuple, Protocol, cast
 
 import sympy
 
@@ -22,10 +21,9 @@ from symbn.language.symbols import Symbols
 from symbn.language.syntax import Node, parse_tokens
 from symbn.language.tokens import tokenize
 from symbn.model.base import Model
-from symbn.model.events import Event, Is, Ranging, conjuncts
+from symbn.model.events import Event, Is, Ranging, conjuncts, ranging_in
 from symbn.model.evidence import Do, Evidence, Given, Soft
 from symbn.model.statement import Statement
-from symbn.model.temporal import TemporalModel
 from symbn.model.variable import Variable
 from symbn.working import expressions as ex
 
@@ -33,15 +31,7 @@ _SOFT = ("jeffrey", "factor", "likelihood")
 _USAGE = {
     "P": "P(A, B | C)",
     "θ": "θ(B | A)",
-    "odds": "odds(A | B)",
     "sum": "sum(B: P(A, B))",
-    "entropy": "entropy(X | Y)",
-    "MI": "MI(X; Y | Z)",
-    "KL": "KL(P(X=* | A); P(X=*))",
-    "mpe": "mpe(A, ~B)",
-    "map": "map(X, Y | A)",
-    "stationary": "stationary(X)",
-    "parameters": "parameters(X, Y)",
     "diff": "diff(P(A), p)",
     "limit": "limit(P(A), k -> oo)",
     "solve": "solve(P(A) = 1/2, p)",
@@ -49,7 +39,7 @@ _USAGE = {
     **{name: f"P(A | {name}(B: 3/4, ~B: 1/4))" for name in _SOFT},
 }
 _SPELLINGS = {name.lower(): name for name in (*_USAGE, *FUNCTIONS)}
-_SPELLINGS |= {"pr": "P", "prob": "P", "ent": "entropy", "h": "entropy"}
+_SPELLINGS |= {"pr": "P", "prob": "P"}
 
 
 def function_name(word: str) -> str | None:
@@ -61,19 +51,8 @@ def _called(node: Node) -> str | None:
     return _SPELLINGS.get(node.text.lower()) if node.kind == "call" else None
 
 
-def _misused(node: Node) -> ParseError:
-    name = _called(node) or ""
-    return ParseError(f"{name} is written like this: {_USAGE[name]}.", node.place)
-
-
-def _sections(node: Node, *shapes: str) -> list[tuple[Node, ...]]:
-    """The items of a call that has one of these shapes, such as `;|`, padded to the longest."""
-    if "".join(node.signs) not in shapes or (not node.children[0].children and node.signs):
-        raise _misused(node)
-    sections = [section.children for section in node.children]
-    if not all(sections[1:]):
-        raise ParseError(f"nothing follows '{node.signs[-1]}'. Add it, or leave the sign out.")
-    return sections + [()] * (max(map(len, shapes)) + 1 - len(sections))
+def _misused(call: Node, word: str, usage: str) -> ParseError:
+    return ParseError(f"{word} is written like this: {usage}.", call.place)
 
 
 class _Introducing(Formulas):
@@ -87,30 +66,41 @@ class _Introducing(Formulas):
 
 
 class Kind(NamedTuple):
-    """A kind of question whose answer is no number.
+    """A kind of question that a topic adds. It is listed under the word that calls it, or under ⊥.
 
-    It is listed under the word that calls it, in lower case unless it is one capital, or under ⊥.
     `read` gets the call, the bare word if `may_be_bare`, or the line with the ⊥.
     """
 
     usage: str
     read: Callable[["Reader", Node], ex.Question]
     may_be_bare: bool = False
+    is_quantity: bool = False
+    """Whether `read` can give a `Quantity`, so that the word may stand in arithmetic."""
+
+
+class Vocabulary(Protocol):
+    """The kinds of question that topics add."""
+
+    def find(self, word: str, is_symbol: bool = False) -> Kind | None:
+        """`is_symbol` says that the model has a symbol of this name."""
+
+    def words(self) -> Iterable[str]: ...
 
 
 class Reader(Formulas):
     """Reads one question about one model."""
 
-    def __init__(self, model: Model, kinds: Mapping[str, Kind] = MappingProxyType({})) -> None:
-        self.model, self._kinds = model, kinds
+    def __init__(self, model: Model, vocabulary: Vocabulary) -> None:
+        self.model, self._vocabulary = model, vocabulary
         self.symbols = Symbols(model)
         self.numbers = _Introducing(self.symbols)
         self.sentences = Sentences(Scope.of(model))
-        self._targets_range = False
+        self.targets_range = False
+        """Whether a bare name before a bar is the variable, and not its being true."""
 
     @cached_property
     def functions(self) -> tuple[str, ...]:  # type: ignore[override]
-        return (*_USAGE, *FUNCTIONS, *self._kinds)
+        return (*_USAGE, *FUNCTIONS, *self._vocabulary.words())
 
     def parse(self, place: Place) -> Node:
         def is_function(word: str) -> bool:
@@ -128,13 +118,25 @@ class Reader(Formulas):
         # Looking loads all the kinds. Of the built-in words, only soft evidence is ever one too.
         if function_name(word) not in (None, *_SOFT):
             return None
-        return self._kinds.get(word if len(word) == 1 else word.lower())
+        return self._vocabulary.find(word, self._is_symbol_named(word))
 
     def misused(self, call: Node) -> ParseError:
-        kind = self._kind(call.text)
-        if kind is None:
-            return _misused(call)
-        return ParseError(f"{call.text} is written like this: {kind.usage}.", call.place)
+        kind, name = self._kind(call.text), _called(call) or call.text
+        return _misused(call, name, kind.usage if kind else _USAGE[name])
+
+    def sections(self, call: Node, *shapes: str) -> list[tuple[Node, ...]]:
+        """The items of a call that has one of these shapes, such as `;|`, padded to the longest."""
+        if "".join(call.signs) not in shapes or (call.signs and not call.children[0].children):
+            raise self._misuse(call)
+        sections = [section.children for section in call.children]
+        if not all(sections[1:]):
+            raise ParseError(f"nothing follows '{call.signs[-1]}'. Add it, or leave the sign out.")
+        return sections + [()] * (max(map(len, shapes)) + 1 - len(sections))
+
+    def _misuse(self, call: Node) -> ParseError:
+        """There, a built-in word comes before a topic's."""
+        name = _called(call)
+        return _misused(call, name, _USAGE[name]) if name in _USAGE else self.misused(call)
 
     def read(self, line: Node) -> ex.Question:
         with located(line.place):
@@ -147,8 +149,8 @@ class Reader(Formulas):
         if node.signs and node.signs[-1] == "where":
             body = replace(node, children=node.children[:-1], signs=node.signs[:-1])
             return ex.Where(self.question(body), self._bindings(node.children[-1]))
-        if "⊥" in node.signs and "⊥" in self._kinds:
-            return self._kinds["⊥"].read(self, node)
+        if "⊥" in node.signs and (kind := self._kind("⊥")):
+            return kind.read(self, node)
         only = node.only()
         if only is None:
             if not any(section.children for section in node.children):
@@ -175,8 +177,9 @@ class Reader(Formulas):
         return f"expected a number here. For the probability of an event, write P({node.source})."
 
     def name(self, node: Node) -> ex.Expression:
-        if node.kind == "name" and node.text.lower() == "parameters":
-            return ex.Parameters()
+        kind = self._kind(node.text) if node.kind == "name" and len(node.text) > 1 else None
+        if kind and kind.may_be_bare and kind.is_quantity:
+            return cast(ex.Expression, kind.read(self, node))
         return ex.Constant(self.symbols.use(node))
 
     def is_symbol(self, name: Node, product: Node) -> bool:
@@ -188,47 +191,44 @@ class Reader(Formulas):
         inner = body = self.question(node)
         while isinstance(body, ex.Where):
             body = body.body
-        if isinstance(body, ex.Comparison | ex.Solve | ex.Phrase):
+        if not isinstance(body, ex.Expression):
             raise ParseError("this is not a number, so it cannot stand inside arithmetic.")
         return cast(ex.Expression, inner)
 
     def call(self, node: Node) -> ex.Expression:
         name = _called(node)
         readers: dict[str | None, Callable[[Node], ex.Expression]] = {
-            "P": lambda node: ex.Probability(*self._conditional(node)),
-            "odds": lambda node: ex.Odds(*self._conditional(node)),
+            "P": lambda node: ex.Probability(*self.conditional(node)),
             "θ": self._entry,
             "sum": self._sum,
-            "entropy": self._entropy,
-            "MI": self._mutual_information,
-            "KL": self._divergence,
-            "mpe": self._mpe,
-            "map": self._map,
-            "stationary": self._stationary,
-            "parameters": self._parameters,
             "diff": self._derivative,
             "limit": self._limit,
         }
-        if name == "solve" or self._kind(node.text):
+        kind = self._kind(node.text)
+        if kind and kind.is_quantity and isinstance(found := kind.read(self, node), ex.Expression):
+            return found
+        if name == "solve" or kind:
             raise ParseError(f"{node.text} is no part of a formula: it must be the whole question.")
         if name in ("do", *_SOFT):
-            raise _misused(node)
+            raise self._misuse(node)
         return readers.get(name, super().call)(node)
 
-    def _conditional(self, node: Node) -> tuple[Event, Given]:
+    def conditional(self, node: Node) -> tuple[Event, Given]:
+        """The inside of `P(event | evidence)`."""
         if node.signs.count("|") > 1:
             raise ParseError("only one bar may stand here. Write 'or' for a choice of events.")
-        targets, given = _sections(node, "", "|")
-        if not targets or any(_called(target) for target in targets):
-            raise _misused(next((t for t in targets if _called(t) in _USAGE), node))
-        sentences = self.sentences.ranging() if self._targets_range else self.sentences
+        targets, given = self.sections(node, "", "|")
+        if not targets or any(target.kind == "call" for target in targets):
+            calls = (t for t in targets if t.kind == "call" and _called(t) not in FUNCTIONS)
+            raise self._misuse(next(calls, node))
+        sentences = self.sentences.ranging() if self.targets_range else self.sentences
         return sentences.conjunction(targets), self.given(given)
 
     def _entry(self, node: Node) -> ex.Expression:
-        event, given = self._conditional(node)
+        event, given = self.conditional(node)
         settings = [item for item in (event, *given) if isinstance(item, Is | Ranging)]
         if len(settings) <= len(given):
-            raise _misused(node)
+            raise self._misuse(node)
         return ex.Entry(settings[0], tuple(settings[1:]))
 
     def given(self, nodes: Sequence[Node]) -> Given:
@@ -241,14 +241,14 @@ class Reader(Formulas):
                 # Most likely a misspelt function, which `expression` will name.
                 self.expression(node)
             return self.sentences.event(node)
-        (items,) = _sections(node, "")
+        (items,) = self.sections(node, "")
         if not items or any((item.kind == "pair") == (name == "do") for item in items):
-            raise _misused(node)
+            raise self._misuse(node)
         if name == "do":
             return Do(self.sentences.conjunction(items))
         events = tuple(self.sentences.event(item.children[0]) for item in items)
         for event, item in zip(events, items, strict=True):
-            for variable in set(ex.ranging_in(event)) - self.sentences.summed:
+            for variable in set(ranging_in(event)) - self.sentences.summed:
                 raise QuestionError(
                     f"{name} needs a state here, as in {variable}={variable.states[0]}.", item.place
                 )
@@ -256,9 +256,9 @@ class Reader(Formulas):
         return Soft(cast(Literal["factor"], name), events, weights)
 
     def _sum(self, node: Node) -> ex.Expression:
-        (items,) = _sections(node, "")
+        (items,) = self.sections(node, "")
         if not items or items[-1].signs != (":",):
-            raise _misused(node)
+            raise self._misuse(node)
         last, body = items[-1].children
         variables = self.sentences.variables([*items[:-1], last])
         if len(set(variables)) < len(variables):
@@ -278,66 +278,23 @@ class Reader(Formulas):
             if node.is_name or node.kind == "brackets" or node.source.endswith("*"):
                 parts = conjuncts(self.sentences.ranging().event(node))
                 if all(isinstance(part, Ranging) for part in parts):
-                    variables = ex.ranging_in(*parts)
+                    variables = ranging_in(*parts)
                     known += (v for v in variables if v not in self.sentences.summed)
                     given += (Ranging(v) for v in variables if v in self.sentences.summed)
                     continue
             given.append(self._evidence(node))
         return tuple(known), tuple(given)
 
-    def _some_variables(self, nodes: Sequence[Node], call: Node) -> ex.Variables:
+    def some_variables(self, nodes: Sequence[Node], call: Node) -> ex.Variables:
         variables = self.sentences.variables(nodes)
         if not variables:
-            raise _misused(call)
+            raise self._misuse(call)
         return variables
-
-    def _entropy(self, node: Node) -> ex.Expression:
-        targets, given = _sections(node, "", "|")
-        return ex.Entropy(self._some_variables(targets, node), *self.known_and_given(given))
-
-    def _mutual_information(self, node: Node) -> ex.Expression:
-        left, right, given = _sections(node, ";", ";|")
-        sides = self._some_variables(left, node), self._some_variables(right, node)
-        return ex.MutualInformation(*sides, *self.known_and_given(given))
-
-    def _divergence(self, node: Node) -> ex.Expression:
-        sides = [item for section in node.children for item in section.children]
-        if len(sides) != 2 or node.signs not in ((), (";",), ("||",)):
-            raise _misused(node)
-        outer, self._targets_range = self._targets_range, True
-        p, q = map(self.expression, sides)
-        self._targets_range = outer
-        p_over, q_over = self._distributed_over(p), self._distributed_over(q)
-        if set(p_over) == set(q_over):
-            q_over = p_over
-        if not p_over or [set(v.states) for v in p_over] != [set(v.states) for v in q_over]:
-            raise QuestionError(
-                "KL compares two distributions over the same variables, or over variables with "
-                f"the same states, as in {_USAGE['KL']}."
-            )
-        return ex.Divergence(p, q, p_over, q_over)
-
-    def _distributed_over(self, side: ex.Expression) -> ex.Variables:
-        tables = (n for n in ex.walk(side) if isinstance(n, ex.Probability | ex.Stationary))
-        free = set(ex.free_variables(side)) - self.sentences.summed
-        return tuple(v for v in ex.ranging_in(*(table.event for table in tables)) if v in free)
-
-    def _mpe(self, node: Node) -> ex.Expression:
-        if node.signs and (node.signs != ("|",) or node.children[0].children):
-            raise ParseError(
-                f"mpe takes only the evidence, as in {_USAGE['mpe']}. "
-                f"For some of the variables, write {_USAGE['map']}."
-            )
-        return ex.MostProbable(None, self.given(node.children[-1].children))
-
-    def _map(self, node: Node) -> ex.Expression:
-        targets, given = _sections(node, "", "|")
-        return ex.MostProbable(self._some_variables(targets, node), self.given(given))
 
     def templates(self) -> Sentences:
         """Names of a model over time, where `Rain` means `Rain[t]`."""
         model = self.model
-        if not isinstance(model, TemporalModel):
+        if not model.runs_over_time:
             return self.sentences
 
         def find(name: str) -> Variable | None:
@@ -346,26 +303,10 @@ class Reader(Formulas):
 
         return Sentences(Scope(model.variables, find))
 
-    def _stationary(self, node: Node) -> ex.Expression:
-        (items,) = _sections(node, "")
-        if not isinstance(self.model, TemporalModel):
-            raise QuestionError(
-                "stationary needs a model over time, with a table P(X[t] | X[t-1])."
-            )
-        if not items:
-            raise _misused(node)
-        sentences = self.templates()
-        if all(item.is_name for item in items):
-            sentences = sentences.ranging()
-        return ex.Stationary(sentences.conjunction(items))
-
-    def _parameters(self, node: Node) -> ex.Expression:
-        return ex.Parameters(self.templates().variables(_sections(node, "")[0]))
-
     def _two_arguments(self, node: Node) -> tuple[Node, Node]:
-        items = [item for section in _sections(node, "", ";") for item in section]
+        items = [item for section in self.sections(node, "", ";") for item in section]
         if len(items) != 2:
-            raise _misused(node)
+            raise self._misuse(node)
         return items[0], items[1]
 
     def _derivative(self, node: Node) -> ex.Expression:
@@ -375,7 +316,7 @@ class Reader(Formulas):
     def _limit(self, node: Node) -> ex.Expression:
         body, approach = self._two_arguments(node)
         if approach.signs != ("->",):
-            raise _misused(node)
+            raise self._misuse(node)
         name, point = approach.children
         symbol = self.symbols.subject(name)
         if point.source.lstrip("+-").lower() in ("oo", "∞", "inf", "infinity"):
@@ -389,7 +330,7 @@ class Reader(Formulas):
     def _solve(self, node: Node) -> ex.Question:
         equation, symbol = self._two_arguments(node)
         if equation.signs != ("=",):
-            raise _misused(node)
+            raise self._misuse(node)
         left, right = map(self.expression, equation.children)
         return ex.Solve(left, right, self.symbols.subject(symbol))
 

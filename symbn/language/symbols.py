@@ -8,8 +8,6 @@ from symbn.algebra.numbers import Value
 from symbn.errors import UnknownName, listing, suggestion
 from symbn.language.syntax import Node
 from symbn.model.base import Model
-from symbn.model.network import Network
-from symbn.model.temporal import TemporalModel
 from symbn.model.theta import ThetaTable
 
 
@@ -26,10 +24,9 @@ class Symbols:
     def of_model(self) -> dict[str, Value]:
         """By name. A θ that is 1 minus the others of its row has a name too."""
         named: dict[str, Value] = {}
-        if isinstance(self._model, Network | TemporalModel):
-            for table in self._model.tables.values():
-                if isinstance(table, ThetaTable):
-                    named.update(zip(table.names(), table.values.flat, strict=True))
+        for table in self._model.tables.values():
+            if isinstance(table, ThetaTable):
+                named.update(zip(table.names(), table.values.flat, strict=True))
         return named | {symbol.name: symbol for symbol in self._model.symbols}
 
     def _value(self, name: str) -> Value:

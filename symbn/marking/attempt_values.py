@@ -11,14 +11,14 @@ import numpy as np
 from symbn.algebra import arithmetic
 from symbn.algebra.numbers import Value, ratio
 from symbn.algebra.rings import Cells, Integers
-from symbn.asking.attempts import Attempt, both, observed
+from symbn.asking.attempts import Attempt, both
 from symbn.errors import UndefinedValue
 from symbn.inference.conditional import assignments, weigh
 from symbn.inference.conditioned import ConditionedModel, Options
-from symbn.inference.updating import cut, interventions, static_model
+from symbn.inference.updating import interventions
 from symbn.model.base import Model
 from symbn.model.events import Assignment, Compound, Event, Is, Not, bound, holds, variables_of
-from symbn.model.evidence import Soft, bound_evidence, events_in
+from symbn.model.evidence import Soft, bound_evidence, events_in, observed
 from symbn.model.network import Network
 from symbn.model.table import Table
 from symbn.model.variable import Variable
@@ -108,7 +108,7 @@ class Sums:
     def _sum(self, model: Model, total: _Total) -> tuple[int, int] | None:
         about, settings = total.about, total.settings
         network = self.once(
-            (about, settings), lambda: cut(static_model(model, about), dict(settings)), model
+            (about, settings), lambda: model.finite_part(about).intervened(dict(settings)), model
         )
         if not isinstance(network, Network):
             return None

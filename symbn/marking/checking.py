@@ -9,7 +9,8 @@ from symbn import limits
 from symbn.asking.answer import ValueTable, as_json
 from symbn.asking.asking import answer, checked_model, guarded, with_values
 from symbn.asking.attempts import Attempt, Mistake
-from symbn.asking.questions import Query
+from symbn.asking.claims import split_claim
+from symbn.asking.queries import Query
 from symbn.asking.reading import words
 from symbn.asking.reading.numbers import Copied
 from symbn.asking.reading.precision import ANY_PRECISION, Precision
@@ -18,7 +19,6 @@ from symbn.asking.topics import read_question, reader_for
 from symbn.errors import ParseError, Place, SymbnError, TooLarge
 from symbn.inference.conditioned import Options
 from symbn.language import structure
-from symbn.language.claims import split_claim
 from symbn.language.lines import ModelLine
 from symbn.language.questions import whole
 from symbn.language.syntax import Node

@@ -10,8 +10,8 @@ from symbn.language.model_file import read_document
 from symbn.model.base import Model
 from symbn.model.network import Network
 from symbn.topics.independence.functions import independent, is_faithful
+from symbn.topics.independence.proving.question import DOES_NOT_FOLLOW, Prove
 from symbn.topics.independence.questions.building import Faithful, Witness
-from symbn.topics.independence.questions.proofs import DOES_NOT_FOLLOW, Prove
 from symbn.working import expressions as ex
 
 _DENIAL = re.compile(r"(?i)(?:it |this )?(?:does ?n[o'’]t follow|refuted|cannot be proved)\b")

@@ -23,9 +23,10 @@ from symbn.asking.reading.precision import Written, fraction
 from symbn.errors import SymbnError, UndefinedValue
 from symbn.inference.conditioned import Options
 from symbn.marking.attempt_values import AttemptEvaluator, Sums
-from symbn.marking.mistakes import EARLY_ROUNDING
 from symbn.marking.verdicts import Cause, is_real
 from symbn.model.events import Assignment
+from symbn.topics.probability.mistakes import EARLY_ROUNDING
+from symbn.topics.probability.questions.most_probable import MostProbable
 from symbn.working import expressions as ex
 from symbn.working.records import Text
 
@@ -123,8 +124,8 @@ class Diagnoser:
         if not isinstance(result, Attempt):
             return Slip(causes, result)
         evaluator = AttemptEvaluator(result, self._sums)
-        if isinstance(result.question, ex.MostProbable):
-            best = evaluator.explanation(result.question, {})
+        if isinstance(result.question, MostProbable):
+            best = result.question.explanation(evaluator, {})
             return Slip(causes, result, (best.posterior,), best.assignments)
         values: list[Value | None] = []
         for row in self._rows:

@@ -10,21 +10,25 @@ from symbn.algebra.numbers import Value
 from symbn.algebra.region import Region
 from symbn.asking.answer import Answer, ValueTable, as_json
 from symbn.asking.attempts import Mistake
+from symbn.asking.claims import asks_the_model
 from symbn.asking.reading import lists, words
 from symbn.asking.reading.formulas import FormulaReader
 from symbn.asking.reading.numbers import NumberReader, sides
 from symbn.asking.reading.precision import Precision, Written
 from symbn.errors import SymbnError
-from symbn.language.claims import asks_the_model
 from symbn.language.questions import Reader
 from symbn.marking.diagnosis import Diagnoser, Diagnosis
-from symbn.marking.mistakes import EARLY_ROUNDING
 from symbn.marking.points import Point, at_point, difference, soft_constraints
 from symbn.marking.verdicts import Check, Judgement, RightValue, are_equal, best, worst
 from symbn.model.base import Model
 from symbn.model.events import Assignment, literals
 from symbn.model.variable import Variable
+from symbn.topics.probability.mistakes import EARLY_ROUNDING
+from symbn.topics.probability.questions.most_probable import MostProbable
+from symbn.topics.probability.questions.odds import Odds
+from symbn.topics.probability.questions.parameters import Parameters
 from symbn.topics.sampling.questions.exact import GibbsDraw
+from symbn.topics.temporal.questions.stationary import Stationary
 from symbn.working import expressions as ex
 from symbn.working.evaluation import Evaluator
 from symbn.working.records import Number, Text, separated
@@ -66,7 +70,7 @@ class ValueKey:
     ) -> None:
         self._reader, self._evaluator, self._question = reader, evaluator, question
         self._expected, self._mistakes = expected, mistakes
-        value, is_count = expected.value, isinstance(question, ex.Parameters)
+        value, is_count = expected.value, isinstance(question, Parameters)
         listed = list(value.values()) if isinstance(value, ValueTable) else value
         rights: Sequence[Value | None] = listed if isinstance(listed, list) else [listed]
         self._targets = [
@@ -77,7 +81,7 @@ class ValueKey:
         symbols = {} if is_count else dict(reader.symbols.of_model)
         symbols |= {symbol.name: symbol for symbol in self._own_symbols}
         formulas = FormulaReader(symbols, str(as_json(value)), lambda: self._region)
-        self._numbers = NumberReader(formulas, is_count, isinstance(question, ex.Odds))
+        self._numbers = NumberReader(formulas, is_count, isinstance(question, Odds))
         self._variables = ex.free_variables(question) or _columns(value, reader.model)
         self._rows = list(value) if isinstance(value, ValueTable) else [()]
 
@@ -90,7 +94,7 @@ class ValueKey:
                 self._variables, self._rows, self._reader.sentences, self._numbers
             )
             return self._cells(table.read(text), answer)
-        if isinstance(self._question, ex.MostProbable):
+        if isinstance(self._question, MostProbable):
             return self._best(self._question, text, answer)
         return self._cells([self._numbers.chain(text)], answer)
 
@@ -139,7 +143,7 @@ class ValueKey:
     @cached_property
     def _point(self) -> Point | None:
         """Closed forms are diagnosed at values in general position."""
-        if isinstance(self._question, ex.Parameters):
+        if isinstance(self._question, Parameters):
             return {}
         symbols = {*self._evaluator.model.symbols, *self._own_symbols} - {*self._evaluator.bindings}
         return next(self._region.points(symbols), None) if symbols else {}
@@ -149,8 +153,9 @@ class ValueKey:
         question = self._question
         if isinstance(question, GibbsDraw):
             question = ex.Probability(question.target, question.given)
-        others = ex.Derivative | ex.Limit | ex.Where | ex.Solve | ex.Stationary | ex.Phrase
-        if any(isinstance(node, others) for node in ex.walk(question)) or self._point is None:
+        others = ex.Derivative | ex.Limit | ex.Where | Stationary
+        is_other = any(isinstance(node, others) for node in ex.walk(question))
+        if is_other or not isinstance(question, ex.Expression) or self._point is None:
             return None
         evaluator, mistakes = self._evaluator, dict(self._mistakes)
         attempt = at_point(evaluator.model, question, evaluator.bindings)
@@ -181,7 +186,7 @@ class ValueKey:
         remark = (overall.remark,) if overall.remark else ()
         return Check(overall.verdict, answer, self._expected, remark=remark)
 
-    def _best(self, question: ex.MostProbable, text: str, answer: str) -> Check:
+    def _best(self, question: MostProbable, text: str, answer: str) -> Check:
         """The assignment, its probability, or both."""
         if both := _WITH_PROBABILITY.fullmatch(text):
             return self._both(question, both, answer)
@@ -198,12 +203,12 @@ class ValueKey:
             except SymbnError:
                 raise error from None
 
-    def _both(self, question: ex.MostProbable, both: re.Match[str], answer: str) -> Check:
+    def _both(self, question: MostProbable, both: re.Match[str], answer: str) -> Check:
         named = self._assigned(question, both["assignment"], answer)
         valued = self._cells([self._numbers.chain(both["number"].strip())], answer)
         return valued if named.passes else named
 
-    def _assigned(self, question: ex.MostProbable, text: str, answer: str) -> Check:
+    def _assigned(self, question: MostProbable, text: str, answer: str) -> Check:
         wanted = [self._reader.model.variable(name) for name in self._expected.assignments[0]]
         claimed = words.assignment(text, wanted, self._reader.sentences)
         if missing := [str(variable) for variable in wanted if variable not in claimed]:
@@ -216,5 +221,5 @@ class ValueKey:
         said = "This assignment has the probability ", Number(chance), "."
         return Check("wrong", answer, self._expected, found.causes, remark=said)
 
-    def _chance(self, claimed: Assignment, question: ex.MostProbable) -> Value:
+    def _chance(self, claimed: Assignment, question: MostProbable) -> Value:
         return self._evaluator.simplified(ex.Probability(literals(claimed), question.given), {})

@@ -3,22 +3,68 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Self
+from types import MappingProxyType
+from typing import ClassVar, Self
 
 import sympy
 
+from symbn import notebook
 from symbn.algebra.numbers import Value
 from symbn.algebra.region import Region
-from symbn.errors import ModelError, UnknownName, suggestion
+from symbn.errors import ModelError, QuestionError, UnknownName, suggestion
+from symbn.model.dag import Dag
+from symbn.model.table import Table
 from symbn.model.variable import Variable
 
 
 class Model(ABC):
-    """A `Network`, a `Joint` or a `TemporalModel`."""
+    """A question asks a model for what it offers, and never for its class.
+
+    What a kind of model lacks keeps the default here. `lacks` words the refusal.
+    """
+
+    noun: ClassVar[str] = "this model"
+    """What a message calls a model of its kind."""
+    runs_over_time: ClassVar[bool] = False
+    """If so, it has no end, and only its `finite_part` has a graph and factors."""
 
     variables: tuple[Variable, ...]
     notes: tuple[str, ...] = ()
     """What a reader should know of how the model was made, such as rows that were rescaled."""
+    tables: Mapping[str, Table] = MappingProxyType({})
+    """The conditional tables that it is written in, by their variables' names."""
+    worlds: Mapping[tuple[str, ...], Value] | None = None
+    """The probability of each world, if the model lists them. Those left out have 0."""
+    written: Mapping[tuple[str, ...], str] = MappingProxyType({})
+    """Those of these probabilities that were typed, as they were."""
+
+    @property
+    def graph(self) -> Dag | None:
+        """The graph whose separations are independences of the model."""
+        return None
+
+    def finite_part(self, variables: Iterable[Variable] = ()) -> "Model":
+        """As much of the model as covers these variables."""
+        return self
+
+    def representative_part(self, names: Iterable[str] = ()) -> "Model":
+        """The finite part for these names or, without any, one that shows all of the structure."""
+        return self.finite_part(list(map(self.variable, names)))
+
+    def intervened(self, settings: Mapping[Variable, str]) -> Self:
+        """The model in which these variables are set, whatever their causes are."""
+        if settings:
+            advice = "It does not say what causes what. Write the model as a network."
+            raise self.lacks("a graph", "do", advice)
+        return self
+
+    def with_tables(self, tables: Iterable[Table]) -> Self:
+        """A model of the same kind, written in these tables."""
+        raise self.lacks("tables", "this")
+
+    def lacks(self, offer: str, asker: str, advice: str = "") -> QuestionError:
+        """The refusal of a question that needs what this model does not offer."""
+        return QuestionError(f"{asker} needs {offer}, and {self.noun} has none. {advice}".rstrip())
 
     @property
     @abstractmethod
@@ -56,7 +102,4 @@ class Model(ABC):
         return Region(self.expressions)
 
     def _repr_html_(self) -> str:
-        """What a notebook shows. This is the one import that points up the layers."""
-        from symbn.render.model_display import model_html
-
-        return model_html(self)
+        return notebook.model_html(self)

@@ -83,6 +83,11 @@ def variables_of(*events: Event) -> tuple[Variable, ...]:
     return tuple(dict.fromkeys(atom.variable for event in events for atom in atoms(event)))
 
 
+def ranging_in(*events: Event) -> tuple[Variable, ...]:
+    found = (atom for event in events for atom in atoms(event) if isinstance(atom, Ranging))
+    return tuple(dict.fromkeys(atom.variable for atom in found))
+
+
 def bound(event: Event, assignment: Assignment) -> Event:
     """The event with ranging variables set to their states in `assignment`."""
     if isinstance(event, Ranging) and event.variable in assignment:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 from symbn.algebra.numbers import Value
-from symbn.model.events import Assignment, Event, bound
+from symbn.errors import QuestionError
+from symbn.model.events import Assignment, Event, bound, conjuncts, ranging_in
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,3 +47,21 @@ def bound_evidence(item: Evidence, assignment: Assignment) -> Evidence:
     if isinstance(item, Soft):
         return replace(item, events=tuple(bound(event, assignment) for event in item.events))
     return bound(item, assignment)
+
+
+def observed(given: Given) -> list[Event]:
+    """The events among the evidence, one by one."""
+    return [part for item in given if not isinstance(item, Do | Soft) for part in conjuncts(item)]
+
+
+def unobserved(given: Given) -> Given:
+    """The interventions and the soft evidence."""
+    return tuple(item for item in given if isinstance(item, Do | Soft))
+
+
+def check_states_named(given: Given, advice: str = "") -> None:
+    """`{}` in the advice stands for the variable that lacks one."""
+    if ranging := ranging_in(*events_in(given)):
+        variable = ranging[0]
+        needed = f"a state for {variable}, as in {variable}={variable.states[0]}."
+        raise QuestionError(f"the evidence needs {needed} {advice.format(variable)}".rstrip())

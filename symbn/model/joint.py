@@ -21,6 +21,8 @@ class Joint(Model):
     <Joint of A, B>
     """
 
+    noun = "a joint table"
+
     def __init__(
         self,
         variables: Sequence[Variable],

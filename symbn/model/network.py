@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from types import MappingProxyType
 
+import numpy as np
 import sympy
 
 from symbn.algebra.feasibility import conflict
@@ -13,6 +14,7 @@ from symbn.model.dag import Dag
 from symbn.model.rows import never_valid
 from symbn.model.table import Table
 from symbn.model.theta import check_distinct_names
+from symbn.model.variable import Variable
 
 
 class Conflict(ModelError):
@@ -49,6 +51,8 @@ def tables_by_name(tables: Iterable[Table]) -> dict[str, Table]:
 class Network(Model):
     """Built from one `Table` for each variable. The graph is read off the tables' parents."""
 
+    noun = "a network"
+
     def __init__(self, tables: Iterable[Table], *, notes: Iterable[str] = ()) -> None:
         self.tables: Mapping[str, Table] = MappingProxyType(tables_by_name(tables))
         self.variables = tuple(table.variable for table in self.tables.values())
@@ -74,6 +78,30 @@ class Network(Model):
                     f"{parent} has the states {listing(own.variable.states)} in its own table, but "
                     f"{listing(parent.states)} in that of {table.variable}. Use one Variable."
                 )
+
+    @staticmethod
+    def of(model: Model, asker: str, advice: str = "") -> "Network":
+        """A finite model as the network that `asker` needs, or else the refusal."""
+        if not isinstance(model, Network):
+            raise model.lacks("a graph", asker, advice)
+        return model
+
+    @property
+    def graph(self) -> Dag:
+        return self.dag
+
+    def intervened(self, settings: Mapping[Variable, str]) -> "Network":
+        """Each of these variables has no parents, and is sure to be as set."""
+        if not settings:
+            return self
+        tables = dict(self.tables)
+        for variable, state in settings.items():
+            certain = np.array([int(own == state) for own in variable.states])
+            tables[variable.name] = Table.of_weights(variable, (), certain)
+        return Network(tables.values())
+
+    def with_tables(self, tables: Iterable[Table]) -> "Network":
+        return Network(tables)
 
     @property
     def edges(self) -> tuple[tuple[str, str], ...]:

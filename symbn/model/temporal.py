@@ -23,6 +23,9 @@ class TemporalModel(Model):
     On that first step itself a template applies only to a variable that something names.
     """
 
+    noun = "a model over time"
+    runs_over_time = True
+
     def __init__(self, tables: Iterable[Table]) -> None:
         self.tables: Mapping[str, Table] = MappingProxyType(tables_by_name(tables))
         self.variables = tuple(table.variable for table in self.tables.values())
@@ -42,7 +45,7 @@ class TemporalModel(Model):
             default=0,
         )
         # Whatever can be wrong with a step shows within these.
-        self.unrolled(self.last_explicit_step + self.lag + 1)
+        self.representative_part()
 
     def _check_times(self, table: Table) -> None:
         own = timed(table.variable.name)
@@ -121,10 +124,19 @@ class TemporalModel(Model):
         in_time = sorted(tables, key=lambda name: -1 if (step := _step(name)) is None else step)
         return Network(tables[name] for name in in_time)
 
-    def covering(self, variables: Iterable[Variable]) -> Network:
+    def finite_part(self, variables: Iterable[Variable] = ()) -> Network:
         """The network as far as the latest of these variables."""
         names = [variable.name for variable in variables]
         return self.unrolled(max((_step(name) or 0 for name in names), default=0), names)
+
+    def representative_part(self, names: Iterable[str] = ()) -> Network:
+        """Without names, the network as far as it takes for the steps to repeat."""
+        if variables := list(map(self.variable, names)):
+            return self.finite_part(variables)
+        return self.unrolled(self.last_explicit_step + self.lag + 1)
+
+    def with_tables(self, tables: Iterable[Table]) -> "TemporalModel":
+        return TemporalModel(tables)
 
     @property
     def expressions(self) -> Iterator[Value]:

@@ -1,5 +1,6 @@
 """A random variable with finitely many named states."""
 
+import math
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
@@ -97,3 +98,7 @@ class Variable:
                 + suggestion(str(state), self.states)
             )
         return found
+
+
+def worlds_of(variables: Iterable[Variable]) -> int:
+    return math.prod(variable.size for variable in variables)

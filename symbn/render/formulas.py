@@ -66,6 +66,10 @@ def _is_arithmetic(expression: ex.Question) -> bool:
     return bool(parts) and all(map(_is_arithmetic, parts))
 
 
+def _called(word: str, inside: Box) -> Box:
+    return bx.call(bx.name(word) if len(word) == 1 else bx.word(word), inside)
+
+
 class Layout(Events):
     def spans(self, text: rec.Text) -> bx.Row:
         """Prose with formulas. A sign between two formulas joins them into one."""
@@ -98,6 +102,10 @@ class Layout(Events):
             case rec.Path(nodes, links):
                 signs = (Sign(link if self.dialect.is_typed else _LINKS[link]) for link in links)
                 return bx.linked([self.name(node) for node in nodes], signs)
+            case rec.Conditions(given, explicit):
+                return self.evidence(given, explicit)
+            case rec.Call():
+                return self._worded_call(part)
             case Variable():
                 return self.name(part.name)
             case Statement():
@@ -160,38 +168,21 @@ class Layout(Events):
                 return Laid(entry(self.dialect, self.event(event), self.listed(*given)))
             case ex.Named():
                 return Laid(self._named(question))
-            case ex.Parameters(()):
-                return Laid(bx.word("parameters"))
-            case ex.Phrase():
+            case rec.Worded():
+                match question.text():
+                    case (rec.Call() as call,):
+                        return Laid(self.inline(call))
                 return Laid(self.spans(question.text()))
         name, inside = self._call(question)
-        return Laid(bx.call(bx.name(name) if len(name) == 1 else bx.word(name), inside))
+        return Laid(_called(name, inside))
 
     def _call(self, question: ex.Question) -> tuple[str, Box]:
         """What is written as `name(…)`."""
         match question:
             case ex.Probability(event, given):
                 name = "Pr" if self.dialect.style.notation == "bar" else "P"
-                return name, self._given(self.listed(event), given)
-            case ex.Odds(event, given):
-                return "odds", self._given(self.listed(event), given)
-            case ex.Entropy(variables, known, given):
-                name = "H" if self.dialect.is_typeset else "entropy"
-                return name, self._given(self.variables(variables), given, known)
-            case ex.MutualInformation(left, right, known, given):
-                sides = bx.row(self.variables(left), _SEMICOLON, self.variables(right))
-                return "MI", self._given(sides, given, known)
-            case ex.Divergence(p, q):
-                sign = Sign("‖") if self.dialect.is_typeset else _SEMICOLON
-                return "KL", bx.between(sign, (self.formula(side, Binding.SUM) for side in (p, q)))
-            case ex.MostProbable(None, given):
-                return "mpe", self.evidence(given)
-            case ex.MostProbable(targets, given):
-                return "map", self._given(self.variables(targets or ()), given)
-            case ex.Stationary(event):
-                return "stationary", self.listed(event, explicit=True)
-            case ex.Parameters(variables):
-                return "parameters", self.variables(variables)
+                before = self.listed(event)
+                return name, bx.row(before, BAR, self.evidence(given)) if given else before
             case ex.Largest(operands):
                 return "max", bx.between(COMMA, map(self.formula, operands))
             case ex.Derivative(body, subject):
@@ -207,11 +198,21 @@ class Layout(Events):
     def _flat(self) -> "Layout":
         return Layout(self.dialect.flat())
 
-    def _given(self, before: Box, given: Given, known: ex.Variables | None = None) -> Box:
-        """`known` is for an entropy and its like, where a bare name is the variable."""
-        after = [self.variables(known)] if known else []
-        after += [self.evidence(given, explicit=known is not None)] if given else []
-        return bx.row(before, BAR, bx.between(COMMA, after)) if after else before
+    def _worded_call(self, call: rec.Call) -> Box:
+        def laid(part: rec.Inline) -> Box:
+            if isinstance(part, str):
+                return bx.word(part)
+            if isinstance(part, ex.Question):
+                return self.formula(part, Binding.SUM)
+            return self.inline(part)
+
+        word, sign = call.typeset if call.typeset and self.dialect.is_typeset else (call.word, ";")
+        if not call.arguments:
+            return bx.word(word)
+        inside = bx.between(_SEMICOLON if sign == ";" else Sign(sign), map(laid, call.arguments))
+        if call.conditions:
+            inside = bx.row(inside, BAR, bx.between(COMMA, map(laid, call.conditions)))
+        return _called(word, inside)
 
     def evidence(self, given: Given, explicit: bool = False) -> Box:
         boxes = []

@@ -16,8 +16,8 @@ from symbn.errors import QuestionError
 from symbn.graph.markov import dag_with
 from symbn.graph.separation import is_separated
 from symbn.inference.conditioned import ConditionedModel, Options
+from symbn.model.base import Model
 from symbn.model.joint import Joint
-from symbn.model.network import Network
 from symbn.model.statement import Statement
 from symbn.proof.countermodels import Worlds
 from symbn.proof.countermodels.catalogue import known_tables
@@ -31,7 +31,7 @@ from symbn.topics.independence.working.proofs import joint_of_weights
 _MOST_FOR_PAIRS = 4
 
 
-def holds(model: Network | Joint, statement: tasks.StatementLike) -> bool:
+def holds(model: Model, statement: tasks.StatementLike) -> bool:
     """Whether a statement is true of the model's numbers. Its graph is not consulted."""
     read = tasks.read_statement(statement, tasks.reader_for(model))
     return by_numbers(ConditionedModel(model, Options()), read).holds

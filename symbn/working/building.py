@@ -1,13 +1,14 @@
 """Making expressions, and making new ones from old."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any, cast
 
 import sympy
 
 from symbn.algebra.numbers import ONE, ZERO
-from symbn.model.events import Assignment, Event, bound, conjuncts, joined
+from symbn.inference.conditional import assignments
+from symbn.model.events import Assignment, Event, bound, conjuncts, joined, ranging_in
 from symbn.model.evidence import Evidence, bound_evidence
 from symbn.model.variable import Variable
 from symbn.working import expressions as ex
@@ -63,11 +64,18 @@ def mapped(node: ex.Expression, change: Callable[[ex.Expression], ex.Expression]
             return ex.Power(change(base), change(exponent))
         case ex.Function(name, argument):
             return ex.Function(name, change(argument))
-        case ex.Divergence(p, q):
-            return replace(node, p=change(p), q=change(q))
-        case ex.Sum() | ex.Maximum() | ex.Derivative() | ex.Limit() | ex.Where():
-            return replace(node, body=cast(Any, change)(node.body))
-    return node
+        case ex.Constant() | ex.Probability():
+            return node
+    return _with_fields(
+        node, lambda item: change(item) if isinstance(item, ex.Expression) else item
+    )
+
+
+def _with_fields(node: Any, change: Callable[[Any], Any]) -> ex.Expression:
+    """The node with each thing changed that its fields hold."""
+    old = {part.name: getattr(node, part.name) for part in fields(node)}
+    new = {k: tuple(map(change, v)) if isinstance(v, tuple) else change(v) for k, v in old.items()}
+    return replace(node, **new)
 
 
 def with_operands(
@@ -93,20 +101,16 @@ def at_states(node: ex.Expression, at: Assignment) -> ex.Expression:
     if not at:
         return node
 
-    def each(items: Iterable[Any]) -> tuple[Any, ...]:
-        return tuple(bound_evidence(item, at) for item in items)
-
-    match node:
-        case ex.Probability(event, given) | ex.Odds(event, given) | ex.Entry(event, given):
-            return replace(node, event=cast(Any, bound(event, at)), given=each(given))
-        case ex.Entropy() | ex.MutualInformation() | ex.MostProbable():
-            return replace(node, given=each(node.given))
-        case ex.Stationary(event):
-            return ex.Stationary(bound(event, at))
-        case ex.Named(arguments=arguments):
-            return replace(node, arguments=each(arguments))
-        case ex.Sum(variables) | ex.Maximum(variables):
-            at = {v: state for v, state in at.items() if v not in variables}
-        case ex.Divergence():
-            at = {v: state for v, state in at.items() if v not in node.p_over + node.q_over}
+    if isinstance(node, ex.Probability):
+        return type(node)(bound(node.event, at), tuple(bound_evidence(e, at) for e in node.given))
+    at = {variable: state for variable, state in at.items() if variable not in node.bound}
+    if ex.own_events(node):
+        node = _with_fields(node, lambda e: bound_evidence(e, at) if isinstance(e, Evidence) else e)
     return mapped(node, lambda part: at_states(part, at))
+
+
+def table_rows(question: ex.Question) -> Iterator[dict[Variable, str]]:
+    """The states of what ranges. In a conditional table, those of one condition stand together."""
+    targets = ranging_in(question.event) if isinstance(question, ex.Probability) else ()
+    others = (variable for variable in ex.free_variables(question) if variable not in targets)
+    return assignments([*others, *targets], "a table")

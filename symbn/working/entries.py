@@ -7,14 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from symbn.algebra.numbers import DECIMAL, ZERO, Value, read_number
-from symbn.inference.updating import static_model
 from symbn.model.base import Model
 from symbn.model.events import Is, conjuncts
 from symbn.model.evidence import Do, Soft
-from symbn.model.joint import Joint
-from symbn.model.network import Network
 from symbn.model.table import Table
-from symbn.model.temporal import TemporalModel
 from symbn.model.variable import Variable
 from symbn.working import expressions as ex
 
@@ -60,23 +56,22 @@ class Entries:
     def __init__(self, model: Model) -> None:
         self._model = model
         self._named: dict[Variable, None] = {}
-        self._static: Network | Joint | None = None
+        self._static: Model | None = None
 
-    def covering(self, variables: Iterable[Variable]) -> Network | Joint:
+    def covering(self, variables: Iterable[Variable]) -> Model:
         """The model or, if it runs over time, as much of it as has been spoken of."""
-        if isinstance(self._model, Network | Joint):
+        if not self._model.runs_over_time:
             return self._model
         new = [v for v in variables if not (self._static and self._static.find_variable(v.name))]
         if new or self._static is None:
             self._named |= dict.fromkeys(new)
-            self._static = static_model(self._model, self._named)
+            self._static = self._model.finite_part(self._named)
         return self._static
 
     @cached_property
     def _written(self) -> list[str]:
         model = self._model
-        assert isinstance(model, Joint | Network | TemporalModel)
-        holders = [model] if isinstance(model, Joint) else model.tables.values()
+        holders: list[Model | Table] = [model, *model.tables.values()]
         return [text for holder in holders for text in holder.written.values()]
 
     @cached_property
@@ -108,16 +103,16 @@ class Entries:
         if not asked or given is None:
             return None
         model = self.covering([*asked, *given])
-        if isinstance(model, Joint):
+        if not model.tables:
             return None if given or len(asked) < len(model.variables) else self._world(model, asked)
         table = model.tables[next(iter(asked)).name]
         if len(asked) > 1 or given.keys() != set(table.parents):
             return None
         return self._entry(table, given | asked)
 
-    def _world(self, joint: Joint, world: Mapping[Variable, str]) -> ex.Constant:
+    def _world(self, joint: Model, world: Mapping[Variable, str]) -> ex.Constant:
         states = tuple(world[variable] for variable in joint.variables)
-        value, text = joint.worlds.get(states, ZERO), joint.written.get(states, "")
+        value, text = (joint.worlds or {}).get(states, ZERO), joint.written.get(states, "")
         return ex.Constant(value, text) if _NUMBER.fullmatch(text) else self.shown(value)
 
     def _entry(self, table: Table, states: Mapping[Variable, str]) -> ex.Constant:

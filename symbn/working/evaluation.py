@@ -10,19 +10,17 @@ import sympy
 
 from symbn.algebra import arithmetic, branches, calculus
 from symbn.algebra.feasibility import Of, check_real
-from symbn.algebra.numbers import ONE, ZERO, Value
-from symbn.algebra.printing import abridged, python_text
+from symbn.algebra.numbers import ZERO, Value
+from symbn.algebra.printing import python_text
 from symbn.algebra.region import Region
 from symbn.algebra.simplify import is_zero, reduced, vanishing_factors
 from symbn.errors import ModelError, QuestionError, UndefinedValue, listing
 from symbn.inference.conditional import Conditional, assignments
 from symbn.inference.conditioned import ConditionedModel, Options
-from symbn.inference.conversion import parameter_count
-from symbn.inference.explanation import Explanation, most_probable
-from symbn.inference.marginals import Marginals, propagated, propagates
-from symbn.inference.updating import condition_on, soft_constraints, static_model
+from symbn.inference.updating import condition_on, soft_constraints
 from symbn.model.base import Model
 from symbn.model.events import (
+    ALWAYS,
     Assignment,
     Compound,
     Event,
@@ -31,18 +29,30 @@ from symbn.model.events import (
     atoms,
     bound,
     conjuncts,
+    ranging_in,
     variables_of,
 )
 from symbn.model.evidence import Do, Evidence, Given, Soft, bound_evidence, events_in
-from symbn.model.network import Network
 from symbn.model.variable import Variable
-from symbn.topics.probability import information
-from symbn.topics.temporal.chains import chain_of
 from symbn.working import expressions as ex
 from symbn.working.calculator import Calculator
 
 T = TypeVar("T")
 Bindings = Mapping[sympy.Symbol, Value]
+
+
+class Evaluable(ex.Expression):
+    """What evaluators see of a `Quantity`. A subclass has one of these methods, or both."""
+
+    def definition(self, model: Model) -> ex.Expression | None:
+        """What it is in terms of others. Replay takes this as the truth, where it can afford to."""
+        return None
+
+    def value(self, evaluator: "Evaluator", at: Assignment) -> Value:
+        """Where its free variables are as `at` says."""
+        definition = self.definition(evaluator.model)
+        assert definition is not None
+        return evaluator.value(definition, at)
 
 
 class Evaluator(Calculator):
@@ -54,7 +64,7 @@ class Evaluator(Calculator):
 
     def __init__(self, model: Model, options: Options, bindings: Bindings | None = None) -> None:
         super().__init__()
-        self._unbound, self.options, self.bindings = model, options, dict(bindings or {})
+        self.unbound, self.options, self.bindings = model, options, dict(bindings or {})
         try:
             self.model = model.substituted(self.bindings) if self.bindings else model
         except ModelError as error:
@@ -94,10 +104,10 @@ class Evaluator(Calculator):
     def where(self, bindings: ex.Bindings) -> "Evaluator":
         def make() -> Evaluator:
             own = {symbol: self.constant(value) for symbol, value in bindings}
-            self._inner.append(Evaluator(self._unbound, self.options, self.bindings | own))
+            self._inner.append(Evaluator(self.unbound, self.options, self.bindings | own))
             return self._inner[-1]
 
-        return self._remember(("where", bindings), make)
+        return self.remember(("where", bindings), make)
 
     def constant(self, value: Value) -> Value:
         return arithmetic.substitute(value, self.bindings) if self.bindings else value
@@ -119,37 +129,19 @@ class Evaluator(Calculator):
                 return self._entry(expression, at)
             case ex.Probability(event, given):
                 return self._probability(expression, event, given, at)
-            case ex.Odds(event, given):
-                chance = self._probability(expression, event, given, at)
-                if is_zero(ONE - chance):
-                    raise UndefinedValue("the event is certain, so its odds are not finite.")
-                return self.divide(chance, ONE - chance)
             case ex.Sum(variables, body):
                 rows = assignments(variables, "a sum")
                 return arithmetic.total(self._term(body, {**at, **row}) for row in rows)
-            case ex.Entropy(variables, known, given):
-                joint = self.distribution(variables + known, given, at)
-                return information.bits(information.entropy_terms(joint, known))
-            case ex.MutualInformation(left, right, known, given):
-                joint = self.distribution(left + right + known, given, at)
-                return information.bits(
-                    information.mutual_information_terms(joint, left, right, known)
-                )
-            case ex.Divergence():
-                return information.divergence(self.paired(expression, at))
-            case ex.MostProbable():
-                return self.explanation(expression, at).posterior
-            case ex.Stationary(event):
-                return self._stationary(event, at)
-            case ex.Parameters(variables):
-                return sympy.Integer(parameter_count(self._unbound, variables))
+            case Evaluable():
+                return expression.value(self, at)
             case ex.Derivative() | ex.Limit():
                 return self._calculus(expression, at)
             case ex.Where(body, bindings):
                 return self.where(bindings).value(body, at)
         return super().value(expression, at)
 
-    def _remember(self, key: Hashable, make: Callable[[], T]) -> T:
+    def remember(self, key: Hashable, make: Callable[[], T]) -> T:
+        """What `make` gives, worked out once for each key."""
         if key not in self._remembered:
             self._remembered[key] = make()
         return self._remembered[key]
@@ -158,9 +150,9 @@ class Evaluator(Calculator):
         settings = [atom for event in ex.own_events(entry) for atom in atoms(event)]
         states = {s.variable: s.state if isinstance(s, Is) else at[s.variable] for s in settings}
         child = settings[0].variable
-        model = self._remember(("static", child), lambda: static_model(self.model, [child]))
-        if not isinstance(model, Network):
-            raise QuestionError("θ is an entry of a network's table, and a joint table has none.")
+        model = self.remember(("static", child), lambda: self.model.finite_part([child]))
+        if not model.tables:
+            raise model.lacks("tables", "θ")
         table = model.tables[child.name]
         if len(settings) != len(table.family) or states.keys() != set(table.family):
             parents = f"its parents, {listing(table.parents)}" if table.parents else "nothing"
@@ -194,91 +186,32 @@ class Evaluator(Calculator):
         self.divisors += nonzero
         return conditioned
 
-    def _conditional(
+    def conditional(
         self,
         conditioned: ConditionedModel,
-        event: Event,
-        targets: Sequence[Variable],
+        event: Event = ALWAYS,
+        targets: Sequence[Variable] = (),
         known: Sequence[Variable] = (),
     ) -> Conditional:
+        """One whose divisors count among the conditions of the answer."""
         self._conditionals.append(Conditional(conditioned, event, targets, known))
         return self._conditionals[-1]
 
     def _probability(self, node: Hashable, event: Event, given: Given, at: Assignment) -> Value:
-        shape = self._remember(("shape", node), lambda: _Shape(event, given))
+        shape = self.remember(("shape", node), lambda: _Shape(event, given))
 
         def make() -> Conditional:
             conditioned = self.conditioned(shape.given, variables_of(event, *events_in(given)), at)
-            return self._conditional(
-                conditioned, bound(shape.event, at), shape.targets, shape.known
-            )
+            return self.conditional(conditioned, bound(shape.event, at), shape.targets, shape.known)
 
-        return self._remember((shape, *(at[variable] for variable in shape.looped)), make)(at)
-
-    def distribution(
-        self, variables: Sequence[Variable], given: Given, at: Assignment
-    ) -> information.Distribution:
-        variables = tuple(dict.fromkeys(variables))
-        rows = assignments(variables, "a table")
-        joint = self._conditional(
-            self.conditioned(given, variables, at), Compound("and", ()), variables
-        )
-        return information.Distribution(variables, {tuple(r.values()): joint(r) for r in rows})
-
-    def marginals(self, variables: Sequence[Variable] | None, given: Given) -> Marginals:
-        """Of all variables, if `variables` is None."""
-        for variable in ex.ranging_in(*events_in(given)):
-            raise QuestionError(
-                f"the evidence needs a state for {variable}, as in {variable}={variable.states[0]}."
-                f" For its own distribution, write P({variable}=* | …)."
-            )
-        conditioned = self.conditioned(given, variables or (), {})
-        variables = conditioned.model.variables if variables is None else variables
-        if propagates(conditioned, variables):
-            return propagated(conditioned, variables)
-        found = {}
-        for variable in self.options.progress.over(variables, "marginals"):
-            chance = self._conditional(conditioned, Compound("and", ()), [variable])
-            found[variable] = {state: chance({variable: state}) for state in variable.states}
-        return found
-
-    def paired(self, divergence: ex.Divergence, at: Assignment) -> list[tuple[Value, Value]]:
-        """The two probabilities of each case."""
-        pairs = []
-        for row in assignments(divergence.p_over, "a divergence"):
-            other = dict(zip(divergence.q_over, row.values(), strict=True))
-            p = self.simplified(divergence.p, {**at, **row})
-            pairs.append((p, self.simplified(divergence.q, {**at, **other})))
-        for side, values in zip(("first", "second"), zip(*pairs, strict=True), strict=True):
-            total = reduced(sympy.Add(*values))
-            if total != 1 or any(value.is_extended_negative for value in values):
-                raise QuestionError(
-                    f"KL compares two distributions, and the {side} is none: it sums to "
-                    f"{abridged(python_text(total))}. Write, say, KL(P(X=* | a); P(X=*))."
-                )
-        return pairs
-
-    def explanation(self, question: ex.MostProbable, at: Assignment) -> Explanation:
-        def make() -> Explanation:
-            conditioned = self.conditioned(question.given, question.targets or (), at)
-            found = most_probable(conditioned, question.targets, self.region)
-            self.divisors += found.nonzero
-            return found
-
-        return self._remember((question, *at.items()), make)
-
-    def _stationary(self, event: Event, at: Assignment) -> Value:
-        chain = self._remember(("chain", event), lambda: chain_of(self.model, event, self.options))
-        shares, determinant = self._remember(chain, chain.equilibrium)
-        self.divisors.append(determinant)
-        return chain.probability(bound(event, at), shares)
+        return self.remember((shape, *(at[variable] for variable in shape.looped)), make)(at)
 
     def _calculus(self, node: ex.Derivative | ex.Limit, at: Assignment) -> Value:
         """A value for the symbol itself goes in only after differentiating or taking the limit."""
         symbol = node.symbol
         late = {s: value for s, value in self.bindings.items() if s == symbol or value.has(symbol)}
         early = {s: value for s, value in self.bindings.items() if s not in late}
-        inner = self._remember(node, lambda: Evaluator(self._unbound, self.options, early))
+        inner = self.remember(node, lambda: Evaluator(self.unbound, self.options, early))
         body = inner.simplified(node.body, at)
         nonzero = inner.nonzero()
         if isinstance(node, ex.Derivative):
@@ -321,7 +254,7 @@ class _Shape:
 
     @cached_property
     def looped(self) -> tuple[Variable, ...]:
-        return ex.ranging_in(self.event, *events_in(self.given))
+        return ranging_in(self.event, *events_in(self.given))
 
 
 def _without_axes(event: Event, axes: list[Variable]) -> Event:

@@ -1,27 +1,44 @@
 """The tree of a question, with every name resolved. It says nothing of syntax or of method."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from dataclasses import dataclass, field, fields, is_dataclass
+from typing import Literal, TypeAlias
 
 import sympy
 
 from symbn.algebra.numbers import Value
-from symbn.model.events import Event, Is, Ranging, atoms
-from symbn.model.evidence import Given, events_in
+from symbn.model.events import Event, Is, Ranging, ranging_in, variables_of
+from symbn.model.evidence import Evidence, Given, events_in
 from symbn.model.variable import Variable
-
-if TYPE_CHECKING:
-    from symbn.working.records import Text
 
 Variables: TypeAlias = tuple[Variable, ...]
 Bindings: TypeAlias = tuple[tuple[sympy.Symbol, Value], ...]
 Relation: TypeAlias = Literal["=", "!=", "<", "<=", ">", ">="]
 
 
+class Question:
+    """Anything that can be asked. Topics add their own, as `Quantity` or `Query`."""
+
+    __slots__ = ()
+
+
+class Expression(Question):
+    """Has a number or closed form as its value, once its free variables are given states.
+
+    What a topic adds is a frozen dataclass, and its fields say what it is about: events, variables,
+    other expressions, and any evidence in a field `given`.
+    """
+
+    __slots__ = ()
+
+    @property
+    def bound(self) -> Variables:
+        """The variables that range inside it alone, as those of a sum do."""
+        return ()
+
+
 @dataclass(frozen=True, slots=True)
-class Constant:
+class Constant(Expression):
     """A number or closed form. `written` keeps a number as the user typed it, such as `.95`."""
 
     value: Value
@@ -29,7 +46,7 @@ class Constant:
 
 
 @dataclass(frozen=True, slots=True)
-class Probability:
+class Probability(Expression):
     event: Event
     given: Given = ()
 
@@ -40,120 +57,69 @@ class Listed(Probability):
 
 
 @dataclass(frozen=True, slots=True)
-class Odds:
-    event: Event
-    given: Given = ()
+class Add(Expression):
+    terms: tuple[Expression, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Add:
-    terms: tuple["Expression", ...]
+class Negative(Expression):
+    operand: Expression
 
 
 @dataclass(frozen=True, slots=True)
-class Negative:
-    operand: "Expression"
+class Multiply(Expression):
+    factors: tuple[Expression, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Multiply:
-    factors: tuple["Expression", ...]
+class Divide(Expression):
+    top: Expression
+    bottom: Expression
 
 
 @dataclass(frozen=True, slots=True)
-class Divide:
-    top: "Expression"
-    bottom: "Expression"
+class Power(Expression):
+    base: Expression
+    exponent: Expression
 
 
 @dataclass(frozen=True, slots=True)
-class Power:
-    base: "Expression"
-    exponent: "Expression"
-
-
-@dataclass(frozen=True, slots=True)
-class Function:
+class Function(Expression):
     name: str
-    argument: "Expression"
+    argument: Expression
 
 
 @dataclass(frozen=True, slots=True)
-class Sum:
+class Sum(Expression):
     variables: Variables
-    body: "Expression"
+    body: Expression
+
+    @property
+    def bound(self) -> Variables:
+        return self.variables
 
 
 @dataclass(frozen=True, slots=True)
-class Entropy:
-    """Of `variables`, averaged over the variables `known`, after the evidence `given`."""
-
-    variables: Variables
-    known: Variables = ()
-    given: Given = ()
-
-
-@dataclass(frozen=True, slots=True)
-class MutualInformation:
-    left: Variables
-    right: Variables
-    known: Variables = ()
-    given: Given = ()
-
-
-@dataclass(frozen=True, slots=True)
-class Divergence:
-    """KL of `p`, a distribution over `p_over`, from `q`. The two tuples pair up by position."""
-
-    p: "Expression"
-    q: "Expression"
-    p_over: Variables
-    q_over: Variables
-
-
-@dataclass(frozen=True, slots=True)
-class MostProbable:
-    """The highest posterior of an assignment to `targets`, or to all variables if that is None."""
-
-    targets: Variables | None
-    given: Given = ()
-
-
-@dataclass(frozen=True, slots=True)
-class Stationary:
-    """The long-run probability of an event about template variables such as `Rain[t]`."""
-
-    event: Event
-
-
-@dataclass(frozen=True, slots=True)
-class Parameters:
-    """The free parameters in the tables of `variables`, or in all tables if there are none."""
-
-    variables: Variables = ()
-
-
-@dataclass(frozen=True, slots=True)
-class Derivative:
-    body: "Expression"
+class Derivative(Expression):
+    body: Expression
     symbol: sympy.Symbol
 
 
 @dataclass(frozen=True, slots=True)
-class Limit:
-    body: "Expression"
+class Limit(Expression):
+    body: Expression
     symbol: sympy.Symbol
     point: Value
 
 
 @dataclass(frozen=True, slots=True)
-class Where:
-    body: "Question"
+class Where(Expression):
+    body: Question
     bindings: Bindings
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(Expression):
     """θ: an entry of a network's table. Unlike P(x | u), it has a value where P(u) is 0."""
 
     event: Is | Ranging
@@ -161,7 +127,7 @@ class Entry:
 
 
 @dataclass(frozen=True, slots=True)
-class Named:
+class Named(Expression):
     """A function that the working defines, such as the factor f₁(A, B). It may take no states."""
 
     letter: str
@@ -170,50 +136,26 @@ class Named:
 
 
 @dataclass(frozen=True, slots=True)
-class Maximum:
+class Maximum(Expression):
     """Over the states of `variables`."""
 
     variables: Variables
-    body: "Expression"
+    body: Expression
+
+    @property
+    def bound(self) -> Variables:
+        return self.variables
 
 
 @dataclass(frozen=True, slots=True)
-class Largest:
+class Largest(Expression):
     """max(a, b, …)."""
 
-    operands: tuple["Expression", ...]
-
-
-Expression: TypeAlias = (
-    Constant
-    | Entry
-    | Named
-    | Maximum
-    | Largest
-    | Probability
-    | Odds
-    | Add
-    | Negative
-    | Multiply
-    | Divide
-    | Power
-    | Function
-    | Sum
-    | Entropy
-    | MutualInformation
-    | Divergence
-    | MostProbable
-    | Stationary
-    | Parameters
-    | Derivative
-    | Limit
-    | Where
-)
-"""Has a number or closed form as its value, once its free variables are given states."""
+    operands: tuple[Expression, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Comparison:
+class Comparison(Question):
     """A chain such as `a < b <= c`, with one relation between each two operands."""
 
     operands: tuple[Expression, ...]
@@ -221,34 +163,29 @@ class Comparison:
 
 
 @dataclass(frozen=True, slots=True)
-class Solve:
+class Solve(Question):
     left: Expression
     right: Expression
     symbol: sympy.Symbol
 
 
-class Phrase(ABC):
-    """A question whose answer is no number. `questions.inquiries` gives it its meaning."""
-
-    @abstractmethod
-    def text(self) -> "Text":
-        """As it was understood. Written as plain text, it reads back as the same question."""
-
-
-Question: TypeAlias = Expression | Comparison | Solve | Phrase
+def _held(node: Question) -> list[object]:
+    """What the fields of an expression hold, with tuples taken apart."""
+    if not (isinstance(node, Expression) and is_dataclass(node)):
+        return []
+    values = (getattr(node, part.name) for part in fields(node))
+    return [item for own in values for item in (own if isinstance(own, tuple) else (own,))]
 
 
 def parts(question: Question) -> tuple[Question, ...]:
     match question:
-        case Add(inner) | Multiply(inner) | Largest(inner) | Comparison(inner):
+        case Constant() | Probability():
+            return ()
+        case Add(inner) | Multiply(inner) | Comparison(inner):
             return inner
-        case Divide(a, b) | Power(a, b) | Divergence(a, b) | Solve(a, b):
+        case Divide(a, b) | Solve(a, b):
             return a, b
-        case Negative(a) | Function(_, a) | Sum(_, a) | Derivative(a) | Limit(a) | Where(a):
-            return (a,)
-        case Maximum(_, a):
-            return (a,)
-    return ()
+    return tuple(item for item in _held(question) if isinstance(item, Question))
 
 
 def walk(question: Question) -> Iterator[Question]:
@@ -260,31 +197,29 @@ def walk(question: Question) -> Iterator[Question]:
 def own_events(question: Question) -> list[Event]:
     """The events written in this node itself, those before the bar first."""
     match question:
-        case Probability(event, given) | Odds(event, given):
+        case Probability(event, given):
             return [event, *events_in(given)]
-        case Entropy(given=given) | MutualInformation(given=given) | MostProbable(given=given):
-            return list(events_in(given))
-        case Stationary(event):
-            return [event]
-        case Entry(event, settings):
-            return [event, *settings]
-        case Named(arguments=settings):
-            return list(settings)
-    return []
+        case Constant() | Add() | Multiply() | Divide():
+            return []
+    return list(events_in(tuple(item for item in _held(question) if isinstance(item, Evidence))))
 
 
-def ranging_in(*events: Event) -> Variables:
-    found = (atom for event in events for atom in atoms(event) if isinstance(atom, Ranging))
-    return tuple(dict.fromkeys(atom.variable for atom in found))
+def evidence_of(question: Question) -> Given:
+    """What stands after the bar of this node itself."""
+    return tuple(item for item in getattr(question, "given", ()) if isinstance(item, Evidence))
+
+
+def mentioned(question: Question) -> Variables:
+    """Every variable that is named anywhere in an expression."""
+    nodes = list(walk(question))
+    named = (item for node in nodes for item in _held(node) if isinstance(item, Variable))
+    events = (event for node in nodes for event in own_events(node))
+    return tuple(dict.fromkeys((*variables_of(*events), *named)))
 
 
 def free_variables(question: Question) -> Variables:
     """The variables that range here and that nothing sums: the columns of the answer's table."""
     found = list(ranging_in(*own_events(question)))
     found += (variable for part in parts(question) for variable in free_variables(part))
-    summed: Variables = ()
-    if isinstance(question, Sum | Maximum):
-        summed = question.variables
-    elif isinstance(question, Divergence):
-        summed = question.p_over + question.q_over
+    summed = question.bound if isinstance(question, Expression) else ()
     return tuple(variable for variable in dict.fromkeys(found) if variable not in summed)

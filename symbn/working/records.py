@@ -4,12 +4,14 @@ A piece of working is a list of blocks. Prose inside a block is `Text`: strings,
 shown as plain text, with formulas between them.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from symbn.algebra.numbers import Value
 from symbn.model.events import Event
+from symbn.model.evidence import Given
 from symbn.model.statement import Statement
 from symbn.model.variable import Variable
 from symbn.working import expressions as ex
@@ -45,8 +47,51 @@ class Typed:
     text: str
 
 
-Inline: TypeAlias = str | ex.Question | Event | Statement | Variable | Number | Names | Path | Typed
+@dataclass(frozen=True, slots=True)
+class Conditions:
+    """What stands after a bar. `explicit` spells out `A=true`, for an entropy and its like."""
+
+    given: Given
+    explicit: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """`word(a; b | c, d)`, for the `arguments` a and b and the `conditions` c and d."""
+
+    word: str
+    arguments: "Text"
+    conditions: "Text" = ()
+    typeset: tuple[str, str] | None = None
+    """The word and the sign between the arguments on paper, if they differ from what is typed."""
+
+
+Inline: TypeAlias = (
+    str
+    | ex.Question
+    | Event
+    | Statement
+    | Variable
+    | Number
+    | Names
+    | Path
+    | Typed
+    | Conditions
+    | Call
+)
 Text: TypeAlias = tuple[Inline, ...]
+
+
+class Worded(ex.Question, ABC):
+    """A question of a topic, which says itself how it is written."""
+
+    @abstractmethod
+    def text(self) -> Text:
+        """As it was understood. Written as plain text, it reads back as the same question."""
+
+
+def call(word: str, *arguments: Inline, given: Given = ()) -> Text:
+    return (Call(word, arguments, (Conditions(given),) if given else ()),)
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,7 +15,6 @@ from symbn.errors import UndefinedValue
 from symbn.graph.separation import is_separated
 from symbn.inference.conditional import assignments
 from symbn.inference.conditioned import Options
-from symbn.inference.updating import static_model
 from symbn.model.base import Model
 from symbn.model.events import Assignment, Is, Ranging
 from symbn.model.network import Network
@@ -96,7 +95,7 @@ class _Replayer(Evaluator):
 
     def separates(self, statement: Statement) -> bool:
         names = statement.left + statement.right + statement.given
-        network = static_model(self.model, map(self.model.variable, names))
+        network = self.model.finite_part(map(self.model.variable, names))
         return isinstance(network, Network) and is_separated(network.dag, statement)
 
 

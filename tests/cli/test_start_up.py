@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from symbn.asking.topics import KINDS
+from symbn.asking.topics import VOCABULARY
 from symbn.language.questions import function_name
 
 HEAVY = {"networkx", "rich", "highspy", "openpyxl", "pygraphviz", "flask", "pandas", "bs4"}
@@ -21,4 +21,4 @@ def test_a_plain_question_imports_nothing_heavy(examples):
 
 
 def test_no_kind_of_question_is_hidden_by_a_built_in_function():
-    assert [word for word in KINDS if function_name(word)] == ["likelihood"]
+    assert [word for word in VOCABULARY.words() if function_name(word)] == ["likelihood"]

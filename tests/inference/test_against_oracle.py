@@ -14,6 +14,8 @@ from symbn.inference import relevance, sentences
 from symbn.inference.conditioned import Options
 from symbn.model.events import Compound, Ranging, bound
 from symbn.model.evidence import Do, Soft, bound_evidence
+from symbn.topics.probability.questions.information import Divergence, Entropy, MutualInformation
+from symbn.topics.probability.questions.most_probable import MostProbable
 from symbn.working import expressions as ex
 from tests import oracle
 
@@ -106,7 +108,7 @@ def test_mpe_and_map_with_their_ties(data, model, is_mpe):
     targets = None if is_mpe else tuple(some(data, model.variables))
     evidence = data.draw(oracle.evidence(model.variables))
     worlds = posterior(model, evidence)
-    for found in answers(data, model, ex.MostProbable(targets, evidence)):
+    for found in answers(data, model, MostProbable(targets, evidence)):
         if worlds is None:
             assert found is None
             continue
@@ -125,7 +127,7 @@ def test_a_symbolic_map_is_best_at_every_point_or_undecided(data, model, at):
     targets = tuple(some(data, model.variables, most=2))
     evidence = data.draw(oracle.evidence(model.variables, most=1))
     try:
-        found = answer(model, ex.MostProbable(targets, evidence), Options())
+        found = answer(model, MostProbable(targets, evidence), Options())
     except (symbn.Undecided, symbn.ImpossibleEvidence):
         return
     top, tied = oracle.most_probable(posterior(model, evidence, at), list(found.assignments[0]))
@@ -148,9 +150,9 @@ def test_entropy_and_mutual_information(data, model, at):
     def h(variables):
         return oracle.entropy(worlds, [variable.name for variable in variables])
 
-    found = answer(model, ex.Entropy(left, known, evidence), Options()).value
+    found = answer(model, Entropy(left, known, evidence), Options()).value
     assert agrees(found, h(left + known) - h(known), at)
-    found = answer(model, ex.MutualInformation(left, right, known, evidence), Options()).value
+    found = answer(model, MutualInformation(left, right, known, evidence), Options()).value
     expected = h(left + known) + h(right + known) - h(left + right + known) - h(known)
     assert agrees(found, expected, at)
     if not model.symbols:
@@ -163,7 +165,7 @@ def test_kl_divergence(data, model):
     both = [data.draw(oracle.evidence(model.variables, most=1)) for _ in "pq"]
     worlds = [posterior(model, evidence) for evidence in both]
     table = Compound("and", tuple(map(Ranging, over)))
-    question = ex.Divergence(*(ex.Probability(table, evidence) for evidence in both), over, over)
+    question = Divergence(*(ex.Probability(table, evidence) for evidence in both), over, over)
     if None in worlds:
         with pytest.raises(symbn.ImpossibleEvidence):
             answer(model, question, Options())

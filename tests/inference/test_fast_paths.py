@@ -26,6 +26,7 @@ from symbn.inference.conditioned import Options
 from symbn.model.events import Compound, Is
 from symbn.render.notation import question_text
 from symbn.topics.probability.questions.marginals import AllMarginals
+from symbn.topics.probability.questions.most_probable import MostProbable
 from symbn.working import expressions as ex
 from tests import oracle
 
@@ -94,7 +95,7 @@ def test_a_map(data, model, names):
     targets, evidence = model.variables[:2], data.draw(oracle.evidence(model.variables, most=1))
     worlds = worlds_or_none(model, evidence)
     with lowered(names):
-        found = answer_or_none(model, ex.MostProbable(targets, evidence))
+        found = answer_or_none(model, MostProbable(targets, evidence))
     assert (found is None) == (worlds is None)
     if found:
         top, tied = oracle.most_probable(worlds, list(found.assignments[0]))

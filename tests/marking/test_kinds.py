@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import symbn
-from symbn.asking.topics import KINDS
+from symbn.asking.topics import VOCABULARY
 
 CHAIN = "P(A) = .3; P(B | A) = .8; P(B | ~A) = .1"
 PROOF = "E _|_ A, B, D | C; E _|_ A, D | C; E _|_ D | A, C"
@@ -24,6 +24,13 @@ CASES = {
         ("reachable(John | Alarm)", "∅", "Mary"),
         ("markov(John)", "I(John, Alarm, {Mary, Burglary, Earthquake})", "John _|_ Mary | Alarm"),
         ("marginals(John | Alarm)", "0.9, 0.1", "0.1, 0.9"),
+        ("odds(Burglary)", "1/999", "999"),
+        ("mpe(John, Mary)", "~Burglary, ~Earthquake, Alarm", "Burglary, ~Earthquake, Alarm"),
+        ("map(Burglary | John)", "~Burglary", "Burglary"),
+        ("parameters", "10", "20"),
+        ("entropy(Burglary)", "0.0114", "1"),
+        ("MI(Burglary; Earthquake)", "0", "1"),
+        ("KL(P(Burglary | Earthquake); P(Burglary))", "0", "1"),
         ("blanket(Burglary)", "Earthquake and Alarm", "Alarm"),
         (
             "moral(John, Burglary)",
@@ -108,7 +115,7 @@ def test_right_and_wrong(name, question, right, wrong, tmp_path, monkeypatch):
 def test_no_kind_is_left_out():
     like_likelihood = {"k2_score", "bdeu_score", "bic_score", "elbo"}
     asked = {question.partition("(")[0] for _, question, *_ in EVERY}
-    assert KINDS.keys() - asked - like_likelihood == {"⊥"}
+    assert set(VOCABULARY.words()) - asked - like_likelihood == {"⊥", "ent", "H"}
 
 
 def test_none_is_not_guessed_to_be_the_empty_separator():

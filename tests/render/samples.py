@@ -6,6 +6,7 @@ from sympy import Rational as R
 from symbn.model.events import Is, Ranging, joined
 from symbn.model.statement import Statement
 from symbn.model.variable import Variable
+from symbn.topics.probability.questions.information import Entropy
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.records import Outcome
@@ -93,7 +94,7 @@ def every_block(a=A, b=B):
         rec.Lines(
             (((statement,), ("given",)), ((Statement((b.name,), (a.name,)),), ("symmetry",)))
         ),
-        Outcome((ex.Entropy((a,)), " = ", rec.Number(R(1, 2)), " bits")),
+        Outcome((Entropy((a,)), " = ", rec.Number(R(1, 2)), " bits")),
     ]
 
 

@@ -13,6 +13,9 @@ from symbn.asking.asking import answer
 from symbn.inference.conditioned import Options
 from symbn.model.events import Is, Ranging
 from symbn.model.statement import Statement
+from symbn.topics.probability.questions.information import Divergence, Entropy, MutualInformation
+from symbn.topics.probability.questions.most_probable import MostProbable
+from symbn.topics.probability.questions.odds import Odds
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.building import chance
@@ -74,7 +77,7 @@ def test_plain_probabilities_and_tables(method, data, model):
 @given(st.data(), oracle.networks(), manners())
 def test_sentences_and_every_kind_of_evidence(data, model, derivation):
     event = data.draw(oracle.sentences(model.variables, 2))
-    kind = data.draw(st.sampled_from([ex.Probability, ex.Probability, ex.Odds]))
+    kind = data.draw(st.sampled_from([ex.Probability, ex.Probability, Odds]))
     derived(model, kind(event, data.draw(oracle.evidence(model.variables))), derivation)
 
 
@@ -107,7 +110,7 @@ def test_mpe_and_map(data, model, derivation):
     is_network = isinstance(model, symbn.Network)
     evidence = data.draw(oracle.evidence(model.variables, 2, interventions=is_network))
     some = st.lists(st.sampled_from(model.variables), min_size=1, unique=True).map(tuple)
-    derived(model, ex.MostProbable(data.draw(st.none() | some), evidence), derivation)
+    derived(model, MostProbable(data.draw(st.none() | some), evidence), derivation)
 
 
 @pytest.mark.slow
@@ -121,10 +124,8 @@ def test_information(data, model, derivation):
     evidence = data.draw(oracle.evidence(model.variables, 1))
     over = x[:1]
     p, q = chance([Ranging(x[0])], evidence), chance([Ranging(x[0])])
-    kinds = ex.Entropy(x, z, evidence), ex.MutualInformation(x, y, z, evidence)
-    derived(
-        model, data.draw(st.sampled_from([*kinds, ex.Divergence(p, q, over, over)])), derivation
-    )
+    kinds = Entropy(x, z, evidence), MutualInformation(x, y, z, evidence)
+    derived(model, data.draw(st.sampled_from([*kinds, Divergence(p, q, over, over)])), derivation)
 
 
 @given(st.data(), oracle.networks(), st.sampled_from(["lookup", "product"]))
@@ -154,7 +155,7 @@ def test_models_over_time(data, size, last):
     path = tuple(model.variable(f"X[{t}]") for t in range(data.draw(st.integers(0, 1)), last + 1))
     for event in Is(target, "a"), Ranging(target):
         derived(model, chance([event], evidence), data.draw(manners(["auto", "forward"])))
-    derived(model, ex.MostProbable(path, evidence), data.draw(manners(["auto", "elimination"])))
+    derived(model, MostProbable(path, evidence), data.draw(manners(["auto", "elimination"])))
 
 
 def test_the_methods_above_are_all_that_there_are():

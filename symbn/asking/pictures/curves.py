@@ -31,6 +31,7 @@ from symbn.render.pictures.records import Plot, Point, Reference, Series, shorte
 from symbn.render.values import value_text
 from symbn.working import expressions as ex
 from symbn.working.evaluation import Evaluator
+from symbn.working.quantities import unit_of
 
 _SAMPLES, _HALVINGS, _SMOOTH = 64, 7, 0.002
 _WIDEST = 1e100
@@ -90,7 +91,7 @@ class _Curve:
 
 def _forms(evaluator: Evaluator, body: ex.Question) -> dict[str, Value]:
     """The closed form of each row of the answer that has one, by the row's states."""
-    if isinstance(body, ex.Comparison | ex.Solve | ex.Phrase):
+    if not isinstance(body, ex.Expression):
         raise QuestionError("only a number or a table can be plotted, such as P(A | B).")
     variables = ex.free_variables(body)
     if (count := math.prod(variable.size for variable in variables)) > PLOT_LINES:
@@ -250,11 +251,11 @@ def plot_of(model: Model, text: str, between: tuple[Entry, Entry] | None, option
             Reference(float(y), f"limit {value_label(y)}") for y in limits if y is not None
         )
     heights += (line.at for line in references if line.axis == "y")
-    in_bits = isinstance(body, ex.Entropy | ex.MutualInformation | ex.Divergence)
+    unit = f", in {unit_of(body)}" if unit_of(body) else ""
     return Plot(
         series,
         x_label=shortened(symbol.name),
-        y_label=shortened(question_text(question), _LONGEST_TITLE) + ", in bits" * in_bits,
+        y_label=shortened(question_text(question), _LONGEST_TITLE) + unit,
         references=tuple(references),
         x_range=(float(window[0]), float(window[1])),
         y_range=_y_range(heights, series, bool(poles)),

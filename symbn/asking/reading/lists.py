@@ -7,7 +7,7 @@ from symbn.asking.reading.numbers import NumberReader, sides
 from symbn.asking.reading.precision import Written
 from symbn.asking.reading.words import assignment, is_nothing, split, unbracketed
 from symbn.errors import ParseError, SymbnError
-from symbn.language.claims import outermost
+from symbn.language.lines import outermost
 from symbn.language.sentences import Sentences
 from symbn.model.variable import Variable
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import sympy
 
 from symbn.algebra.numbers import DECIMAL, ratio
+from symbn.asking.claims import asks_the_model
 from symbn.asking.reading.formulas import FormulaReader
 from symbn.asking.reading.precision import Written
 from symbn.errors import ParseError, SymbnError
-from symbn.language.claims import asks_the_model, outermost
+from symbn.language.lines import outermost
 
 _PLAIN = re.compile(rf"(?P<number>[-+]?{DECIMAL})(?P<dots> ?(?:…|\.\.\.))? ?(?P<percent>%)?")
 _FRACTION = re.compile(r"([0-9]{1,99}) ?/ ?([1-9][0-9]{0,99})")

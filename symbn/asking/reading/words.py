@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from symbn.errors import ParseError
-from symbn.language.claims import outermost
+from symbn.language.lines import outermost
 from symbn.language.questions import whole
 from symbn.language.sentences import Sentences
 from symbn.language.syntax import parse

@@ -13,9 +13,9 @@ from symbn.asking.asking import guarded
 from symbn.asking.topics import reader_for
 from symbn.errors import ParseError, Place, listing
 from symbn.inference.conditioned import Options
-from symbn.language.definitions import Definitions
 from symbn.language.equations import UNNORMALISED, Side, read_chains
 from symbn.language.questions import Reader
+from symbn.marking.equations.definitions import Definitions
 from symbn.marking.equations.generality import generality
 from symbn.marking.equations.rounding import could_be_rounded
 from symbn.model.base import Model
@@ -75,9 +75,9 @@ def _expression(reader: Reader, place: Place) -> ex.Expression:
             raise ParseError(f"α {UNNORMALISED}")
         found = reader.read(reader.parse(place))
         body = found.body if isinstance(found, ex.Where) else found
-        if isinstance(body, ex.Comparison | ex.Solve | ex.Phrase):
+        if not isinstance(body, ex.Expression):
             raise ParseError("expected a number or a probability on this side of the equation.")
-    assert not isinstance(found, ex.Comparison | ex.Solve | ex.Phrase)
+    assert isinstance(found, ex.Expression)
     return found
 
 

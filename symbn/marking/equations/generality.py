@@ -5,7 +5,7 @@ tables of symbols, if those are small enough; otherwise it counts as tested.
 """
 
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -14,17 +14,14 @@ import sympy
 from symbn.algebra.numbers import ONE, ratio
 from symbn.errors import TooLarge, Undecided
 from symbn.model.base import Model
-from symbn.model.events import variables_of
 from symbn.model.evidence import Do
 from symbn.model.joint import Joint
-from symbn.model.network import Network
 from symbn.model.table import Table, parent_states
-from symbn.model.temporal import TemporalModel
 from symbn.model.theta import ThetaTable
-from symbn.model.variable import Variable
-from symbn.topics.probability.working.goals import worlds_of
+from symbn.model.variable import worlds_of
 from symbn.working import expressions as ex
 from symbn.working import records as rec
+from symbn.working.quantities import Quantity, is_about_all
 from symbn.working.replay import replay
 
 Reach: TypeAlias = Literal["arithmetic", "always", "graph", "numbers"]
@@ -39,26 +36,9 @@ class Generality(NamedTuple):
     is_proved: bool = True
 
 
-def _variables(nodes: Iterable[ex.Question]) -> tuple[Variable, ...]:
-    found: list[Variable] = []
-    for node in nodes:
-        found += variables_of(*ex.own_events(node))
-        for name in "variables", "known", "targets":
-            found += getattr(node, name, None) or ()
-        if isinstance(node, ex.MutualInformation):
-            found += node.left + node.right
-    return tuple(dict.fromkeys(found))
-
-
-def _is_about_all(node: ex.Question) -> bool:
-    return isinstance(node, ex.Parameters) or (
-        isinstance(node, ex.MostProbable) and node.targets is None
-    )
-
-
 def _needs_a_graph(node: ex.Question) -> bool:
-    is_set = any(isinstance(item, Do) for item in getattr(node, "given", ()))
-    return is_set or isinstance(node, ex.Entry | ex.Stationary | ex.Parameters)
+    is_set = any(isinstance(item, Do) for item in ex.evidence_of(node))
+    return is_set or isinstance(node, ex.Entry) or (isinstance(node, Quantity) and node.needs_graph)
 
 
 def _weights(count: int, chance: random.Random) -> list[int]:
@@ -108,8 +88,10 @@ def generality(model: Model, left: ex.Expression, right: ex.Expression) -> Gener
     nodes = [*ex.walk(left), *ex.walk(right)]
     if all(isinstance(node, _ARITHMETIC) for node in nodes):
         return Generality("arithmetic")
-    equation, is_about_all = rec.Chain(left, (rec.Step(right),)), any(map(_is_about_all, nodes))
-    named = model.variables if is_about_all else _variables(nodes)
+    equation = rec.Chain(left, (rec.Step(right),))
+    named = (
+        model.variables if any(map(is_about_all, nodes)) else ex.mentioned(ex.Add((left, right)))
+    )
     if named and not any(map(_needs_a_graph, nodes)) and worlds_of(named) <= _MOST_WORLDS:
         holds = _holds(
             equation,
@@ -119,11 +101,11 @@ def generality(model: Model, left: ex.Expression, right: ex.Expression) -> Gener
         )
         if holds is not False:
             return Generality("always", bool(holds))
-    if not isinstance(model, Network | TemporalModel):
+    if not model.tables:
         return Generality("numbers")
-    kind, tables = type(model), list(model.tables.values())
-    if isinstance(model, Network) and named:
-        above = model.dag.with_ancestors(variable.name for variable in named)
+    kind, tables = model.with_tables, list(model.tables.values())
+    if model.graph and named:
+        above = model.graph.with_ancestors(variable.name for variable in named)
         tables = [table for table in tables if table.variable.name in above]
     if all(table.is_bare for table in tables):
         return Generality("graph")

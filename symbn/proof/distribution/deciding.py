@@ -17,7 +17,7 @@ from symbn.graph.separation import is_separated, reachable
 from symbn.inference.conditional import weigh
 from symbn.inference.conditioned import ConditionedModel
 from symbn.model.dag import Dag
-from symbn.model.events import Event, Is, Ranging, conjuncts, literals, variables_of
+from symbn.model.events import Event, Is, Ranging, conjuncts, literals, ranging_in, variables_of
 from symbn.model.network import Network
 from symbn.model.statement import Statement
 from symbn.model.variable import Variable
@@ -29,7 +29,6 @@ from symbn.proof.distribution.equations import (
     rows_of,
     statement_equations,
 )
-from symbn.working.expressions import ranging_in
 
 MOST_SYMBOLS = 24
 """With more, polynomials are past reading. Values that refute the statement are tried first."""

@@ -9,7 +9,7 @@ import numpy as np
 from symbn import limits
 from symbn.algebra.numbers import Value
 from symbn.errors import ModelError
-from symbn.model.joint import Joint
+from symbn.model.base import Model
 from symbn.model.network import Network
 from symbn.model.table import Table, check_size
 from symbn.model.variable import Variable
@@ -34,7 +34,7 @@ def drawn_table(
     return Table.of_weights(variable, parents, np.array(rows))
 
 
-def instance(model: Network | Joint) -> Network | Joint | None:
+def instance(model: Model) -> Model | None:
     """The model at some valid values of its symbols, if any are found."""
     try:
         if isinstance(model, Network):

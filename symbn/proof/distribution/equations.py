@@ -16,10 +16,9 @@ from symbn.algebra.region import Region
 from symbn.algebra.rings import Cells, Element, Integers, Ring
 from symbn.inference.conditional import assignments, weigh
 from symbn.inference.conditioned import ConditionedModel
-from symbn.model.events import ALWAYS, Compound, Event, bound, literals, variables_of
+from symbn.model.events import ALWAYS, Compound, Event, bound, literals, ranging_in, variables_of
 from symbn.model.statement import Statement
 from symbn.model.variable import Variable
-from symbn.working.expressions import ranging_in
 
 # For a longer factor it costs too much to ask whether valid values can make it 0.
 _MOST_SYMBOLS_TO_BOUND = 5

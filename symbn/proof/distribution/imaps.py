@@ -8,9 +8,9 @@ from symbn.graph.markov import dag_with, elementary_statements, ordered_statemen
 from symbn.graph.separation import is_separated
 from symbn.inference.conditioned import Options
 from symbn.inference.conversion import with_tables_from
+from symbn.model.base import Model
 from symbn.model.constructors import bare_graph
 from symbn.model.dag import Dag
-from symbn.model.joint import Joint
 from symbn.model.network import Network
 from symbn.model.statement import Statement
 from symbn.progress import SILENT, Progress
@@ -80,7 +80,7 @@ def minimal_imap(order: Sequence[str], holds: Holds, known: Dag | None = None) -
     return Dag(parents)
 
 
-def network_on(dag: Dag, model: Network | Joint, options: Options) -> Network:
+def network_on(dag: Dag, model: Model, options: Options) -> Network:
     """An I-map with the tables that the model gives it. That of a bare graph is bare too."""
     graph = bare_graph(dag.edges, map(model.variable, dag.parents))
     if isinstance(model, Network) and is_bare_above(model, dag.parents):

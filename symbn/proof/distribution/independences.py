@@ -12,7 +12,7 @@ from symbn.graph.markov import elementary_statements
 from symbn.graph.separation import is_separated
 from symbn.inference.conditional import weigh
 from symbn.inference.conditioned import ConditionedModel, Options
-from symbn.model.joint import Joint
+from symbn.model.base import Model
 from symbn.model.network import Network
 from symbn.model.statement import Statement
 from symbn.model.variable import Variable
@@ -23,11 +23,11 @@ from symbn.proof.distribution.equations import all_zero, masses_of, rows_of
 Holds: TypeAlias = Callable[[Statement], bool]
 
 
-def is_bare(model: Network | Joint) -> bool:
+def is_bare(model: Model) -> bool:
     return isinstance(model, Network) and is_bare_above(model, model.tables)
 
 
-def decider(model: Network | Joint, options: Options) -> Holds:
+def decider(model: Model, options: Options) -> Holds:
     """For a model of any size: each statement is decided by itself, the graph being asked first."""
     conditioned = ConditionedModel(model, options)
     return cache(lambda statement: decide(conditioned, statement).holds)
@@ -48,7 +48,7 @@ def marginal_cells(variables: Sequence[Variable]) -> int:
 class _Marginals:
     """Each marginal of a small distribution is summed from one with a variable more."""
 
-    def __init__(self, model: Network | Joint, options: Options, names: Sequence[str]) -> None:
+    def __init__(self, model: Model, options: Options, names: Sequence[str]) -> None:
         self._model, self._conditioned = model, ConditionedModel(model, options)
         self._variables = list(map(model.variable, names))
         self._axes = {name: axis for axis, name in enumerate(names)}
@@ -82,7 +82,7 @@ class SmallDistribution:
 
     def __init__(
         self,
-        model: Network | Joint,
+        model: Model,
         options: Options,
         what: str,
         names: Sequence[str] = (),

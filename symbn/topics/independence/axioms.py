@@ -11,7 +11,7 @@ from symbn.proof.distribution.axioms import Instance, Tally, tally_axioms
 from symbn.proof.distribution.independences import SmallDistribution
 from symbn.render.documents import render
 from symbn.render.style import Style
-from symbn.topics.independence.questions.base import static, time_note
+from symbn.topics.independence.questions.base import time_note
 from symbn.topics.independence.working.equations import IndependenceClaim, both_sides
 from symbn.working.records import Block, Grid, Items, Text, remark, separated
 
@@ -90,7 +90,7 @@ class AxiomReport:
 
 def try_axioms(model: Model, names: Sequence[str], options: Options) -> AxiomReport:
     """In the numbers alone or, if there are none, in d-separation. No `names` means all."""
-    own = static(model, names)
+    own = model.representative_part(names)
     source = SmallDistribution(own, options, "a check of the axioms", names, limits.AXIOM_VARIABLES)
     notes = [] if names else time_note(model)
     if source.is_bare:

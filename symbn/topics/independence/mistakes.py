@@ -1,9 +1,6 @@
 """Mistakes in reading a graph."""
 
-import math
 from collections.abc import Iterator
-
-import sympy
 
 from symbn.asking.attempts import Attempt, MistakenAnswers
 from symbn.errors import listing
@@ -11,30 +8,10 @@ from symbn.graph.markov import blanket_parts
 from symbn.graph.paths import Trail, Valve, paths_between
 from symbn.model.joint import Joint
 from symbn.model.network import Network
-from symbn.model.temporal import TemporalModel
-from symbn.topics.independence.questions.base import static
 from symbn.topics.independence.questions.independence import Independent
 from symbn.topics.independence.questions.reading_off import Blanket
 from symbn.topics.independence.questions.separation import Separated
-from symbn.working import expressions as ex
 from symbn.working.records import Path
-
-
-def cells_for_parameters(attempt: Attempt) -> MistakenAnswers:
-    asked, model = attempt.question, attempt.model
-    if not isinstance(asked, ex.Parameters):
-        return
-    variables = asked.variables or model.variables
-    if isinstance(model, Network | TemporalModel):
-        cells = sum(math.prod(model.tables[variable.name].shape) for variable in variables)
-        text = (
-            "This counts every cell of the tables. A row sums to 1, so a variable with k states "
-            "has k − 1 free parameters in each row."
-        )
-    else:
-        cells = math.prod(variable.size for variable in variables)
-        text = "This counts every cell of the joint. They sum to 1, so one of them is not free."
-    yield text, sympy.Integer(cells)
 
 
 def _trails(attempt: Attempt) -> Iterator[Trail]:
@@ -42,7 +19,9 @@ def _trails(attempt: Attempt) -> Iterator[Trail]:
     asked = attempt.question
     if isinstance(asked, Separated) or (isinstance(asked, Independent) and not asked.context):
         statement = asked.statement
-        network = static(attempt.model, statement.left + statement.right + statement.given)
+        network = attempt.model.representative_part(
+            statement.left + statement.right + statement.given
+        )
         if isinstance(network, Network):
             paths = paths_between(network.dag, statement)
             yield from paths.trails if paths.is_complete else ()
@@ -94,3 +73,10 @@ def missing_coparents(attempt: Attempt) -> MistakenAnswers:
             "the children's other parents: a given child is a collider, and opens the path to them."
         )
         yield text, frozenset(parents | children | partners).difference(missing)
+
+
+MISTAKES = {
+    "collider": collider,
+    "collider-descendant": collider_descendant,
+    "missing-coparents": missing_coparents,
+}

@@ -7,7 +7,7 @@ import sympy
 
 from symbn import limits
 from symbn.algebra.numbers import Value
-from symbn.asking.answer import Answer, ValueTable
+from symbn.asking.answer import Answer
 from symbn.asking.arguments import (
     EventLike,
     GivenLike,
@@ -22,18 +22,22 @@ from symbn.asking.asking import answer, checked_model, guarded, options_for
 from symbn.inference.conditional import Conditional
 from symbn.inference.conditioned import Options
 from symbn.inference.updating import condition_on
-from symbn.language.questions import Reader
 from symbn.language.scope import Scope
 from symbn.model import constructors
 from symbn.model.base import Model
 from symbn.model.events import Ranging, joined
 from symbn.model.table import Table
 from symbn.model.variable import Variable
+from symbn.topics.probability.questions.information import Divergence, Entropy, MutualInformation
+from symbn.topics.probability.questions.marginals import marginals_of
+from symbn.topics.probability.questions.most_probable import MostProbable
+from symbn.topics.probability.questions.odds import Odds
+from symbn.topics.probability.questions.parameters import Parameters
 from symbn.working import expressions as ex
 from symbn.working.evaluation import Evaluator
 
 
-def _answer(model: Model, question: ex.Question) -> Answer:
+def answer_to(model: Model, question: ex.Question) -> Answer:
     with guarded(None):
         return answer(checked_model(model), question, Options())
 
@@ -70,16 +74,16 @@ def marginals(
     options = options_for(model, (), max_memory)
     named = None if variables is None else variables_named(model, variables)
     with guarded(None):
-        found = Evaluator(model, options).marginals(named, given_of(model, given))
+        found = marginals_of(Evaluator(model, options), named, given_of(model, given))
     return {variable.name: own for variable, own in found.items()}
 
 
 def probability(model: Model, event: EventLike, given: GivenLike = None) -> Value:
-    return _answer(model, ex.Probability(event_of(model, event), given_of(model, given))).value
+    return answer_to(model, ex.Probability(event_of(model, event), given_of(model, given))).value
 
 
 def odds(model: Model, event: EventLike, given: GivenLike = None) -> Value:
-    return _answer(model, ex.Odds(event_of(model, event), given_of(model, given))).value
+    return answer_to(model, Odds(event_of(model, event), given_of(model, given))).value
 
 
 def most_probable(
@@ -87,17 +91,17 @@ def most_probable(
 ) -> Answer:
     """MAP over `targets`, or the MPE if there are none. See `.assignments` and `.ties`."""
     variables = None if targets is None else variables_named(model, targets)
-    return _answer(model, ex.MostProbable(variables, given_of(model, given)))
+    return answer_to(model, MostProbable(variables, given_of(model, given)))
 
 
 def entropy(
     model: Model, variables: VariablesLike, known: VariablesLike = (), given: GivenLike = None
 ) -> Value:
     """In bits, averaged over the variables `known`, after the evidence `given`."""
-    question = ex.Entropy(
+    question = Entropy(
         variables_named(model, variables), variables_named(model, known), given_of(model, given)
     )
-    return _answer(model, question).value
+    return answer_to(model, question).value
 
 
 def mutual_information(
@@ -109,7 +113,7 @@ def mutual_information(
 ) -> Value:
     """In bits, averaged over the variables `known`, after the evidence `given`."""
     x, y, z = (variables_named(model, names) for names in (left, right, known))
-    return _answer(model, ex.MutualInformation(x, y, z, given_of(model, given))).value
+    return answer_to(model, MutualInformation(x, y, z, given_of(model, given))).value
 
 
 def kl_divergence(
@@ -119,19 +123,12 @@ def kl_divergence(
     over = tuple(dict.fromkeys(variables_named(model, variables)))
     table = joined("and", map(Ranging, over))
     p, q = (ex.Probability(table, given_of(model, given)) for given in (p_given, q_given))
-    return _answer(model, ex.Divergence(p, q, over, over)).value
-
-
-def stationary(model: Model, variable: str) -> dict[str, Value]:
-    """The long-run probability of each state of a variable such as `Rain`."""
-    template = Reader(checked_model(model)).templates().scope.variable(variable)
-    table = cast(ValueTable, _answer(model, ex.Stationary(Ranging(template))).value)
-    return {state: table[state] for state in template.states}
+    return answer_to(model, Divergence(p, q, over, over)).value
 
 
 def parameters(model: Model) -> int:
     """The number of free parameters."""
-    return int(cast(sympy.Integer, _answer(model, ex.Parameters()).value))
+    return int(cast(sympy.Integer, answer_to(model, Parameters()).value))
 
 
 def logical(variable: Variable, sentence: str, parents: Sequence[Variable]) -> Table:

@@ -50,21 +50,21 @@ def _log2(number: Value) -> Value:
     return sympy.log(number) / sympy.log(2)
 
 
-def entropy_terms(joint: Distribution, known: Sequence[Variable]) -> Terms:
+def entropy(joint: Distribution, known: Sequence[Variable]) -> Value:
     """Of all the variables of `joint`, given those that are `known`."""
     rows = zip(joint.values.values(), joint.marginal_by_row(known), strict=True)
-    return [(-p, p / given) for p, given in rows if p != 0]
+    return bits([(-p, p / given) for p, given in rows if p != 0])
 
 
-def mutual_information_terms(
+def mutual_information(
     joint: Distribution,
     left: Sequence[Variable],
     right: Sequence[Variable],
     known: Sequence[Variable],
-) -> Terms:
+) -> Value:
     marginals = (joint.marginal_by_row([*side, *known]) for side in (left, right, ()))
     rows = zip(joint.values.values(), *marginals, strict=True)
-    return [(p, p * z / (xz * yz)) for p, xz, yz, z in rows if p != 0]
+    return bits([(p, p * z / (xz * yz)) for p, xz, yz, z in rows if p != 0])
 
 
 def divergence(pairs: Iterable[tuple[Value, Value]]) -> Value:

@@ -14,7 +14,7 @@ from symbn.algebra.numbers import ONE, ZERO, Value, read_number
 from symbn.asking.answer import Answer
 from symbn.asking.arguments import read_evidence
 from symbn.asking.asking import answer, guarded
-from symbn.asking.questions import Query
+from symbn.asking.queries import Query
 from symbn.asking.topics import read_question
 from symbn.errors import ParseError, QuestionError, UndefinedValue, UnknownName, listing
 from symbn.formats.spreadsheets import Spreadsheet

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from symbn.algebra.numbers import Value
-from symbn.asking.arguments import EventLike, GivenLike, check_states_named, read_evidence
+from symbn.asking.arguments import EventLike, GivenLike, read_evidence
 from symbn.asking.asking import checked_model, guarded, with_values
 from symbn.asking.notes import notes_on_order
 from symbn.asking.topics import read_question
@@ -18,7 +18,7 @@ from symbn.inference.updating import condition_on, interventions
 from symbn.language.questions import whole
 from symbn.model.base import Model
 from symbn.model.events import Event, Ranging, variables_of
-from symbn.model.evidence import Given, Soft, events_in
+from symbn.model.evidence import Given, Soft, check_states_named, events_in
 from symbn.model.joint import Joint
 from symbn.model.network import Network
 from symbn.progress import SILENT, Progress

@@ -13,11 +13,11 @@ from symbn.algebra.simplify import is_zero, reduced
 from symbn.errors import QuestionError, TooLarge
 from symbn.inference.conditional import Conditional, assignments
 from symbn.inference.conditioned import ConditionedModel, Options
-from symbn.model.events import Event, variables_of
+from symbn.model.base import Model
+from symbn.model.events import Event
 from symbn.model.names import Timed, timed
 from symbn.model.network import Network
 from symbn.model.table import Table
-from symbn.model.temporal import TemporalModel
 from symbn.model.variable import Variable
 
 
@@ -39,7 +39,7 @@ def _moved(variable: Variable, steps: int) -> Variable:
 class MarkovChain:
     """The Markov chain behind some template variables. Its state is the past that they need."""
 
-    def __init__(self, model: TemporalModel, targets: Sequence[Variable], options: Options) -> None:
+    def __init__(self, model: Model, targets: Sequence[Variable], options: Options) -> None:
         tables: dict[Variable, Table] = {}
         past: dict[Variable, None] = {}
         pending = list(targets)
@@ -97,9 +97,3 @@ class MarkovChain:
     def probability(self, event: Event, equilibrium: Sequence[Value]) -> Value:
         pairs = zip(equilibrium, self.chances(event), strict=True)
         return reduced(sympy.Add(*(share * chance for share, chance in pairs)))
-
-
-def chain_of(model: object, event: Event, options: Options) -> MarkovChain:
-    if not isinstance(model, TemporalModel):
-        raise QuestionError("stationary needs a model over time, with a table P(X[t] | X[t-1]).")
-    return MarkovChain(model, variables_of(event), options)

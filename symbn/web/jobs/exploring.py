@@ -14,6 +14,7 @@ from symbn.model.names import state_text
 from symbn.model.variable import Variable
 from symbn.render.notebook import abridged_html
 from symbn.render.values import decimal_text, value_text
+from symbn.topics.probability.questions.marginals import marginals_of
 from symbn.web.jobs.form import Form
 from symbn.web.jobs.replies import Reply, failure
 from symbn.web.jobs.sliders import Sliders
@@ -33,7 +34,7 @@ def _probability(event: str, given: list[str]) -> str:
 @lru_cache(maxsize=8)
 def _distributions(model: Model, evidence: str, memory: int) -> Marginals:
     given = read_evidence(model, evidence) if evidence else ()
-    return Evaluator(model, Options(max_memory=memory)).marginals(model.variables, given)
+    return marginals_of(Evaluator(model, Options(max_memory=memory)), model.variables, given)
 
 
 def _exact(value: Value) -> str:

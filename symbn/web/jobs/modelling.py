@@ -8,9 +8,9 @@ from dataclasses import asdict, replace
 from itertools import islice
 
 from symbn import limits
+from symbn.asking.claims import split_claim
 from symbn.errors import SymbnError, TooLarge
 from symbn.graph.markov import markov_statement
-from symbn.language.claims import split_claim
 from symbn.language.lines import ModelLine
 from symbn.language.model_file import Document
 from symbn.model.base import Model

@@ -10,6 +10,7 @@ import pytest
 import symbn
 from symbn.inference.conditional import assignments
 from symbn.inference.conditioned import Options
+from symbn.model.events import ranging_in
 from symbn.model.statement import Statement
 from symbn.proof.distribution.drawn import drawn_table
 from symbn.working import expressions as ex
@@ -258,7 +259,7 @@ def test_the_algebra_and_the_chain_rule_in_any_graph():
         last = replay.check(symbn.prove(goal, model=network, algebra=True).blocks())[-1]
         if separated_by_networkx(dag, goal):
             factors = last.steps[-1].expression.factors
-            sides = {frozenset(v.name for v in ex.ranging_in(f.event)) for f in factors}
+            sides = {frozenset(v.name for v in ranging_in(f.event)) for f in factors}
             assert sides == {frozenset(goal.left), frozenset(goal.right)}
         (chain,) = replay.check(symbn.prove("chain rule", model=network).blocks())
         assert all(isinstance(factor, ex.Entry) for factor in chain.steps[-1].expression.factors)

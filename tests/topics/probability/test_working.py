@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import symbn
+from symbn.asking.claims import split_claim
 from symbn.formats.registry import load_document
-from symbn.language.claims import split_claim
 from symbn.working.replay import replay
 
 EXAMPLES = Path(__file__).parents[3] / "worked_examples"

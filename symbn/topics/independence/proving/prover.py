@@ -14,7 +14,6 @@ from symbn.proof.deciding import Open, Proved, Refuted, decide, follows_if_posit
 from symbn.proof.premises import Premises
 from symbn.topics.independence.proving import tasks
 from symbn.topics.independence.proving.results import Implication
-from symbn.topics.independence.questions.base import static
 from symbn.topics.independence.working import algebra as by_algebra
 from symbn.topics.independence.working.proofs import (
     ProofWriter,
@@ -56,7 +55,7 @@ def prove(
         what = "the chain rule" if is_chain_rule else "the algebra"
         raise QuestionError(f"{what} comes from a graph. Give a model, and no other premises.")
     if is_chain_rule and model is not None:
-        return _chain_rule(model, tasks.network_of(static(model), reader))
+        return _chain_rule(model, tasks.network_of(model.representative_part(), reader))
     wanted = tasks.read_statement(goal, reader)
     reader.check_names()
     network = None if model is None else tasks.network_of(model, reader)

@@ -5,7 +5,6 @@ from typing import TypeAlias
 
 from symbn.asking.asking import checked_model
 from symbn.errors import Place, QuestionError, located
-from symbn.inference.updating import static_model
 from symbn.language.scope import Scope
 from symbn.language.statements import StatementReader
 from symbn.model.base import Model
@@ -42,7 +41,7 @@ def read_statements(statements: Statements, reader: StatementReader) -> list[Sta
 def network_of(model: Model, reader: StatementReader) -> Network:
     """A model over time is unrolled as far as the latest variable that was read."""
     own = {variable.name for variable in model.variables}
-    network = static_model(model, (model.variable(n) for n in reader.names if n not in own))
+    network = model.finite_part(model.variable(n) for n in reader.names if n not in own)
     if not isinstance(network, Network):
         raise QuestionError(
             "a proof starts from the Markov statements of a graph, and a joint table has none. "

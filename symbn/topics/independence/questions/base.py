@@ -7,16 +7,13 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from symbn.algebra.numbers import Value
 from symbn.asking.answer import Answer, Result
-from symbn.asking.questions import Query
-from symbn.errors import QuestionError
+from symbn.asking.queries import Query
 from symbn.graph.markov import edges_in_order
-from symbn.inference.updating import static_model
 from symbn.language import structure
 from symbn.language.questions import Reader
 from symbn.language.syntax import Node
 from symbn.model.base import Model
 from symbn.model.dag import Dag
-from symbn.model.joint import Joint
 from symbn.model.names import variable_text
 from symbn.model.network import Network
 from symbn.model.temporal import TemporalModel
@@ -134,26 +131,13 @@ def names_in_call(reader: Reader, node: Node) -> tuple[str, ...]:
     return structure.names(reader.sentences, node.children[0].children) if node.children else ()
 
 
-def static(model: Model, names: Iterable[str] = ()) -> Network | Joint:
-    """A model over time goes as far as the latest of these names, or else until it repeats."""
-    variables = list(map(model.variable, names))
-    if isinstance(model, TemporalModel) and not variables:
-        return model.unrolled(model.last_explicit_step + model.lag + 1)
-    return static_model(model, variables)
-
-
 def network_for(word: str, model: Model, names: Iterable[str] = ()) -> Network:
-    network = static(model, names)
-    if not isinstance(network, Network):
-        raise QuestionError(
-            f"{word} needs a graph, and a joint table has none. Ask about its numbers, as in "
-            "A _|_ B | C, or build a graph for it with imap(A, B, C)."
-        )
-    return network
+    advice = "Ask about its numbers, as in A _|_ B | C, or build a graph for it with imap(A, B, C)."
+    return Network.of(model.representative_part(names), word, advice)
 
 
 def time_note(model: Model, names: Iterable[str] = ()) -> list[Text]:
     """Says where a model over time was cut off, for an answer that would grow with it."""
     if not isinstance(model, TemporalModel):
         return []
-    return [("(in the model as far as ", static(model, names).variables[-1], ")")]
+    return [("(in the model as far as ", model.representative_part(names).variables[-1], ")")]

@@ -34,7 +34,6 @@ from symbn.topics.independence.questions.base import (
     call,
     edge_texts,
     network_for,
-    static,
     time_note,
 )
 from symbn.topics.independence.working.equations import IndependenceClaim, numeric_steps
@@ -68,17 +67,17 @@ class Imap(Finding[Dag]):
         return call("imap", Names(self.order))
 
     def _is_bare(self, evaluator: Evaluator) -> bool:
-        model = static(evaluator.model, self.order)
+        model = evaluator.model.representative_part(self.order)
         return isinstance(model, Network) and is_bare_above(model, self.order)
 
     def find(self, evaluator: Evaluator) -> Dag:
-        model = static(evaluator.model, self.order)
+        model = evaluator.model.representative_part(self.order)
         known = model.dag if isinstance(model, Network) else None
         with evaluator.options.progress.task("finding parents"):
             return minimal_imap(self.order, decider(model, evaluator.options), known)
 
     def network(self, evaluator: Evaluator, found: Dag) -> Network:
-        return network_on(found, static(evaluator.model, self.order), evaluator.options)
+        return network_on(found, evaluator.model.representative_part(self.order), evaluator.options)
 
     def report(self, evaluator: Evaluator, found: Dag) -> Report:
         build = partial(self.network, evaluator, found)
@@ -96,7 +95,7 @@ class Imap(Finding[Dag]):
         if not rank.keys() >= set(nodes) or any(rank[a] >= rank[b] for a, b in edges):
             return False
         dag = dag_with(self.order, edges)
-        holds = decider(static(evaluator.model, self.order), evaluator.options)
+        holds = decider(evaluator.model.representative_part(self.order), evaluator.options)
         return false_claim(dag, holds) is None and spare_edge(dag, holds) is None
 
 

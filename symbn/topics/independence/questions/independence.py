@@ -11,7 +11,7 @@ from symbn.errors import ParseError, QuestionError
 from symbn.language import structure
 from symbn.language.questions import Reader
 from symbn.language.syntax import Node
-from symbn.model.events import Event, Is, conjuncts, joined, variables_of
+from symbn.model.events import Event, Is, conjuncts, joined, ranging_in, variables_of
 from symbn.model.evidence import Do, Evidence, Given, Soft, events_in
 from symbn.model.names import state_text
 from symbn.model.statement import Statement
@@ -95,7 +95,7 @@ class Independent(_Decided):
     context: Given = ()
 
     def __post_init__(self) -> None:
-        for variable in ex.ranging_in(*events_in(self.context)):
+        for variable in ranging_in(*events_in(self.context)):
             raise QuestionError(f"name a state of {variable}, or list it by itself after the bar.")
         for item in _flattened(self.context):
             if isinstance(item, Is) and item.variable.name in names_in(self.statement):
@@ -178,7 +178,7 @@ class IndependentEvents(_Decided):
         context: list[Evidence] = []
         for item in _flattened(self.given):
             _refuse_late_rule(ranging, item)
-            if isinstance(item, Do | Soft) or not ex.ranging_in(item):
+            if isinstance(item, Do | Soft) or not ranging_in(item):
                 context.append(item)
             else:
                 ranging.append(item)

@@ -11,7 +11,6 @@ from symbn.language.structure import Edge
 from symbn.language.syntax import Node
 from symbn.model.base import Model
 from symbn.model.dag import Dag
-from symbn.model.joint import Joint
 from symbn.model.network import Network
 from symbn.model.statement import Statement
 from symbn.proof.distribution.imaps import false_claim, missed_independence, spare_edge
@@ -23,7 +22,6 @@ from symbn.topics.independence.questions.base import (
     T,
     call,
     network_for,
-    static,
     time_note,
     verdict,
 )
@@ -48,7 +46,11 @@ class _OfGraph(Finding[T]):
 
     @classmethod
     def on(cls, model: Model, nodes: tuple[str, ...], edges: tuple[Edge, ...]) -> Self:
-        return cls(dag_with((variable.name for variable in static(model, nodes).variables), edges))
+        return cls(
+            dag_with(
+                (variable.name for variable in model.representative_part(nodes).variables), edges
+            )
+        )
 
     @classmethod
     def read(cls, reader: Reader, node: Node) -> Self:
@@ -97,7 +99,7 @@ def _flaw_note(flaw: Flaw, is_bare: bool) -> Text:
     return arrow(statement.right[0], statement.left[0]), " can be spared: ", statement, truth
 
 
-def _missed(model: Network | Joint, dag: Dag, evaluator: Evaluator, word: str) -> Flaw | None:
+def _missed(model: Model, dag: Dag, evaluator: Evaluator, word: str) -> Flaw | None:
     """An independence that an I-map does not show. The model's own graph may name one cheaply."""
     missed = only_in(model.dag, dag) if isinstance(model, Network) else None
     if missed is None and not is_bare(model):
@@ -117,8 +119,8 @@ class IsImap(_OfGraph[Flaw | None]):
 
     word = "is_imap"
 
-    def _model(self, evaluator: Evaluator) -> Network | Joint:
-        return static(evaluator.model, self.dag.parents)
+    def _model(self, evaluator: Evaluator) -> Model:
+        return evaluator.model.representative_part(self.dag.parents)
 
     def _further_flaw(self, evaluator: Evaluator) -> Flaw | None:
         return None
@@ -186,6 +188,6 @@ class IsFaithful(OfModel[Flaw | None]):
     def reasons(
         self, evaluator: Evaluator, found: Flaw | None, derivation: DerivationOptions
     ) -> list[Block]:
-        if is_bare(static(evaluator.model)):
+        if is_bare(evaluator.model.representative_part()):
             return [remark("For all tables at once, just the d-separations hold.")]
         return [remark(f"Every d-separation holds in a network. {_PAIRS_SUFFICE}")]

@@ -25,7 +25,6 @@ from symbn.topics.independence.questions.base import (
     edge_texts,
     listed,
     network_for,
-    static,
     time_note,
 )
 from symbn.topics.independence.working.graphs import graph_text
@@ -48,10 +47,12 @@ class _Survey(OfVariables[T]):
     most = limits.SURVEYED_VARIABLES
 
     def _names(self, evaluator: Evaluator) -> Sequence[str]:
-        return self.names or [variable.name for variable in static(evaluator.model).variables]
+        return self.names or [
+            variable.name for variable in evaluator.model.representative_part().variables
+        ]
 
     def _distribution(self, evaluator: Evaluator) -> SmallDistribution:
-        model = static(evaluator.model, self.names)
+        model = evaluator.model.representative_part(self.names)
         return SmallDistribution(model, evaluator.options, self.word, self.names, self.most)
 
     def _time_note(self, evaluator: Evaluator) -> list[Text]:
@@ -67,7 +68,7 @@ class Independences(_Survey[list[Statement]]):
         return self._distribution(evaluator).independences()
 
     def report(self, evaluator: Evaluator, found: list[Statement]) -> Report:
-        model = static(evaluator.model, self.names)
+        model = evaluator.model.representative_part(self.names)
         lines: list[Text] = [
             (s, ", though the graph does not guarantee it")
             if isinstance(model, Network) and not is_separated(model.dag, s)

@@ -8,7 +8,7 @@ from symbn.algebra.numbers import ZERO, Value
 from symbn.errors import TooLarge
 from symbn.inference.conditional import assignments
 from symbn.inference.conditioned import ConditionedModel
-from symbn.model.events import ALWAYS, Event, Ranging, conjuncts, joined, variables_of
+from symbn.model.events import ALWAYS, Event, Ranging, conjuncts, joined, ranging_in, variables_of
 from symbn.model.evidence import Given, Soft
 from symbn.model.network import Network
 from symbn.model.statement import Statement
@@ -38,7 +38,7 @@ def _all_of(*events: Event) -> Event:
 class IndependenceClaim:
     """That two events are independent, for each state of the variables that range in them.
 
-    `situation` has the `context` applied. `statement` is there if only whole variables take part.
+    `conditioned` has the `context` applied. `statement` is there if only whole variables take part.
     """
 
     conditioned: ConditionedModel
@@ -71,7 +71,7 @@ class IndependenceClaim:
 
     @property
     def ranging(self) -> ex.Variables:
-        return ex.ranging_in(self.given, self.left, self.right)
+        return ranging_in(self.given, self.left, self.right)
 
     @property
     def is_bare(self) -> bool:

@@ -18,6 +18,7 @@ from symbn.proof.kernel.shannon import Terms
 from symbn.proof.kernel.tables import Distribution
 from symbn.proof.premises import Premises
 from symbn.proof.triples import claim_of, names_in
+from symbn.topics.probability.questions.information import MutualInformation
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.records import Outcome
@@ -57,7 +58,7 @@ class ProofWriter:
             statement = self._statement(claim)
             sets = statement.left, statement.right, statement.given
             left, right, known = (tuple(map(Variable, names)) for names in sets)
-            term = ex.MutualInformation(left, right, known)
+            term = MutualInformation(left, right, known)
             summands += [term if weight == 1 else ex.Multiply((ex.Constant(_number(weight)), term))]
         return ex.Add(tuple(summands)) if summands[1:] else summands[0]
 

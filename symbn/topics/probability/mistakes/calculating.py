@@ -5,15 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from symbn.algebra.numbers import ONE
-from symbn.asking.attempts import (
-    Attempt,
-    MistakenAnswers,
-    Rewrites,
-    both,
-    in_each,
-    observed,
-    unobserved,
-)
+from symbn.asking.attempts import Attempt, MistakenAnswers, Rewrites, both, in_each
 from symbn.inference.conditional import assignments
 from symbn.inference.updating import rest_of
 from symbn.model.events import (
@@ -26,17 +18,14 @@ from symbn.model.events import (
     negated,
     variables_of,
 )
-from symbn.model.evidence import Soft
-from symbn.model.joint import Joint
+from symbn.model.evidence import Soft, observed, unobserved
 from symbn.model.variable import Variable
 from symbn.topics.probability.mistakes.tables import flat_priors
+from symbn.topics.probability.questions.odds import Odds
 from symbn.working import expressions as ex
+from symbn.working.building import one_minus
 
 _MOST_TERMS = 16
-
-
-def one_minus(expression: ex.Expression) -> ex.Expression:
-    return ex.Add((ex.Constant(ONE), ex.Negative(expression)))
 
 
 class Parts:
@@ -101,10 +90,10 @@ def base_rate_ignored(attempt: Attempt) -> MistakenAnswers:
     yield from flat_priors(attempt)
 
 
-@in_each(ex.Probability, ex.Odds, is_worked=True)
-def _opposite_event(attempt: Attempt, asked: ex.Probability | ex.Odds) -> Rewrites:
+@in_each(ex.Probability, Odds, is_worked=True)
+def _opposite_event(attempt: Attempt, asked: ex.Probability | Odds) -> Rewrites:
     opposite = replace(asked, event=negated(asked.event))
-    right = "Turn the ratio over." if isinstance(asked, ex.Odds) else "Take it from 1."
+    right = "Turn the ratio over." if isinstance(asked, Odds) else "Take it from 1."
     yield ("This is ", opposite, f", of the opposite event. {right}"), opposite
 
 
@@ -147,7 +136,7 @@ def _cases(groups: Sequence[Sequence[Variable]]) -> Iterator[Event]:
 @in_each(ex.Probability, is_worked=True)
 def dropped_term(attempt: Attempt, asked: ex.Probability) -> Rewrites:
     parts, known, tables = Parts(asked), attempt.mentioned, attempt.relevant[::-1]
-    every = attempt.model.variables if isinstance(attempt.model, Joint) else ()
+    every = () if attempt.model.tables else attempt.model.variables
     hidden = [v for v in every or (table.variable for table in tables) if v not in known]
     targets = variables_of(parts.event)
     parents = [[v for v in t.parents if v in hidden] for t in tables if t.variable in known]

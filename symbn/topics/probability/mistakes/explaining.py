@@ -2,20 +2,22 @@
 
 from dataclasses import replace
 
-from symbn.asking.attempts import Attempt, MistakenAnswers, both, observed, unobserved
+from symbn.asking.attempts import Attempt, MistakenAnswers, both
 from symbn.inference.conditioned import Options
 from symbn.model.events import Assignment, literals
+from symbn.model.evidence import observed, unobserved
+from symbn.topics.probability.questions.most_probable import MostProbable
 from symbn.working import expressions as ex
 from symbn.working.evaluation import Evaluator
 
 
-def _best(attempt: Attempt, question: ex.MostProbable) -> Assignment:
-    return Evaluator(attempt.model, Options()).explanation(question, {}).assignments[0]
+def _best(attempt: Attempt, question: MostProbable) -> Assignment:
+    return question.explanation(Evaluator(attempt.model, Options()), {}).assignments[0]
 
 
 def mpe_for_map(attempt: Attempt) -> MistakenAnswers:
     asked = attempt.question
-    if isinstance(asked, ex.MostProbable) and asked.targets is not None:
+    if isinstance(asked, MostProbable) and asked.targets is not None:
         text = (
             "This comes from the most probable assignment to all variables. For MAP, first sum "
             "out those that are not asked for, and only then take the largest."
@@ -25,7 +27,7 @@ def mpe_for_map(attempt: Attempt) -> MistakenAnswers:
 
 def marginal_maxima(attempt: Attempt) -> MistakenAnswers:
     asked = attempt.question
-    if isinstance(asked, ex.MostProbable):
+    if isinstance(asked, MostProbable):
         alone = [replace(asked, targets=(variable,)) for variable in _best(attempt, asked)]
         chosen = {v: s for one in alone for v, s in _best(attempt, one).items()}
         text = (
@@ -39,7 +41,7 @@ def marginal_maxima(attempt: Attempt) -> MistakenAnswers:
 
 def joint_of_best(attempt: Attempt) -> MistakenAnswers:
     asked = attempt.question
-    if isinstance(asked, ex.MostProbable) and (seen := observed(asked.given)):
+    if isinstance(asked, MostProbable) and (seen := observed(asked.given)):
         rest = unobserved(asked.given)
         joint = ex.Probability(both(literals(_best(attempt, asked)), *seen), rest)
         text = (

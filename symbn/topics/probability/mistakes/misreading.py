@@ -1,20 +1,18 @@
 """Mistakes that answer another question than the one that was asked."""
 
-import re
 from dataclasses import replace
 
 import sympy
 
 from symbn.algebra.numbers import ONE
-from symbn.asking.attempts import Attempt, Rewrites, both, in_each, observed, unobserved
+from symbn.asking.attempts import Attempt, Rewrites, both, in_each
 from symbn.inference.updating import is_satisfiable, rest_of
-from symbn.model.events import Event, conjuncts, event_text, negated, variables_of
-from symbn.model.evidence import Do, Evidence, Given, Soft
-from symbn.model.variable import Variable
+from symbn.model.events import conjuncts, event_text, negated
+from symbn.model.evidence import Do, Evidence, Given, Soft, observed, unobserved
 from symbn.working import expressions as ex
+from symbn.working.quantities import Quantity
 
-_CONDITIONAL = (ex.Probability, ex.Odds, ex.MostProbable, ex.Entropy, ex.MutualInformation)
-_STEP = re.compile(r"(.*?)_?\[?([0-9]{1,9})\]?")
+_CONDITIONAL = ex.Probability, Quantity
 
 
 def _items(given: Given) -> list[Evidence]:
@@ -36,7 +34,7 @@ def inverted_conditional(attempt: Attempt, asked: ex.Probability) -> Rewrites:
 
 @in_each(*_CONDITIONAL)
 def evidence_ignored(attempt: Attempt, asked: ex.Probability) -> Rewrites:
-    items = _items(asked.given)
+    items = _items(ex.evidence_of(asked))
     for left_out in [[item] for item in items] + ([items] if len(items) > 1 else []):
         other = replace(asked, given=tuple(item for item in items if item not in left_out))
         which = ", ".join(map(_evidence_text, left_out))
@@ -52,7 +50,7 @@ def _evidence_text(item: Evidence) -> str:
 
 @in_each(*_CONDITIONAL)
 def seeing_for_doing(attempt: Attempt, asked: ex.Probability) -> Rewrites:
-    if any(isinstance(item, Do) for item in asked.given):
+    if any(isinstance(item, Do) for item in ex.evidence_of(asked)):
         given = tuple(item.settings if isinstance(item, Do) else item for item in asked.given)
         seen = replace(asked, given=given)
         right = (
@@ -63,7 +61,7 @@ def seeing_for_doing(attempt: Attempt, asked: ex.Probability) -> Rewrites:
 
 @in_each(*_CONDITIONAL)
 def soft_evidence_kind(attempt: Attempt, asked: ex.Probability) -> Rewrites:
-    for place, soft in enumerate(asked.given):
+    for place, soft in enumerate(ex.evidence_of(asked)):
         if not isinstance(soft, Soft):
             continue
         right = (
@@ -96,29 +94,3 @@ def _other_kinds(soft: Soft) -> list[tuple[str, Evidence]]:
         (as_new, replace(soft, kind="jeffrey")),
         certain,
     ]
-
-
-def _step(variable: Variable) -> int | None:
-    match = _STEP.fullmatch(variable.name)
-    return int(match[2]) if match else None
-
-
-def _is_in_chain(variable: Variable, attempt: Attempt) -> bool:
-    """Whether a variable such as `X2` has a child `X3`. A number alone does not make it a time."""
-    own = _STEP.fullmatch(variable.name)
-    children = (_STEP.fullmatch(t.variable.name) for t in attempt.relevant if variable in t.parents)
-    return any(own and child and child[1] == own[1] for child in children)
-
-
-@in_each(ex.Probability, ex.Odds)
-def filtering_for_smoothing(attempt: Attempt, asked: ex.Probability) -> Rewrites:
-    steps = [_step(v) or 0 for v in variables_of(asked.event) if _is_in_chain(v, attempt)]
-
-    def is_later(event: Event) -> bool:
-        return any((_step(variable) or 0) > max(steps) for variable in variables_of(event))
-
-    if steps and any(map(is_later, observed(asked.given))):
-        so_far = (event for event in observed(asked.given) if not is_later(event))
-        filtered = replace(asked, given=(*unobserved(asked.given), *so_far))
-        right = "Later evidence counts too: multiply by the backward message, and normalise."
-        yield ("This is the filtered estimate ", filtered, f". {right}"), filtered

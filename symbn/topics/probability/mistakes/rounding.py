@@ -10,9 +10,12 @@ from symbn.asking.attempts import Attempt, MistakenAnswers, both
 from symbn.asking.reading.precision import Rounding
 from symbn.model.dag import Dag
 from symbn.model.events import Event, Is, Ranging, joined, negated, variables_of
-from symbn.topics.probability.mistakes.calculating import Parts, one_minus
+from symbn.topics.probability.mistakes.calculating import Parts
 from symbn.topics.probability.mistakes.tables import tables_in_use, with_entries
+from symbn.topics.probability.questions.odds import Odds
 from symbn.working import expressions as ex
+from symbn.working.building import one_minus
+from symbn.working.quantities import Quantity
 from symbn.working.records import Text
 
 _ROUNDINGS = (
@@ -68,7 +71,7 @@ def _by_bayes(attempt: Attempt, asked: ex.Probability) -> Iterator[_Route]:
 
 def _routes(attempt: Attempt) -> Iterator[_Route]:
     asked = attempt.question
-    if isinstance(asked, ex.Odds):
+    if isinstance(asked, Odds):
         chance = ex.Probability(asked.event, asked.given)
         yield _Route((chance,), ex.Divide(chance, one_minus(chance)), (chance,))
     elif isinstance(asked, ex.Probability):
@@ -83,7 +86,7 @@ def _routes(attempt: Attempt) -> Iterator[_Route]:
             yield _Route((joints[0], " and ", joints[1]), normalised, joints)
         yield from _by_bayes(attempt, asked)
     elif isinstance(asked, ex.Expression):
-        kinds = ex.Probability | ex.Odds | ex.Entropy | ex.MutualInformation
+        kinds = ex.Probability | Quantity
         inner = tuple(node for node in list(ex.walk(asked))[1:] if isinstance(node, kinds))
         if inner:
             yield _Route(("each part",), asked, inner)

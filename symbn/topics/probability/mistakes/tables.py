@@ -1,17 +1,19 @@
 """Mistakes in taking numbers from the tables."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
+import sympy
 
 from symbn.algebra.numbers import ONE
 from symbn.algebra.rings import Cells
 from symbn.asking.attempts import Attempt, MistakenAnswers
 from symbn.model.events import Is
 from symbn.model.table import Table, parent_states
-from symbn.model.temporal import TemporalModel
+from symbn.topics.probability.questions.parameters import Parameters
 from symbn.working import expressions as ex
 from symbn.working.records import Text
 
@@ -21,9 +23,9 @@ def tables_in_use(attempt: Attempt) -> list[Table]:
     is_numeric = isinstance(attempt.question, ex.Expression)
     if attempt.is_worked or attempt.below or not is_numeric:
         return []
-    if isinstance(attempt.question, ex.Parameters):
+    if isinstance(attempt.question, Parameters):
         return []
-    if isinstance(attempt.model, TemporalModel):
+    if attempt.model.runs_over_time:
         return list(attempt.model.tables.values())
     return attempt.relevant[::-1]
 
@@ -87,3 +89,20 @@ def flat_priors(attempt: Attempt) -> MistakenAnswers:
                 "Weigh each with its prior probability."
             )
             yield text, attempt.with_tables(flat)
+
+
+def cells_for_parameters(attempt: Attempt) -> MistakenAnswers:
+    asked, model = attempt.question, attempt.model
+    if not isinstance(asked, Parameters):
+        return
+    variables = asked.variables or model.variables
+    if model.tables:
+        cells = sum(math.prod(model.tables[variable.name].shape) for variable in variables)
+        text = (
+            "This counts every cell of the tables. A row sums to 1, so a variable with k states "
+            "has k − 1 free parameters in each row."
+        )
+    else:
+        cells = math.prod(variable.size for variable in variables)
+        text = "This counts every cell of the joint. They sum to 1, so one of them is not free."
+    yield text, sympy.Integer(cells)

@@ -5,20 +5,19 @@ from dataclasses import dataclass
 from types import MappingProxyType
 
 from symbn import limits
+from symbn.asking import derivations
 from symbn.asking.answer import Answer
-from symbn.asking.questions import Query
+from symbn.asking.queries import Query
 from symbn.errors import ParseError, QuestionError, TooLarge, listing
 from symbn.inference.plan import Plan
-from symbn.inference.updating import static_model
 from symbn.language.questions import Kind, Reader
 from symbn.language.sentences import set_members
 from symbn.language.syntax import Node
 from symbn.model.events import variables_of
-from symbn.model.network import Network
 from symbn.model.variable import Variable
+from symbn.topics.probability.working import elimination
 from symbn.topics.probability.working.goals import Factorisation, Goal
 from symbn.topics.probability.working.plans import Scopes, entries
-from symbn.working import derivations
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.evaluation import Evaluator
@@ -28,10 +27,17 @@ from symbn.working.records import Outcome
 
 def _scopes(evaluator: Evaluator, goal: Goal) -> Scopes:
     """Nothing is pruned: an exam's order names every variable, relevant or not."""
-    network = static_model(evaluator.model, goal.variables)
-    if not isinstance(network, Network):
-        raise QuestionError("elimination needs a graph, and a joint table has none.")
+    network = evaluator.model.finite_part(goal.variables)
     return Scopes(Factorisation(network, goal.with_targets_ranging(), prune=False))
+
+
+def _working(
+    evaluator: Evaluator, scopes: Scopes, plan: Plan, derivation: DerivationOptions
+) -> list[rec.Block]:
+    """The factors of a plan, which need not take out all hidden variables."""
+    page = derivations.new_page(evaluator, derivation)
+    elimination.of_network(page, scopes, plan)
+    return page.blocks
 
 
 def _best_order(scopes: Scopes) -> ex.Variables:
@@ -82,7 +88,7 @@ class Eliminate(Query):
     ) -> list[rec.Block]:
         scopes = _scopes(evaluator, self.goal)
         plan = self._plan(scopes, evaluator)
-        return [*derivations.of_plan(evaluator, scopes, plan, derivation), *found.blocks()]
+        return [*_working(evaluator, scopes, plan, derivation), *found.blocks()]
 
     def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
         """A scope may or may not list the observed variables that its factor speaks of."""
@@ -159,7 +165,7 @@ class BestOrder(Query):
     ) -> list[rec.Block]:
         scopes = _scopes(evaluator, self.goal)
         plan = scopes.following(scopes.best.example)
-        return [*derivations.of_plan(evaluator, scopes, plan, derivation), *found.blocks()]
+        return [*_working(evaluator, scopes, plan, derivation), *found.blocks()]
 
     def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
         scopes = _scopes(evaluator, self.goal)

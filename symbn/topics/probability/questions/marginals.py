@@ -1,17 +1,19 @@
 """`marginals(evidence)`: the distribution of every variable at once."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from types import MappingProxyType
 
+from symbn.asking import derivations
 from symbn.asking.answer import Answer, ValueTable
 from symbn.asking.asking import conditions_of
-from symbn.asking.questions import Query
+from symbn.asking.queries import Query
+from symbn.inference.marginals import Marginals, propagated, propagates
 from symbn.language.questions import Kind, Reader
 from symbn.language.syntax import Node
 from symbn.model.events import Is, Ranging, conjuncts
-from symbn.model.evidence import Do, Evidence, Given, Soft
-from symbn.render.notation import evidence_text
-from symbn.working import derivations
+from symbn.model.evidence import Do, Given, Soft, check_states_named
+from symbn.model.variable import Variable
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.evaluation import Evaluator
@@ -21,10 +23,20 @@ from symbn.working.records import Outcome
 _MOST_DERIVED = 12
 
 
-def _evidence_text(item: Evidence) -> rec.Text:
-    if isinstance(item, Do):
-        return "do(", item.settings, ")"
-    return (rec.Typed(evidence_text((item,))) if isinstance(item, Soft) else item,)
+def marginals_of(
+    evaluator: Evaluator, variables: Sequence[Variable] | None, given: Given
+) -> Marginals:
+    """Of all variables, if `variables` is None."""
+    check_states_named(given, "For its own distribution, write P({}=* | …).")
+    conditioned = evaluator.conditioned(given, variables or (), {})
+    variables = conditioned.model.variables if variables is None else variables
+    if propagates(conditioned, variables):
+        return propagated(conditioned, variables)
+    found = {}
+    for variable in evaluator.options.progress.over(variables, "marginals"):
+        chance = evaluator.conditional(conditioned, targets=[variable])
+        found[variable] = {state: chance({variable: state}) for state in variable.states}
+    return found
 
 
 @dataclass(frozen=True)
@@ -35,16 +47,19 @@ class AllMarginals(Query):
     given: Given
 
     def text(self) -> rec.Text:
-        text: list[rec.Inline] = ["marginals("]
-        text += (
-            (rec.names_of(self.variables), " | " if self.given else " |") if self.variables else ()
+        evidence = rec.Conditions(self.given)
+        if not self.variables:
+            return rec.call("marginals", evidence)
+        return (
+            "marginals(",
+            rec.names_of(self.variables),
+            " | " if self.given else " |",
+            evidence,
+            ")",
         )
-        for number, item in enumerate(self.given):
-            text += (", " * bool(number), *_evidence_text(item))
-        return (*filter(None, text), ")")
 
     def answer(self, evaluator: Evaluator, text: str) -> Answer:
-        found = evaluator.marginals(self.variables, self.given)
+        found = marginals_of(evaluator, self.variables, self.given)
         table = ValueTable(
             ("variable", "state"),
             {(v.name, state): value for v, own in found.items() for state, value in own.items()},

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from symbn.inference.plan import Plan, PlanStep
 from symbn.model.events import Assignment, Ranging
-from symbn.model.variable import Variable
+from symbn.model.variable import Variable, worlds_of
 from symbn.topics.probability.working import enumeration
-from symbn.topics.probability.working.goals import spelled_out, worlds_of
+from symbn.topics.probability.working.goals import spelled_out
 from symbn.topics.probability.working.plans import Scopes, entries
 from symbn.working import expressions as ex
 from symbn.working import records as rec

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 from symbn.inference.conditional import assignments
+from symbn.inference.updating import interventions
+from symbn.model.base import Model
 from symbn.model.events import Ranging
-from symbn.model.joint import Joint
-from symbn.model.variable import Variable
-from symbn.topics.probability.working.goals import Factorisation, Goal, some_names, worlds_of
+from symbn.model.evidence import Given
+from symbn.model.variable import Variable, worlds_of
+from symbn.topics.probability.working.goals import Factorisation, Goal, some_names
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.building import at_states, chance, summed, times
@@ -23,6 +25,16 @@ def is_short(parts: Factorisation) -> bool:
     if len(parts.tables) > _MOST_TABLES:
         return False
     return worlds_of([*parts.hidden, *parts.goal.ranging]) <= _MOST_WORLDS
+
+
+def say_cut(page: Page, network: Model, given: Given) -> None:
+    for variable in interventions(given):
+        parents = network.tables[variable.name].parents
+        arrows = [rec.Path((parent.name, variable.name), ("->",)) for parent in parents]
+        cuts = (
+            (" cuts ", *rec.separated(arrows)) if arrows else (" cuts no arrow, as none enters it",)
+        )
+        page.say("Setting ", variable, *cuts, ". Its table goes, and all others stay as they are.")
 
 
 def say_pruned(page: Page, parts: Factorisation) -> None:
@@ -107,7 +119,7 @@ def of_network(page: Page, parts: Factorisation) -> bool:
     return True
 
 
-def of_joint(page: Page, joint: Joint, goal: Goal) -> bool:
+def of_joint(page: Page, joint: Model, goal: Goal) -> bool:
     """As `of_network`, for a joint table."""
     goal = goal.joint()
     hidden = [variable for variable in joint.variables if variable not in goal.variables]

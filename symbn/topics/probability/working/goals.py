@@ -1,13 +1,13 @@
 """A probability whose events just set variables, and the part of a network that it needs."""
 
-import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeAlias
 
-from symbn.inference.updating import cut, interventions
-from symbn.model.events import Is, Ranging, conjuncts
+from symbn.inference.updating import interventions
+from symbn.model.base import Model
+from symbn.model.events import Is, Ranging, conjuncts, ranging_in
 from symbn.model.evidence import Do, Soft
 from symbn.model.network import Network
 from symbn.model.statement import Statement
@@ -20,10 +20,6 @@ from symbn.working.building import chance
 Setting: TypeAlias = Is | Ranging
 
 _MOST_NAMES = 12
-
-
-def worlds_of(variables: Iterable[Variable]) -> int:
-    return math.prod(variable.size for variable in variables)
 
 
 def variables_in(settings: Iterable[Setting]) -> ex.Variables:
@@ -59,7 +55,7 @@ class Goal:
         seen = (p for e in node.given if not isinstance(e, Do | Soft) for p in conjuncts(e))
         sides = [list(dict.fromkeys(side)) for side in (conjuncts(node.event), seen)]
         targets, evidence = (tuple(e for e in side if isinstance(e, Setting)) for side in sides)
-        if not targets or ex.ranging_in(*(item.settings for item in done)):
+        if not targets or ranging_in(*(item.settings for item in done)):
             return None
         variables = [*variables_in(targets + evidence), *interventions(done)]
         is_plain = len(targets + evidence) == sum(map(len, sides))
@@ -76,7 +72,7 @@ class Goal:
 
     @cached_property
     def ranging(self) -> ex.Variables:
-        return ex.ranging_in(*self.targets, *self.evidence)
+        return ranging_in(*self.targets, *self.evidence)
 
     def joint(self) -> "Goal":
         return Goal(self.targets + self.evidence, (), self.done)
@@ -120,14 +116,14 @@ def without_irrelevant(network: Network, goal: Goal) -> tuple[Goal, Statement | 
 class Factorisation:
     """The tables whose product, summed over the `hidden` variables, is the joint of a goal."""
 
-    def __init__(self, network: Network, goal: Goal, prune: bool = True) -> None:
+    def __init__(self, model: Model, goal: Goal, prune: bool = True) -> None:
+        network = Network.of(model, "elimination")
         self.goal = goal
         done = interventions(goal.done)
         self.fixed: Mapping[Variable, str] = done | {
             s.variable: s.state for s in goal.targets + goal.evidence if isinstance(s, Is)
         }
-        graph = cut(network, done)
-        assert isinstance(graph, Network)
+        graph = network.intervened(done)
         named = {variable.name for variable in goal.variables}
         needed = graph.dag.with_ancestors(named) if prune else network.tables
         skipped = {variable.name for variable in done}

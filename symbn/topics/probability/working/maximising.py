@@ -1,53 +1,46 @@
 """MPE and MAP: by maximising out or, where the cases are few, by comparing them all."""
 
-from symbn.inference.updating import static_model
+from symbn.asking import table_derivations
+from symbn.asking.topics import offered
 from symbn.model.events import Assignment, Ranging, literals, variables_of
 from symbn.model.evidence import events_in
-from symbn.model.network import Network
-from symbn.topics.probability.working import enumeration, normalising, probabilities
+from symbn.model.variable import worlds_of
+from symbn.topics.probability.working import enumeration, normalising
 from symbn.topics.probability.working.elimination import Elimination
-from symbn.topics.probability.working.goals import (
-    Factorisation,
-    Goal,
-    spelled_out,
-    variables_in,
-    worlds_of,
-)
+from symbn.topics.probability.working.goals import Factorisation, Goal, spelled_out, variables_in
 from symbn.topics.probability.working.plans import Scopes
-from symbn.topics.temporal import forward_backward as over_time
 from symbn.working import expressions as ex
 from symbn.working import records as rec
-from symbn.working import tables
 from symbn.working.building import chance, summed, times
 from symbn.working.page import Page
 
 
-def derive(page: Page, node: ex.MostProbable) -> None:
-    best = page.evaluator.explanation(node, {}).assignments[0]
+def derive(page: Page, node: ex.Expression, best: Assignment) -> None:
+    given = ex.evidence_of(node)
     if not best:
         page.say("The evidence leaves nothing to choose.")
         return page.state(node)
-    posterior = chance(map(Ranging, best), node.given)
-    named = (*best, *variables_of(*events_in(node.given)))
-    model, goal = static_model(page.evaluator.model, named), Goal.of(posterior)
+    posterior = chance(map(Ranging, best), given)
+    named = (*best, *variables_of(*events_in(given)))
+    model, goal = page.evaluator.model.finite_part(named), Goal.of(posterior)
     method = page.derivation.method
     compares = method in ("bayes", "worlds", "enumeration") or (len(best) == 1 and method == "auto")
-    if isinstance(model, Network) and goal is not None and not compares:
+    if model.tables and goal is not None and not compares:
         page.entries.covering(named)
         parts = Factorisation(model, goal, page.derivation.prune)
         if not any(table.is_bare or table.expressions for table in parts.tables):
-            probabilities.say_cut(page, model, node)
+            enumeration.say_cut(page, model, given)
             return _by_maximising_out(page, node, parts, best)
     if worlds_of(best) > page.limits.rows:
         return page.fold(node, f"The table of all {len(best):,} variables is too long to show.")
-    tables.derive(page, posterior)
-    chosen = chance([literals(best)], node.given)
+    table_derivations.derive(page, posterior)
+    chosen = chance([literals(best)], given)
     page.need(chosen)
     return page.close(node, chosen, [rec.Step(chosen, "the largest in the table")])
 
 
 def _by_maximising_out(
-    page: Page, node: ex.MostProbable, parts: Factorisation, best: Assignment
+    page: Page, node: ex.Expression, parts: Factorisation, best: Assignment
 ) -> None:
     goal = parts.goal
     highest = ex.Maximum(variables_in(goal.targets), goal.joint().expression)
@@ -57,7 +50,8 @@ def _by_maximising_out(
         step = rec.Step(ex.Divide(highest, evidence), "definition of conditioning")
         page.write(rec.Chain(node, (step,)))
     enumeration.say_pruned(page, parts)
-    top = _viterbi(page, parts) if page.derivation.method != "elimination" else None
+    others = offered("methods", "maximum") if page.derivation.method != "elimination" else []
+    top = next(filter(None, (method(page, parts) for method in others)), None)
     top = top or _elimination(page, parts, highest if is_short else None)
     if top is None or not top[1]:
         return page.fold(node, normalising.FOLDED)
@@ -70,18 +64,6 @@ def _by_maximising_out(
     page.need(evidence)
     quotient = ex.Divide(chosen, evidence)
     return page.close(node, quotient, [rec.Step(quotient, "definition of conditioning")])
-
-
-def _viterbi(page: Page, parts: Factorisation) -> tuple[ex.Expression, bool] | None:
-    """The maximum, and whether its value is known. None if this is no path of a hidden chain."""
-    moments, maximised = over_time.moments_of(parts), frozenset(variables_in(parts.goal.targets))
-    if moments is None:
-        return None
-    if maximised != {moment.variable for moment in moments[-len(maximised) :]}:
-        return None
-    messages = over_time.MessageTables(page, parts, moments)
-    messages.viterbi(maximised)
-    return ex.Maximum((moments[-1].variable,), moments[-1].named("m")), messages.fit
 
 
 def _elimination(

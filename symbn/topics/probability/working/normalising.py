@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 
 from symbn.inference.conditional import assignments
 from symbn.model.events import joined
-from symbn.topics.probability.working.goals import Goal, variables_in, worlds_of
+from symbn.model.variable import worlds_of
+from symbn.topics.probability.working.goals import Goal, variables_in
 from symbn.topics.probability.working.sentences import conditioning
 from symbn.working import expressions as ex
 from symbn.working import records as rec

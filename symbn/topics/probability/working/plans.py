@@ -9,8 +9,8 @@ from symbn.inference.ordering import MIN_SIZE
 from symbn.inference.orders import BestOrders, best_orders
 from symbn.inference.plan import Axis, Plan, PlanStep, follow, greedy_plans, make_plan
 from symbn.inference.planning import DEAR
-from symbn.model.variable import Variable
-from symbn.topics.probability.working.goals import Factorisation, worlds_of
+from symbn.model.variable import Variable, worlds_of
+from symbn.topics.probability.working.goals import Factorisation
 from symbn.working import records as rec
 
 _MOST_SEARCHED = 8
@@ -116,7 +116,7 @@ class Scopes:
 
     def grid(self, numbered: Iterable[tuple[int, PlanStep]]) -> rec.Grid:
         header = (
-            "PlanStep",
+            "Step",
             "Variable",
             "Factors",
             "Entries before",

@@ -17,9 +17,8 @@ from symbn.model.events import (
     negated,
     variables_of,
 )
-from symbn.model.evidence import Do, Given, Soft
-from symbn.model.variable import Variable
-from symbn.topics.probability.working.goals import worlds_of
+from symbn.model.evidence import Do, Given, Soft, observed
+from symbn.model.variable import Variable, worlds_of
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.building import chance, one_minus, plus, whole_number
@@ -27,8 +26,12 @@ from symbn.working.building import chance, one_minus, plus, whole_number
 _MOST_SPLIT_VARIABLES = 10
 
 
-def observed(given: Given) -> list[Event]:
-    return [part for item in given if not isinstance(item, Do | Soft) for part in conjuncts(item)]
+def last_soft(given: Given) -> tuple[Soft, Given, list[Event]]:
+    """The last soft evidence, all that applies before it, and what is observed after it."""
+    place, soft = max((n, item) for n, item in enumerate(given) if isinstance(item, Soft))
+    after = given[place + 1 :]
+    before = (*given[:place], *(item for item in after if isinstance(item, Do)))
+    return soft, before, observed(after)
 
 
 def conditioning(event: Event, evidence: Sequence[Event], rest: Given) -> rec.Step:

@@ -10,14 +10,8 @@ from symbn.inference.conditional import assignments
 from symbn.model.events import Is
 from symbn.model.network import Network
 from symbn.model.statement import Statement
-from symbn.model.variable import Variable
-from symbn.topics.probability.working.goals import (
-    Goal,
-    Setting,
-    variables_in,
-    without_irrelevant,
-    worlds_of,
-)
+from symbn.model.variable import Variable, worlds_of
+from symbn.topics.probability.working.goals import Goal, Setting, variables_in, without_irrelevant
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.building import chance, operands, plus, times, with_operands

@@ -4,11 +4,11 @@ from symbn.errors import QuestionError
 from symbn.inference.memory import count_text
 from symbn.inference.updating import interventions
 from symbn.model.events import Ranging, holds, literals, variables_of
-from symbn.model.evidence import Do, events_in
-from symbn.model.joint import Joint
+from symbn.model.evidence import Do, events_in, observed
 from symbn.model.table import parent_states
-from symbn.topics.probability.working.goals import Factorisation, Goal, worlds_of
-from symbn.topics.probability.working.sentences import conditioning, observed
+from symbn.model.variable import worlds_of
+from symbn.topics.probability.working.goals import Factorisation, Goal
+from symbn.topics.probability.working.sentences import conditioning
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.building import chance, plus, times
@@ -24,12 +24,12 @@ def derive(page: Page, node: ex.Probability) -> None:
         return page.expand(node, conditioning(node.event, evidence, done))
     model = page.entries.covering(variables_of(node.event, *events_in(done)))
     variables = tuple(v for v in model.variables if v not in interventions(done))
-    if not isinstance(model, Joint) and worlds_of(variables) > _MOST_WORLDS:
+    if model.tables and worlds_of(variables) > _MOST_WORLDS:
         raise QuestionError(
             f"this network has {count_text(worlds_of(variables))} worlds, and the method worlds "
             f"lists {_MOST_WORLDS:,} at most. Choose elimination."
         )
-    every = model.worlds if isinstance(model, Joint) else parent_states(variables)
+    every = model.worlds or parent_states(variables)
     worlds = [dict(zip(variables, states, strict=True)) for states in every]
     worlds = [
         world
@@ -40,11 +40,11 @@ def derive(page: Page, node: ex.Probability) -> None:
         return page.fold(node, f"The sum over {len(worlds):,} matching worlds is left out.")
     total = plus(chance([literals(world)], done) for world in worlds)
     step = rec.Step(total, "sum over the matching worlds")
-    if not worlds or not variables or (isinstance(model, Joint) and len(worlds) <= _MOST_NAMED):
+    if not worlds or not variables or (model.worlds and len(worlds) <= _MOST_NAMED):
         return page.close(node, total, [step]) if variables else page.state(node)
     goal = Goal(tuple(map(Ranging, variables)), (), done)
     entry: ex.Expression = goal.expression
-    if not isinstance(model, Joint):
+    if model.tables:
         parts = Factorisation(model, goal)
         entry = times(map(parts.entry, parts.tables))
         page.write(rec.Chain(goal.expression, (rec.Step(entry, "chain rule for networks"),)))

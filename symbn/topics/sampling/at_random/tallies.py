@@ -9,10 +9,9 @@ import numpy as np
 
 from symbn.errors import QuestionError
 from symbn.inference.conditional import assignments
-from symbn.model.events import Event, Ranging, bound, conjuncts, holds, joined
+from symbn.model.events import Event, Ranging, bound, conjuncts, holds, joined, ranging_in
 from symbn.topics.sampling.at_random.densities import Floats
 from symbn.topics.sampling.at_random.samplers import Batch
-from symbn.working import expressions as ex
 
 _BLOCKS, _CHECKPOINTS = 1024, 200
 
@@ -21,9 +20,9 @@ class Estimand:
     """An event, or, where variables range in it, one for each row of their table."""
 
     def __init__(self, event: Event) -> None:
-        self.event, self.variables = event, ex.ranging_in(event)
+        self.event, self.variables = event, ranging_in(event)
         self.rest = joined("and", (e for e in conjuncts(event) if not isinstance(e, Ranging)))
-        for variable in ex.ranging_in(self.rest):
+        for variable in ranging_in(self.rest):
             raise QuestionError(f"name a state of {variable} where it stands inside a sentence.")
         self.rows = list(assignments(self.variables, "a table"))
         self.events = [bound(event, row) for row in self.rows]

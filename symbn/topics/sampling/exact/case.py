@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from symbn.algebra.numbers import ONE, ZERO, Value
 from symbn.algebra.simplify import is_zero
-from symbn.asking.arguments import check_states_named
 from symbn.errors import ImpossibleEvidence, QuestionError, listing
-from symbn.inference.updating import cut, interventions, static_model
+from symbn.inference.updating import interventions
 from symbn.model.base import Model
 from symbn.model.events import (
     Assignment,
@@ -19,7 +18,7 @@ from symbn.model.events import (
     literals,
     variables_of,
 )
-from symbn.model.evidence import Given, Soft, events_in
+from symbn.model.evidence import Given, Soft, check_states_named, events_in
 from symbn.model.network import Network
 from symbn.model.table import Table
 from symbn.model.variable import Variable
@@ -60,7 +59,7 @@ class Case:
         """`given` has passed `check_plain`."""
         events = list(events_in(given))
         settings = interventions(given)
-        network = cut(static_model(model, (*about, *variables_of(*events))), settings)
+        network = model.finite_part((*about, *variables_of(*events))).intervened(settings)
         if not isinstance(network, Network):
             raise QuestionError("this needs the tables of a network, and a joint table has none.")
         observed = {v: state for v, state in states_in(events).items() if v not in settings}

@@ -8,7 +8,7 @@ from symbn.algebra.numbers import Value
 from symbn.algebra.printing import python_text
 from symbn.algebra.simplify import vanishing_factors
 from symbn.asking.answer import Answer, ValueTable
-from symbn.asking.questions import Query
+from symbn.asking.queries import Query
 from symbn.errors import QuestionError
 from symbn.inference.updating import interventions
 from symbn.language.questions import Reader

@@ -4,13 +4,13 @@ The split is made on the text, since an answer may be written in ways that no qu
 """
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
 from symbn.algebra.arithmetic import FUNCTIONS
+from symbn.asking.topics import VOCABULARY
 from symbn.errors import ParseError, Place
-from symbn.language.lines import masked
+from symbn.language.lines import masked, outermost
 from symbn.language.questions import function_name
 from symbn.language.tokens import at
 
@@ -19,21 +19,15 @@ _STATEMENT = r"[<>≤≥≠⊥⫫⟂]|!=|_\|+_"
 _CALL = re.compile(r"(?<![^\W\d])([^\W\d]\w*+) *+(\()?")
 
 
-def outermost(pattern: str, text: str) -> Iterator[re.Match[str]]:
-    """The matches that stand in no brackets and no quotes."""
-    depth = 0
-    for match in re.finditer(rf"(?P<open>[(\[{{])|(?P<close>[)\]}}])|{pattern}", masked(text)):
-        depth += bool(match["open"]) - bool(match["close"])
-        if not (depth or match["open"] or match["close"]):
-            yield match
-
-
 def asks_the_model(text: str) -> bool:
     """Whether there is a `P(…)` or the like in it."""
-    return any(
-        function_name(word) not in (None, *FUNCTIONS) and (bracket or word.lower() == "parameters")
-        for word, bracket in _CALL.findall(masked(text))
-    )
+    for word, bracket in _CALL.findall(masked(text)):
+        if name := function_name(word):
+            if bracket and name not in FUNCTIONS:
+                return True
+        elif (kind := VOCABULARY.find(word)) and kind.is_quantity and (bracket or kind.may_be_bare):
+            return True
+    return False
 
 
 def _stripped(line: Place, start: int, end: int) -> Place:

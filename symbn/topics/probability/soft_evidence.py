@@ -4,23 +4,17 @@ from symbn.algebra.numbers import ONE, Value
 from symbn.algebra.simplify import complement, is_zero, reduced
 from symbn.inference.updating import is_satisfiable, rest_of
 from symbn.model.events import Event, Is, Ranging, joined, negated, variables_of
-from symbn.model.evidence import Do, Given, Soft
-from symbn.topics.probability.working.goals import Goal, worlds_of
-from symbn.topics.probability.working.sentences import conditioning, observed
+from symbn.model.evidence import Given, Soft
+from symbn.model.variable import worlds_of
+from symbn.topics.probability.questions.odds import Odds, by_odds
+from symbn.topics.probability.working.goals import Goal
+from symbn.topics.probability.working.sentences import conditioning, last_soft
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.building import chance, plus, times, whole_number
 from symbn.working.page import Page
 
 _MOST_LINES_PIECE_BY_PIECE = 20
-
-
-def _last(given: Given) -> tuple[Soft, Given, list[Event]]:
-    """The last soft evidence, all that applies before it, and what is observed after it."""
-    place, soft = max((n, item) for n, item in enumerate(given) if isinstance(item, Soft))
-    after = given[place + 1 :]
-    before = (*given[:place], *(item for item in after if isinstance(item, Do)))
-    return soft, before, observed(after)
 
 
 def _cases(page: Page, soft: Soft) -> list[tuple[Event, Value]]:
@@ -41,17 +35,6 @@ def _weighted(page: Page, weight: Value, node: ex.Expression) -> ex.Expression:
     return node if weight == 1 else times([page.entries.shown(weight), node])
 
 
-def by_odds(page: Page, node: ex.Odds) -> rec.Step | None:
-    """New odds from old, where the last evidence is a Bayes factor on the event itself."""
-    if not any(isinstance(item, Soft) for item in node.given):
-        return None
-    soft, before, after = _last(node.given)
-    prior = ex.Odds(node.event, (*before, *after))
-    if soft.kind != "factor" or soft.events != (node.event,) or not page.is_defined(prior):
-        return None
-    return rec.Step(times([page.entries.shown(soft.weights[0]), prior]), "Bayes factor")
-
-
 def _as_sensor(page: Page, soft: Soft, cases: list[tuple[Event, Value]]) -> None:
     if len(cases) != 2:
         return
@@ -67,7 +50,7 @@ def _as_sensor(page: Page, soft: Soft, cases: list[tuple[Event, Value]]) -> None
 
 
 def derive(page: Page, node: ex.Probability) -> None:
-    soft, before, after = _last(node.given)
+    soft, before, after = last_soft(node.given)
     if len(soft.events) > page.limits.terms:
         return page.fold(node, "The sum over all cases of the soft evidence is left out.")
     cases = _cases(page, soft)
@@ -77,7 +60,7 @@ def derive(page: Page, node: ex.Probability) -> None:
         terms = (_weighted(page, q, chance([node.event], (*before, e))) for e, q in cases)
         return page.expand(node, rec.Step(plus(terms), "Jeffrey's rule"))
     _as_sensor(page, soft, cases)
-    odds = ex.Odds(node.event, node.given)
+    odds = Odds(node.event, node.given)
     if by_odds(page, odds):
         from_odds = ex.Divide(odds, plus([whole_number(1), odds]))
         return page.expand(node, rec.Step(from_odds, "probability from odds"))

@@ -11,7 +11,7 @@ from symbn.model.network import Network
 from symbn.model.variable import Variable
 from symbn.topics.probability.working import normalising
 from symbn.topics.probability.working.elimination import with_best_states
-from symbn.topics.probability.working.goals import Factorisation, Goal, some_names
+from symbn.topics.probability.working.goals import Factorisation, Goal, some_names, variables_in
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.building import chance, summed, times
@@ -157,7 +157,7 @@ def _likelihood(page: Page, network: Network, left: ex.Probability, goal: Goal) 
     return True
 
 
-def derive(
+def on_network(
     page: Page, network: Network, left: ex.Probability, goal: Goal, before: Sequence[rec.Step]
 ) -> bool:
     """Filtering, prediction, smoothing or a likelihood. False, with nothing written, for others."""
@@ -191,3 +191,15 @@ def derive(
 
     normalising.derive(page, left, goal, before, work_out, all_cases=True)
     return True
+
+
+def maximum(page: Page, parts: Factorisation) -> tuple[ex.Expression, bool] | None:
+    """The maximum, and whether its value is known. None if this is no path of a hidden chain."""
+    moments, maximised = moments_of(parts), frozenset(variables_in(parts.goal.targets))
+    if moments is None:
+        return None
+    if maximised != {moment.variable for moment in moments[-len(maximised) :]}:
+        return None
+    messages = MessageTables(page, parts, moments)
+    messages.viterbi(maximised)
+    return ex.Maximum((moments[-1].variable,), moments[-1].named("m")), messages.fit

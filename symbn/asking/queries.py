@@ -1,18 +1,18 @@
-"""Questions whose answer is no number, such as `dsep(…)`. Each kind is one small class."""
+"""The open base of all questions whose answer is no number, such as `dsep(…)`."""
 
 from abc import abstractmethod
 
 from symbn.asking.answer import Answer
 from symbn.language.questions import Reader
 from symbn.language.syntax import Node
-from symbn.working import expressions as ex
+from symbn.working import records as rec
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
 from symbn.working.records import Block
 
 
-class Query(ex.Phrase):
-    """A subclass is listed in `registry`, by the words that call it."""
+class Query(rec.Worded):
+    """A subclass is listed in the `KINDS` of its module, by the words that call it."""
 
     @abstractmethod
     def answer(self, evaluator: Evaluator, text: str) -> Answer:

@@ -2,32 +2,32 @@
 
 from collections.abc import Sequence
 
+from symbn.asking.topics import offered
 from symbn.errors import QuestionError
-from symbn.inference.updating import interventions
+from symbn.model.base import Model
 from symbn.model.events import Is, variables_of
 from symbn.model.evidence import Soft, events_in
-from symbn.model.joint import Joint
 from symbn.model.network import Network
 from symbn.model.table import Table
+from symbn.model.variable import worlds_of
+from symbn.topics.probability import soft_evidence
 from symbn.topics.probability.working import (
     elimination,
     enumeration,
     normalising,
     sentences,
-    soft,
     worlds,
 )
+from symbn.topics.probability.working.enumeration import say_cut
 from symbn.topics.probability.working.goals import (
     Factorisation,
     Goal,
     some_names,
     variables_in,
     without_irrelevant,
-    worlds_of,
 )
 from symbn.topics.probability.working.plans import Scopes
 from symbn.topics.probability.working.textbook import Textbook, bayes_rule
-from symbn.topics.temporal import forward_backward as over_time
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.building import one_minus, operands, times
@@ -56,26 +56,31 @@ def _method(page: Page) -> Method:
     if method in ("lookup", "product", "forward") and len(page.pending) > 1:
         return "auto"
     if method == "auto" and (page.evaluator.options.order or not page.derivation.prune):
-        return "auto" if isinstance(page.evaluator.model, Joint) else "elimination"
+        return "elimination" if page.evaluator.model.tables else "auto"
     return method
 
 
-def derive(page: Page, node: ex.Probability) -> None:
-    """The working of a probability in which nothing ranges."""
+def probability(page: Page, node: ex.Probability) -> bool:
+    """Writes the working of one in which nothing ranges. Some method here always fits."""
+    _derive(page, node)
+    return True
+
+
+def _derive(page: Page, node: ex.Probability) -> None:
     if any(isinstance(item, Soft) for item in node.given):
-        return soft.derive(page, node)
+        return soft_evidence.derive(page, node)
     model = page.entries.covering(variables_of(node.event, *events_in(node.given)))
-    if isinstance(model, Network):
-        say_cut(page, model, node)
+    if model.tables:
+        say_cut(page, model, node.given)
     if step := sentences.settled(node):
         return page.expand(node, step)
     method, goal = _method(page), Goal.of(node)
-    if isinstance(model, Joint):
+    if not model.tables:
         return _on_joint(page, node, goal, method)
     if method == "worlds":
         return worlds.derive(page, node)
     if goal is not None:
-        return on_network(page, model, node, goal)
+        return _on_network(page, model, node, goal)
     if method in ("lookup", "product", "forward"):
         raise _unfit(method)
     if step := sentences.reduction(node, page.limits.terms):
@@ -85,16 +90,6 @@ def derive(page: Page, node: ex.Probability) -> None:
         "This sentence has too many cases to list. Its probability comes from variable "
         "elimination, with one more factor that is 1 where the sentence holds and 0 elsewhere.",
     )
-
-
-def say_cut(page: Page, network: Network, node: ex.Probability | ex.MostProbable) -> None:
-    for variable in interventions(node.given):
-        parents = network.tables[variable.name].parents
-        arrows = [rec.Path((parent.name, variable.name), ("->",)) for parent in parents]
-        cuts = (
-            (" cuts ", *rec.separated(arrows)) if arrows else (" cuts no arrow, as none enters it",)
-        )
-        page.say("Setting ", variable, *cuts, ". Its table goes, and all others stay as they are.")
 
 
 def _on_joint(page: Page, node: ex.Probability, goal: Goal | None, method: Method) -> None:
@@ -110,14 +105,16 @@ def _on_joint(page: Page, node: ex.Probability, goal: Goal | None, method: Metho
     return worlds.derive(page, node)
 
 
-def table(page: Page, node: ex.Probability, goal: Goal) -> bool:
+def table(page: Page, node: ex.Expression) -> bool:
     """Writes the working of a whole table at once, if the method allows that."""
-    model, method = page.entries.covering(goal.variables), _method(page)
-    if method == "bayes" or (method == "worlds" and isinstance(model, Network)):
+    if not isinstance(node, ex.Probability) or (goal := Goal.of(node)) is None:
         return False
-    if isinstance(model, Network):
-        say_cut(page, model, node)
-        on_network(page, model, node, goal)
+    model, method = page.entries.covering(goal.variables), _method(page)
+    if method == "bayes" or (method == "worlds" and model.tables):
+        return False
+    if model.tables:
+        say_cut(page, model, node.given)
+        _on_network(page, model, node, goal)
         return True
     is_listed = not goal.evidence and len(goal.variables) == len(model.variables)
     if method in _NEEDS and not (method == "lookup" and is_listed):
@@ -143,14 +140,15 @@ def _is_listed(network: Network, goal: Goal) -> bool:
     return is_row and not goal.done
 
 
-def on_network(page: Page, network: Network, node: ex.Probability, asked: Goal) -> None:
-    method = _method(page)
+def _on_network(page: Page, model: Model, node: ex.Probability, asked: Goal) -> None:
+    network, method = Network.of(model, "this working"), _method(page)
     goal, before = _shortened(page, network, asked)
     if method in ("auto", "lookup", "bayes") and _is_listed(network, goal):
         return _look_up(page, network, node, goal, before)
     if method in ("auto", "bayes") and not asked.ranging and _from_known(page, node, goal, before):
         return None
-    if method in ("auto", "forward") and over_time.derive(page, network, node, goal, before):
+    others = offered("methods", "on_network") if method in ("auto", "forward") else []
+    if any(other(page, network, node, goal, before) for other in others):
         return None
     parts = Factorisation(network, goal, page.derivation.prune)
     is_product = not goal.evidence and not parts.hidden

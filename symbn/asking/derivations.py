@@ -6,30 +6,17 @@ import sympy
 
 from symbn.algebra.numbers import ZERO, Value
 from symbn.algebra.simplify import is_finite, reduced
+from symbn.asking import table_derivations
+from symbn.asking.topics import offered
 from symbn.errors import SymbnError
 from symbn.inference.conditional import assignments
-from symbn.inference.plan import Plan
-from symbn.model.events import negated
-from symbn.topics.probability.working import (
-    elimination,
-    information,
-    maximising,
-    parameters,
-    probabilities,
-    soft,
-)
-from symbn.topics.probability.working.goals import worlds_of
-from symbn.topics.probability.working.plans import Scopes
-from symbn.topics.temporal import balance as stationary
+from symbn.model.variable import worlds_of
 from symbn.working import expressions as ex
 from symbn.working import records as rec
-from symbn.working import tables
 from symbn.working.building import (
     ARITHMETIC,
     at_states,
-    chance,
     mapped,
-    one_minus,
     operands,
     plus,
     with_operands,
@@ -37,9 +24,10 @@ from symbn.working.building import (
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
 from symbn.working.page import Page, key
+from symbn.working.quantities import Quantity, unit_of
 
 
-def _new_page(evaluator: Evaluator, derivation: DerivationOptions) -> Page:
+def new_page(evaluator: Evaluator, derivation: DerivationOptions) -> Page:
     page = Page(evaluator, derivation, _derive)
     if evaluator.bindings:
         bindings = tuple(evaluator.bindings.items())
@@ -52,7 +40,7 @@ def of_expression(
     evaluator: Evaluator, node: ex.Expression, derivation: DerivationOptions
 ) -> list[rec.Block]:
     """Ends with the value, or the table, that the evaluator gives."""
-    page = _new_page(evaluator, derivation)
+    page = new_page(evaluator, derivation)
     _conclude(page, node)
     return page.blocks
 
@@ -61,7 +49,7 @@ def of_comparison(
     evaluator: Evaluator, node: ex.Comparison, derivation: DerivationOptions
 ) -> list[rec.Block]:
     """The working of each side. The verdict is left to the caller."""
-    page = _new_page(evaluator, derivation)
+    page = new_page(evaluator, derivation)
     for side in node.operands:
         if not isinstance(side, ex.Constant):
             _conclude(page, side)
@@ -84,18 +72,9 @@ def of_equation(
     ]
 
 
-def of_plan(
-    evaluator: Evaluator, layout: Scopes, plan: Plan, derivation: DerivationOptions
-) -> list[rec.Block]:
-    """The factors of a plan, which need not take out all hidden variables."""
-    page = _new_page(evaluator, derivation)
-    elimination.of_network(page, layout, plan)
-    return page.blocks
-
-
 def _conclude(page: Page, node: ex.Expression) -> None:
     if ex.free_variables(node):
-        return tables.derive(page, node, is_result=True)
+        return table_derivations.derive(page, node, is_result=True)
     start = len(page.blocks)
     if isinstance(node, ex.Constant) or not page.known(node) or page.entries.find(node):
         page.work_out(node)
@@ -106,8 +85,7 @@ def _conclude(page: Page, node: ex.Expression) -> None:
     if isinstance(last, rec.Chain) and key(last.left) == key(node):
         page.blocks.pop()
         steps = last.steps
-    unit = "bits" * isinstance(node, information.Measure)
-    return page.write(rec.Chain(node, _ending_in(steps, value), is_result=True, unit=unit))
+    return page.write(rec.Chain(node, _ending_in(steps, value), is_result=True, unit=unit_of(node)))
 
 
 def _ending_in(steps: tuple[rec.Step, ...], value: Value) -> tuple[rec.Step, ...]:
@@ -124,22 +102,11 @@ def _ending_in(steps: tuple[rec.Step, ...], value: Value) -> tuple[rec.Step, ...
 def _derive(page: Page, node: ex.Expression) -> None:
     match node:
         case ex.Probability() if ex.free_variables(node):
-            tables.derive(page, node)
+            table_derivations.derive(page, node)
         case ex.Probability():
-            probabilities.derive(page, node)
-        case ex.Odds(event, given):
-            ratio = ex.Divide(chance([event], given), one_minus(chance([event], given)))
-            if page.entries.find(chance([negated(event)], given)):
-                ratio = replace(ratio, bottom=chance([negated(event)], given))
-            page.expand(node, soft.by_odds(page, node) or rec.Step(ratio, "definition of odds"))
-        case ex.Entropy() | ex.MutualInformation() | ex.Divergence():
-            information.derive(page, node)
-        case ex.MostProbable():
-            maximising.derive(page, node)
-        case ex.Stationary():
-            stationary.derive(page, node)
-        case ex.Parameters():
-            parameters.derive(page, node)
+            any(method(page, node) for method in reversed(offered("methods", "probability")))
+        case Quantity():
+            node.derive(page)
         case ex.Derivative() | ex.Limit() | ex.Where():
             _from_closed_form(page, node)
         case _:
@@ -149,7 +116,7 @@ def _derive(page: Page, node: ex.Expression) -> None:
 def _from_closed_form(page: Page, node: ex.Derivative | ex.Limit | ex.Where) -> None:
     """Values for symbols go in last here, so under a `where` the closed form cannot be shown."""
     body = node.body
-    if page.evaluator.bindings or isinstance(body, ex.Comparison | ex.Solve | ex.Phrase):
+    if page.evaluator.bindings or not isinstance(body, ex.Expression):
         return page.fold(node, "This is worked out in symbols, and the values go in afterwards.")
     draft = page.draft()
     try:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from symbn.asking.answer import Answer
-from symbn.asking.questions import Query
+from symbn.asking.queries import Query
 from symbn.errors import Undecided
-from symbn.language.claims import outermost
+from symbn.language.lines import outermost
 from symbn.language.questions import Reader
 from symbn.language.syntax import Node
 from symbn.model.base import Model

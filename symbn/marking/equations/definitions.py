@@ -8,6 +8,7 @@ import unicodedata
 from dataclasses import replace
 
 from symbn import limits
+from symbn.asking.claims import asks_the_model
 from symbn.errors import ParseError, Place, TooLarge
 from symbn.language.questions import function_name
 
@@ -31,7 +32,12 @@ class Definitions:
     def define(self, left: Place, right: Place) -> bool:
         """Whether the equation gives a new name to its right side."""
         call = _CALL.fullmatch(left.text[left.start : left.end])
-        if call is None or function_name(call[1]) or _name(call) in self._formulas:
+        if (
+            call is None
+            or function_name(call[1])
+            or asks_the_model(call[0])
+            or _name(call) in self._formulas
+        ):
             return False
         if not re.fullmatch(r"[^\W\d]\d*", _name(call)):
             return False

@@ -12,7 +12,7 @@ import sympy
 from symbn import limits
 from symbn.asking.answer import Answer, Result
 from symbn.asking.asking import answer
-from symbn.asking.questions import Query
+from symbn.asking.queries import Query
 from symbn.asking.topics import reader_for
 from symbn.errors import FileError, ParseError, QuestionError, TooLarge, listing, located
 from symbn.language import structure
@@ -87,7 +87,7 @@ class _Call:
             f", {key}: {value if key in _UNQUOTED and ':' not in value else quoted(value)}"
             for key, value in self.options.items()
         )
-        inner = (*question, "; ") if question else ()
+        inner: rec.Text = (*question, "; ") if question else ()
         return f"{self.word}(", *inner, f"{quoted(self.name)}{options})"
 
 

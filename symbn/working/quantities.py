@@ -1,0 +1,42 @@
+"""The open base of all questions that have a value."""
+
+from typing import ClassVar
+
+from symbn.working import expressions as ex
+from symbn.working import records as rec
+from symbn.working.evaluation import Evaluable
+from symbn.working.page import Page
+
+
+class Quantity(Evaluable, rec.Worded):
+    """A number or closed form that a topic adds, as a frozen dataclass.
+
+    With its `text` and its `definition` it works in arithmetic, `where`, `diff`, `solve`, plots,
+    working and marking. `value` and `derive` are for one that has a better way of its own.
+    """
+
+    noun: ClassVar[str]
+    """As in "definition of odds"."""
+    unit: ClassVar[str] = ""
+    needs_graph: ClassVar[bool] = False
+    """Whether it means something else, or nothing, on a joint table."""
+
+    @property
+    def is_about_all(self) -> bool:
+        """Whether it depends on variables that it does not name."""
+        return False
+
+    def derive(self, page: Page) -> None:
+        """Writes its working, and leaves its value known. Nothing ranges in it."""
+        definition = self.definition(page.evaluator.model)
+        if definition is None:
+            return page.state(self)
+        return page.expand(self, rec.Step(definition, f"definition of {self.noun}"))
+
+
+def unit_of(question: ex.Question) -> str:
+    return question.unit if isinstance(question, Quantity) else ""
+
+
+def is_about_all(question: ex.Question) -> bool:
+    return isinstance(question, Quantity) and question.is_about_all
