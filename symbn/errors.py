@@ -1,9 +1,11 @@
 """One family of errors. A message says what is wrong and how to fix it; a place says where."""
 
-from collections.abc import Iterable, Iterator
+import shlex
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
+from typing import Self
 
 _EXCERPT_WIDTH = 100
 
@@ -34,6 +36,72 @@ class Place:
         return f"  {before}{shown.rstrip()}{after}\n  {indent}{carets}"
 
 
+@dataclass(frozen=True, slots=True)
+class Option:
+    """An option that a message names, perhaps with a value. Each front end has its own spelling."""
+
+    name: str
+    value: str | int | None = None
+    python: str = ""
+    """What does the job in Python, if that is no keyword argument."""
+    is_quoted: bool = False
+    """For a value such as `.`, which would be lost in a sentence without quotation marks."""
+
+    def __str__(self) -> str:
+        if self.value is None:
+            return f"the option {self.name}"
+        return self.python or f"{self.name}={self.value!r}"
+
+    def as_flag(self) -> str:
+        flag = self.name.replace("_", "-")
+        if self.value is False:
+            return f"--no-{flag}"
+        if self.value is None or self.value is True:
+            return f"--{flag}"
+        value = shlex.quote(str(self.value))
+        return f"--{flag} '{value}'" if self.is_quoted and value[0] != "'" else f"--{flag} {value}"
+
+    def in_question(self) -> str:
+        """The spelling inside a question such as `learned(…)`."""
+        if self.value is None:
+            return str(self)
+        is_bare = isinstance(self.value, int) or self.value.isidentifier()
+        return f"{self.name}: {self.value}" if is_bare else f'{self.name}: "{self.value}"'
+
+
+class Message(str):
+    """The text of an error or a note, spelled for Python, which keeps its options as fields.
+
+    Join it to other text with `+` or in another `Message`. An f-string loses the fields.
+
+    >>> advice = Message("Use ", Option("max_parents", 1), ".")
+    >>> advice, spelled(advice, Option.as_flag)
+    ('Use max_parents=1.', 'Use --max-parents 1.')
+    """
+
+    parts: tuple[str | Option, ...]
+    is_warning: bool
+    """Whether a note matters so much that Python users are warned of it."""
+
+    def __new__(cls, *parts: str | Option, is_warning: bool = False) -> Self:
+        message = super().__new__(cls, "".join(map(str, parts)))
+        message.parts, message.is_warning = parts, is_warning
+        return message
+
+    def __add__(self, other: str) -> "Message":
+        return Message(self, other, is_warning=self.is_warning)
+
+    def __radd__(self, other: str) -> "Message":
+        return Message(other, self, is_warning=self.is_warning)
+
+
+def spelled(text: str | Option, spelling: Callable[[Option], str]) -> str:
+    """The message with each of its options in this spelling. Plain text stays as it is."""
+    if isinstance(text, Message):
+        return "".join(spelled(part, spelling) for part in text.parts)
+    return spelling(text) if isinstance(text, Option) else text
+
+
 class SymbnError(Exception):
     """Anything that symbn refuses. `str()` gives the whole message, with the place if known."""
 
@@ -43,11 +111,15 @@ class SymbnError(Exception):
         self.place = place
 
     def __str__(self) -> str:
-        place = self.place
+        return self.text(str)
+
+    def text(self, spelling: Callable[[Option], str]) -> str:
+        """The whole message, with its options in this spelling."""
+        message, place = spelled(self.message, spelling), self.place
         if place is None:
-            return self.message
+            return message
         where = f"{place.source}:{place.line}:{place.column}: " if place.source else ""
-        return f"{where}{self.message}\n{place.excerpt()}"
+        return f"{where}{message}\n{place.excerpt()}"
 
 
 class ParseError(SymbnError):

@@ -6,6 +6,7 @@ import re
 import shutil
 import sys
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias, get_args
 
@@ -14,7 +15,7 @@ import click
 from symbn import limits
 from symbn.cli import suffixes
 from symbn.cli.progress import progress_bar
-from symbn.errors import SymbnError
+from symbn.errors import Message, Option, SymbnError, spelled
 from symbn.formats.files import suffix
 from symbn.formats.overwriting import will_write
 from symbn.formats.registry import load_document
@@ -30,7 +31,7 @@ from symbn.render.style import (
     Style,
 )
 from symbn.working.options import DerivationOptions, Detail, Method
-from symbn.working.records import Block
+from symbn.working.records import Block, Remark
 
 FAILED, BAD_INPUT = 1, 2
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -105,12 +106,12 @@ _MANNER_OPTIONS = (
 
 
 def report(error: SymbnError) -> None:
-    click.echo(f"error: {error}", err=True)
+    click.echo(f"error: {error.text(Option.as_flag)}", err=True)
 
 
 def note(*notes: str) -> None:
     for text in notes:
-        click.echo(f"note: {text}", err=True)
+        click.echo(f"note: {spelled(text, Option.as_flag)}", err=True)
 
 
 def open_document(path: Path) -> Document:
@@ -118,6 +119,16 @@ def open_document(path: Path) -> Document:
         opened = load_document(path)
     note(*opened.model.notes)
     return opened
+
+
+def _with_flags(blocks: Sequence[Block]) -> list[Block]:
+    """The blocks, with the options that a remark names spelled as flags."""
+
+    def respelled(remark: Remark) -> Remark:
+        text = (spelled(p, Option.as_flag) if isinstance(p, Message) else p for p in remark.text)
+        return replace(remark, text=tuple(text))
+
+    return [respelled(block) if isinstance(block, Remark) else block for block in blocks]
 
 
 class Output:
@@ -138,7 +149,7 @@ class Output:
             if self.as_json:
                 text = json.dumps(data())
             else:
-                text = body(blocks() if callable(blocks) else blocks, self.style)
+                text = body(_with_flags(blocks() if callable(blocks) else blocks), self.style)
         self.write(text)
 
     def write(self, text: str) -> None:

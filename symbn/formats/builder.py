@@ -13,7 +13,16 @@ from symbn import limits
 from symbn.algebra import decimals
 from symbn.algebra.numbers import ratio
 from symbn.algebra.rings import Cells
-from symbn.errors import ModelError, Place, SymbnError, TooLarge, UnknownName, listing, suggestion
+from symbn.errors import (
+    Message,
+    ModelError,
+    Place,
+    SymbnError,
+    TooLarge,
+    UnknownName,
+    listing,
+    suggestion,
+)
 from symbn.model.dag import Cycle
 from symbn.model.network import Network
 from symbn.model.rows import number_label, row_label
@@ -71,7 +80,7 @@ class Builder:
         self._tables: dict[str, Table] = {}
         self._cells = 0
         self._rescaled: dict[Variable, int] = {}
-        self._remarks: dict[str, dict[str, None]] = {}
+        self._remarks: dict[tuple[str, bool], dict[str, None]] = {}
 
     @contextmanager
     def at(self, position: int) -> Iterator[None]:
@@ -81,9 +90,9 @@ class Builder:
             error.place = error.place or self._place(position)
             raise
 
-    def remark(self, template: str, name: object) -> None:
+    def remark(self, template: str, name: object, *, is_warning: bool = False) -> None:
         """One note for all names that get this template. They stand at its `{}`."""
-        self._remarks.setdefault(template, {})[str(name)] = None
+        self._remarks.setdefault((template, is_warning), {})[str(name)] = None
 
     def evidence(self, name: str) -> None:
         self.remark("the saved evidence on {} is not applied. Put it in the question.", name)
@@ -95,6 +104,7 @@ class Builder:
                 "it seems that pyAgrum wrote this, which in this format lists parents in reverse. "
                 "The tables of {} may be wrong. Save the network from pyAgrum as BIF.",
                 family.variable,
+                is_warning=True,
             )
 
     def declare(self, name: str, states: Iterable[str], position: int = 0) -> None:
@@ -258,8 +268,9 @@ class Builder:
                 f"{self._source}: {rows} to nearly 1 (in {listing(self._rescaled, 3)}); "
                 "each is divided by its sum."
             )
-        for template, names in self._remarks.items():
-            yield f"{self._source}: {template.format(listing(names, 5))}"
+        for (template, is_warning), names in self._remarks.items():
+            text = template.format(listing(names, 5))
+            yield Message(f"{self._source}: {text}", is_warning=is_warning)
 
 
 def check_count(family: Family, count: int, needed: int) -> None:

@@ -9,7 +9,7 @@ from symbn import limits
 from symbn.algebra import decimals
 from symbn.algebra.numbers import ratio
 from symbn.algebra.printing import abridged, python_text
-from symbn.errors import ModelError, listing
+from symbn.errors import Message, ModelError, Option, listing
 from symbn.formats import spelling
 from symbn.formats.builder import Family
 from symbn.inference.conversion import network_of
@@ -27,8 +27,9 @@ def numeric_network(model: Model, target: str) -> tuple[Network, list[str]]:
     if not isinstance(model, Model):
         raise ModelError(f"{model!r} is no model. Make one with symbn.load or symbn.parse.")
     if not isinstance(model, Network | Joint):
+        unroll = Option("unroll", "N", python=".unrolled(N)")
         raise ModelError(
-            f"{target} cannot hold a model over time. Unroll it, with --unroll N or .unrolled(N)."
+            Message(f"{target} cannot hold a model over time. Unroll it, with ", unroll, ".")
         )
     if isinstance(model, Network) and (bare := [n for n, t in model.tables.items() if t.is_bare]):
         raise ModelError(

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from types import ModuleType
 
-from symbn.errors import FileError, ModelError, SymbnError, listing
+from symbn.errors import FileError, Message, ModelError, SymbnError, listing
 from symbn.formats import files, graphs, saving
 from symbn.language.model_file import Document, read_document
 from symbn.model.base import Model
@@ -56,7 +56,7 @@ def read_network(data: bytes, suffix: str, source: str) -> Network:
         network = _module("spelling").restored(_module(reader).read(text, source), text)
     except SymbnError as error:
         if error.place is None:
-            error.message = f"{source}: {error.message}"
+            error.message = f"{source}: " + error.message
         raise
     if not all(name.isascii() for v in network.variables for name in (v.name, *v.states)):
         network.notes += tuple(decoding.encoding_notes(source, encoding))
@@ -85,7 +85,7 @@ def load(path: str | PathLike[str]) -> Model:
     """
     model = load_document(path).model
     for note in model.notes:
-        if "may be wrong" in note:
+        if isinstance(note, Message) and note.is_warning:
             warnings.warn(note, stacklevel=2)
     return model
 

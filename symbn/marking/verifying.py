@@ -1,6 +1,6 @@
 """`verify`: a person's working, which is a proof, a chain of equations, or both."""
 
-from symbn.errors import ParseError, QuestionError
+from symbn.errors import Message, Option, ParseError, QuestionError
 from symbn.language.proof_file import split_kinds
 from symbn.marking.equations.chains import verify_equations
 from symbn.model.base import Model
@@ -49,5 +49,7 @@ def verify(
             return result
         above = result.blocks()
     if model is None:
-        raise QuestionError(f"{source} holds equations. Name their model with --model.")
+        raise QuestionError(
+            Message(f"{source} holds equations. Name their model with ", Option("model"), ".")
+        )
     return verify_equations(model, equations, source, above)

@@ -12,7 +12,7 @@ from symbn.asking.arguments import GivenLike, read_evidence
 from symbn.asking.asking import checked_model, guarded
 from symbn.asking.pictures.curves import plot_of
 from symbn.asking.pictures.marked_paths import read_statement, with_paths
-from symbn.errors import FileError, QuestionError, TooLarge, listing
+from symbn.errors import FileError, Message, Option, QuestionError, TooLarge, listing
 from symbn.formats.saving import write_bytes
 from symbn.inference.conditional import Conditional
 from symbn.inference.conditioned import Options
@@ -171,7 +171,7 @@ def _posteriors(
     if count > limits.PICTURE_BARS:
         raise TooLarge(
             f"a picture holds at most {limits.PICTURE_BARS:,} bars, not {count:,}. "
-            "Leave them out with --no-bars."
+            + Message("Leave them out with ", Option("bars", False), ".")
         )
     conditioned, _ = condition_on(network, given, (), options)
     found = {}

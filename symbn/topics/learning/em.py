@@ -14,7 +14,7 @@ from flint import fmpq
 
 from symbn import limits
 from symbn.algebra.rings import cells
-from symbn.errors import ImpossibleEvidence, QuestionError, TooLarge
+from symbn.errors import ImpossibleEvidence, Message, Option, QuestionError, TooLarge
 from symbn.model.network import Network
 from symbn.model.table import parent_states
 from symbn.model.variable import Variable
@@ -101,11 +101,16 @@ def _check_start(data: Data, families: Families, tables: Arrays) -> None:
 def _check_digits(arrays: Iterable[Array], step: int) -> None:
     bits = max(number.height_bits() for array in arrays for number in array.flat)
     if bits * math.log10(2) > limits.DIGITS:
-        fewer = f"Ask for --iterations {step - 1}, or leave" if step > 1 else "Leave"
+        fewer = Message("Ask for ", Option("iterations", step - 1), ", or leave")
         raise TooLarge(
-            f"step {step} of exact EM needs numbers of more than {limits.DIGITS:,} digits, which "
-            f"is the limit; the digits multiply with each step. {fewer} out --iterations to run "
-            "to convergence in floating point."
+            Message(
+                f"step {step} of exact EM needs numbers of more than {limits.DIGITS:,} digits, "
+                "which is the limit; the digits multiply with each step. ",
+                fewer if step > 1 else "Leave",
+                " out ",
+                Option("iterations"),
+                " to run to convergence in floating point.",
+            )
         )
 
 
@@ -152,7 +157,7 @@ def exact_steps(
 def _needs_numbers() -> QuestionError:
     return QuestionError(
         "with gaps in the data, a pseudocount may be a symbol only for one step of EM on a given "
-        "graph. Give it a value, or ask for --iterations 1."
+        "graph. " + Message("Give it a value, or ask for ", Option("iterations", 1), ".")
     )
 
 

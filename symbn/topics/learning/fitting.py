@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from symbn.errors import listing
+from symbn.errors import Message, Option, listing
 from symbn.model.network import Network
 from symbn.model.rows import row_label
 from symbn.progress import Progress
@@ -80,10 +80,13 @@ def by_em(
 
 def notes_on_start(network: Network, data: Data, start: Arrays, seed: int) -> Iterator[str]:
     if lacking := [t.variable for t in network.tables.values() if not is_numeric(t)]:
-        drawn = f", or beside a hidden variable from random ones (--seed {seed})"
-        yield (
-            f"the model has no numbers for {listing(lacking)}, so EM starts from uniform tables"
-            f"{drawn * bool(data.hidden)}."
+        drawn = Message(
+            ", or beside a hidden variable from random ones (", Option("seed", seed), ")"
+        )
+        yield Message(
+            f"the model has no numbers for {listing(lacking)}, so EM starts from uniform tables",
+            drawn if data.hidden else "",
+            ".",
         )
     for variable in data.hidden:
         children = network.dag.children[variable.name]
@@ -107,7 +110,7 @@ def notes_on_rows(fit: Fit, data: Data, prior: Prior) -> Iterator[str]:
         yield (
             f"{_labels(fit.unseen)} {'are' if fit.unseen[1:] else 'is'} undefined: no case has "
             "those states of the parents. The model has symbols there, called undefined_…. For "
-            "numbers, add cases or use --pseudocount 1."
+            "numbers, " + Message("add cases or use ", Option("pseudocount", 1), ".")
         )
     if not data.is_complete and not prior:
         undefined = set(fit.unseen)

@@ -10,7 +10,7 @@ from flint import fmpq
 
 from symbn import limits
 from symbn.algebra.numbers import Entry
-from symbn.errors import ModelError, QuestionError, listing
+from symbn.errors import Message, ModelError, Option, QuestionError, listing
 from symbn.formats.registry import load
 from symbn.model.base import Model
 from symbn.model.constructors import bare_graph
@@ -103,11 +103,11 @@ def reading_for(count: str | None, *lists: Names, keeps_blank_rows: bool = False
     return Reading(None if count is None else str(count), missing, ignore, hidden, keeps_blank_rows)
 
 
-def _refuse(reason: str, **given: Any) -> None:
+def _refuse(*reason: str | Option, **given: Any) -> None:
     """An option that would have no effect is a misunderstanding."""
     for name, value in given.items():
         if value is not None and value not in ((), []):
-            raise QuestionError(f"--{name.replace('_', '-')} {reason}")
+            raise QuestionError(Message(Option(name), " ", *reason, "."))
 
 
 def check_choice(name: str, value: str | None, kind: Any) -> None:
@@ -119,7 +119,9 @@ def check_choice(name: str, value: str | None, kind: Any) -> None:
 
 def _check_whole(name: str, value: int | None, least: int, most: int) -> None:
     if value is not None and not (isinstance(value, int) and least <= value <= most):
-        raise QuestionError(f"{name} must be from {least} to {most:,}, and not {value!r}.")
+        raise QuestionError(
+            Message(Option(name), f" must be from {least} to {most:,}, and not {value!r}.")
+        )
 
 
 def criterion_for(
@@ -129,9 +131,11 @@ def criterion_for(
     is_counted = data.is_complete and data.unit == 1
     name = cast(ScoreName, score or ("bdeu" if ess is not None or is_counted else "bic"))
     if name != "bdeu":
-        _refuse("is for --score bdeu.", ess=ess)
+        _refuse("is for ", Option("score", "bdeu"), ess=ess)
     if name != "bic" and not data.is_complete:
-        raise QuestionError("data with gaps are scored by BIC alone. Use --score bic.")
+        raise QuestionError(
+            Message("data with gaps are scored by BIC alone. Use ", Option("score", "bic"), ".")
+        )
     size = fmpq(1) if ess is None else positive_fraction(ess, "the equivalent sample size")
     return Criterion(name, size, *edge_weights(edge_prior, data.variables))
 
@@ -166,23 +170,24 @@ def learn(
     """
     check_choice("structure", structure, Structure)
     check_choice("score", score, ScoreName)
-    _check_whole("--iterations", iterations, 1, limits.EM_STEPS)
-    _check_whole("--max-parents", max_parents, 0, 60)
-    _check_whole("--seed", seed, 0, 2**63)
+    _check_whole("iterations", iterations, 1, limits.EM_STEPS)
+    _check_whole("max_parents", max_parents, 0, 60)
+    _check_whole("seed", seed, 0, 2**63)
     scoring = {"score": score, "ess": ess, "edge_prior": edge_prior, "max_parents": max_parents}
     is_given = model is not None and structure is None
     if model is None:
-        _refuse("needs --model, which gives the variable its states and its edges.", hidden=hidden)
+        why = ", which gives the variable its states and its edges"
+        _refuse("needs ", Option("model"), why, hidden=hidden)
     if is_given:
-        _refuse("needs --structure.", **scoring, require=require, forbid=forbid)
+        _refuse("needs ", Option("structure"), **scoring, require=require, forbid=forbid)
     else:
-        _refuse(
-            "is for EM on a given graph: use --model, without --structure.", iterations=iterations
-        )
+        way_out = Message("use ", Option("model"), ", without ", Option("structure"))
+        _refuse("is for EM on a given graph: ", way_out, iterations=iterations)
     if structure == "chow-liu":
-        _refuse("is for --structure best or climb. Chow–Liu goes by the likelihood.", **scoring)
+        why = ". Chow–Liu goes by the likelihood"
+        _refuse("is for ", Option("structure", "best"), " or climb", why, **scoring)
     else:
-        _refuse("is for --structure chow-liu.", root=root)
+        _refuse("is for ", Option("structure", "chow-liu"), root=root)
 
     network = None if model is None else network_for(model)
     with progress.task("reading the data"):

@@ -21,7 +21,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 from flint import fmpq
 
-from symbn.errors import QuestionError
+from symbn.errors import Message, Option, QuestionError
 from symbn.topics.learning.data import Array, Data, Families, sums_by
 from symbn.topics.learning.products import Product, Rising
 
@@ -76,7 +76,7 @@ class Scorer:
         if criterion.name != "bic" and data.unit != 1:
             raise QuestionError(
                 f"{TITLES[criterion.name]} is exact for whole counts only, and {data.source} has "
-                "others. Use --score bic."
+                "others. " + Message("Use ", Option("score", "bic"), ".")
             )
         self.data, self.criterion = data, criterion
         self._sizes = [variable.size for variable in data.variables]

@@ -11,7 +11,7 @@ from itertools import product
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 from symbn import limits
-from symbn.errors import QuestionError, TooLarge
+from symbn.errors import Message, Option, QuestionError, TooLarge
 from symbn.model.dag import Cycle, Dag
 from symbn.progress import SILENT, Progress
 from symbn.topics.learning.scores import Family, Scorer, members
@@ -126,9 +126,10 @@ def best_graphs(
     """
     size = len(scorer.data.variables)
     if size > limits.SEARCHED_VARIABLES:
+        climbing, ignoring = Option("structure", "climb"), Option("ignore")
         raise TooLarge(
             f"exact search takes {limits.SEARCHED_VARIABLES} variables at most, and there are "
-            f"{size}. Use --structure climb, or leave columns out with --ignore."
+            f"{size}. " + Message("Use ", climbing, ", or leave columns out with ", ignoring, ".")
         )
     parents = _best_parents(scorer, _Rules(scorer, constraints), progress)
     best: dict[int, tuple[float, tuple[Family, ...]]] = {0: (0, ())}

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from flint import fmpq_mat
 
-from symbn.errors import QuestionError
+from symbn.errors import Message, Option, QuestionError
 from symbn.progress import SILENT, Progress
 from symbn.topics.learning.data import Data
 from symbn.topics.learning.products import Product
@@ -104,11 +104,14 @@ def _directed(
         if all(reached[child] == 1 << parent for parent, child in required if child in reached):
             parents |= reached
         elif start == root:
-            raise QuestionError("a required edge points towards the root. Leave out --root.")
+            raise QuestionError(
+                Message("a required edge points towards the root. Leave out ", Option("root"), ".")
+            )
     if len(parents) < size:
+        search = Message(Option("structure", "best"), " with ", Option("max_parents", 1))
         raise QuestionError(
             "the required edges point at each other in the best tree, so no root suits them all. "
-            "Turn one round, or use --structure best with --max-parents 1."
+            "Turn one round, or use " + search + "."
         )
     return tuple(parents[node] for node in range(size))
 

@@ -16,7 +16,15 @@ from symbn.asking.arguments import read_evidence
 from symbn.asking.asking import answer, guarded
 from symbn.asking.queries import Query
 from symbn.asking.topics import read_question
-from symbn.errors import ParseError, QuestionError, UndefinedValue, UnknownName, listing
+from symbn.errors import (
+    Message,
+    Option,
+    ParseError,
+    QuestionError,
+    UndefinedValue,
+    UnknownName,
+    listing,
+)
 from symbn.formats.spreadsheets import Spreadsheet
 from symbn.formats.spreadsheets.cells import heading_key
 from symbn.inference.conditioned import Options
@@ -74,8 +82,10 @@ def from_numbers(
             estimate = EstimateFrom(request.event, request.given, samples, weighting)
             answers.append(_answered(request, estimate))
         except UndefinedValue as error:
-            advice = "To see the draws, give just the evidence, with --given."
-            raise UndefinedValue(f"{error.message} {advice}") from None
+            advice = Message(
+                " To see the draws, give just the evidence, with ", Option("given"), "."
+            )
+            raise UndefinedValue(error.message + advice) from None
     return answers
 
 
@@ -102,7 +112,7 @@ def from_file(request: Request, path: Path, weighting: bool) -> Answer:
     try:
         estimate = _answered(request, query)
     except QuestionError as error:
-        raise QuestionError(f"{sheet.source}: {error.message}") from None
+        raise QuestionError(f"{sheet.source}: " + error.message) from None
     used = {*weights, *(sheet.column(variable.name) for variable in needed)}
     notes = (*sheet.notes, *_notes_on_unused(sheet, model, used), *estimate.notes)
     return replace(estimate, notes=notes)

@@ -2,15 +2,22 @@
 
 from typing import Any, TypeAlias
 
-from symbn.errors import SymbnError
+from symbn.errors import Option, SymbnError, spelled
 from symbn.web.jobs.form import EDITOR
 
 Reply: TypeAlias = dict[str, Any]
 
 
+def _spelling(option: Option) -> str:
+    """A page has no options. Its limits are set when the server starts."""
+    if option.name in ("max_memory", "time_limit"):
+        return f"symbn serve {option.as_flag()}"
+    return option.in_question()
+
+
 def failure(error: SymbnError) -> Reply:
     """With `place` for an error in the editor's text. Columns count characters from 0."""
-    reply: Reply = {"message": error.message}
+    reply: Reply = {"message": spelled(error.message, _spelling)}
     if (place := error.place) is not None:
         reply["excerpt"] = place.excerpt()
         if place.source == EDITOR:

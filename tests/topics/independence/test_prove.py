@@ -102,7 +102,7 @@ def test_intersection_needs_positivity_and_says_so():
     assert "positive" not in symbn.prove(*MIXING, positive=True).proof
     refuted = symbn.prove(*INTERSECTION)
     assert (refuted.verdict, refuted.proof, bool(refuted)) == ("refuted", None, False)
-    assert "--positive" in str(refuted)
+    assert "positive=True" in str(refuted)
 
 
 @pytest.mark.parametrize("positive", [False, True])

@@ -53,7 +53,7 @@ def test_the_likelihood_of_symbols_is_a_closed_form():
 def test_an_unseen_row_is_undefined_also_in_the_saved_model(cancer, tmp_path):
     found = cancer()
     assert found.undefined == ["P(Cancer | Asbestos=1, Smoking=1)"]
-    assert "--pseudocount 1" in found.notes[0]
+    assert "pseudocount=1" in found.notes[0]
     assert found.as_dict()["tables"][2]["rows"][0]["value"] == "undefined"
     symbn.save(found.model, tmp_path / "learned.bn")
     saved = symbn.load(tmp_path / "learned.bn")

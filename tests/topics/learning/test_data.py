@@ -51,7 +51,7 @@ def test_an_empty_row_in_one_column_makes_no_title(learned):
 @pytest.mark.parametrize("model", [GRAPH, None])
 def test_counts_under_another_name_get_a_hint(learned, model):
     found = learned(COUNTS.format("", "").replace("count", "Students"), model)
-    assert "--count" in " ".join(found.notes)
+    assert ("the option count" if model else "count='Students'") in " ".join(found.notes)
 
 
 def test_an_unclear_count_is_placed(learned):

@@ -147,7 +147,7 @@ def test_candy_converges_to_its_frequencies_in_floats(candy, examples):
 
 def test_exact_steps_stop_at_the_limit_of_digits(candy, monkeypatch):
     monkeypatch.setattr(symbn.limits, "DIGITS", 1000)
-    with pytest.raises(symbn.TooLarge, match="--iterations 2, or leave out"):
+    with pytest.raises(symbn.TooLarge, match="iterations=2, or leave out"):
         candy(iterations=50)
     assert candy(iterations=2).is_exact
 
@@ -155,7 +155,7 @@ def test_exact_steps_stop_at_the_limit_of_digits(candy, monkeypatch):
 def test_one_step_takes_a_symbol_as_its_pseudocount(candy):
     value = symbn.ask(candy(iterations=1, pseudocount="a").model, "P(Bag=1)").value
     assert value.subs(sympy.Symbol("a"), 0) == sympy.Rational(30891, 50440)
-    with pytest.raises(symbn.QuestionError, match="--iterations 1"):
+    with pytest.raises(symbn.QuestionError, match="iterations=1"):
         candy(pseudocount="a")
 
 

@@ -178,7 +178,7 @@ def test_many_variables_are_climbed_by_default():
     draw = random.Random(1)
     rows = [{f"X{n}": draw.randrange(2) for n in range(15)} for _ in range(30)]
     assert "hill climbing" in symbn.learn(rows, max_parents=1).method
-    with pytest.raises(symbn.TooLarge, match="--structure climb"):
+    with pytest.raises(symbn.TooLarge, match="structure='climb'"):
         symbn.learn(rows, structure="best")
 
 

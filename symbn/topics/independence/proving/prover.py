@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from symbn import limits
-from symbn.errors import QuestionError
+from symbn.errors import Message, Option, QuestionError
 from symbn.model.base import Model
 from symbn.model.network import Network
 from symbn.model.statement import Statement
@@ -92,7 +92,8 @@ def _result(
     joint = joint_of_weights(found.table)
     shown = list(refutation_blocks(found, joint, premises, goal, positive))
     if not positive and follows_if_positive(premises, goal, _SECONDS_FOR_A_HINT):
-        shown.append(rec.remark("It does follow for strictly positive distributions (--positive)."))
+        hint = "It does follow for strictly positive distributions ("
+        shown.append(rec.remark(Message(hint, Option("positive", True), ").")))
     return Implication(goal=str(goal), verdict="refuted", counterexample=joint, _shown=shown)
 
 

@@ -8,6 +8,8 @@ import numpy as np
 
 from symbn import limits
 from symbn.errors import (
+    Message,
+    Option,
     ParseError,
     QuestionError,
     TooLarge,
@@ -148,8 +150,13 @@ class _Loader:
         is_own_in_each_row = len(column.shown) == cases > 3
         if self._counts is None and (is_own_in_each_row or name == _WEIGHTS) and column.is_numeric:
             self._notes.append(
-                f"{name} is taken as a variable. If it holds counts or weights, use --count "
-                f"{name}; if it numbers the rows, --ignore {name}."
+                Message(
+                    f"{name} is taken as a variable. If it holds counts or weights, use ",
+                    Option("count", name),
+                    "; if it numbers the rows, ",
+                    Option("ignore", name),
+                    ".",
+                )
             )
         return variable
 
@@ -179,13 +186,16 @@ class _Loader:
         unused = [records.header[place] for place in self._free]
         ignored = set(map(self._named, self._reading.ignore))
         for name in absent:
-            if name not in said and records.find_column(name) in ignored:
+            if name in said:
+                continue
+            way_out = Message("never observed, use ", Option("hidden", name), ".")
+            if records.find_column(name) in ignored:
                 raise QuestionError(
                     f"{name} is a variable of the model, so its column cannot be ignored. To learn "
-                    f"as if it were never observed, use --hidden {name}."
+                    "as if it were " + way_out
                 )
             near = nearest(name, unused)
-            if name not in said and (near or network.tables[name].is_bare or name not in informed):
+            if near or network.tables[name].is_bare or name not in informed:
                 hint = (
                     f" Is '{near}' meant?"
                     if near
@@ -193,17 +203,16 @@ class _Loader:
                 )
                 raise UnknownName(
                     f"{records.where(None)}: the column {name} is missing.{hint} If {name} is "
-                    f"never observed, use --hidden {name}."
+                    + way_out
                 )
-            if name not in said:
-                self._notes.append(f"{name} has no column, so it is a hidden variable.")
+            self._notes.append(f"{name} has no column, so it is a hidden variable.")
         if unused:
             may_count = self._counts is None and any(
                 Column(records, at, ()).is_numeric for at in self._free
             )
             self._left_out = f"the model has no variable for these columns: {listing(unused)}."
-            hint = " If one holds counts, name it with --count." if may_count else ""
-            self._notes.append(self._left_out + hint)
+            hint = Message(" If one holds counts, name it with ", Option("count"), ".")
+            self._notes.append(self._left_out + hint if may_count else self._left_out)
 
     def _columns_of(self, network: Network) -> dict[str, Column | None]:
         """A heading goes first to the variable that it spells exactly."""

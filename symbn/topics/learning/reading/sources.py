@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symbn.algebra.numbers import Value, read_number
-from symbn.errors import ParseError, listing
+from symbn.errors import Message, Option, ParseError, listing
 from symbn.formats.files import suffix
 from symbn.formats.spreadsheets import Spreadsheet, Tally
 from symbn.formats.spreadsheets.cells import heading_key
@@ -216,7 +216,8 @@ def records_of(source: Source, expected: Collection[str]) -> Records:
     if isinstance(source, str | PathLike):
         if suffix(Path(source)) in (".bn", ".bif"):
             raise ParseError(
-                f"{source} is a model, and data are a CSV or XLSX file. Give it with --model."
+                f"{source} is a model, and data are a CSV or XLSX file. "
+                + Message("Give it with ", Option("model"), ".")
             )
         return _File(source, expected)
     if hasattr(source, "itertuples"):

@@ -9,7 +9,9 @@ import numpy as np
 from symbn import limits
 from symbn.algebra.numbers import Value
 from symbn.errors import (
+    Message,
     ModelError,
+    Option,
     ParseError,
     SymbnError,
     TooLarge,
@@ -63,8 +65,10 @@ class Column:
 
     def _check_discrete(self, name: str, cases: float) -> None:
         count = len(self.shown)
-        way_out = (
-            f"Put its values into classes, declare its states in a model, or use --ignore {name}."
+        way_out = Message(
+            "Put its values into classes, declare its states in a model, or use ",
+            Option("ignore", name),
+            ".",
         )
         is_spread = count > cases / 2
         numbers = [_number(text) for text in self.shown[: limits.COLUMN_STATES]]
@@ -78,17 +82,19 @@ class Column:
             text = broken[0] if broken else self.shown[_FEW_STATES]
             raise ParseError(
                 f"{self.where(text)}: this column looks continuous, with {count:,} different "
-                f"numbers such as {text}. {way_out} If it holds counts, use --count {name}."
+                f"numbers such as {text}. "
+                + way_out
+                + Message(" If it holds counts, use ", Option("count", name), ".")
             )
         if count > limits.COLUMN_STATES:
             raise TooLarge(
                 f"{self.where(self.shown[limits.COLUMN_STATES])}: this column has {count:,} "
-                f"different values; the limit is {limits.COLUMN_STATES:,}. {way_out}"
+                f"different values; the limit is {limits.COLUMN_STATES:,}. " + way_out
             )
         if count > _FEW_STATES and count == cases:
             raise ParseError(
                 f"{self.where(self.shown[_FEW_STATES])}: every row has its own value here, so the "
-                f"column looks like a label. {way_out}"
+                f"column looks like a label. " + way_out
             )
 
     def _spellings(self) -> list[list[str]]:
@@ -106,7 +112,8 @@ class Column:
         if not self.possible:
             raise ParseError(
                 f"{self._records.where(None, self._place)}: this column has no values, so its "
-                f"states are unknown. Declare them in a model, or use --ignore {name}."
+                "states are unknown. "
+                + Message("Declare them in a model, or use ", Option("ignore", name), ".")
             )
         if not self.declared:
             self._check_discrete(name, cases)
@@ -148,9 +155,10 @@ class Column:
                 yield f"'{state}' is a state of {variable}. If it marks sums, remove those rows."
             is_dash = state in ("-", "–", ".") and "+" not in variable.states
             if folded(state) in _LIKE_MISSING or is_dash:
-                yield (
-                    f"'{state}' is a state of {variable}. If it means a missing value, use "
-                    f"--missing '{state}'."
+                yield Message(
+                    f"'{state}' is a state of {variable}. If it means a missing value, use ",
+                    Option("missing", state, is_quoted=True),
+                    ".",
                 )
         for group in self._spellings():
             if len(group) > 1 and variable.true_state is None:
@@ -167,10 +175,14 @@ class Column:
             return state
         hint = suggestion(text, variable.states)
         if folded(text) in _LIKE_MISSING | {"none", "-"} or not hint:
-            hint = f" Correct the cell, or declare the state; for a gap, use --missing '{text}'."
+            hint = Message(
+                " Correct the cell, or declare the state; for a gap, use ",
+                Option("missing", text, is_quoted=True),
+                ".",
+            )
         raise UnknownName(
             f"{self.where(text)}: {variable} has no state '{text}'. Its states are "
-            f"{listing(variable.states)}.{hint}"
+            f"{listing(variable.states)}." + hint
         )
 
     def positions(self, variable: Variable, kind: type) -> Array:
