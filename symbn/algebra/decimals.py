@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from symbn.algebra.numbers import DECIMAL, decimal_parts
+from symbn.algebra.numerals import DECIMAL, decimal_parts
 from symbn.algebra.printing import integer_text
 from symbn.algebra.rings import Cells
 from symbn.errors import ModelError, ParseError, TooLarge

@@ -2,16 +2,16 @@
 
 import math
 import numbers
-import re
 from decimal import Decimal
 from fractions import Fraction
 from typing import TypeAlias
 
 import sympy
-from flint import fmpq, fmpz
+from flint import fmpq
 
-from symbn import limits
-from symbn.errors import ModelError, TooLarge, UndefinedValue
+from symbn.algebra.numerals import DECIMAL as DECIMAL
+from symbn.algebra.numerals import quotient
+from symbn.errors import ModelError
 
 Value: TypeAlias = sympy.Expr
 Entry: TypeAlias = int | float | str | Fraction | Decimal | sympy.Expr
@@ -19,8 +19,6 @@ Entry: TypeAlias = int | float | str | Fraction | Decimal | sympy.Expr
 ZERO: Value = sympy.S.Zero
 ONE: Value = sympy.S.One
 
-DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
-_NUMBER = re.compile(rf"([-+]?)({DECIMAL})\s*(?:(%)|/\s*({DECIMAL}))?")
 _SHORT = 2**1000
 _ALLOWED = (sympy.Add, sympy.Mul, sympy.Pow, sympy.Symbol, sympy.Rational, sympy.exp, sympy.log)
 
@@ -34,34 +32,10 @@ def ratio(numerator: int, denominator: int) -> Value:
     return sympy.Rational.from_coprime_ints(int(reduced.p), int(reduced.q))
 
 
-def decimal_parts(text: str) -> tuple[int, int]:
-    """The digits and the power of ten of an unsigned decimal: `1.25e-3` gives (125, -5)."""
-    mantissa, _, exponent = text.lower().partition("e")
-    whole, _, fraction = mantissa.partition(".")
-    if len(exponent) > 12 or len(mantissa) + abs(int(exponent or 0)) > limits.DIGITS:
-        raise TooLarge(f"this number has more than {limits.DIGITS:,} digits, which is the limit.")
-    # fmpz, because int() refuses more than 4,300 digits.
-    return int(fmpz(whole + fraction)), int(exponent or 0) - len(fraction)
-
-
-def read_decimal(text: str) -> Value:
-    digits, power = decimal_parts(text)
-    return ratio(digits * 10 ** max(power, 0), 10 ** max(-power, 0))
-
-
 def read_number(text: str) -> Value | None:
-    """The value of `3`, `-.25`, `2e-3`, `95%` or `1/3`; None for any other text."""
-    match = _NUMBER.fullmatch(text)
-    if match is None:
-        return None
-    sign, top, percent, bottom = match.groups()
-    value = read_decimal(top)
-    if percent or bottom:
-        divisor = read_decimal(bottom or "100")
-        if divisor == 0:
-            raise UndefinedValue("division by zero.")
-        value /= divisor
-    return -value if sign == "-" else value
+    """The value of `3`, `-.25`, `2e-3`, `95%`, `1/3`, `¾` or `0.(3)`; None for any other text."""
+    found = quotient(text)
+    return None if found is None else ratio(*found)
 
 
 def exact(entry: Entry) -> Value:

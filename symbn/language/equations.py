@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from symbn import limits
-from symbn.errors import ParseError, Place, TooLarge
-from symbn.language.lines import masked
+from symbn.errors import ParseError, Place, TooLarge, located
+from symbn.language.leniency import with_plain_arithmetic, without_latex
+from symbn.language.lines import masked, numbered_lines, outermost
 from symbn.language.tokens import at, check_length
 
 _LABEL = re.compile(r"\s*(?:[•>]|\(?(?:[0-9]{1,3}|[a-z]|[ivx]{2,4})[.):])\s+(?=[=≈]|\w+\()")
@@ -16,6 +17,8 @@ _WORD = re.compile(r"[(\[]?([^\W\d]\w*)(\(?)")
 _GAP = re.compile(r"\s{2,}|\s(?=[(\[][^\W\d]{3}|(?i:by|since|because|using|bits?)\b)")
 _LEAD_IN = re.compile(r"(?:[^\W\d]+[\s,:.]+)+?(?=\w+\(|[Σ∑]_)")
 _EQUATION = re.compile(r"\w\([^()]*\)\s*[=≈]")
+_DECIMAL_COMMA = re.compile(r"(?<![0-9])(?![1-9][0-9]{0,2}\{,\}[0-9]{3}\b)([0-9]++)\{,\}")
+"""`1{,}000` is left out, since its comma may stand between thousands."""
 UNNORMALISED = (
     "leaves out the normalising constant, so this step cannot be marked. Write the division out, "
     "as in P(A | B) = P(B | A) P(A) / P(B)."
@@ -32,6 +35,18 @@ class Side(NamedTuple):
 
 def _depth(code: str) -> int:
     return sum(map(code.count, "([{")) - sum(map(code.count, ")]}"))
+
+
+def _plain(raw: str) -> str:
+    """The line in the question language. A comma separates here, unless LaTeX says `0{,}5`."""
+    code = masked(raw).partition("#")[0]
+    text, comment = raw[: len(code)], raw[len(code) :]
+    if re.search(r"[\\$]|\{,\}|^\s*&|&\s*=", code):
+        text = without_latex(_DECIMAL_COMMA.sub(r"\1.", text)).replace("\n", " ")
+        # Outside brackets, & aligns the rows.
+        marks = {mark.start() for mark in outermost("&", text)}
+        text = "".join(" " if place in marks else char for place, char in enumerate(text))
+    return with_plain_arithmetic(text) + comment
 
 
 class _Lines:
@@ -101,11 +116,13 @@ def read_chains(
     lines = _Lines(is_formula_word)
     indent = depth = count = 0
     last = ""
-    for number, raw in enumerate(re.split(r"\r\n|\r|\n", text), 1):
-        check_length(line := Place(raw, 0, len(raw), source, number))
+    for typed in numbered_lines(text, source):
+        with located(typed):
+            raw = _plain(typed.text)
+        line = replace(typed, text=raw, end=len(raw))
         code, start = lines.code(raw, depth)
         if _EQUATION.search(raw.partition("#")[0], len(code)):
-            passed_over.append(number)
+            passed_over.append(line.line)
         if not re.search(r"[\w()]", code[start:]):
             continue
         pieces = list(_pieces(code, start, depth))

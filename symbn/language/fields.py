@@ -4,7 +4,8 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from symbn.algebra.numbers import DECIMAL, Value, read_number
+from symbn.algebra.numbers import Value, read_number
+from symbn.algebra.numerals import DECIMAL
 from symbn.errors import ParseError, Place, located
 from symbn.language.formulas import Formulas
 from symbn.language.lines import masked

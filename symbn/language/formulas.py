@@ -1,9 +1,12 @@
 """Arithmetic, from syntax to expression. Subclasses say what names and calls mean."""
 
+from itertools import pairwise
+
 import sympy
 
 from symbn.algebra.arithmetic import FUNCTIONS
 from symbn.algebra.numbers import Value, read_number
+from symbn.algebra.numerals import check_operand, check_percentage, is_recurring
 from symbn.errors import ParseError, located, suggestion
 from symbn.language.syntax import Node
 from symbn.working import expressions as ex
@@ -12,6 +15,24 @@ from symbn.working.calculator import Calculator
 
 def _multiplied(factors: list[ex.Expression]) -> ex.Expression:
     return factors[0] if len(factors) == 1 else ex.Multiply(tuple(factors))
+
+
+def _number(numeral: str, percent: str = "") -> ex.Constant:
+    """The constant, which is shown as it was typed if it is a plain decimal."""
+    text = numeral + percent
+    is_plain = numeral.isascii() and not is_recurring(numeral)
+    return ex.Constant(read_number(text), text if is_plain else None)
+
+
+def _check_operand(node: Node) -> None:
+    """Refuses a number that could be read in two ways inside arithmetic."""
+    if node.kind == "number":
+        with located(node.place):
+            check_operand(node.text)
+    elif node.kind in ("prefix", "percent"):
+        _check_operand(node.children[0])
+    elif node.kind == "brackets" and (inner := node.only()):
+        _check_operand(inner)
 
 
 class Formulas:
@@ -25,9 +46,12 @@ class Formulas:
 
     def expression(self, node: Node) -> ex.Expression:
         with located(node.place):
+            if node.kind in ("sum", "product", "adjacent", "power"):
+                for child in node.children:
+                    _check_operand(child)
             match node.kind:
                 case "number":
-                    return ex.Constant(read_number(node.text), node.text)
+                    return _number(node.text)
                 case "name" if node.source in ("∞", "∅"):
                     raise ParseError(f"{node.source} is no number. For a limit, write k -> ∞.")
                 case "name" | "quoted":
@@ -35,8 +59,7 @@ class Formulas:
                 case "percent":
                     if node.children[0].kind != "number":
                         raise ParseError("% must follow a number, as in 95%.")
-                    text = node.children[0].text
-                    return ex.Constant(self.constant(node.children[0]) / 100, f"{text}%")
+                    return _number(node.children[0].text, "%")
                 case "prefix" if node.text != "not":
                     operand = self.expression(node.children[0])
                     return ex.Negative(operand) if node.text == "-" else operand
@@ -85,7 +108,7 @@ class Formulas:
         return ex.Function(name, self.expression(argument))
 
     def _adjacent(self, node: Node) -> list[ex.Expression]:
-        for before, after in zip(node.children, node.children[1:], strict=False):
+        for before, after in pairwise(node.children):
             first = after.children[0] if after.kind in ("power", "percent") else after
             if first.kind == "number":
                 raise ParseError(
@@ -106,6 +129,9 @@ class Formulas:
 
     def _product(self, node: Node) -> ex.Expression:
         """`a * b / c * d` becomes (a * b / c) * d, and `95/100` stays one number."""
+        for sign, (top, bottom) in zip(node.signs, pairwise(node.children), strict=True):
+            if sign == "/" and bottom.kind == "percent":
+                check_percentage(top.source.lstrip("+- "), bottom.children[0].source)
         done: list[ex.Expression] = []
         tops: list[ex.Expression] = []
         bottoms: list[ex.Expression] = []

@@ -48,10 +48,30 @@ class ModelLine:
     terms: Place | None = None
 
 
+def numbered_lines(text: str, source: str) -> Iterator[Place]:
+    """Each line that is not empty. One that is too long is refused."""
+    for number, raw in enumerate(re.split(r"\r\n|\r|\n", text), 1):
+        if raw:
+            check_length(line := Place(raw, 0, len(raw), source, number))
+            yield line
+
+
 def masked(text: str) -> str:
     """Text of the same length, with plain signs and spaces, and nothing inside quotes."""
     text = _QUOTED.sub(lambda name: '"' + "_" * (len(name[0]) - 2) + '"', text)
     return _SPACE.sub(" ", text).translate(PLAIN_SIGNS)
+
+
+def replaced(pattern: str | re.Pattern[str], template: str, text: str) -> str:
+    """As `re.sub`, but names in quotes stay as they are."""
+    if not re.search(pattern, text):
+        return text
+    mask = "\n".join(map(masked, text.split("\n")))
+
+    def replacement(match: re.Match[str]) -> str:
+        return match[0] if mask[match.start()] == "_" else match.expand(template)
+
+    return re.sub(pattern, replacement, text)
 
 
 def _kind(code: str, in_table: bool, indented: bool) -> Kind | None:
@@ -94,15 +114,13 @@ def sorted_lines(text: str, source: str) -> Iterator[ModelLine]:
     """Each line with something on it; a table comes with its rows, a question with its choices."""
     table: ModelLine | None = None
     asked: ModelLine | None = None
-    for number, raw in enumerate(re.split(r"\r\n|\r|\n", text), 1):
-        if not raw:
-            continue
-        check_length(Place(raw, source=source, line=number))
+    for typed in numbered_lines(text, source):
+        raw = typed.text
         code = masked(raw[: _CODE.match(raw).end()]).rstrip()  # type: ignore[union-attr]
         start = len(code) - len(code.lstrip())
         if _FILLER.fullmatch(code):
             continue
-        place = Place(raw, start, len(code), source, number)
+        place = at(typed, start, len(code))
         if asked is not None and _CHOICE.match(code, start):
             asked.rows.append(place)
             continue

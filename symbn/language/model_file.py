@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from symbn import limits
-from symbn.errors import ModelError, ParseError, Place, TooLarge, listing, located
+from symbn.algebra.numerals import LIKE_PRODUCT
+from symbn.errors import ModelError, ParseError, Place, SymbnError, TooLarge, listing, located
 from symbn.language import headings, table_rows
 from symbn.language.drafts import JointDraft, TableDraft
 from symbn.language.fields import declared_states, entries
 from symbn.language.formulas import Formulas
-from symbn.language.lines import ModelLine, masked, sorted_lines
+from symbn.language.lines import ModelLine, masked, replaced, sorted_lines
 from symbn.language.questions import function_name
 from symbn.language.roster import Roster, lead, offering_states, shifted
 from symbn.language.sentences import Sentences
@@ -32,6 +33,7 @@ from symbn.model.variable import Variable
 
 _NOISY_OR = re.compile(r"noisy[-_ ]?or *\(", re.IGNORECASE)
 """With its likely misspellings, which then get the right usage."""
+_PERCENT_BELOW = re.compile(r"(?<=/)( *[0-9]+ *%)")
 
 
 @dataclass(frozen=True)
@@ -369,10 +371,43 @@ class _Builder:
                     yield ThetaTable(self._roster.variable(name))
 
 
+def _recurring_notes(lines: list[ModelLine]) -> list[str]:
+    """A note on the first entry like `0.1(6)`, which its author may have meant as a product."""
+    tables = (line for line in lines if line.kind in ("table", "entry"))
+    for place in (place for line in tables for place in (line.place, *line.rows)):
+        if found := LIKE_PRODUCT.search(masked(place.text[: place.end])):
+            return [
+                f"{place.source}, line {place.line}: {found[2]} after decimals repeats for ever. "
+                "For a product, write * before the bracket."
+            ]
+    return []
+
+
+def _model(lines: list[ModelLine], text: str, source: str) -> Model:
+    """Earlier versions took `0.1(6)` and `1/200%` for arithmetic. A file that needs that opens."""
+    try:
+        model = _Builder(lines).model()
+        notes = _recurring_notes(lines) if LIKE_PRODUCT.search(text) else []
+    except SymbnError as error:
+        spelt_out = replaced(_PERCENT_BELOW, r"(\1)", replaced(LIKE_PRODUCT, r"\1*\2", text))
+        if spelt_out == text:
+            raise
+        try:
+            model = _Builder(list(sorted_lines(spelt_out, source))).model()
+        except SymbnError:
+            raise error from None
+        notes = [
+            f"{source} makes a model only if a number like 0.1(6) is the product 0.1*6, and one "
+            "like 1/200% is 1/(200%). They are read so. Write them that way."
+        ]
+    model.notes += tuple(notes)
+    return model
+
+
 def read_document(text: str, source: str) -> Document:
     lines = list(sorted_lines(text, source))
     requests = tuple(line for line in lines if line.kind in ("ask", "check"))
     ranges = tuple(line for line in lines if line.kind == "range")
     if len(requests) + len(ranges) == len(lines):
         raise ModelError(f"{source} has no variables. Give at least one table, as in P(A) = 1/2.")
-    return Document(_Builder(lines).model(), requests, ranges)
+    return Document(_model(lines, text, source), requests, ranges)

@@ -11,10 +11,10 @@ from itertools import pairwise
 from symbn import limits
 from symbn.errors import ParseError, Place, TooLarge
 from symbn.language.identities import IDENTITY, Identity, read_identity
-from symbn.language.lines import masked
+from symbn.language.lines import masked, numbered_lines
 from symbn.language.reasons import GOAL, MARKOV, Reason, is_vocabulary, read_reason
 from symbn.language.statements import USAGE, Sets, StatementReader, plainly
-from symbn.language.tokens import at, check_length
+from symbn.language.tokens import at
 from symbn.proof.kernel.derivations import PREMISE
 
 _LABEL = re.compile(
@@ -83,9 +83,7 @@ def _row(line: Place, code: str, start: int) -> _Row:
 
 
 def _rows(text: str, source: str) -> Iterator[_Row]:
-    for number, raw in enumerate(re.split(r"\r\n|\r|\n", text), 1):
-        place = Place(raw, 0, len(raw), source, number)
-        check_length(place)
+    for place in numbered_lines(text, source):
         code = re.split(r"#|//|^\s*%", masked(plainly(place).text), maxsplit=1)[0].rstrip()
         if code.lstrip().startswith("|") and code.endswith("|"):
             # In a Markdown table the last cell is the reason.
@@ -228,7 +226,8 @@ def split_kinds(text: str) -> tuple[str, str]:
     lines = re.split(r"\r\n|\r|\n", text)
     every = list(_rows(text, ""))
     if not any(_START.search(row.code) for row in every):
-        return ("", text) if any(re.search("[=≈∝]", row.code) for row in every) else (text, "")
+        has_equation = any(re.search(r"[=≈∝]|\\approx|\\propto", row.code) for row in every)
+        return ("", text) if has_equation else (text, "")
     parts = list(_parts(every))
     equations = {row.place.line for kind, rows in parts if kind == "equations" for row in rows}
     if not equations:
@@ -236,8 +235,8 @@ def split_kinds(text: str) -> tuple[str, str]:
     others = (rows[0] for kind, rows in parts if kind == "proof")
     if not any(row.label and _START.search(row.code) for row in others):
         return "", text
-    proof = (line * (number not in equations) for number, line in enumerate(lines, 1))
-    chains = (line * (number in equations) for number, line in enumerate(lines, 1))
+    proof = ("" if number in equations else line for number, line in enumerate(lines, 1))
+    chains = (line if number in equations else "" for number, line in enumerate(lines, 1))
     return "\n".join(proof), "\n".join(chains)
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import sympy
 
 from symbn.algebra.numbers import read_number
+from symbn.algebra.numerals import is_number
 from symbn.errors import ParseError, Place, listing, located
 from symbn.language.fields import Cell, Label, entries, leading_labels
 from symbn.language.roster import offering_states
@@ -44,7 +45,7 @@ def lists_each_entry(rows: list[Place], parents: Sequence[Variable], child: Vari
         return False
     if len(rows) == 1 and not parents:
         (label,), rest = split[0]
-        is_entry = child.size > 1 and read_number(label.text) is not None
+        is_entry = child.size > 1 and is_number(label.text)
         if is_entry or find_state(child, label.text) is None:
             return False
         return [cell.value.is_number for cell in entries(rest)] == [True]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from symbn import limits
-from symbn.algebra.numbers import DECIMAL
+from symbn.algebra.numerals import FRACTIONS, NUMERAL, PASTED
 from symbn.errors import ParseError, Place, TooLarge
 from symbn.model.names import KEYWORDS
 
@@ -18,11 +18,9 @@ QUOTED = r"""
 """
 """For a verbose pattern."""
 
-PLAIN_SIGNS = str.maketrans(
-    dict.fromkeys("−–—‐‑‒﹣－", "-") | dict.fromkeys("∣│｜ǀ❘", "|") | {"∑": "Σ"}
-)
+PLAIN_SIGNS = PASTED | str.maketrans("∣│｜ǀ❘∑", "|||||Σ")
 
-_SUPERSCRIPTS, _FRACTIONS = "⁰¹²³⁴⁵⁶⁷⁸⁹", "¼½¾⅐-⅞"
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _SIGNS = {
     "SEPARATOR": {";": ";", "|": "|", "||": "|| ‖ ∥", "⊥": "_|_ _||_ ⊥ ⊥⊥ ⫫ ⟂"},
     "ARROW": {"->": "-> --> → ⟶", "<-": "<- <-- ← ⟵", "implies": "=> ⇒ ⟹", "iff": "<-> <=> ↔ ⇔"},
@@ -35,7 +33,7 @@ _SIGNS = {
         **{"<=": "<= ≤ ⩽", ">=": ">= ≥ ⩾", "in": "∈"},
     },
     "SIGN": {"+": "+", "-": "-"},
-    "TIMES": {"*": "* × · ⋅ ∗ ∙", "/": "/ ÷ ⁄ ∕"},
+    "TIMES": {"*": "* × · ⋅ ∗ ∙", "/": "/"},
     "POWER": {"^": "^ ** ˆ"},
     "PERCENT": {"%": "%"},
     "COMMA": {",": ", ，"},
@@ -58,12 +56,11 @@ _CLOSING = {"(": ")", "[": "]", "{": "}"}
 _TOKEN = re.compile(
     rf"""[{SPACE}]*+(?:
         (?P<end>\#.*|$)
-      | (?P<number>(?![0-9]+\.\.){DECIMAL})
-      | (?P<fraction>[{_FRACTIONS}])
+      | (?P<number>(?![0-9]+\.\.){NUMERAL})
       | (?P<superscript>⁻?[{_SUPERSCRIPTS}]+)
       | (?P<sign>{"|".join(map(re.escape, sorted(_BY_SPELLING, key=len, reverse=True)))})
       | (?: (?P<quoted>{QUOTED})
-          | (?P<word>(?:(?!_\|\|?_|[{_SUPERSCRIPTS}{_FRACTIONS}])[\w\u0300-\u036f])++) )
+          | (?P<word>(?:(?!_\|\|?_|[{_SUPERSCRIPTS}{FRACTIONS}])[\w\u0300-\u036f])++) )
         (?:\[\s*(?P<index>[0-9]{{1,9}}(?:\s*\.\.\s*[0-9]{{1,9}})?|t(?:\s*[-+]\s*[0-9]{{1,9}})?)\s*\])?
       | (?P<other>.)
     )""",
@@ -120,10 +117,6 @@ def _tokens_of(match: re.Match[str], place: Place, after_equals: bool) -> list[T
     match group:
         case "number":
             return [Token("NUMBER", text, start, end)]
-        case "fraction":
-            return [
-                Token("NUMBER", unicodedata.normalize("NFKC", text).replace("⁄", "/"), start, end)
-            ]
         case "superscript":
             digits = unicodedata.normalize("NFKC", text).translate(PLAIN_SIGNS)
             return [Token("POWER", "^", start, start), Token("NUMBER", digits, start, end)]

@@ -14,14 +14,14 @@ from symbn.algebra.numbers import Value
 from symbn.algebra.region import Region
 from symbn.errors import ParseError, TooLarge, listing
 from symbn.language.formulas import Formulas
+from symbn.language.leniency import with_plain_arithmetic
 from symbn.language.questions import whole
 from symbn.language.syntax import Node, parse
 from symbn.working import expressions as ex
 from symbn.working.calculator import Calculator
 
 _WORD = re.compile(r'"[^"]*"|(?<![\w.])[0-9.]+[eE][-+]?[0-9]+|([^\W\d²³¹⁰-⁹¼-¾][^\W²³¹⁰-⁹]*)')
-_LOG2 = re.compile(r"\b(?:log_?[2₂]|ld|lb)(?![0-9])")
-_BARE_ARGUMENT = re.compile(r"(log2|ln|log|sqrt) ([0-9.]+|[^\W\d]\w*)(?![\w.]| ?[(^/])")
+_LOG2 = re.compile(r"\b(?:ld|lb)(?![0-9]) ?")
 _SYMBOL_BULK = 20
 _ROOTS = 3
 _EULER = ex.Constant(sympy.E)
@@ -88,10 +88,7 @@ class FormulaReader(Formulas):
             self._by_key.setdefault(_key(name), []).append(name)
 
     def value(self, text: str) -> Value:
-        text = _BARE_ARGUMENT.sub(r"\1(\2)", _LOG2.sub("log2 ", text).replace("  ", " "))
-        text = _WORD.sub(self._spelling, re.sub(r"√ ?([0-9.]+)", r"√(\1)", text)).replace(
-            "√", " sqrt"
-        )
+        text = _WORD.sub(self._spelling, with_plain_arithmetic(_LOG2.sub("log2 ", text)))
         if "#" in text:
             raise ParseError("'#' has no meaning in a number.")
         node = parse(whole(text), lambda word: word.lower() in FUNCTIONS).only()

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import sympy
 
-from symbn.algebra.numbers import DECIMAL, ratio
+from symbn.algebra.numbers import read_number
+from symbn.algebra.numerals import DECIMAL, RECURRING, AmbiguousNumber, with_points
 from symbn.asking.claims import asks_the_model
 from symbn.asking.reading.formulas import FormulaReader
 from symbn.asking.reading.precision import Written
@@ -13,7 +14,7 @@ from symbn.errors import ParseError, SymbnError
 from symbn.language.lines import outermost
 
 _PLAIN = re.compile(rf"(?P<number>[-+]?{DECIMAL})(?P<dots> ?(?:…|\.\.\.))? ?(?P<percent>%)?")
-_FRACTION = re.compile(r"([0-9]{1,99}) ?/ ?([1-9][0-9]{0,99})")
+_FRACTION = re.compile(r"[0-9]{1,99} ?/ ?[1-9][0-9]{0,99}")
 _EQUALS = r"=>|==|~=|=~|[=≈≃≅≐⇒→]|->|(?<=[0-9)%]) ?(?:~|,? (?:or )?(?:approx(?:imately|\.)?|about))"
 _HEDGE = re.compile(
     r"^(?:(?:the |final )*(?:answer|ans|result|probability)(?: is\b| ?:)|approx(?:imately|\.)?"
@@ -31,11 +32,9 @@ _SCIENTIFIC = re.compile(
     r"(?:(?:\^|\*\*) ?[({]?([-+]?[0-9]+)[)}]?|(⁻?[⁰¹²³⁴-⁹]+))"
 )
 _RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
-_RECURRING = re.compile(r"([0-9]*)\.([0-9]*?)(?:\(([0-9]+)\)|((?:[0-9][\u0304\u0305])+))")
 _ASIDE = re.compile(
     rf"(?P<main>.*[0-9%)])(?: \((?P<bare>{DECIMAL} ?%?)| ?\( ?[=≈~] ?(?P<marked>[^()]+))\)"
 )
-_THOUSANDS = r"(?<![0-9.,])[1-9][0-9]{0,2}(?:%s[0-9]{3})+(?![0-9]|,[0-9])"
 _WORDS = {
     **dict.fromkeys(("undefined", "undef", "not defined")),
     **dict.fromkeys(("oo", "∞", "+∞", "inf", "infinity", "infinite"), sympy.oo),
@@ -57,8 +56,8 @@ class NumberReader:
         """The values on the sides of its equals signs. A name or a `P(…)` among them is skipped."""
         if plain := _PLAIN.fullmatch(text) if not self.is_count else None:
             return [_decimal(plain)]
-        if fraction := _FRACTION.fullmatch(text):
-            return [Written(ratio(int(fraction[1]), int(fraction[2])))]
+        if _FRACTION.fullmatch(text):
+            return [Written(read_number(text))]
         text = _COUNTED.sub("", text) if self.is_count else text
         parts = [part for side in sides(text) for part in _with_aside(side)]
         kept = [part for part in parts if not self._is_question(part)]
@@ -89,23 +88,20 @@ class NumberReader:
             text = f"{scientific[1]}e{scientific[2] or scientific[3].translate(_RAISED)}"
         if plain := _PLAIN.fullmatch(re.sub(r"^[({\[] ?([^()]*?) ?[)}\]]$", r"\1", text)):
             return _decimal(plain)
-        if recurring := _RECURRING.fullmatch(text):
-            return Written(self.formulas.value(_recurring_as_fraction(recurring)))
         over = "to|:" if self.is_odds else "in|out of|over"
         text = re.sub(rf"^([0-9.]+) ?(?:{over}) ?([0-9.]+)$", r"\1/\2", text)
-        if re.fullmatch(r"[0-9]+ ?/ ?[0-9]+ ?%", text):
-            raise ParseError("a fraction with % may mean two things. Leave the % out.")
-        return Written(self.formulas.value(text), has_decimals=bool(re.search("[.%]", text)))
+        has_decimals = bool(re.search("[.%]", re.sub(RECURRING, "", text)))
+        return Written(self.formulas.value(text), has_decimals=has_decimals)
 
     def _with_points(self, text: str) -> str:
-        """A comma between digits is a decimal point, except as in `95/100,000` or in a count."""
-        grouped = re.sub(_THOUSANDS % ("[,. '’]" if self.is_count else ","), _digits, text)
-        is_whole = self.is_count or "." in text or ("/" in text and "%" not in text)
-        if is_whole and not re.search("[0-9],[0-9]", grouped):
-            return grouped
-        if re.search(r"[0-9],[0-9]+[.,][0-9]|\.[0-9]+,[0-9]", text):
+        if self.is_count and re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", text):
+            raise AmbiguousNumber(
+                f"{text} may be {text.replace('.', '')} or a decimal. Leave the point out."
+            )
+        plain = with_points(text, self.is_count)
+        if plain is None:
             raise ParseError("expected one value, and this looks like several.")
-        return re.sub(r"(?<=[0-9]),(?=[0-9])|^,(?=[0-9])", ".", text)
+        return plain
 
 
 def sides(text: str) -> list[str]:
@@ -125,14 +121,5 @@ def _with_aside(side: str) -> list[str]:
     return [aside["main"], aside["bare"] or aside["marked"]]
 
 
-def _digits(match: re.Match[str]) -> str:
-    return re.sub("[^0-9]", "", match[0])
-
-
 def _decimal(plain: re.Match[str]) -> Written:
     return Written.decimal(plain["number"], bool(plain["percent"]), bool(plain["dots"]))
-
-
-def _recurring_as_fraction(match: re.Match[str]) -> str:
-    period = re.sub("[^0-9]", "", match[3] or match[4])
-    return f"{match[1] or 0}.{match[2]} + {period}/{'9' * len(period)}{'0' * len(match[2])}"

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from symbn.algebra.numbers import Value, decimal_parts, ratio, read_number
+from symbn.algebra.numbers import Value, ratio, read_number
+from symbn.algebra.numerals import decimal_parts
 from symbn.algebra.printing import decimal, integer_text
 
 _SPARE_DIGITS = 40
@@ -61,7 +62,7 @@ class Rounding:
 
     def __str__(self) -> str:
         what = "significant digit" if self.is_significant else "decimal place"
-        return f"{self.count} {what}{'s' * (self.count != 1)}"
+        return f"1 {what}" if self.count == 1 else f"{self.count} {what}s"
 
     def unit(self, number: fmpq) -> fmpq:
         """What the last digit counts when `number` is rounded so."""

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from symbn.algebra.numbers import Value, read_number
-from symbn.errors import ParseError
+from symbn.algebra.numerals import PASTED, AmbiguousNumber, with_points
 from symbn.model.names import folded
 
 FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
@@ -70,14 +70,14 @@ def number(text: str, group_marks: str = "") -> Value | None:
 
     `1,234` is refused as ambiguous if its mark is among the `group_marks`.
     """
-    text = " ".join(text.replace("−", "-").split())
+    text = " ".join(text.translate(PASTED).split())
     if grouped := _GROUPED.fullmatch(text):
         whole, mark, fraction = grouped.groups()
         if fraction or mark not in ",." or whole.count(mark) > 1:
             return read_number(f"{whole.replace(mark, '')}.{fraction or 0}")
         if mark in group_marks:
-            raise ParseError(
+            raise AmbiguousNumber(
                 f"'{text}' may be {text.replace(mark, '')} or a decimal. "
                 "Save the numbers without a mark between the thousands."
             )
-    return read_number(text.replace(",", "."))
+    return read_number(with_points(text) or "")

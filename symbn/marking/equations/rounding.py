@@ -6,7 +6,8 @@ from contextlib import suppress
 
 import sympy
 
-from symbn.algebra.numbers import DECIMAL, ONE, Value, decimal_parts
+from symbn.algebra.numbers import ONE, Value
+from symbn.algebra.numerals import DECIMAL, decimal_parts
 from symbn.errors import UndefinedValue
 from symbn.model.events import Assignment
 from symbn.working import expressions as ex
