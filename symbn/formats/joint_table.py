@@ -6,14 +6,16 @@ from itertools import islice
 from pathlib import Path
 from unicodedata import normalize
 
+import numpy as np
 import sympy
 
 from symbn import limits
 from symbn.algebra.decimals import MOST_PLACES
 from symbn.algebra.numbers import ONE, ZERO, Value
 from symbn.errors import ModelError, TooLarge, listing
-from symbn.formats.spreadsheets import DateCell, Spreadsheet, SpreadsheetRow
+from symbn.formats.spreadsheets import DateCell, Spreadsheet, SpreadsheetRow, Tally
 from symbn.formats.spreadsheets.cells import TOTAL, heading_key
+from symbn.formats.spreadsheets.totals import Mark, first_total
 from symbn.model.joint import Joint
 from symbn.model.rows import number_label
 from symbn.model.variable import Variable
@@ -135,20 +137,23 @@ class _Reader:
         )
 
     def _check_subtotals(self, weights: dict[tuple[str, ...], Value], total: Value) -> None:
-        """Rows that sum up the others hold half of everything."""
-        for position, at in enumerate(self._named):
-            states = dict.fromkeys(world[position] for world in weights)
-            for word in states:
-                marked = TOTAL.fullmatch(word)
-                if not marked or (marked["all"] and (len(states) < 3 or total == 1)):
-                    continue
-                share = sympy.Add(*(w for s, w in weights.items() if s[position] == word))
-                if abs(2 * share - total) <= total / 100:
-                    raise ModelError(
-                        f"{self._sheet.where_first(at, word)}: the rows marked '{word}' sum up the "
-                        "others, and would count twice. Remove them or, if that is a state, rename "
-                        "it."
-                    )
+        tally = Tally.of(dict.fromkeys(weights, 1), len(self._named))
+
+        def may_mark(mark: Mark) -> bool:
+            """`all` is a state beside a single other one, and where the numbers sum to 1."""
+            if not (marked := TOTAL.fullmatch(mark.text)):
+                return False
+            return not marked["all"] or (len(tally.texts[mark.column]) > 2 and total != 1)
+
+        values, columns = np.array([*weights.values()], object), range(len(self._named))
+        row = first_total(tally, values, columns, may_mark=may_mark, fewest_parts=1, percent_off=2)
+        if row is not None:
+            at, word = next(filter(may_mark, map(Mark, columns, tally.row(row))))
+            raise ModelError(
+                f"{self._sheet.where_first(self._named[at], word)}: the rows marked '{word}' sum "
+                "up the others, and would count twice. Remove them or, if that is a state, "
+                "rename it."
+            )
         *others, last = weights
         is_new = all(last[0] != world[0] for world in others)
         if len(others) > 1 and is_new and total != 1 and 2 * weights[last] == total:

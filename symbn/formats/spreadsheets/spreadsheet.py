@@ -2,22 +2,23 @@
 
 import csv
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import chain, count, islice
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from symbn import limits
 from symbn.algebra.numbers import Value
-from symbn.errors import ParseError, SymbnError, UnknownName, listing, suggestion
+from symbn.errors import ParseError, SymbnError
 from symbn.formats.decoding import encoding_notes
 from symbn.formats.spreadsheets import cells
+from symbn.formats.spreadsheets.columns import columns_headed, missing_column
 from symbn.formats.spreadsheets.grids import SPACE, Delimited, Worksheet, grids
 from symbn.formats.spreadsheets.headers import headers
 
@@ -42,6 +43,19 @@ class Tally:
     codes: NDArray[np.int32]
     """Cell `column` of distinct row `row` is `texts[column][codes[row, column]]`."""
     counts: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, counts: Mapping[tuple[str, ...], int], width: int) -> Self:
+        """From how often each row occurs. A short row ends in empty cells."""
+        known: list[dict[str, int]] = [{} for _ in range(width)]
+        codes = np.empty((len(counts), width), np.int32, order="F")
+        for column, own in enumerate(known):
+            texts = (row[column] if column < len(row) else "" for row in counts)
+            codes[:, column] = [own.setdefault(text, len(own)) for text in texts]
+        return cls(tuple(map(tuple, known)), codes, _array(counts.values()))
+
+    def row(self, row: int) -> tuple[str, ...]:
+        return tuple(texts[code] for texts, code in zip(self.texts, self.codes[row], strict=True))
 
 
 def _letters(position: int) -> str:
@@ -113,9 +127,7 @@ class Spreadsheet:
 
     def find_column(self, name: str) -> int | None:
         """The column with this heading: exactly, or else in another letter case or spacing."""
-        key = cells.heading_key(name)
-        alike = [at for at, own in enumerate(self.header) if cells.heading_key(own) == key]
-        found = [at for at in alike if self.header[at] == name] or alike
+        found = columns_headed(self.header, name)
         if len(found) > 1:
             letters = " and ".join(_letters(self._positions[at]) for at in found[:2])
             raise ParseError(
@@ -127,8 +139,7 @@ class Spreadsheet:
     def column(self, name: str) -> int:
         found = self.find_column(name)
         if found is None:
-            hint = suggestion(name, self.header) or f" The columns are {listing(self.header)}."
-            raise UnknownName(f"{self.where(self.header_row)}: no column is headed '{name}'.{hint}")
+            raise missing_column(self.where(self.header_row), self.header, name)
         return found
 
     def where(self, row: int, column: int | None = None) -> str:
@@ -221,7 +232,7 @@ class Spreadsheet:
             return tally
         known: dict[str, str] = {}
         rows = Counter(tuple(map(known.setdefault, row.cells, row.cells)) for row in self.rows())
-        return _tally(*_coded(iter(rows), len(self.header)), _array(rows.values()))
+        return Tally.of(rows, len(self.header))
 
     def _tally_lines(self, grid: Delimited) -> Tally | None:
         """Splits only the distinct lines. None unless each line is one regular row."""

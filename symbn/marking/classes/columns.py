@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from symbn.errors import ParseError, UnknownName, listing
 from symbn.formats.spreadsheets import Spreadsheet
+from symbn.formats.spreadsheets.columns import notes_on_left_out
 from symbn.marking.papers import VARIANT, Task, label_key
 
 _ID = re.compile(
@@ -73,6 +74,4 @@ def notes_on_unused(sheet: Spreadsheet, columns: Columns) -> list[str]:
     used = {columns.student, columns.variant, *columns.answers}
     others = (heading for at, heading in enumerate(sheet.header) if at not in used)
     unused = [own for own in others if not any(k.fullmatch(label_key(own)) for k in (_ID, _NAME))]
-    if not unused:
-        return []
-    return [f"{sheet.source}: these columns fit no question, and are left out: {listing(unused)}."]
+    return notes_on_left_out(sheet.source, unused, "question")

@@ -205,4 +205,5 @@ def grade(
 
 def _row_fault(row: SpreadsheetRow, table: Spreadsheet) -> str:
     """With too many or too few cells, nobody knows which answer stands under which label."""
-    return row.fault.removeprefix(f"{table.source}, ").replace("row", "SpreadsheetRow", 1)
+    fault = row.fault.removeprefix(f"{table.source}, ")
+    return fault[:1].upper() + fault[1:]

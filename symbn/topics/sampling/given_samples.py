@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -23,10 +23,10 @@ from symbn.errors import (
     QuestionError,
     UndefinedValue,
     UnknownName,
-    listing,
 )
 from symbn.formats.spreadsheets import Spreadsheet
 from symbn.formats.spreadsheets.cells import heading_key
+from symbn.formats.spreadsheets.columns import notes_on_left_out
 from symbn.inference.conditioned import Options
 from symbn.language.questions import whole
 from symbn.model.base import Model
@@ -118,7 +118,7 @@ def from_file(request: Request, path: Path, weighting: bool) -> Answer:
     return replace(estimate, notes=notes)
 
 
-def _notes_on_unused(sheet: Spreadsheet, model: Model, used: Collection[int]) -> Iterator[str]:
+def _notes_on_unused(sheet: Spreadsheet, model: Model, used: Collection[int]) -> list[str]:
     """A variable that the question does not name is summed out. Any other column is left out."""
     names = {heading_key(variable.name) for variable in model.variables}
 
@@ -128,11 +128,9 @@ def _notes_on_unused(sheet: Spreadsheet, model: Model, used: Collection[int]) ->
         return False
 
     unused = [name for at, name in enumerate(sheet.header) if at not in used]
-    if unknown := [name for name in unused if not is_variable(name)]:
-        yield (
-            f"{sheet.source}: these columns are left out, since the model has no variable for "
-            f"them: {listing(unknown)}. If one holds weights or counts, head it weight or count."
-        )
+    unknown = [name for name in unused if not is_variable(name)]
+    advice = " If one holds weights or counts, head it weight or count."
+    return notes_on_left_out(sheet.source, unknown, "variable of the model", advice)
 
 
 def _samples(sheet: Spreadsheet, variables: ex.Variables, weights: list[int]) -> tuple[Sample, ...]:

@@ -84,3 +84,12 @@ def test_a_state_that_only_looks_like_a_number_is_text(learned, model, cell):
 def test_a_count_that_divides_by_zero_is_placed(learned):
     with pytest.raises(symbn.ParseError, match=r"row 4, column C .*division by zero"):
         learned(COUNTS.format("no,no,1/0\n", ""))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["A,count\nnone,1\nall,3\nTotal,4\n", "A,count\nCat,1\nDust,3\nAllergy Total,4\n"],
+)
+def test_a_total_is_found_beside_a_state_called_all_and_under_a_longer_name(learned, text):
+    with pytest.raises(symbn.ParseError, match=r"row 4, .*total"):
+        learned(text, None)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -16,8 +17,8 @@ from symbn.errors import (
     UnknownName,
     listing,
     nearest,
-    suggestion,
 )
+from symbn.formats.spreadsheets.columns import missing_column, notes_on_left_out
 from symbn.model.names import folded
 from symbn.model.network import Network
 from symbn.model.theta import ThetaTable
@@ -78,10 +79,9 @@ class _Loader:
             self._free.pop(self._counts, None)
 
     def _named(self, name: str) -> int:
-        found, header = self._records.find_column(name), self._records.header
+        found = self._records.find_column(name)
         if found is None:
-            hint = suggestion(name, header) or f" The columns are {listing(header)}."
-            raise UnknownName(f"{self._records.where(None)}: no column is headed '{name}'.{hint}")
+            raise missing_column(self._records.where(None), self._records.header, name)
         return found
 
     def _take(self, name: str) -> Column | None:
@@ -94,7 +94,7 @@ class _Loader:
     def _count_column(self) -> int | None:
         """A column called count; or, by another such name, one that can hardly be a variable."""
         records = self._records
-        for name in *_COUNTS, *_PERHAPS_COUNTS, *[_WEIGHTS] * bool(self._network):
+        for name in *_COUNTS, *_PERHAPS_COUNTS, *([_WEIGHTS] if self._network else []):
             if (place := records.find_column(name)) not in self._free:
                 continue
             if name not in _COUNTS:
@@ -117,9 +117,9 @@ class _Loader:
         for text in column.texts:
             count = records.number(text, is_count=True)
             if count is None or count < 0:
-                what = "missing" if not text else "negative" if count else "no clear number"
+                what = f"{text} is {'negative' if count else 'no clear number'}"
                 raise ParseError(
-                    f"{column.where(text)}: the count {text + ' ' * bool(text)}is {what}. Write "
+                    f"{column.where(text)}: the count {what if text else 'is missing'}. Write "
                     "how often the row was seen, such as 1200, or 0."
                 )
             counts.append(count)
@@ -178,10 +178,8 @@ class _Loader:
 
     def _check_absent(self, network: Network, absent: list[str], present: Iterable[str]) -> None:
         """A variable without a column is hidden only if EM can start, and can learn of it."""
-        records, said = (
-            self._records,
-            {network.variable(name).name for name in self._reading.hidden},
-        )
+        records = self._records
+        said = {network.variable(name).name for name in self._reading.hidden}
         informed = network.dag.with_ancestors(present)
         unused = [records.header[place] for place in self._free]
         ignored = set(map(self._named, self._reading.ignore))
@@ -206,13 +204,14 @@ class _Loader:
                     + way_out
                 )
             self._notes.append(f"{name} has no column, so it is a hidden variable.")
-        if unused:
-            may_count = self._counts is None and any(
-                Column(records, at, ()).is_numeric for at in self._free
-            )
-            self._left_out = f"the model has no variable for these columns: {listing(unused)}."
-            hint = Message(" If one holds counts, name it with ", Option("count"), ".")
-            self._notes.append(self._left_out + hint if may_count else self._left_out)
+        may_count = self._counts is None and any(
+            Column(records, at, ()).is_numeric for at in self._free
+        )
+        hint = Message(" If one holds counts, name it with ", Option("count"), ".")
+        notes = partial(notes_on_left_out, records.source, unused, "variable of the model")
+        self._notes += notes(hint if may_count else "")
+        # The warning is for functions that may have no such option.
+        self._left_out = "".join(notes())
 
     def _columns_of(self, network: Network) -> dict[str, Column | None]:
         """A heading goes first to the variable that it spells exactly."""

@@ -13,7 +13,7 @@ from symbn.algebra.numbers import Value, read_number
 from symbn.errors import Message, Option, ParseError, listing
 from symbn.formats.files import suffix
 from symbn.formats.spreadsheets import Spreadsheet, Tally
-from symbn.formats.spreadsheets.cells import heading_key
+from symbn.formats.spreadsheets.columns import columns_headed
 
 Source: TypeAlias = str | PathLike[str] | Iterable[Mapping[str, Any]] | Iterable[Sequence[Any]]
 """A path, a data frame, an array, a mapping for each row, or a header and then sequences."""
@@ -69,8 +69,7 @@ class _File:
     def where(self, row: int | None, column: int | None = None) -> str:
         if row is None:
             return self._sheet.where(self._sheet.header_row, column)
-        codes = zip(self.tally.texts, self.tally.codes[row], strict=True)
-        cells = tuple(texts[code] for texts, code in codes)
+        cells = self.tally.row(row)
         number = next(own.number for own in self._sheet.rows() if own.cells == cells)
         return self._sheet.where(number, column)
 
@@ -104,19 +103,13 @@ class _Rows:
                 self.blank_cases += 1
         self.header = tuple(str(name).strip() for name in header)
         self.notes: list[str] = []
-        known: list[dict[str, int]] = [{} for _ in self.header]
-        codes = np.empty((len(counts), len(known)), np.int32, order="F")
-        for column, own in enumerate(known):
-            texts = (cells[column] if column < len(cells) else "" for cells in counts)
-            codes[:, column] = [own.setdefault(text, len(own)) for text in texts]
-        self.tally = Tally(tuple(map(tuple, known)), codes, np.array([*counts.values()], np.int64))
+        self.tally = Tally.of(counts, len(self.header))
 
     def notes_on_empty_rows(self) -> list[str]:
         return []
 
     def find_column(self, name: str) -> int | None:
-        alike = [at for at, own in enumerate(self.header) if heading_key(own) == heading_key(name)]
-        found = [at for at in alike if self.header[at] == name] or alike
+        found = columns_headed(self.header, name)
         if len(found) > 1:
             raise ParseError(f"the data have two columns called '{name}'. Rename or remove one.")
         return found[0] if found else None

@@ -20,11 +20,11 @@ from symbn.errors import (
     suggestion,
 )
 from symbn.formats.spreadsheets import cells
+from symbn.formats.spreadsheets.totals import says_total
 from symbn.model.names import folded
 from symbn.model.variable import Variable
 from symbn.topics.learning.data import MISSING, Array
 from symbn.topics.learning.reading.sources import Records
-from symbn.topics.learning.reading.stray_rows import says_total
 
 _PAIRS = (("true", "false"), ("yes", "no"), ("1", "0"), ("t", "f"), ("y", "n"), ("on", "off"))
 _WHOLE = re.compile(r"([-+]?[0-9]+)[.,]0{1,2}")

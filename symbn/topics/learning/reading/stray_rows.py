@@ -5,42 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from symbn.errors import ParseError
-from symbn.formats.spreadsheets.cells import TOTAL
+from symbn.formats.spreadsheets.totals import first_total
 from symbn.topics.learning.data import Array
 from symbn.topics.learning.reading.sources import Records
 
-_ROWS_TRIED = 20
-
-
-def says_total(text: str) -> bool:
-    """As a pivot table marks its sums: `Total`, `Grand Total`, `yes Total`, `All`."""
-    return bool(TOTAL.fullmatch(text))
-
 
 def refuse_totals(records: Records, weights: Array, counts: int) -> None:
-    """A word alone proves nothing, since `all` may be a state. The sums must be right too."""
-    tally = records.tally
-    columns = [at for at in range(len(tally.texts)) if at != counts]
-    is_marked = np.zeros(len(weights), bool)
-    for at in columns:
-        is_marked |= np.array(list(map(says_total, tally.texts[at])))[tally.codes[:, at]]
-    is_marked[-1] |= not any(tally.texts[at][tally.codes[-1, at]] for at in columns)
-
-    def summed(row: int) -> Array:
-        """The rows of which this one would be the total."""
-        is_summed = ~is_marked
-        for at in columns:
-            texts, cell = tally.texts[at], tally.texts[at][tally.codes[row, at]]
-            if state := marked["of"] if (marked := TOTAL.fullmatch(cell)) else cell:
-                is_summed &= tally.codes[:, at] == (texts.index(state) if state in texts else -1)
-        return weights[is_summed]
-
-    rows = np.flatnonzero(is_marked)[:_ROWS_TRIED].tolist()
-    parts = [summed(row) for row in rows]
-    are_sums = all(part.sum() == weights[row] for row, part in zip(rows, parts, strict=True))
-    if are_sums and any(len(part) > 1 for part in parts):
+    """`counts` is the column that the weights come from."""
+    columns = [at for at in range(len(records.header)) if at != counts]
+    if (row := first_total(records.tally, weights, columns)) is not None:
         raise ParseError(
-            f"{records.where(rows[0], counts)}: this row is the total of others, and would count "
+            f"{records.where(row, counts)}: this row is the total of others, and would count "
             "them twice. Remove all totals."
         )
 
