@@ -7,24 +7,12 @@ import sympy
 from flint import fmpq
 
 from symbn import limits
-from symbn.algebra.numbers import ONE, Value, ratio
+from symbn.algebra.numbers import ONE, Value, height, ratio
+from symbn.algebra.numerals import check_digits
 from symbn.algebra.simplify import is_zero
 from symbn.errors import TooLarge, UndefinedValue
 
 FUNCTIONS = ("exp", "ln", "log", "log2", "sqrt")
-
-
-def _digits(value: Value) -> float:
-    """About how many digits the longest number in `value` has."""
-    return max(
-        (math.log10(max(abs(number.p), number.q)) for number in value.atoms(sympy.Rational)),
-        default=0,
-    )
-
-
-def _check_length(digits: float) -> None:
-    if digits > limits.DIGITS:
-        raise TooLarge(f"this number has more than {limits.DIGITS:,} digits, which is the limit.")
 
 
 def _defined(value: Value) -> Value:
@@ -38,7 +26,7 @@ def total(terms: Iterable[Value]) -> Value:
     for term in terms:
         if term.is_Rational:
             fraction += fmpq(term.p, term.q)
-            _check_length(fraction.height_bits() * math.log10(2) - 1)
+            check_digits(fraction.height_bits() * math.log10(2) - 1)
         else:
             others.append(term)
     return _defined(sympy.Add(ratio(fraction.p, fraction.q), *others))
@@ -49,7 +37,7 @@ def product(factors: Iterable[Value]) -> Value:
     for factor in factors:
         number, rest = factor.as_coeff_Mul(rational=True)
         fraction *= fmpq(number.p, number.q)
-        _check_length(fraction.height_bits() * math.log10(2) - 1)
+        check_digits(fraction.height_bits() * math.log10(2) - 1)
         others.append(rest)
     return _defined(sympy.Mul(ratio(fraction.p, fraction.q), *others))
 
@@ -69,7 +57,8 @@ def power(base: Value, exponent: Value) -> Value:
     size = max((abs(number) for number in exponent.atoms(sympy.Rational)), default=ONE)
     if exponent.is_number and not exponent.is_Rational:
         size = max(size, abs(exponent.evalf(5)))
-    if size * _digits(base) > limits.DIGITS:
+    digits = math.log10(height(base))
+    if size * digits > limits.DIGITS:
         raise TooLarge(
             f"this power would have more than {limits.DIGITS:,} digits, which is the limit."
         )
@@ -77,7 +66,7 @@ def power(base: Value, exponent: Value) -> Value:
     plain = base.is_Rational and exponent.is_Integer
     if not plain and max(size, index) > limits.DEGREE:
         raise TooLarge(f"this exponent is past {limits.DEGREE:,}, which is the limit.")
-    if index > 1 and _digits(base) > limits.ROOT_DIGITS:
+    if index > 1 and digits > limits.ROOT_DIGITS:
         raise TooLarge(f"a number under a root may have {limits.ROOT_DIGITS:,} digits at most.")
     return _defined(base**exponent)
 

@@ -26,7 +26,7 @@ def parts(text: str) -> tuple[int, int]:
     match = _SIGNED.fullmatch(text)
     if match is None:
         unseen = " bnlearn writes it for a row that no case fits: fit with method = 'bayes'."
-        hint = unseen * (text in ("NaN", "NA"))
+        hint = unseen if text in ("NaN", "NA") else ""
         raise ParseError(f"'{text[:40]}' is no number. Entries are decimals such as 0.25.{hint}")
     digits, power = decimal_parts(match[2])
     if not digits:

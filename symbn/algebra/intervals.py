@@ -9,7 +9,7 @@ from collections.abc import Mapping
 import sympy
 from flint import arb, ctx, fmpq
 
-from symbn.algebra.numbers import Value
+from symbn.algebra.numbers import Value, height
 
 _SPARE_BITS = 1_000
 
@@ -42,8 +42,7 @@ def _from_parts(value: Value, known: dict[Value, arb]) -> arb:
 
 def interval_at(value: Value, point: Mapping[sympy.Symbol, Value]) -> arb:
     """With digits enough that long numbers in the value can cancel."""
-    longest = max((max(abs(n.p), n.q).bit_length() for n in value.atoms(sympy.Rational)), default=0)
-    with ctx.workprec(_SPARE_BITS + 4 * longest):
+    with ctx.workprec(_SPARE_BITS + 4 * height(value).bit_length()):
         return interval(value, {symbol: interval(own, {}) for symbol, own in point.items()})
 
 

@@ -32,6 +32,11 @@ def ratio(numerator: int, denominator: int) -> Value:
     return sympy.Rational.from_coprime_ints(int(reduced.p), int(reduced.q))
 
 
+def height(value: Value) -> int:
+    """The largest numerator or denominator in `value`, or 1."""
+    return max((max(abs(n.p), n.q) for n in value.atoms(sympy.Rational)), default=1)
+
+
 def read_number(text: str) -> Value | None:
     """The value of `3`, `-.25`, `2e-3`, `95%`, `1/3`, `¾` or `0.(3)`; None for any other text."""
     found = quotient(text)

@@ -7,6 +7,7 @@
 `with_points` is the layer for answers and cells, where a comma may stand inside a number.
 """
 
+import math
 import re
 import unicodedata
 
@@ -38,12 +39,16 @@ class AmbiguousNumber(ParseError):
     """Text that people write for two different values."""
 
 
+def check_digits(count: float) -> None:
+    if count > limits.DIGITS:
+        raise TooLarge(f"this number has more than {limits.DIGITS:,} digits, which is the limit.")
+
+
 def decimal_parts(text: str) -> tuple[int, int]:
     """The digits and the power of ten of an unsigned decimal: `1.25e-3` gives (125, -5)."""
     mantissa, _, exponent = text.lower().partition("e")
     whole, _, fraction = mantissa.partition(".")
-    if len(exponent) > 12 or len(mantissa) + abs(int(exponent or 0)) > limits.DIGITS:
-        raise TooLarge(f"this number has more than {limits.DIGITS:,} digits, which is the limit.")
+    check_digits(math.inf if len(exponent) > 12 else len(mantissa) + abs(int(exponent or 0)))
     # fmpz, because int() refuses more than 4,300 digits.
     return int(fmpz(whole + fraction)), int(exponent or 0) - len(fraction)
 

@@ -7,7 +7,7 @@ import sympy
 from flint import fmpz
 from sympy.printing.str import StrPrinter
 
-from symbn.algebra.numbers import Value
+from symbn.algebra.numbers import Value, height
 
 _LONG_INTEGER = re.compile(r"[0-9]{61,}")
 _LONGEST_SHOWN = 600
@@ -89,8 +89,9 @@ def abridged(text: str) -> str:
 
 def _approximation(value: Value, digits: int) -> Value:
     """A rational that agrees with an irrational `value` well past `digits` digits."""
-    longest = max((abs(n.p).bit_length() for n in value.atoms(sympy.Rational)), default=0)
-    return sympy.Rational(value.evalf(digits + 30, maxn=digits + 500 + 2 * longest))
+    return sympy.Rational(
+        value.evalf(digits + 30, maxn=digits + 500 + 2 * height(value).bit_length())
+    )
 
 
 def _rounded(number: Value, digits: int) -> tuple[str, int, bool]:

@@ -9,7 +9,7 @@ from sympy.core.evalf import PrecisionExhausted
 
 from symbn.algebra.intervals import interval_at
 from symbn.algebra.logarithms import split_logarithms
-from symbn.algebra.numbers import ONE, ZERO, Value
+from symbn.algebra.numbers import ONE, ZERO, Value, height
 from symbn.algebra.polynomials import Polynomials
 from symbn.algebra.printing import abridged, python_text
 from symbn.algebra.readable import Writer, factorise
@@ -111,9 +111,8 @@ def sign_of_number(value: Value) -> int | None:
     """-1 or 1 once the digits of a real number are certain; None if they all keep cancelling."""
     if value.is_Rational:
         return (value.p > 0) - (value.p < 0) or None
-    longest = max((abs(n.p).bit_length() for n in value.atoms(sympy.Rational)), default=0)
     try:
-        digits = value.evalf(5, strict=True, maxn=500 + 2 * longest)
+        digits = value.evalf(5, strict=True, maxn=500 + 2 * height(value).bit_length())
     except PrecisionExhausted:
         return None
     return None if digits == 0 or not digits.is_extended_real else 1 if digits > 0 else -1

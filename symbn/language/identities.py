@@ -34,7 +34,8 @@ def read_identity(lines: Sequence[Place], reader: StatementReader) -> tuple[str,
     sides: list[Terms] = [[]]
     edge = head.end()
     while (term := _TERM.match(code, edge)) and bool(term["sign"]) == bool(sides[0]):
-        sides += [[]] * (term["sign"] == "=")
+        if term["sign"] == "=":
+            sides.append([])
         sets = reader.read(at(whole, *term.span("call")))
         sides[-1].append((Fraction(term["weight"] or 1), sets))
         edge = term.end()

@@ -22,7 +22,7 @@ from symbn.language.tokens import at
 from symbn.model.base import Model
 from symbn.model.constructors import logical, noisy_or
 from symbn.model.dag import Cycle
-from symbn.model.events import Is, Ranging, atoms, conjuncts
+from symbn.model.events import Is, Ranging, ranging_in
 from symbn.model.joint import Joint
 from symbn.model.names import timed
 from symbn.model.network import Conflict, Network
@@ -289,9 +289,8 @@ class _Builder:
     def _read_definition(self, node: Node) -> None:
         (variable,) = self._sentences.variables(node.children[:1])
         event = self._sentences.event(node.children[1])
-        for atom in (atom for part in conjuncts(event) for atom in atoms(part)):
-            if isinstance(atom, Ranging):
-                raise ModelError(f"name a state, as in {atom.variable}={atom.variable.states[0]}.")
+        if bare := next(iter(ranging_in(event)), None):
+            raise ModelError(f"name a state, as in {bare}={bare.states[0]}.")
         self._add_whole(logical(variable, event), node.place)
 
     def _add_whole(self, table: Table, place: Place) -> None:
@@ -318,7 +317,8 @@ class _Builder:
         if name not in self._drafts and name not in self._whole:
             return ThetaTable(self._roster.variable(name), list(map(self._roster.variable, drawn)))
         table = self._drafts[name].table() if name in self._drafts else self._whole[name][0]
-        for parent in drawn.keys() - {parent.name for parent in table.parents}:
+        listed = {parent.name for parent in table.parents}
+        if parent := next((own for own in drawn if own not in listed), None):
             raise ModelError(
                 f"the graph has {parent} -> {name}, but the table of {name} does not have {parent} "
                 "after its bar. Add it there, or remove the arrow.",
@@ -363,9 +363,9 @@ class _Builder:
         """A template without numbers that looks back needs none for its first steps either."""
         times = [time for t in tables if (time := timed(t.variable.name)) and not time.relative]
         first = min((time.step for time in times), default=0)
-        for template in templates:
+        for template in (own for own in templates if own.is_bare):
             lag = max((-lead(parent.name) for parent in template.parents), default=0)
-            for step in range(first, first + min(lag, limits.TIME_STEPS) * template.is_bare):
+            for step in range(first, first + min(lag, limits.TIME_STEPS)):
                 name = f"{template.variable.name[:-2]}{step}]"
                 if name not in self._roster.places:
                     yield ThetaTable(self._roster.variable(name))

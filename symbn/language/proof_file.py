@@ -94,7 +94,8 @@ def _rows(text: str, source: str) -> Iterator[_Row]:
 
 def _is_reason(item: re.Match[str]) -> bool:
     words = re.findall(r"\w+", item[0])
-    return bool(words) and len(item[0]) > 1 - item[0].isdecimal() and all(map(is_vocabulary, words))
+    is_letter = len(item[0]) == 1 and not item[0].isdecimal()
+    return bool(words) and not is_letter and all(map(is_vocabulary, words))
 
 
 def _call_end(row: _Row, start: int) -> int:

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from typing import NamedTuple
 
 from symbn import limits
 from symbn.errors import TooLarge, UnknownName, listing, nearest
@@ -16,6 +17,16 @@ from symbn.model.variable import Variable
 
 _RANGE = re.compile(r"(.+)\[([0-9]{1,9})\.\.([0-9]{1,9})\]", re.DOTALL)
 _MACRON = re.compile("[\u0304\u0305]")
+
+
+_Owners = dict[str, list[tuple[str, str | None]]]
+"""For a spelling, each variable that it fits, without its step, and the state if it is one."""
+
+
+class _Spellings(NamedTuple):
+    by_state: _Owners
+    by_folded_name: _Owners
+    by_folded_state: _Owners
 
 
 def _split(name: str) -> tuple[str, str]:
@@ -68,14 +79,13 @@ class Scope:
         return {_split(variable.name)[0]: variable for variable in self._variables}
 
     @cached_property
-    def _spellings(self) -> list[dict[str, list[tuple[str, str | None]]]]:
-        """Bases and states by state, by folded name, and by folded state."""
-        tables: list[dict[str, list[tuple[str, str | None]]]] = [{}, {}, {}]
+    def _spellings(self) -> _Spellings:
+        by_state, by_folded_name, by_folded_state = tables = _Spellings({}, {}, {})
         for base, variable in self._bases.items():
-            tables[1].setdefault(folded(base), []).append((base, None))
+            by_folded_name.setdefault(folded(base), []).append((base, None))
             for state in variable.states:
-                tables[0].setdefault(state, []).append((base, state))
-                tables[2].setdefault(folded(state), []).append((base, state))
+                by_state.setdefault(state, []).append((base, state))
+                by_folded_state.setdefault(folded(state), []).append((base, state))
         return tables
 
     def _meanings(self, name: str, states: bool) -> Iterable[list[Variable | Is]]:
@@ -117,7 +127,9 @@ class Scope:
                 texts = [f"{m.variable}={m.state}" if isinstance(m, Is) else m for m in meanings]
                 raise UnknownName(f"'{name}' could mean any of {listing(texts, 5)}. Say which.")
         base, index = _split(name)
-        owners = [self._bases[own] for own, _ in self._spellings[1].get(folded(base), ())]
+        owners = [
+            self._bases[own] for own, _ in self._spellings.by_folded_name.get(folded(base), ())
+        ]
         known = self._bases.get(base) or next(iter(owners), None)
         if known is not None and timed(known.name) is not None:
             raise UnknownName(
@@ -126,10 +138,10 @@ class Scope:
             )
         if known is not None:
             raise UnknownName(f"{known} does not change over time. Leave out {index}.")
-        if states := self._spellings[2].get(folded(base)):
+        if states := self._spellings.by_folded_state.get(folded(base)):
             owner, state = states[0]
             raise UnknownName(_misplaced_state(name, state or base, self._bases[owner]))
-        names = [*self._spellings[0], *self._bases] if "state" in what else list(self._bases)
+        names = [*self._spellings.by_state, *self._bases] if "state" in what else list(self._bases)
         digits = re.search(r"(?<![0-9])([0-9]{1,9})\]?$", name)
         step = f"[{int(digits[1]) if digits else 1}]"
         meant = nearest(base, names)

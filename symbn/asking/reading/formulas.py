@@ -10,7 +10,7 @@ from symbn import limits
 from symbn.algebra.arithmetic import FUNCTIONS
 from symbn.algebra.branches import arguments
 from symbn.algebra.feasibility import check_real
-from symbn.algebra.numbers import Value
+from symbn.algebra.numbers import Value, height
 from symbn.algebra.region import Region
 from symbn.errors import ParseError, TooLarge, listing
 from symbn.language.formulas import Formulas
@@ -51,11 +51,11 @@ def _bulk(expression: ex.Question, most: int, depth: int = 0) -> int:
         match expression:
             case ex.Power(_, exponent) | ex.Function("exp", exponent):
                 numbers = Calculator().value(exponent, {})
-                height = max((max(abs(n.p), n.q) for n in numbers.atoms(sympy.Rational)), default=1)
+                power = height(numbers)
                 if numbers.is_number and not numbers.is_Rational:
-                    height = max(height, int(abs(numbers.evalf(5)).round()))
+                    power = max(power, int(abs(numbers.evalf(5)).round()))
                 is_exp = isinstance(expression, ex.Function) or expression.base == _EULER
-                bulk += int(abs(numbers)) if is_exp and numbers.is_Rational else sizes[0] * height
+                bulk += int(abs(numbers)) if is_exp and numbers.is_Rational else sizes[0] * power
     if bulk > most:
         raise TooLarge("the answer has far larger numbers or powers than the right one.")
     return bulk

@@ -37,9 +37,8 @@ class Definitions:
             or function_name(call[1])
             or asks_the_model(call[0])
             or _name(call) in self._formulas
+            or not re.fullmatch(r"[^\W\d]\d*", _name(call))
         ):
-            return False
-        if not re.fullmatch(r"[^\W\d]\d*", _name(call)):
             return False
         formula = self.expanded(right)
         self._formulas[_name(call)] = _arguments(call), formula.text[formula.start : formula.end]
