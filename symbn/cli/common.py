@@ -6,7 +6,6 @@ import re
 import shutil
 import sys
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias, get_args
 
@@ -15,13 +14,14 @@ import click
 from symbn import limits
 from symbn.cli import suffixes
 from symbn.cli.progress import progress_bar
-from symbn.errors import Message, Option, SymbnError, spelled
+from symbn.errors import Option, SymbnError, spelled
 from symbn.formats.files import suffix
 from symbn.formats.overwriting import will_write
 from symbn.formats.registry import load_document
 from symbn.formats.saving import write_text
 from symbn.language.model_file import Document
 from symbn.render.documents import body, document
+from symbn.render.spelling import with_options_spelled
 from symbn.render.style import (
     DEFAULT_DIGITS,
     DEFAULT_WIDTH,
@@ -31,10 +31,12 @@ from symbn.render.style import (
     Style,
 )
 from symbn.working.options import DerivationOptions, Detail, Method
-from symbn.working.records import Block, Remark
+from symbn.working.records import Block
 
 FAILED, BAD_INPUT = 1, 2
+PATH = click.Path(path_type=Path)
 FILE = click.Path(dir_okay=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
 _NARROWEST = 60
 
 Command: TypeAlias = Callable[..., None]
@@ -58,7 +60,7 @@ def _size(context: click.Context, option: click.Parameter, text: str | None) -> 
     return int(float(match[1]) * 1024 ** (1 + "kmgt".index(match[2])))
 
 
-model_argument = click.argument("model", type=click.Path(path_type=Path))
+model_argument = click.argument("model", type=PATH)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 digits_option = click.option(
     "--digits",
@@ -82,21 +84,22 @@ output_option = click.option(
 steps_option = click.option("--steps", is_flag=True, help="Show the working.")
 
 
-def _choice(flag: str, choices: Any, help: str) -> Callable[[Command], Command]:
+def choice_option(flag: str, choices: Any, help: str) -> Callable[[Command], Command]:
+    """`choices` is a `Literal` type."""
     return click.option(flag, type=click.Choice(get_args(choices), case_sensitive=False), help=help)
 
 
 _STYLE_OPTIONS = (
     json_option,
-    _choice("--format", Format, "[default: by the suffix of the output file, or else text]"),
-    _choice("--notation", NotationName, "P(¬A), Pr(ā) or P(-a).  [default: not]"),
+    choice_option("--format", Format, "[default: by the suffix of the output file, or else text]"),
+    choice_option("--notation", NotationName, "P(¬A), Pr(ā) or P(-a).  [default: not]"),
     click.option("--ascii", is_flag=True, help="Write text without mathematical characters."),
     click.option("--standalone", is_flag=True, help="Write LaTeX as a whole document."),
     digits_option,
 )
-_MANNER_OPTIONS = (
-    _choice("--method", Method, "How to derive it. Implies --steps.  [default: auto]"),
-    _choice("--detail", Detail, "How much to show. Implies --steps.  [default: normal]"),
+_DERIVATION_OPTIONS = (
+    choice_option("--method", Method, "How to derive it. Implies --steps.  [default: auto]"),
+    choice_option("--detail", Detail, "How much to show. Implies --steps.  [default: normal]"),
     click.option(
         "--no-prune",
         is_flag=True,
@@ -121,16 +124,6 @@ def open_document(path: Path) -> Document:
     return opened
 
 
-def _with_flags(blocks: Sequence[Block]) -> list[Block]:
-    """The blocks, with the options that a remark names spelled as flags."""
-
-    def respelled(remark: Remark) -> Remark:
-        text = (spelled(p, Option.as_flag) if isinstance(p, Message) else p for p in remark.text)
-        return replace(remark, text=tuple(text))
-
-    return [respelled(block) if isinstance(block, Remark) else block for block in blocks]
-
-
 class Output:
     """Results go to stdout as they come. A file or a document is written once all are there."""
 
@@ -149,7 +142,8 @@ class Output:
             if self.as_json:
                 text = json.dumps(data())
             else:
-                text = body(_with_flags(blocks() if callable(blocks) else blocks), self.style)
+                shown = blocks() if callable(blocks) else blocks
+                text = body(with_options_spelled(shown, Option.as_flag), self.style)
         self.write(text)
 
     def write(self, text: str) -> None:
@@ -165,7 +159,7 @@ class Output:
         if self.as_json or not self._results:
             return ""
         is_long = any("\n  = " in t or "\n\n" in t for t in (self._results[-1].strip(), text))
-        return "\n" * (is_long or self.style.format != "text")
+        return "\n" if is_long or self.style.format != "text" else ""
 
     def finish(self, exit_code: int = 0) -> None:
         if not self._streams and (exit_code != BAD_INPUT or (self._results and not self.path)):
@@ -236,11 +230,11 @@ def presenting_on_stdout(command: Command) -> Command:
 
 
 def derivation_options(command: Command) -> Command:
-    """Passes the command `manner: Manner | None`. None means that no such option was given."""
+    """Passes the command `derivation`, which is None if no such option was given."""
 
     @functools.wraps(command)
     def wrapper(method: Method | None, detail: Detail | None, no_prune: bool, **given: Any) -> None:
         derivation = DerivationOptions(method or "auto", detail or "normal", not no_prune)
         command(derivation=derivation if method or detail or no_prune else None, **given)
 
-    return _with_options(wrapper, _MANNER_OPTIONS)
+    return _with_options(wrapper, _DERIVATION_OPTIONS)

@@ -7,19 +7,15 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from datetime import timedelta
-from typing import TYPE_CHECKING
 
 import click
 
 from symbn.progress import SILENT, Advance, Progress
 
-if TYPE_CHECKING:
-    from rich.table import Table
-
 DELAY = 2.0
 _REFRESH = 0.1
-_LAST_IMPORT = "rich.progress_bar"
+_PAINTING = "symbn.cli.painting"
+"""Imported late, because rich takes longer to load than most questions take to answer."""
 
 
 @dataclass(eq=False)
@@ -31,10 +27,9 @@ class _Task:
 
     def advance(self, amount: int) -> None:
         self.done += amount
-        if _LAST_IMPORT not in sys.modules and time.monotonic() - self.started > DELAY / 4:
+        if _PAINTING not in sys.modules and time.monotonic() - self.started > DELAY / 4:
             # The painter would wait behind the arithmetic for each file that it imports.
-            for name in "rich.live", "rich.table", _LAST_IMPORT:
-                importlib.import_module(name)
+            importlib.import_module(_PAINTING)
 
 
 class Bar(Progress):
@@ -73,38 +68,14 @@ class Bar(Progress):
     def _paint(self) -> None:
         if self._finished.wait(DELAY):
             return
-        # Only now, because rich takes longer to import than most questions take to answer.
-        from rich.console import Console
-        from rich.live import Live
-
-        with Live(
-            console=Console(stderr=True),
-            auto_refresh=False,
-            transient=True,
-            redirect_stdout=False,
-            redirect_stderr=False,
-        ) as live:
+        painting = importlib.import_module(_PAINTING)
+        with painting.live_line() as live:
             while not self._finished.is_set() and (tasks := list(self._tasks)):
-                live.update(_line(tasks), refresh=True)
+                # The outermost task whose size is known, since the others are only parts of it.
+                task = next((task for task in tasks if (task.total or 0) > 1), tasks[0])
+                seconds = time.monotonic() - tasks[0].started
+                live.update(painting.line(task.what, task.done, task.total, seconds), refresh=True)
                 self._finished.wait(_REFRESH)
-
-
-def _line(tasks: list[_Task]) -> "Table":
-    """The outermost task whose size is known, since the others are only parts of it."""
-    from rich.progress_bar import ProgressBar
-    from rich.table import Table
-    from rich.text import Text
-
-    task = next((task for task in tasks if (task.total or 0) > 1), tasks[0])
-    percent = min(100, 100 * task.done // task.total) if task.total else None
-    elapsed = timedelta(seconds=int(time.monotonic() - tasks[0].started))
-    line = Table.grid(padding=(0, 1))
-    line.add_row(
-        Text(task.what),
-        ProgressBar(None if percent is None else 100, percent or 0, width=30),
-        Text(f"{'' if percent is None else f'{percent}% '}{elapsed}  (Ctrl-C stops)"),
-    )
-    return line
 
 
 def progress_bar() -> Progress:

@@ -5,12 +5,14 @@ lists the whole table with the variable's own state slowest and the last parent 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
-from symbn.errors import ModelError, ParseError, SymbnError
-from symbn.formats.builder import Builder, Family, check_count, unsupported
+from symbn.errors import ModelError, ParseError
+from symbn.formats.blocks import CLOSE, BlockReader
+from symbn.formats.builder import Family, unsupported
 from symbn.formats.export import Export
-from symbn.formats.scanner import Match, Scanner, check_names, pattern
+from symbn.formats.scanner import Match, check_names, items, pattern
 from symbn.formats.spelling import PlainNames
 from symbn.model.base import Model
 from symbn.model.network import Network
@@ -33,9 +35,9 @@ _PROPERTY = pattern(
 _OBSERVED = pattern(r'property\s*"?observed\b')
 _PROBABILITY = pattern(rf"probability\s*\(((?:{_STRING}|[^{{}}\"])*)\)\s*\{{")
 _ROW = pattern(
-    rf'(?:\(([^;{{}}")]*+|(?:{_STRING}|[^;{{}}"])*)\)|(table|default)\b)([^;{{}}()]*+);\s*'
+    rf'(?:\(([^;{{}}")]*+|(?:{_STRING}|[^;{{}}"])*)\)|(table|default)\b)'
+    r"(?P<entries>[^;{}()]*+);\s*"
 )
-_CLOSE = pattern(r"\}\s*;?")
 _NAME = re.compile(r'"([^"\n]*)"|([^\s,|"]+)')
 _NAME_WITH_SPACES = re.compile(r'"([^"\n]*)"|([^\s,|"](?:[^,|"]*[^\s,|"])?)')
 _INTERVAL_OR_NAME = re.compile(r'"([^"\n]*)"|([(\[][^,()\[\]]*+,[^,()\[\]]*+[)\]]|[^\s,|"]+)')
@@ -45,14 +47,8 @@ _SPELLING = PlainNames(
     variable=_WORD,
     state=rf"{_WORD}|-?[0-9]+|[0-9]+(?![eE])[A-Za-z_][A-Za-z0-9_]*",
     keywords=(
-        "network",
-        "variable",
-        "probability",
-        "property",
-        "type",
-        "discrete",
-        "default",
-        "table",
+        *("network", "variable", "probability", "property"),
+        *("type", "discrete", "default", "table"),
     ),
 )
 
@@ -83,18 +79,22 @@ def _row_number(family: Family, label: str) -> int:
     return number
 
 
-class _Reader:
-    def __init__(self, text: str, source: str) -> None:
-        self._scanner = Scanner(text, source, _COMMENTS if "//" in text or "/*" in text else None)
-        self._builder = Builder(source, self._scanner.place)
+def _numbering(family: Family, count: int) -> Callable[[Match], int | None]:
+    """Gives each row its number. Most files spell every label in one way, looked up whole."""
+    usual: dict[str | None, int | None] = {None: None}
+    if count == family.rows:
+        usual |= zip(map(", ".join, parent_states(family.parents)), range(count), strict=True)
+    return lambda row: usual[row[1]] if row[1] in usual else _row_number(family, row[1])
 
+
+class _Reader(BlockReader):
     def network(self) -> Network:
         scanner = self._scanner
         blocks = []
         while not scanner.at_end():
             if scanner.accept(_NETWORK):
                 scanner.accept_all(_PROPERTY)
-                scanner.expect(_CLOSE, "'}'")
+                scanner.expect(CLOSE, "'}'")
             elif header := scanner.accept(_VARIABLE):
                 with self._builder.at(header.start()):
                     self._variable(header)
@@ -115,14 +115,9 @@ class _Reader:
                 raise unsupported(name, other[1].lower())
         declared = scanner.expect(_TYPE, f"'type discrete [ n ] {{ … }};' for {name}")
         properties += scanner.accept_all(_PROPERTY)
-        scanner.expect(_CLOSE, "'}'")
+        scanner.expect(CLOSE, "'}'")
         states = _names(declared[2], int(declared[1]))
-        if len(states) != int(declared[1]):
-            raise ModelError(
-                f"{name} is said to have {declared[1]} states, but {len(states)} are listed.",
-                scanner.place(*declared.span()),
-            )
-        self._builder.declare(name, states, header.start(1))
+        self._declare_counted(name, states, declared, header.start(1))
         if any(_OBSERVED.match(own[0]) for own in properties):
             self._builder.evidence(name)
 
@@ -130,7 +125,7 @@ class _Reader:
         rows = self._scanner.accept_all(_ROW)
         while self._scanner.accept_all(_PROPERTY):
             rows += self._scanner.accept_all(_ROW)
-        self._scanner.expect(_CLOSE, "a row that ends in ';', or '}'")
+        self._scanner.expect(CLOSE, "a row that ends in ';', or '}'")
         return rows
 
     def _family(self, text: str) -> Family:
@@ -142,48 +137,19 @@ class _Reader:
         return self._builder.family(names[0], names[1:])
 
     def _table(self, family: Family, rows: list[Match]) -> None:
-        item, size = self._scanner.item, family.variable.size
-        if not rows:
-            self._builder.without_numbers(family)
-        elif whole := next((row for row in rows if row[2] and row[2].lower() == "table"), None):
-            with self._builder.at(whole.start()):
-                if len(rows) > 1:
-                    raise ModelError(f"{family.variable} has both a table and rows. Remove one.")
-                entries = whole[3].replace(",", " ").split()
-                self._builder.table(
-                    family, entries, lambda n: item(whole.start(3), n), child_slowest=True
-                )
-        else:
-            self._builder.labelled(
-                family,
-                *self._labelled(family, rows),
-                lambda n: item(rows[n // size].start(3), n % size),
-            )
-
-    def _labelled(self, family: Family, rows: list[Match]) -> tuple[list[int | None], list[str]]:
-        # Most files spell every label in one way, which is looked up whole.
-        usual: dict[str | None, int | None] = {None: None}
-        if len(rows) == family.rows:
-            usual |= zip(
-                map(", ".join, parent_states(family.parents)), range(len(rows)), strict=True
-            )
-        numbers = []
-        entries: list[str] = []
-        for row in rows:
-            label, _, text = row.groups()
-            own = text.replace(",", " ").split()
-            try:
-                numbers.append(usual[label] if label in usual else _row_number(family, label))
-                check_count(family, len(own), family.variable.size)
-            except SymbnError:
-                with self._builder.at(row.start()):
-                    raise
-            entries += own
-        return numbers, entries
+        whole = next((row for row in rows if row[2] and row[2].lower() == "table"), None)
+        if whole is None:
+            self._add_rows(family, rows, _numbering(family, len(rows)))
+            return
+        with self._builder.at(whole.start()):
+            if len(rows) > 1:
+                raise ModelError(f"{family.variable} has both a table and rows. Remove one.")
+            locate = partial(self._scanner.item, whole.start("entries"))
+            self._builder.table(family, items(whole["entries"]), locate, child_slowest=True)
 
 
 def read(text: str, source: str) -> Network:
-    return _Reader(text, source).network()
+    return _Reader(text, source, _COMMENTS if "//" in text or "/*" in text else None).network()
 
 
 def _lines(export: Export) -> Iterator[str]:

@@ -1,17 +1,14 @@
 """Writes a model as `.bn` text. The reader is `language.model_file`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import groupby
 
 from symbn.algebra.numbers import ZERO, Value, read_number
 from symbn.algebra.printing import PythonPrinter
 from symbn.model.base import Model
-from symbn.model.joint import Joint
 from symbn.model.names import quoted, state_text
-from symbn.model.network import Network
 from symbn.model.table import Table, parent_states
-from symbn.model.temporal import TemporalModel
 from symbn.model.variable import Variable
 
 _NAMES_ON_A_LINE = 6
@@ -68,11 +65,10 @@ def _table(table: Table) -> Iterator[str]:
         yield f"P({table.variable}) = {rows[0]}"
 
 
-def _joint(joint: Joint) -> Iterator[str]:
-    worlds = dict(joint.worlds)
+def _joint(joint: Model, worlds: Mapping[tuple[str, ...], Value]) -> Iterator[str]:
     if len(joint.variables) == 1:
         # For a single variable, a world that is left out would be filled in.
-        worlds = {(state,): ZERO for state in joint.variables[0].states} | worlds
+        worlds = {(state,): ZERO for state in joint.variables[0].states} | dict(worlds)
     yield f"P({', '.join(map(str, joint.variables))}):"
     entries = [_entry(value, joint.written.get(states)) for states, value in worlds.items()]
     yield from _rows(list(worlds), entries)
@@ -80,9 +76,7 @@ def _joint(joint: Joint) -> Iterator[str]:
 
 def write(model: Model) -> str:
     blocks = [_declarations(model.variables)]
-    if isinstance(model, Joint):
-        blocks.append(_joint(model))
-    else:
-        assert isinstance(model, Network | TemporalModel)
-        blocks += map(_table, model.tables.values())
+    if model.worlds is not None:
+        blocks.append(_joint(model, model.worlds))
+    blocks += map(_table, model.tables.values())
     return "\n\n".join("\n".join(block) for block in blocks) + "\n"

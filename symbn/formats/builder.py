@@ -167,7 +167,8 @@ class Builder:
             rest = np.maximum(one - weights.sum(axis=1, keepdims=True), 0)
             weights = np.hstack([weights, rest])
         sums = weights.sum(axis=1)
-        for row in np.flatnonzero(abs(sums - one) * 100 > one).tolist():
+        if (is_off := abs(sums - one) * 100 > one).any():
+            row = int(is_off.argmax())
             raise ModelError(
                 f"the row {label(row)} sums to {number_label(ratio(int(sums[row]), one))}, not to "
                 "1, so it is no distribution. Correct its entries, or their order.",
@@ -275,5 +276,5 @@ class Builder:
 
 def check_count(family: Family, count: int, needed: int) -> None:
     if count != needed:
-        hint = " A decimal is written with a point." * (needed < count <= 2 * needed)
+        hint = " A decimal is written with a point." if needed < count <= 2 * needed else ""
         raise ModelError(f"{family.variable} needs {needed:,} entries here, not {count:,}.{hint}")

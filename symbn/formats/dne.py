@@ -16,8 +16,9 @@ from symbn import limits
 from symbn.algebra.decimals import MOST_PLACES
 from symbn.algebra.numbers import Value, read_number
 from symbn.errors import ModelError, TooLarge
-from symbn.formats.builder import Builder, Family, dynamic, unsupported
-from symbn.formats.scanner import C_COMMENTS, STRING, Match, Scanner, items, names, pattern
+from symbn.formats.blocks import CLOSE, BlockReader
+from symbn.formats.builder import Family, dynamic, unsupported
+from symbn.formats.scanner import C_COMMENTS, STRING, Match, items, names, pattern
 from symbn.model.network import Network
 from symbn.model.variable import Variable
 
@@ -25,7 +26,6 @@ _NET = pattern(r"bnet\s+[^\s{}]+\s*\{")
 _NODE = pattern(r"(define\s+)?node\s+([^\s{}();=]++)\s*+(?:\(([^(){}]*+)\)\s*+)?\{")
 _FIELD = pattern(rf'(\w++)\s*=\s*+((?:{STRING}|[^;"{{}}=]++)*+);\s*')
 _BLOCK = pattern(r"(?!(?:define\s+)?node\b)\w[\w\s=(),]*+\{")
-_CLOSE = pattern(r"\}\s*;?")
 _INDEX = pattern(r"#([0-9]{1,9})")
 _NO_ENTRY = pattern(r"@\w+|\*")
 _GAP = pattern(rf"({STRING})|[(,](?=\s*,)|,(?=\s*\))")
@@ -131,10 +131,9 @@ def _state(node: _Node, variable: Variable, word: str) -> int:
     return position
 
 
-class _Reader:
+class _Reader(BlockReader):
     def __init__(self, text: str, source: str) -> None:
-        self._scanner = Scanner(text, source, C_COMMENTS)
-        self._builder = Builder(source, self._scanner.place)
+        super().__init__(text, source, C_COMMENTS)
         self._room = len(text)
 
     def network(self) -> Network:
@@ -163,7 +162,7 @@ class _Reader:
     def _nodes(self) -> Iterator[_Node]:
         scanner = self._scanner
         classes: dict[str, dict[str, Match]] = {}
-        while not scanner.accept(_CLOSE):
+        while not scanner.accept(CLOSE):
             if header := scanner.accept(_NODE):
                 fields: dict[str, Match] = {}
                 # Of two classes that set a field, the first one counts.
@@ -188,7 +187,7 @@ class _Reader:
             place = scanner.place(scanner.position)
             raise TooLarge(f"blocks are nested more than {limits.NESTING} deep.", place)
         fields = {}
-        while not scanner.accept(_CLOSE):
+        while not scanner.accept(CLOSE):
             if field := scanner.accept(_FIELD):
                 if field[1].lower() in _READ:
                     fields[field[1].lower()] = field

@@ -26,25 +26,25 @@ def numeric_network(model: Model, target: str) -> tuple[Network, list[str]]:
     """The model as a network of fractions, and notes on what that took."""
     if not isinstance(model, Model):
         raise ModelError(f"{model!r} is no model. Make one with symbn.load or symbn.parse.")
-    if not isinstance(model, Network | Joint):
+    if model.runs_over_time:
         unroll = Option("unroll", "N", python=".unrolled(N)")
         raise ModelError(
             Message(f"{target} cannot hold a model over time. Unroll it, with ", unroll, ".")
         )
-    if isinstance(model, Network) and (bare := [n for n, t in model.tables.items() if t.is_bare]):
+    if bare := [name for name, table in model.tables.items() if table.is_bare]:
         raise ModelError(
             f"{target} cannot hold the symbols θ of a bare graph ({listing(bare, 5)}). "
             "Give each a table, or keep the model as .bn."
         )
     if (entry := next(iter(model.expressions), None)) is not None:
         if model.symbols:
-            symbols = f"symbol{'s' * (len(model.symbols) > 1)} {listing(model.symbols)}"
-            fault = f"the {symbols}. Put numbers in"
+            symbols = "symbols" if len(model.symbols) > 1 else "symbol"
+            fault = f"the {symbols} {listing(model.symbols)}. Put numbers in"
         else:
             fault = f"the irrational entry {abridged(python_text(entry))}. Round it"
         raise ModelError(f"{target} cannot hold {fault}, or keep the model as .bn.")
-    if isinstance(model, Network):
-        return model, []
+    if not isinstance(model, Joint):
+        return Network.of(model, target), []
     *earlier, last = model.variables
     check_size(last, earlier, limits.ANSWER_ROWS)
     network = network_of(model, combinations([variable.name for variable in model.variables], 2))
@@ -91,9 +91,8 @@ class Export:
         self.rows = {name: list(self._rows(t)) for name, t in self.network.tables.items()}
         if self._inexact:
             more = len(self._inexact) - 1
-            rounded = f", and {more:,} more row{'s are' if more > 1 else ' is'} rounded" * (
-                more > 0
-            )
+            rows = "rows are" if more > 1 else "row is"
+            rounded = f", and {more:,} more {rows} rounded" if more else ""
             back = (
                 "Keep the .bn file for exact values"
                 if self._is_lossy

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import product
 
 from symbn import limits
-from symbn.errors import ModelError, ParseError, TooLarge, located
+from symbn.errors import ModelError, ParseError, TooLarge
 from symbn.formats.scanner import STRING, Scanner, pattern, unquoted
 from symbn.model.constructors import bare_graph
 from symbn.model.dag import Cycle
@@ -31,6 +31,7 @@ _FAMILY = pattern(r"\[([^\[\]|:]++)(?:\|([^\[\]|]++))?\]")
 _QUOTE = pattern('"')
 _PRINTED_BY_R = pattern(r'(?:\[1\]\s*)?"')
 _EDGE_ATTRIBUTES = ("dir", "style", "arrowhead", "arrowtail")
+_CAUSAL_MARKS = ("latent", "unobserved", "exposure", "outcome", "adjusted", "selected")
 _ENDS = {
     "forward": (False, True),
     "back": (True, False),
@@ -123,8 +124,8 @@ class _Graph:
         """Up to the closing brace. Gives the nodes that they name."""
         scanner = self.scanner
         if depth > limits.NESTING:
-            with located(scanner.place(scanner.position)):
-                raise TooLarge(f"braces are nested more than {limits.NESTING} deep.")
+            place = scanner.place(scanner.position)
+            raise TooLarge(f"braces are nested more than {limits.NESTING} deep.", place)
         named: list[str] = []
         while not scanner.accept(_CLOSE):
             if kind := scanner.accept(_DEFAULTS):
@@ -152,14 +153,7 @@ class _Graph:
         attributes = self._attributes()
         if not arrows and "label" in attributes:
             self.labels |= dict.fromkeys(operands[0], _label(attributes["label"]))
-        if attributes.keys() & {
-            "latent",
-            "unobserved",
-            "exposure",
-            "outcome",
-            "adjusted",
-            "selected",
-        }:
+        if not attributes.keys().isdisjoint(_CAUSAL_MARKS):
             self.note("marks such as exposure and latent are left out; only the arrows are read.")
         for left, arrow, right in zip(operands, arrows, operands[1:], strict=False):
             self._join(left, arrow, right, defaults | _of_edges(attributes))
@@ -174,8 +168,8 @@ class _Graph:
         sign = _drawn(arrow[0], attributes)
         self.arrows += len(left) * len(right)
         if self.arrows > limits.EDGES:
-            with located(self.scanner.place(*arrow.span())):
-                raise TooLarge(f"the graph has more than {limits.EDGES:,} arrows, the limit.")
+            place = self.scanner.place(*arrow.span())
+            raise TooLarge(f"the graph has more than {limits.EDGES:,} arrows, the limit.", place)
         for one, other in product(left, right):
             if sign not in ("->", "<-"):
                 fault = _no_arrow(one, sign, other)

@@ -9,9 +9,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from symbn.errors import ModelError
-from symbn.formats.builder import Builder, dynamic, unsupported
+from symbn.formats.blocks import CLOSE, BlockReader
+from symbn.formats.builder import dynamic, unsupported
 from symbn.formats.export import Export
-from symbn.formats.scanner import STRING, Match, Scanner, items, names, pattern
+from symbn.formats.scanner import STRING, Match, items, names, pattern
 from symbn.formats.spelling import PlainNames
 from symbn.model.base import Model
 from symbn.model.network import Network
@@ -28,7 +29,6 @@ _POTENTIAL = pattern(r"potential\s*\(([^(){}|]*+)(?:\|([^(){}|]*+))?\)\s*\{")
 _INTERVAL = r"\[[-+.\w]{1,40}+;[-+.\w]{1,40}+[]\[]"
 """pyAgrum leaves such a state unquoted: `[0;1.5[`."""
 _ATTRIBUTE = pattern(rf'({_NAME})\s*=\s*+((?:{STRING}|[^;"{{}}\[]++|{_INTERVAL}|\[)*+);\s*')
-_CLOSE = pattern(r"\}\s*;?")
 
 _SPELLING = PlainNames(
     variable=r"[A-Za-z_][A-Za-z0-9_]*",
@@ -60,16 +60,12 @@ def _states(attributes: dict[str, Match]) -> list[str]:
     return values or [label or str(position) for position, label in enumerate(labels)]
 
 
-class _Reader:
-    def __init__(self, text: str, source: str) -> None:
-        self._scanner = Scanner(text, source, _COMMENTS if "%" in text else None)
-        self._builder = Builder(source, self._scanner.place)
-
+class _Reader(BlockReader):
     def network(self) -> Network:
         scanner = self._scanner
         in_class = scanner.accept(_CLASS)
         potentials = []
-        while not (scanner.accept(_CLOSE) if in_class else scanner.at_end()):
+        while not (scanner.accept(CLOSE) if in_class else scanner.at_end()):
             if scanner.accept(_NET):
                 self._attributes()
             elif header := scanner.accept(_NODE):
@@ -96,7 +92,7 @@ class _Reader:
                 place = self._scanner.place(attribute.start())
                 raise ModelError(f"'{key}' is given twice. Remove one.", place)
             attributes[key] = attribute
-        self._scanner.expect(_CLOSE, "'name = value;' or '}'")
+        self._scanner.expect(CLOSE, "'name = value;' or '}'")
         return attributes
 
     def _node(self, header: Match) -> None:
@@ -138,7 +134,7 @@ class _Reader:
 
 
 def read(text: str, source: str) -> Network:
-    return _Reader(text, source).network()
+    return _Reader(text, source, _COMMENTS if "%" in text else None).network()
 
 
 def _lines(export: Export) -> Iterator[str]:
@@ -164,7 +160,7 @@ def _lines(export: Export) -> Iterator[str]:
         for number, row in enumerate(export.rows[name]):
             opening = "(" * sum(number % period == 0 for period in periods)
             closing = ")" * sum((number + 1) % period == 0 for period in periods)
-            end = ";" * (number + 1 == periods[0])
+            end = ";" if number + 1 == periods[0] else ""
             yield f"    {opening:>{len(periods)}}{' '.join(row)}{closing}{end}"
         yield "}"
     yield from (f"% {comment}" for comment in export.comments)

@@ -1,7 +1,7 @@
 """Finds the fractions that another tool rounded to decimals: 1/3 in 0.333333."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 
@@ -11,9 +11,7 @@ from symbn.formats.builder import Family
 from symbn.formats.joint_table import SheetJoint
 from symbn.model.base import Model
 from symbn.model.joint import Joint
-from symbn.model.network import Network
 from symbn.model.table import Table
-from symbn.model.temporal import TemporalModel
 
 _FEWEST_DIGITS = 3
 _TRUSTED_PLACES = 14
@@ -80,13 +78,13 @@ class _Recovery:
             return table
         return Table.of_values(table.variable, table.parents, values, written)
 
-    def joint(self, joint: Joint) -> Joint:
+    def joint(self, joint: Model, worlds: Mapping[tuple[str, ...], Value]) -> Model:
         total = joint.stated_sum if isinstance(joint, SheetJoint) else 1
-        stated = _fractions([value * total for value in joint.worlds.values()])
+        stated = _fractions([value * total for value in worlds.values()])
         if not (found := self._row(stated)):
             return joint
         self._report(f"P({', '.join(map(str, joint.variables))})", stated, found)
-        return Joint(joint.variables, dict(zip(joint.worlds, found, strict=True)))
+        return Joint(joint.variables, dict(zip(worlds, found, strict=True)))
 
 
 def _fractions(values: Sequence[Value]) -> list[Fraction]:
@@ -98,7 +96,6 @@ def _fractions(values: Sequence[Value]) -> list[Fraction]:
 def recovered(model: Model) -> tuple[Model, list[str]]:
     """The model with fractions wherever a whole row then sums to 1, and a line for each row."""
     recovery = _Recovery()
-    if isinstance(model, Joint):
-        return recovery.joint(model), recovery.changes
-    assert isinstance(model, Network | TemporalModel)
-    return type(model)(list(map(recovery.table, model.tables.values()))), recovery.changes
+    if model.worlds is not None:
+        return recovery.joint(model, model.worlds), recovery.changes
+    return model.with_tables(list(map(recovery.table, model.tables.values()))), recovery.changes

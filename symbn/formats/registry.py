@@ -110,11 +110,14 @@ def save_document(document: Document, path: Path, comment: str = "") -> list[str
     suffix, lines = files.suffix(path), document.sheet_lines()
     notes: list[str] = []
     if suffix == ".bn":
-        text = _module("bn").write(document.model) + "\n".join(["", *lines, ""]) * bool(lines)
+        text = _module("bn").write(document.model)
+        if lines:
+            text += "\n".join(["", *lines, ""])
         text = "".join(f"# {line}\n" for line in textwrap.wrap(comment, 98)) + text
     else:
         text, notes = _module(_READERS[suffix]).write(document.model)
-        notes += [f"{path} holds only the model, without the ask and check lines."] * bool(lines)
+        if lines:
+            notes.append(f"{path} holds only the model, without the ask and check lines.")
     saving.write_text(path, text)
     return notes
 

@@ -103,7 +103,8 @@ _open_changes: ContextVar[_Changes | None] = ContextVar("changes", default=None)
 
 
 @contextmanager
-def _changes() -> Iterator[_Changes]:
+def together() -> Iterator[_Changes]:
+    """All that is written, made or removed inside takes effect at the end, or none of it does."""
     if (changes := _open_changes.get()) is not None:
         yield changes
         return
@@ -122,13 +123,6 @@ def _changes() -> Iterator[_Changes]:
                 changes.clear_away()
 
 
-@contextmanager
-def together() -> Iterator[None]:
-    """All that is written, made or removed inside takes effect at the end, or none of it does."""
-    with _changes():
-        yield
-
-
 def _draft_for(path: Path, changes: _Changes) -> Path:
     if path.exists() and not path.is_file():
         # A pipe or a device cannot be replaced, and holds nothing to lose.
@@ -142,7 +136,7 @@ def _draft_for(path: Path, changes: _Changes) -> Path:
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """A file to write to. After a failure the old one is as it was."""
     will_write(path)
-    with _changes() as changes, _as_file_error(path):
+    with together() as changes, _as_file_error(path):
         draft = _draft_for(path, changes)
         with draft.open("wb") as file:
             if is_gzipped(path):
@@ -165,11 +159,11 @@ def write_text(path: Path, text: str) -> None:
 
 def remove(path: Path) -> None:
     will_write(path)
-    with _changes() as changes:
+    with together() as changes:
         changes.removals.append(path)
 
 
 def make_folder(folder: Path) -> None:
-    with _changes() as changes, _as_file_error(folder, "make the folder"):
+    with together() as changes, _as_file_error(folder, "make the folder"):
         changes.folders += (own for own in (*reversed(folder.parents), folder) if not own.exists())
         folder.mkdir(parents=True, exist_ok=True)

@@ -125,5 +125,5 @@ class Scanner:
                 f"the file ends where {what} should follow. Is it cut off?", self.place(last)
             )
         is_last = self._original.find("\n", self.position, len(self.text.rstrip())) < 0
-        hint = " Is the file cut off?" * (is_last and "\n" in self.text[: self.position])
+        hint = " Is the file cut off?" if is_last and "\n" in self.text[: self.position] else ""
         return ParseError(f"expected {what} here.{hint}", self.place(self.position))

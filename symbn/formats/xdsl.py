@@ -56,7 +56,7 @@ def _noisy_max(effects: Cells, rows: list[list[int]]) -> Cells:
     return -np.diff(at_most, append=0)
 
 
-class _Reader:
+class Reader:
     def __init__(self, tree: XmlTree) -> None:
         self._tree = tree
         self._builder = Builder(tree.scanner.source, tree.scanner.place)
@@ -66,8 +66,8 @@ class _Reader:
 
     def network(self) -> Network:
         builder, root = self._builder, self._tree.root
-        for block in root.all("dynamic"):
-            with builder.at(block.position):
+        if blocks := root.all("dynamic"):
+            with builder.at(blocks[0].position):
                 raise dynamic("the <dynamic> block")
         with builder.at(root.position):
             if root.tag != "smile":
@@ -123,9 +123,5 @@ class _Reader:
         self._builder.add(Table.of_weights(*family, _noisy_max(effects, rows)))
 
 
-def network(tree: XmlTree) -> Network:
-    return _Reader(tree).network()
-
-
 def read(text: str, source: str) -> Network:
-    return network(XmlTree(text, source))
+    return Reader(XmlTree(text, source)).network()

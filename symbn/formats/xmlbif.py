@@ -60,7 +60,7 @@ def read(text: str, source: str) -> Network:
     """GeNIe's files are taken too, since `.xml` does not tell the two apart."""
     tree = XmlTree(text, source)
     if tree.root.tag == "smile":
-        return xdsl.network(tree)
+        return xdsl.Reader(tree).network()
     builder = Builder(source, tree.scanner.place)
     with builder.at(tree.root.position):
         if tree.root.tag != "bif":

@@ -1,14 +1,12 @@
 """A model's tables, as blocks."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 
+from symbn.algebra.numbers import Value
 from symbn.model.base import Model
 from symbn.model.events import Is, Ranging, joined
-from symbn.model.joint import Joint
-from symbn.model.network import Network
 from symbn.model.table import Table, parent_states
-from symbn.model.temporal import TemporalModel
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 
@@ -35,13 +33,15 @@ def table_block(table: Table) -> rec.Tabulation:
     return rec.Tabulation(table.parents, columns, tuple(rows))
 
 
-def _joint_block(joint: Joint) -> rec.Tabulation:
+def _joint_blocks(joint: Model, worlds: Mapping[tuple[str, ...], Value]) -> Iterator[rec.Block]:
     column = ex.Probability(joined("and", map(Ranging, joint.variables)))
     rows = (
         rec.Row(states, ((ex.Constant(value, joint.written.get(states)),),))
-        for states, value in joint.worlds.items()
+        for states, value in worlds.items()
     )
-    return rec.Tabulation(joint.variables, (column,), tuple(rows))
+    yield rec.Tabulation(joint.variables, (column,), tuple(rows))
+    if len(worlds) < math.prod(variable.size for variable in joint.variables):
+        yield rec.remark("All other worlds have probability 0.")
 
 
 def _bare_block(tables: Iterable[Table]) -> rec.Grid:
@@ -57,15 +57,13 @@ def _bare_block(tables: Iterable[Table]) -> rec.Grid:
 
 
 def tables_of(model: Model) -> list[Table]:
-    return list(model.tables.values()) if isinstance(model, Network | TemporalModel) else []
+    return list(model.tables.values())
 
 
 def model_blocks(model: Model) -> list[rec.Block]:
     """Every table, with its entries as they were written. Variables without one are listed."""
-    if isinstance(model, Joint):
-        is_whole = len(model.worlds) == math.prod(v.size for v in model.variables)
-        rest = [] if is_whole else [rec.remark("All other worlds have probability 0.")]
-        return [_joint_block(model), *rest]
+    if model.worlds is not None:
+        return list(_joint_blocks(model, model.worlds))
     tables = tables_of(model)
     bare = [table for table in tables if table.is_bare]
     blocks: list[rec.Block] = [table_block(table) for table in tables if not table.is_bare]

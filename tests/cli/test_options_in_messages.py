@@ -9,6 +9,8 @@ import pytest
 import symbn
 from symbn.cli.main import main
 from symbn.errors import Message, Option, spelled
+from symbn.web.jobs import JOBS
+from symbn.web.jobs.form import Form
 from symbn.web.jobs.replies import failure
 
 FILES = {
@@ -119,3 +121,8 @@ def test_options_outlast_joining_and_pickling():
 def test_the_workbench_points_to_the_server_for_a_limit():
     error = symbn.TooLarge(Message("Raise it with ", Option("max_memory"), "."))
     assert failure(error) == {"message": "Raise it with symbn serve --max-memory."}
+
+
+def test_the_workbench_names_its_own_switch_in_a_refutation():
+    fields = {"goal": "X _|_ Y, W", "given": "X _|_ Y | W; X _|_ W | Y"}
+    assert "(the option positive)" in JOBS["prove"](Form(fields, 2**30))["workingHtml"]

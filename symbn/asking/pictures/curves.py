@@ -188,9 +188,8 @@ class _Tracer:
         self._even = [(x, self._height(x)) for x in steps]
         self.heights = sorted(y for _, y in self._even if y is not None)
         if self.poles:
-            self.heights = self.heights[
-                len(self.heights) // 12 : -(len(self.heights) // 12) or None
-            ]
+            extremes = len(self.heights) // 12
+            self.heights = self.heights[extremes : -extremes or None]
         self._slack = _SMOOTH * (self.heights[-1] - self.heights[0]) if self.heights else 0
 
     def _height(self, x: Value) -> float | None:
@@ -200,7 +199,8 @@ class _Tracer:
         (a, first), (b, last) = left, right
         has_pole = any(a < pole < b for pole in self.poles)
         if not halvings or (first is None and last is None):
-            yield from [(a, None)] * has_pole
+            if has_pole:
+                yield a, None
             return
         middle = (a + b) / 2, self._height((a + b) / 2)
         if first is not None and last is not None and middle[1] is not None and not has_pole:
@@ -232,12 +232,9 @@ def plot_of(model: Model, text: str, between: tuple[Entry, Entry] | None, option
     if not heights or math.isclose(*window, rel_tol=1e-9):
         raise QuestionError(f"there is no stretch of {symbol} here on which to plot the answer.")
     gaps = [x for x in curves[0].roots(evaluator.nonzero()) if region.contains({symbol: x})]
+    gaps = [x for x in gaps if window[0] <= x <= window[1] and len(curves) == 1]
     series = tuple(
-        Series(
-            shortened(curve.label),
-            tuple(tracer.pieces()),
-            _holes(curve, [x for x in gaps if window[0] <= x <= window[1]] * (len(curves) == 1)),
-        )
+        Series(shortened(curve.label), tuple(tracer.pieces()), _holes(curve, gaps))
         for curve, tracer in zip(curves, tracers, strict=True)
     )
     poles = dict.fromkeys(pole for tracer in tracers for pole in tracer.poles)

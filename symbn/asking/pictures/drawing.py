@@ -10,6 +10,7 @@ from symbn import limits
 from symbn.algebra.numbers import Entry, Value
 from symbn.asking.arguments import GivenLike, read_evidence
 from symbn.asking.asking import checked_model, guarded
+from symbn.asking.notes import notes_on_order
 from symbn.asking.pictures.curves import plot_of
 from symbn.asking.pictures.marked_paths import read_statement, with_paths
 from symbn.errors import FileError, Message, Option, QuestionError, TooLarge, listing
@@ -21,7 +22,6 @@ from symbn.model.base import Model
 from symbn.model.events import Compound, Is, conjuncts, variables_of
 from symbn.model.evidence import Do, Given, Soft, events_in
 from symbn.model.network import Network
-from symbn.model.temporal import TemporalModel
 from symbn.model.variable import Variable
 from symbn.render.notation import evidence_text
 from symbn.render.pictures import encoded, svg
@@ -57,6 +57,8 @@ class Picture:
     """What `draw` gives back. A notebook shows it."""
 
     figure: Figure
+    notes: tuple[str, ...] = ()
+    """On evidence that may not mean what its author thinks."""
 
     def svg(self) -> str:
         return svg(self.figure)
@@ -108,8 +110,10 @@ def draw(
         raise QuestionError(f"the direction is down or right, not {direction!r}.")
     if unroll is not None and (not isinstance(unroll, int) or unroll < 0):
         raise QuestionError(f"the number of steps must be 0 or more, not {unroll!r}.")
+    evidence: Given = ()
     if paths is None:
-        diagram = _under_evidence(model, read_evidence(model, given), tables, bars, unroll, options)
+        evidence = read_evidence(model, given)
+        diagram = _under_evidence(model, evidence, tables, bars, unroll, options)
     elif given or bars:
         raise QuestionError(
             "paths takes no evidence or bars. Name what is known in it, as in X _|_ Y | Z."
@@ -117,9 +121,10 @@ def draw(
     else:
         statement = read_statement(model, paths)
         network = network_to_draw(model, unroll, statement.left + statement.right + statement.given)
-        plain = diagram_of(network, tables, isinstance(model, TemporalModel))
+        plain = diagram_of(network, tables, model.runs_over_time)
         diagram = with_paths(plain, network, statement)
-    return Picture(replace(diagram, direction=direction or diagram.direction))
+    diagram = replace(diagram, direction=direction or diagram.direction)
+    return Picture(diagram, tuple(notes_on_order(model, evidence)))
 
 
 def _under_evidence(
@@ -127,7 +132,7 @@ def _under_evidence(
 ) -> Diagram:
     mentioned = variables_of(*events_in(given))
     network = network_to_draw(model, steps, (variable.name for variable in mentioned))
-    diagram = diagram_of(network, tables, isinstance(model, TemporalModel))
+    diagram = diagram_of(network, tables, model.runs_over_time)
     if bars is None:
         bars = bool(given) and not any(table.is_bare for table in network.tables.values())
     settings = interventions(given)

@@ -55,7 +55,8 @@ def _valve_remarks(paths: Paths) -> dict[str, list[Caption]]:
             numbers[valve.node, valve.kind, _look(valve)].append(str(number))
     remarks = defaultdict[str, list[Caption]](list)
     for (name, kind, look), on in numbers.items():
-        where = f" on path{'s' * (len(on) > 1)} {', '.join(on)}" if len(paths.trails) > 1 else ""
+        noun = "paths" if len(on) > 1 else "path"
+        where = f" on {noun} {', '.join(on)}" if len(paths.trails) > 1 else ""
         remarks[name].append(Caption(f"{kind}, {look}{where}", look))
     return remarks
 
@@ -83,7 +84,8 @@ def _caption(paths: Paths, statement: Statement) -> Iterator[Caption]:
     elif not paths.trails:
         yield Caption("No path joins the two sides.")
     for number, trail in enumerate(paths.trails, 1):
-        yield Caption(f"{number}. " * (len(paths.trails) > 1) + _trail_text(trail), _look(trail))
+        label = f"{number}. " if len(paths.trails) > 1 else ""
+        yield Caption(label + _trail_text(trail), _look(trail))
 
 
 def with_paths(diagram: Diagram, network: Network, statement: Statement) -> Diagram:

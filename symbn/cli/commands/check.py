@@ -101,7 +101,7 @@ def check(
             exit_code = common.BAD_INPUT
             continue
         counts[result.verdict] += 1
-        exit_code = exit_code or common.FAILED * (not result.passes)
+        exit_code = exit_code or (0 if result.passes else common.FAILED)
     if question is None and not out.as_json:
         others = "".join(f", {counts[v]} {v}" for v in VERDICTS[1:] if counts[v])
         click.echo(f"{counts['exact']} of {len(jobs)} exact{others}", err=True)

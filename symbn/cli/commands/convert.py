@@ -11,7 +11,7 @@ from symbn.model.temporal import TemporalModel
 
 
 @click.command()
-@click.argument("source", metavar="IN", type=click.Path(path_type=Path))
+@click.argument("source", metavar="IN", type=common.PATH)
 @click.argument("target", metavar="OUT", type=common.OUTPUT, required=False)
 @click.option("-o", "--output", type=common.OUTPUT, help="Another way to give OUT.")
 @click.option(

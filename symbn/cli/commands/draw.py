@@ -1,15 +1,13 @@
 """`symbn draw`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
-from symbn.asking.arguments import read_evidence
-from symbn.asking.notes import notes_on_order
 from symbn.asking.pictures import drawing
 from symbn.cli import common
 from symbn.render.pictures.models import STEPS
-from symbn.render.pictures.records import Direction
 
 
 @click.command()
@@ -41,18 +39,7 @@ from symbn.render.pictures.records import Direction
 @click.option("--standalone", is_flag=True, help="Write TikZ as a whole LaTeX document.")
 @common.memory_option
 def draw(
-    model: Path,
-    output: Path,
-    tables: bool,
-    given: tuple[str, ...],
-    bars: bool | None,
-    paths: str | None,
-    unroll: int | None,
-    direction: Direction | None,
-    plot: str | None,
-    between: tuple[str, str] | None,
-    standalone: bool,
-    max_memory: int,
+    model: Path, output: Path, given: tuple[str, ...], standalone: bool, **options: Any
 ) -> None:
     """Draw a model's graph, or plot a closed form.
 
@@ -65,18 +52,6 @@ def draw(
     """
     drawing.format_of(output, standalone)
     opened = common.open_document(model).model
-    picture = drawing.draw(
-        opened,
-        given=", ".join(given),
-        tables=tables,
-        bars=bars,
-        paths=paths,
-        unroll=unroll,
-        direction=direction,
-        plot=plot,
-        between=between,
-        max_memory=max_memory,
-    )
-    if given:
-        common.note(*notes_on_order(opened, read_evidence(opened, ", ".join(given))))
+    picture = drawing.draw(opened, given=", ".join(given), **options)
+    common.note(*picture.notes)
     picture.save(output, standalone=standalone)

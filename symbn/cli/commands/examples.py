@@ -19,7 +19,7 @@ def example_files() -> list[Path]:
 
 
 @click.command()
-@click.argument("folder", required=False, type=click.Path(file_okay=False, path_type=Path))
+@click.argument("folder", required=False, type=common.FOLDER)
 def examples(folder: Path | None) -> None:
     """List the worked examples, or copy them into FOLDER.
 

@@ -68,7 +68,7 @@ _FORMATS: tuple[Format, ...] = ("latex", "html", "markdown")
 @click.option(
     "-o",
     "--output",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=common.FOLDER,
     default="variants",
     metavar="FOLDER",
     help="Earlier variants in it are replaced.  [default: variants]",

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -36,7 +37,7 @@ def _write_feedback(marks: grading.Marks, folder: Path, style: Style, steps: boo
 
 
 @click.command()
-@click.argument("sheet", type=click.Path(path_type=Path))
+@click.argument("sheet", type=common.PATH)
 @click.argument("answers", type=common.FILE)
 @click.option(
     "-o",
@@ -46,7 +47,7 @@ def _write_feedback(marks: grading.Marks, folder: Path, style: Style, steps: boo
 )
 @click.option(
     "--feedback",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=common.FOLDER,
     metavar="FOLDER",
     help="Also write a page for each student, in the --format.",
 )
@@ -67,10 +68,8 @@ def grade(
     output: Path | None,
     feedback: Path | None,
     steps: bool,
-    id_column: str | None,
-    close: Decimal,
-    max_memory: int,
     out: common.Output,
+    **options: Any,
 ) -> None:
     """Mark a class, and sum up its mistakes.
 
@@ -91,14 +90,7 @@ def grade(
     if sheet.is_dir():
         # Marking does not open the key, but it is part of the folder that is read.
         will_read(sheet / KEY)
-    marks = grading.grade(
-        sheet,
-        answers,
-        id_column=id_column,
-        close=close,
-        max_memory=max_memory,
-        progress=progress_bar(),
-    )
+    marks = grading.grade(sheet, answers, **options, progress=progress_bar())
     common.note(*marks.notes)
     with together():
         if feedback:

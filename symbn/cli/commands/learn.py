@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 import click
 
@@ -20,10 +20,10 @@ def _many(flag: str, metavar: str, help: str) -> Callable[[common.Command], comm
 
 
 @click.command()
-@click.argument("data", type=click.Path(path_type=Path))
+@click.argument("data", type=common.PATH)
 @click.option(
     "--model",
-    type=click.Path(path_type=Path),
+    type=common.PATH,
     metavar="M",
     help="The graph and the states and, for EM, the starting tables.",
 )
@@ -44,15 +44,13 @@ def _many(flag: str, metavar: str, help: str) -> Callable[[common.Command], comm
     metavar="N",
     help="Take N exact steps of EM.  [default: to convergence, in floating point]",
 )
-@click.option(
+@common.choice_option(
     "--structure",
-    type=click.Choice(get_args(learning.Structure), case_sensitive=False),
-    help="Learn the graph too.  [default without --model: best up to 12 variables, else climb]",
+    learning.Structure,
+    "Learn the graph too.  [default without --model: best up to 12 variables, else climb]",
 )
-@click.option(
-    "--score",
-    type=click.Choice(get_args(ScoreName), case_sensitive=False),
-    help="What best and climb go by.  [default: bdeu; bic if the data have gaps]",
+@common.choice_option(
+    "--score", ScoreName, "What best and climb go by.  [default: bdeu; bic if the data have gaps]"
 )
 @click.option("--ess", metavar="N", help="The equivalent sample size of BDeu.  [default: 1]")
 @_many("--edge-prior", "W", "Each edge multiplies a graph's prior by W; or one, as in 'A -> B: 3'.")
@@ -90,8 +88,7 @@ def learn(
     if output:
         check_writable(output)
     start = common.open_document(model).model if model else None
-    progress = progress_bar()
-    learned = learning.learn(data, start, **options, progress=progress)
+    learned = learning.learn(data, start, **options, progress=progress_bar())
     common.note(*learned.notes)
     if output:
         common.note(*save_document(Document(learned.model), output, learned.summary))

@@ -1,6 +1,7 @@
 """`symbn prove`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -15,7 +16,7 @@ from symbn.topics.independence.proving import prover
 @click.option("--given", multiple=True, metavar="STATEMENT", help="A premise. Repeat it for more.")
 @click.option(
     "--model",
-    type=click.Path(path_type=Path),
+    type=common.PATH,
     metavar="FILE",
     help="Start from the Markov statements of this model's graph.",
 )
@@ -29,15 +30,7 @@ from symbn.topics.independence.proving import prover
     help=f"Say 'unknown' after this long.  [default: {limits.PROOF_SECONDS:g}]",
 )
 @common.presenting
-def prove(
-    goal: str,
-    given: tuple[str, ...],
-    model: Path | None,
-    positive: bool,
-    algebra: bool,
-    time_limit: float,
-    out: common.Output,
-) -> None:
+def prove(goal: str, model: Path | None, out: common.Output, **options: Any) -> None:
     """Prove an independence, or refute it with a table.
 
     Write a statement as 'X _|_ Y, W | Z', or as 'I(X, Z, {Y, W})' with the condition in the
@@ -53,8 +46,6 @@ def prove(
     """
     graph = common.open_document(model).model if model else None
     with progress_bar().task("searching"):
-        found = prover.prove(
-            goal, given, model=graph, positive=positive, algebra=algebra, time_limit=time_limit
-        )
+        found = prover.prove(goal, model=graph, **options)
     out.add(found.blocks, found.as_dict)
     out.finish(0 if found else common.FAILED)

@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import get_args
+from typing import Any
 
 import click
 
@@ -16,22 +16,23 @@ from symbn.topics.sampling import given_samples
 from symbn.topics.sampling import sample as sampler
 from symbn.topics.sampling.names import Sampler
 
+_AT_RANDOM = ("samples", "seed", "burn_in", "thin", "output", "plot")
 
-def _refuse(flag: str, others: dict[str, object]) -> None:
-    for other, value in others.items():
-        if value is not None:
-            raise click.UsageError(f"{flag} draws nothing at random, so it takes no {other}.")
+
+def _refuse(what: str, *names: str) -> None:
+    """Refuses the first of these options that is given."""
+    context = click.get_current_context()
+    for option in context.command.params:
+        if option.name in names and context.params[option.name] not in (None, ()):
+            flag = option.opts[-1]
+            raise click.UsageError(f"{what} draws nothing at random, so it takes no {flag}.")
 
 
 @click.command()
 @common.model_argument
 @click.argument("question", required=False)
 @click.option("--given", multiple=True, metavar="EVIDENCE", help="What stands after the bar.")
-@click.option(
-    "--method",
-    type=click.Choice(get_args(Sampler), case_sensitive=False),
-    help="[default: forward, or weighting if there is evidence]",
-)
+@common.choice_option("--method", Sampler, "[default: forward, or weighting if there is evidence]")
 @click.option(
     "-n",
     "--samples",
@@ -64,9 +65,6 @@ def sample(
     given: tuple[str, ...],
     method: Sampler | None,
     samples: int | None,
-    seed: int | None,
-    burn_in: int | None,
-    thin: int | None,
     start: str | None,
     output: Path | None,
     plot: Path | None,
@@ -74,6 +72,7 @@ def sample(
     source: Path | None,
     steps: bool,
     out: common.Output,
+    **options: Any,
 ) -> None:
     """Draw samples, and estimate a probability or those of every variable.
 
@@ -92,8 +91,6 @@ def sample(
       sample(.31, .58, .04 | Wet)               samples from random numbers
       estimate(Rain; Rain: .4, ~Rain: .2)       the estimate from given samples
     """
-    at_random: dict[str, object] = {"--samples": samples, "--seed": seed, "--burn-in": burn_in}
-    at_random |= {"--thin": thin, "--output": output, "--plot": plot}
     if output:
         check_writable(output)
     if plot:
@@ -102,15 +99,14 @@ def sample(
     answers: list[Answer]
     exact = None if question is None else given_samples.exact_answer(network, question)
     if exact is not None:
-        others = {"--given": given or None, "--method": method, "--start": start}
-        _refuse("this question", at_random | others | {"--numbers": numbers, "--from": source})
+        _refuse("this question", *_AT_RANDOM, "given", "method", "start", "numbers", "source")
         answers = [exact]
     elif source is not None:
-        _refuse("--from", at_random | {"--numbers": numbers, "--start": start})
+        _refuse("--from", *_AT_RANDOM, "numbers", "start")
         request = sampler.Request.read(network, question, evidence)
         answers = [given_samples.from_file(request, source, method == "weighting")]
     elif numbers is not None:
-        _refuse("--numbers", at_random)
+        _refuse("--numbers", *_AT_RANDOM)
         request = sampler.Request.read(network, question, evidence)
         answers = given_samples.from_numbers(request, numbers, method, start)
     else:
@@ -121,11 +117,9 @@ def sample(
             given=evidence,
             method=method,
             samples=samples or sampler.SAMPLES,
-            seed=seed,
-            burn_in=burn_in,
-            thin=thin,
             start=start,
             progress=progress_bar(),
+            **options,
         )
         common.note(*sampler.Request.read(network, question, evidence).notes())
         with together():

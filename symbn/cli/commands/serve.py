@@ -35,7 +35,7 @@ def _listening(port: int | None) -> socket.socket:
 
 
 @click.command()
-@click.argument("model", required=False, type=click.Path(path_type=Path))
+@click.argument("model", required=False, type=common.PATH)
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),

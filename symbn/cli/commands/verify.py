@@ -1,6 +1,7 @@
 """`symbn verify`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -10,10 +11,10 @@ from symbn.marking import verifying
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("file", type=common.PATH)
 @click.option(
     "--model",
-    type=click.Path(path_type=Path),
+    type=common.PATH,
     metavar="FILE",
     help="The model of the equations, or whose Markov statements a proof may use.",
 )
@@ -22,15 +23,7 @@ from symbn.marking import verifying
 @click.option("--positive", is_flag=True, help="With --goal, allow intersection.")
 @click.option("--strict", is_flag=True, help="Require each use of symmetry to be stated.")
 @common.presenting
-def verify(
-    file: Path,
-    model: Path | None,
-    goal: str | None,
-    given: tuple[str, ...],
-    positive: bool,
-    strict: bool,
-    out: common.Output,
-) -> None:
+def verify(file: Path, model: Path | None, out: common.Output, **options: Any) -> None:
     """Check a typed proof or a chain of equations, and say which line fails and why.
 
     A proof has one statement a line. Line numbers, rule names and the lines that a rule uses may
@@ -54,14 +47,6 @@ def verify(
       symbn verify five_nodes.proof --model five_nodes.bn --goal 'D _|_ E | A, C'
     """
     opened = common.open_document(model).model if model else None
-    result = verifying.verify(
-        read_text(file),
-        goal=goal,
-        given=given,
-        model=opened,
-        positive=positive,
-        strict=strict,
-        source=str(file),
-    )
+    result = verifying.verify(read_text(file), model=opened, source=str(file), **options)
     out.add(result.blocks, result.as_dict)
     out.finish(0 if result else common.FAILED)

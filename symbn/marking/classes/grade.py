@@ -76,11 +76,15 @@ class Script:
         }
 
     def __repr__(self) -> str:
-        points = "" if self.total is None else f": {_cell(self.total)} of {_cell(self.out_of)}"
-        return f"<Script {self.id}{points}{', to review' * bool(self.review)}>"
+        points = (
+            ""
+            if self.total is None
+            else f": {points_shown(self.total)} of {points_shown(self.out_of)}"
+        )
+        return f"<Script {self.id}{points}{', to review' if self.review else ''}>"
 
 
-def _cell(points: Decimal | None) -> Cell:
+def points_shown(points: Decimal | None) -> Cell:
     return "review" if points is None else as_number(points)
 
 
@@ -96,13 +100,13 @@ class Marks:
     def save(self, path: str | os.PathLike[str]) -> None:
         """As CSV, TSV or XLSX, by the suffix."""
         has_variants = any(script.variant for script in self.scripts)
-        header = ["id", *[VARIANT] * has_variants, *self.labels, "total", "review", "feedback"]
+        names = ["id", VARIANT] if has_variants else ["id"]
+        header = [*names, *self.labels, "total", "review", "feedback"]
         rows: Iterator[list[Cell]] = (
             [
-                script.id,
-                *[script.variant] * has_variants,
-                *(_cell(mark.points) for mark in script.marks.values()),
-                _cell(script.total),
+                *([script.id, script.variant] if has_variants else [script.id]),
+                *(points_shown(mark.points) for mark in script.marks.values()),
+                points_shown(script.total),
                 " // ".join(script.review),
                 script.feedback,
             ]
@@ -193,13 +197,11 @@ def grade(
 
     scripts = list(map(script, progress.over(rows, "marking")))
     heading = table.header[columns.student]
-    is_plain = id_column is not None or heading.lower() == "id"
-    notes = [
-        *table.notes,
-        *[f"{table.source}: the column '{heading}' gives the IDs."] * (not is_plain),
-        *notes_on_unused(table, columns),
-        *dict.fromkeys(note for s in scripts for m in s.markers for note in m.key.expected.notes),
-    ]
+    notes = table.notes
+    if id_column is None and heading.lower() != "id":
+        notes.append(f"{table.source}: the column '{heading}' gives the IDs.")
+    notes += notes_on_unused(table, columns)
+    notes += dict.fromkeys(n for s in scripts for m in s.markers for n in m.key.expected.notes)
     return Marks(labels, scripts, notes)
 
 

@@ -3,25 +3,20 @@
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from decimal import Decimal
+from collections.abc import Iterable, Iterator, Sequence
 
-from symbn.marking.classes.grade import Marks, Script
-from symbn.marking.classes.marker import Mark, as_number
+from symbn.marking.classes.grade import Marks, Script, points_shown
+from symbn.marking.classes.marker import Mark
 from symbn.marking.verdicts import VERDICTS, quotation
-from symbn.working.records import Block, Grid, Heading, Items, Outcome, Remark, Text, remark
+from symbn.working.records import Block, Grid, Heading, Items, Outcome, Remark, remark
 
 _STATUSES = (*VERDICTS, "blank", "review")
 _COMMONEST, _MOST_REVIEWS = 3, 50
 _LONGEST_NAME = 60
 
 
-def _grid(header: Sequence[str], rows: Iterator[Sequence[object]]) -> Grid:
+def _grid(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Grid:
     return Grid(tuple((h,) for h in header), tuple(tuple((str(c),) for c in row) for row in rows))
-
-
-def _points(points: Decimal | None) -> str:
-    return "review" if points is None else str(as_number(points))
 
 
 def _student(script: Script) -> str:
@@ -30,7 +25,7 @@ def _student(script: Script) -> str:
 
 def marks_grid(marks: Marks) -> Grid:
     rows = (
-        [_student(s), *(_points(m.points) for m in s.marks.values()), _points(s.total)]
+        [_student(s), *(points_shown(m.points) for m in s.marks.values()), points_shown(s.total)]
         for s in marks.scripts
     )
     return _grid(["id", *marks.labels, "total"], rows)
@@ -61,34 +56,36 @@ def summary(marks: Marks) -> list[Block]:
     columns = {label: [s.marks[label] for s in marks.scripts] for label in marks.labels}
     counts = (_counts(label, given) for label, given in columns.items())
     blocks: list[Block] = [
-        Heading((f"{len(marks.scripts):,} script{'s' * (len(marks.scripts) > 1)}",)),
+        Heading((f"{len(marks.scripts):,} {'scripts' if marks.scripts[1:] else 'script'}",)),
         _grid(["question", *_STATUSES, "mean points"], counts),
     ]
     if mistakes := [row for label, given in columns.items() for row in _mistakes(label, given)]:
         header = "question", "mistake", "students", "commonest answer"
-        blocks += Heading(("Commonest mistakes",)), _grid(header, iter(mistakes))
+        blocks += Heading(("Commonest mistakes",)), _grid(header, mistakes)
     if review := [(f"{_student(s)}: {doubt}",) for s in marks.scripts for doubt in s.review]:
         blocks += Heading(("For a person to review",)), Items(tuple(review[:_MOST_REVIEWS]))
-        more = len(review) - _MOST_REVIEWS
-        blocks += [remark(f"{more:,} more are in the review column of the marks.")] * (more > 0)
+        if (more := len(review) - _MOST_REVIEWS) > 0:
+            blocks.append(remark(f"{more:,} more are in the review column of the marks."))
     return blocks
 
 
 def feedback(script: Script, steps: bool) -> list[Block]:
     """With `steps`, the working follows each answer that did not pass."""
-    variant = f", variant {quotation(script.variant).text}" * bool(script.variant)
+    variant = f", variant {quotation(script.variant).text}" if script.variant else ""
     if not script.markers:
         return [Heading((_student(script) + variant,)), remark("A person will mark this script.")]
-    total = f"{_points(script.total)} of {_points(script.out_of)} points"
-    so_far = " so far" * any(mark.points is None for mark in script.marks.values())
+    total = f"{points_shown(script.total)} of {points_shown(script.out_of)} points"
+    so_far = " so far" if any(mark.points is None for mark in script.marks.values()) else ""
     blocks: list[Block] = [Heading((f"{_student(script)}{variant}: {total}{so_far}",))]
     for (label, mark), marker in zip(script.marks.items(), script.markers, strict=True):
         check, task = mark.check, marker.task
-        earned = f"{mark.verdict}, {_points(mark.points)} of {_points(task.terms.points)}"
+        earned = f"{mark.verdict}, {points_shown(mark.points)} of {points_shown(task.terms.points)}"
         blocks.append(Heading((f"{label}: {'a person will mark this' if mark.doubt else earned}",)))
-        blocks += [remark(task.line.wording)] * bool(task.line.wording)
-        said: Text = "Your answer: ", quotation(mark.answer if check is None else check.answer)
-        blocks += [Outcome(said)] * bool(mark.answer)
+        if task.line.wording:
+            blocks.append(remark(task.line.wording))
+        if mark.answer:
+            said = quotation(mark.answer if check is None else check.answer)
+            blocks.append(Outcome(("Your answer: ", said)))
         blocks += map(Remark, () if check is None else check.reasons())
         blocks += marker.key.expected.blocks(steps and (check is None or not check.passes))
     return blocks

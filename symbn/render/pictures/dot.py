@@ -68,7 +68,7 @@ def _node(node: Node) -> str:
 
 
 def _edge(edge: Edge) -> str:
-    pen, mark = ARROWS[edge.look], ', label="cut"' * (edge.look == "cut")
+    pen, mark = ARROWS[edge.look], ', label="cut"' if edge.look == "cut" else ""
     return f"n{edge.tail} -> n{edge.head} [{_pen(pen)}, style={pen.dash}{mark}]"
 
 

@@ -57,7 +57,7 @@ def _element(member: Shape | Group) -> str:
             corners = " ".join(f"{number(x)},{number(y)}" for x, y in points)
             return f'<polygon points="{corners}" fill="{fill}"/>'
         case Text(x, y, text, size, anchor, colour, bold):
-            font = f'font-size="{size}"' + ' font-weight="bold"' * bold
+            font = f'font-size="{size}"' + (' font-weight="bold"' if bold else "")
             return (
                 f'<text {_lengths(x=x, y=y)} {font} text-anchor="{anchor}" fill="{colour}" '
                 f'xml:space="preserve">{_text(text)}</text>'

@@ -26,14 +26,18 @@ _TABLE_ROWS, _TABLE_COLUMNS = 32, 12
 _WIDEST_LAYER = 24
 
 
-def _decimal(value: Value) -> str:
+def decimal_label(value: Value) -> str:
     return decimal_text(value, _DIGITS).removeprefix("= ") or value_text(value)
 
 
 def value_label(value: Value) -> str:
     """Exact where that is short. A long number becomes a decimal, marked ≈ if it is rounded."""
     text = value_text(value)
-    return _decimal(value) if value.is_number and len(text) > _LONGEST_FRACTION else shortened(text)
+    return (
+        decimal_label(value)
+        if value.is_number and len(text) > _LONGEST_FRACTION
+        else shortened(text)
+    )
 
 
 def bars_of(distribution: Mapping[str, Value]) -> tuple[Bar, ...]:
@@ -46,7 +50,7 @@ def bars_of(distribution: Mapping[str, Value]) -> tuple[Bar, ...]:
         if not value.is_number:
             bars.append(Bar(state, shortened(labels[state]), None))
         elif longest > _LONGEST_FRACTION:
-            bars.append(Bar(state, _decimal(value), float(value)))
+            bars.append(Bar(state, decimal_label(value), float(value)))
         else:
             beside = decimal_text(value, _DIGITS) if longest > len("99/100") else ""
             bars.append(Bar(state, labels[state], float(value), beside))
@@ -144,4 +148,4 @@ def diagram_of(network: Network, tables: bool = False, over_time: bool = False) 
 
 def model_svg(model: Model, tables: bool = False) -> str:
     """Raises a `SymbnError` for a joint table, and for a network past the limits."""
-    return svg(diagram_of(network_to_draw(model), tables, isinstance(model, TemporalModel)))
+    return svg(diagram_of(network_to_draw(model), tables, model.runs_over_time))

@@ -48,7 +48,7 @@ class _Writer:
     def command(self, shape: Shape) -> str:
         match shape:
             case Box(x, y, width, height, fill, pen, radius):
-                path = self._path(fill, pen, *[f"rounded corners={radius}bp"] * bool(radius))
+                path = self._path(fill, pen, *([f"rounded corners={radius}bp"] if radius else []))
                 return f"{path} {_at(x, y)} rectangle {_at(x + width, y + height)};"
             case Oval(centre, x_radius, y_radius, fill, pen):
                 radii = f"x radius={number(x_radius)}bp, y radius={number(y_radius)}bp"
@@ -62,7 +62,7 @@ class _Writer:
                 corners = " -- ".join(_at(*point) for point in points)
                 return f"{self._path(fill, None)} {corners} -- cycle;"
             case Text(x, y, text, size, anchor, colour, bold):
-                font = rf"\fontsize{{{size}}}{{{size}}}\sffamily" + r"\bfseries" * bold
+                font = rf"\fontsize{{{size}}}{{{size}}}\sffamily" + (r"\bfseries" if bold else "")
                 options = f"anchor={_ANCHORS[anchor]}, text={self._colour(colour)}, font={font}"
                 return rf"\node[{options}] at {_at(x, y)} {{{tex_text(text)}}};"
 

@@ -70,7 +70,9 @@ def _operations(shape: Shape, height: float) -> str:
         case Text(x, y, text, size, anchor, colour, bold):
             font = _string("Helvetica-Bold" if bold else "Helvetica")
             place = f"{at(x, y)} {_ALIGNMENT[anchor]} {number(shape.width)}"
-            return f"F {size} {font}{_colours(Pen(colour))}T {place} {_string(text)}" * bool(text)
+            return (
+                f"F {size} {font}{_colours(Pen(colour))}T {place} {_string(text)}" if text else ""
+            )
 
 
 def xdot_source(scene: Scene, dpi: float = 72) -> str:

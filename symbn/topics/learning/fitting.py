@@ -71,9 +71,10 @@ def by_em(
         return Likelihood(numeric_likelihood(data, families, run.tables))
 
     method = f"{phrases.counted(len(run.steps), 'exact step')} of EM"
-    method += f", with {_with(prior)}" * bool(prior)
-    is_early = len(run.steps) < iterations
-    method += ", after which nothing changes" * is_early
+    if prior:
+        method += f", with {_with(prior)}"
+    if len(run.steps) < iterations:
+        method += ", after which nothing changes"
     working = partial(filling.exact_working, run, data, families, prior)
     return Fit(network, unseen, method, likelihood, working, len(run.steps), run.is_converged)
 
@@ -100,7 +101,7 @@ def notes_on_start(network: Network, data: Data, start: Arrays, seed: int) -> It
 
 def _labels(rows: Sequence[Unseen]) -> str:
     labels = (row_label(family[-1], family[:-1], states) for family, states in rows[:3])
-    more = f" and {phrases.counted(len(rows) - 3, 'more row')}" * (len(rows) > 3)
+    more = f" and {phrases.counted(len(rows) - 3, 'more row')}" if len(rows) > 3 else ""
     return "; ".join(labels) + more
 
 

@@ -13,14 +13,15 @@ from symbn.model.base import Model
 from symbn.model.names import state_text
 from symbn.model.variable import Variable
 from symbn.render.notebook import abridged_html
-from symbn.render.values import decimal_text, value_text
+from symbn.render.pictures.models import decimal_label
+from symbn.render.values import value_text
 from symbn.topics.probability.questions.marginals import marginals_of
 from symbn.web.jobs.form import Form
 from symbn.web.jobs.replies import Reply, failure
 from symbn.web.jobs.sliders import Sliders
 from symbn.working.evaluation import Evaluator
 
-_DIGITS, _ROOM = 4, 26
+_ROOM = 26
 
 
 def _event(variable: Variable, state: str) -> str:
@@ -51,7 +52,7 @@ def _bar(value: Value, prior: Value) -> Reply:
     """The floats only say how long a bar is."""
     return {
         "exact": _exact(value),
-        "decimal": decimal_text(value, _DIGITS).removeprefix("= ") or value_text(value),
+        "decimal": decimal_label(value),
         "share": float(value),
         "prior": float(prior),
     }

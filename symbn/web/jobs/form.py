@@ -11,7 +11,6 @@ from symbn.formats.files import instead_of_disk
 from symbn.formats.registry import load_document
 from symbn.language.model_file import Document
 from symbn.model.base import Model
-from symbn.model.temporal import TemporalModel
 from symbn.render.pictures.models import STEPS, network_to_draw
 
 EDITOR = "model.bn"
@@ -78,7 +77,7 @@ class Form:
         if not isinstance(steps, int) or steps < 0:
             raise Malformed("steps must be a whole number.")
         model = self.model
-        return network_to_draw(model, steps) if isinstance(model, TemporalModel) else model
+        return network_to_draw(model, steps) if model.runs_over_time else model
 
 
 def _text(key: str, value: object) -> str:

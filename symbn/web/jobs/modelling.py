@@ -14,11 +14,11 @@ from symbn.graph.markov import markov_statement
 from symbn.language.lines import ModelLine
 from symbn.language.model_file import Document
 from symbn.model.base import Model
+from symbn.model.dag import Dag
 from symbn.model.names import state_text
 from symbn.model.network import Network
 from symbn.model.table import Table
-from symbn.model.temporal import TemporalModel
-from symbn.render.models import model_blocks, tables_of
+from symbn.render.models import model_blocks
 from symbn.render.notebook import abridged_html
 from symbn.render.pictures import graphviz
 from symbn.render.pictures.models import diagram_of, table_grid
@@ -48,19 +48,19 @@ def _questions(document: Document, shown: Model) -> Iterator[Reply]:
         terms = f"[{line.terms.text[line.terms.start : line.terms.end]}]" if line.terms else ""
         yield {"question": question, "wording": f"{line.wording} {terms}".strip()}
     if not document.requests:
-        order = shown.dag.order if isinstance(shown, Network) else [v.name for v in shown.variables]
+        order = shown.graph.order if shown.graph else [v.name for v in shown.variables]
         first, last = shown.variable(order[0]), shown.variable(order[-1])
         yield {"question": f"P({last})"}
         if first != last:
             yield {"question": f"P({first} | {last}={state_text(last.states[0])})"}
 
 
-def _goals(network: Network) -> Iterator[str]:
+def _goals(dag: Dag) -> Iterator[str]:
     """Independences that take a few steps from a Markov statement."""
-    for name in reversed(network.dag.order):
-        markov = markov_statement(network.dag, name)
+    for name in reversed(dag.order):
+        markov = markov_statement(dag, name)
         # Two roots would otherwise be offered both ways round.
-        if markov and network.dag.rank[markov.right[0]] < network.dag.rank[name]:
+        if markov and dag.rank[markov.right[0]] < dag.rank[name]:
             moved = markov.right[1:2]
             yield str(
                 replace(markov, left=markov.right[:1], right=(name,), given=markov.given + moved)
@@ -97,11 +97,11 @@ def outline(form: Form) -> Reply:
             f"the workbench shows at most {limits.WORKBENCH_STATES:,} states, and this model has "
             f"{count:,}. Use symbn ask."
         )
-    over_time, tables = isinstance(model, TemporalModel), tables_of(model)
+    over_time, tables = model.runs_over_time, model.tables.values()
     reply = {
         "variables": [{"name": v.name, "states": v.states} for v in shown.variables],
         "edges": [],
-        "hasGraph": isinstance(shown, Network),
+        "hasGraph": shown.graph is not None,
         "overTime": over_time,
         "notes": model.notes,
         "hasSymbols": any(t.is_bare for t in tables) or bool(model.symbols),
@@ -110,7 +110,7 @@ def outline(form: Form) -> Reply:
         "questions": list(islice(_questions(form.document, shown), _MOST_QUESTIONS)),
         "goals": [],
     }
-    if isinstance(shown, Network):
-        reply |= {"edges": shown.edges, "goals": list(islice(_goals(shown), _MOST_GOALS))}
-        reply |= _layouts(shown, over_time)
+    if (dag := shown.graph) is not None:
+        reply |= {"edges": dag.edges, "goals": list(islice(_goals(dag), _MOST_GOALS))}
+        reply |= _layouts(Network.of(shown, "the workbench"), over_time)
     return reply

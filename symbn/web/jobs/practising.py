@@ -22,8 +22,8 @@ from symbn.working.records import Block, Remark, remark
 
 def _diagnosis(result: Check) -> list[Block]:
     link = "And: " if result.together else "Or: "
-    blocks: list[Block] = [Remark(result.remark)] * bool(result.remark)
-    blocks += (remark(link * bool(n), *cause.text) for n, cause in enumerate(result.causes))
+    blocks: list[Block] = [Remark(result.remark)] if result.remark else []
+    blocks += (remark(link if n else "", *cause.text) for n, cause in enumerate(result.causes))
     if blocks or result.passes:
         return blocks
     return [remark("None of the usual mistakes leads to this. Compare with the solution's steps.")]

@@ -2,13 +2,13 @@
 
 from symbn.graph.paths import Trail, Valve, paths_between
 from symbn.graph.separation import reachable
-from symbn.model.network import Network
 from symbn.model.statement import Statement
 from symbn.render.notebook import abridged_html
+from symbn.render.spelling import with_options_spelled
 from symbn.topics.independence.proving.prover import prove
 from symbn.topics.independence.working.valves import path_of, valve_reasons
 from symbn.web.jobs.form import Form
-from symbn.web.jobs.replies import Reply
+from symbn.web.jobs.replies import Reply, spelling
 from symbn.working.records import Block, remark
 
 _MOST_PATHS = 12
@@ -39,15 +39,15 @@ def paths(form: Form) -> Reply:
         for wanted in ("x", "y", "given")
     )
     if not (left and right):
-        if not (left and isinstance(shown, Network)):
+        if not left or shown.graph is None:
             return {}
-        reached = reachable(shown.dag, left, given).union(left, given)
+        reached = reachable(shown.graph, left, given).union(left, given)
         return {"cutOff": [name for name in shown.tables if name not in reached]}
     statement = Statement(left, right, given)
     reply: Reply = {"statement": str(statement)}
     heading = remark(statement)
-    if isinstance(shown, Network):
-        found = paths_between(shown.dag, statement, _MOST_PATHS)
+    if shown.graph is not None:
+        found = paths_between(shown.graph, statement, _MOST_PATHS)
         reply |= {
             "isSeparated": found.is_separated,
             "isComplete": found.is_complete,
@@ -67,4 +67,7 @@ def proof(form: Form) -> Reply:
     given = premises(form)
     model = None if given else form.model
     found = prove(form.text("goal"), given, model=model, positive=form.flag("positive"))
-    return {"verdict": found.verdict, "workingHtml": abridged_html(found.blocks())}
+    return {
+        "verdict": found.verdict,
+        "workingHtml": abridged_html(with_options_spelled(found.blocks(), spelling)),
+    }
