@@ -17,10 +17,9 @@ from symbn.model.events import (
     Event,
     Is,
     event_text,
-    holds,
+    truth_table,
     variables_of,
 )
-from symbn.model.joint import Joint
 from symbn.model.variable import Variable
 
 
@@ -29,10 +28,6 @@ def assignments(variables: Sequence[Variable], what: str) -> Iterator[dict[Varia
     enumeration.check_rows(variables, what)
     combinations = product(*(variable.states for variable in variables))
     return (dict(zip(variables, states, strict=True)) for states in combinations)
-
-
-def enumerates(conditioned: ConditionedModel) -> bool:
-    return isinstance(conditioned.model, Joint) or conditioned.options.engine == "enumeration"
 
 
 def weigh(
@@ -45,7 +40,7 @@ def weigh(
     shortcut = conditioned.options.shortcut
     if shortcut and (weights := shortcut(conditioned, variables, up_to_scale)):
         return weights
-    engine = enumeration.weigh if enumerates(conditioned) else elimination.weigh
+    engine = enumeration.weigh if conditioned.enumerates else elimination.weigh
     return engine(conditioned, variables, ring, up_to_scale)
 
 
@@ -71,7 +66,7 @@ def _summed(array: Cells, first_axis: int) -> Cells:
 
 
 class Conditional:
-    """P(event, targets | situation, known), for every assignment to `targets` and `known`."""
+    """P(event, targets | evidence, known), for every assignment to `targets` and `known`."""
 
     def __init__(
         self,
@@ -86,7 +81,11 @@ class Conditional:
         spoken = [variable for variable in variables_of(event) if variable not in self._axes]
         ring = conditioned.ring([*self._axes, *spoken])
         self._possible: Cells | None = None
-        if not isinstance(ring, Integers) and not enumerates(conditioned):
+        if (
+            not isinstance(ring, Integers)
+            and conditioned.model.tables
+            and not conditioned.enumerates
+        ):
             smaller = relevance.without_cut_off(conditioned, [*targets, *spoken], self._known)
             if smaller is not None:
                 support = relevance.support(conditioned, self._known)
@@ -95,7 +94,7 @@ class Conditional:
                 conditioned, ring = smaller, smaller.ring([*self._axes, *spoken])
         self.ring = ring
         self.essential = conditioned
-        """The situation that was worked on, which may lack parts that cancel."""
+        """The conditioned model that was worked on, which may lack parts that cancel."""
         self._divisors: dict[tuple[int, ...], Element] = {}
         if len(spoken) <= 1:
             # One run does for both sides, and all that is cut off from the question cancels.
@@ -103,9 +102,8 @@ class Conditional:
             weights = weigh(conditioned, axes, ring, up_to_scale=True)
             self._tops = weights.cells
             if event != ALWAYS:
-                grid: Sequence[Cells] = np.indices(weights.cells.shape, sparse=True)
-                truth = holds(event, {v.name: own for v, own in zip(axes, grid, strict=True)})
-                self._tops = _summed(np.where(truth, weights.cells, 0), len(self._axes))
+                chosen = np.where(truth_table(event, axes), weights.cells, 0)
+                self._tops = _summed(chosen, len(self._axes))
             self._bottoms = _summed(weights.cells, len(self._known))
             self._scales = 1, 1
         else:

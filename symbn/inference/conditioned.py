@@ -9,7 +9,7 @@ from symbn.algebra.numbers import Value
 from symbn.algebra.rings import Cells, Element, Ring, ring_for
 from symbn.model.base import Model
 from symbn.model.events import Event, Is, conjuncts, variables_of
-from symbn.model.network import Network
+from symbn.model.potential import Potential
 from symbn.model.variable import Variable
 from symbn.progress import SILENT, Progress
 
@@ -54,22 +54,27 @@ class ConditionedModel:
         soft = (event for weighting in self.weightings for event in weighting.events)
         return variables_of(*self.events, *soft)
 
+    @property
+    def enumerates(self) -> bool:
+        """Whether its questions are answered world by world."""
+        return self.model.worlds is not None or self.options.engine == "enumeration"
+
+    def factors(self, variables: Iterable[Variable]) -> Sequence[Potential]:
+        """Those of the model's factors that bear on these variables and the evidence."""
+        return self.model.factors((*variables, *self.mentioned()))
+
     def relevant(self, variables: Iterable[Variable]) -> list[str]:
-        """All that is left of a network once unmentioned leaves are pruned, again and again."""
-        assert isinstance(self.model, Network)
-        dag = self.model.dag
-        names = dag.with_ancestors(variable.name for variable in (*variables, *self.mentioned()))
-        return sorted(names, key=dag.rank.__getitem__)
+        """The names of the variables in those factors. In a network, parents come first."""
+        return list({name: None for factor in self.factors(variables) for name in factor.axes})
 
     def ring(self, variables: Iterable[Variable]) -> Ring:
         """The ring for questions about these variables."""
         values = [value for soft in self.weightings for value in (*soft.weights, soft.rest)]
-        if not isinstance(self.model, Network):
-            return ring_for([*values, *self.model.expressions])
         if self.model.has_only_fractions:
             return ring_for(values)
-        tables = (self.model.tables[name] for name in self.relevant(variables))
-        return ring_for({*values, *(value for table in tables for value in table.expressions)})
+        if self.model.worlds is not None:
+            return ring_for([*values, *self.model.expressions])
+        return ring_for({*values, *(e for own in self.factors(variables) for e in own.expressions)})
 
 
 class Weights(NamedTuple):

@@ -1,4 +1,4 @@
-"""Variable elimination on a network: build the factors, make a plan, run it."""
+"""Variable elimination: build the factors, make a plan, run it."""
 
 import math
 from collections.abc import Collection, Sequence
@@ -9,13 +9,13 @@ import numpy as np
 from symbn.algebra.rings import Cells, Element, Integers, Ring, cells
 from symbn.inference.conditioned import ConditionedModel, Options, Weights
 from symbn.inference.factor import Factor, contract, is_tiny, sizes_of
-from symbn.inference.plan import Axis, Scope
+from symbn.inference.plan import Axis, linked_to
 from symbn.inference.planning import Draft, surely_fits
+from symbn.inference.running import SumOrMax, run
 from symbn.inference.sentences import Encoding, SignedEncoding
 from symbn.inference.support import WORTH_NARROWING, narrowed
 from symbn.model.events import Is
-from symbn.model.network import Network
-from symbn.model.table import Table
+from symbn.model.potential import Potential
 from symbn.model.variable import Variable
 
 _as_int = np.frompyfunc(int, 1, 1)
@@ -42,12 +42,17 @@ def in_python(integers: Cells) -> Cells:
     return _as_int(integers, out=np.empty_like(integers))
 
 
-def _factor(
-    table: Table, scope: Scope, positions: dict[Axis, int], ring: Ring
-) -> tuple[Factor, Element]:
-    if table.numerators is not None:
-        return Factor(scope, table.numerators).restricted(positions), table.denominator
-    left, values = Factor(scope, table.values).restricted(positions)
+def integer_factor(own: Potential) -> Factor:
+    """The numerators of a model's factor whose entries are all fractions."""
+    assert own.numerators is not None
+    return Factor(own.axes, own.numerators)
+
+
+def _factor(own: Potential, positions: dict[Axis, int], ring: Ring) -> tuple[Factor, Element]:
+    """The slice at these positions, and its denominator."""
+    if (numerators := own.numerators) is not None:
+        return Factor(own.axes, numerators).restricted(positions), own.denominator
+    left, values = Factor(own.axes, own.values).restricted(positions)
     scaled, denominator = ring.scaled(values.flat)
     return Factor(left, cells(scaled, values.shape)), denominator
 
@@ -55,8 +60,7 @@ def _factor(
 def factors_of(
     conditioned: ConditionedModel, asked: Sequence[Variable], encoding: Encoding
 ) -> Factors:
-    """The relevant tables and the evidence. Observed variables leave the scopes unless `asked`."""
-    assert isinstance(conditioned.model, Network)
+    """The relevant factors and the evidence. Observed variables leave the scopes unless `asked`."""
     kept = {variable.name for variable in asked}
     positions: dict[Axis, int] = {}
     for event in conditioned.events:
@@ -67,14 +71,10 @@ def factors_of(
         encoding.require(event)
     for weighting in conditioned.weightings:
         encoding.weight(weighting)
-    tables, parents = conditioned.model.tables, conditioned.model.dag.parents
+    positions |= {name: 0 for name in conditioned.model.constants if name not in kept}
     built = Factors([], [encoding.denominator])
-    # Parents come first, so one with a single state has its position before any child needs it.
-    for name in conditioned.relevant(asked):
-        table = tables[name]
-        if len(table.variable.states) == 1 and name not in kept:
-            positions[name] = 0
-        factor, denominator = _factor(table, (*parents[name], name), positions, encoding.ring)
+    for own in conditioned.factors(asked):
+        factor, denominator = _factor(own, positions, encoding.ring)
         built.factors.append(factor)
         built.denominators.append(denominator)
     built.factors.extend(factor.restricted(positions) for factor in encoding.factors)
@@ -107,25 +107,17 @@ def eliminate(
         draft = draft_for(factors, kept, options)
     live, steps = dict(enumerate(factors)), draft.finished("inputs").fused()
     with options.progress.task("eliminating", sum([s.cells for s in steps.values()])) as advance:
-        for number, step in steps.items():
-            live[number] = contract([live.pop(i) for i in step.inputs], step.scope, ring)
-            advance(step.cells)
+        for done in run(steps, live, SumOrMax(ring)):
+            advance(done.step.cells)
         return contract(list(live.values()), kept, ring)
 
 
 def split(factors: Sequence[Factor], kept: Collection[Axis]) -> tuple[list[Factor], list[Factor]]:
     """The factors that are linked to the kept axes, and the others."""
-    holders: dict[Axis, list[Scope]] = {}
-    for scope, _ in factors:
-        for axis in scope:
-            holders.setdefault(axis, []).append(scope)
-    pending = list(kept)
-    while pending:
-        for scope in holders.pop(pending.pop(), ()):
-            pending += scope
+    linked = linked_to(kept, [factor.scope for factor in factors])
     sides: tuple[list[Factor], list[Factor]] = [], []
     for factor in factors:
-        sides[not factor.scope or factor.scope[0] in holders].append(factor)
+        sides[not factor.scope or factor.scope[0] not in linked].append(factor)
     return sides
 
 

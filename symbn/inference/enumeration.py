@@ -1,4 +1,7 @@
-"""Inference world by world: the way for a joint table, and the reference for a network."""
+"""Inference world by world: the way for a joint table, and the reference for the others.
+
+It runs no plan and shares no arithmetic with elimination, so that each can test the other.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -6,20 +9,21 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from symbn import limits
-from symbn.algebra.rings import Element, Integers, Ring
+from symbn.algebra.rings import Element, Integers, Ring, cells
 from symbn.errors import TooLarge
 from symbn.inference.conditioned import Best, ConditionedModel, Weights
 from symbn.inference.memory import count_text
 from symbn.model.events import holds
-from symbn.model.joint import Joint
-from symbn.model.network import Network
-from symbn.model.variable import Variable
+from symbn.model.potential import Potential
+from symbn.model.variable import Variable, worlds_of
 
 _World = dict[str, int]
+_Worlds = tuple[list[tuple[_World, Element]], Element]
+"""Each world with its weight, and the denominator of those."""
 
 
 def check_rows(variables: Sequence[Variable], what: str) -> None:
-    rows = math.prod(variable.size for variable in variables)
+    rows = worlds_of(variables)
     if rows > limits.ANSWER_ROWS or len(variables) > 60:
         raise TooLarge(
             f"{what} over {len(variables)} variables would have {count_text(rows)} rows; "
@@ -27,32 +31,31 @@ def check_rows(variables: Sequence[Variable], what: str) -> None:
         )
 
 
-def _network_worlds(
-    network: Network, names: list[str], ring: Ring
-) -> tuple[list[tuple[_World, Element]], Element]:
-    """The chain rule, one variable after another."""
-    check_rows([network.variable(name) for name in names], "the joint")
+def _multiplied_out(factors: Sequence[Potential], ring: Ring) -> _Worlds:
+    """Takes in one factor after another. For a network, that is the chain rule."""
+    check_rows(list({v: None for factor in factors for v in factor.scope}), "the joint")
     worlds: list[tuple[_World, Element]] = [({}, 1)]
     denominator = 1
-    for name in names:
-        table = network.tables[name]
-        entries, scale = ring.scaled(table.values.flat)
+    for factor in factors:
+        for variable in factor.scope:
+            if variable.name not in worlds[0][0]:
+                states = [{variable.name: position} for position in range(variable.size)]
+                worlds = [(world | state, weight) for world, weight in worlds for state in states]
+        scaled, scale = ring.scaled(factor.values.flat)
+        entries, names = cells(scaled, factor.shape), factor.axes
+        worlds = [(at, weight * entries[tuple([at[n] for n in names])]) for at, weight in worlds]
         denominator *= scale
-        longer = []
-        for world, weight in worlds:
-            for position in range(table.variable.size):
-                place = [*(world[parent.name] for parent in table.parents), position]
-                entry = entries[np.ravel_multi_index(place, table.shape)]
-                longer.append((world | {name: position}, weight * entry))
-        worlds = longer
     return worlds, denominator
 
 
-def _joint_worlds(joint: Joint, ring: Ring) -> tuple[list[tuple[_World, Element]], Element]:
-    weights, denominator = ring.scaled(joint.worlds.values())
+def _worlds(conditioned: ConditionedModel, variables: Sequence[Variable], ring: Ring) -> _Worlds:
+    model = conditioned.model
+    if model.worlds is None:
+        return _multiplied_out(conditioned.factors(variables), ring)
+    weights, denominator = ring.scaled(model.worlds.values())
     worlds = [
-        {v.name: v.index(state) for v, state in zip(joint.variables, states, strict=True)}
-        for states in joint.worlds
+        {v.name: v.index(state) for v, state in zip(model.variables, states, strict=True)}
+        for states in model.worlds
     ]
     return list(zip(worlds, weights, strict=True)), denominator
 
@@ -60,13 +63,7 @@ def _joint_worlds(joint: Joint, ring: Ring) -> tuple[list[tuple[_World, Element]
 def _totals(
     conditioned: ConditionedModel, variables: Sequence[Variable], ring: Ring
 ) -> tuple[dict[tuple[int, ...], Element], Element]:
-    model = conditioned.model
-    if isinstance(model, Joint):
-        worlds, denominator = _joint_worlds(model, ring)
-    else:
-        worlds, denominator = _network_worlds(
-            Network.of(model, "this"), conditioned.relevant(variables), ring
-        )
+    worlds, denominator = _worlds(conditioned, variables, ring)
     weightings = []
     for weighting in conditioned.weightings:
         scaled, scale = ring.scaled([*weighting.weights, weighting.rest])
@@ -93,10 +90,10 @@ def weigh(
 ) -> Weights:
     """As `elimination.weigh`."""
     totals, denominator = _totals(conditioned, variables, ring)
-    cells = np.zeros([variable.size for variable in variables], dtype=object)
+    weights = np.zeros([variable.size for variable in variables], dtype=object)
     for place, total in totals.items():
-        cells[place] = total
-    return Weights(cells, denominator)
+        weights[place] = total
+    return Weights(weights, denominator)
 
 
 def maximise(conditioned: ConditionedModel, targets: Sequence[Variable]) -> Best:

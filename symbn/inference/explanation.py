@@ -9,7 +9,7 @@ from symbn.algebra.region import Region
 from symbn.algebra.rings import Integers
 from symbn.errors import TooLarge, Undecided
 from symbn.inference import enumeration, maximisation
-from symbn.inference.conditional import Conditional, assignments, enumerates, impossible, weigh
+from symbn.inference.conditional import Conditional, assignments, impossible, weigh
 from symbn.inference.conditioned import ConditionedModel
 from symbn.model.events import event_text, literals
 from symbn.model.variable import Variable
@@ -40,7 +40,7 @@ def most_probable(
     total = evidence.cells.item() * evidence.apart
     if total == 0:
         raise impossible(conditioned)
-    engine = enumeration.maximise if enumerates(conditioned) else maximisation.maximise
+    engine = enumeration.maximise if conditioned.enumerates else maximisation.maximise
     best = engine(conditioned, free)
     return Explanation(
         ring.ratio(best.top * evidence.denominator, best.denominator * total),

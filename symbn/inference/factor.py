@@ -33,6 +33,8 @@ class Factor(NamedTuple):
 
     def along(self, scope: Sequence[Axis]) -> Cells:
         """The cells with their axes in this order, and length 1 on those that the factor lacks."""
+        if scope == self.scope:
+            return self.cells
         own = self.cells.transpose([self.scope.index(axis) for axis in scope if axis in self.scope])
         if own.ndim == len(scope):
             return own
@@ -57,14 +59,14 @@ def is_tiny(factors: Sequence[Factor], sizes: Mapping[Axis, int]) -> bool:
 def contract(factors: Sequence[Factor], kept: Collection[Axis], ring: Ring) -> Factor:
     """The product of the factors, summed over all axes but those that are `kept`."""
     if len(factors) <= 1:
-        return _summed(factors[0], kept) if factors else UNIT
+        return reduced_to(factors[0], kept) if factors else UNIT
     if ring.is_quick and is_tiny(factors, sizes := sizes_of(factors)):
         return _in_one_loop(factors, sizes, kept)
     left, *others = _merged(factors, ring) if len(factors) > 2 else factors
     for number, right in enumerate(others, 1):
         later = [factor.scope for factor in others[number:]]
         left = _pair(left, right, set(kept).union(*later), ring)
-    return _summed(left, kept)
+    return reduced_to(left, kept)
 
 
 def product(factors: Iterable[Factor], ring: Ring) -> Factor:
@@ -72,12 +74,13 @@ def product(factors: Iterable[Factor], ring: Ring) -> Factor:
     return contract(factors, sizes_of(factors), ring)
 
 
-def _summed(factor: Factor, kept: Collection[Axis]) -> Factor:
+def reduced_to(factor: Factor, kept: Collection[Axis], by: np.ufunc = np.add) -> Factor:
+    """The factor, with all axes removed but those that are `kept`."""
     scope, array = factor
     gone = tuple([place for place, axis in enumerate(scope) if axis not in kept])
     if not gone:
         return factor
-    total = np.add.reduce(array, gone, array.dtype, keepdims=True).squeeze(gone)
+    total = by.reduce(array, gone, array.dtype, keepdims=True).squeeze(gone)
     return Factor(tuple([axis for axis in scope if axis in kept]), total)
 
 
@@ -117,7 +120,10 @@ def _in_halves(alike: Sequence[Factor], ring: Ring) -> Factor:
 
 def _pair(left: Factor, right: Factor, kept: set[Axis], ring: Ring) -> Factor:
     """As a stack of matrix products, so that the whole product is never held."""
-    left, right = _summed(left, kept.union(right.scope)), _summed(right, kept.union(left.scope))
+    left, right = (
+        reduced_to(left, kept.union(right.scope)),
+        reduced_to(right, kept.union(left.scope)),
+    )
     both = [axis for axis in left.scope if axis in right.scope]
     batch = [axis for axis in both if axis in kept]
     inner = [axis for axis in both if axis not in kept]

@@ -5,13 +5,12 @@ from typing import TypeAlias
 
 from symbn.algebra.numbers import ONE, ZERO, Value, ratio
 from symbn.algebra.rings import Cells, Integers
-from symbn.inference.conditional import enumerates, impossible
+from symbn.inference.conditional import impossible
 from symbn.inference.conditioned import ConditionedModel
 from symbn.inference.elimination import factors_of
 from symbn.inference.plan import Axis
 from symbn.inference.propagation import Propagation
 from symbn.inference.sentences import SignedEncoding
-from symbn.model.network import Network
 from symbn.model.variable import Variable
 
 Marginals: TypeAlias = dict[Variable, dict[str, Value]]
@@ -24,8 +23,8 @@ _DETOUR = 1.8
 
 def _leaves(conditioned: ConditionedModel, variables: Sequence[Variable]) -> list[Variable]:
     """The fewest of these variables that, with the evidence, have all the others as ancestors."""
-    assert isinstance(conditioned.model, Network)
-    dag = conditioned.model.dag
+    if (dag := conditioned.model.graph) is None:
+        return list(variables)
     above = [parent for variable in variables for parent in dag.parents[variable.name]]
     covered = dag.with_ancestors([*above, *(v.name for v in conditioned.mentioned())])
     return [variable for variable in variables if variable.name not in covered]
@@ -41,7 +40,11 @@ def _runs(conditioned: ConditionedModel, leaves: Sequence[Variable]) -> Iterator
     pending = [(leaves, drafted(leaves))]
     while pending:
         some, whole = pending.pop()
-        if len(some) > 1 and whole.draft.costs_more_than(WORTH_SPLITTING):
+        if (
+            len(some) > 1
+            and conditioned.model.tables
+            and whole.draft.costs_more_than(WORTH_SPLITTING)
+        ):
             halves = [(h, drafted(h)) for h in (some[: len(some) // 2], some[len(some) // 2 :])]
             if sum(run.draft.cost for _, run in halves) / whole.draft.cost < _DETOUR:
                 pending += halves
@@ -51,7 +54,7 @@ def _runs(conditioned: ConditionedModel, leaves: Sequence[Variable]) -> Iterator
 
 def propagates(conditioned: ConditionedModel, variables: Sequence[Variable]) -> bool:
     """A closed form takes far longer to write than to find, so it gains nothing from sharing."""
-    return not enumerates(conditioned) and isinstance(conditioned.ring(variables), Integers)
+    return not conditioned.enumerates and isinstance(conditioned.ring(variables), Integers)
 
 
 def propagated(conditioned: ConditionedModel, variables: Sequence[Variable]) -> Marginals:

@@ -1,4 +1,4 @@
-"""The heaviest assignments of a network by max-product elimination, with all their ties."""
+"""The heaviest assignments by max-product elimination, with all their ties."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -10,11 +10,11 @@ from symbn import limits
 from symbn.algebra.rings import Cells, Integers
 from symbn.inference.conditioned import Best, ConditionedModel
 from symbn.inference.elimination import balanced_product, factors_of
-from symbn.inference.factor import Factor, contract, product
+from symbn.inference.factor import Factor, product
 from symbn.inference.plan import Axis, Scope
 from symbn.inference.planning import Draft
+from symbn.inference.running import SumOrMax, run
 from symbn.inference.sentences import GateEncoding
-from symbn.model.network import Network
 from symbn.model.variable import Variable
 
 
@@ -47,31 +47,27 @@ def _trace_back(choices: list[_Choice]) -> Iterator[dict[Axis, int]]:
 
 def maximise(conditioned: ConditionedModel, targets: Sequence[Variable]) -> Best:
     """Sum out all other variables, then maximise out the targets. All entries are fractions."""
-    assert isinstance(conditioned.model, Network)
-    ring = Integers()
-    encoding = GateEncoding(ring, conditioned.model.dag.rank)
+    ring, options = Integers(), conditioned.options
+    encoding = GateEncoding(ring, conditioned.model)
     built = factors_of(conditioned, targets, encoding)
     maximised: dict[Axis, None] = dict.fromkeys(target.name for target in targets)
     settled = {*maximised, *(variable.name for variable in conditioned.observed)}
     maximised |= {axis: None for axis, spoken in enumerate(encoding.helpers) if spoken <= settled}
     summed = {axis: None for f in built.factors for axis in f.scope if axis not in maximised}
-    plan = Draft(built.factors, [summed, maximised], conditioned.options).finished("products")
+    plan = Draft(built.factors, [summed, maximised], options).finished("products")
 
     live = dict(enumerate(built.factors))
     ties: dict[int, Factor] = {}
     choices = []
-    for number, step in conditioned.options.progress.over(plan.numbered().items(), "maximising"):
-        inputs = [live.pop(i) for i in step.inputs]
-        if step.variable in summed:
-            live[number] = contract(inputs, step.scope, ring)
+    steps = run(plan.numbered(), live, SumOrMax(ring, maximised), products_of=maximised)
+    for number, step, top, weights in options.progress.over(steps, "maximising", len(plan.steps)):
+        if weights is None:
             continue
         axes = (*step.scope, step.variable)
-        weights = product(inputs, ring).along(axes)
+        reaches = weights.along(axes) == top.along(step.scope)[..., None]
+        choices.append(_Choice(step.variable, step.scope, reaches))
         counts = product((ties.pop(i) for i in step.inputs if i in ties), ring).along(axes)
-        top = weights.max(axis=-1, keepdims=True)
-        choices.append(_Choice(step.variable, step.scope, weights == top))
-        live[number] = Factor(step.scope, top[..., 0])
-        reaching = np.where(choices[-1].reaches, counts, 0)
+        reaching = np.where(reaches, counts, 0)
         ties[number] = Factor(step.scope, reaching.sum(axis=-1, keepdims=True)[..., 0])
 
     assignments = [

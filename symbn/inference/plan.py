@@ -57,6 +57,19 @@ class Plan:
         return steps
 
 
+def linked_to(start: Iterable[Axis], scopes: Iterable[Collection[Axis]]) -> set[Axis]:
+    """These axes, and all to which a chain of overlapping scopes leads from them."""
+    holders: dict[Axis, list[Collection[Axis]]] = {}
+    for scope in scopes:
+        for axis in scope:
+            holders.setdefault(axis, []).append(scope)
+    reached = list(start)
+    for axis in reached:
+        for scope in holders.pop(axis, ()):
+            reached += scope
+    return set(reached)
+
+
 def follow(scopes: Sequence[Scope], sizes: Mapping[Axis, int], order: Iterable[Axis]) -> Plan:
     """The plan that eliminates in this order. A factor waits for the first of its axes."""
     order, scopes = list(order), list(scopes)

@@ -1,23 +1,19 @@
-"""All marginals from one plan, in two passes.
-
-The way up is elimination, which keeps what each step makes. The way down gives each of those
-results its complement: all the other factors, summed down to its scope. A result times its
-complement is the joint of that scope. Nothing is divided, so zeros need no care.
-"""
+"""All marginals of some factors of integers, from the two passes over a junction tree."""
 
 import math
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from symbn.algebra.rings import Cells, Integers, cells
 from symbn.inference.conditioned import Options
 from symbn.inference.factor import Factor, contract, sizes_of
-from symbn.inference.plan import Axis, PlanStep
+from symbn.inference.junction_tree import JunctionTree
+from symbn.inference.plan import Axis
 from symbn.inference.planning import Draft
+from symbn.inference.running import SumOrMax
 from symbn.inference.support import WORTH_NARROWING, live_states, only
-
-_RING = Integers()
+from symbn.progress import Progress
 
 
 def _without_idle_axes(factor: Factor) -> Factor:
@@ -33,56 +29,31 @@ def _without_idle_axes(factor: Factor) -> Factor:
     return Factor(scope, array).restricted(idle)
 
 
-def _summed(factors: Sequence[Factor], kept: Collection[Axis]) -> Factor:
-    """Up to scale: a constant is left out, since it would only lengthen every entry."""
-    return _without_idle_axes(contract([f for f in factors if f.scope], kept, _RING))
+class _UpToScale(SumOrMax):
+    """Sums that leave out what is constant, since it would only lengthen every entry."""
+
+    def marginal(self, factors: Sequence[Factor], kept: Collection[Axis]) -> Factor:
+        return _without_idle_axes(contract([f for f in factors if f.scope], kept, self.ring))
 
 
-def _complements(
-    outside: list[Factor],
-    inside: Sequence[int],
-    made: Mapping[int, Factor],
-    steps: Mapping[int, PlanStep],
-) -> Iterator[tuple[int, Factor]]:
-    """For each result `inside`, the product of all else. In halves: there may be thousands."""
-    if len(inside) == 1:
-        yield inside[0], _summed(outside, steps[inside[0]].scope)
-        return
-    if len(inside) > 3:
-        outside = [_summed(outside, {axis for i in inside for axis in steps[i].scope})]
-    middle = len(inside) // 2
-    for own, others in (inside[:middle], inside[middle:]), (inside[middle:], inside[:middle]):
-        yield from _complements([*outside, *(made[i] for i in others)], own, made, steps)
-
-
-def _two_passes(
-    factors: Sequence[Factor], steps: dict[int, PlanStep], options: Options
-) -> dict[Axis, Cells] | None:
-    made, sizes = dict(enumerate(factors)), sizes_of(factors)
+def _marginals(tree: JunctionTree, progress: Progress) -> dict[Axis, Cells] | None:
+    """Each axis is read off the smallest separator that has it, or else off its one clique."""
+    steps, size = tree.steps, sizes_of(tree.factors).__getitem__
     smallest: dict[Axis, int] = {}
-    for number in sorted(steps, key=lambda i: -math.prod(map(sizes.__getitem__, steps[i].scope))):
+    for number in sorted(steps, key=lambda i: -math.prod(map(size, steps[i].scope))):
         smallest |= dict.fromkeys(steps[number].scope, number)
     found: dict[Axis, Cells] = {}
-    complements: dict[int, Factor] = {}
-    with options.progress.task("propagating", 3 * sum(s.cells for s in steps.values())) as advance:
-        for number, step in steps.items():
-            made[number] = _summed([made[i] for i in step.inputs], step.scope)
-            advance(step.cells)
-        if any(not scope and array == 0 for scope, array in made.values()):
+    with progress.task("propagating", 3 * sum(step.cells for step in steps.values())) as advance:
+        for done in tree.collect():
+            advance(done.step.cells)
+        if any(not scope and array == 0 for scope, array in tree.up.values()):
             return None
-        for number, step in reversed(steps.items()):
-            outside = [complements.pop(number)] if step.scope else []
-            given = [made[i] for i in step.inputs if i not in steps]
-            results = [i for i in step.inputs if i in steps]
-            if results:
-                complements.update(_complements([*outside, *given], results, made, steps))
-            for axis in step.scope:
-                if smallest[axis] == number:
-                    found[axis] = _summed([made[number], *outside], [axis]).along([axis])
-            for axis in sizes_of(given).keys() - smallest.keys():
-                inputs = [made[i] for i in step.inputs]
-                found[axis] = _summed([*inputs, *outside], [axis]).along([axis])
-            del made[number]
+        for number in tree.distribute():
+            step = steps[number]
+            for axis in set(step.scope).union(*[tree.up[i].scope for i in step.inputs]):
+                if smallest.get(axis, number) == number:
+                    found[axis] = tree.belief(number, [axis]).along([axis])
+            tree.forget(number)
             advance(2 * step.cells)
     return found
 
@@ -103,7 +74,9 @@ class Propagation:
 
     def run(self) -> dict[Axis, Cells] | None:
         """For each axis, integers in proportion to its marginal. None if every world weighs 0."""
-        found = _two_passes(self._factors, self.draft.finished("results").fused(), self._options)
+        steps = self.draft.finished("results").fused()
+        tree = JunctionTree(self._factors, steps, _UpToScale(Integers()))
+        found = _marginals(tree, self._options.progress)
         if found is None:
             return None
         marginals = {axis: cells([0] * size) for axis, size in self._sizes.items()}

@@ -1,23 +1,29 @@
-"""What many questions about one network can share.
+"""What many questions about one model can share.
 
 A plan depends on which variables are observed, and not on their states. The result of a step
 depends only on the states of the few observed variables in the tables that went into it.
 """
 
 from collections.abc import Mapping, Sequence
-from typing import cast
 
 import numpy as np
 
 from symbn.algebra.rings import Cells, Integers
 from symbn.errors import TooLarge
 from symbn.inference.conditioned import ConditionedModel, Options, Weights
-from symbn.inference.elimination import balanced_product, draft_for, in_python, split
-from symbn.inference.factor import Factor, contract
+from symbn.inference.elimination import (
+    balanced_product,
+    draft_for,
+    in_python,
+    integer_factor,
+    split,
+)
+from symbn.inference.factor import Factor
 from symbn.inference.memory import bytes_of
 from symbn.inference.plan import Axis, Plan, PlanStep, Scope
+from symbn.inference.running import SumOrMax, run
 from symbn.inference.support import WORTH_NARROWING, narrowed
-from symbn.model.network import Network
+from symbn.model.base import Model
 from symbn.model.variable import Variable
 
 MOST_RECIPES = 256
@@ -25,20 +31,20 @@ MOST_RECIPES = 256
 _SHARE_OF_MEMORY = 4
 # The zeros that evidence brings are found anew each time, if they shrink a plan this much.
 _GAIN_BY_ZEROS = 4
-_RING = Integers()
+_SUM = SumOrMax(Integers())
 
 
 class _Results:
     """Factors by their recipe, their step and the states that they depend on."""
 
-    def __init__(self, room: int) -> None:
+    def __init__(self, capacity: int) -> None:
         self.known: dict[object, Factor] = {}
-        self._room, self._used = room, 0
+        self._capacity, self._used = capacity, 0
 
     def keep(self, key: object, factor: Factor) -> None:
         size = bytes_of(factor.cells)
-        if size <= self._room // 8:
-            if self._used + size > self._room:
+        if size <= self._capacity // 8:
+            if self._used + size > self._capacity:
                 self.known, self._used = {}, 0
             self.known[key] = factor
             self._used += size
@@ -69,24 +75,23 @@ class _Recipe:
             else:
                 missing[number] = key
                 pending += self._steps[number].inputs
-        for number in options.progress.over(sorted(missing), "eliminating"):
-            step = self._steps[number]
-            made[number] = contract([made.pop(i) for i in step.inputs], step.scope, _RING)
-            results.keep(missing[number], made[number])
+        steps = {number: self._steps[number] for number in sorted(missing)}
+        for done in options.progress.over(run(steps, made, _SUM), "eliminating", len(steps)):
+            results.keep(missing[done.number], done.result)
         return made[last].along(self._kept)
 
 
 class Recipes:
-    """An `Options.shortcut` for one network of fractions, under evidence that names states."""
+    """An `Options.shortcut` for one model of fractions, under evidence that names states."""
 
-    def __init__(self, network: Network, max_memory: int) -> None:
-        self._network, self._results = network, _Results(max_memory // _SHARE_OF_MEMORY)
+    def __init__(self, model: Model, max_memory: int) -> None:
+        self._model, self._results = model, _Results(max_memory // _SHARE_OF_MEMORY)
         self._recipes: dict[object, tuple[_Recipe, int] | None] = {}
 
     def __call__(
         self, conditioned: ConditionedModel, variables: Sequence[Variable], up_to_scale: bool
     ) -> Weights | None:
-        if conditioned.model is not self._network or conditioned.weightings:
+        if conditioned.model is not self._model or conditioned.enumerates or conditioned.weightings:
             return None
         states = sorted((v.name, v.index(state)) for v, state in conditioned.observed.items())
         positions: dict[Axis, int] = dict(states)
@@ -113,10 +118,10 @@ class Recipes:
         up_to_scale: bool,
     ) -> tuple[_Recipe, int] | None:
         """With its denominator. None where plain elimination does better."""
-        own = [self._network.tables[name] for name in conditioned.relevant(variables)]
-        if any(variable.size == 1 for table in own for variable in table.family):
+        own = conditioned.factors(variables)
+        if any(1 in table.shape for table in own):
             return None
-        tables = [Factor(tuple(v.name for v in t.family), cast(Cells, t.numerators)) for t in own]
+        tables = list(map(integer_factor, own))
         kept, options = tuple(variable.name for variable in variables), conditioned.options
         sliced = [table.restricted(positions) for table in tables]
         if up_to_scale:

@@ -15,6 +15,7 @@ import sympy
 from symbn.algebra.numbers import ONE, ZERO, Value
 from symbn.algebra.simplify import is_zero
 from symbn.inference.conditioned import ConditionedModel, Weighting
+from symbn.inference.plan import linked_to
 from symbn.model.events import Is, variables_of
 from symbn.model.network import Network
 from symbn.model.table import Table
@@ -37,34 +38,20 @@ class _Named(sympy.Symbol):
 EVIDENCE: Value = _Named("P(evidence)")
 
 
-def _linked(start: set[Variable], scopes: list[set[Variable]]) -> set[Variable]:
-    holders: dict[Variable, list[set[Variable]]] = {}
-    for scope in scopes:
-        for variable in scope:
-            holders.setdefault(variable, []).append(scope)
-    reached, pending = set(start), list(start)
-    while pending:
-        for scope in holders.pop(pending.pop(), ()):
-            pending += scope - reached
-            reached |= scope
-    return reached
-
-
 def without_cut_off(
     conditioned: ConditionedModel, asked: Sequence[Variable], known: Sequence[Variable]
 ) -> ConditionedModel | None:
-    """A situation with the same P(asked | known) wherever that is defined, if one is called for."""
-    assert isinstance(conditioned.model, Network)
+    """A smaller network with the same P(asked | known) wherever that is defined, if it pays."""
     tables = [conditioned.model.tables[name] for name in conditioned.relevant([*asked, *known])]
     fixed = {*conditioned.observed, *known}
     groups = [(event,) for event in conditioned.events] + [w.events for w in conditioned.weightings]
     scopes = [table.family for table in tables] + [variables_of(*group) for group in groups]
-    linked = _linked(set(asked) - fixed, [set(scope) - fixed for scope in scopes])
+    linked = linked_to(set(asked) - fixed, [set(scope) - fixed for scope in scopes])
     apart = [table for table in tables if linked.isdisjoint(table.family)]
     if sum(len(table.expressions) for table in apart) <= MOST_SPELLED_OUT:
         return None
     kept = [table for table in tables if not linked.isdisjoint(table.family)]
-    kept += (Table.of_weights(t.variable, (), np.ones(t.variable.size, dtype=int)) for t in apart)
+    kept += (Table.uniform(table.variable) for table in apart)
     return ConditionedModel(
         Network(kept),
         conditioned.options,
@@ -74,8 +61,7 @@ def without_cut_off(
 
 
 def support(conditioned: ConditionedModel, about: Sequence[Variable]) -> ConditionedModel:
-    """A situation without symbols, in which the same worlds are possible."""
-    assert isinstance(conditioned.model, Network)
+    """A network without symbols, in which the same worlds are possible."""
 
     def flag(value: Value) -> Value:
         return ZERO if is_zero(value) else ONE

@@ -7,7 +7,7 @@ mislead a maximum, so there each connective becomes a chain of two-input gates.
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,17 +16,12 @@ from symbn.algebra.rings import Cells, Element, Ring, cells
 from symbn.inference.conditioned import Weighting
 from symbn.inference.factor import Factor
 from symbn.inference.plan import Axis
-from symbn.model.events import Compound, Event, Not, holds, variables_of
+from symbn.model.base import Model
+from symbn.model.events import Compound, Event, Not, truth_table, variables_of
 from symbn.model.variable import Variable
 
 # A sentence about several variables with at most this many worlds is written as one table.
 SMALL = 16
-
-
-def _truth(event: Event, variables: Sequence[Variable]) -> Cells:
-    shape = [variable.size for variable in variables]
-    grid = zip((v.name for v in variables), np.indices(shape, sparse=True), strict=True)
-    return np.broadcast_to(holds(event, dict(grid)), shape)
 
 
 def _is_small(variables: Sequence[Variable]) -> bool:
@@ -50,7 +45,7 @@ class Encoding(ABC):
     def require(self, event: Event) -> None:
         variables = variables_of(event)
         if _is_small(variables):
-            self._add(_names(variables), _truth(event, variables))
+            self._add(_names(variables), truth_table(event, variables))
         else:
             self._require_large(event)
 
@@ -62,7 +57,7 @@ class Encoding(ABC):
             return self._weight_large(weighting.events, weights, rest)
         case = np.full([variable.size for variable in variables], len(weights))
         for number, event in enumerate(weighting.events):
-            case[_truth(event, variables)] = number
+            case[truth_table(event, variables)] = number
         table = cells(([*weights, rest][number] for number in case.flat), case.shape)
         return self.factors.append(Factor(_names(variables), table))
 
@@ -118,7 +113,7 @@ class SignedEncoding(Encoding):
         variables = variables_of(event)
         if _is_small(variables):
             off = np.logical_not(switch.on).reshape(-1, *[1] * len(variables))
-            return self._add((switch.axis, *_names(variables)), off | _truth(event, variables))
+            return self._add((switch.axis, *_names(variables)), off | truth_table(event, variables))
         match event:
             case Not(operand):
                 self._indicate(operand, self._affine(switch, 1, -1))
@@ -152,9 +147,10 @@ _BOTH = np.array([False, True])
 class GateEncoding(Encoding):
     """Each helper is a function of the variables, so it neither adds ties nor hides any."""
 
-    def __init__(self, ring: Ring, rank: Mapping[str, int]) -> None:
+    def __init__(self, ring: Ring, model: Model) -> None:
         super().__init__(ring)
-        self._rank = rank
+        order = model.graph.order if model.graph else [v.name for v in model.variables]
+        self._rank = {name: place for place, name in enumerate(order)}
 
     def _require_large(self, event: Event) -> None:
         self._add((self._gate(event),), _BOTH)
@@ -174,13 +170,13 @@ class GateEncoding(Encoding):
         """A helper that is 1 exactly when the event holds."""
         variables = variables_of(event)
         if _is_small(variables):
-            return self._define(event, _names(variables), _truth(event, variables))
+            return self._define(event, _names(variables), truth_table(event, variables))
         if isinstance(event, Not):
             return self._define(event, [self._gate(event.operand)], ~_BOTH)
         assert isinstance(event, Compound)
         operands = list(event.operands)
         if event.connective != "implies":
-            # A chain that follows the network's own order adds the least width.
+            # A chain that follows the model's own order adds the least width.
             operands.sort(key=lambda e: [self._rank[v.name] for v in variables_of(e)])
         truth = _GATES[event.connective](_BOTH[:, None], _BOTH)
         output = self._gate(operands[0])

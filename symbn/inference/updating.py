@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-import numpy as np
 import sympy
 
 from symbn.algebra.feasibility import conflict
@@ -36,7 +35,7 @@ def interventions(given: Given) -> dict[Variable, str]:
 
 def is_satisfiable(event: Event) -> bool:
     """Whether the event holds in any world at all, whatever the model."""
-    uniform = [Table.of_weights(v, (), np.ones(v.size, dtype=int)) for v in variables_of(event)]
+    uniform = map(Table.uniform, variables_of(event))
     weights = weigh(ConditionedModel(Network(uniform), Options()).observing(event), (), Integers())
     return bool(weights.cells.item() * weights.apart != 0)
 
@@ -115,7 +114,7 @@ def _jeffrey(conditioned: ConditionedModel, soft: Soft, nonzero: list[Value]) ->
 def condition_on(
     model: Model, given: Given, about: Iterable[Variable], options: Options
 ) -> tuple[ConditionedModel, list[Value]]:
-    """The situation for a question `about` some variables, and what must not be 0 for it."""
+    """The conditioned model for a question `about` some variables, and what must not be 0."""
     static = model.finite_part((*about, *variables_of(*events_in(given))))
     settings = interventions(given)
     set_events = tuple(Is(variable, state) for variable, state in settings.items())

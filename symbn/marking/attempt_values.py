@@ -3,10 +3,8 @@
 import math
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
-
-import numpy as np
 
 from symbn.algebra import arithmetic
 from symbn.algebra.numbers import Value, ratio
@@ -15,13 +13,22 @@ from symbn.asking.attempts import Attempt, both
 from symbn.errors import UndefinedValue
 from symbn.inference.conditional import assignments, weigh
 from symbn.inference.conditioned import ConditionedModel, Options
+from symbn.inference.elimination import integer_factor
+from symbn.inference.factor import product
 from symbn.inference.updating import interventions
 from symbn.model.base import Model
-from symbn.model.events import Assignment, Compound, Event, Is, Not, bound, holds, variables_of
+from symbn.model.events import (
+    Assignment,
+    Compound,
+    Event,
+    Is,
+    Not,
+    bound,
+    truth_table,
+    variables_of,
+)
 from symbn.model.evidence import Soft, bound_evidence, events_in, observed
-from symbn.model.network import Network
-from symbn.model.table import Table
-from symbn.model.variable import Variable
+from symbn.model.variable import Variable, worlds_of
 from symbn.working import expressions as ex
 from symbn.working.evaluation import Evaluator
 
@@ -110,51 +117,38 @@ class Sums:
         network = self.once(
             (about, settings), lambda: model.finite_part(about).intervened(dict(settings)), model
         )
-        if not isinstance(network, Network):
-            return None
         listed = self.once(about, lambda: self._listed(network, about), network)
         if listed is None:
             return None
         if listed.worlds is None:
             return self._eliminated(network, about, total.event)
-        chosen = self.once((listed.names, total), lambda: _where_true(total.event, listed.axes))
+        chosen = self.once((listed.names, total), lambda: truth_table(total.event, listed.axes))
         return listed.worlds[chosen].sum(), listed.denominator
 
-    def _listed(self, network: Network, about: frozenset[Variable]) -> _Listed | None:
-        names = network.dag.with_ancestors(variable.name for variable in about)
-        tables = [table for name, table in network.tables.items() if name in names]
+    def _listed(self, network: Model, about: frozenset[Variable]) -> _Listed | None:
+        """One small joint serves every event about these variables."""
+        if not network.tables:
+            return None
+        tables = network.factors(about)
         if any(table.numerators is None for table in tables):
             return None
-        axes = tuple(table.variable for table in tables)
-        own = tuple(variable.name for variable in axes)
-        is_small = math.prod(variable.size for variable in axes) <= _LISTED_WORLDS
-        worlds = self.once(own, lambda: self._worlds(tables, axes), network) if is_small else None
-        return _Listed(axes, own, worlds, math.prod(table.denominator for table in tables))
+        axes = tuple({variable: None for table in tables for variable in table.scope})
+        names = tuple(variable.name for variable in axes)
 
-    def _worlds(self, tables: list[Table], axes: tuple[Variable, ...]) -> Cells:
-        def spread(table: Table) -> Cells:
-            assert table.numerators is not None
-            order = np.argsort([axes.index(variable) for variable in table.family])
-            shape = [variable.size if variable in table.family else 1 for variable in axes]
-            return table.numerators.transpose(order).reshape(shape).astype(object)
+        def worlds() -> Cells:
+            return product(map(integer_factor, tables), Integers()).along(names)
 
-        factors = (self.once(axes, partial(spread, table), table) for table in tables)
-        return reduce(np.multiply, factors)
+        joint = self.once(names, worlds, network) if worlds_of(axes) <= _LISTED_WORLDS else None
+        return _Listed(axes, names, joint, math.prod(table.denominator for table in tables))
 
     def _eliminated(
-        self, network: Network, about: frozenset[Variable], event: Event
+        self, network: Model, about: frozenset[Variable], event: Event
     ) -> tuple[int, int]:
         # To mention a variable keeps its table in the product.
         firsts = (Is(v, v.states[0]) for v in about.difference(variables_of(event)))
         kept = both(event, *(Compound("or", (first, Not(first))) for first in firsts))
         weights = weigh(ConditionedModel(network, self.options).observing(kept), (), Integers())
         return weights.cells.item() * weights.apart, weights.denominator
-
-
-def _where_true(event: Event, axes: tuple[Variable, ...]) -> Cells:
-    shape = tuple(variable.size for variable in axes)
-    positions = dict(zip((v.name for v in axes), np.indices(shape, sparse=True), strict=True))
-    return np.broadcast_to(holds(event, positions), shape)
 
 
 def _combined(parts: list[Value], is_sum: bool) -> Value:

@@ -1,7 +1,7 @@
 """What every kind of model offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
 from typing import ClassVar, Self
@@ -13,6 +13,7 @@ from symbn.algebra.numbers import Value
 from symbn.algebra.region import Region
 from symbn.errors import ModelError, QuestionError, UnknownName, suggestion
 from symbn.model.dag import Dag
+from symbn.model.potential import Potential
 from symbn.model.table import Table
 from symbn.model.variable import Variable
 
@@ -43,6 +44,14 @@ class Model(ABC):
         """The graph whose separations are independences of the model."""
         return None
 
+    def factors(self, about: Iterable[Variable]) -> Sequence[Potential]:
+        """Those whose product, summed over all else, weighs the states of these variables.
+
+        The weights need not sum to 1. Each of the variables is in some scope. A factor may be left
+        out only if that changes no weight, so that weights about different variables compare.
+        """
+        raise self.lacks("factors", "this")
+
     def finite_part(self, variables: Iterable[Variable] = ()) -> "Model":
         """As much of the model as covers these variables."""
         return self
@@ -67,9 +76,14 @@ class Model(ABC):
         return QuestionError(f"{asker} needs {offer}, and {self.noun} has none. {advice}".rstrip())
 
     @property
-    @abstractmethod
     def expressions(self) -> Iterable[Value]:
         """The entries that are not fractions."""
+        factors = self.tables.values() or self.factors(self.variables)
+        return (value for factor in factors for value in factor.expressions)
+
+    @cached_property
+    def has_only_fractions(self) -> bool:
+        return next(iter(self.expressions), None) is None
 
     @abstractmethod
     def substituted(self, bindings: Mapping[sympy.Symbol, Value]) -> Self:
@@ -78,6 +92,11 @@ class Model(ABC):
     @cached_property
     def _by_name(self) -> dict[str, Variable]:
         return {variable.name: variable for variable in self.variables}
+
+    @cached_property
+    def constants(self) -> tuple[str, ...]:
+        """The names of the variables that have a single state."""
+        return tuple(variable.name for variable in self.variables if variable.size == 1)
 
     def find_variable(self, name: str) -> Variable | None:
         return self._by_name.get(name)

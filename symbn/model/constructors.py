@@ -8,7 +8,7 @@ from symbn import limits
 from symbn.algebra.feasibility import conflict
 from symbn.algebra.numbers import ONE, Entry, exact
 from symbn.errors import ModelError
-from symbn.model.events import Event, holds, variables_of
+from symbn.model.events import Event, truth_table, variables_of
 from symbn.model.network import Network
 from symbn.model.rows import check_entry, never_valid
 from symbn.model.table import Row, Rows, Table, check_family, check_size
@@ -53,9 +53,7 @@ def logical(variable: Variable, definition: Event) -> Table:
     """`variable` is true exactly when the event holds."""
     parents = variables_of(definition)
     check_size(variable, parents, limits.TABLE_CELLS)
-    shape = [parent.size for parent in parents]
-    grid = zip((parent.name for parent in parents), np.indices(shape, sparse=True), strict=True)
-    truth = np.broadcast_to(holds(definition, dict(grid)), shape)
+    truth = truth_table(definition, parents)
     true_place = _true_place(variable, "a variable defined with :=")
     columns = (~truth, truth) if true_place else (truth, ~truth)
     return Table.of_weights(variable, parents, np.stack(columns, axis=-1).astype(np.int64))

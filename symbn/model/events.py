@@ -1,9 +1,12 @@
 """Events: propositional sentences about the states of variables."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from symbn.model.names import state_text
 from symbn.model.variable import Variable
@@ -119,6 +122,13 @@ def holds(event: Event, positions: Mapping[str, Any]) -> Any:
             return (truths[0] ^ True) | truths[1]
         case "iff":
             return truths[0] == truths[1]
+
+
+def truth_table(event: Event, variables: Sequence[Variable]) -> NDArray[np.bool_]:
+    """Where the event holds, with an axis for each of these variables."""
+    shape = [variable.size for variable in variables]
+    grid = zip((v.name for v in variables), np.indices(shape, sparse=True), strict=True)
+    return np.broadcast_to(holds(event, dict(grid)), shape)
 
 
 class Spelling:

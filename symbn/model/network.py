@@ -1,6 +1,6 @@
 """A Bayesian network: a table for each variable, on a graph without cycles."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 
 import numpy as np
@@ -90,6 +90,11 @@ class Network(Model):
     def graph(self) -> Dag:
         return self.dag
 
+    def factors(self, about: Iterable[Variable]) -> list[Table]:
+        """The tables of these variables and their ancestors, parents first. The others sum to 1."""
+        names = self.dag.with_ancestors(variable.name for variable in about)
+        return [self.tables[name] for name in sorted(names, key=self.dag.rank.__getitem__)]
+
     def intervened(self, settings: Mapping[Variable, str]) -> "Network":
         """Each of these variables has no parents, and is sure to be as set."""
         if not settings:
@@ -107,10 +112,6 @@ class Network(Model):
     def edges(self) -> tuple[tuple[str, str], ...]:
         """Pairs of names, the parent first."""
         return self.dag.edges
-
-    @property
-    def expressions(self) -> Iterator[Value]:
-        return (value for table in self.tables.values() for value in table.expressions)
 
     def substituted(self, bindings: Mapping[sympy.Symbol, Value]) -> "Network":
         tables = (table.substituted(bindings) for table in self.tables.values())

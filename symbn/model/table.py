@@ -15,9 +15,10 @@ from symbn import limits
 from symbn.algebra import decimals
 from symbn.algebra.arithmetic import substitute
 from symbn.algebra.numbers import Entry, Value, exact, ratio
-from symbn.algebra.rings import Cells, Integers, cells
+from symbn.algebra.rings import Cells, cells
 from symbn.algebra.simplify import is_zero, reduced
 from symbn.errors import ModelError, TooLarge, UndefinedValue
+from symbn.model.potential import Potential, frozen
 from symbn.model.rows import check_substituted, completed, row_label, spread
 from symbn.model.variable import State, Variable
 
@@ -66,20 +67,15 @@ def missing_row(
     )
 
 
-def _frozen(array: Cells) -> Cells:
-    array.flags.writeable = False
-    return array
-
-
-class Table:
+class Table(Potential):
     """P(variable | parents).
 
     >>> rain, wet = Variable("Rain"), Variable("Wet")
     >>> Table(wet, {True: "9/10", False: 0.2}, parents=[rain]).row(False)
     {'true': 1/5, 'false': 4/5}
 
-    Arrays have an axis for each parent, then one for the variable. A table of fractions is held
-    as integer `numerators` over one `denominator`; its sympy `values` are made when asked for.
+    Arrays have an axis for each parent, then one for the variable. For a table that was given as
+    integers, the sympy `values` are made when asked for.
     """
 
     variable: Variable
@@ -125,17 +121,26 @@ class Table:
         """From integers that are not negative. Each row is divided by its sum, which is not 0."""
         table = Table.__new__(Table)
         table._set_family(variable, parents)
-        table.weights, table.places = _frozen(weights.reshape(table.shape)), places
+        table.weights, table.places = frozen(weights.reshape(table.shape)), places
         return table
+
+    @staticmethod
+    def uniform(variable: Variable) -> "Table":
+        """Without parents, and with all states equally likely."""
+        return Table.of_weights(variable, (), np.ones(variable.size, dtype=int))
 
     def _set_family(self, variable: Variable, parents: Sequence[Variable]) -> None:
         parents = (parents,) if isinstance(parents, Variable | str) else tuple(parents)
         check_family(variable, parents)
         check_size(variable, parents, limits.TABLE_CELLS)
-        self.variable, self.parents = variable, parents
+        self._name_axes(variable, parents)
+
+    def _name_axes(self, variable: Variable, parents: Sequence[Variable]) -> None:
+        self.variable, self.parents = variable, tuple(parents)
+        self._set_scope((*parents, variable))
 
     def _set_values(self, values: Sequence[Value], written: Mapping[int, str]) -> None:
-        self.__dict__["values"] = _frozen(cells(values, self.shape))
+        self.__dict__["values"] = frozen(cells(values, self.shape))
         self.__dict__["written"] = MappingProxyType(dict(written))
 
     def _labelled(self, rows: Rows) -> Iterator[tuple[tuple[str, ...], Row]]:
@@ -183,25 +188,17 @@ class Table:
 
     @property
     def family(self) -> tuple[Variable, ...]:
-        """The variables along the axes."""
-        return (*self.parents, self.variable)
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        return tuple(variable.size for variable in self.family)
+        """The parents, then the variable."""
+        return self.scope
 
     @property
     def free_parameters(self) -> int:
         return math.prod(self.shape[:-1]) * (self.variable.size - 1)
 
-    @cached_property
-    def _scaled(self) -> tuple[Cells | None, int]:
+    def _over_one_denominator(self) -> tuple[Cells | None, int]:
         """Made on first use: if the rows' sums differ, this is far larger than the weights."""
         if self.weights is None:
-            if self.expressions:
-                return None, 1
-            numerators, denominator = Integers().scaled(list(self.values.flat))
-            return _frozen(cells(numerators, self.shape)), denominator
+            return super()._over_one_denominator()
         rows = self.weights.reshape(-1, self.variable.size)
         rows = rows // np.gcd.reduce(rows, axis=1, keepdims=True)
         sums = rows.sum(axis=1, keepdims=True).astype(object)
@@ -215,15 +212,7 @@ class Table:
                     "Round the entries to fewer digits."
                 )
         scaled = rows.astype(object) * (denominator // sums)
-        return _frozen(scaled.reshape(self.shape)), denominator
-
-    @property
-    def numerators(self) -> Cells | None:
-        return self._scaled[0]
-
-    @property
-    def denominator(self) -> int:
-        return self._scaled[1]
+        return frozen(scaled.reshape(self.shape)), denominator
 
     @cached_property
     def values(self) -> Cells:
@@ -232,7 +221,7 @@ class Table:
         rows = self.weights.reshape(-1, self.variable.size).tolist()
         totals = zip(rows, map(sum, rows), strict=True)
         values = (fraction(weight, total) for row, total in totals for weight in row)
-        return _frozen(cells(values, self.shape))
+        return frozen(cells(values, self.shape))
 
     @cached_property
     def written(self) -> Mapping[int, str]:
@@ -248,20 +237,21 @@ class Table:
 
     @cached_property
     def expressions(self) -> tuple[Value, ...]:
-        """The distinct entries that are not fractions."""
-        if self.weights is not None:
-            return ()
-        return tuple(value for value in dict.fromkeys(self.values.flat) if not value.is_Rational)
+        return super().expressions if self.weights is None else ()
 
     def row(self, *states: State) -> dict[str, Value]:
         """The distribution of the variable, given a state for each parent."""
         place = tuple(map(Variable.index, self.parents, self._states(states)))
         return dict(zip(self.variable.states, self.values[place], strict=True))
 
+    def entry(self, world: Mapping[Variable, str]) -> Value:
+        """The entry for the states that the family has in this world."""
+        return self.values[tuple(variable.index(world[variable]) for variable in self.scope)]
+
     def renamed(self, variable: Variable, parents: Sequence[Variable]) -> Self:
         """The same entries for other variables with the same states."""
         table = copy.copy(self)
-        table.variable, table.parents = variable, tuple(parents)
+        table._name_axes(variable, parents)
         return table
 
     def substituted(self, bindings: Mapping[sympy.Symbol, Value]) -> "Table":

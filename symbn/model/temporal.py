@@ -1,6 +1,6 @@
 """A model over time: tables for the first steps, and templates for all later ones."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 
 import sympy
@@ -137,10 +137,6 @@ class TemporalModel(Model):
 
     def with_tables(self, tables: Iterable[Table]) -> "TemporalModel":
         return TemporalModel(tables)
-
-    @property
-    def expressions(self) -> Iterator[Value]:
-        return (value for table in self.tables.values() for value in table.expressions)
 
     def substituted(self, bindings: Mapping[sympy.Symbol, Value]) -> "TemporalModel":
         return TemporalModel(table.substituted(bindings) for table in self.tables.values())

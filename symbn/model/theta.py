@@ -11,6 +11,7 @@ from symbn.algebra.numbers import ONE, Value
 from symbn.algebra.rings import Cells, cells
 from symbn.errors import ModelError
 from symbn.model.names import timed
+from symbn.model.potential import frozen
 from symbn.model.table import Table, check_family, check_size, parent_states
 from symbn.model.variable import Variable
 
@@ -31,7 +32,7 @@ class ThetaTable(Table):
 
     def __init__(self, variable: Variable, parents: Sequence[Variable] = ()) -> None:
         check_family(variable, parents)
-        self.variable, self.parents = variable, tuple(parents)
+        self._name_axes(variable, parents)
         # Kept through `renamed`, so that all steps of a model over time share their symbols.
         self.original = self.family
 
@@ -53,8 +54,7 @@ class ThetaTable(Table):
         rows = cells(symbols, (-1, variable.size))
         for row in rows:
             row[rest] += ONE - sympy.Add(*row)
-        rows.flags.writeable = False
-        return rows.reshape(self.shape)
+        return frozen(rows.reshape(self.shape))
 
 
 def check_distinct_names(tables: Iterable[Table]) -> None:

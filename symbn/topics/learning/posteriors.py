@@ -1,11 +1,10 @@
 """The E-step: for many rows at once, the posterior of what each row lacks.
 
-It is variable elimination in which every factor has one more axis, the last, along the rows. Each
-step keeps P(its variable | its scope, the row). Going back through the steps multiplies those into
-the posterior of every family. The same code runs on FLINT fractions and on floats.
+It is a junction tree in which every factor has one more axis, the last, along the rows. The two
+passes give the posterior of every family. The same code runs on FLINT fractions and on floats.
 """
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, cast
@@ -15,7 +14,8 @@ from flint import fmpq
 
 from symbn import limits
 from symbn.errors import ImpossibleEvidence, TooLarge
-from symbn.inference.factor import Factor
+from symbn.inference.factor import Factor, reduced_to
+from symbn.inference.junction_tree import HuginTree
 from symbn.inference.plan import Axis, Scope, make_plan
 from symbn.model.variable import Variable
 from symbn.topics.learning.data import MISSING, Array, Arrays, Data, Families, distinct
@@ -31,28 +31,55 @@ _RESCALING = 8
 _CHEAP_PLAN = 20_000
 
 
+class _RowByRow:
+    """Sums of products for all rows at once. Floats are divided by `scales`, lest they underflow.
+
+    The rows lie along the last axis, where broadcasting beats the matrix products of `contract`.
+    """
+
+    def __init__(self) -> None:
+        self.scales: list[Array] = []
+
+    def product(self, factors: Sequence[Factor]) -> Factor:
+        scope = (*{axis: None for own, _ in factors for axis in own if axis != ROWS}, ROWS)
+        joint = factors[0].along(scope)
+        for done, factor in enumerate(factors[1:], 1):
+            joint = joint * factor.along(scope)
+            if joint.dtype != object and (done % _RESCALING == 0 or done == len(factors) - 1):
+                self.scales.append(joint.reshape(-1, joint.shape[-1]).max(axis=0))
+                joint /= np.where(self.scales[-1] == 0, 1, self.scales[-1])
+        return Factor(scope, joint)
+
+    def marginal(self, factors: Sequence[Factor], kept: Collection[Axis]) -> Factor:
+        return reduced_to(self.product(factors) if factors[1:] else factors[0], (*kept, ROWS))
+
+
 @dataclass(frozen=True, slots=True)
 class Pass:
-    """One elimination, on some rows of a batch."""
+    """The way up a tree, on some rows of a batch."""
 
     data: Data
-    conditionals: list[Factor]
-    """For each step, with the axes: its variable, its scope, the rows."""
+    tree: HuginTree
     scales: list[Array]
     """Their product is, for each row, the sum over its completions of the product of the tables."""
 
 
 class Batch:
-    """Rows whose gaps in these families all lie among the `open` variables."""
+    """Rows whose gaps in these families all lie among the `open` variables.
 
-    def __init__(self, data: Data, families: Families, open: Sequence[Variable]) -> None:
+    Its factors are what the rows show of each open variable, and then the tables.
+    """
+
+    def __init__(self, data: Data, families: Families, open: Collection[Variable]) -> None:
         self.data, self.families = data, families
-        self.open = {variable.name: variable for variable in open}
-        self._scopes: list[Scope] = [
+        self.open = {v.name: v for family in families.values() for v in family if v in open}
+        self._scopes: list[Scope] = [(name,) for name in self.open]
+        self._scopes += (
             tuple(v.name for v in family if v.name in self.open) for family in families.values()
-        ]
-        sizes: dict[Axis, int] = {variable.name: variable.size for variable in open}
+        )
+        sizes: dict[Axis, int] = {name: variable.size for name, variable in self.open.items()}
         self.plan = make_plan(self._scopes, sizes, [list(sizes)])
+        self._steps = self.plan.numbered()
 
     def passes(self, tables: Arrays) -> Iterator[Pass]:
         if self.plan.cost > limits.EM_CELLS:
@@ -65,7 +92,7 @@ class Batch:
         if is_exact(tables):
             size = min(size, _EXACT_ROWS_AT_ONCE)
         for first in range(0, len(self.data), size):
-            yield self._eliminate(tables, self.data.taken(slice(first, first + size)))
+            yield self._collect(tables, self.data.taken(slice(first, first + size)))
 
     def _cells(self, family: Sequence[Variable], data: Data) -> tuple[Array, ...]:
         """An index into the family's table, with an axis for each open variable, then the rows."""
@@ -75,49 +102,37 @@ class Batch:
             next(grids)[..., None] if v.name in self.open else data.column(v) for v in family
         )
 
-    def _eliminate(self, tables: Arrays, data: Data) -> Pass:
-        live = {
-            number: Factor((*scope, ROWS), tables[name][self._cells(family, data)])
-            for number, (scope, (name, family)) in enumerate(
-                zip(self._scopes, self.families.items(), strict=True)
-            )
-        }
-        rescales, conditionals, scales = not is_exact(tables), [], []
-        for number, step in enumerate(self.plan.steps, len(live)):
-            variable, scope = self.open[cast(str, step.variable)], (*step.scope, ROWS)
-            codes = data.column(variable)
-            fits = (codes == np.arange(variable.size)[:, None]) | (codes == MISSING)
-            product = Factor((step.variable, ROWS), fits.astype(np.int8))
-            joint = product.along((step.variable, *scope))
-            for done, factor in enumerate(map(live.pop, step.inputs), 1):
-                joint = joint * factor.along((step.variable, *scope))
-                if rescales and (done % _RESCALING == 0 or done == len(step.inputs)):
-                    scales.append(joint.reshape(-1, len(data)).max(axis=0))
-                    joint /= _nonzero(scales[-1])
-            summed = joint.sum(axis=0)
-            conditionals.append(Factor((step.variable, *scope), joint / _nonzero(summed)))
-            live[number] = Factor(scope, summed)
-        return Pass(data, conditionals, scales + [factor.cells for factor in live.values()])
+    def _collect(self, tables: Arrays, data: Data) -> Pass:
+        arrays = [_fitting_states(variable, data) for variable in self.open.values()]
+        arrays += (tables[name][self._cells(own, data)] for name, own in self.families.items())
+        factors = [Factor((*s, ROWS), own) for s, own in zip(self._scopes, arrays, strict=True)]
+        semiring = _RowByRow()
+        tree = HuginTree(factors, self._steps, semiring)
+        deque(tree.collect(), maxlen=0)
+        return Pass(data, tree, semiring.scales + [f.cells for f in tree.remaining.values()])
 
     def add_counts(self, done: Pass, counts: Arrays) -> None:
         """Adds each row's count, spread over its completions."""
-        weights = row_counts(done.data, is_exact(counts))
-        shares = dict.fromkeys(self.plan.remaining, Factor((ROWS,), weights))
-        scopes = [*self._scopes, *(step.scope for step in self.plan.steps)]
-        steps = list(enumerate(zip(self.plan.steps, done.conditionals, strict=True)))
-        for place, (step, (scope, conditional)) in reversed(steps):
-            joint = conditional * shares.pop(len(self._scopes) + place).along(scope)
-            for number in step.inputs:
-                kept = (*scopes[number], ROWS)
-                others = tuple(n for n, axis in enumerate(scope) if axis not in kept)
-                left = tuple(axis for axis in scope if axis in kept)
-                shares[number] = Factor(left, joint.sum(axis=others) if others else joint)
-        for number, (name, family) in enumerate(self.families.items()):
-            share = shares[number].along((*scopes[number], ROWS))
-            if len(scopes[number]) == len(family):
+        tree, weights = done.tree, Factor((ROWS,), row_counts(done.data, is_exact(counts)))
+        tree.down |= dict.fromkeys(tree.remaining, weights)
+        tables = dict(enumerate(self.families.items(), len(self.open)))
+        shares = dict.fromkeys(tree.remaining, weights)
+        for clique in tree.distribute():
+            for number in tables.keys() & tree.steps[clique].inputs:
+                shares[number] = tree.belief(clique, self._scopes[number])
+            tree.forget(clique)
+        for number, (name, family) in tables.items():
+            share = shares[number].along((*self._scopes[number], ROWS))
+            if len(self._scopes[number]) == len(family):
                 counts[name][...] += share.sum(axis=-1)
             else:
                 np.add.at(counts[name], self._cells(family, done.data), share)
+
+
+def _fitting_states(variable: Variable, data: Data) -> Array:
+    """For each state and row, 1 if the row shows that state or has a gap, and else 0."""
+    codes = data.column(variable)
+    return ((codes == np.arange(variable.size)[:, None]) | (codes == MISSING)).astype(np.int8)
 
 
 def is_exact(arrays: Arrays) -> bool:
@@ -127,11 +142,6 @@ def is_exact(arrays: Arrays) -> bool:
 def row_counts(data: Data, exact: bool) -> Array:
     counts = data.weights.astype(object) * fmpq(1, data.unit) if exact else data.weights / data.unit
     return counts if exact else counts.astype(float)
-
-
-def _nonzero(divisors: Array) -> Array:
-    """What is divided by a 0 here is 0 itself, and stays so."""
-    return np.where(divisors == 0, 1, divisors)
 
 
 def check_possible(done: Pass) -> None:
@@ -159,7 +169,7 @@ def _batch(data: Data, families: Families, names: Collection[str]) -> Batch:
     """The tables that hold these variables, on the columns that those tables need."""
     own = {n: family for n, family in families.items() if any(v.name in names for v in family)}
     columns = dict.fromkeys(variable for family in own.values() for variable in family)
-    return Batch(data.merged(list(columns)), own, [v for v in columns if v.name in names])
+    return Batch(data.merged(list(columns)), own, {v for v in columns if v.name in names})
 
 
 @dataclass(frozen=True)
@@ -207,12 +217,12 @@ def completions(
     A row is split among all its completions until a share falls below `1 / most`. From there on
     one state is drawn for each gap, so that the shares are right on average.
     """
-    open = [v for v in data.variables if data.column(v).min() == MISSING]
+    open = {v for v in data.variables if data.column(v).min() == MISSING}
     batch, parts, start = Batch(data, families, open), [], 0
     for done in batch.passes(tables):
         codes, rows = done.data.codes, np.arange(len(done.data))
         shares = np.ones(len(rows))
-        for scope, conditional in reversed(done.conditionals):
+        for scope, conditional in reversed(done.tree.conditionals.values()):
             own, *given = (data.places[cast(str, name)] for name in scope[:-1])
             chances = conditional[(slice(None), *codes[given], rows)]
             bounds = chances.cumsum(axis=0)

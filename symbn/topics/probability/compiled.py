@@ -12,7 +12,6 @@ from symbn.asking.topics import read_question
 from symbn.inference.recipes import Recipes
 from symbn.language.questions import whole
 from symbn.model.base import Model
-from symbn.model.network import Network
 from symbn.model.variable import Variable
 from symbn.topics.probability.functions import posterior_under
 
@@ -22,7 +21,7 @@ class CompiledModel:
 
     def __init__(self, model: Model, order: Sequence[str], max_memory: int) -> None:
         self.model, self._options = model, options_for(model, order, max_memory)
-        if isinstance(model, Network) and model.has_only_fractions:
+        if model.has_only_fractions:
             self._options = replace(self._options, shortcut=Recipes(model, max_memory))
 
     def posterior(self, target: str | Variable, given: GivenLike = None) -> dict[str, Value]:

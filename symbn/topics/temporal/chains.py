@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 
-import numpy as np
 import sympy
 from sympy.polys.matrices import DomainMatrix
 
@@ -55,7 +54,7 @@ class MarkovChain:
         size = math.prod(variable.size for variable in past)
         if size > limits.CHAIN_STATES:
             raise TooLarge(f"this chain has {size:,} states; the limit is {limits.CHAIN_STATES}.")
-        roots = [Table.of_weights(v, (), np.ones(v.size, dtype=int)) for v in past]
+        roots = map(Table.uniform, past)
         self._step = ConditionedModel(Network([*roots, *tables.values()]), options)
         self.states = list(assignments(self.past, "the chain"))
 

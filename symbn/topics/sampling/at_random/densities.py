@@ -46,8 +46,7 @@ def log_weights(weighting: Weighting, columns: Columns) -> Floats:
 
 class Density:
     def __init__(self, conditioned: ConditionedModel) -> None:
-        assert isinstance(conditioned.model, Network)
-        self.conditioned, self.network = conditioned, conditioned.model
+        self.conditioned, self.network = conditioned, Network.of(conditioned.model, "sampling")
         weights = (weight for soft in conditioned.weightings for weight in soft.weights)
         symbols = {*self.network.symbols, *(s for w in weights for s in w.free_symbols)}
         if symbols:

@@ -22,8 +22,8 @@ class Estimand:
     def __init__(self, event: Event) -> None:
         self.event, self.variables = event, ranging_in(event)
         self.rest = joined("and", (e for e in conjuncts(event) if not isinstance(e, Ranging)))
-        for variable in ranging_in(self.rest):
-            raise QuestionError(f"name a state of {variable} where it stands inside a sentence.")
+        if inside := ranging_in(self.rest):
+            raise QuestionError(f"name a state of {inside[0]} where it stands inside a sentence.")
         self.rows = list(assignments(self.variables, "a table"))
         self.events = [bound(event, row) for row in self.rows]
 

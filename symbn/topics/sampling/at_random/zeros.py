@@ -3,7 +3,6 @@
 Tables without a zero have no say in either, so these questions stay small on a large network.
 """
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -11,12 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symbn.algebra.region import Region
+from symbn.algebra.rings import Integers
 from symbn.inference.explanation import most_probable
+from symbn.inference.factor import Factor, product
 from symbn.inference.relevance import support
 from symbn.model.events import Assignment, literals
 from symbn.model.network import Network
 from symbn.model.table import Table
-from symbn.model.variable import Variable
+from symbn.model.variable import Variable, worlds_of
 from symbn.topics.sampling.at_random.densities import Density, LogFactor
 from symbn.working import records as rec
 
@@ -70,18 +71,15 @@ def chain_warnings(density: Density) -> list[rec.Text]:
     """Whether a Gibbs chain is reducible. It is, exactly if one of these groups has a gap."""
     unsearched: list[rec.Text] = []
     for variables, factors in _linked_by_zeros(density):
-        shape = [variable.size for variable in variables]
-        if math.prod(shape) > _MOST_SEARCHED or len(shape) > 60:
+        if worlds_of(variables) > _MOST_SEARCHED or len(variables) > 60:
             doubt = (
                 f"Zeros in the tables may make this chain reducible: they tie {len(variables):,} "
                 "variables together, too many to check. Compare the result with that of weighting."
             )
             unsearched = [(doubt,)]
             continue
-        grid = dict(zip(variables, np.indices(shape, sparse=True), strict=True))
-        possible = np.ones(shape, bool)
-        for factor in factors:
-            possible &= np.isfinite(factor.logs)[tuple(grid[v] for v in factor.variables)]
+        flags = (Factor(factor.variables, np.isfinite(factor.logs)) for factor in factors)
+        possible = product(flags, Integers()).along(variables)
         if gap := gap_in(variables, possible):
             return [gap.text()]
     return unsearched
@@ -93,7 +91,7 @@ def possible_states(density: Density) -> Assignment:
     def flags(table: Table) -> Table:
         is_possible = np.isfinite(density.logs(table))
         if is_possible.all():
-            return Table.of_weights(table.variable, (), np.ones(table.variable.size, int))
+            return Table.uniform(table.variable)
         return Table.of_weights(table.variable, table.parents, is_possible.astype(int))
 
     relevant = support(density.conditioned, ())
