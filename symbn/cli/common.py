@@ -174,7 +174,7 @@ class Output:
 
 
 def _output(path: Path | None, given: dict[str, Any]) -> Output:
-    """Takes the options of presentation out of those `given`."""
+    """The output that the options of presentation describe. They are taken out of `given`."""
     as_json, chosen, standalone = (given.pop(key) for key in ("as_json", "format", "standalone"))
     ending = suffix(path) if path else ""
     if standalone and chosen in ("text", "markdown"):

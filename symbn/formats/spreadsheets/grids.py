@@ -19,7 +19,6 @@ from symbn.formats import decoding, files
 from symbn.formats.spreadsheets.cells import workbook_text
 
 WORKBOOKS = (".xlsx", ".xlsm")
-SUFFIXES = (".csv", ".tsv", *WORKBOOKS)
 SEPARATORS = "\t;,|"
 """Those that are rarer inside a cell come first."""
 SPACE = " "

@@ -1,10 +1,12 @@
 """Where data come from: a file, rows in Python, or a data frame. All become tallied text."""
 
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias
+from types import MappingProxyType
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,38 +21,40 @@ Source: TypeAlias = str | PathLike[str] | Iterable[Mapping[str, Any]] | Iterable
 """A path, a data frame, an array, a mapping for each row, or a header and then sequences."""
 
 
-class Records(Protocol):
+class Records(ABC):
+    """A table of cases under its header."""
+
     source: str
     header: tuple[str, ...]
     tally: Tally
     notes: list[str]
-    categories: Mapping[int, tuple[str, ...]]
+    categories: Mapping[int, tuple[str, ...]] = MappingProxyType({})
     """The states that a column declares, whether or not they occur."""
-    blank_cases: int
+    blank_cases = 0
     """Rows of only gaps, which the tally leaves out. A file's empty rows are none."""
-    is_header_a_row: bool
+    is_header_a_row = True
     """If so it may be a first case, which the names of a data frame's columns are not."""
 
     def notes_on_empty_rows(self) -> list[str]:
         """For work in which a case that shows nothing would count."""
+        return []
 
+    @abstractmethod
     def find_column(self, name: str) -> int | None: ...
 
-    def number(self, text: str, is_count: bool = False) -> Value | None: ...
+    def number(self, text: str, is_count: bool = False) -> Value | None:
+        return read_number(text)
 
+    @abstractmethod
     def where(self, row: int | None, column: int | None = None) -> str:
         """For a message. `row` counts among those of the tally; None is the header."""
 
 
-class _File:
-    is_header_a_row = True
-
+class _File(Records):
     def __init__(self, path: str | PathLike[str], expected: Collection[str]) -> None:
         self._sheet = Spreadsheet(path, expected)
         self.source, self.header = self._sheet.source, self._sheet.header
         self.tally, self.notes = self._sheet.tally(), self._sheet.notes
-        self.categories: Mapping[int, tuple[str, ...]] = {}
-        self.blank_cases = 0
 
     def notes_on_empty_rows(self) -> list[str]:
         if (row := self._sheet.first_empty_row()) is None:
@@ -84,13 +88,12 @@ def _text(cell: Any) -> str:
     return "" if is_missing else str(cell)
 
 
-class _Rows:
+class _Rows(Records):
     source = "the data"
 
     def __init__(self, header: Sequence[Any], rows: Iterable[Sequence[Any]]) -> None:
         """`header` may grow while the rows are read."""
-        self.categories: Mapping[int, tuple[str, ...]] = {}
-        self.blank_cases, self.is_header_a_row = 0, False
+        self.is_header_a_row = False
         counts: Counter[tuple[str, ...]] = Counter()
         self._numbers: list[int] = []
         for number, row in enumerate(rows, 1):
@@ -102,20 +105,14 @@ class _Rows:
             else:
                 self.blank_cases += 1
         self.header = tuple(str(name).strip() for name in header)
-        self.notes: list[str] = []
+        self.notes = []
         self.tally = Tally.of(counts, len(self.header))
-
-    def notes_on_empty_rows(self) -> list[str]:
-        return []
 
     def find_column(self, name: str) -> int | None:
         found = columns_headed(self.header, name)
         if len(found) > 1:
             raise ParseError(f"the data have two columns called '{name}'. Rename or remove one.")
         return found[0] if found else None
-
-    def number(self, text: str, is_count: bool = False) -> Value | None:
-        return read_number(text)
 
     def where(self, row: int | None, column: int | None = None) -> str:
         own = "" if row is None else f", row {self._numbers[row]}"
