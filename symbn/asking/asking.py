@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import pairwise
+from typing import cast
 
 import sympy
 
@@ -39,7 +40,8 @@ from symbn.working.building import table_rows
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions, Detail, Method
 from symbn.working.quantities import unit_of
-from symbn.working.records import Block
+from symbn.working.records import Block, Record
+from symbn.working.reference import Reference
 
 _SIGNS = {"=": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
 
@@ -119,17 +121,22 @@ def answer(
 
     def derive() -> list[Block]:
         with guarded(None):
-            return _working(evaluator, body, found, derivation or DerivationOptions())
+            records = _working(evaluator, body, found, derivation or DerivationOptions())
+            if isinstance(body, Query) and not body.is_replayed:
+                return cast(list[Block], records)
+            # Most questions are asked without their working, and need not load this code.
+            from symbn.working.replay import checked
+
+            return checked(records, Reference(evaluator))
 
     return replace(found, _derive=derive)
 
 
 def _working(
     evaluator: Evaluator, question: ex.Question, found: Answer, derivation: DerivationOptions
-) -> list[Block]:
+) -> Sequence[Record]:
     if isinstance(question, Query):
         return question.working(evaluator, found, derivation)
-    # Most questions are asked without their working, and need not load its code.
     from symbn.asking import derivations
 
     verdict = replace(found, conditions=()).blocks

@@ -1,11 +1,12 @@
 """The working of any question whose answer is a number, a closed form, a table or a comparison."""
 
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import sympy
 
 from symbn.algebra.numbers import ZERO, Value
-from symbn.algebra.simplify import is_finite, reduced
+from symbn.algebra.simplify import is_finite, is_zero, reduced
 from symbn.asking import table_derivations
 from symbn.asking.topics import offered
 from symbn.errors import SymbnError
@@ -16,29 +17,42 @@ from symbn.working import records as rec
 from symbn.working.building import (
     ARITHMETIC,
     at_states,
+    key,
     mapped,
     operands,
     plus,
     with_operands,
 )
-from symbn.working.evaluation import Evaluator
+from symbn.working.evaluation import Bindings, Evaluator
 from symbn.working.options import DerivationOptions
-from symbn.working.page import Page, key
+from symbn.working.page import Page
 from symbn.working.quantities import Quantity, unit_of
+from symbn.working.reference import Reference
+from symbn.working.rules.substitution import FromAbove, WritingOut
+
+
+@dataclass(frozen=True)
+class _Values(rec.Fact):
+    bindings: Bindings
+
+    def shown(self) -> Iterator[rec.Record]:
+        values = (ex.Comparison(tuple(map(ex.Constant, p)), ("=",)) for p in self.bindings.items())
+        yield rec.remark("With ", *rec.separated(values), ":")
+
+    def is_true(self, reference: Reference) -> bool:
+        return self.bindings == reference.engine.bindings
 
 
 def new_page(evaluator: Evaluator, derivation: DerivationOptions) -> Page:
     page = Page(evaluator, derivation, _derive)
     if evaluator.bindings:
-        bindings = tuple(evaluator.bindings.items())
-        values = (ex.Comparison((ex.Constant(s), ex.Constant(v)), ("=",)) for s, v in bindings)
-        page.write(rec.Values(("With ", *rec.separated(values), ":"), bindings))
+        page.write(_Values(evaluator.bindings))
     return page
 
 
 def of_expression(
     evaluator: Evaluator, node: ex.Expression, derivation: DerivationOptions
-) -> list[rec.Block]:
+) -> list[rec.Record]:
     """Ends with the value, or the table, that the evaluator gives."""
     page = new_page(evaluator, derivation)
     _conclude(page, node)
@@ -47,7 +61,7 @@ def of_expression(
 
 def of_comparison(
     evaluator: Evaluator, node: ex.Comparison, derivation: DerivationOptions
-) -> list[rec.Block]:
+) -> list[rec.Record]:
     """The working of each side. The verdict is left to the caller."""
     page = new_page(evaluator, derivation)
     for side in node.operands:
@@ -58,18 +72,43 @@ def of_comparison(
 
 def of_equation(
     evaluator: Evaluator, node: ex.Solve, derivation: DerivationOptions
-) -> list[rec.Block]:
+) -> list[rec.Record]:
     """The working up to the equation in the unknown. Its solutions are left to the caller."""
     blocks = of_comparison(evaluator, ex.Comparison((node.left, node.right), ("=",)), derivation)
     left, right = (evaluator.simplified(side, {}) for side in (node.left, node.right))
-    equation = ex.Comparison((ex.Constant(left), ex.Constant(right)), ("=",))
     top = reduced(sympy.fraction(reduced(left - right))[0].as_content_primitive()[1])
-    cleared = ex.Comparison((ex.Constant(top), ex.Constant(ZERO)), ("=",))
-    return [
-        *blocks,
-        rec.remark("The equation is ", equation, ". Cleared of fractions, it is ", cleared, "."),
-        rec.remark("A solution counts if it makes every entry a probability, and no divisor 0."),
-    ]
+    return [*blocks, _Equation(node, left, right, top)]
+
+
+@dataclass(frozen=True)
+class _Equation(rec.Fact):
+    """The values of the sides of what is to be solved, and what is 0 once fractions are cleared."""
+
+    question: ex.Solve
+    left: Value
+    right: Value
+    cleared: Value
+
+    def shown(self) -> Iterator[rec.Record]:
+        equation, cleared = (
+            ex.Comparison(tuple(map(ex.Constant, sides)), ("=",))
+            for sides in ((self.left, self.right), (self.cleared, ZERO))
+        )
+        yield rec.remark(
+            "The equation is ", equation, ". Cleared of fractions, it is ", cleared, "."
+        )
+        yield rec.remark(
+            "A solution counts if it makes every entry a probability, and no divisor 0."
+        )
+
+    def is_true(self, reference: Reference) -> bool:
+        sides = (self.question.left, self.left), (self.question.right, self.right)
+        if not all(reference.is_equation(side, ex.Constant(value)) for side, value in sides):
+            return False
+        difference = self.left - self.right
+        if self.cleared == 0:
+            return is_zero(difference)
+        return bool(sympy.fraction(reduced(difference / self.cleared))[0].is_number)
 
 
 def _conclude(page: Page, node: ex.Expression) -> None:
@@ -93,7 +132,7 @@ def _ending_in(steps: tuple[rec.Step, ...], value: Value) -> tuple[rec.Step, ...
     result = ex.Constant(value)
     last = steps[-1].expression if steps else None
     if isinstance(last, ex.Constant) and (
-        not steps[-1].rule or last.written is None or last.written == str(value)
+        not steps[-1].rule.name or last.written is None or last.written == str(value)
     ):
         return (*steps[:-1], replace(steps[-1], expression=result))
     return (*steps, rec.Step(result))
@@ -130,7 +169,7 @@ def _from_closed_form(page: Page, node: ex.Derivative | ex.Limit | ex.Where) -> 
     if not is_same:
         return page.state(node)
     page.adopt(draft)
-    return page.state(node, *([rec.Step(closed, "from above")] if closed != node else []))
+    return page.state(node, *([rec.Step(closed, FromAbove())] if closed != node else []))
 
 
 def _terms(node: ex.Question) -> int:
@@ -159,5 +198,4 @@ def _arithmetic(page: Page, node: ex.Expression) -> None:
         return page.state(node)
     if flat == node:
         return page.expand(node)
-    note = ("without the cases of probability 0",) * is_thinned
-    return page.expand(node, rec.Step(flat, "writing out the sum", note))
+    return page.expand(node, rec.Step(flat, WritingOut(is_thinned)))

@@ -1,6 +1,8 @@
 """The open base of all questions whose answer is no number, such as `dsep(…)`."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
+from typing import ClassVar
 
 from symbn.asking.answer import Answer
 from symbn.language.questions import Reader
@@ -8,11 +10,13 @@ from symbn.language.syntax import Node
 from symbn.working import records as rec
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
-from symbn.working.records import Block
+from symbn.working.records import Record
 
 
 class Query(rec.Worded):
     """A subclass is listed in the `KINDS` of its module, by the words that call it."""
+
+    is_replayed: ClassVar[bool] = False
 
     @abstractmethod
     def answer(self, evaluator: Evaluator, text: str) -> Answer:
@@ -21,8 +25,8 @@ class Query(rec.Worded):
     @abstractmethod
     def working(
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
-    ) -> list[Block]:
-        """What `--steps` shows. It ends with the answer."""
+    ) -> Sequence[Record]:
+        """What `--steps` shows. It ends with the answer, and is replayed before it is shown."""
 
     def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
         """Whether an answer is right, be it the one found or another. `claimed` is a parsed line.

@@ -8,8 +8,8 @@ from symbn.model.events import Assignment
 from symbn.model.variable import worlds_of
 from symbn.working import expressions as ex
 from symbn.working import records as rec
-from symbn.working.building import at_states, table_rows
-from symbn.working.page import Page, key
+from symbn.working.building import at_states, key, table_rows
+from symbn.working.page import Page
 
 _MOST_ROWS_DERIVED = 4
 

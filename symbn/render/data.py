@@ -32,9 +32,9 @@ def _objects(block: rec.Block) -> Iterator[dict[str, Any]]:
                 yield {
                     "kind": "step",
                     **_equation(left, step.expression),
-                    "rule": step.rule or "arithmetic",
-                    "detail": plain(step.detail),
-                    "uses": [plain((statement,)) for statement in step.uses],
+                    "rule": step.rule.name or "arithmetic",
+                    "detail": plain(step.rule.detail),
+                    "uses": [plain((statement,)) for statement in step.rule.uses],
                 }
         case rec.Definition(name, body, remark):
             yield {"kind": "definition", **_equation(name, body), "detail": plain(remark)}

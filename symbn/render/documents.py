@@ -8,8 +8,10 @@ from symbn.render.data import as_data
 from symbn.render.dialect import Cast, Dialect
 from symbn.render.notation import plain
 from symbn.render.parts import groups, part_of
+from symbn.render.ranging import with_word_on_ranging
 from symbn.render.style import Style
 from symbn.render.text import TextPage
+from symbn.working import records as rec
 from symbn.working.records import Block
 
 __all__ = ["as_data", "body", "document", "illustrated", "plain", "render"]
@@ -22,7 +24,10 @@ def _text(blocks: Sequence[Block], dialect: Dialect) -> str:
 
 def body(blocks: Sequence[Block], style: Style) -> str:
     """A whole result, without a final line break."""
-    dialect = Dialect("display", style, Cast(blocks))
+    if style.format != "text":
+        blocks = with_word_on_ranging(blocks)
+    ranging = (v for block in blocks if isinstance(block, rec.Ranges) for v in block.variables)
+    dialect = Dialect("display", style, Cast(blocks), frozenset(ranging))
     parts = (part_of(group, dialect) for group in groups(blocks))
     match style.format:
         case "text":

@@ -9,6 +9,7 @@ from symbn.render import boxes as bx
 from symbn.render.boxes import EMPTY, EQUALS, Box, Row
 from symbn.render.dialect import Dialect
 from symbn.render.formulas import Binding, Layout
+from symbn.render.table_style import in_one_style
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.records import Outcome
@@ -79,13 +80,13 @@ class Proof:
 Part: TypeAlias = Equations | LaidTable | Paragraph | Bullets | Proof
 
 
-def reason_of(step: rec.Step) -> rec.Text:
+def reason_of(rule: rec.Rule) -> rec.Text:
     """`independence: A ⊥ B`, `case analysis on A`."""
-    first = step.detail[0] if step.detail else ","
-    is_attached = not step.rule or (isinstance(first, str) and first.startswith(tuple(",:; ")))
-    named = (step.rule, "" if is_attached else " ", *step.detail)
-    lead = ": " if step.uses and (step.rule or step.detail) else ""
-    return (*named, lead, *rec.separated(step.uses, "; "))
+    first = rule.detail[0] if rule.detail else ","
+    is_attached = not rule.name or (isinstance(first, str) and first.startswith(tuple(",:; ")))
+    named = (rule.name, "" if is_attached else " ", *rule.detail)
+    lead = ": " if rule.uses and (rule.name or rule.detail) else ""
+    return (*named, lead, *rec.separated(rule.uses, "; "))
 
 
 def _cell(*boxes: Box) -> Row:
@@ -105,7 +106,10 @@ def _chain(chain: rec.Chain, dialect: Dialect) -> LaidEquation:
     layout, in_prose = Layout(dialect), Layout(dialect.flat())
     sides, reasons = [layout.formula(chain.left, Binding.SUM)], []
     for step in chain.steps:
-        side, reason = layout.formula(step.expression, Binding.SUM), in_prose.spans(reason_of(step))
+        side, reason = (
+            layout.formula(step.expression, Binding.SUM),
+            in_prose.spans(reason_of(step.rule)),
+        )
         if side != sides[-1] or reason.items:
             sides.append(side)
             reasons.append(reason)
@@ -146,7 +150,9 @@ def _worked(layout: Layout, equal: Sequence[ex.Expression], is_result: bool) -> 
 
 
 def _tabulation(table: rec.Tabulation, dialect: Dialect) -> LaidTable:
-    layout = Layout(dialect.flat())
+    # The columns of states show what ranges.
+    layout = Layout((dialect.binding(table.variables) if dialect.is_typeset else dialect).flat())
+    table = in_one_style(table)
     header = [_cell(layout.name(variable.name)) for variable in table.variables]
     header += (h for column in table.columns for h in (_cell(layout.formula(column)), EMPTY, EMPTY))
     rows = [

@@ -1,6 +1,6 @@
 """Making expressions, and making new ones from old."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import fields, replace
 from typing import Any, cast
 
@@ -9,7 +9,7 @@ import sympy
 from symbn.algebra.numbers import ONE, ZERO
 from symbn.inference.conditional import assignments
 from symbn.model.events import Assignment, Event, bound, conjuncts, joined, ranging_in
-from symbn.model.evidence import Evidence, bound_evidence
+from symbn.model.evidence import Evidence, Soft, bound_evidence, observed, unobserved
 from symbn.model.variable import Variable
 from symbn.working import expressions as ex
 
@@ -114,3 +114,22 @@ def table_rows(question: ex.Question) -> Iterator[dict[Variable, str]]:
     targets = ranging_in(question.event) if isinstance(question, ex.Probability) else ()
     others = (variable for variable in ex.free_variables(question) if variable not in targets)
     return assignments([*others, *targets], "a table")
+
+
+def key(node: ex.Expression) -> Hashable:
+    """The same for probabilities that differ only in the order of their events."""
+    if not isinstance(node, ex.Probability):
+        return node
+    # Binding turns `A≠true` into `¬A`, and must not change the key.
+    events = frozenset(conjuncts(bound(node.event, {})))
+    given = tuple(bound_evidence(item, {}) for item in node.given)
+    if any(isinstance(item, Soft) for item in given):
+        return events, given
+    return events, frozenset((*observed(given), *unobserved(given)))
+
+
+def leaves(node: ex.Expression) -> list[ex.Expression]:
+    """As `operands`, but also those inside sums and maxima."""
+    if isinstance(node, ARITHMETIC | ex.Sum | ex.Maximum):
+        return [leaf for part in ex.parts(node) for leaf in leaves(cast(ex.Expression, part))]
+    return [node]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import sympy
 
@@ -32,7 +32,7 @@ from symbn.model.events import (
     ranging_in,
     variables_of,
 )
-from symbn.model.evidence import Do, Evidence, Given, Soft, bound_evidence, events_in
+from symbn.model.evidence import Do, Given, Soft, bound_evidence, events_in
 from symbn.model.variable import Variable
 from symbn.working import expressions as ex
 from symbn.working.calculator import Calculator
@@ -43,6 +43,9 @@ Bindings = Mapping[sympy.Symbol, Value]
 
 class Evaluable(ex.Expression):
     """What evaluators see of a `Quantity`. A subclass has one of these methods, or both."""
+
+    noun: ClassVar[str]
+    """As in "definition of odds"."""
 
     def definition(self, model: Model) -> ex.Expression | None:
         """What it is in terms of others. Replay takes this as the truth, where it can afford to."""
@@ -172,16 +175,17 @@ class Evaluator(Calculator):
                         return ZERO
             raise
 
+    def with_values(self, soft: Soft) -> Soft:
+        """With the values of symbols put in. Its weights bound the `region` from now on."""
+        soft = replace(soft, weights=tuple(map(self.constant, soft.weights)))
+        self._weights += soft_constraints(soft)
+        return soft
+
     def conditioned(
         self, given: Given, about: Iterable[Variable], at: Assignment
     ) -> ConditionedModel:
-        items: list[Evidence] = []
-        for item in given:
-            item = bound_evidence(item, at)
-            if isinstance(item, Soft):
-                item = replace(item, weights=tuple(map(self.constant, item.weights)))
-                self._weights += soft_constraints(item)
-            items.append(item)
+        set_in = (bound_evidence(item, at) for item in given)
+        items = (self.with_values(item) if isinstance(item, Soft) else item for item in set_in)
         conditioned, nonzero = condition_on(self.model, tuple(items), about, self.options)
         self.divisors += nonzero
         return conditioned

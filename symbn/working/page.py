@@ -13,33 +13,26 @@ import sympy
 
 from symbn.algebra.numbers import Value
 from symbn.algebra.simplify import is_zero, reduced
-from symbn.errors import SymbnError, UndefinedValue
+from symbn.errors import UndefinedValue
 from symbn.inference.conditional import assignments
-from symbn.model.events import Assignment, Is, conjuncts
-from symbn.model.evidence import Do, Soft
+from symbn.model.events import Assignment, Is
 from symbn.model.variable import Variable
 from symbn.working import expressions as ex
 from symbn.working import records as rec
-from symbn.working.building import ARITHMETIC, at_states, mapped, operands, plus
+from symbn.working.building import ARITHMETIC, at_states, key, leaves, mapped, operands, plus
 from symbn.working.calculator import Calculator
 from symbn.working.entries import Entries
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions, Method
+from symbn.working.replay import withheld
+from symbn.working.rules.substitution import EntriesAndAbove, FromAbove, TableEntries
 
 _DEEPEST = 40
 
 
-def key(node: ex.Expression) -> Hashable:
-    """The same for probabilities that differ only in the order of their events."""
-    if not isinstance(node, ex.Probability):
-        return node
-    if any(isinstance(item, Soft) for item in node.given):
-        return frozenset(conjuncts(node.event)), node.given
-    given = ([item] if isinstance(item, Do | Soft) else conjuncts(item) for item in node.given)
-    return frozenset(conjuncts(node.event)), frozenset(part for parts in given for part in parts)
-
-
-def _lines(block: rec.Block) -> int:
+def _lines(block: rec.Record) -> int:
+    if isinstance(block, rec.Fact):
+        return sum(map(_lines, block.shown()))
     if isinstance(block, rec.Chain):
         return 1 + len(block.steps)
     return 1 + len(block.rows) if isinstance(block, rec.Tabulation | rec.Grid) else 1
@@ -72,14 +65,14 @@ class Page:
     ) -> None:
         self.evaluator, self.derivation, self.limits = evaluator, derivation, derivation.limits
         self.entries = Entries(evaluator.model)
-        self.blocks: list[rec.Block] = []
+        self.blocks: list[rec.Record] = []
         self.lines = 0
         self.pending: list[Hashable] = []
         """What the working is in the middle of, the question first."""
         self.derive = derive
         self._known: dict[Hashable, ex.Constant] = {}
         self._has_folded = False
-        self._above: list[rec.Block] = []
+        self._above: list[rec.Record] = []
         """What the page held that this is a draft for."""
 
     def draft(self, method: Method | None = None, lines: int | None = None) -> Self:
@@ -95,18 +88,21 @@ class Page:
         self.write(*draft.blocks)
         self._known, self._has_folded = draft._known, draft._has_folded
 
-    def write(self, *blocks: rec.Block) -> None:
+    def write(self, *blocks: rec.Record) -> None:
         self.blocks += blocks
         self.lines += sum(map(_lines, blocks))
 
     def say(self, *text: rec.Inline) -> None:
         """A remark, unless it has been made already."""
-        if rec.Remark(text) not in self._above + self.blocks:
-            self.write(rec.Remark(text))
+        self.write_once(rec.Remark(text))
+
+    def write_once(self, record: rec.Record) -> None:
+        if record not in self._above + self.blocks:
+            self.write(record)
 
     def say_folded(self, what: str) -> None:
         more = "" if self.derivation.detail == "full" else " With full detail, more is written out."
-        self.say(f"{what}{more * (not self._has_folded)}")
+        self.say(what if self._has_folded else what + more)
         self._has_folded = True
 
     def known(self, node: ex.Expression) -> ex.Constant | None:
@@ -123,10 +119,7 @@ class Page:
         """Working that does not end in the engine's own answer is never shown."""
         found = self._known.get(key(node))
         if found is not None and found.value != value and not is_zero(found.value - value):
-            raise SymbnError(
-                "the working does not end in the answer, so it is withheld. This is a fault in "
-                "symbn: please report the model and the question."
-            )
+            raise withheld("the working does not end in the answer")
 
     def next_number(self) -> int:
         """For the next factor that is named."""
@@ -206,13 +199,13 @@ class Page:
         left: ex.Expression,
         right: ex.Expression,
         steps: Sequence[rec.Step] = (),
-        rule: str = "",
+        rule: rec.Rule | None = None,
     ) -> None:
         """Writes `left`, then `steps`, then the arithmetic of `right`."""
         numbers = self.numbers(right, {})
         result = self.learn(left, value_of(numbers))
         steps = list(steps)
-        rule = self._source(right) if steps or right is left else rule
+        rule = self._source(right) if steps or right is left else rule or rec.Arithmetic()
         if _only_reorders(numbers, result.value):
             numbers = result
         if isinstance(numbers, ex.Constant):
@@ -227,18 +220,13 @@ class Page:
             steps += map(rec.Step, (*self._halfway(numbers), result))
         self.write(rec.Chain(left, tuple(steps)))
 
-    def _source(self, right: ex.Expression) -> str:
+    def _source(self, right: ex.Expression) -> rec.Rule:
         """Where the numbers of an expression come from."""
-        found = [
-            self.entries.find(node) is not None or isinstance(node, ex.Listed)
-            for node in ex.walk(right)
-            if isinstance(node, ex.Probability | ex.Entry | ex.Named)
-        ]
-        if not any(found):
-            return "from above" * bool(found)
-        if all(found):
-            return "table entries" if len(found) > 1 else "table look-up"
-        return "table entries, and from above"
+        named = [leaf for leaf in leaves(right) if not isinstance(leaf, ex.Constant)]
+        listed = [isinstance(n, ex.Listed) or self.entries.find(n) is not None for n in named]
+        if not any(listed):
+            return FromAbove() if named else rec.Arithmetic()
+        return TableEntries(are_several=len(named) > 1) if all(listed) else EntriesAndAbove()
 
     def _halfway(self, numbers: ex.Expression) -> list[ex.Expression]:
         """With full detail, the value of each term, or of both sides of a quotient."""
@@ -251,7 +239,7 @@ class Page:
             return part if isinstance(part, ex.Constant) else self.entries.shown(value_of(part))
 
         halfway = mapped(numbers, worked)
-        return [halfway] * (halfway != numbers)
+        return [halfway] if halfway != numbers else []
 
     def cell(
         self, left: ex.Expression, right: ex.Expression, at: Assignment

@@ -6,6 +6,7 @@ from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.evaluation import Evaluable
 from symbn.working.page import Page
+from symbn.working.rules.substitution import ByDefinition
 
 
 class Quantity(Evaluable, rec.Worded):
@@ -15,8 +16,6 @@ class Quantity(Evaluable, rec.Worded):
     working and marking. `value` and `derive` are for one that has a better way of its own.
     """
 
-    noun: ClassVar[str]
-    """As in "definition of odds"."""
     unit: ClassVar[str] = ""
     needs_graph: ClassVar[bool] = False
     """Whether it means something else, or nothing, on a joint table."""
@@ -31,7 +30,7 @@ class Quantity(Evaluable, rec.Worded):
         definition = self.definition(page.evaluator.model)
         if definition is None:
             return page.state(self)
-        return page.expand(self, rec.Step(definition, f"definition of {self.noun}"))
+        return page.expand(self, rec.Step(definition, ByDefinition(self.noun)))
 
 
 def unit_of(question: ex.Question) -> str:

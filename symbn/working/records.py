@@ -1,20 +1,23 @@
 """Working as data: what reasoning code hands to the renderers, and what replay checks.
 
-A piece of working is a list of blocks. Prose inside a block is `Text`: strings, which are always
+A piece of working is a list of records. Prose inside a block is `Text`: strings, which are always
 shown as plain text, with formulas between them.
 """
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import ClassVar, Literal, TypeAlias
 
 from symbn.algebra.numbers import Value
+from symbn.model.base import Model
 from symbn.model.events import Event
 from symbn.model.evidence import Given
 from symbn.model.statement import Statement
 from symbn.model.variable import Variable
 from symbn.working import expressions as ex
+from symbn.working.building import operands
+from symbn.working.reference import Reference
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,16 +97,60 @@ def call(word: str, *arguments: Inline, given: Given = ()) -> Text:
     return (Call(word, arguments, (Conditions(given),) if given else ()),)
 
 
+class Rule(ABC):
+    """The reason for a step, as a frozen dataclass. There is none without a test of its form."""
+
+    is_proof: ClassVar[bool] = False
+    """Whether a step of this form is true by that alone, so that replay may spare its numbers."""
+
+    @property
+    @abstractmethod
+    def name(self) -> str:
+        """Empty for plain arithmetic."""
+
+    @property
+    def detail(self) -> Text:
+        """Goes on from the name, as `on Disease` does from `case analysis`."""
+        return ()
+
+    @property
+    def uses(self) -> tuple[Statement, ...]:
+        """The independences that stand beside it."""
+        return ()
+
+    @abstractmethod
+    def allows(self, before: ex.Expression, after: ex.Expression, reference: Reference) -> bool:
+        """Whether `before = after` is an instance of this rule."""
+
+
+@dataclass(frozen=True, slots=True)
+class Arithmetic(Rule):
+    """No reason is given, since nothing but numbers is left."""
+
+    name = ""
+
+    def allows(self, before: ex.Expression, after: ex.Expression, reference: Reference) -> bool:
+        return all(isinstance(part, ex.Constant) for part in operands(after))
+
+
+@dataclass(frozen=True, slots=True)
+class Unported(Rule):
+    words: str
+
+    @property
+    def name(self) -> str:
+        return self.words
+
+    def allows(self, before: ex.Expression, after: ex.Expression, reference: Reference) -> bool:
+        return False
+
+
 @dataclass(frozen=True, slots=True)
 class Step:
-    """`= expression`, by `rule`. Beside it stand the rule, its `detail`, and what it `uses`."""
+    """`= expression`, by `rule`."""
 
     expression: ex.Expression
-    rule: str = ""
-    """Empty for plain arithmetic."""
-    detail: Text = ()
-    """Goes on from the rule's name, as `on Disease` does from `case analysis`."""
-    uses: tuple[Statement, ...] = ()
+    rule: Rule = Arithmetic()
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,10 +211,10 @@ class Outcome(Remark):
 
 
 @dataclass(frozen=True, slots=True)
-class Values(Remark):
-    """A paragraph from which on these symbols have these values."""
+class Ranges(Remark):
+    """A paragraph which says that, on its whole page, the bare names of these variables range."""
 
-    bindings: ex.Bindings
+    variables: ex.Variables
 
 
 @dataclass(frozen=True, slots=True)
@@ -179,7 +226,7 @@ class Items:
 
 @dataclass(frozen=True, slots=True)
 class Grid:
-    """A table of any text. Replay does not look into it."""
+    """A table of any text. Like `Items` and `Lines`, working shows one only through a `Fact`."""
 
     header: tuple[Text, ...]
     rows: tuple[tuple[Text, ...], ...]
@@ -193,6 +240,39 @@ class Lines:
 
 
 Block: TypeAlias = Chain | Definition | Tabulation | Heading | Remark | Items | Grid | Lines
+"""What renderers can show."""
+
+
+class Fact(ABC):
+    """A table, path, list or sentence that claims something, as a frozen dataclass.
+
+    Its fields hold all that it claims, and its words are made from them.
+    """
+
+    @abstractmethod
+    def shown(self) -> Iterable["Record"]:
+        """Replay checks any equations among these as well."""
+
+    @abstractmethod
+    def is_true(self, reference: Reference) -> bool:
+        """Decided without the code that found it. `TooLarge` says that this would take too long."""
+
+    @property
+    def subject(self) -> Text:
+        """What the working calls it, should it be too large to check."""
+        return ("a table or list above",)
+
+
+@dataclass(frozen=True, slots=True)
+class About:
+    """Working about another model than that of the question, such as one that was learned."""
+
+    model: Model
+    records: tuple["Record", ...]
+
+
+Record: TypeAlias = Block | Fact | About
+"""What reasoning code writes. `replay.checked` is the one way from these to blocks."""
 
 
 def remark(*parts: Inline) -> Remark:
@@ -205,3 +285,12 @@ def names_of(variables: Iterable[Variable], is_set: bool = False) -> Names:
 
 def separated(parts: Iterable[Inline], separator: str = ", ") -> Text:
     return tuple(piece for part in parts for piece in (separator, part))[1:]
+
+
+def ranges(variables: Iterable[Variable]) -> Ranges:
+    variables = tuple(variables)
+    if len(variables) > 1:
+        said = " stand for each of their states in turn. A single state is written out."
+    else:
+        said = " stands for each of its states in turn. A single state is written out."
+    return Ranges(("Here ", names_of(variables), said), variables)

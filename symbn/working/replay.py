@@ -1,142 +1,194 @@
-"""Checks a derivation without any of the code that wrote it.
+"""Checks working before it is shown, without any of the code that wrote it.
 
-Both sides of every equation are evaluated on the model, by the inference engine, for all states of
-what ranges in them. Each independence that a step cites must be a d-separation.
+Each step must be an instance of its rule, and both sides of each equation must have the same value
+for all states of what ranges in them. Each `Fact` must be true.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
 
-import sympy
-
-from symbn.algebra import arithmetic
-from symbn.algebra.numbers import ZERO, Value
-from symbn.errors import UndefinedValue
-from symbn.graph.separation import is_separated
+from symbn.algebra.numbers import Value
+from symbn.errors import SymbnError, TooLarge, Undecided
 from symbn.inference.conditional import assignments
-from symbn.inference.conditioned import Options
-from symbn.model.base import Model
-from symbn.model.events import Assignment, Is, Ranging
-from symbn.model.network import Network
-from symbn.model.statement import Statement
+from symbn.model.events import Assignment
+from symbn.model.variable import worlds_of
 from symbn.working import expressions as ex
 from symbn.working import records as rec
-from symbn.working.evaluation import Evaluator
+from symbn.working.building import at_states, key, operands
+from symbn.working.reference import Reference
+from symbn.working.rules.substitution import are_values_of, written_out
+
+_MOST_ROWS = 4096
+_MOST_NAMED = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Fault:
-    block: int
-    """Its place in the derivation."""
-    claim: ex.Comparison | Statement
+class Difference:
+    """States in which two sides differ, with their values. None where one is undefined."""
+
     at: Assignment
-    values: tuple[Value | None, Value | None] = None, None
-    """Of the two sides of an equation. None where one is undefined."""
+    values: tuple[Value | None, Value | None]
 
 
-@dataclass(frozen=True, slots=True)
+def differences(
+    reference: Reference, left: ex.Expression, right: ex.Expression
+) -> Iterator[Difference]:
+    """Where variables range, the states in which the left side is undefined do not count."""
+    ranging = ex.free_variables(ex.Add((left, right)))
+    for at in assignments(ranging, "a table"):
+        value = reference.defined(left, at)
+        if value is not None or not ranging:
+            other = reference.defined(right, at)
+            if not reference.are_equal(value, other):
+                yield Difference(at, (value, other))
+
+
+@dataclass
 class Replay:
-    checked: int
-    """The equations that were evaluated, counted once for each row of a table."""
-    faults: tuple[Fault, ...]
+    """What came of checking some records."""
 
+    blocks: list[rec.Block] = field(default_factory=list)
+    """The records as they are shown."""
+    checked: int = 0
+    """The steps, cells and facts that were checked."""
+    faults: list[rec.Record] = field(default_factory=list)
+    unchecked: list[rec.Text] = field(default_factory=list)
+    """What was too large."""
 
-def _states(settings: Iterable[Is | Ranging], at: Assignment) -> list[str]:
-    return [s.state if isinstance(s, Is) else at[s.variable] for s in settings]
+    def add(self, record: rec.Record, reference: Reference) -> None:
+        match record:
+            case rec.About(model, records):
+                own = Reference.of(model)
+                for inner in records:
+                    self.add(inner, own)
+                return
+            case rec.Fact():
+                if self._claim(record, record.subject, reference, record.is_true):
+                    for inner in record.shown():
+                        self.add(inner, reference)
+                return
+            case rec.Definition(name, body):
+                self.checked += 1
+                if not set(ex.free_variables(body)) <= set(ex.free_variables(name)):
+                    self.faults.append(record)
+                reference.define(name, body)
+            case rec.Chain():
+                self._chain(record, reference)
+            case rec.Tabulation():
+                self._tabulation(record, reference)
+        self.blocks.append(record)
 
-
-class _Replayer(Evaluator):
-    """Also knows maxima, and the names that the derivation has defined."""
-
-    def __init__(self, model: Model, zero_absorbs: bool, bindings: ex.Bindings = ()) -> None:
-        super().__init__(model, Options(), dict(bindings))
-        self._zero_absorbs = zero_absorbs
-        self.definitions: dict[tuple[str, str], rec.Definition] = {}
-        self._values: dict[tuple[object, ...], Value] = {}
-
-    def value(self, expression: ex.Question, at: Assignment) -> Value:
-        match expression:
-            case ex.Multiply(factors) if self._zero_absorbs:
-                values = [self.defined(factor, at) for factor in factors]
-                if 0 in values:
-                    return ZERO
-                if None in values:
-                    raise UndefinedValue("a factor is undefined.")
-                return arithmetic.product(values)
-            case ex.Named(letter, index, arguments):
-                return self._named((letter, index), _states(arguments, at))
-            case ex.Maximum(variables, body):
-                rows = assignments(variables, "a maximum")
-                return sympy.Max(*(self.value(body, {**at, **row}) for row in rows))
-        return super().value(expression, at)
-
-    def _named(self, name: tuple[str, str], states: list[str]) -> Value:
-        if name not in self.definitions:
-            raise UndefinedValue("this name has not been defined.")
-        definition = self.definitions[name]
-        if (definition.name, *states) not in self._values:
-            over = (argument.variable for argument in definition.name.arguments)
-            at = dict(zip(over, states, strict=True))
-            if not at.keys() >= set(ex.free_variables(definition.body)):
-                raise UndefinedValue("this definition depends on more than its arguments.")
-            self._values[definition.name, *states] = self.value(definition.body, at)
-        return self._values[definition.name, *states]
-
-    def define(self, definition: rec.Definition) -> None:
-        if (name := (definition.name.letter, definition.name.index)) in self.definitions:
-            self._values.clear()
-        self.definitions[name] = definition
-
-    def defined(self, expression: ex.Expression, at: Assignment) -> Value | None:
+    def _claim(
+        self,
+        record: rec.Record,
+        subject: rec.Text,
+        reference: Reference,
+        test: Callable[[Reference], bool],
+    ) -> bool:
+        """False if the claim is known to be false."""
+        reference.start_claim()
         try:
-            return self.value(expression, at)
-        except UndefinedValue:
-            return None
+            is_true = test(reference)
+        except (TooLarge, Undecided, RecursionError):
+            self.unchecked.append(subject)
+            return True
+        except SymbnError:
+            is_true = False
+        self.checked += 1
+        if not is_true:
+            self.faults.append(record)
+        return is_true
 
-    def separates(self, statement: Statement) -> bool:
-        names = statement.left + statement.right + statement.given
-        network = self.model.finite_part(map(self.model.variable, names))
-        return isinstance(network, Network) and is_separated(network.dag, statement)
+    def _chain(self, chain: rec.Chain, reference: Reference) -> None:
+        before = chain.left
+        for step in chain.steps:
+            test = partial(_follows, chain.left, before, step)
+            self._claim(chain, ("the equation for ", chain.left), reference, test)
+            before = step.expression
+        ranging = ex.free_variables(chain.left)
+        for at in assignments(ranging, "a table") if worlds_of(ranging) <= _MOST_ROWS else ():
+            reference.stated[key(at_states(chain.left, at))] = at_states(before, at)
+
+    def _tabulation(self, table: rec.Tabulation, reference: Reference) -> None:
+        for row in table.rows:
+            at = dict(zip(table.variables, row.states, strict=True))
+            for column, cell in zip(table.columns, row.cells, strict=True):
+                left = at_states(column, at)
+                test = partial(_is_cell, left, cell, at)
+                self._claim(table, ("the table of ", column), reference, test)
+                reference.stated.setdefault(key(left), left)
 
 
-def _equations(block: rec.Block) -> Iterator[tuple[Sequence[ex.Expression], Assignment, bool]]:
-    """Expressions that must be equal, where, and whether they may all be undefined."""
-    if isinstance(block, rec.Chain):
-        sides = [block.left, *(step.expression for step in block.steps)]
-        ranging = tuple(dict.fromkeys(v for side in sides for v in ex.free_variables(side)))
-        for at in assignments(ranging, "a table"):
-            yield sides, at, bool(ranging)
-    elif isinstance(block, rec.Tabulation):
-        for row in block.rows:
-            at = dict(zip(block.variables, row.states, strict=True))
-            for column, cell in zip(block.columns, row.cells, strict=True):
-                yield [column, *cell], at, not cell
+def _fills_in(left: ex.Expression, numbers: ex.Expression, reference: Reference) -> bool:
+    """Whether arithmetic in the shape of the formula last given for `left` has the right numbers.
 
-
-def replay(model: Model, blocks: Iterable[rec.Block], zero_absorbs: bool = False) -> Replay:
-    """Evaluates every equation of a derivation on the model, and lists those that are false.
-
-    With `zero_absorbs`, P(a | b) P(b) is 0 where P(b) is, as people take it to be.
+    Its value alone would not show a wrong one beside a 0, or in the loser of a maximum.
     """
-    replayer, checked = _Replayer(model, zero_absorbs), 0
-    faults: list[Fault] = []
-    for number, block in enumerate(blocks):
-        if isinstance(block, rec.Values):
-            replayer = _Replayer(model, zero_absorbs, block.bindings)
-        elif isinstance(block, rec.Definition):
-            replayer.define(block)
-        elif isinstance(block, rec.Chain):
-            cited = (statement for step in block.steps for statement in step.uses)
-            faults += (Fault(number, s, {}) for s in cited if not replayer.separates(s))
-        for (left, *others), at, may_be_undefined in _equations(block):
-            value = replayer.defined(left, at)
-            if not others and value is not None:
-                faults.append(Fault(number, ex.Comparison((left, ex.Constant(value)), ("=",)), at))
-            for right in others if value is not None or not may_be_undefined else ():
-                checked += 1
-                other = replayer.defined(right, at)
-                if value is None or other is None or not replayer.are_equal(value, other):
-                    claim = ex.Comparison((left, right), ("=",))
-                    faults.append(Fault(number, claim, at, (value, other)))
-                    break
-    return Replay(checked, tuple(faults))
+    if isinstance(numbers, ex.Constant):
+        return True
+    formula = (
+        reference.unfolded(left) if isinstance(left, ex.Named) else reference.stated.get(key(left))
+    )
+    if formula is None or len(written_out(formula)) != len(list(operands(numbers))):
+        return True
+    return are_values_of(formula, numbers, reference)
+
+
+def _follows(
+    left: ex.Expression, before: ex.Expression, step: rec.Step, reference: Reference
+) -> bool:
+    if not (
+        isinstance(step.rule, rec.Rule) and step.rule.allows(before, step.expression, reference)
+    ):
+        return False
+    if before is left and not step.rule.name and not _fills_in(left, step.expression, reference):
+        return False
+    reference.start_claim(is_sparing=step.rule.is_proof)
+    try:
+        return not any(differences(reference, left, step.expression))
+    except (TooLarge, Undecided, RecursionError):
+        if step.rule.is_proof:
+            return True
+        raise
+
+
+def _is_cell(
+    left: ex.Expression, cell: Sequence[ex.Expression], at: Assignment, reference: Reference
+) -> bool:
+    value = reference.defined(left, {})
+    if not cell:
+        return value is None
+    if not _fills_in(left, cell[0], reference):
+        return False
+    return all(reference.are_equal(value, reference.defined(side, at)) for side in cell)
+
+
+def replay(records: Iterable[rec.Record], reference: Reference) -> Replay:
+    outcome = Replay()
+    for record in records:
+        outcome.add(record, reference)
+    return outcome
+
+
+def withheld(why: str) -> SymbnError:
+    return SymbnError(
+        f"internal error: {why}, so it is withheld. This is a fault in symbn: please report the "
+        "model and the question."
+    )
+
+
+def checked(records: Iterable[rec.Record], reference: Reference) -> list[rec.Block]:
+    """The records as blocks that may be shown, with a word on any that were too large to check."""
+    outcome = replay(records, reference)
+    if outcome.faults:
+        raise withheld("a step of the working failed its check")
+    if not outcome.unchecked:
+        return outcome.blocks
+    subjects = list(dict.fromkeys(outcome.unchecked))
+    named = [part for subject in subjects[:_MOST_NAMED] for part in ("; ", *subject)][1:]
+    more = f"; and {len(subjects) - _MOST_NAMED:,} more" if subjects[_MOST_NAMED:] else ""
+    return [
+        *outcome.blocks,
+        rec.remark("Too large to check, and so not checked: ", *named, more, "."),
+    ]

@@ -1,5 +1,7 @@
 """Records made by hand, with each kind of block and formula, and with sizes that fit no page."""
 
+from dataclasses import dataclass
+
 import sympy
 from sympy import Rational as R
 
@@ -16,6 +18,18 @@ ODD_NAMES = [
     *("a_b", "50%", "<b>&", r"\input{x}", "été", "Ωμέγα", "雨", "🙂", "$x$", "a|b", "`c`", "*d*"),
     *("[e](f)", "#1", "~^", "}{", '"', "</math><script>", "]", "--", "Łódź"),
 ]
+
+
+@dataclass(frozen=True)
+class Worded(rec.Rule):
+    """Renderers show the words of any rule."""
+
+    name: str = ""
+    detail: rec.Text = ()
+    uses: tuple = ()
+
+    def allows(self, before, after, reference):
+        return False
 
 
 def yes(variable):
@@ -50,11 +64,13 @@ def diagnosis():
         times(number("2/100"), number("999/1000")),
     )
     total = ex.Constant(R(2093, 100000))
-    cases = rec.Step(plus(sick, well), "case analysis", ("on ", DISEASE))
+    cases = rec.Step(plus(sick, well), Worded("case analysis", ("on ", DISEASE)))
     result = rec.Step(ex.Divide(hit, total)), rec.Step(ex.Constant(R(95, 2093)))
     return [
-        rec.Chain(posterior, (rec.Step(ex.Divide(sick, marginal), "Bayes' rule"),)),
-        rec.Chain(marginal, (cases, rec.Step(plus(hit, miss), "table entries"), rec.Step(total))),
+        rec.Chain(posterior, (rec.Step(ex.Divide(sick, marginal), Worded("Bayes' rule")),)),
+        rec.Chain(
+            marginal, (cases, rec.Step(plus(hit, miss), Worded("table entries")), rec.Step(total))
+        ),
         rec.Chain(posterior, result, is_result=True),
     ]
 
@@ -86,7 +102,7 @@ def every_block(a=A, b=B):
         rec.Tabulation((b,), (factor,), rows, is_result=True),
         rec.Chain(
             chance(first, second),
-            (rec.Step(chance(first), "independence", uses=(statement,)), rec.Step(closed)),
+            (rec.Step(chance(first), Worded("independence", uses=(statement,))), rec.Step(closed)),
             is_result=True,
         ),
         rec.Items(((a.name, " is prose here"), (rec.Number(R(1, 3 * 10**9)),))),
@@ -111,8 +127,8 @@ def oversized():
     symbols = sympy.symbols("p:8")
     polynomial = sympy.expand(sum(symbols) ** 2)
     steps = (
-        rec.Step(ex.Sum(tuple(many), product), "chain rule", ("on ", rec.names_of(many))),
-        rec.Step(ex.Divide(terms, terms), "table entries"),
+        rec.Step(ex.Sum(tuple(many), product), Worded("chain rule", ("on ", rec.names_of(many)))),
+        rec.Step(ex.Divide(terms, terms), Worded("table entries")),
         rec.Step(ex.Entry(yes(A), tuple(map(no, many)))),
         rec.Step(ex.Constant(polynomial / (1 + polynomial))),
         rec.Step(huge),

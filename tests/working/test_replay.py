@@ -9,19 +9,27 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import symbn
+from symbn.asking import derivations
 from symbn.asking.asking import answer
+from symbn.graph.separation import is_separated
+from symbn.inference import conditional
 from symbn.inference.conditioned import Options
 from symbn.model.events import Is, Ranging
 from symbn.model.statement import Statement
+from symbn.render.documents import render
+from symbn.render.style import Style
 from symbn.topics.probability.questions.information import Divergence, Entropy, MutualInformation
 from symbn.topics.probability.questions.most_probable import MostProbable
 from symbn.topics.probability.questions.odds import Odds
 from symbn.working import expressions as ex
 from symbn.working import records as rec
-from symbn.working.building import chance
+from symbn.working.building import chance, whole_number
+from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions, Detail, Method
 from symbn.working.page import Page
-from symbn.working.replay import replay
+from symbn.working.reference import Reference
+from symbn.working.replay import checked, replay
+from symbn.working.rules.networks import Independence
 from tests import oracle
 
 GENERAL = "auto", "worlds", "bayes", "enumeration", "elimination"
@@ -33,9 +41,11 @@ def derived(model, question, derivation, order=()):
         found = answer(model, question, Options(order), derivation)
     except (symbn.UndefinedValue, symbn.Undecided):
         assume(False)
-    outcome = replay(model, found.steps)
-    assert not outcome.faults, f"{outcome.faults[0]}\n{found.steps}"
-    assert outcome.checked
+    records = derivations.of_expression(Evaluator(model, Options(order)), question, derivation)
+    outcome = replay(records, Reference.of(model))
+    assert not outcome.faults, render(outcome.blocks, Style())
+    assert outcome.checked and not outcome.unchecked
+    assert outcome.blocks == list(found.steps)
     last = found.steps[-1]
     if isinstance(found.value, symbn.ValueTable):
         rows = {row.states: row.cells[0] for row in last.rows}
@@ -185,7 +195,7 @@ def test_a_corrupted_step_is_caught(data, model, derivation):
     question = chance(*data.draw(settings_of(model.variables, data.draw(st.booleans()))))
     blocks = list(derived(model, question, derivation).steps)
     place, blocks[place] = data.draw(st.sampled_from(list(corruptions(blocks))))
-    assert {fault.block for fault in replay(model, blocks).faults} == {place}
+    assert replay(blocks, Reference.of(model)).faults[0] is blocks[place]
 
 
 @pytest.fixture(scope="module")
@@ -198,15 +208,17 @@ def test_a_factor_that_lacks_a_table_is_caught(burglary):
     place, definition = next((n, b) for n, b in enumerate(blocks) if isinstance(b, rec.Definition))
     body = replace(definition.body, body=definition.body.body.factors[-1])
     blocks[place] = replace(definition, body=body)
-    assert replay(burglary, blocks).faults[0].block == place + 1
+    assert replay(blocks, Reference.of(burglary)).faults[0] is blocks[place + 1]
 
 
 def test_a_false_independence_is_caught_beside_a_true_equation(burglary):
     first, *rest = symbn.ask(burglary, "P(John | Alarm, Mary)").steps
-    assert first.steps[0].uses == (Statement(("John",), ("Mary",), ("Alarm",)),)
+    assert first.steps[0].rule.uses == (Statement(("John",), ("Mary",), ("Alarm",)),)
     false = Statement(("John",), ("Mary",))
-    first = replace(first, steps=(replace(first.steps[0], uses=(false,)), *first.steps[1:]))
-    assert [fault.claim for fault in replay(burglary, [first, *rest]).faults] == [false]
+    first = replace(
+        first, steps=(replace(first.steps[0], rule=Independence((false,))), *first.steps[1:])
+    )
+    assert replay([first, *rest], Reference.of(burglary)).faults == [first]
 
 
 def test_working_that_misses_the_answer_is_withheld(burglary, monkeypatch):
@@ -214,3 +226,52 @@ def test_working_that_misses_the_answer_is_withheld(burglary, monkeypatch):
     monkeypatch.setattr(Page, "learn", lambda page, node, value: learn(page, node, value / 2))
     with pytest.raises(symbn.SymbnError, match="withheld"):
         symbn.ask(burglary, "P(Alarm)").steps  # noqa: B018
+
+
+def test_a_true_independence_that_does_not_license_the_step_is_caught(burglary):
+    first, *_ = symbn.ask(burglary, "P(John | Alarm, Mary)").steps
+    other = Statement(("John",), ("Burglary",), ("Alarm",))
+    assert Reference.of(burglary).separates(other)
+    first = replace(first, steps=(replace(first.steps[0], rule=Independence((other,))),))
+    assert replay([first], Reference.of(burglary)).faults
+
+
+def test_a_reason_in_free_text_is_no_rule(burglary):
+    first, *_ = symbn.ask(burglary, "P(Burglary | Alarm)").steps
+    first = replace(first, steps=(replace(first.steps[0], rule="Bayes' rule"),))
+    assert replay([first], Reference.of(burglary)).faults
+
+
+@pytest.mark.parametrize("words", [["ask"], ["ask", "--json"], ["check"]])
+def test_a_corrupted_middle_step_is_never_shown(words, run, examples, monkeypatch):
+    monkeypatch.setattr(Page, "_halfway", lambda page, numbers: [ex.Constant(sympy.Integer(7))])
+    command, *options = words
+    claimed = ["1/2"] if command == "check" else []
+    result = run(command, examples / "disease_test.bn", "P(Test)", *claimed, "--steps", *options)
+    assert result.exit_code == 2 and "internal error" in result.stderr
+    assert "= 7" not in result.output
+
+
+def test_a_fault_of_the_engine_does_not_fool_replay(burglary, monkeypatch):
+    """Here the working only states the engine's value, so nothing else could notice."""
+    call = conditional.Conditional.__call__
+    monkeypatch.setattr(conditional.Conditional, "__call__", lambda own, at: call(own, at) / 2)
+    wrong = symbn.ask(burglary, "P(John | Mary)")
+    chain = rec.Chain(wrong._asked, (rec.Step(ex.Constant(wrong.value)),))
+    assert replay([chain], Reference.of(burglary)).faults
+
+
+def test_what_is_too_large_to_check_is_named():
+    model = symbn.parse("\n".join(f"P(X{n}) = 1/3" for n in range(17)))
+    total = ex.Sum(model.variables, chance(map(Ranging, model.variables)))
+    *_, note = checked([rec.Chain(total, (rec.Step(whole_number(1)),))], Reference.of(model))
+    assert "not checked: the equation for Σ" in render([note], Style())
+
+
+@given(st.data(), oracle.networks(most=6))
+def test_the_two_tests_of_separation_agree(data, model):
+    names = data.draw(st.permutations([variable.name for variable in model.variables]))
+    assume(len(names) > 1)
+    known = names[2 : data.draw(st.integers(2, len(names)))]
+    statement = Statement(tuple(names[:1]), tuple(names[1:2]), tuple(known))
+    assert Reference.of(model).separates(statement) == is_separated(model.dag, statement)

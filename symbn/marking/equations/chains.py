@@ -28,7 +28,8 @@ from symbn.working import records as rec
 from symbn.working.entries import Entries
 from symbn.working.evaluation import Evaluator
 from symbn.working.records import Outcome
-from symbn.working.replay import Fault, replay
+from symbn.working.reference import Reference
+from symbn.working.replay import Difference, differences
 
 _WORDS = {
     "arithmetic": "arithmetic",
@@ -85,7 +86,7 @@ def _is_near(left: Value, right: Value) -> bool:
     return left.is_number and right.is_number and bool(abs(left - right) <= abs(left) * _NEAR)
 
 
-def _reason(fault: Fault) -> rec.Text:
+def _reason(fault: Difference) -> rec.Text:
     left, right = fault.values
     where: rec.Text = ("with ", literals(fault.at), ", ") if fault.at else ()
     if left is None or right is None:
@@ -102,12 +103,14 @@ class _Marker:
     def __init__(self, model: Model) -> None:
         self._model, self._entries = model, Entries(model)
         self._evaluator = Evaluator(model, Options())
+        self._reference = Reference(self._evaluator, zero_absorbs=True)
 
-    def _faults(self, left: ex.Expression, right: ex.Expression) -> tuple[Fault, ...]:
-        chain = rec.Chain(left, (rec.Step(right),))
-        return replay(self._model, [chain], zero_absorbs=True).faults
+    def _faults(self, left: ex.Expression, right: ex.Expression) -> tuple[Difference, ...]:
+        return tuple(differences(self._reference, left, right))
 
-    def _is_rounded(self, fault: Fault, typed: ex.Expression, side: Side, is_exact: bool) -> bool:
+    def _is_rounded(
+        self, fault: Difference, typed: ex.Expression, side: Side, is_exact: bool
+    ) -> bool:
         """Only an exact value may be a little off, or many small steps would make a large one."""
         before, after = fault.values
         if before is None or after is None:

@@ -20,9 +20,9 @@ from symbn.model.table import Table, parent_states
 from symbn.model.theta import ThetaTable
 from symbn.model.variable import worlds_of
 from symbn.working import expressions as ex
-from symbn.working import records as rec
 from symbn.working.quantities import Quantity, is_about_all
-from symbn.working.replay import replay
+from symbn.working.reference import Reference
+from symbn.working.replay import differences
 
 Reach: TypeAlias = Literal["arithmetic", "always", "graph", "numbers"]
 
@@ -69,16 +69,20 @@ def _random_table(table: Table, chance: random.Random) -> Table:
 
 
 def _holds(
-    equation: rec.Chain,
+    equation: tuple[ex.Expression, ex.Expression],
     drawn: Callable[[random.Random], Model],
     generic: Callable[[], Model],
     symbols: int,
 ) -> bool | None:
     """None if it held on the random models, but could not be proved."""
-    if any(replay(drawn(random.Random(seed)), [equation]).faults for seed in range(_TRIALS)):
+
+    def fails(model: Model) -> bool:
+        return any(differences(Reference.of(model), *equation))
+
+    if any(fails(drawn(random.Random(seed))) for seed in range(_TRIALS)):
         return False
     try:
-        return not replay(generic(), [equation]).faults if symbols <= _MOST_SYMBOLS else None
+        return not fails(generic()) if symbols <= _MOST_SYMBOLS else None
     except (TooLarge, Undecided):
         return None
 
@@ -88,7 +92,7 @@ def generality(model: Model, left: ex.Expression, right: ex.Expression) -> Gener
     nodes = [*ex.walk(left), *ex.walk(right)]
     if all(isinstance(node, _ARITHMETIC) for node in nodes):
         return Generality("arithmetic")
-    equation = rec.Chain(left, (rec.Step(right),))
+    equation = left, right
     named = (
         model.variables if any(map(is_about_all, nodes)) else ex.mentioned(ex.Add((left, right)))
     )

@@ -1,12 +1,13 @@
 """Picks the method for a probability that a person would, unless the user has chosen one."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from symbn.asking.topics import offered
 from symbn.errors import QuestionError
 from symbn.model.base import Model
 from symbn.model.events import Is, variables_of
-from symbn.model.evidence import Soft, events_in
+from symbn.model.evidence import Soft, events_in, observed
 from symbn.model.network import Network
 from symbn.model.table import Table
 from symbn.model.variable import worlds_of
@@ -30,9 +31,12 @@ from symbn.topics.probability.working.plans import Scopes
 from symbn.topics.probability.working.textbook import Textbook, bayes_rule
 from symbn.working import expressions as ex
 from symbn.working import records as rec
-from symbn.working.building import one_minus, operands, times
+from symbn.working.building import key, one_minus, operands, times
 from symbn.working.options import Method
-from symbn.working.page import Page, key
+from symbn.working.page import Page
+from symbn.working.reference import Reference
+from symbn.working.rules.networks import Independence
+from symbn.working.rules.probability import Complement
 
 # What a person would still do by the rules, and by one long sum.
 _MOST_HIDDEN_FOR_RULES, _MOST_CHAINS_FOR_RULES = 2, 7
@@ -127,11 +131,11 @@ def _shortened(page: Page, network: Network, goal: Goal) -> tuple[Goal, list[rec
     shorter, statement = without_irrelevant(network, goal)
     if statement is None or not page.derivation.prune:
         return goal, []
-    if len(goal.evidence) > page.limits.terms:
+    is_short = len(goal.evidence) <= page.limits.terms
+    if not is_short:
         dropped = some_names(map(network.variable, statement.right))
         page.say("Pruned: the evidence on ", *dropped, ", which is d-separated from the question.")
-        return shorter, [rec.Step(shorter.expression, "independence")]
-    return shorter, [rec.Step(shorter.expression, "independence", uses=(statement,))]
+    return shorter, [rec.Step(shorter.expression, Independence((statement,), is_short))]
 
 
 def _is_listed(network: Network, goal: Goal) -> bool:
@@ -181,6 +185,23 @@ def _on_network(page: Page, model: Model, node: ex.Probability, asked: Goal) -> 
     return normalising.derive(page, node, goal, before, work_out)
 
 
+@dataclass(frozen=True)
+class NoisyOr(rec.Rule):
+    """A product of one failure for each cause that is present, and one for any leak."""
+
+    name = "noisy-OR"
+
+    def allows(self, before: ex.Expression, after: ex.Expression, reference: Reference) -> bool:
+        table = reference.table_of(before)
+        if table is None or not table.strengths:
+            return False
+        *strengths, leak = map(reference.engine.constant, table.strengths)
+        pairs, seen = zip(table.parents, strengths, strict=True), observed(ex.evidence_of(before))
+        present = [s for cause, s in pairs if Is(cause, cause.truth(True)) in seen]
+        numbers = (part.value for part in operands(after) if isinstance(part, ex.Constant))
+        return [n for n in numbers if n != 1] == [s for s in (*present, leak or 1) if s != 1]
+
+
 def _noisy_or(page: Page, table: Table, goal: Goal) -> ex.Expression:
     """The effect stays away only if the leak and each cause that is present fail."""
     *strengths, leak = map(page.evaluator.constant, table.strengths)
@@ -197,7 +218,7 @@ def _look_up(
     if not ex.free_variables(node):
         table = network.tables[goal.targets[0].variable.name]
         if table.strengths:
-            before = [*before, rec.Step(_noisy_or(page, table, goal), "noisy-OR")]
+            before = [*before, rec.Step(_noisy_or(page, table, goal), NoisyOr())]
         return page.expand(node, *before)
     page.write(*([rec.Chain(node, tuple(before))] if before else []))
     return page.say("Table look-up, in the table of ", goal.targets[0].variable, ":")
@@ -211,7 +232,7 @@ def _from_known(page: Page, node: ex.Probability, goal: Goal, before: Sequence[r
     opposite = page.opposite(goal.expression)
     if opposite is None or not page.known(opposite):
         return False
-    page.expand(node, *before, rec.Step(one_minus(opposite), "complement"))
+    page.expand(node, *before, rec.Step(one_minus(opposite), Complement()))
     return True
 
 

@@ -1,18 +1,29 @@
 """Soft evidence: Jeffrey's rule, the Bayes factor, and the noisy sensor."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
+
 from symbn.algebra.numbers import ONE, Value
 from symbn.algebra.simplify import complement, is_zero, reduced
 from symbn.inference.updating import is_satisfiable, rest_of
 from symbn.model.events import Event, Is, Ranging, joined, negated, variables_of
 from symbn.model.evidence import Given, Soft
 from symbn.model.variable import worlds_of
-from symbn.topics.probability.questions.odds import Odds, by_odds
+from symbn.topics.probability.questions.odds import FromOdds, Odds, by_odds
 from symbn.topics.probability.working.goals import Goal
-from symbn.topics.probability.working.sentences import conditioning, last_soft
+from symbn.topics.probability.working.sentences import conditioning
+from symbn.topics.probability.working.soft_rules import (
+    JeffreysRule,
+    Reweighting,
+    last_soft,
+    weight_of,
+)
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.building import chance, plus, times, whole_number
 from symbn.working.page import Page
+from symbn.working.reference import Reference
+from symbn.working.rules.probability import CaseAnalysis
 
 _MOST_LINES_PIECE_BY_PIECE = 20
 
@@ -35,18 +46,29 @@ def _weighted(page: Page, weight: Value, node: ex.Expression) -> ex.Expression:
     return node if weight == 1 else times([page.entries.shown(weight), node])
 
 
-def _as_sensor(page: Page, soft: Soft, cases: list[tuple[Event, Value]]) -> None:
-    if len(cases) != 2:
-        return
-    (event, weight), (other, other_weight) = cases
-    factor = ex.Constant(reduced(weight / other_weight))
-    if soft.kind == "likelihood":
-        page.say("Only the ratio of the likelihoods matters: a Bayes factor of ", factor, ".")
-        return
-    page.say(
-        *("Read as a noisy sensor, the report is ", factor, " times as likely given ", event),
-        *(" as given ", other, "."),
-    )
+@dataclass(frozen=True)
+class _Ratio(rec.Fact):
+    """Of the weights that soft evidence gives to its only two cases."""
+
+    soft: Soft
+    cases: tuple[Event, Event]
+    factor: Value
+
+    def shown(self) -> Iterator[rec.Record]:
+        factor = ex.Constant(self.factor)
+        if self.soft.kind == "likelihood":
+            yield rec.remark(
+                "Only the ratio of the likelihoods matters: a Bayes factor of ", factor, "."
+            )
+        else:
+            yield rec.remark(
+                *("Read as a noisy sensor, the report is ", factor, " times as likely given "),
+                *(self.cases[0], " as given ", self.cases[1], "."),
+            )
+
+    def is_true(self, reference: Reference) -> bool:
+        one, other = (ex.Constant(weight_of(self.soft, case)) for case in self.cases)
+        return reference.is_equation(ex.Divide(one, other), ex.Constant(self.factor))
 
 
 def derive(page: Page, node: ex.Probability) -> None:
@@ -58,18 +80,20 @@ def derive(page: Page, node: ex.Probability) -> None:
         if after:
             return page.expand(node, conditioning(node.event, after, (*before, soft)))
         terms = (_weighted(page, q, chance([node.event], (*before, e))) for e, q in cases)
-        return page.expand(node, rec.Step(plus(terms), "Jeffrey's rule"))
-    _as_sensor(page, soft, cases)
+        return page.expand(node, rec.Step(plus(terms), JeffreysRule()))
+    if len(cases) == 2:
+        (event, weight), (other, other_weight) = cases
+        page.write_once(_Ratio(soft, (event, other), reduced(weight / other_weight)))
     odds = Odds(node.event, node.given)
     if by_odds(page, odds):
         from_odds = ex.Divide(odds, plus([whole_number(1), odds]))
-        return page.expand(node, rec.Step(from_odds, "probability from odds"))
+        return page.expand(node, rec.Step(from_odds, FromOdds()))
     # Weights and observations commute, so the observations can go first.
     given = (*before, *after)
     shared = [(e, k) for e, k in cases if is_satisfiable(joined("and", [node.event, e]))]
     top = plus(_weighted(page, k, chance([node.event, event], given)) for event, k in shared)
     bottom = plus(_weighted(page, k, chance([event], given)) for event, k in cases)
-    rule = "Bayes factor" if soft.kind == "factor" else "Bayes' rule for a noisy sensor"
+    rule = Reweighting(soft.kind)
     step, events = rec.Step(ex.Divide(top, bottom), rule), [event for event, _ in cases]
     drafts = [page.draft()]
     drafts[0].expand(node, step)
@@ -94,7 +118,7 @@ def _by_one_table(
     page.derive(page, joint)
     for case in cases:
         terms = [chance([Is(asked.variable, s), case], given) for s in asked.variable.states]
-        by_cases = rec.Step(plus(terms), "case analysis", ("on ", asked.variable))
+        by_cases = rec.Step(plus(terms), CaseAnalysis((asked.variable,)))
         page.expand(chance([case], given), by_cases)
     page.close(node, step.expression)
     return [page]

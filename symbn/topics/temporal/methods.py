@@ -10,12 +10,14 @@ from symbn.model.names import timed
 from symbn.model.network import Network
 from symbn.model.variable import Variable
 from symbn.topics.probability.working import normalising
-from symbn.topics.probability.working.elimination import with_best_states
+from symbn.topics.probability.working.elimination import BestStates
 from symbn.topics.probability.working.goals import Factorisation, Goal, some_names, variables_in
 from symbn.working import expressions as ex
 from symbn.working import records as rec
-from symbn.working.building import chance, summed, times
+from symbn.working.building import chance, leaves, operands, summed, times
+from symbn.working.forms import is_factorisation
 from symbn.working.page import Page
+from symbn.working.reference import Reference
 
 _STEPS_BEFORE_FOLDING = 2
 _MOST_SYMBOLIC_STEPS = 4
@@ -60,6 +62,25 @@ def moments_of(parts: Factorisation) -> list[TimeStep] | None:
     ]
 
 
+@dataclass(frozen=True)
+class _Messages(rec.Rule):
+    """A joint probability as the product of the messages with these `letters`."""
+
+    is_proof = True
+
+    letters: str
+
+    @property
+    def name(self) -> str:
+        return "the last forward table" if self.letters == "α" else "forward times backward"
+
+    def allows(self, before: ex.Expression, after: ex.Expression, reference: Reference) -> bool:
+        letters = "".join(
+            leaf.letter if isinstance(leaf, ex.Named) else "?" for leaf in leaves(after)
+        )
+        return letters == self.letters and is_factorisation(before, after, reference)
+
+
 class MessageTables:
     """Writes messages one step after another, until there is no more room."""
 
@@ -81,10 +102,6 @@ class MessageTables:
                 return page.say(f"And so on, over all {len(self._moments):,} steps.")
             variables = ex.free_variables(name)
             table = page.tabulated(name, body, variables)
-            for maximum in (
-                part for part in ex.parts(body) or [body] if isinstance(part, ex.Maximum)
-            ):
-                table = with_best_states(page, table, maximum)
             if normalised is not None:
                 quotient = ex.Divide(name, summed(variables, name))
                 cells = (page.cell(normalised, quotient, at) for at in assignments(variables, ""))
@@ -94,7 +111,11 @@ class MessageTables:
                     columns=(name, normalised),
                     rows=tuple(replace(row, cells=(*row.cells, cell[-1:])) for row, cell in rows),
                 )
-            page.write(rec.Definition(name, body), table)
+            maxima = [part for part in operands(body) if isinstance(part, ex.Maximum)]
+            page.write(
+                rec.Definition(name, body),
+                BestStates.of(page, table, maxima[0]) if maxima else table,
+            )
         return None
 
     def _onward(
@@ -151,7 +172,7 @@ def _likelihood(page: Page, network: Network, left: ex.Probability, goal: Goal) 
     tables.forward(len(moments) - 1)
     if tables.fit:
         total = ex.Sum((last.variable,), last.named("α"))
-        page.close(left, total, [rec.Step(total, "the last forward table")])
+        page.close(left, total, [rec.Step(total, _Messages("α"))])
     else:
         page.fold(left, normalising.FOLDED)
     return True
@@ -181,10 +202,10 @@ def on_network(
             return False
         joint, letters = parts.goal.joint(), "α" if is_last else "αβ"
         product = times(moments[place].named(letter) for letter in letters)
-        rule = "the last forward table" if is_last else "forward times backward"
-        page.write(rec.Chain(joint.expression, (rec.Step(product, rule),)))
+        page.write(rec.Chain(joint.expression, (rec.Step(product, _Messages(letters)),)))
         table = page.tabulated(joint.expression, product, [target])
-        page.write(*[table] * (not is_last))
+        if not is_last:
+            page.write(table)
         if not goal.evidence and not goal.ranging and not before:
             page.close(left, goal.expression)
         return True

@@ -244,7 +244,7 @@ def test_the_algebra_of_the_three_cases(graph, goal, rules):
     network = with_numbers(symbn.parse(graph))
     found = symbn.prove(goal, model=network, algebra=True)
     (chain,) = Replay(network, Options()).check(found.blocks())
-    assert [step.rule for step in chain.steps] == rules
+    assert [step.rule.name for step in chain.steps] == rules
 
 
 def test_explaining_away():

@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 
 import symbn
-from symbn.asking.claims import split_claim
-from symbn.formats.registry import load_document
+from symbn.working.reference import Reference
 from symbn.working.replay import replay
 
 EXAMPLES = Path(__file__).parents[3] / "worked_examples"
@@ -43,21 +42,6 @@ def test_the_method_that_a_person_would_pick(name, question, rule):
 def test_a_method_that_does_not_fit_is_refused(method):
     with pytest.raises(symbn.QuestionError, match="method"):
         symbn.ask(example("burglary"), "P(Burglary | John)", method=method).render(steps=True)
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.bn")), ids=lambda path: path.stem)
-def test_the_working_of_every_example_replays(path):
-    document = load_document(path)
-    for line in document.requests:
-        question, _ = split_claim(line.place)
-        text = question.text[question.start : question.end]
-        if ".csv" in text:
-            # That working is about the learned model.
-            continue
-        answer = symbn.ask(document.model, text)
-        assert answer.steps
-        assert not replay(document.model, answer.steps).faults, text
 
 
 def test_a_large_network_gets_its_plan():
@@ -125,11 +109,11 @@ def test_a_noisy_or_shows_its_causes(question, arithmetic):
     model = symbn.parse("P(A) = 0.3\nP(B) = 0.4\nP(C) = noisy_or(A: .8, B: .6, leak: .1)")
     answer = symbn.ask(model, question)
     assert arithmetic in answer.render(steps=True)
-    assert not replay(model, answer.steps).faults
+    assert not replay(answer.steps, Reference.of(model)).faults
 
 
 def test_a_sensor_in_the_long_run_is_weighed_by_its_own_table():
     model = example("umbrella")
     answer = symbn.ask(model, "stationary(Umbrella=true)")
     assert ".9 · .5 + .2 · .5" in answer.render(steps=True)
-    assert not replay(model, answer.steps).faults
+    assert not replay(answer.steps, Reference.of(model)).faults

@@ -19,6 +19,7 @@ from symbn.topics.independence.working.proofs import ProofWriter, joint_of_weigh
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.evaluation import Evaluator
+from symbn.working.rules.networks import Independence
 
 _MOST_VARIABLES = 100
 _Names = Sequence[str]
@@ -74,9 +75,11 @@ def chain_rule(network: Network) -> list[rec.Block]:
         check_proof(lines, premises.by_claim, claim_of(statement))
     entries = (ex.Entry(terms.ranging([n])[0], terms.ranging(terms.parents[n])) for n in upwards)
     steps = [
-        rec.Step(_times(terms.p([node], later[node]) for node in upwards), "chain rule"),
-        rec.Step(_times(terms.tables(upwards)), "independence", uses=tuple(used)),
-        rec.Step(_times(entries), "table entries"),
+        rec.Step(
+            _times(terms.p([node], later[node]) for node in upwards), rec.Unported("chain rule")
+        ),
+        rec.Step(_times(terms.tables(upwards)), Independence(tuple(used))),
+        rec.Step(_times(entries), rec.Unported("table entries")),
     ]
     chain = rec.Chain(terms.p(upwards), tuple(steps if used else steps[::2]))
     return [ProofWriter(premises, used).numbered(lines), chain] if used else [chain]
@@ -88,13 +91,17 @@ def _one_valve(terms: _Terms, goal: Statement) -> list[rec.Step] | None:
         return None
     given, tables = goal.given, terms.tables(terms.nodes)
     result = _times(terms.p(side, given) for side in (goal.left, goal.right))
-    steps = [rec.Step(terms.over(_times(tables), given), "chain rule", ("of the network",))]
+    steps = [rec.Step(terms.over(_times(tables), given), rec.Unported("chain rule of the network"))]
     parents = [terms.parents[node] for node in terms.nodes]
     if parents == [(), given, given]:
-        return [*steps, rec.Step(result, "cancelling")]
+        return [*steps, rec.Step(result, rec.Unported("cancelling"))]
     if parents == [(), (terms.nodes[0],), given] and terms.nodes[1] in given:
         merged = ex.Multiply((terms.over(terms.p(terms.nodes[:2]), given), tables[2]))
-        return [*steps, rec.Step(merged, "product rule"), rec.Step(result, "conditioning")]
+        return [
+            *steps,
+            rec.Step(merged, rec.Unported("product rule")),
+            rec.Step(result, rec.Unported("conditioning")),
+        ]
     return None
 
 
@@ -122,23 +129,31 @@ def _by_factors(terms: _Terms, goal: Statement) -> list[rec.Block]:
     all_f, all_g = terms.summed(x, f), terms.summed(y, g)
     blocks.append(
         rec.Chain(
-            terms.p(x + y + z), (*_expanded(terms, goal), rec.Step(_times((f, g)), "grouping"))
+            terms.p(x + y + z),
+            (*_expanded(terms, goal), rec.Step(_times((f, g)), rec.Unported("grouping"))),
         )
     )
     if not z:
         margins = terms.p(x), terms.p(y)
         blocks += (
-            rec.Chain(m, (rec.Step(name, "summing out"),))
+            rec.Chain(m, (rec.Step(name, rec.Unported("summing out")),))
             for m, name in zip(margins, (f, g), strict=True)
         )
-        return [*blocks, rec.Chain(terms.p(x + y), (rec.Step(_times(margins), "the lines above"),))]
+        return [
+            *blocks,
+            rec.Chain(
+                terms.p(x + y), (rec.Step(_times(margins), rec.Unported("the lines above")),)
+            ),
+        ]
     for kept, factors in (x + z, (f, all_g)), (y + z, (g, all_f)), (z, (all_f, all_g)):
-        blocks.append(rec.Chain(terms.p(kept), (rec.Step(_times(factors), "summing out"),)))
+        blocks.append(
+            rec.Chain(terms.p(kept), (rec.Step(_times(factors), rec.Unported("summing out")),))
+        )
     shares = ex.Divide(f, all_f), ex.Divide(g, all_g)
     steps = (
-        rec.Step(terms.over(terms.p(x + y + z), z), "conditioning"),
-        rec.Step(_times(shares), "the lines above"),
-        rec.Step(_times((terms.p(x, z), terms.p(y, z))), "conditioning"),
+        rec.Step(terms.over(terms.p(x + y + z), z), rec.Unported("conditioning")),
+        rec.Step(_times(shares), rec.Unported("the lines above")),
+        rec.Step(_times((terms.p(x, z), terms.p(y, z))), rec.Unported("conditioning")),
     )
     return [*blocks, rec.Chain(terms.p(x + y, z), steps)]
 
@@ -146,7 +161,7 @@ def _by_factors(terms: _Terms, goal: Statement) -> list[rec.Block]:
 def _expanded(terms: _Terms, goal: Statement) -> tuple[rec.Step]:
     hidden = [node for node in terms.nodes if node not in names_in([goal])]
     whole = terms.summed(hidden, _times(terms.tables(terms.nodes)))
-    return (rec.Step(whole, "chain rule", ("of the network",)),)
+    return (rec.Step(whole, rec.Unported("chain rule of the network")),)
 
 
 def working(network: Network, goal: Statement) -> list[rec.Block]:
@@ -155,7 +170,7 @@ def working(network: Network, goal: Statement) -> list[rec.Block]:
     wanted = terms.p(goal.left + goal.right, given)
     if not is_separated(network.dag, goal):
         (step,) = _expanded(terms, goal)
-        step = rec.Step(terms.over(step.expression, given), step.rule, step.detail)
+        step = rec.Step(terms.over(step.expression, given), step.rule)
         remark = rec.remark("In algebra, the tables tie the sides together. This need not factor:")
         return [remark, rec.Chain(wanted, (step,))]
     opening = rec.remark("The same by algebra, for all states where the conditions are possible:")
@@ -171,8 +186,10 @@ def _unobserved_collider(terms: _Terms, goal: Statement) -> rec.Chain:
     roots = goal.left + goal.right
     children = [node for node, own in terms.parents.items() if set(own) == set(roots)][:1]
     whole = terms.summed(children, _times(terms.tables([*roots, *children])))
-    steps = [rec.Step(whole, "chain rule", ("of the network",))]
-    steps += [rec.Step(_times(terms.tables(roots)), "a row sums to 1")] * len(children)
+    steps = [rec.Step(whole, rec.Unported("chain rule of the network"))]
+    steps += [rec.Step(_times(terms.tables(roots)), rec.Unported("a row sums to 1"))] * len(
+        children
+    )
     return rec.Chain(terms.p(roots), tuple(steps))
 
 

@@ -16,8 +16,9 @@ from symbn.language.syntax import Node
 from symbn.model.events import variables_of
 from symbn.model.variable import Variable
 from symbn.topics.probability.working import elimination
+from symbn.topics.probability.working.costs import entries
 from symbn.topics.probability.working.goals import Factorisation, Goal
-from symbn.topics.probability.working.plans import Scopes, entries
+from symbn.topics.probability.working.plans import Scopes
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.evaluation import Evaluator
@@ -33,7 +34,7 @@ def _scopes(evaluator: Evaluator, goal: Goal) -> Scopes:
 
 def _working(
     evaluator: Evaluator, scopes: Scopes, plan: Plan, derivation: DerivationOptions
-) -> list[rec.Block]:
+) -> list[rec.Record]:
     """The factors of a plan, which need not take out all hidden variables."""
     page = derivations.new_page(evaluator, derivation)
     elimination.of_network(page, scopes, plan)
@@ -53,6 +54,8 @@ def _best_order(scopes: Scopes) -> ex.Variables:
 @dataclass(frozen=True)
 class Eliminate(Query):
     """The scope of each new factor, without the observed variables."""
+
+    is_replayed = True
 
     goal: Goal
     order: ex.Variables
@@ -79,13 +82,13 @@ class Eliminate(Query):
         scopes = _scopes(evaluator, self.goal)
         plan = self._plan(scopes, evaluator)
         left = [tuple(v.name for v in scopes.variables(step.scope)) for step in plan.steps]
-        shown = Outcome(self.text()), scopes.grid(enumerate(plan.steps, 1))
+        shown = Outcome(self.text()), scopes.schedule(plan).grid()
         order = [scopes.variable(step).name for step in plan.steps]
         return Answer(text, left, _shown=shown, _keys={"order": order})
 
     def working(
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
-    ) -> list[rec.Block]:
+    ) -> list[rec.Record]:
         scopes = _scopes(evaluator, self.goal)
         plan = self._plan(scopes, evaluator)
         return [*_working(evaluator, scopes, plan, derivation), *found.blocks()]
@@ -139,6 +142,8 @@ def _mentioned(nodes: tuple[Node, ...], reader: Reader) -> set[Variable]:
 class BestOrder(Query):
     """An order whose largest new factor, after summing out, has the fewest entries."""
 
+    is_replayed = True
+
     goal: Goal
 
     def text(self) -> rec.Text:
@@ -162,7 +167,7 @@ class BestOrder(Query):
 
     def working(
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
-    ) -> list[rec.Block]:
+    ) -> list[rec.Record]:
         scopes = _scopes(evaluator, self.goal)
         plan = scopes.following(scopes.best.example)
         return [*_working(evaluator, scopes, plan, derivation), *found.blocks()]

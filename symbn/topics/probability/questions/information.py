@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import sympy
 
@@ -23,8 +24,11 @@ from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.building import at_states, chance, operands, plus, times
 from symbn.working.evaluation import Evaluator
+from symbn.working.forms import terms_of
 from symbn.working.page import Page, value_of
 from symbn.working.quantities import Quantity
+from symbn.working.reference import Reference
+from symbn.working.rules.substitution import ByDefinition
 
 _KL = "KL(P(X=* | A); P(X=*))"
 
@@ -47,8 +51,31 @@ def _cells(
     return tuple((page.learn(at_states(column, at), value),) for column, value in pairs)
 
 
+@dataclass(frozen=True)
+class _TermByTerm(rec.Rule):
+    """A number times a logarithm for each case of a measure in bits."""
+
+    name = "term by term"
+
+    def allows(self, before: ex.Expression, after: ex.Expression, reference: Reference) -> bool:
+        if not isinstance(before, _Average | Divergence):
+            return False
+        total = after.operand if isinstance(after, ex.Negative) else after
+        found = [
+            tuple(reference.defined(n, {}) for n in operands(term)) for term in terms_of(total)
+        ]
+        match before.definition(reference.model):
+            case ex.Sum(variables, term) | ex.Negative(ex.Sum(variables, term)):
+                rows = assignments(variables, "a sum")
+                cases = (tuple(reference.defined(p, at) for p in operands(term)) for at in rows)
+                expected = [case for case in cases if case[0] != 0]
+                pairs = zip(chain(*found), chain(*expected), strict=False)
+                return len(found) == len(expected) and all(reference.are_equal(*p) for p in pairs)
+        return all(isinstance(number, ex.Constant) for number in operands(after))
+
+
 def _in_terms(page: Page, node: Quantity, total: ex.Expression) -> None:
-    page.close(node, total, [rec.Step(total, "term by term")])
+    page.close(node, total, [rec.Step(total, _TermByTerm())])
 
 
 class _Average(Quantity):
@@ -99,7 +126,7 @@ class _Average(Quantity):
         if worlds_of(every) > page.limits.rows:
             return page.fold(self, f"The sum has {worlds_of(every):,} terms, and is left out.")
         if formula := self.definition(page.evaluator.model):
-            page.write(rec.Chain(self, (rec.Step(formula, f"definition of {self.noun}"),)))
+            page.write(rec.Chain(self, (rec.Step(formula, ByDefinition(self.noun)),)))
         joint = _table(every, (), self.given)
         table_derivations.derive(page, joint)
         rows = [at for at in assignments(every, "a sum") if value_of(page.numbers(joint, at)) != 0]
@@ -214,7 +241,7 @@ class Divergence(Quantity):
             return page.fold(self, f"The sum has {count:,} terms, and is left out.")
         has_end = is_finite(page.evaluator.value(self, {}))
         if has_end and (formula := self.definition(page.evaluator.model)):
-            page.write(rec.Chain(self, (rec.Step(formula, f"definition of {self.noun}"),)))
+            page.write(rec.Chain(self, (rec.Step(formula, ByDefinition(self.noun)),)))
         for side in dict.fromkeys((self.p, self.q)):
             table_derivations.derive(page, side)
         if not has_end:

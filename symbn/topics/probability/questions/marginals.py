@@ -43,6 +43,8 @@ def marginals_of(
 class AllMarginals(Query):
     """Of every variable, if `variables` is None."""
 
+    is_replayed = True
+
     variables: ex.Variables | None
     given: Given
 
@@ -75,13 +77,13 @@ class AllMarginals(Query):
 
     def working(
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
-    ) -> list[rec.Block]:
+    ) -> list[rec.Record]:
         """Each marginal by itself, as one would work it out by hand."""
         assert isinstance(found.value, ValueTable)
         events = (item for item in self.given if not isinstance(item, Do | Soft))
         seen = {e.variable.name for event in events for e in conjuncts(event) if isinstance(e, Is)}
         names = dict.fromkeys(name for name, _ in found.value if name not in seen)
-        blocks: list[rec.Block] = []
+        blocks: list[rec.Record] = []
         if len(names) > _MOST_DERIVED:
             blocks.append(
                 rec.remark(

@@ -9,6 +9,7 @@ from symbn.asking.asking import conditions_of
 from symbn.asking.queries import Query
 from symbn.errors import ParseError
 from symbn.inference.explanation import Explanation, most_probable
+from symbn.inference.updating import interventions
 from symbn.language.questions import Kind, Reader
 from symbn.language.syntax import Node
 from symbn.model.base import Model
@@ -35,6 +36,8 @@ class MostProbable(Quantity, Query):
 
     noun = "the most probable assignment"
 
+    is_replayed = True
+
     targets: ex.Variables | None
     given: Given = ()
 
@@ -50,6 +53,7 @@ class MostProbable(Quantity, Query):
     def definition(self, model: Model) -> ex.Expression | None:
         every = model.finite_part(ex.mentioned(self)).variables
         settled = {e.variable for e in observed(self.given) if isinstance(e, Is | Ranging)}
+        settled |= set(interventions(self.given))
         named = every if self.targets is None else dict.fromkeys(self.targets)
         free = tuple(variable for variable in named if variable not in settled)
         if not set(free).isdisjoint(ex.free_variables(self)):
@@ -80,7 +84,7 @@ class MostProbable(Quantity, Query):
 
     def working(
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
-    ) -> list[rec.Block]:
+    ) -> list[rec.Record]:
         return derivations.of_expression(evaluator, self, derivation)
 
 

@@ -10,13 +10,15 @@ from symbn.language.syntax import Node
 from symbn.model.base import Model
 from symbn.model.events import Assignment, Event, negated
 from symbn.model.evidence import Given, Soft
-from symbn.topics.probability.working.sentences import last_soft
+from symbn.topics.probability.working.soft_rules import Reweighting, last_soft
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.building import chance, one_minus, times
 from symbn.working.evaluation import Evaluator
 from symbn.working.page import Page
 from symbn.working.quantities import Quantity
+from symbn.working.reference import Reference
+from symbn.working.rules.substitution import ByDefinition
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,18 @@ class Odds(Quantity):
         )
         if page.entries.find(opposite):
             ratio = ex.Divide(chance([self.event], self.given), opposite)
-        page.expand(self, by_odds(page, self) or rec.Step(ratio, "definition of odds"))
+        page.expand(self, by_odds(page, self) or rec.Step(ratio, ByDefinition(self.noun)))
+
+
+@dataclass(frozen=True)
+class FromOdds(rec.Rule):
+    name = "probability from odds"
+
+    def allows(self, before: ex.Expression, after: ex.Expression, reference: Reference) -> bool:
+        if not isinstance(before, ex.Probability):
+            return False
+        odds = Odds(before.event, before.given)
+        return after == ex.Divide(odds, ex.Add((ex.Constant(ONE), odds)))
 
 
 def by_odds(page: Page, node: Odds) -> rec.Step | None:
@@ -57,7 +70,7 @@ def by_odds(page: Page, node: Odds) -> rec.Step | None:
     prior = Odds(node.event, (*before, *after))
     if soft.kind != "factor" or soft.events != (node.event,) or not page.is_defined(prior):
         return None
-    return rec.Step(times([page.entries.shown(soft.weights[0]), prior]), "Bayes factor")
+    return rec.Step(times([page.entries.shown(soft.weights[0]), prior]), Reweighting("factor"))
 
 
 def _read(reader: Reader, call: Node) -> Odds:

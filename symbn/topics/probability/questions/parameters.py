@@ -1,6 +1,9 @@
 """The count of free parameters, node by node."""
 
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import sympy
 
@@ -12,21 +15,70 @@ from symbn.language.syntax import Node
 from symbn.model.base import Model
 from symbn.model.events import Assignment
 from symbn.model.table import Table
-from symbn.model.variable import worlds_of
+from symbn.model.variable import Variable, worlds_of
 from symbn.working import expressions as ex
 from symbn.working import records as rec
-from symbn.working.building import plus, times, whole_number
+from symbn.working.building import operands, plus, times, whole_number
 from symbn.working.evaluation import Evaluator
 from symbn.working.page import Page
 from symbn.working.quantities import Quantity
+from symbn.working.reference import Reference
 
 _HEADER = ("Variable",), ("Parents",), ("Rows",), ("Free in a row",), ("Parameters",)
 
 
-def _row(table: Table) -> tuple[rec.Text, ...]:
-    counts = worlds_of(table.parents), table.variable.size - 1, table.free_parameters
-    parents = rec.names_of(table.parents) if table.parents else "none"
-    return (table.variable,), (parents,), *((count_text(count),) for count in counts)
+class _Count(NamedTuple):
+    variable: Variable
+    parents: ex.Variables
+    rows: int
+    free_in_a_row: int
+    parameters: int
+
+
+@dataclass(frozen=True)
+class _Counts(rec.Fact):
+    counts: tuple[_Count, ...]
+    in_joint: int | None
+
+    def shown(self) -> Iterator[rec.Record]:
+        rows = (
+            (
+                (variable,),
+                (rec.names_of(parents) if parents else "none",),
+                *((count_text(n),) for n in numbers),
+            )
+            for variable, parents, *numbers in self.counts
+        )
+        yield rec.Grid(_HEADER, tuple(rows))
+        if self.in_joint is not None:
+            yield rec.remark(f"The full joint table would have {count_text(self.in_joint)}.")
+
+    def is_true(self, reference: Reference) -> bool:
+        for variable, parents, rows, free, parameters in self.counts:
+            table = reference.model.tables[variable.name]
+            *above, columns = table.shape
+            if (parents, rows, free, parameters) != (
+                table.parents,
+                math.prod(above),
+                columns - 1,
+                rows * free,
+            ):
+                return False
+        return self.in_joint in (
+            None,
+            math.prod(len(v.states) for v in reference.model.variables) - 1,
+        )
+
+
+@dataclass(frozen=True)
+class _AllButOneWorld(rec.Rule):
+    name = "one for each world but the last"
+
+    def allows(self, before: ex.Expression, after: ex.Expression, reference: Reference) -> bool:
+        if not isinstance(before, Parameters) or reference.model.worlds is None:
+            return False
+        sizes = [len(variable.states) for variable in before.variables or reference.model.variables]
+        return list(operands(after)) == list(map(whole_number, [*sizes, 1]))
 
 
 @dataclass(frozen=True)
@@ -62,16 +114,20 @@ class Parameters(Quantity):
         if not model.tables:
             worlds = times(whole_number(v.size) for v in self.variables or model.variables)
             free = plus([worlds, ex.Negative(whole_number(1))])
-            return page.close(self, free, [rec.Step(free, "one for each world but the last")])
+            return page.close(self, free, [rec.Step(free, _AllButOneWorld())])
         tables = self._tables(model)
         page.say(
             "A table has a row for each combination of the parents' states. "
             "A row sums to 1, so its last entry is not free."
         )
-        page.write(rec.Grid(_HEADER, tuple(map(_row, tables[: 2 * page.limits.rows]))))
-        if not model.runs_over_time and not self.variables:
-            free_in_joint = count_text(worlds_of(model.variables) - 1)
-            page.say(f"The full joint table would have {free_in_joint}.")
+        counts = tuple(
+            _Count(
+                t.variable, t.parents, worlds_of(t.parents), t.variable.size - 1, t.free_parameters
+            )
+            for t in tables[: 2 * page.limits.rows]
+        )
+        is_whole = not model.runs_over_time and not self.variables
+        page.write(_Counts(counts, worlds_of(model.variables) - 1 if is_whole else None))
         if len(tables) > 2 * page.limits.rows:
             return page.fold(self, f"And so on, for all {len(tables):,} variables.")
         total = plus(whole_number(table.free_parameters) for table in tables)

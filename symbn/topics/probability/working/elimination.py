@@ -1,47 +1,94 @@
 """Variable elimination as an exam asks for it: the nested sum, then one factor after another."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from symbn.inference.plan import Plan, PlanStep
-from symbn.model.events import Assignment, Ranging
+from symbn.model.events import Ranging
 from symbn.model.variable import Variable, worlds_of
 from symbn.topics.probability.working import enumeration
+from symbn.topics.probability.working.costs import NewFactor
 from symbn.topics.probability.working.goals import spelled_out
-from symbn.topics.probability.working.plans import Scopes, entries
+from symbn.topics.probability.working.plans import Scopes
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.building import times
 from symbn.working.page import Page, value_of
+from symbn.working.reference import Reference
+from symbn.working.rules.networks import FactorsLeft, MovingInward
 
 _MOST_SYMBOLIC_CELLS = 64
 
 
 def _taken_out(
     variable: Variable, factors: Sequence[ex.Expression], maximised: Collection[Variable]
-) -> ex.Expression:
-    return (ex.Maximum if variable in maximised else ex.Sum)((variable,), times(factors))
+) -> ex.Sum | ex.Maximum:
+    if variable in maximised:
+        return ex.Maximum((variable,), times(factors))
+    return ex.Sum((variable,), times(factors))
 
 
-def with_best_states(page: Page, table: rec.Tabulation, maximum: ex.Maximum) -> rec.Tabulation:
-    """Notes beside each row which states reach the maximum, for tracing back."""
-    (variable,) = maximum.variables
+@dataclass(frozen=True)
+class BestStates(rec.Fact):
+    """A factor's table, with the states that reach its `maximum` in each row."""
 
-    def noted(row: rec.Row) -> rec.Row:
-        at: Assignment = dict(zip(table.variables, row.states, strict=True))
-        top = value_of(row.cells[0][-1])
-        options = ((s, page.numbers(maximum.body, {**at, variable: s})) for s in variable.states)
-        values = {state: value_of(numbers) for state, numbers in options}
-        best = [spelled_out(variable, s) for s in values if values[s] == max(values.values())]
-        return replace(row, remark=("at ", *rec.separated(best, " or ")) if top else ())
+    table: rec.Tabulation
+    maximum: ex.Maximum
+    best: tuple[tuple[str, ...], ...]
+    """Empty for a row that is 0 whatever the state."""
 
-    return replace(table, rows=tuple(map(noted, table.rows)))
+    @staticmethod
+    def of(page: Page, table: rec.Tabulation, maximum: ex.Maximum) -> "BestStates":
+        (variable,) = maximum.variables
+
+        def best(row: rec.Row) -> tuple[str, ...]:
+            at = dict(zip(table.variables, row.states, strict=True))
+            values = {
+                s: value_of(page.numbers(maximum.body, {**at, variable: s}))
+                for s in variable.states
+            }
+            top = max(values.values())
+            return (
+                tuple(s for s in values if values[s] == top) if value_of(row.cells[0][-1]) else ()
+            )
+
+        return BestStates(table, maximum, tuple(map(best, table.rows)))
+
+    def shown(self) -> Iterator[rec.Record]:
+        def noted(row: rec.Row, states: tuple[str, ...]) -> rec.Row:
+            settings = rec.separated(
+                (spelled_out(self.maximum.variables[0], s) for s in states), " or "
+            )
+            return replace(row, remark=("at ", *settings) if states else ())
+
+        table = replace(self.table, rows=tuple(map(noted, self.table.rows, self.best)))
+        yield _as_shown(table)
+        if not table.variables and table.rows[0].remark:
+            yield rec.remark("It is reached ", *table.rows[0].remark, ".")
+
+    def is_true(self, reference: Reference) -> bool:
+        (variable,), maximum = self.maximum.variables, self.maximum
+        for row, states in zip(self.table.rows, self.best, strict=True):
+            at = dict(zip(self.table.variables, row.states, strict=True))
+            top, is_void = (
+                reference.value(maximum, at),
+                reference.value(self.table.columns[0], at) == 0,
+            )
+            reaching = (
+                s
+                for s in variable.states
+                if reference.value(maximum.body, {**at, variable: s}) == top
+            )
+            if states != (() if is_void else tuple(reaching)):
+                return False
+        return True
 
 
-def _as_chain(name: ex.Named, row: rec.Row) -> rec.Chain:
+def _as_shown(table: rec.Tabulation) -> rec.Block:
     """A factor without variables is one number, and needs no table."""
-    *working, value = row.cells[0]
-    return rec.Chain(name, (*map(rec.Step, working), rec.Step(value, detail=row.remark)))
+    if table.variables:
+        return table
+    return rec.Chain(table.columns[0], tuple(map(rec.Step, table.rows[0].cells[0])))
 
 
 class Elimination:
@@ -63,8 +110,10 @@ class Elimination:
     def opening(self, left: ex.Expression, steps: list[rec.Step]) -> None:
         """`steps` lead from `left` to the flat sum. The nested one follows."""
         if self._plan.steps and (nested := self._nested()) != steps[-1].expression:
-            moved = ["sums"] * bool(self._parts.hidden) + ["maxima"] * bool(self._maximised)
-            steps = [*steps, rec.Step(nested, f"moving {' and '.join(moved)} inward")]
+            rule = MovingInward("sums")
+            if self._maximised:
+                rule = MovingInward("sums and maxima" if self._parts.hidden else "maxima")
+            steps = [*steps, rec.Step(nested, rule)]
         self._page.write(rec.Chain(left, tuple(steps)))
 
     def _has_room_for_factors(self) -> bool:
@@ -95,7 +144,7 @@ class Elimination:
         page, scopes, steps = self._page, self._scopes, self._plan.steps
         if steps:
             shown = steps if len(steps) <= page.limits.lines else steps[: page.limits.rows]
-            rest = f" and {len(steps) - len(shown):,} more" * (len(shown) < len(steps))
+            rest = f" and {len(steps) - len(shown):,} more" if len(shown) < len(steps) else ""
             page.say("Order of elimination: ", rec.names_of(map(scopes.variable, shown)), rest, ".")
         taken = {step.variable for step in steps}
         if idle := [name for name in page.evaluator.options.order if name not in taken]:
@@ -104,7 +153,8 @@ class Elimination:
                 "Not eliminated, though in the given order: ", rec.Names(tuple(idle)), f" ({why})."
             )
         if not self._has_room_for_factors():
-            page.write(*(scopes.outline(self._plan, page.limits.rows) if steps else ()))
+            if steps:
+                page.write(replace(scopes.schedule(self._plan), most_rows=page.limits.rows))
             return None
         terms: list[ex.Expression] = list(map(self._parts.entry, self._parts.tables))
         for step in steps:
@@ -119,29 +169,21 @@ class Elimination:
         body = _taken_out(variable, inputs, self._maximised)
         is_brief = page.derivation.detail == "brief"
         if not is_brief:
-            verb = "Maximise" if variable in self._maximised else "Sum"
-            before = (
-                f"{len(inputs)} factors, whose product has" if inputs[1:] else "one factor, with"
-            )
-            sizes = f"{before} {entries(step.cells)}; the new factor has {scopes.left_by(step):,}."
-            page.write(rec.remark(f"{verb} out ", variable, f". It is in {sizes}"))
+            page.write(NewFactor(scopes.eliminated(step), body))
         page.write(rec.Definition(name, body))
         if with_numbers:
             table = page.tabulated(name, body, scope)
-            if isinstance(body, ex.Maximum):
-                table = with_best_states(page, table, body)
             if not is_brief:
-                page.write(table if scope else _as_chain(name, table.rows[0]))
+                page.write(
+                    BestStates.of(page, table, body)
+                    if isinstance(body, ex.Maximum)
+                    else _as_shown(table)
+                )
         return name
 
     def costs(self) -> None:
-        scopes, plan = self._scopes, self._plan
-        if plan.steps:
-            self._page.write(
-                scopes.largest_factor(plan, "maximising" if self._maximised else "summing")
-            )
-            if not self._maximised and len(plan.steps) == len(self._parts.hidden):
-                self._page.write(*scopes.comparison(plan), scopes.operations(plan))
+        if self._plan.steps:
+            self._page.write(*self._scopes.costs(self._plan, bool(self._maximised)))
 
 
 def of_network(page: Page, scopes: Scopes, plan: Plan) -> bool:
@@ -155,7 +197,7 @@ def of_network(page: Page, scopes: Scopes, plan: Plan) -> bool:
     with_numbers = is_whole and elimination.has_room_for_numbers()
     rest = elimination.factors(with_numbers)
     if rest is not None and is_whole:
-        steps = [rec.Step(rest, "the factors that are left")]
+        steps = [rec.Step(rest, FactorsLeft())]
         if with_numbers:
             enumeration.work_out_rows(page, joint, steps)
         else:

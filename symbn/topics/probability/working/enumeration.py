@@ -1,6 +1,7 @@
 """A joint probability as one sum of products of table entries."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from symbn.inference.conditional import assignments
 from symbn.inference.updating import interventions
@@ -9,10 +10,14 @@ from symbn.model.events import Ranging
 from symbn.model.evidence import Given
 from symbn.model.variable import Variable, worlds_of
 from symbn.topics.probability.working.goals import Factorisation, Goal, some_names
+from symbn.topics.probability.working.worlds import MatchingWorlds
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.building import at_states, chance, summed, times
 from symbn.working.page import Page
+from symbn.working.reference import Reference
+from symbn.working.rules.networks import DroppingSums, MovingInward, NetworkChainRule
+from symbn.working.rules.probability import CasesSummed
 
 # Beyond these, a sum over the whole joint is neither readable nor quick to replay.
 _MOST_TABLES, _MOST_WORLDS = 16, 2**14
@@ -27,25 +32,56 @@ def is_short(parts: Factorisation) -> bool:
     return worlds_of([*parts.hidden, *parts.goal.ranging]) <= _MOST_WORLDS
 
 
+@dataclass(frozen=True)
+class _Cut(rec.Fact):
+    variable: Variable
+    parents: ex.Variables
+
+    def shown(self) -> Iterator[rec.Record]:
+        arrows = rec.separated(
+            rec.Path((p.name, self.variable.name), ("->",)) for p in self.parents
+        )
+        yield rec.remark(
+            *("Setting ", self.variable, " cuts "),
+            *(arrows or ("no arrow, as none enters it",)),
+            ". Its table goes, and all others stay as they are.",
+        )
+
+    def is_true(self, reference: Reference) -> bool:
+        return reference.part([self.variable]).tables[self.variable.name].parents == self.parents
+
+
+@dataclass(frozen=True)
+class _Pruned(rec.Fact):
+    """No table that is `kept` mentions one of these variables."""
+
+    variables: ex.Variables
+    kept: ex.Variables
+
+    def shown(self) -> Iterator[rec.Record]:
+        ending = "them, so their tables sum" if self.variables[1:] else "it, so its table sums"
+        reason = f". Nothing asked or observed lies at or below {ending} to 1."
+        yield rec.remark("Pruned: ", *some_names(self.variables), reason)
+
+    def is_true(self, reference: Reference) -> bool:
+        tables = reference.part(self.variables + self.kept).tables
+        return set(self.variables).isdisjoint(
+            v for own in self.kept for v in tables[own.name].family
+        )
+
+
 def say_cut(page: Page, network: Model, given: Given) -> None:
     for variable in interventions(given):
-        parents = network.tables[variable.name].parents
-        arrows = [rec.Path((parent.name, variable.name), ("->",)) for parent in parents]
-        cuts = (
-            (" cuts ", *rec.separated(arrows)) if arrows else (" cuts no arrow, as none enters it",)
-        )
-        page.say("Setting ", variable, *cuts, ". Its table goes, and all others stay as they are.")
+        page.write_once(_Cut(variable, network.tables[variable.name].parents))
 
 
 def say_pruned(page: Page, parts: Factorisation) -> None:
     if parts.pruned:
-        ending = "it, so its table sums" if len(parts.pruned) == 1 else "them, so their tables sum"
-        reason = f". Nothing asked or observed lies at or below {ending} to 1."
-        page.say("Pruned: ", *some_names(parts.pruned), reason)
+        page.write_once(_Pruned(tuple(parts.pruned), tuple(t.variable for t in parts.tables)))
 
 
 def chain_rule(parts: Factorisation, body: ex.Expression) -> rec.Step:
-    return rec.Step(body, "chain rule for networks", ("in the cut graph",) * bool(parts.goal.done))
+    return rec.Step(body, NetworkChainRule(is_cut=bool(parts.goal.done)))
 
 
 def flat_sum(parts: Factorisation) -> list[rec.Step]:
@@ -58,17 +94,10 @@ def flat_sum(parts: Factorisation) -> list[rec.Step]:
     steps = []
     if hidden:
         world = chance((parts.setting(table.variable) for table in tables), goal.done)
-        on = ("on ", rec.names_of(hidden))
-        steps.append(rec.Step(summed(hidden, world), "case analysis", on))
+        steps.append(rec.Step(summed(hidden, world), CasesSummed(tuple(hidden))))
     steps.append(chain_rule(parts, summed(hidden, times(map(parts.entry, tables)))))
     if shows_pruning:
-        rule = (
-            "dropping a sum that equals 1"
-            if len(parts.pruned) == 1
-            else "dropping sums that equal 1"
-        )
-        over = ("over ", rec.names_of(parts.pruned))
-        steps.append(rec.Step(summed(parts.hidden, product), rule, over))
+        steps.append(rec.Step(summed(parts.hidden, product), DroppingSums(tuple(parts.pruned))))
     return steps
 
 
@@ -111,7 +140,7 @@ def of_network(page: Page, parts: Factorisation) -> bool:
         return False
     steps, nested = flat_sum(parts), _nested(parts)
     if nested != steps[-1].expression and parts.hidden:
-        steps.append(rec.Step(nested, "moving sums inward"))
+        steps.append(rec.Step(nested, MovingInward()))
     if not _fits(page, goal, parts.hidden):
         page.write(rec.Chain(goal.expression, tuple(steps)))
         return False
@@ -128,7 +157,7 @@ def of_joint(page: Page, joint: Model, goal: Goal) -> bool:
     if hidden:
         by_variable = {setting.variable: setting for setting in goal.targets}
         world = chance(by_variable.get(v, Ranging(v)) for v in joint.variables)
-        step = rec.Step(summed(hidden, world), "sum over the matching worlds")
+        step = rec.Step(summed(hidden, world), MatchingWorlds(joint.variables))
         page.write(rec.Chain(goal.expression, (step,)))
     right = step.expression if hidden else goal.expression
     page.write(page.tabulated(goal.expression, right, goal.ranging))

@@ -1,8 +1,11 @@
 """MPE and MAP: by maximising out or, where the cases are few, by comparing them all."""
 
+from dataclasses import dataclass, replace
+from typing import Literal
+
 from symbn.asking import table_derivations
 from symbn.asking.topics import offered
-from symbn.model.events import Assignment, Ranging, literals, variables_of
+from symbn.model.events import Assignment, Is, Ranging, conjuncts, literals, variables_of
 from symbn.model.evidence import events_in
 from symbn.model.variable import worlds_of
 from symbn.topics.probability.working import enumeration, normalising
@@ -11,8 +14,67 @@ from symbn.topics.probability.working.goals import Factorisation, Goal, spelled_
 from symbn.topics.probability.working.plans import Scopes
 from symbn.working import expressions as ex
 from symbn.working import records as rec
-from symbn.working.building import chance, summed, times
+from symbn.working.building import at_states, chance, key, summed, times
+from symbn.working.evaluation import Evaluable
+from symbn.working.forms import flattened, in_joints, is_factorisation
 from symbn.working.page import Page
+from symbn.working.reference import Reference
+
+
+@dataclass(frozen=True)
+class _Best(rec.Rule):
+    """The highest posterior as that of one assignment, or as a joint over the evidence.
+
+    That the assignment is best shows in the values of the two sides.
+    """
+
+    words: Literal["the largest in the table", "the best assignment", "definition of conditioning"]
+
+    @property
+    def name(self) -> str:
+        return self.words
+
+    def allows(self, before: ex.Expression, after: ex.Expression, reference: Reference) -> bool:
+        if not isinstance(before, Evaluable) or isinstance(after, ex.Divide) != (
+            self.words == "definition of conditioning"
+        ):
+            return False
+        highest = before.definition(reference.model)
+        if not isinstance(highest, ex.Maximum):
+            return False
+        top = after.top if isinstance(after, ex.Divide) else after
+        if isinstance(top, ex.Maximum) and isinstance(after, ex.Divide):
+            posterior, after = highest.body, replace(after, top=top.body)
+        else:
+            named = (part for event in ex.own_events(top)[:1] for part in conjuncts(event))
+            states = {
+                s.variable: s.state
+                for s in named
+                if isinstance(s, Is) and s.variable in highest.variables
+            }
+            posterior, after = at_states(highest.body, states), at_states(after, states)
+        if self.words == "the largest in the table" and key(posterior) not in reference.stated:
+            return False
+        return in_joints(posterior) == in_joints(after)
+
+
+@dataclass(frozen=True)
+class _TheMaximum(rec.Rule):
+    """The joint of the best assignment is the product of the tables, maximised over it."""
+
+    name = "the maximum"
+
+    def allows(self, before: ex.Expression, after: ex.Expression, reference: Reference) -> bool:
+        flat = flattened(after, reference)
+        if flat is None or not flat.maximised or not isinstance(before, ex.Probability):
+            return False
+        settings = (
+            Ranging(e.variable) if isinstance(e, Is) and e.variable in flat.maximised else e
+            for e in conjuncts(before.event)
+        )
+        return is_factorisation(
+            ex.Maximum(tuple(flat.maximised), chance(settings, before.given)), after, reference
+        )
 
 
 def derive(page: Page, node: ex.Expression, best: Assignment) -> None:
@@ -36,7 +98,7 @@ def derive(page: Page, node: ex.Expression, best: Assignment) -> None:
     table_derivations.derive(page, posterior)
     chosen = chance([literals(best)], given)
     page.need(chosen)
-    return page.close(node, chosen, [rec.Step(chosen, "the largest in the table")])
+    return page.close(node, chosen, [rec.Step(chosen, _Best("the largest in the table"))])
 
 
 def _by_maximising_out(
@@ -47,23 +109,26 @@ def _by_maximising_out(
     evidence = goal.of_evidence().expression
     is_short = enumeration.is_short(parts)
     if is_short and goal.evidence:
-        step = rec.Step(ex.Divide(highest, evidence), "definition of conditioning")
+        step = rec.Step(ex.Divide(highest, evidence), _Best("definition of conditioning"))
         page.write(rec.Chain(node, (step,)))
     enumeration.say_pruned(page, parts)
     others = offered("methods", "maximum") if page.derivation.method != "elimination" else []
-    top = next(filter(None, (method(page, parts) for method in others)), None)
-    top = top or _elimination(page, parts, highest if is_short else None)
+    by_other = next(filter(None, (method(page, parts) for method in others)), None)
+    top = by_other or _elimination(page, parts, highest if is_short else None)
     if top is None or not top[1]:
         return page.fold(node, normalising.FOLDED)
     chosen = chance([literals(best), *goal.evidence], goal.done)
     path = rec.separated(spelled_out(*pair) for pair in best.items())
     page.say("Tracing the best states back gives ", *path, ".")
-    page.close(chosen, top[0], [rec.Step(top[0], "the maximum")])
+    page.close(chosen, top[0], [rec.Step(top[0], _TheMaximum())])
     if not goal.evidence:
-        return page.close(node, chosen, [rec.Step(chosen)])
+        return page.close(node, chosen, [rec.Step(chosen, _Best("the best assignment"))])
+    if by_other and not page.known(evidence):
+        page.say("The same tables with sums in the place of maxima give what to divide by:")
+        page.state(evidence)
     page.need(evidence)
     quotient = ex.Divide(chosen, evidence)
-    return page.close(node, quotient, [rec.Step(quotient, "definition of conditioning")])
+    return page.close(node, quotient, [rec.Step(quotient, _Best("definition of conditioning"))])
 
 
 def _elimination(

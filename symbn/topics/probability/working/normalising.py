@@ -11,6 +11,8 @@ from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.building import at_states, plus, summed
 from symbn.working.page import Page
+from symbn.working.rules.probability import CaseAnalysis, CasesSummed
+from symbn.working.rules.substitution import Normalising
 
 FOLDED = "The arithmetic would run to pages, and is left out."
 
@@ -24,14 +26,15 @@ def _of_evidence(page: Page, goal: Goal) -> None:
     """The probability of the evidence, from the joint in which the targets range."""
     targets, evidence = variables_in(goal.targets), goal.of_evidence()
     total = summed(targets, goal.joint().expression)
-    on = ("on ", rec.names_of(targets))
+    step = rec.Step(total, CasesSummed(targets))
     if evidence.ranging:
-        page.write(rec.Chain(evidence.expression, (rec.Step(total, "case analysis", on),)))
+        page.write(rec.Chain(evidence.expression, (step,)))
         page.write(page.tabulated(evidence.expression, total, evidence.ranging))
         return
     if worlds_of(targets) <= 4:
         total = plus(at_states(goal.joint().expression, at) for at in assignments(targets, "a sum"))
-    page.close(evidence.expression, total, [rec.Step(total, "case analysis", on)])
+        step = rec.Step(total, CaseAnalysis(targets))
+    page.close(evidence.expression, total, [step])
 
 
 def derive(
@@ -68,4 +71,4 @@ def derive(
         page.say("Normalising:" if goal.evidence else "So:")
         page.write(page.tabulated(left, quotient, ex.free_variables(left)))
     elif steps:
-        page.close(left, quotient, rule="normalising" * bool(goal.evidence))
+        page.close(left, quotient, rule=Normalising() if goal.evidence else None)

@@ -1,29 +1,25 @@
-"""An elimination plan for a goal, and what it costs."""
+"""An elimination plan for a goal."""
 
-import math
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
-from symbn.inference.memory import count_text
 from symbn.inference.ordering import MIN_SIZE
 from symbn.inference.orders import BestOrders, best_orders
 from symbn.inference.plan import Axis, Plan, PlanStep, follow, greedy_plans, make_plan
 from symbn.inference.planning import DEAR
-from symbn.model.variable import Variable, worlds_of
+from symbn.model.variable import Variable
+from symbn.topics.probability.working.costs import (
+    AmongOrders,
+    Eliminated,
+    LargestFactor,
+    Operations,
+    Schedule,
+)
 from symbn.topics.probability.working.goals import Factorisation
 from symbn.working import records as rec
 
 _MOST_SEARCHED = 8
 _MOST_BY_HAND = 100
-_LARGEST_STEPS = 5
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count_text(count)} {one if count == 1 else many or one + 's'}"
-
-
-def entries(count: int) -> str:
-    return counted(count, "entry", "entries")
 
 
 class Scopes:
@@ -73,70 +69,22 @@ class Scopes:
     def left_by(self, step: PlanStep) -> int:
         return step.cells // self.sizes[step.variable]
 
-    def largest_factor(self, plan: Plan, verb: str) -> rec.Remark:
-        product = max(plan.steps, key=lambda step: step.cells)
-        result = max(plan.steps, key=self.left_by)
-        before = rec.names_of(self.variables((product.variable, *product.scope)))
-        after = (", over ", rec.names_of(self.variables(result.scope))) if result.scope else ()
-        return rec.remark(
-            *(f"Before {verb} out, the largest factor has {entries(product.cells)}",),
-            *(", over ", before, f". After it, the largest has {entries(self.left_by(result))}"),
-            *(*after, "."),
+    def eliminated(self, step: PlanStep) -> Eliminated:
+        scope = self.variables(step.scope)
+        return Eliminated(
+            self.variable(step), len(step.inputs), step.cells, scope, self.left_by(step)
         )
 
-    def operations(self, plan: Plan) -> rec.Remark:
-        """As by hand: k factors take k - 1 multiplications for each entry of their product."""
-        parts = self.parts
-        rows = worlds_of(parts.goal.ranging)
-        products = sum((len(step.inputs) - 1) * step.cells for step in plan.steps)
-        products += (len(plan.remaining) - 1) * rows
-        sums = sum(step.cells - self.left_by(step) for step in plan.steps)
-        worlds = worlds_of(t.variable for t in parts.every if t.variable not in parts.fixed)
-        return rec.remark(
-            f"That takes {counted(products, 'multiplication')} and {counted(sums, 'addition')}. "
-            f"Summing the full joint, over its {counted(worlds, 'matching world')}, would take "
-            f"{count_text(worlds * (len(parts.every) - 1))} and {count_text(worlds - rows)}."
-        )
+    def schedule(self, plan: Plan) -> Schedule:
+        tables = tuple(table.variable for table in self.parts.tables)
+        return Schedule(tables, tuple(self.parts.fixed), tuple(map(self.eliminated, plan.steps)))
 
-    def comparison(self, plan: Plan) -> list[rec.Remark]:
-        """How the order of a whole plan stands among all orders, where they are few enough."""
-        count = len(self.parts.hidden)
-        if not 2 <= count == len(plan.steps) <= _MOST_SEARCHED:
-            return []
-        best, orders = self.best, math.factorial(count)
-        if best.orders == orders:
-            return [rec.remark("No other order does better or worse.")]
-        verb = "is" if best.orders == 1 else "are"
-        share = f"Of the {orders:,} orders, {best.orders:,} {verb} that good."
-        if max(map(self.left_by, plan.steps)) == best.largest:
-            return [rec.remark(f"No order does better by that measure. {share}")]
-        order = rec.Names(tuple(map(str, best.example)))
-        outcome = f" does best: after summing out, its largest factor has {entries(best.largest)}"
-        return [rec.remark("The order ", order, f"{outcome}. {share}")]
-
-    def grid(self, numbered: Iterable[tuple[int, PlanStep]]) -> rec.Grid:
-        header = (
-            "Step",
-            "Variable",
-            "Factors",
-            "Entries before",
-            "New factor over",
-            "Entries after",
-        )
-        rows = (
-            (
-                *((str(number),), (self.variable(step),), (str(len(step.inputs)),)),
-                *((count_text(step.cells),), (rec.names_of(self.variables(step.scope), True),)),
-                (count_text(self.left_by(step)),),
-            )
-            for number, step in numbered
-        )
-        return rec.Grid(tuple((title,) for title in header), tuple(rows))
-
-    def outline(self, plan: Plan, most_rows: int) -> list[rec.Block]:
-        """A row for each step or, if they are too many, for the largest."""
-        numbered = list(enumerate(plan.steps, 1))
-        if len(numbered) <= most_rows:
-            return [self.grid(numbered)]
-        largest = sorted(sorted(numbered, key=lambda pair: -pair[1].cells)[:_LARGEST_STEPS])
-        return [rec.remark(f"The largest of the {len(numbered):,} steps:"), self.grid(largest)]
+    def costs(self, plan: Plan, is_maximising: bool) -> list[rec.Fact]:
+        schedule, parts, count = self.schedule(plan), self.parts, len(plan.steps)
+        facts: list[rec.Fact] = [LargestFactor(schedule, is_maximising)]
+        if is_maximising or count != len(parts.hidden):
+            return facts
+        if 2 <= count <= _MOST_SEARCHED:
+            example = tuple(self._variables[name] for name in self.best.example)
+            facts.append(AmongOrders(schedule, self.best.largest, self.best.orders, example))
+        return [*facts, Operations(schedule, tuple(table.variable for table in parts.every))]

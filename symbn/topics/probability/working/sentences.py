@@ -17,26 +17,25 @@ from symbn.model.events import (
     negated,
     variables_of,
 )
-from symbn.model.evidence import Do, Given, Soft, observed
+from symbn.model.evidence import Do, Given, observed
 from symbn.model.variable import Variable, worlds_of
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.building import chance, one_minus, plus, whole_number
+from symbn.working.rules.probability import (
+    ByLogic,
+    CaseAnalysis,
+    Complement,
+    Conditioning,
+    InclusionExclusion,
+)
 
 _MOST_SPLIT_VARIABLES = 10
 
 
-def last_soft(given: Given) -> tuple[Soft, Given, list[Event]]:
-    """The last soft evidence, all that applies before it, and what is observed after it."""
-    place, soft = max((n, item) for n, item in enumerate(given) if isinstance(item, Soft))
-    after = given[place + 1 :]
-    before = (*given[:place], *(item for item in after if isinstance(item, Do)))
-    return soft, before, observed(after)
-
-
 def conditioning(event: Event, evidence: Sequence[Event], rest: Given) -> rec.Step:
     quotient = ex.Divide(chance([event, *evidence], rest), chance(evidence, rest))
-    return rec.Step(quotient, "definition of conditioning")
+    return rec.Step(quotient, Conditioning())
 
 
 def _clash(events: Sequence[Event]) -> bool:
@@ -50,17 +49,17 @@ def settled(node: ex.Probability) -> rec.Step | None:
     parts, seen = conjuncts(node.event), observed(node.given)
     done = [Is(*pair) for pair in interventions(node.given).items()]
     if _clash([*parts, *seen, *done]):
-        return rec.Step(whole_number(0), "the events exclude each other")
+        return rec.Step(whole_number(0), ByLogic("the events exclude each other"))
     certain = {*seen, *done}
     left = [part for part in parts if part not in certain]
     if not left:
-        return rec.Step(whole_number(1), "the event is certain")
+        return rec.Step(whole_number(1), ByLogic("the event is certain"))
     if len(left) < len(parts):
-        return rec.Step(chance(left, node.given), "what is given is certain")
+        return rec.Step(chance(left, node.given), ByLogic("what is given is certain"))
     if not set(done).isdisjoint(seen):
         actions = (item for item in node.given if isinstance(item, Do))
         kept = (*actions, *(event for event in seen if event not in done))
-        return rec.Step(chance(parts, kept), "what is set is certain")
+        return rec.Step(chance(parts, kept), ByLogic("what is set is certain"))
     return None
 
 
@@ -85,13 +84,13 @@ def _cases(event: Event, variables: Sequence[Variable]) -> Iterator[list[Is]]:
 def _inclusion_exclusion(events: Sequence[Event], given: Given) -> rec.Step:
     if all(map(_clash, combinations(events, 2))):
         terms = plus(chance([event], given) for event in events)
-        return rec.Step(terms, "case analysis", ("on events that exclude each other",))
+        return rec.Step(terms, CaseAnalysis())
     signed = (
         chance(group, given) if size % 2 else ex.Negative(chance(group, given))
         for size in range(1, len(events) + 1)
         for group in combinations(events, size)
     )
-    return rec.Step(plus(signed), "inclusion–exclusion")
+    return rec.Step(plus(signed), InclusionExclusion())
 
 
 def reduction(node: ex.Probability, most_terms: int) -> rec.Step | None:
@@ -101,7 +100,7 @@ def reduction(node: ex.Probability, most_terms: int) -> rec.Step | None:
         return conditioning(node.event, evidence, tuple(i for i in node.given if isinstance(i, Do)))
     event, given = chance([node.event]).event, node.given
     if isinstance(event, Not):
-        return rec.Step(one_minus(chance([event.operand], given)), "complement")
+        return rec.Step(one_minus(chance([event.operand], given)), Complement())
     if isinstance(event, Compound) and event.connective == "or" and len(event.operands) > 1:
         options = event.operands
         is_short = len(options) <= most_terms
@@ -109,7 +108,7 @@ def reduction(node: ex.Probability, most_terms: int) -> rec.Step | None:
             return _inclusion_exclusion(options, given)
         opposites = list(map(negated, options))
         if all(isinstance(opposite, Is) for opposite in opposites):
-            return rec.Step(one_minus(chance(opposites, given)), "complement")
+            return rec.Step(one_minus(chance(opposites, given)), Complement())
         if len(options) == 3:
             return _inclusion_exclusion(options, given)
     plain = [part for part in conjuncts(event) if isinstance(part, Is)]
@@ -123,7 +122,8 @@ def reduction(node: ex.Probability, most_terms: int) -> rec.Step | None:
         return None
     if possible == [[]] or not possible:
         return rec.Step(
-            whole_number(len(possible)), f"it {'always' if possible else 'never'} holds"
+            whole_number(len(possible)),
+            ByLogic("it always holds" if possible else "it never holds"),
         )
     terms = plus(chance(case, given) for case in possible)
-    return rec.Step(terms, "case analysis", ("on ", rec.names_of(variables)))
+    return rec.Step(terms, CaseAnalysis(variables))

@@ -16,12 +16,14 @@ from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.building import chance, operands, plus, times, with_operands
 from symbn.working.page import Page
+from symbn.working.rules.networks import Independence
+from symbn.working.rules.probability import BayesRule, CaseAnalysis, ProductRule
 
 
 def bayes_rule(goal: Goal, effects: Sequence[Setting]) -> rec.Step:
     rest = [setting for setting in goal.evidence if setting not in effects]
     top = times([chance(effects, (*goal.targets, *rest)), chance(goal.targets, rest)])
-    return rec.Step(ex.Divide(top, chance(effects, rest)), "Bayes' rule")
+    return rec.Step(ex.Divide(top, chance(effects, rest)), BayesRule())
 
 
 class Textbook:
@@ -44,7 +46,7 @@ class Textbook:
         if len(goal.targets) > 1 and (
             not parents or worlds_of(parents) > 4 or any(p.name in below for p in parents)
         ):
-            return rec.Step(self._chain_rule(goal), _product_rule(len(goal.targets)))
+            return rec.Step(self._chain_rule(goal), ProductRule(len(goal.targets)))
         if not parents or worlds_of(parents) > self._page.limits.terms:
             return None
         return self._case_analysis(goal, parents)
@@ -72,8 +74,7 @@ class Textbook:
             for case in cases
         ]
         possible = [times(term) for term in terms if self._is_defined(term[0])]
-        note = ", without impossible cases" * (len(possible) < len(terms))
-        return rec.Step(plus(possible), "case analysis", ("on ", rec.names_of(variables), note))
+        return rec.Step(plus(possible), CaseAnalysis(tuple(variables), len(possible) < len(terms)))
 
     def _is_defined(self, node: ex.Expression) -> bool:
         goal = Goal.of(node)
@@ -102,10 +103,10 @@ class Textbook:
 
         expression = self._with_goals(expression, split)
         if longest:
-            yield rec.Step(expression, _product_rule(longest))
+            yield rec.Step(expression, ProductRule(longest))
         expression = self._with_goals(expression, shortened)
         if used:
-            yield rec.Step(expression, "independence", uses=tuple(used))
+            yield rec.Step(expression, Independence(tuple(used)))
 
     def _with_goals(
         self, expression: ex.Expression, change: Callable[[Goal], ex.Expression]
@@ -142,7 +143,3 @@ class Textbook:
             page.need(operand)
         page.close(left, right)
         return True
-
-
-def _product_rule(factors: int) -> str:
-    return "product rule" if factors == 2 else "chain rule"

@@ -69,7 +69,9 @@ class Resampling:
         yield rec.Tabulation((variable,), (weight,), tuple(rows))
         named = {own: ex.Named("f", "", (Is(variable, own),)) for own in variable.states}
         steps = (
-            rec.Step(ex.Divide(named[state], plus(list(named.values()))), "normalising"),
+            rec.Step(
+                ex.Divide(named[state], plus(list(named.values()))), rec.Unported("normalising")
+            ),
             *map(rec.Step, share(state)),
         )
         yield rec.Chain(ex.Probability(Is(variable, state), self._case.given), steps, True)

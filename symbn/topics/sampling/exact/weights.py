@@ -21,6 +21,7 @@ from symbn.model.events import (
 from symbn.topics.sampling.exact.case import Case, entry, equated, missing, plus, theta, times
 from symbn.working import expressions as ex
 from symbn.working import records as rec
+from symbn.working.rules.substitution import TableEntries
 
 _ROWS_SHOWN = 32
 _UNWEIGHTED = ex.Constant(ONE)
@@ -43,7 +44,10 @@ class Weight:
     def working(self) -> list[rec.Block]:
         thetas = times([theta(table, self._world) for table in self._tables])
         first, *rest = equated(self.numbers, self.value)
-        steps = rec.Step(first, "table entries" * bool(self._tables)), *map(rec.Step, rest)
+        steps = (
+            rec.Step(first, TableEntries() if self._tables else rec.Arithmetic()),
+            *map(rec.Step, rest),
+        )
         return [
             rec.remark(
                 "Observed variables are not drawn. Each multiplies the weight by the probability "

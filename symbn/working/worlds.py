@@ -1,0 +1,128 @@
+"""Probabilities from the list of all worlds, by their definitions. Replay trusts these.
+
+Nothing here is shared with the engine but the rings: no plan, no factor, no encoding of evidence.
+"""
+
+import math
+from collections.abc import Hashable
+
+import numpy as np
+import sympy
+
+from symbn.algebra.arithmetic import divide
+from symbn.algebra.numbers import ONE, ZERO, Value
+from symbn.algebra.rings import Cells, Element, cells, ring_for
+from symbn.algebra.simplify import is_zero, reduced
+from symbn.errors import UndefinedValue
+from symbn.model.base import Model
+from symbn.model.events import (
+    ALWAYS,
+    Assignment,
+    Compound,
+    Event,
+    Is,
+    Not,
+    atoms,
+    holds,
+    literals,
+    variables_of,
+)
+from symbn.model.evidence import Do, Given, Soft, events_in, observed
+from symbn.model.table import parent_states
+from symbn.model.variable import Variable, worlds_of
+from symbn.working import expressions as ex
+
+_MOST_WORLDS, _MOST_SYMBOLIC_WORLDS, _MOST_SOFT_CASES = 4096, 256, 64
+
+
+class _Listing:
+    """The weight of every world of some variables, after some of them were set."""
+
+    def __init__(self, model: Model, over: ex.Variables, settings: Assignment) -> None:
+        shape = [variable.size for variable in over]
+        grids = np.indices(shape, sparse=True)
+        self._positions = {variable.name: grid for variable, grid in zip(over, grids, strict=True)}
+        if model.worlds is not None:
+            arrays = [cells((model.worlds.get(w, ZERO) for w in parent_states(over)), shape)]
+        else:
+            tables = (model.tables[v.name] for v in over if v not in settings)
+            arrays = [t.values[tuple(self._positions[v.name] for v in t.family)] for t in tables]
+        self._ring = ring_for({v for array in arrays for v in array.flat if not v.is_Rational})
+        self._weights: Cells = np.ones(shape, dtype=object)
+        for array in arrays:
+            scaled, _ = self._ring.scaled(array.flat)
+            self._weights = self._weights * cells(scaled, array.shape)
+        self._as_set = literals(settings)
+
+    def _total(self, event: Event) -> Element:
+        truth = holds(Compound("and", (event, self._as_set)), self._positions)
+        return sum(self._weights[np.broadcast_to(truth, self._weights.shape)])
+
+    def conditional(self, event: Event, known: Event) -> Value:
+        below = self._total(known)
+        if self._ring.is_zero(below):
+            raise UndefinedValue("what is given has probability 0.")
+        return self._ring.ratio(self._total(Compound("and", (event, known))), below)
+
+    def probability(self, event: Event, given: Given) -> Value:
+        """`given` holds no intervention."""
+        if not any(isinstance(item, Soft) for item in given):
+            return self.conditional(event, Compound("and", tuple(observed(given))))
+        return reduced(divide(self._weight(event, given), self._weight(ALWAYS, given)))
+
+    def _weight(self, event: Event, given: Given) -> Value:
+        """Not normalised. The last item of evidence is applied to what the others leave."""
+        if not given:
+            return self.conditional(event, ALWAYS)
+        earlier, last = given[:-1], given[-1]
+        if not isinstance(last, Soft):
+            return self._weight(Compound("and", (event, *observed((last,)))), earlier)
+        rest = ONE - sympy.Add(*last.weights) if last.kind == "jeffrey" else ONE
+        cases = (*last.events, Not(Compound("or", last.events)))
+        terms = []
+        for case, number in zip(cases, (*last.weights, rest), strict=True):
+            if not is_zero(number):
+                old = self._weight(case, earlier) if last.kind == "jeffrey" else ONE
+                share = divide(self._weight(Compound("and", (event, case)), earlier), old)
+                terms.append(number * share)
+        return sympy.Add(*terms)
+
+
+class Worlds:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._listings: dict[Hashable, _Listing | None] = {}
+
+    def probability(self, event: Event, given: Given) -> Value | None:
+        """None if there are too many worlds to list. Nothing ranges in the question."""
+        if math.prod(len(e.events) + 1 for e in given if isinstance(e, Soft)) > _MOST_SOFT_CASES:
+            return None
+        named = frozenset(variables_of(event, *events_in(given)))
+        done = (part for item in given if isinstance(item, Do) for part in atoms(item.settings))
+        settings = {part.variable: part.state for part in done if isinstance(part, Is)}
+        key = named, frozenset(settings.items())
+        if key not in self._listings:
+            self._listings[key] = self._listing(named, settings)
+        listing = self._listings[key]
+        return listing and listing.probability(
+            event, tuple(e for e in given if not isinstance(e, Do))
+        )
+
+    def _listing(self, named: frozenset[Variable], settings: Assignment) -> _Listing | None:
+        """The variables that are not named, nor above one that is, would only sum to 1."""
+        model = self._model.finite_part(named)
+        over, is_symbolic = model.variables, model.worlds is not None and bool(model.symbols)
+        if model.tables and model.graph:
+            above = model.graph.with_ancestors(variable.name for variable in named)
+            over = tuple(variable for variable in over if variable.name in above)
+            is_symbolic = any(model.tables[name].numerators is None for name in above)
+        elif model.worlds is None or settings:
+            return None
+        if len(over) > 30 or worlds_of(over) > (
+            _MOST_SYMBOLIC_WORLDS if is_symbolic else _MOST_WORLDS
+        ):
+            return None
+        key = over, frozenset(settings.items())
+        if key not in self._listings:
+            self._listings[key] = _Listing(model, over, settings)
+        return self._listings[key]

@@ -1,0 +1,44 @@
+"""What ranges, and the style of numbers, as a reader of working sees them."""
+
+import pytest
+
+import symbn
+from symbn.render.documents import render
+from symbn.render.models import model_blocks
+from symbn.render.style import Style
+
+
+@pytest.mark.parametrize("format", ["latex", "html", "markdown"])
+@pytest.mark.parametrize("steps", [False, True])
+def test_on_paper_a_sentence_says_what_ranges(format, steps, examples):
+    answer = symbn.ask(symbn.load(examples / "burglary.bn"), "P(Burglary=* | John, Mary)")
+    text = answer.render(format, steps=steps).split("</style>")[-1]
+    assert "*" not in text.replace("{align*}", "") and "∗" not in text
+    assert text.count("stands for each of its states") == 1
+
+
+def test_beside_a_variable_that_ranges_its_being_true_is_written_out(examples):
+    model = symbn.load(examples / "disease_test.bn")
+    text = symbn.ask(model, "P(Test=*) / P(Test)").render("latex")
+    assert r"\mathit{Test}{=}\mathit{true}" in text
+
+
+@pytest.mark.parametrize(
+    ("entries", "shown"),
+    [
+        ((".95", "0.55"), ["0.95", "0.55"]),
+        (("95%", ".55"), ["0.95", "0.55"]),
+        ((".95", "1/3"), ["19/20", "1/3"]),
+    ],
+)
+def test_a_table_has_one_style_of_number(entries, shown):
+    rows = [f"P(B | {a}) = {p}" for a, p in zip(("A", "~A"), entries, strict=True)]
+    model = symbn.parse("\n".join(["P(A) = 1/2", *rows]))
+    lines = render(model_blocks(model)[1:], Style()).splitlines()[1:]
+    assert [line.split()[1] for line in lines] == shown
+
+
+def test_viterbi_is_not_followed_by_a_forward_pass(examples):
+    model = symbn.load(examples / "umbrella.bn")
+    text = symbn.ask(model, "map(Rain[1..3] | Umbrella[1..3])").render(steps=True)
+    assert "Viterbi" in text and "Forward" not in text

@@ -1,0 +1,60 @@
+"""The working of every kind of question is replayed, and replay notices a change to it."""
+
+import random
+
+import pytest
+
+from symbn.asking.topics import VOCABULARY
+from symbn.working import records as rec
+from symbn.working.reference import Reference
+from symbn.working.replay import replay
+from tests.working import mutations
+
+PORTED = [
+    "P",
+    "odds",
+    "mpe",
+    "map",
+    "parameters",
+    "entropy",
+    "MI",
+    "KL",
+    "stationary",
+    "marginals",
+    "eliminate",
+    "best_order",
+]
+KINDS = [kind for kind in mutations.corpus() if kind in PORTED]
+
+
+def test_no_kind_of_question_is_left_out():
+    assert set(VOCABULARY.words()) - set(mutations.corpus()) == {"ent", "H", "I"}
+
+
+def _unchecked(records):
+    for record in records:
+        if isinstance(record, rec.About):
+            yield from _unchecked(record.records)
+        elif isinstance(record, rec.Grid | rec.Items | rec.Lines):
+            yield record
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", KINDS)
+def test_all_that_is_shown_was_checked(kind):
+    for show in mutations.corpus()[kind]:
+        calls = mutations.replayed(show)
+        assert not [bare for records, _ in calls for bare in _unchecked(records)]
+        with mutations.chdir(mutations.EXAMPLES):
+            outcomes = [replay(records, Reference(own.engine)) for records, own in calls]
+        assert any(outcome.checked for outcome in outcomes), show
+        assert not any(outcome.faults or outcome.unchecked for outcome in outcomes), show
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_change_is_noticed(kind):
+    shows = mutations.corpus()[kind]
+    some = shows[:: 1 + len(shows) // 8]
+    caught = [m[-1] for show in some for m in mutations.mutants(show, 3, random.Random(0))]
+    assert caught and sum(caught) >= 0.9 * len(caught)
