@@ -39,6 +39,9 @@ class Ring(Protocol):
     def ratio(self, top: Element, bottom: Element) -> Value:
         """The reduced, readable quotient."""
 
+    def raw_ratio(self, top: Element, bottom: Element) -> Value:
+        """The quotient for comparing, which is far quicker to write than one for reading."""
+
     def vanishing_factors(self, element: Element) -> list[Value]:
         """The factors that some values of the symbols could make 0."""
 
@@ -59,6 +62,8 @@ class Integers:
 
     def ratio(self, top: Element, bottom: Element) -> Value:
         return ratio(top, bottom)
+
+    raw_ratio = ratio
 
     def vanishing_factors(self, element: Element) -> list[Value]:
         return []
@@ -92,6 +97,12 @@ class SymbolicRing:
             return ZERO
         value = self._writer.quotient(*lowest_terms(self._one * top, self._one * bottom))
         return value if self._polynomials.is_free else reduced(value)
+
+    def raw_ratio(self, top: Element, bottom: Element) -> Value:
+        if self.is_zero(top):
+            return ZERO
+        above, below = lowest_terms(self._one * top, self._one * bottom)
+        return self._polynomials.expression(above) / self._polynomials.expression(below)
 
     def vanishing_factors(self, element: Element) -> list[Value]:
         factors = factorise(self._one * element)[1]

@@ -5,15 +5,27 @@ from collections.abc import Callable, Hashable, Iterator, Sequence, Sized
 from dataclasses import replace
 from typing import TypeGuard
 
+from symbn.algebra.numbers import Value
 from symbn.algebra.printing import decimal
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.building import operands, with_operands
 
+_MOST_DIGITS = 12
+
+
+def _short_decimal(value: Value) -> str | None:
+    text, is_exact = decimal(value, _MOST_DIGITS)
+    return text if is_exact and "e" not in text else None
+
 
 def _style(number: ex.Constant) -> str:
-    text = number.written or "/"
-    return "fraction" if "/" in text else "percent" if "%" in text else "decimal"
+    """One that nobody typed is shown as a fraction, but may do as a decimal too."""
+    if not number.written:
+        return "either" if _short_decimal(number.value) else "fraction"
+    return (
+        "fraction" if "/" in number.written else "percent" if "%" in number.written else "decimal"
+    )
 
 
 def _as_fraction(number: ex.Constant) -> ex.Constant:
@@ -21,10 +33,11 @@ def _as_fraction(number: ex.Constant) -> ex.Constant:
 
 
 def _as_decimal(number: ex.Constant) -> ex.Constant:
-    """A percentage, which has as few digits as were typed."""
-    if _style(number) != "percent":
-        return number
-    return ex.Constant(number.value, decimal(number.value, len(number.written or ""))[0])
+    return (
+        number
+        if _style(number) == "decimal"
+        else ex.Constant(number.value, _short_decimal(number.value))
+    )
 
 
 def _with_zero(number: ex.Constant) -> ex.Constant:
@@ -57,7 +70,7 @@ def in_one_style(table: rec.Tabulation) -> rec.Tabulation:
                 for number in filter(_is_fraction, operands(side)):
                     styles[group(column, place, cell)].add(_style(number))
                     has_zero |= (number.written or "").startswith("0.")
-    needs_zeros = has_zero or any(own == {"decimal", "percent"} for own in styles.values())
+    needs_zeros = has_zero or any(len(own) > 1 and "fraction" not in own for own in styles.values())
     if not (needs_zeros or any(len(own) > 1 for own in styles.values())):
         return table
 

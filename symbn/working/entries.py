@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from symbn.algebra.numbers import DECIMAL, ZERO, Value, read_number
+from symbn.algebra.numbers import ZERO, Value, read_number
+from symbn.algebra.numerals import DECIMAL
 from symbn.model.base import Model
 from symbn.model.events import Is, conjuncts
 from symbn.model.evidence import Do, Soft

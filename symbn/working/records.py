@@ -136,6 +136,7 @@ class Arithmetic(Rule):
 @dataclass(frozen=True, slots=True)
 class Unported(Rule):
     words: str
+    detail: Text = ()
 
     @property
     def name(self) -> str:

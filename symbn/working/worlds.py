@@ -62,7 +62,7 @@ class _Listing:
         below = self._total(known)
         if self._ring.is_zero(below):
             raise UndefinedValue("what is given has probability 0.")
-        return self._ring.ratio(self._total(Compound("and", (event, known))), below)
+        return self._ring.raw_ratio(self._total(Compound("and", (event, known))), below)
 
     def probability(self, event: Event, given: Given) -> Value:
         """`given` holds no intervention."""

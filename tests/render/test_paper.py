@@ -1,5 +1,7 @@
 """What ranges, and the style of numbers, as a reader of working sees them."""
 
+import re
+
 import pytest
 
 import symbn
@@ -13,7 +15,7 @@ from symbn.render.style import Style
 def test_on_paper_a_sentence_says_what_ranges(format, steps, examples):
     answer = symbn.ask(symbn.load(examples / "burglary.bn"), "P(Burglary=* | John, Mary)")
     text = answer.render(format, steps=steps).split("</style>")[-1]
-    assert "*" not in text.replace("{align*}", "") and "∗" not in text
+    assert not re.search(r"[*∗]|\\ast", text.replace("align*}", "").replace(r"\\*", ""))
     assert text.count("stands for each of its states") == 1
 
 

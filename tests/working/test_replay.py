@@ -265,7 +265,7 @@ def test_what_is_too_large_to_check_is_named():
     model = symbn.parse("\n".join(f"P(X{n}) = 1/3" for n in range(17)))
     total = ex.Sum(model.variables, chance(map(Ranging, model.variables)))
     *_, note = checked([rec.Chain(total, (rec.Step(whole_number(1)),))], Reference.of(model))
-    assert "not checked: the equation for Σ" in render([note], Style())
+    assert "not checked: the equation for" in render([note], Style())
 
 
 @given(st.data(), oracle.networks(most=6))

@@ -10,7 +10,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
-from symbn.algebra.numbers import DECIMAL
+from symbn.algebra.numerals import DECIMAL
 from symbn.errors import FileError, TooLarge
 from symbn.formats import files, saving
 from symbn.formats.spreadsheets.cells import FORMULA_SIGNS

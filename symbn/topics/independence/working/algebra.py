@@ -91,7 +91,9 @@ def _one_valve(terms: _Terms, goal: Statement) -> list[rec.Step] | None:
         return None
     given, tables = goal.given, terms.tables(terms.nodes)
     result = _times(terms.p(side, given) for side in (goal.left, goal.right))
-    steps = [rec.Step(terms.over(_times(tables), given), rec.Unported("chain rule of the network"))]
+    steps = [
+        rec.Step(terms.over(_times(tables), given), rec.Unported("chain rule", ("of the network",)))
+    ]
     parents = [terms.parents[node] for node in terms.nodes]
     if parents == [(), given, given]:
         return [*steps, rec.Step(result, rec.Unported("cancelling"))]
@@ -161,7 +163,7 @@ def _by_factors(terms: _Terms, goal: Statement) -> list[rec.Block]:
 def _expanded(terms: _Terms, goal: Statement) -> tuple[rec.Step]:
     hidden = [node for node in terms.nodes if node not in names_in([goal])]
     whole = terms.summed(hidden, _times(terms.tables(terms.nodes)))
-    return (rec.Step(whole, rec.Unported("chain rule of the network")),)
+    return (rec.Step(whole, rec.Unported("chain rule", ("of the network",))),)
 
 
 def working(network: Network, goal: Statement) -> list[rec.Block]:
@@ -186,7 +188,7 @@ def _unobserved_collider(terms: _Terms, goal: Statement) -> rec.Chain:
     roots = goal.left + goal.right
     children = [node for node, own in terms.parents.items() if set(own) == set(roots)][:1]
     whole = terms.summed(children, _times(terms.tables([*roots, *children])))
-    steps = [rec.Step(whole, rec.Unported("chain rule of the network"))]
+    steps = [rec.Step(whole, rec.Unported("chain rule", ("of the network",)))]
     steps += [rec.Step(_times(terms.tables(roots)), rec.Unported("a row sums to 1"))] * len(
         children
     )
