@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from symbn.algebra.numbers import ZERO, Value, ratio
+from symbn.algebra.numbers import Value, ratio
 from symbn.algebra.simplify import is_zero
 from symbn.errors import ImpossibleEvidence, ModelError
 from symbn.inference.conditional import Conditional, assignments
@@ -64,11 +64,8 @@ def _check_same_worlds(joint: Joint, network: Network) -> None:
     """The listed worlds sum to 1, so if they agree then all the others have 0 on both sides."""
     for states in joint.worlds:
         world = dict(zip(joint.variables, states, strict=True))
-        rows = (
-            t.row(*(world[p] for p in t.parents))[world[t.variable]]
-            for t in network.tables.values()
-        )
-        ours, theirs = joint.worlds.get(states, ZERO), math.prod(rows)
+        ours = joint.worlds[states]
+        theirs = math.prod(table.entry(world) for table in network.tables.values())
         if not is_zero(ours - theirs):
             raise ModelError(
                 f"the joint does not factorise over this graph: P({event_text(literals(world))}) "

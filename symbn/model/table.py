@@ -20,7 +20,7 @@ from symbn.algebra.simplify import is_zero, reduced
 from symbn.errors import ModelError, TooLarge, UndefinedValue
 from symbn.model.potential import Potential, frozen
 from symbn.model.rows import check_substituted, completed, row_label, spread
-from symbn.model.variable import State, Variable
+from symbn.model.variable import State, Variable, worlds_of
 
 Row: TypeAlias = Entry | Sequence[Entry] | Mapping[State, Entry]
 """The probability of true, the entries in the states' order, or entries by state."""
@@ -45,7 +45,7 @@ def check_size(variable: Variable, parents: Sequence[Variable], most: int) -> No
     if len(parents) > 10 * _MOST_PARENTS:
         # The number of entries would be too long to print.
         raise TooLarge(f"{variable} has {len(parents):,} parents; the limit is {_MOST_PARENTS}.")
-    size = variable.size * math.prod(parent.size for parent in parents)
+    size = worlds_of([*parents, variable])
     if size > most or len(parents) > _MOST_PARENTS:
         raise TooLarge(
             f"the table of {variable} would have {size:,} entries for {len(parents)} parents; the "

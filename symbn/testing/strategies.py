@@ -1,6 +1,5 @@
 """Random graphs, networks, joints and statements. They shrink to few nodes and uniform rows."""
 
-import math
 from collections.abc import Iterable, Sequence
 from itertools import combinations, product
 from string import ascii_uppercase
@@ -9,12 +8,13 @@ import numpy as np
 from hypothesis import strategies as st
 
 from symbn.errors import QuestionError, TooLarge
+from symbn.model.base import Model
 from symbn.model.constructors import bare_graph
 from symbn.model.joint import Joint
 from symbn.model.network import Network
 from symbn.model.statement import Statement
 from symbn.model.table import Table
-from symbn.model.variable import Variable
+from symbn.model.variable import Variable, worlds_of
 from symbn.proof.kernel.tables import Distribution
 from symbn.topics.independence.working.proofs import joint_of_weights
 
@@ -80,8 +80,7 @@ def _networks(draw: st.DrawFn, graph: Network, max_states: int, positive: bool) 
     tables = []
     for name, variable in variables.items():
         parents = [variables[parent] for parent in graph.dag.parents[name]]
-        count = math.prod(parent.size for parent in parents)
-        rows = [draw(weight_rows(variable.size, positive)) for _ in range(count)]
+        rows = [draw(weight_rows(variable.size, positive)) for _ in range(worlds_of(parents))]
         tables.append(Table.of_weights(variable, parents, np.array(rows)))
     return Network(tables)
 
@@ -102,9 +101,9 @@ def _joints(draw: st.DrawFn, names: Sequence[str], max_states: int, positive: bo
     return joint_of_weights(Distribution(tuple(names), dict(zip(worlds, weights, strict=True))))
 
 
-def statements(variables: Network | Joint | Iterable[str]) -> st.SearchStrategy[Statement]:
+def statements(variables: Model | Iterable[str]) -> st.SearchStrategy[Statement]:
     """Statements on these names, or on a model's. `str()` of one is a question for `symbn.ask`."""
-    if isinstance(variables, Network | Joint):
+    if isinstance(variables, Model):
         variables = [variable.name for variable in variables.variables]
     names = list(dict.fromkeys(variables))
     if len(names) < 2:

@@ -11,12 +11,10 @@ from typing import NamedTuple, TypeAlias
 from symbn.model.statement import Statement
 from symbn.progress import SILENT, Progress
 from symbn.proof.distribution.independences import Holds
+from symbn.proof.triples import Triple, Universe, subsets
 
-_Triple: TypeAlias = tuple[int, int, int]
-"""Left, right and given, each a set of variables as a bit mask."""
-
-_Shape: TypeAlias = Callable[[int, int, int, int], tuple[_Triple, ...]]
-"""From X, Y, W and Z to the premises, and last the conclusion."""
+_Shape: TypeAlias = Callable[[int, int, int, int], tuple[tuple[int, int, int], ...]]
+"""From X, Y, W and Z, each a set as a bit mask, to the premises, and last the conclusion."""
 
 _SHAPES: tuple[tuple[str, _Shape], ...] = (
     ("symmetry", lambda x, y, w, z: ((x, y, z), (y, x, z))),
@@ -41,11 +39,8 @@ class Tally:
     failures: list[Instance] = field(default_factory=list)
 
 
-def _subsets(mask: int) -> Iterator[int]:
-    subset = 0
-    yield subset
-    while subset := (subset - mask) & mask:
-        yield subset
+def _subsets(mask: int) -> list[int]:
+    return sorted(subsets(mask))
 
 
 def _choices(count: int, has_w: bool) -> Iterator[tuple[int, int, int, int]]:
@@ -58,21 +53,18 @@ def _choices(count: int, has_w: bool) -> Iterator[tuple[int, int, int, int]]:
                     yield x, y, w, z
 
 
-def _statement(names: Sequence[str], triple: _Triple) -> Statement:
-    return Statement(*(tuple(n for i, n in enumerate(names) if mask >> i & 1) for mask in triple))
-
-
-def _instance(names: Sequence[str], triples: Sequence[_Triple]) -> Instance:
-    *premises, conclusion = (_statement(names, triple) for triple in triples)
+def _instance(universe: Universe, triples: Sequence[tuple[int, int, int]]) -> Instance:
+    *premises, conclusion = (universe.statement(Triple(*masks)) for masks in triples)
     return Instance(tuple(premises), conclusion)
 
 
 def tally_axioms(names: Sequence[str], holds: Holds, progress: Progress = SILENT) -> list[Tally]:
-    """Intersection is the same with Y and W exchanged, so such a pair counts once."""
-    is_true = cache(lambda triple: holds(_statement(names, triple)))
+    """One tally for each axiom. Intersection counts once for Y and W either way round."""
+    universe = Universe(names)
+    is_true = cache(lambda masks: holds(universe.statement(Triple(*masks))))
     tallies = []
     for axiom, shape in progress.over(_SHAPES, "trying the axioms"):
-        tally = Tally(axiom, _instance("XZYW", shape(1, 4, 8, 2)))
+        tally = Tally(axiom, _instance(Universe("XZYW"), shape(1, 4, 8, 2)))
         for x, y, w, z in _choices(len(names), has_w=axiom != "symmetry"):
             if axiom == "intersection" and y > w:
                 continue
@@ -81,6 +73,6 @@ def tally_axioms(names: Sequence[str], holds: Holds, progress: Progress = SILENT
             if all(map(is_true, triples[:-1])):
                 tally.premises_held += 1
                 if not is_true(triples[-1]):
-                    tally.failures.append(_instance(names, triples))
+                    tally.failures.append(_instance(universe, triples))
         tallies.append(tally)
     return tallies

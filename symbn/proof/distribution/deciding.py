@@ -16,17 +16,16 @@ from symbn.graph.markov import touched
 from symbn.graph.separation import is_separated, reachable
 from symbn.inference.conditional import weigh
 from symbn.inference.conditioned import ConditionedModel
+from symbn.model.base import Model
 from symbn.model.dag import Dag
 from symbn.model.events import Event, Is, Ranging, conjuncts, literals, ranging_in, variables_of
-from symbn.model.network import Network
 from symbn.model.statement import Statement
-from symbn.model.variable import Variable
+from symbn.model.variable import Variable, worlds_of
 from symbn.proof.distribution.drawn import instance
 from symbn.proof.distribution.equations import (
     Equation,
     conditions,
     event_equations,
-    rows_of,
     statement_equations,
 )
 
@@ -58,12 +57,12 @@ def names_in(statement: Statement) -> tuple[str, ...]:
 
 def size_of(conditioned: ConditionedModel, statement: Statement) -> int:
     """The number of its equations."""
-    return rows_of(map(conditioned.model.variable, names_in(statement)))
+    return worlds_of(map(conditioned.model.variable, names_in(statement)))
 
 
 def _graph_statement(conditioned: ConditionedModel, *sets: Iterable[str]) -> Statement | None:
-    """The graph speaks only of disjoint sets, and of evidence that fixes variables."""
-    if not isinstance(conditioned.model, Network) or conditioned.weightings:
+    """What to ask the graph, if the sets are disjoint and the evidence only fixes variables."""
+    if conditioned.model.graph is None or conditioned.weightings:
         return None
     if not all(isinstance(event, Is) for event in conditioned.events):
         return None
@@ -75,19 +74,20 @@ def _graph_statement(conditioned: ConditionedModel, *sets: Iterable[str]) -> Sta
     return Statement(left, right, given) if len(set(names)) == len(names) else None
 
 
-def is_bare_above(network: Network, names: Iterable[str]) -> bool:
+def is_bare_above(model: Model, names: Iterable[str]) -> bool:
     """Whether the graph has the last word. A variable with one state can depend on nothing."""
-    tables = (network.tables[name] for name in network.dag.with_ancestors(names))
+    if model.graph is None:
+        return False
+    tables = (model.tables[name] for name in model.graph.with_ancestors(names))
     return all(table.is_bare and table.variable.size > 1 for table in tables)
 
 
 def _pruned(conditioned: ConditionedModel, variables: Iterable[Variable]) -> ConditionedModel:
     model = conditioned.model
-    if not isinstance(model, Network):
+    if not model.tables:
         return conditioned
-    return replace(
-        conditioned, model=Network(model.tables[n] for n in conditioned.relevant(variables))
-    )
+    tables = (model.tables[name] for name in conditioned.relevant(variables))
+    return replace(conditioned, model=model.with_tables(tables))
 
 
 def _by_numbers(
@@ -130,7 +130,7 @@ def essential(dag: Dag, statement: Statement) -> Statement:
 
 
 def by_numbers(conditioned: ConditionedModel, statement: Statement) -> Verdict:
-    """Without regard to the graph."""
+    """The verdict of the numbers alone, without regard to the graph."""
     pruned = _pruned(conditioned, map(conditioned.model.variable, names_in(statement)))
     return _by_numbers(pruned, lambda own: statement_equations(own, statement, only_failing=True))
 
@@ -152,8 +152,8 @@ def _refuted_in_part(conditioned: ConditionedModel, statement: Statement) -> Ver
     model = conditioned.model
     case = _possible_states(conditioned, statement.given)
     near = set(statement.right)
-    if isinstance(model, Network):
-        near &= reachable(model.dag, statement.left, statement.given)
+    if model.graph is not None:
+        near &= reachable(model.graph, statement.left, statement.given)
     pairs = product(statement.left, [name for name in statement.right if name in near])
     for a, b in islice(pairs, _MOST_PAIRS):
         verdict = by_numbers(conditioned.observing(case), Statement((a,), (b,)))
@@ -167,24 +167,22 @@ def _refuted_in_part(conditioned: ConditionedModel, statement: Statement) -> Ver
     )
 
 
-def _by_graph(conditioned: ConditionedModel, in_graph: Statement | None) -> Verdict | None:
-    model = conditioned.model
-    if in_graph is not None and isinstance(model, Network) and is_separated(model.dag, in_graph):
-        return Verdict(True, in_graph, is_guaranteed=True)
-    return None
+def is_guaranteed(model: Model, statement: Statement) -> bool:
+    """Whether the model has a graph that separates the two sides."""
+    return model.graph is not None and is_separated(model.graph, statement)
 
 
 def decide(conditioned: ConditionedModel, statement: Statement) -> Verdict:
-    """Of sets of variables, in the context of the situation's evidence."""
+    """The verdict on sets of variables, in the context of the evidence."""
     model, checked = conditioned.model, statement
     in_graph = _graph_statement(conditioned, statement.left, statement.right, statement.given)
-    if guaranteed := _by_graph(conditioned, in_graph):
-        return guaranteed
-    if in_graph is not None and isinstance(model, Network):
+    if in_graph is not None and model.graph is not None:
+        if is_separated(model.graph, in_graph):
+            return Verdict(True, in_graph, is_guaranteed=True)
         if is_bare_above(model, names_in(in_graph)):
             return Verdict(False, in_graph, is_symbolic=True)
         if not conditioned.events and size_of(conditioned, statement) > _FEW_ROWS:
-            checked = essential(model.dag, statement)
+            checked = essential(model.graph, statement)
     if size_of(conditioned, checked) > limits.ANSWER_ROWS:
         return replace(_refuted_in_part(conditioned, checked), in_graph=in_graph)
     verdict = replace(by_numbers(conditioned, checked), in_graph=in_graph)
@@ -194,13 +192,13 @@ def decide(conditioned: ConditionedModel, statement: Statement) -> Verdict:
 def decide_events(
     conditioned: ConditionedModel, left: Event, right: Event, given: Event
 ) -> Verdict:
-    """`given` is the part of the evidence in which variables range."""
+    """The verdict on two events. `given` is the part of the evidence in which variables range."""
     in_graph = None
     if all(isinstance(part, Ranging) for part in conjuncts(given)):
         sets = variables_of(left), variables_of(right), ranging_in(given)
         in_graph = _graph_statement(conditioned, *([v.name for v in own] for own in sets))
-    if guaranteed := _by_graph(conditioned, in_graph):
-        return guaranteed
+    if in_graph is not None and is_guaranteed(conditioned.model, in_graph):
+        return Verdict(True, in_graph, is_guaranteed=True)
     verdict = _by_numbers(
         _pruned(conditioned, variables_of(left, right, given)),
         lambda own: (e for e in event_equations(own, left, right, given) if not e.holds),

@@ -10,7 +10,6 @@ from symbn import limits
 from symbn.algebra.numbers import Value
 from symbn.errors import ModelError
 from symbn.model.base import Model
-from symbn.model.network import Network
 from symbn.model.table import Table, check_size
 from symbn.model.variable import Variable
 
@@ -36,15 +35,14 @@ def drawn_table(
 
 def instance(model: Model) -> Model | None:
     """The model at some valid values of its symbols, if any are found."""
+    rng = random.Random(0)
+    values: dict[Value, Value] = {}
     try:
-        if isinstance(model, Network):
-            rng = random.Random(0)
-            values: dict[Value, Value] = {}
-            for table in (table for table in model.tables.values() if table.is_bare):
-                drawn = drawn_table(table.variable, table.parents, _LARGE_PRIME, rng)
-                pairs = zip(table.values.flat, drawn.values.flat, strict=True)
-                values |= {entry: number for entry, number in pairs if entry.is_Symbol}
-            model = model.substituted(values)
+        for table in (table for table in model.tables.values() if table.is_bare):
+            drawn = drawn_table(table.variable, table.parents, _LARGE_PRIME, rng)
+            pairs = zip(table.values.flat, drawn.values.flat, strict=True)
+            values |= {entry: number for entry, number in pairs if entry.is_Symbol}
+        model = model.substituted(values) if values else model
         point = next(model.region.points(model.symbols), None)
         return None if point is None else model.substituted(point)
     except ModelError:

@@ -18,7 +18,7 @@ from symbn.inference.conditional import assignments, weigh
 from symbn.inference.conditioned import ConditionedModel
 from symbn.model.events import ALWAYS, Compound, Event, bound, literals, ranging_in, variables_of
 from symbn.model.statement import Statement
-from symbn.model.variable import Variable
+from symbn.model.variable import Variable, worlds_of
 
 # For a longer factor it costs too much to ask whether valid values can make it 0.
 _MOST_SYMBOLS_TO_BOUND = 5
@@ -74,8 +74,7 @@ def all_zero(cells: Cells, ring: Ring) -> bool:
     return not cells.any() if isinstance(ring, Integers) else all(map(ring.is_zero, cells.flat))
 
 
-def rows_of(variables: Iterable[Variable]) -> int:
-    return math.prod(variable.size for variable in variables)
+rows_of = worlds_of
 
 
 def statement_equations(
@@ -87,7 +86,7 @@ def statement_equations(
     variables = [variable for group in groups for variable in group]
     ring = conditioned.ring(variables)
     weights = weigh(conditioned, variables, ring)
-    cells = weights.cells.reshape([rows_of(group) for group in groups])
+    cells = weights.cells.reshape([worlds_of(group) for group in groups])
     if weights.apart != 1:
         cells = cells * np.fromiter([weights.apart], dtype=object)
     masses = masses_of(cells)

@@ -83,7 +83,7 @@ def minimal_imap(order: Sequence[str], holds: Holds, known: Dag | None = None) -
 def network_on(dag: Dag, model: Model, options: Options) -> Network:
     """An I-map with the tables that the model gives it. That of a bare graph is bare too."""
     graph = bare_graph(dag.edges, map(model.variable, dag.parents))
-    if isinstance(model, Network) and is_bare_above(model, dag.parents):
+    if is_bare_above(model, dag.parents):
         return graph
     return with_tables_from(model, graph, options)
 

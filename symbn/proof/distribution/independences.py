@@ -9,22 +9,20 @@ from symbn import limits
 from symbn.algebra.rings import Cells
 from symbn.errors import TooLarge
 from symbn.graph.markov import elementary_statements
-from symbn.graph.separation import is_separated
 from symbn.inference.conditional import weigh
 from symbn.inference.conditioned import ConditionedModel, Options
 from symbn.model.base import Model
-from symbn.model.network import Network
 from symbn.model.statement import Statement
-from symbn.model.variable import Variable
-from symbn.proof.distribution.deciding import decide, is_bare_above, names_in
+from symbn.model.variable import Variable, worlds_of
+from symbn.proof.distribution.deciding import decide, is_bare_above, is_guaranteed, names_in
 from symbn.proof.distribution.drawn import instance
-from symbn.proof.distribution.equations import all_zero, masses_of, rows_of
+from symbn.proof.distribution.equations import all_zero, masses_of
 
 Holds: TypeAlias = Callable[[Statement], bool]
 
 
 def is_bare(model: Model) -> bool:
-    return isinstance(model, Network) and is_bare_above(model, model.tables)
+    return is_bare_above(model, model.tables)
 
 
 def decider(model: Model, options: Options) -> Holds:
@@ -46,7 +44,10 @@ def marginal_cells(variables: Sequence[Variable]) -> int:
 
 
 class _Marginals:
-    """Each marginal of a small distribution is summed from one with a variable more."""
+    """The marginals of a small distribution, each summed from one with a variable more.
+
+    A survey needs all 2**n of them, and an elimination for each would cost far more.
+    """
 
     def __init__(self, model: Model, options: Options, names: Sequence[str]) -> None:
         self._model, self._conditioned = model, ConditionedModel(model, options)
@@ -70,7 +71,7 @@ class _Marginals:
         first = [self._axes[name] for names in sets for name in names]
         cells = self._of(frozenset(names_in(statement)))
         cells = cells.transpose(first + [a for a in range(cells.ndim) if a not in first])
-        shape = [rows_of(map(self._model.variable, names)) for names in sets]
+        shape = [worlds_of(map(self._model.variable, names)) for names in sets]
         return all_zero(masses_of(cells.reshape(shape)).gap, self._ring)
 
 
@@ -90,7 +91,7 @@ class SmallDistribution:
     ) -> None:
         self.model, self._options = model, options
         self.names = list(names) or [variable.name for variable in model.variables]
-        self.is_bare = isinstance(model, Network) and is_bare_above(model, self.names)
+        self.is_bare = is_bare_above(model, self.names)
         check_count(self.names, what, most)
         cells = marginal_cells(list(map(model.variable, self.names)))
         if not self.is_bare and cells > limits.SURVEYED_CELLS:
@@ -106,11 +107,11 @@ class SmallDistribution:
         return [_Marginals(m, self._options, self.names) for m in models if m is not None]
 
     def holds_in_numbers(self, statement: Statement) -> bool:
-        """Without regard to the graph."""
+        """Whether the numbers bear it out, without regard to the graph."""
         return all(test.holds(statement) for test in self._tests)
 
     def holds(self, statement: Statement) -> bool:
-        if isinstance(self.model, Network) and is_separated(self.model.dag, statement):
+        if is_guaranteed(self.model, statement):
             return True
         return not self.is_bare and self.holds_in_numbers(statement)
 

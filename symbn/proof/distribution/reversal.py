@@ -1,4 +1,7 @@
-"""Arc reversal: Bayes' rule on two tables, which leaves the joint as it was."""
+"""Arc reversal: Bayes' rule on two tables, which leaves the joint as it was.
+
+It runs no plan: there are just two tables, and each row of their product is shown in the working.
+"""
 
 from dataclasses import dataclass
 
@@ -8,7 +11,6 @@ from symbn.algebra.simplify import is_zero, reduced, vanishing_factors
 from symbn.graph.equivalence import with_arc_reversed
 from symbn.inference.conditional import assignments
 from symbn.inference.enumeration import check_rows
-from symbn.model.events import Assignment
 from symbn.model.network import Network
 from symbn.model.rows import row_label
 from symbn.model.table import Table
@@ -23,8 +25,7 @@ class Reversal:
     """With symbols: the factors of what was divided by."""
 
 
-def entry_at(table: Table, world: Assignment) -> Value:
-    return table.values[tuple(variable.index(world[variable]) for variable in table.family)]
+entry_at = Table.entry
 
 
 def reverse_arc(network: Network, parent: str, child: str) -> Reversal:
@@ -38,7 +39,7 @@ def reverse_arc(network: Network, parent: str, child: str) -> Reversal:
     undefined = []
     for row in assignments([*shared, effect], "the new table"):
         worlds = (row | {cause: state} for state in cause.states)
-        terms = [entry_at(upper, world) * entry_at(lower, world) for world in worlds]
+        terms = [upper.entry(world) * lower.entry(world) for world in worlds]
         marginals.append(reduced(total(terms)))
         if is_zero(marginals[-1]):
             undefined.append(tuple(row.values()))

@@ -1,6 +1,5 @@
 """The stationary distribution of a model over time."""
 
-import math
 from collections.abc import Sequence
 
 import sympy
@@ -17,7 +16,7 @@ from symbn.model.events import Event
 from symbn.model.names import Timed, timed
 from symbn.model.network import Network
 from symbn.model.table import Table
-from symbn.model.variable import Variable
+from symbn.model.variable import Variable, worlds_of
 
 
 def _time(variable: Variable) -> Timed:
@@ -51,7 +50,7 @@ class MarkovChain:
                 pending += tables[variable].parents
         self.past = list(past)
         self.following = [_moved(variable, 1) for variable in past]
-        size = math.prod(variable.size for variable in past)
+        size = worlds_of(past)
         if size > limits.CHAIN_STATES:
             raise TooLarge(f"this chain has {size:,} states; the limit is {limits.CHAIN_STATES}.")
         roots = map(Table.uniform, past)
