@@ -4,7 +4,7 @@ import math
 from typing import Literal, TypeAlias
 
 from symbn.algebra.rings import Cells
-from symbn.errors import TooLarge
+from symbn.errors import Message, Option, TooLarge
 from symbn.inference.plan import Plan
 from symbn.inference.search import Shapes, extents
 
@@ -35,7 +35,7 @@ def peak_bytes(plan: Plan, shapes: Shapes, holding: Holding) -> int:
 
 
 def bytes_of(integers: Cells) -> int:
-    """With the cost of the array itself, and of finding it again."""
+    """The memory that they take, with that of the array itself and of finding it again."""
     digits = int(sum([int(cell.bit_length()) for cell in integers.flat]) / _BITS_PER_BYTE)
     return 500 + integers.size * _BYTES_PER_CELL + digits
 
@@ -57,7 +57,11 @@ _UNITS = (2**30, "GB"), (2**20, "MB"), (2**10, "kB"), (1, "bytes")
 def check_memory(plan: Plan, needed: int, allowed: int) -> None:
     if needed > allowed:
         raise TooLarge(
-            f"this elimination needs about {size_text(needed)}: its largest product has "
-            f"{count_text(plan.largest)} entries. The limit is {size_text(allowed)}; "
-            "raise it with --max-memory (max_memory in Python), or ask about fewer variables."
+            Message(
+                f"this elimination needs about {size_text(needed)}: its largest product has "
+                f"{count_text(plan.largest)} entries. The limit is {size_text(allowed)}; "
+                "raise it with ",
+                Option("max_memory"),
+                ", or ask about fewer variables.",
+            )
         )

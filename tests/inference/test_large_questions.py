@@ -8,6 +8,7 @@ from sympy import Rational
 
 import symbn
 from symbn import Network, Table, Variable, ask, parse
+from symbn.errors import Option
 
 NAMES = [f"X{n}" for n in range(40)]
 COINS = Network(Table(Variable(name), "1/3") for name in NAMES)
@@ -60,8 +61,9 @@ def entangled(count):
 @pytest.mark.parametrize("question", ["P(R0 | {})", "P({})", "mpe({})", "map(R0, R1 | {})"])
 def test_a_plan_that_cannot_fit_is_refused_with_its_size(question):
     model, seen = entangled(40)
-    with pytest.raises(symbn.TooLarge, match=r"about [\d,.]+ GB.* entries.*--max-memory"):
+    with pytest.raises(symbn.TooLarge, match=r"about [\d,.]+ GB.* entries.*max_memory") as refusal:
         ask(model, question.format(seen))
+    assert "raise it with --max-memory," in refusal.value.text(Option.as_flag)
 
 
 def test_the_limit_on_memory_can_be_moved():
