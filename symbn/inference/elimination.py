@@ -11,7 +11,7 @@ from symbn.inference.conditioned import ConditionedModel, Options, Weights
 from symbn.inference.factor import Factor, contract, is_tiny, sizes_of
 from symbn.inference.plan import Axis, linked_to
 from symbn.inference.planning import Draft, surely_fits
-from symbn.inference.running import SumOrMax, run
+from symbn.inference.running import SumProduct, run
 from symbn.inference.sentences import Encoding, SignedEncoding
 from symbn.inference.support import WORTH_NARROWING, narrowed
 from symbn.model.events import Is
@@ -30,7 +30,7 @@ class Factors:
 
 
 def balanced_product(elements: Sequence[Element]) -> Element:
-    """Multiplied in halves, which for thousands of integers beats one at a time."""
+    """The product, taken in halves, which for thousands of integers beats one at a time."""
     if len(elements) <= 16:
         return math.prod(elements)
     middle = len(elements) // 2
@@ -38,7 +38,7 @@ def balanced_product(elements: Sequence[Element]) -> Element:
 
 
 def in_python(integers: Cells) -> Cells:
-    """Some may be FLINT's."""
+    """The same integers, all as Python's. Some may have been FLINT's."""
     return _as_int(integers, out=np.empty_like(integers))
 
 
@@ -107,7 +107,7 @@ def eliminate(
         draft = draft_for(factors, kept, options)
     live, steps = dict(enumerate(factors)), draft.finished("inputs").fused()
     with options.progress.task("eliminating", sum([s.cells for s in steps.values()])) as advance:
-        for done in run(steps, live, SumOrMax(ring)):
+        for done in run(steps, live, SumProduct(ring)):
             advance(done.step.cells)
         return contract(list(live.values()), kept, ring)
 
@@ -122,7 +122,7 @@ def split(factors: Sequence[Factor], kept: Collection[Axis]) -> tuple[list[Facto
 
 
 def _linked(factors: Sequence[Factor], kept: Collection[Axis], options: Options) -> list[Factor]:
-    """Of the part that is cut off, all that matters is whether its zeros leave any world."""
+    """The linked factors. Of the others, all that matters is whether their zeros leave a world."""
     linked, others = split(factors, kept)
     flags = (Factor(scope, array.astype(bool)) for scope, array in others)
     with_zeros = [flag for flag in flags if np.count_nonzero(flag.cells) < flag.cells.size]

@@ -106,7 +106,7 @@ def _merged(factors: Iterable[Factor], ring: Ring) -> list[Factor]:
 
 
 def _in_halves(alike: Sequence[Factor], ring: Ring) -> Factor:
-    """So that thousands of factors of one scope cost little more than the last multiplication."""
+    """The product of factors of one scope. Thousands cost little more than the last step."""
     if len(alike) == 1:
         return alike[0]
     scope, shape = alike[0].scope, alike[0].cells.shape
@@ -119,7 +119,7 @@ def _in_halves(alike: Sequence[Factor], ring: Ring) -> Factor:
 
 
 def _pair(left: Factor, right: Factor, kept: set[Axis], ring: Ring) -> Factor:
-    """As a stack of matrix products, so that the whole product is never held."""
+    """Two factors contracted, as a stack of matrix products, so their product is never held."""
     left, right = (
         reduced_to(left, kept.union(right.scope)),
         reduced_to(right, kept.union(left.scope)),

@@ -37,7 +37,8 @@ class JunctionTree:
     def __init__(
         self, factors: Sequence[Factor], steps: dict[int, PlanStep], semiring: Semiring
     ) -> None:
-        self.factors, self.steps, self._semiring = factors, steps, semiring
+        self.steps, self._semiring = steps, semiring
+        self._scopes = [factor.scope for factor in factors]
         self.up = dict(enumerate(factors))
         """Each clique's message to its parent. A given factor is its own message to its clique."""
         self.down: dict[int, Factor] = {}
@@ -53,14 +54,14 @@ class JunctionTree:
         for number, step in steps.items():
             children = tuple([i for i in step.inputs if i in steps])
             held = tuple([i for i in step.inputs if i not in steps])
-            scopes = [self.factors[i].scope for i in held] + [steps[i].scope for i in children]
+            scopes = [self._scopes[i] for i in held] + [steps[i].scope for i in children]
             scope = tuple({axis: None for own in scopes for axis in own})
             cliques[number] = Clique(scope, step.scope, parents.get(number), children, held)
         return cliques
 
-    def collect(self, products_of: Collection[Axis] = ()) -> Iterator[Done]:
+    def collect(self) -> Iterator[Done]:
         """The way up. Yields each step once its message is sent."""
-        for done in run(self.steps, self.remaining, self._semiring, products_of):
+        for done in run(self.steps, self.remaining, self._semiring):
             self.up[done.number] = done.result
             yield done
 
@@ -116,11 +117,13 @@ class HuginTree(JunctionTree):
         self, factors: Sequence[Factor], steps: dict[int, PlanStep], semiring: Semiring
     ) -> None:
         super().__init__(factors, steps, semiring)
+        self.up.clear()  # The cliques absorb the given factors, whose memory is then free.
         self.conditionals: dict[int, Factor] = {}
         self._beliefs: dict[int, Factor] = {}
 
-    def collect(self, products_of: Collection[Axis] = ()) -> Iterator[Done]:
-        for done in super().collect({step.variable for step in self.steps.values()}):
+    def collect(self) -> Iterator[Done]:
+        for done in run(self.steps, self.remaining, self._semiring, with_products=True):
+            self.up[done.number] = done.result
             assert done.product is not None
             scope, sums = done.product.scope, done.result.along(done.product.scope)
             # What is divided by a 0 here is 0 itself, and stays so.

@@ -31,7 +31,7 @@ def _leaves(conditioned: ConditionedModel, variables: Sequence[Variable]) -> lis
 
 
 def _runs(conditioned: ConditionedModel, leaves: Sequence[Variable]) -> Iterator[Propagation]:
-    """A leaf links its parents, so a run for fewer leaves can be narrower by far."""
+    """Runs that cover the leaves. A leaf links its parents, so fewer can be narrower by far."""
 
     def drafted(some: Sequence[Variable]) -> Propagation:
         built = factors_of(conditioned, some, SignedEncoding(Integers()))
@@ -53,7 +53,7 @@ def _runs(conditioned: ConditionedModel, leaves: Sequence[Variable]) -> Iterator
 
 
 def propagates(conditioned: ConditionedModel, variables: Sequence[Variable]) -> bool:
-    """A closed form takes far longer to write than to find, so it gains nothing from sharing."""
+    """Whether a junction tree pays. A closed form takes far longer to write than to find."""
     return not conditioned.enumerates and isinstance(conditioned.ring(variables), Integers)
 
 

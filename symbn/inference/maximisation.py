@@ -1,7 +1,7 @@
 """The heaviest assignments by max-product elimination, with all their ties."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from symbn.inference.elimination import balanced_product, factors_of
 from symbn.inference.factor import Factor, product
 from symbn.inference.plan import Axis, Scope
 from symbn.inference.planning import Draft
-from symbn.inference.running import SumOrMax, run
+from symbn.inference.running import MaxProduct, SumProduct, run
 from symbn.inference.sentences import GateEncoding
 from symbn.model.variable import Variable
 
@@ -56,19 +56,23 @@ def maximise(conditioned: ConditionedModel, targets: Sequence[Variable]) -> Best
     summed = {axis: None for f in built.factors for axis in f.scope if axis not in maximised}
     plan = Draft(built.factors, [summed, maximised], options).finished("products")
 
-    live = dict(enumerate(built.factors))
+    live, steps = dict(enumerate(built.factors)), plan.numbered()
+    sums = {number: step for number, step in steps.items() if step.variable in summed}
+    maxima = {number: step for number, step in steps.items() if number not in sums}
+    both = chain(
+        run(sums, live, SumProduct(ring)), run(maxima, live, MaxProduct(ring), with_products=True)
+    )
     ties: dict[int, Factor] = {}
     choices = []
-    steps = run(plan.numbered(), live, SumOrMax(ring, maximised), products_of=maximised)
-    for number, step, top, weights in options.progress.over(steps, "maximising", len(plan.steps)):
+    for number, step, top, weights in options.progress.over(both, "maximising", len(steps)):
         if weights is None:
             continue
-        axes = (*step.scope, step.variable)
-        reaches = weights.along(axes) == top.along(step.scope)[..., None]
-        choices.append(_Choice(step.variable, step.scope, reaches))
+        axes = (*top.scope, step.variable)
+        reaches = weights.along(axes) == top.cells[..., None]
+        choices.append(_Choice(step.variable, top.scope, reaches))
         counts = product((ties.pop(i) for i in step.inputs if i in ties), ring).along(axes)
         reaching = np.where(reaches, counts, 0)
-        ties[number] = Factor(step.scope, reaching.sum(axis=-1, keepdims=True)[..., 0])
+        ties[number] = Factor(top.scope, reaching.sum(axis=-1, keepdims=True)[..., 0])
 
     assignments = [
         {target: target.states[chosen[target.name]] for target in targets}

@@ -11,13 +11,13 @@ from symbn.inference.factor import Factor, contract, sizes_of
 from symbn.inference.junction_tree import JunctionTree
 from symbn.inference.plan import Axis
 from symbn.inference.planning import Draft
-from symbn.inference.running import SumOrMax
+from symbn.inference.running import SumProduct
 from symbn.inference.support import WORTH_NARROWING, live_states, only
 from symbn.progress import Progress
 
 
 def _without_idle_axes(factor: Factor) -> Factor:
-    """Summing out a variable that nothing below was seen of leaves such axes."""
+    """Less the axes along which it is constant, as when nothing below a variable was seen."""
     scope, array = factor
     stride, idle = array.size, {}
     for place, (axis, size) in enumerate(factor.sizes().items()):
@@ -29,7 +29,7 @@ def _without_idle_axes(factor: Factor) -> Factor:
     return Factor(scope, array).restricted(idle)
 
 
-class _UpToScale(SumOrMax):
+class _UpToScale(SumProduct):
     """Sums that leave out what is constant, since it would only lengthen every entry."""
 
     def marginal(self, factors: Sequence[Factor], kept: Collection[Axis]) -> Factor:
@@ -38,7 +38,7 @@ class _UpToScale(SumOrMax):
 
 def _marginals(tree: JunctionTree, progress: Progress) -> dict[Axis, Cells] | None:
     """Each axis is read off the smallest separator that has it, or else off its one clique."""
-    steps, size = tree.steps, sizes_of(tree.factors).__getitem__
+    steps, size = tree.steps, sizes_of(tree.up.values()).__getitem__
     smallest: dict[Axis, int] = {}
     for number in sorted(steps, key=lambda i: -math.prod(map(size, steps[i].scope))):
         smallest |= dict.fromkeys(steps[number].scope, number)

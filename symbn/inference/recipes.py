@@ -21,7 +21,7 @@ from symbn.inference.elimination import (
 from symbn.inference.factor import Factor
 from symbn.inference.memory import bytes_of
 from symbn.inference.plan import Axis, Plan, PlanStep, Scope
-from symbn.inference.running import SumOrMax, run
+from symbn.inference.running import SumProduct, run
 from symbn.inference.support import WORTH_NARROWING, narrowed
 from symbn.model.base import Model
 from symbn.model.variable import Variable
@@ -31,7 +31,7 @@ MOST_RECIPES = 256
 _SHARE_OF_MEMORY = 4
 # The zeros that evidence brings are found anew each time, if they shrink a plan this much.
 _GAIN_BY_ZEROS = 4
-_SUM = SumOrMax(Integers())
+_SUM = SumProduct(Integers())
 
 
 class _Results:
@@ -117,7 +117,7 @@ class Recipes:
         positions: Mapping[Axis, int],
         up_to_scale: bool,
     ) -> tuple[_Recipe, int] | None:
-        """With its denominator. None where plain elimination does better."""
+        """A recipe and its denominator. None where plain elimination does better."""
         own = conditioned.factors(variables)
         if any(1 in table.shape for table in own):
             return None

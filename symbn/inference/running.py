@@ -19,23 +19,25 @@ class Semiring(Protocol):
         """The product of the factors, with all axes removed but those that are `kept`."""
 
 
-class SumOrMax:
-    """Removes the `maximised` axes by max, after it has removed the others by sum.
+class SumProduct:
+    """Cells are integers, polynomials, or Booleans, whose sum is `or`."""
 
-    Cells are integers, polynomials, or Booleans, whose sum is `or`.
-    """
-
-    def __init__(self, ring: Ring, maximised: Collection[Axis] = ()) -> None:
-        self.ring, self._maximised = ring, maximised
+    def __init__(self, ring: Ring) -> None:
+        self.ring = ring
 
     def product(self, factors: Sequence[Factor]) -> Factor:
         return product(factors, self.ring)
 
     def marginal(self, factors: Sequence[Factor], kept: Collection[Axis]) -> Factor:
-        if not self._maximised:
-            return contract(factors, kept, self.ring)
-        maximised = [axis for scope, _ in factors for axis in scope if axis in self._maximised]
-        return reduced_to(contract(factors, {*kept, *maximised}, self.ring), kept, np.maximum)
+        return contract(factors, kept, self.ring)
+
+
+class MaxProduct(SumProduct):
+    """Takes the largest cell in place of the sum."""
+
+    def marginal(self, factors: Sequence[Factor], kept: Collection[Axis]) -> Factor:
+        whole = factors[0] if len(factors) == 1 else self.product(factors)
+        return reduced_to(whole, kept, np.maximum)
 
 
 class Done(NamedTuple):
@@ -51,14 +53,15 @@ def run(
     steps: Mapping[int, PlanStep],
     live: dict[int, Factor],
     semiring: Semiring,
-    products_of: Collection[Axis] = (),
+    with_products: bool = False,
 ) -> Iterator[Done]:
     """Yields each step, once its result has taken the place of its inputs in `live`.
 
-    A whole product is dear, so it is formed only where one of `products_of` is eliminated.
+    A plan that sums some axes and maximises others is run a stretch at a time, on the same `live`.
+    A step's whole product is dear, so it is formed only `with_products`.
     """
     for number, step in steps.items():
         inputs = [live.pop(i) for i in step.inputs]
-        whole = semiring.product(inputs) if step.variable in products_of else None
+        whole = semiring.product(inputs) if with_products else None
         live[number] = semiring.marginal([whole] if whole else inputs, step.scope)
         yield Done(number, step, live[number], whole)

@@ -14,7 +14,7 @@ WORTH_NARROWING = 1_500
 
 
 def live_states(factors: Sequence[Factor]) -> dict[Axis, Cells]:
-    """Strikes out a state if some factor is 0 wherever it has that state and only live others."""
+    """Each axis's states, less those at which some factor is 0 for all live states of the rest."""
     live = {axis: np.arange(size) for axis, size in sizes_of(factors).items()}
     masks = {i: mask for i, f in enumerate(factors) if not (mask := f.cells.astype(bool)).all()}
     holders: dict[Axis, list[int]] = {}
@@ -44,7 +44,7 @@ def _taken(array: Cells, states: Sequence[Cells]) -> Cells:
 
 
 def only(factors: Sequence[Factor], live: dict[Axis, Cells]) -> list[Factor]:
-    """At just these states. An axis with one leaves the scopes, and no longer links its factors."""
+    """The factors at just these states. An axis with one leaves the scopes, and links nothing."""
     settled: dict[Axis, int] = {axis: 0 for axis, states in live.items() if len(states) == 1}
     smaller = (Factor(s, _taken(array, [live[axis] for axis in s])) for s, array in factors)
     return [factor.restricted(settled) for factor in smaller]

@@ -98,7 +98,7 @@ class Sums:
         return self.once(states, lambda: self.once((asked, states), make), asked)
 
     def probability(self, model: Model, below: Model, asked: _Quotient) -> Value | None:
-        """None where this is left to the engine: soft evidence, a joint, irrational entries."""
+        """None where this is left to the engine: soft evidence, no tables, irrational entries."""
         if asked.is_soft:
             return None
         top = self._weight(model, asked.top)
@@ -126,7 +126,7 @@ class Sums:
         return listed.worlds[chosen].sum(), listed.denominator
 
     def _listed(self, network: Model, about: frozenset[Variable]) -> _Listed | None:
-        """One small joint serves every event about these variables."""
+        """The joint, if it is small: one product then serves every event about these variables."""
         if not network.tables:
             return None
         tables = network.factors(about)

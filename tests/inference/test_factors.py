@@ -16,7 +16,7 @@ from symbn.inference.elimination import integer_factor
 from symbn.inference.factor import Factor, sizes_of
 from symbn.inference.junction_tree import HuginTree, JunctionTree
 from symbn.inference.plan import follow, make_plan
-from symbn.inference.running import SumOrMax
+from symbn.inference.running import MaxProduct, SumProduct
 from symbn.model.base import Model
 from symbn.model.events import Is
 from symbn.model.potential import Potential
@@ -116,6 +116,8 @@ def test_questions_in_text_on_a_loop():
     worlds = weighed_worlds(model, {"D": "1"})
     either = sum(weight for world, weight in worlds if "1" in (world["A"], world["B"]))
     assert symbn.ask(model, "P(A or B | D)").value == either / sum(w for _, w in worlds)
+    assert symbn.ask(model, "A _|_ C | B, D").value is True
+    assert symbn.ask(model, "A _|_ C | B").value is False
     with pytest.raises(symbn.QuestionError, match="do needs a graph"):
         symbn.ask(model, "P(A | do(B))")
 
@@ -128,8 +130,8 @@ def test_a_weight_may_be_a_symbol():
     assert symbn.ask(model, "P(B) where w = 30").value == symbn.ask(misconception(), "P(B)").value
 
 
-def calibrated(kind, factors, plan, maximised=()):
-    tree = kind(factors, plan.numbered(), SumOrMax(Integers(), maximised))
+def calibrated(kind, factors, plan, semiring=SumProduct):
+    tree = kind(factors, plan.numbered(), semiring(Integers()))
     list(tree.collect())
     assert sorted(tree.distribute()) == list(tree.cliques)
     return tree
@@ -153,7 +155,7 @@ def test_every_clique_comes_to_know_its_marginal(model, kind, by_max):
     factors = [Factor(tuple(v.name for v in own.scope), own.values) for own in model.potentials]
     sizes = sizes_of(factors)
     plan = make_plan([f.scope for f in factors], sizes, [list(sizes)])
-    tree = calibrated(kind, factors, plan, sizes if by_max else ())
+    tree = calibrated(kind, factors, plan, MaxProduct if by_max else SumProduct)
     combine, worlds = max if by_max else sum, weighed_worlds(model)
     total = combine(weight for _, weight in worlds)
     assert math.prod(factor.cells.item() for factor in tree.remaining.values()) == total

@@ -7,6 +7,7 @@ passes give the posterior of every family. The same code runs on FLINT fractions
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, cast
 
 import numpy as np
@@ -25,7 +26,7 @@ ROWS: Axis = 0
 
 _FLOAT_CELLS_AT_ONCE = 2**21
 _EXACT_ROWS_AT_ONCE = 32
-# Floats are rescaled after so many factors, before a long product can underflow.
+# A product of floats is rescaled after so many factors, before it can underflow.
 _RESCALING = 8
 # Up to this cost for a row, one plan for all rows beats a plan for each pattern of gaps.
 _CHEAP_PLAN = 20_000
@@ -40,14 +41,21 @@ class _RowByRow:
     def __init__(self) -> None:
         self.scales: list[Array] = []
 
+    def _rescaled(self, array: Array, rows: int) -> Array:
+        """With 1 as each row's largest entry, unless it is exact or the same for all rows."""
+        if array.dtype == object or array.shape[-1] < rows:
+            return array
+        self.scales.append(array.reshape(-1, rows).max(axis=0))
+        return array / np.where(self.scales[-1] == 0, 1, self.scales[-1])
+
     def product(self, factors: Sequence[Factor]) -> Factor:
         scope = (*{axis: None for own, _ in factors for axis in own if axis != ROWS}, ROWS)
         joint = factors[0].along(scope)
+        rows = joint.shape[-1]
         for done, factor in enumerate(factors[1:], 1):
-            joint = joint * factor.along(scope)
-            if joint.dtype != object and (done % _RESCALING == 0 or done == len(factors) - 1):
-                self.scales.append(joint.reshape(-1, joint.shape[-1]).max(axis=0))
-                joint /= np.where(self.scales[-1] == 0, 1, self.scales[-1])
+            joint = joint * self._rescaled(factor.along(scope), rows)
+            if done % _RESCALING == 0:
+                joint = self._rescaled(joint, rows)
         return Factor(scope, joint)
 
     def marginal(self, factors: Sequence[Factor], kept: Collection[Axis]) -> Factor:
@@ -96,18 +104,17 @@ class Batch:
 
     def _cells(self, family: Sequence[Variable], data: Data) -> tuple[Array, ...]:
         """An index into the family's table, with an axis for each open variable, then the rows."""
-        ranges = [np.arange(v.size) for v in family if v.name in self.open]
-        grids = iter(np.ix_(*ranges))
-        return tuple(
-            next(grids)[..., None] if v.name in self.open else data.column(v) for v in family
-        )
+        grids = iter(_grids(tuple([v.size for v in family if v.name in self.open])))
+        return tuple([next(grids) if v.name in self.open else data.column(v) for v in family])
 
-    def _collect(self, tables: Arrays, data: Data) -> Pass:
+    def _factors(self, tables: Arrays, data: Data) -> list[Factor]:
         arrays = [_fitting_states(variable, data) for variable in self.open.values()]
         arrays += (tables[name][self._cells(own, data)] for name, own in self.families.items())
-        factors = [Factor((*s, ROWS), own) for s, own in zip(self._scopes, arrays, strict=True)]
+        return [Factor((*s, ROWS), own) for s, own in zip(self._scopes, arrays, strict=True)]
+
+    def _collect(self, tables: Arrays, data: Data) -> Pass:
         semiring = _RowByRow()
-        tree = HuginTree(factors, self._steps, semiring)
+        tree = HuginTree(self._factors(tables, data), self._steps, semiring)
         deque(tree.collect(), maxlen=0)
         return Pass(data, tree, semiring.scales + [f.cells for f in tree.remaining.values()])
 
@@ -127,6 +134,12 @@ class Batch:
                 counts[name][...] += share.sum(axis=-1)
             else:
                 np.add.at(counts[name], self._cells(family, done.data), share)
+
+
+@lru_cache(1024)
+def _grids(shape: tuple[int, ...]) -> tuple[Array, ...]:
+    """The positions along each axis, shaped to broadcast with one another and then the rows."""
+    return np.indices((*shape, 1), sparse=True)[:-1]
 
 
 def _fitting_states(variable: Variable, data: Data) -> Array:
@@ -181,8 +194,11 @@ class Split:
 
 
 def split(data: Data, families: Families, exact: bool) -> Split:
-    """Fractions cost for each operation, so they get the smallest batches. Floats cost for each
-    call of numpy, so they get one batch where that is cheap."""
+    """The rows in batches.
+
+    Fractions cost for each operation, so they get the smallest batches. Floats cost for each call
+    of numpy, so they get one batch where that is cheap.
+    """
     gaps = data.codes == MISSING
     names = np.array([variable.name for variable in data.variables], dtype=object)
     if not exact and not data.is_complete:

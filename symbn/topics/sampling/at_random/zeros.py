@@ -40,7 +40,7 @@ class Gap:
 
 
 def gap_in(variables: Sequence[Variable], possible: NDArray[np.bool_]) -> Gap | None:
-    """`possible` has an axis for each variable."""
+    """A gap among the possible worlds, if any. `possible` has an axis for each variable."""
 
     def first(marked: NDArray[np.bool_]) -> Assignment:
         place = np.unravel_index(marked.argmax(), marked.shape)
