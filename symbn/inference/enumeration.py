@@ -1,6 +1,6 @@
 """Inference world by world: the way for a joint table, and the reference for the others.
 
-It runs no plan and shares no arithmetic with elimination, so that each can test the other.
+It stays apart from plans and `contract`, so that it and elimination can test each other.
 """
 
 import math
