@@ -46,7 +46,6 @@ class Compound:
 Event: TypeAlias = Is | Ranging | Not | Compound
 
 ALWAYS = Compound("and", ())
-NEVER = Compound("or", ())
 
 
 def joined(connective: Connective, operands: Iterable[Event]) -> Event:
