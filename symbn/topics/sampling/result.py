@@ -17,14 +17,18 @@ from symbn.errors import TooLarge
 from symbn.model.names import folded
 from symbn.render.documents import plain, render
 from symbn.render.pictures.models import value_label
-from symbn.render.pictures.records import Plot, Reference, Series, shortened
+from symbn.render.pictures.records import Plot, Series, shortened
+from symbn.render.pictures.records import Reference as ReferenceLine
 from symbn.render.style import Format, Style
 from symbn.render.working import Working
 from symbn.topics.sampling.at_random.runs import Run
 from symbn.topics.sampling.at_random.tallies import Tally
 from symbn.topics.sampling.names import RULES
+from symbn.topics.sampling.run_facts import FirstSamples, Sums
 from symbn.working import expressions as ex
 from symbn.working import records as rec
+from symbn.working.reference import Reference
+from symbn.working.replay import checked
 
 _NAMES = {
     "forward": "Forward sampling",
@@ -94,9 +98,12 @@ class Samples:
             for n, e in enumerate(self.estimates)
         )
         exact = dict.fromkeys(e.exact for e in self.estimates if e.exact is not None)
-        is_one = len(exact) == 1
-        lines = (Reference(float(y), f"exact: {value_label(y)}" * is_one) for y in exact)
-        notes = ["Each thin dashed line is an exact value."] * (len(exact) > 1)
+        are_several = len(exact) > 1
+        lines = (
+            ReferenceLine(float(y), "" if are_several else f"exact: {value_label(y)}")
+            for y in exact
+        )
+        notes = ["Each thin dashed line is an exact value."] if are_several else []
         caption = (self._summary(), *notes, *self.warnings)
         plot = Plot(
             tuple(series), "samples", "Estimate", tuple(lines), log_x=True,
@@ -106,26 +113,27 @@ class Samples:
 
     def _summary(self) -> str:
         run, tally = self._run, self._tally
+        thinning = f", keeping 1 in {run.thin:,}" if run.thin > 1 else ""
         detail = {
             "rejection": f", of which {tally.kept:,} agree with the evidence",
             "weighting": f", worth about {tally.effective:,.0f} of equal weight",
-            "gibbs": f" after a burn-in of {run.burn_in:,}"
-            + f", keeping 1 in {run.thin:,}" * (run.thin > 1),
+            "gibbs": f" after a burn-in of {run.burn_in:,}{thinning}",
         }
-        samples = f"{run.count:,} sample" + "s" * (run.count > 1)
+        samples = f"{run.count:,} samples" if run.count > 1 else "1 sample"
         return f"{_NAMES[run.method]}: {samples}{detail.get(run.method, '')}. Seed {run.seed}."
 
     def _labels(self) -> tuple[str, Sequence[rec.Inline]]:
         """A heading, and what each row estimates. Long evidence is not repeated in each."""
         if any(len(estimate.question) > _LONGEST_LABEL for estimate in self.estimates):
-            return "Given the evidence" * bool(self._asked[0].given), [q.event for q in self._asked]
+            corner = "Given the evidence" if self._asked[0].given else ""
+            return corner, [asked.event for asked in self._asked]
         return "", self._asked
 
     def _results(self) -> Iterator[rec.Block]:
         yield rec.remark(self._summary())
         has_exact = any(estimate.exact is not None for estimate in self.estimates)
         corner, labels = self._labels()
-        header = [corner, "Estimate", "Standard error", *["Exact"] * has_exact]
+        header = [corner, "Estimate", "Standard error", *(["Exact"] if has_exact else [])]
         rows = []
         for label, estimate in zip(labels, self.estimates, strict=True):
             value, error = estimate.rounded()
@@ -139,14 +147,12 @@ class Samples:
             yield rec.remark("A standard error of 0 only says that these samples did not vary.")
         yield from (rec.remark("Warning: ", *text) for text in self._warnings)
 
-    def _working(self) -> Iterator[rec.Block]:
+    def _working(self) -> Iterator[rec.Record]:
         tally, is_weighted = self._tally, self.method == "weighting"
         yield rec.remark(RULES[self.method])
         if len(self.columns) <= _VARIABLES_SHOWN:
-            yield rec.remark("The first samples that are kept:")
-            rows = islice(self._run.rows(), _SAMPLES_SHOWN)
-            cells = tuple(tuple((str(cell),) for cell in row) for row in rows)
-            yield rec.Grid(tuple((name,) for name in self.columns), cells)
+            rows = tuple(islice(self._run.rows(), _SAMPLES_SHOWN))
+            yield FirstSamples(self.columns, rows, self._run.density.conditioned)
         if is_weighted:
             yield rec.remark(
                 "An estimate p is the weight of the samples in which its event holds, over the "
@@ -163,19 +169,16 @@ class Samples:
             yield rec.remark(
                 "An estimate p is the share of the n kept samples in which its event holds. ", error
             )
-        corner, labels = self._labels()
-        rows_of_sums = (
-            ((label,), (tally.text(part),), (tally.text(tally.total),))
-            for label, part in zip(labels, tally.sums, strict=True)
-        )
-        yield rec.Grid(((corner,), ("Where it holds",), ("In all",)), tuple(rows_of_sums))
+        sums, estimates = map(tally.text, tally.sums), (own.value for own in self.estimates)
+        yield Sums(*self._labels(), tuple(sums), tally.text(tally.total), tuple(estimates))
 
     @property
     def steps(self) -> Working:
         return Working(self.blocks(steps=True))
 
     def blocks(self, steps: bool = False) -> list[rec.Block]:
-        return [*(self._working() if steps else ()), *self._results()]
+        reference = Reference.of(self._run.density.network)
+        return [*(checked(self._working(), reference) if steps else ()), *self._results()]
 
     def render(self, format: Format = "text", steps: bool = False, **style: Any) -> str:
         """As text, markdown, latex or html. `style` takes the options of the command line."""

@@ -235,3 +235,52 @@ def test_samples_are_not_rejected_for_an_intervention(sprinkler):
 def test_the_working_lists_each_sample_once_in_its_result(sprinkler):
     found = symbn.ask(sprinkler, "sample(.31, .58, .04, .2, .7, .8, .1, .3)")
     assert found.render(steps=True).splitlines()[-3:] == found.text().splitlines()[:3]
+
+
+SYMBOLIC = "P(A) = p\nP(B | A) = q\nP(B | ~A) = 1/2"
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("2 * weight(A | B)", "2*q"),
+        ("weight(A | B) where q = 1/2", "1/2"),
+        ("gibbs(A | B) / P(A)", "2*q / (2*p*q + 1 - p)"),
+        ("gibbs(A | B) + gibbs(B | A) where p = 1/2, q = 1/4", "7/12"),
+        ("diff(gibbs(A | B), p)", "2*q / (2*p*q + 1 - p)**2"),
+        ("sum(A: gibbs(A | B))", "1"),
+        ("1 - transition((B, A) -> (B, A))", "1 - 2*p*q**2 / (2*p*q + 1 - p)"),
+        ("2 * estimate(A; A: w, ~A) where w = 3", "3/2"),
+        ("diff(estimate(A; A: w, ~A), w)", "1 / (w + 1)**2"),
+        ("limit(estimate(A | B; A, ~A; weighting), q -> 1)", "2/3"),
+    ],
+)
+def test_a_number_about_sampling_stands_in_arithmetic_with_its_working(question, value):
+    answer = symbn.ask(symbn.parse(SYMBOLIC), question)
+    assert sympy.cancel(answer.value - sympy.sympify(value)) == 0
+    assert answer.steps[-1].steps[-1].expression.value == answer.value
+
+
+def test_a_number_about_sampling_can_be_solved_for_and_plotted():
+    model = symbn.parse(SYMBOLIC.replace("q", "1/4"))
+    assert symbn.ask(model, "solve(gibbs(A | B) = 1/2, p)").value == [sympy.Rational(2, 3)]
+    (series,) = symbn.draw(model, plot="gibbs(A | B)").figure.series
+    assert all(y == pytest.approx(p / (2 - p)) for p, y in series.pieces[0])
+
+
+@pytest.mark.parametrize("question", ["2 * transition(A, B)", "2 * sample(.1, .2)"])
+def test_a_matrix_or_a_sample_is_no_number(question):
+    with pytest.raises(symbn.ParseError, match="whole question"):
+        symbn.ask(symbn.parse(SYMBOLIC), question)
+
+
+@given(oracle.networks(most=3), st.sampled_from(["systematic", "random"]), st.data())
+def test_one_entry_is_that_of_the_matrix(model, scan, data):
+    free, evidence, weights = with_evidence(model, data)
+    names = [variable.name for variable in free]
+    before = data.draw(st.sampled_from([states for states in weights if weights[states]]))
+    after = data.draw(st.sampled_from(list(weights)))
+    old, new = (listed(dict(zip(names, end, strict=True))) for end in (before, after))
+    matrix = symbn.ask(model, f"transition({', '.join(map(str, free))}{evidence}; {scan})")
+    entry = symbn.ask(model, f"transition(({old}) -> ({new}){evidence}; {scan})")
+    assert entry.value == matrix.value[before + after]

@@ -1,77 +1,115 @@
-"""The distribution from which Gibbs sampling draws a variable, given its Markov blanket."""
+"""The distribution from which Gibbs sampling draws, given the Markov blanket."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
 
 from symbn.algebra import arithmetic
 from symbn.algebra.numbers import Value
 from symbn.algebra.simplify import is_zero, reduced
-from symbn.errors import ImpossibleEvidence, QuestionError
-from symbn.model.events import Assignment, Is, Ranging, event_text, literals
+from symbn.errors import ImpossibleEvidence, listing
+from symbn.model.base import Model
+from symbn.model.events import Assignment, Event, Ranging, bound, event_text, literals, variables_of
+from symbn.model.evidence import Given, bound_evidence
+from symbn.model.table import parent_states
 from symbn.model.variable import Variable
-from symbn.topics.sampling.exact.case import Case, entry, equated, missing, plus, theta, times
+from symbn.topics.sampling.exact.case import Case, states_in, theta
+from symbn.topics.sampling.exact.definitions import Definitions
 from symbn.working import expressions as ex
 from symbn.working import records as rec
+from symbn.working.building import times
+from symbn.working.evaluation import Evaluator
+from symbn.working.page import Page
+from symbn.working.quantities import Quantity
+from symbn.working.reference import Reference
+
+States: TypeAlias = tuple[str, ...]
+"""One for each of some variables."""
 
 
-def blanket_of(case: Case, variable: Variable) -> list[Variable]:
-    members = {member for table in case.tables_with(variable) for member in table.family}
-    return case.in_order(members - {variable})
+class Resampling(NamedTuple):
+    chances: dict[States, Value]
+    total: Value
+    """What the weights were divided by."""
 
 
-class Resampling:
-    """Each state of the variable weighs as much as the entries that mention it, multiplied."""
+def resampling(case: Case, variables: ex.Variables, world: Assignment) -> Resampling:
+    """The distribution of the variables, given the states of their blanket in the world."""
+    tables, weights = case.tables_with(*variables), {}
+    for states in parent_states(variables):
+        changed = {**world, **dict(zip(variables, states, strict=True))}
+        weights[states] = arithmetic.product(table.entry(changed) for table in tables)
+    total = reduced(arithmetic.total(weights.values()))
+    if is_zero(total):
+        around = literals({member: world[member] for member in case.blanket(*variables)})
+        raise ImpossibleEvidence(
+            f"{event_text(around)} is impossible: it leaves no state of {listing(variables)} with "
+            "a probability above 0."
+        )
+    return Resampling({states: reduced(w / total) for states, w in weights.items()}, total)
 
-    def __init__(self, case: Case, variable: Variable, world: Assignment) -> None:
-        self._case, self.variable, self._tables = case, variable, case.tables_with(variable)
-        if lacking := missing(self._tables, [variable, *world]):
-            raise QuestionError(
-                f"{variable} is drawn given its whole Markov blanket. Give a state for {lacking}."
-            )
-        self.around = {member: world[member] for member in blanket_of(case, variable)}
-        self.products: dict[str, ex.Expression] = {}
-        self.weights: dict[str, Value] = {}
-        for state in variable.states:
-            entries = [entry(table, self.around | {variable: state}) for table in self._tables]
-            self.products[state] = times(entries)
-            self.weights[state] = reduced(arithmetic.product(e.value for e in entries))
-        self.total = reduced(arithmetic.total(self.weights.values()))
-        if is_zero(self.total):
-            raise ImpossibleEvidence(
-                f"{event_text(literals(self.around))} is impossible: it leaves no state of "
-                f"{variable} with a probability above 0."
-            )
-        self.chances = {state: reduced(w / self.total) for state, w in self.weights.items()}
 
-    def quotient(self, state: str) -> ex.Expression:
-        return ex.Divide(self.products[state], plus(list(self.products.values())))
+def product_for(case: Case, variable: Variable) -> ex.Expression:
+    """The product of the entries that mention the variable. All but the evidence ranges."""
+    return times(theta(table, case.fixed) for table in case.tables_with(variable))
 
-    def working(self, state: str | None) -> Iterator[rec.Block]:
-        """For one state, or for all."""
-        variable, blanket = self.variable, rec.names_of(self.around, is_set=True)
+
+@dataclass(frozen=True)
+class GivenBlanket(Quantity):
+    """P(target | given), where all of the target's blanket is given.
+
+    It comes from the tables around the target, and so has a value even if others rule out `given`.
+    """
+
+    noun = "a Gibbs draw"
+
+    target: Event
+    given: Given
+
+    def text(self) -> rec.Text:
+        return (ex.Probability(self.target, self.given),)
+
+    def definition(self, model: Model) -> ex.Expression:
+        return ex.Probability(self.target, self.given)
+
+    def case(self, model: Model, given: Given) -> Case:
+        return Case.of(model, given, variables_of(self.target))
+
+    def value(self, evaluator: Evaluator, at: Assignment) -> Value:
+        states = states_in([bound(self.target, at)])
+        variables, given = tuple(states), tuple(bound_evidence(item, at) for item in self.given)
+
+        def make() -> Resampling:
+            case = self.case(evaluator.model, given)
+            return resampling(case, variables, case.fixed)
+
+        chances, total = evaluator.remember((type(self), variables, given), make)
+        evaluator.divisors.append(total)
+        return chances[tuple(states.values())]
+
+
+@dataclass(frozen=True)
+class Blanket(rec.Fact):
+    variable: Variable
+    members: ex.Variables
+    given: Given
+
+    def shown(self) -> Iterator[rec.Record]:
+        variable, blanket = self.variable, rec.names_of(self.members, is_set=True)
         yield rec.remark(
             "The Markov blanket of ", variable, " is ", blanket, ". Only the tables that mention ",
             variable, " count: the others are the same for all its states, and cancel.",
         )  # fmt: skip
-        weight = ex.Named("f", "", (Ranging(variable),))
-        yield rec.Definition(weight, times([theta(table, self.around) for table in self._tables]))
-        cells = {own: equated(self.products[own], self.weights[own]) for own in variable.states}
-        bottom = plus([ex.Constant(value) for value in self.weights.values()])
 
-        def share(own: str) -> tuple[ex.Expression, ...]:
-            return equated(ex.Divide(ex.Constant(self.weights[own]), bottom), self.chances[own])
+    def is_true(self, reference: Reference) -> bool:
+        definitions = Definitions(reference, self.given, [self.variable])
+        return set(self.members) == definitions.blanket(self.variable)
 
-        if state is None:
-            columns = weight, ex.Probability(Ranging(variable), self._case.given)
-            rows = (rec.Row((own,), (cell, share(own))) for own, cell in cells.items())
-            yield rec.Tabulation((variable,), columns, tuple(rows), is_result=True)
-            return
-        rows = (rec.Row((own,), (cell,)) for own, cell in cells.items())
-        yield rec.Tabulation((variable,), (weight,), tuple(rows))
-        named = {own: ex.Named("f", "", (Is(variable, own),)) for own in variable.states}
-        steps = (
-            rec.Step(
-                ex.Divide(named[state], plus(list(named.values()))), rec.Unported("normalising")
-            ),
-            *map(rec.Step, share(state)),
-        )
-        yield rec.Chain(ex.Probability(Is(variable, state), self._case.given), steps, True)
+
+def define_weights(page: Page, case: Case, variable: Variable) -> rec.Definition:
+    """Writes and returns the definition of f, which weighs each state of the variable."""
+    number = page.next_number()
+    name = ex.Named("f", str(number) if number > 1 else "", (Ranging(variable),))
+    definition = rec.Definition(name, product_for(case, variable))
+    page.write(Blanket(variable, tuple(case.blanket(variable)), case.given), definition)
+    return definition

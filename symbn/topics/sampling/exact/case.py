@@ -1,9 +1,9 @@
 """A network under evidence that names states, and the exact entries of its tables."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from symbn.algebra.numbers import ONE, ZERO, Value
+from symbn.algebra.numbers import Value
 from symbn.algebra.simplify import is_zero
 from symbn.errors import ImpossibleEvidence, QuestionError, listing
 from symbn.inference.updating import interventions
@@ -22,7 +22,9 @@ from symbn.model.evidence import Given, Soft, check_states_named, events_in
 from symbn.model.network import Network
 from symbn.model.table import Table
 from symbn.model.variable import Variable
+from symbn.render.table_style import in_one_style
 from symbn.working import expressions as ex
+from symbn.working import records as rec
 
 
 def states_in(events: Iterable[Event]) -> dict[Variable, str]:
@@ -56,12 +58,11 @@ class Case:
 
     @staticmethod
     def of(model: Model, given: Given, about: Iterable[Variable]) -> "Case":
-        """`given` has passed `check_plain`."""
+        """The case for a question about some variables. `given` has passed `check_plain`."""
         events = list(events_in(given))
         settings = interventions(given)
-        network = model.finite_part((*about, *variables_of(*events))).intervened(settings)
-        if not isinstance(network, Network):
-            raise QuestionError("this needs the tables of a network, and a joint table has none.")
+        part = model.finite_part((*about, *variables_of(*events))).intervened(settings)
+        network = Network.of(part, "this", "Write the model as a network.")
         observed = {v: state for v, state in states_in(events).items() if v not in settings}
         return Case(network, given, observed, settings)
 
@@ -73,16 +74,20 @@ class Case:
         return self.network.tables[variable.name]
 
     def in_order(self, variables: Iterable[Variable]) -> list[Variable]:
-        """Parents first."""
+        """These variables, parents first."""
         return sorted(variables, key=lambda variable: self.network.dag.rank[variable.name])
 
     def tables_with(self, *variables: Variable) -> list[Table]:
-        """Their own, and their children's."""
+        """The tables of these variables and of their children."""
         names = (n for v in variables for n in (v.name, *self.network.dag.children[v.name]))
         return [self.network.tables[name] for name in dict.fromkeys(names)]
 
+    def blanket(self, *variables: Variable) -> list[Variable]:
+        members = {member for table in self.tables_with(*variables) for member in table.family}
+        return self.in_order(members.difference(variables))
+
     def completed(self, sample: Assignment) -> dict[Variable, str]:
-        """With the evidence, which the sample must not contradict."""
+        """The sample with the evidence, which it must not contradict."""
         for variable, state in self.fixed.items():
             if sample.get(variable, state) != state:
                 raise QuestionError(
@@ -92,9 +97,9 @@ class Case:
         return {**sample, **self.fixed}
 
     def check_possible(self, world: Assignment, what: str) -> None:
-        """As far as the tables show for which `world` has all the states."""
+        """Refuses a world with a 0 in one of the tables for which it has all the states."""
         for table in map(self.table, world):
-            if all(v in world for v in table.family) and is_zero(entry(table, world).value):
+            if all(v in world for v in table.family) and is_zero(table.entry(world)):
                 family = event_text(literals({v: world[v] for v in table.family}))
                 raise ImpossibleEvidence(
                     f"{what} is impossible: the table of {table.variable} has a 0 at {family}."
@@ -108,7 +113,7 @@ def missing(tables: Iterable[Table], present: Iterable[Variable]) -> str:
 
 
 def entry(table: Table, world: Assignment) -> ex.Constant:
-    """As it was typed."""
+    """The entry for this world, as it was typed."""
     place = 0
     for variable in table.family:
         place = place * variable.size + variable.index(world[variable])
@@ -121,14 +126,23 @@ def theta(table: Table, world: Assignment) -> ex.Entry:
     return ex.Entry(own, tuple(parents))
 
 
-def times(factors: Sequence[ex.Expression]) -> ex.Expression:
-    return ex.Multiply(tuple(factors)) if len(factors) > 1 else (*factors, ex.Constant(ONE))[0]
-
-
-def plus(terms: Sequence[ex.Expression]) -> ex.Expression:
-    return ex.Add(tuple(terms)) if len(terms) > 1 else (*terms, ex.Constant(ZERO))[0]
-
-
-def equated(working: ex.Expression, value: Value) -> tuple[ex.Expression, ...]:
+def equated(working: ex.Expression, value: ex.Constant) -> tuple[ex.Expression, ...]:
     """`working = value`, or the value alone where that would say the same twice."""
-    return tuple(dict.fromkeys((ex.Constant(value), working)))[::-1]
+    return (value,) if working == value else (working, value)
+
+
+def one_style(numbers: Iterable[ex.Constant]) -> dict[Value, ex.Constant]:
+    """How to write each of these values, so that a grid of them has one style of number."""
+    cells = tuple((number,) for number in numbers)
+    (row,) = in_one_style(rec.Tabulation((), (), (rec.Row((), cells),))).rows
+    styled = [number for (number,) in row.cells if isinstance(number, ex.Constant)]
+    typed = [number.written or "" for (number,) in cells]
+    if any(text.startswith(".") for text in typed) and not any("0." in text for text in typed):
+        # Where the user wrote .5 and never 0.5, the other decimals lose their zero too.
+        styled = list(map(_without_zero, styled))
+    return {number.value: number for number in styled}
+
+
+def _without_zero(number: ex.Constant) -> ex.Constant:
+    text = number.written or ""
+    return ex.Constant(number.value, text[1:]) if text.startswith("0.") else number

@@ -1,39 +1,50 @@
-"""The exact transition matrix of a small Gibbs chain, and the proof that it keeps the posterior."""
+"""The exact transition matrix of a small Gibbs chain."""
 
 import math
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from itertools import product
-from typing import TypeAlias
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from symbn import limits
-from symbn.algebra import arithmetic
 from symbn.algebra.numbers import ONE, ZERO, Value, ratio
-from symbn.algebra.simplify import is_zero, reduced
+from symbn.algebra.simplify import reduced
 from symbn.errors import ImpossibleEvidence, QuestionError, TooLarge
-from symbn.model.events import Event, Ranging, joined, literals
-from symbn.model.evidence import Given
-from symbn.model.variable import Variable
-from symbn.topics.sampling.at_random.zeros import Gap, gap_in
-from symbn.topics.sampling.exact.blanket import Resampling, blanket_of
-from symbn.topics.sampling.exact.case import Case, entry, equated, missing, plus, times
+from symbn.model.events import Ranging
+from symbn.model.table import parent_states
+from symbn.model.variable import Variable, worlds_of
+from symbn.topics.sampling.at_random.zeros import gap_in
+from symbn.topics.sampling.exact.blanket import (
+    GivenBlanket,
+    Resampling,
+    States,
+    product_for,
+    resampling,
+)
+from symbn.topics.sampling.exact.case import Case, missing
+from symbn.topics.sampling.exact.chain_facts import DrawTable, Matrix, Move, Steps
 from symbn.topics.sampling.names import Scan
 from symbn.working import expressions as ex
 from symbn.working import records as rec
+from symbn.working.building import at_states, plus, times
+from symbn.working.page import Page
 
-States: TypeAlias = tuple[str, ...]
-"""A state of the chain: one for each of its variables."""
+_SPELLED_OUT = 8
 
-_SPELLED_OUT, _SUMS_SHOWN = 8, 32
+
+class _Draw(NamedTuple):
+    variable: Variable
+    around: States
+    """Those of the chain's variables in its blanket."""
+    state: str
+    chance: Value
 
 
 class GibbsChain:
     """A systematic step draws each variable in turn. A random step draws one, chosen uniformly."""
 
-    def __init__(self, case: Case, variables: Sequence[Variable], scan: Scan) -> None:
-        self._case, self.variables, self._scan = case, tuple(variables), scan
+    def __init__(self, case: Case, variables: ex.Variables, scan: Scan) -> None:
+        self._case, self._variables, self._scan = case, variables, scan
         for variable in variables:
             if variable in case.fixed:
                 raise QuestionError(f"{variable} is in the evidence, so the chain never draws it.")
@@ -43,170 +54,109 @@ class GibbsChain:
                 "after it."
             )
         case.check_possible(case.fixed, "the evidence")
-        self._blankets = {variable: blanket_of(case, variable) for variable in variables}
-        self._resamplings: dict[tuple[Variable, States], Resampling] = {}
+        self._around = {v: [m for m in case.blanket(v) if m in variables] for v in variables}
+        self._resamplings: dict[Variable, dict[States, Resampling]] = {v: {} for v in variables}
+        self._choice = ratio(1, len(variables))
 
-    @cached_property
-    def states(self) -> list[States]:
-        """The last variable changes fastest."""
-        if math.prod(variable.size for variable in self.variables) > limits.CHAIN_STATES:
+    def totals(self) -> list[Value]:
+        """What the draws so far were divided by."""
+        return [own.total for done in self._resamplings.values() for own in done.values()]
+
+    def _draw(self, variable: Variable, states: States, state: str) -> _Draw:
+        world, done = dict(zip(self._variables, states, strict=True)), self._resamplings[variable]
+        around = tuple(world[member] for member in self._around[variable])
+        if around not in done:
+            done[around] = resampling(self._case, (variable,), self._case.fixed | world)
+        return _Draw(variable, around, state, done[around].chances[state,])
+
+    def _draws(self, before: States, after: States) -> Iterator[_Draw]:
+        """The draws that a step may make, or, if systematic, must make."""
+        if self._scan == "random":
+            changed = [place for place, state in enumerate(after) if state != before[place]]
+            for place in [] if len(changed) > 1 else changed or range(len(after)):
+                yield self._draw(self._variables[place], before, after[place])
+            return
+        for place, variable in enumerate(self._variables):
+            yield (draw := self._draw(variable, after[:place] + before[place:], after[place]))
+            if draw.chance == 0:
+                return
+
+    def _chance(self, before: States, after: States) -> Value:
+        chances = [draw.chance for draw in self._draws(before, after)]
+        if self._scan == "systematic":
+            return reduced(math.prod(chances, start=ONE))
+        return reduced(self._choice * sum(chances, ZERO))
+
+    def _combined(self, draws: Sequence[ex.Expression]) -> ex.Expression:
+        if self._scan == "systematic":
+            return times(draws)
+        has_choice = draws and self._choice != 1
+        return times([ex.Constant(self._choice), plus(draws)]) if has_choice else plus(draws)
+
+    def _conditional(self, variable: Variable) -> GivenBlanket:
+        around = map(Ranging, self._around[variable])
+        return GivenBlanket(Ranging(variable), (*around, *self._case.given))
+
+    def _at(self, variable: Variable, around: States, state: str) -> dict[Variable, str]:
+        return dict(zip([*self._around[variable], variable], [*around, state], strict=True))
+
+    def formula(self, before: States, after: States) -> ex.Expression:
+        """The probability of a step, in terms of those of its draws."""
+        draws = [
+            at_states(self._conditional(variable), self._at(variable, around, state))
+            for variable, around, state, _ in self._draws(before, after)
+        ]
+        return self._combined(draws)
+
+    def posterior(self) -> dict[States, Value]:
+        if worlds_of(self._variables) > limits.CHAIN_STATES:
             raise TooLarge(
                 f"this chain has more than {limits.CHAIN_STATES} states, which is the limit. "
                 "Ask for one entry of the matrix."
             )
-        return list(product(*(variable.states for variable in self.variables)))
-
-    def world(self, states: States) -> dict[Variable, str]:
-        return dict(zip(self.variables, states, strict=True))
-
-    def _resampling(self, place: int, states: States) -> Resampling:
-        variable, world = self.variables[place], self._case.fixed | self.world(states)
-        key = variable, tuple(world[member] for member in self._blankets[variable])
-        if key not in self._resamplings:
-            self._resamplings[key] = Resampling(self._case, variable, world)
-        return self._resamplings[key]
-
-    def totals(self) -> list[Value]:
-        """What the draws so far were divided by."""
-        return [resampling.total for resampling in self._resamplings.values()]
-
-    def _draws(self, before: States, after: States) -> list[Value]:
-        """The probabilities of the draws that a step may make, or, if systematic, must make."""
-        if self._scan == "random":
-            changed = [place for place, state in enumerate(after) if state != before[place]]
-            places = [] if len(changed) > 1 else changed or range(len(after))
-            return [self._resampling(place, before).chances[after[place]] for place in places]
-        draws = []
-        for place, state in enumerate(after):
-            draws.append(self._resampling(place, after[:place] + before[place:]).chances[state])
-            if draws[-1] == 0:
-                break
-        return draws
-
-    def formula(self, before: States, after: States) -> ex.Expression:
-        draws = [ex.Constant(chance) for chance in self._draws(before, after)]
-        if self._scan == "systematic":
-            return times(draws)
-        choice = [ex.Constant(ratio(1, len(after)))] if draws and len(after) > 1 else []
-        return times([*choice, plus(draws)])
-
-    def chance(self, before: States, after: States) -> Value:
-        draws = self._draws(before, after)
-        if self._scan == "systematic":
-            return reduced(math.prod(draws, start=ONE))
-        return reduced(sum(draws, ZERO) / len(after))
-
-    @cached_property
-    def matrix(self) -> dict[States, dict[States, Value] | None]:
-        """A row is None where a draw is undefined. That happens only in an impossible state."""
-        rows: dict[States, dict[States, Value] | None] = {}
-        for before in self.states:
-            try:
-                rows[before] = {after: self.chance(before, after) for after in self.states}
-            except ImpossibleEvidence:
-                rows[before] = None
-        return rows
-
-    @cached_property
-    def posterior(self) -> dict[States, Value]:
-        """From the tables alone, so that the matrix can be checked against it."""
-        tables, weights = self._case.tables_with(*self.variables), {}
-        for states in self.states:
-            world = self._case.fixed | self.world(states)
-            weights[states] = arithmetic.product(entry(table, world).value for table in tables)
-        total = reduced(arithmetic.total(weights.values()))
-        if is_zero(total):
+        try:
+            return resampling(self._case, self._variables, self._case.fixed).chances
+        except ImpossibleEvidence:
             raise ImpossibleEvidence(
                 "the evidence is impossible: every state of the chain has probability 0. "
                 "Check the evidence and the zeros in the tables."
+            ) from None
+
+    def matrix(self) -> Matrix:
+        possible = np.array([chance != 0 for chance in self.posterior().values()])
+        gap = gap_in(self._variables, possible.reshape([v.size for v in self._variables]))
+        states = list(parent_states(self._variables))
+        rows: dict[States, dict[States, Value] | None] = {}
+        for before in states:
+            try:
+                rows[before] = {after: self._chance(before, after) for after in states}
+            except ImpossibleEvidence:
+                rows[before] = None
+        return Matrix(self._variables, self._case.given, self._scan, rows, gap)
+
+    def moves(self, matrix: Matrix) -> Iterator[Move]:
+        """The arithmetic of each entry that is not 0, unless the matrix is large."""
+        for before, row in matrix.rows.items() if len(matrix.rows) <= _SPELLED_OUT else ():
+            for after, chance in row.items() if row else ():
+                if chance != 0:
+                    draws = [ex.Constant(draw.chance) for draw in self._draws(before, after)]
+                    yield Move(before, after, self._combined(draws), chance)
+
+    def steps(self, moves: Iterable[Move] = ()) -> Steps:
+        return Steps(self._variables, self._case.given, self._scan, self._choice, tuple(moves))
+
+    def write_draws(self, page: Page) -> None:
+        """Writes the distributions that were drawn from so far."""
+        if any(self._resamplings.values()):
+            page.say(
+                "A variable is drawn given its Markov blanket: multiply the entries of its own "
+                "table and of its children's, and normalise."
             )
-        return {states: reduced(weight / total) for states, weight in weights.items()}
-
-    def gap(self) -> Gap | None:
-        possible = np.array([chance != 0 for chance in self.posterior.values()])
-        return gap_in(self.variables, possible.reshape([v.size for v in self.variables]))
-
-    def event(self, states: States) -> Event:
-        return literals(self.world(states))
-
-    def grid(self) -> rec.Grid:
-        rows = []
-        for before, row in self.matrix.items():
-            cells = [ex.Constant(row[after]) if row else "undefined" for after in self.states]
-            rows.append(((self.event(before),), *((cell,) for cell in cells)))
-        header = ("from \\ to",), *((self.event(after),) for after in self.states)
-        return rec.Grid(header, tuple(rows))
-
-    def rule(self) -> rec.Remark:
-        names = rec.names_of(self.variables)
-        if self._scan == "systematic":
-            return rec.remark(
-                "A step draws ", names, " in this order, each given the latest states of the "
-                "others. So the probability of a step is the product of its draws' probabilities.",
-            )  # fmt: skip
-        return rec.remark(
-            "A step chooses one of ", names, ", each with probability ",
-            ex.Constant(ratio(1, len(self.variables))), ", and draws it given the others. "
-            "It cannot change two variables, and it can stay where it is by drawing any of them.",
-        )  # fmt: skip
-
-    def draws(self) -> Iterator[rec.Block]:
-        """The distributions that were drawn from so far."""
-        yield rec.remark(
-            "A variable is drawn given its Markov blanket: multiply the entries of its own table "
-            "and of its children's, and normalise."
-        )
-        for variable, blanket in self._blankets.items():
-            fixed = self._case.fixed
-            free = [member for member in blanket if member not in fixed]
-            given: Given = (*map(Ranging, free), *self._case.given)
-            rows = []
-            for (own, around), resampling in self._resamplings.items():
-                if own == variable:
-                    world = dict(zip(blanket, around, strict=True))
-                    for state, chance in resampling.chances.items():
-                        cell = equated(resampling.quotient(state), chance)
-                        rows.append(rec.Row((*(world[m] for m in free), state), (cell,)))
-            column = ex.Probability(Ranging(variable), given)
+        for variable, done in self._resamplings.items():
+            column, product = self._conditional(variable), product_for(self._case, variable)
+            quotient = ex.Divide(product, ex.Sum((variable,), product))
+            cases = (self._at(variable, own, state) for own in done for state in variable.states)
+            rows = [rec.Row(tuple(at.values()), (page.cell(column, quotient, at),)) for at in cases]
             if rows:
-                yield rec.Tabulation((*free, variable), (column,), tuple(rows))
-
-    def working(self) -> Iterator[rec.Block]:
-        matrix = {before: row for before, row in self.matrix.items() if row}
-        yield rec.Heading(("The draws",))
-        yield from self.draws()
-        yield rec.Heading(("The steps",))
-        yield self.rule()
-        if len(self.states) <= _SPELLED_OUT:
-            rows = (
-                (
-                    (self.event(before),),
-                    (self.event(after),),
-                    rec.separated(equated(self.formula(before, after), chance), " = "),
-                )
-                for before, row in matrix.items()
-                for after, chance in row.items()
-                if chance != 0
-            )
-            yield rec.Grid((("From",), ("To",), ("Probability",)), tuple(rows))
-        yield rec.Heading(("The posterior is stationary",))
-        yield from self._stationarity(matrix)
-
-    def _stationarity(self, matrix: dict[States, dict[States, Value]]) -> Iterator[rec.Block]:
-        is_folded = len(self.states) > _SUMS_SHOWN
-        yield rec.remark(
-            "Let the chain start from the posterior. The probability of a state after one step is "
-            "the sum, over the states before, of their posterior times the probability of the step."
-            " For each state that gives its posterior again.",
-            *[" The sums are too long to show."] * is_folded,
-        )
-        rows = []
-        for after, posterior in self.posterior.items():
-            flows = [(self.posterior[before], row[after]) for before, row in matrix.items()]
-            flows = [flow for flow in flows if 0 not in flow]
-            assert is_zero(arithmetic.total([-posterior, *map(math.prod, flows)]))
-            total = plus([times([ex.Constant(part) for part in flow]) for flow in flows])
-            cell = (ex.Constant(posterior),) if is_folded else equated(total, posterior)
-            rows.append(rec.Row(after, (cell,)))
-        column = ex.Probability(joined("and", map(Ranging, self.variables)), self._case.given)
-        yield rec.Tabulation(self.variables, (column,), tuple(rows))
+                table = rec.Tabulation((*self._around[variable], variable), (column,), tuple(rows))
+                page.write_once(DrawTable(table, quotient))

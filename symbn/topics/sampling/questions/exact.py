@@ -7,181 +7,214 @@ from typing import Any
 from symbn.algebra.numbers import Value
 from symbn.algebra.printing import python_text
 from symbn.algebra.simplify import vanishing_factors
+from symbn.asking import derivations
 from symbn.asking.answer import Answer, ValueTable
+from symbn.asking.asking import conditions_of
 from symbn.asking.queries import Query
 from symbn.errors import QuestionError
 from symbn.inference.updating import interventions
 from symbn.language.questions import Reader
 from symbn.language.sentences import set_members
 from symbn.language.syntax import Node
-from symbn.model.events import Assignment, Compound, Event, Is, Ranging, event_text, literals
-from symbn.model.evidence import Do, Given, Soft, events_in
-from symbn.model.variable import Variable
-from symbn.topics.sampling.at_random.tallies import Estimand
-from symbn.topics.sampling.exact.blanket import Resampling
-from symbn.topics.sampling.exact.by_hand import CONVENTION, Drawing
-from symbn.topics.sampling.exact.case import Case, states_in
+from symbn.model.base import Model
+from symbn.model.events import Assignment, Event, Is, Ranging, bound, event_text, literals
+from symbn.model.evidence import Given
+from symbn.topics.sampling.exact.blanket import GivenBlanket, States, define_weights
+from symbn.topics.sampling.exact.by_hand import HandSampler
+from symbn.topics.sampling.exact.case import Case, missing, states_in, theta
+from symbn.topics.sampling.exact.chain_facts import Stationarity
+from symbn.topics.sampling.exact.drawings import Drawing, Instructions
 from symbn.topics.sampling.exact.transitions import GibbsChain
-from symbn.topics.sampling.exact.weights import Count, Sample, Weight
-from symbn.topics.sampling.names import Sampler, Scan
+from symbn.topics.sampling.exact.weights import Count, Sample, observed_tables
+from symbn.topics.sampling.names import Scan
 from symbn.working import expressions as ex
 from symbn.working import records as rec
+from symbn.working.building import at_states, plus, table_rows, times
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
-from symbn.working.records import Outcome
+from symbn.working.page import Page
+from symbn.working.quantities import Quantity
+from symbn.working.rules.substitution import ByDefinition, Normalising
 
 _SAMPLES_DERIVED = {"brief": 1, "normal": 12, "full": 10_000}
 
 
 def _call(word: str, head: Iterable[rec.Inline], given: Given, *sections: rec.Text) -> rec.Text:
-    text = [f"{word}(", *head]
-    for number, item in enumerate(given):
-        assert not isinstance(item, Soft)
-        text.append(", " if number else " | ")
-        text += ("do(", item.settings, ")") if isinstance(item, Do) else (item,)
-    return (*text, *(part for section in sections for part in ("; ", *section)), ")")
+    """`word(head | given; section; …)`. In `rec.call`, nothing can follow the evidence."""
+    evidence = (" | ", rec.Conditions(given)) if given else ()
+    rest = (part for section in sections for part in ("; ", *section))
+    return f"{word}(", *head, *evidence, *rest, ")"
 
 
 def _bracketed(states: Assignment) -> rec.Text:
     return "(", literals(states), ")"
 
 
-def _conditions(divisors: Iterable[Value]) -> tuple[Value, ...]:
-    return tuple(dict.fromkeys(f for divisor in divisors for f in vanishing_factors(divisor)))
+class _ExactQuantity(Quantity, Query):
+    """It is a `Query` too, by which `symbn sample` knows not to estimate it."""
 
-
-def _names(variables: Iterable[Variable]) -> tuple[str, ...]:
-    return tuple(variable.name for variable in variables)
-
-
-@dataclass(frozen=True)
-class WeightOf(Query):
-    sample: Assignment
-    given: Given
-
-    def text(self) -> rec.Text:
-        return _call("weight", [literals(self.sample)], self.given)
-
-    def _weight(self, evaluator: Evaluator) -> Weight:
-        return Weight(Case.of(evaluator.model, self.given, self.sample), self.sample)
+    is_replayed = True
 
     def answer(self, evaluator: Evaluator, text: str) -> Answer:
-        return Answer(text, self._weight(evaluator).value)
+        names = tuple(variable.name for variable in ex.free_variables(self))
+        rows = {tuple(at.values()): evaluator.simplified(self, at) for at in table_rows(self)}
+        value = ValueTable(names, rows) if names else rows[()]
+        return Answer(text, value, conditions_of(evaluator, value))
 
     def working(
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
-    ) -> list[rec.Block]:
-        return self._weight(evaluator).working()
+    ) -> list[rec.Record]:
+        return derivations.of_expression(evaluator, self, derivation)
 
 
 @dataclass(frozen=True)
-class GibbsDraw(Query):
-    target: Is | Ranging
+class WeightOf(_ExactQuantity):
+    noun = "the weight"
+
+    sample: Event
     given: Given
 
     def text(self) -> rec.Text:
-        return _call("gibbs", [self.target], self.given)
+        return rec.call("weight", self.sample, given=self.given)
 
-    def _resampling(self, evaluator: Evaluator) -> Resampling:
-        variable = self.target.variable
-        case = Case.of(evaluator.model, self.given, [variable])
+    def definition(self, model: Model) -> ex.Expression:
+        sample = states_in([self.sample])
+        case = Case.of(model, self.given, sample)
+        world = case.completed(sample)
+        return times(theta(table, world) for table in observed_tables(case, world))
+
+    def derive(self, page: Page) -> None:
+        page.say(
+            "Observed variables are not drawn. Each multiplies the weight by the probability of "
+            "its state, given the states of its parents in the sample."
+        )
+        super().derive(page)
+
+
+@dataclass(frozen=True)
+class GibbsDraw(GivenBlanket, _ExactQuantity):
+    target: Is | Ranging
+
+    def text(self) -> rec.Text:
+        return rec.call("gibbs", self.target, given=self.given)
+
+    def case(self, model: Model, given: Given) -> Case:
+        case, variable = super().case(model, given), self.target.variable
         if variable in case.fixed:
             raise QuestionError(f"{variable} is being drawn, so leave it out after the bar.")
         case.check_possible(case.fixed, "what stands after the bar")
-        return Resampling(case, variable, case.fixed)
+        if lacking := missing(case.tables_with(variable), [variable, *case.fixed]):
+            raise QuestionError(
+                f"{variable} is drawn given its whole Markov blanket. Give a state for {lacking}."
+            )
+        return case
 
-    def answer(self, evaluator: Evaluator, text: str) -> Answer:
-        resampling = self._resampling(evaluator)
-        conditions = _conditions([resampling.total])
-        if isinstance(self.target, Is):
-            return Answer(text, resampling.chances[self.target.state], conditions)
-        table = ValueTable(
-            (self.target.variable.name,), {(state,): p for state, p in resampling.chances.items()}
-        )
-        return Answer(text, table, conditions)
+    def _weights(self, page: Page) -> tuple[rec.Tabulation, ex.Expression]:
+        """Defines the weight of each state. Returns their table, and the target's share of them."""
+        variable = self.target.variable
+        weight = define_weights(page, self.case(page.evaluator.model, self.given), variable)
+        each = {state: at_states(weight.name, {variable: state}) for state in variable.states}
+        top = each[self.target.state] if isinstance(self.target, Is) else weight.name
+        table = page.tabulated(weight.name, weight.body, [variable])
+        return table, ex.Divide(top, plus(each.values()))
+
+    def derive(self, page: Page) -> None:
+        table, share = self._weights(page)
+        page.write(table)
+        page.expand(self, rec.Step(share, Normalising()))
 
     def working(
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
-    ) -> list[rec.Block]:
-        state = self.target.state if isinstance(self.target, Is) else None
-        return list(self._resampling(evaluator).working(state))
+    ) -> list[rec.Record]:
+        """A whole distribution stands in one table with its weights."""
+        if isinstance(self.target, Is):
+            return super().working(evaluator, found, derivation)
+        page = derivations.new_page(evaluator, derivation)
+        table, share = self._weights(page)
+        rows = (
+            replace(row, cells=(*row.cells, page.cell(self, share, at)))
+            for row, at in zip(table.rows, table_rows(self), strict=True)
+        )
+        whole = rec.Tabulation(table.variables, (*table.columns, self), tuple(rows), is_result=True)
+        return [*page.blocks, whole]
 
 
 @dataclass(frozen=True)
-class Transition(Query):
+class _OfChain:
     variables: ex.Variables
     given: Given
     scan: Scan
-    step: tuple[Assignment, Assignment] | None = None
-    """One entry, if not the whole matrix."""
+
+    def _chain(self, model: Model) -> GibbsChain:
+        return GibbsChain(Case.of(model, self.given, self.variables), self.variables, self.scan)
+
+
+@dataclass(frozen=True)
+class TransitionEntry(_OfChain, _ExactQuantity):
+    noun = "a step"
+
+    before: States
+    after: States
 
     def text(self) -> rec.Text:
-        head: rec.Text = (rec.names_of(self.variables),)
-        if self.step:
-            head = (*_bracketed(self.step[0]), " -> ", *_bracketed(self.step[1]))
-        return _call("transition", head, self.given, (self.scan,))
+        ends = (dict(zip(self.variables, end, strict=True)) for end in (self.before, self.after))
+        before, after = map(_bracketed, ends)
+        return _call("transition", (*before, " -> ", *after), self.given, (self.scan,))
 
-    def _chain(self, evaluator: Evaluator) -> GibbsChain:
-        case = Case.of(evaluator.model, self.given, self.variables)
-        return GibbsChain(case, self.variables, self.scan)
+    def definition(self, model: Model) -> ex.Expression:
+        return self._chain(model).formula(self.before, self.after)
 
-    def _ends(self) -> list[tuple[str, ...]]:
-        return [tuple(end[v] for v in self.variables) for end in self.step or ()]
+    def derive(self, page: Page) -> None:
+        chain = self._chain(page.evaluator.model)
+        step = rec.Step(chain.formula(self.before, self.after), ByDefinition(self.noun))
+        chain.write_draws(page)
+        page.write_once(chain.steps())
+        page.expand(self, step)
+
+
+@dataclass(frozen=True)
+class Transition(_OfChain, Query):
+    is_replayed = True
+
+    def text(self) -> rec.Text:
+        return _call("transition", [rec.names_of(self.variables)], self.given, (self.scan,))
 
     def answer(self, evaluator: Evaluator, text: str) -> Answer:
-        chain = self._chain(evaluator)
-        if self.step:
-            return Answer(text, chain.chance(*self._ends()), _conditions(chain.totals()))
-        gap, names = chain.gap(), _names(self.variables)
+        chain, names = self._chain(evaluator.model), [variable.name for variable in self.variables]
+        matrix = chain.matrix()
         rows = {
-            before + after: row and row[after]
-            for before, row in chain.matrix.items()
-            for after in chain.states
+            before + after: row[after] if row else None
+            for before, row in matrix.rows.items()
+            for after in matrix.rows
         }
         return Answer(
             text,
             ValueTable((*names, *(f"next {name}" for name in names)), rows),
-            _conditions(chain.totals()),
-            _shown=[Outcome((text,)), chain.grid(), *([rec.Remark(gap.text())] if gap else [])],
-            _keys={"reducible": gap is not None},
+            tuple(dict.fromkeys(f for total in chain.totals() for f in vanishing_factors(total))),
+            _shown=[rec.Outcome((text,)), *matrix.blocks()],
+            _keys={"reducible": matrix.gap is not None},
         )
 
     def working(
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
-    ) -> list[rec.Block]:
-        chain = self._chain(evaluator)
-        if not self.step:
-            return [*chain.working(), rec.Heading(("The matrix",)), *found.blocks()]
-        formula = chain.formula(*self._ends())
-        return [
-            *chain.draws(),
-            chain.rule(),
-            rec.Chain(formula, (rec.Step(ex.Constant(found.value)),), is_result=True),
-        ]
+    ) -> list[rec.Record]:
+        page, chain = derivations.new_page(evaluator, derivation), self._chain(evaluator.model)
+        matrix = chain.matrix()
+        page.write(rec.Heading(("The draws",)))
+        chain.write_draws(page)
+        page.write(rec.Heading(("The steps",)), chain.steps(chain.moves(matrix)))
+        page.write(rec.Heading(("The posterior is stationary",)))
+        page.write(Stationarity(matrix, chain.posterior()))
+        page.write(rec.Heading(("The matrix",)), rec.Outcome((found.question,)), matrix)
+        return page.blocks
 
 
 @dataclass(frozen=True)
-class Draws(Query):
-    numbers: tuple[ex.Constant, ...]
-    given: Given
-    method: Sampler
-    order: ex.Variables = ()
-    start: Assignment | None = None
-    early: bool = False
-
-    def __post_init__(self) -> None:
-        if self.start and self.method != "gibbs":
-            raise QuestionError("only gibbs has a start. Choose that method, or leave it out.")
-        if self.early and self.method != "rejection":
-            raise QuestionError("only rejection can end a sample early.")
-        for number in self.numbers:
-            if not (number.value.is_Rational and 0 <= number.value < 1):
-                raise QuestionError(
-                    f"a random number is at least 0 and less than 1, unlike {number.written}."
-                )
+class Draws(Instructions, Query):
+    is_replayed = True
 
     def text(self) -> rec.Text:
-        options: list[rec.Inline] = [self.method + ", early" * self.early]
+        options: list[rec.Inline] = [f"{self.method}, early" if self.early else self.method]
         if self.order:
             options += ", order: (", rec.names_of(self.order), ")"
         if self.start:
@@ -190,30 +223,24 @@ class Draws(Query):
 
     def drawing(self, evaluator: Evaluator) -> Drawing:
         case = Case.of(evaluator.model, self.given, (*self.order, *(self.start or ())))
-        return Drawing(case, self.numbers, self.method, self.order, self.start, self.early)
+        return HandSampler(case, self).drawing()
 
     def answer(self, evaluator: Evaluator, text: str) -> Answer:
-        drawing = self.drawing(evaluator)
+        drawing = replace(self.drawing(evaluator), title=text)
         kept = [sample for sample in drawing.samples if not sample.is_rejected]
         named = [{v.name: state for v, state in sample.world.items()} for sample in kept]
         keys: dict[str, Any] = {"assignments": named, "unused": drawing.left_over}
         if self.method == "weighting":
-            keys["weights"] = [python_text(drawing.weight(sample)) for sample in kept]
-        shown: list[rec.Block] = [Outcome((text,))]
-        shown += (Outcome(drawing.outcome(sample), indent=2) for sample in drawing.samples)
-        order = "The numbers go to ", rec.names_of(drawing.order), " in turn. "
-        shown.append(rec.remark(*order, CONVENTION, *_unused(drawing)))
+            keys["weights"] = [python_text(own.weight.value) for own in kept if own.weight]
+        shown = [*drawing.listed(), drawing.convention()]
         value = [event_text(literals(sample.world)) for sample in kept]
         return Answer(text, value, assignments=named, _shown=shown, _keys=keys)
 
     def working(
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
-    ) -> list[rec.Block]:
-        drawing = self.drawing(evaluator)
-        blocks = list(drawing.working(_SAMPLES_DERIVED[derivation.detail]))
-        if drawing.left_over:
-            blocks.append(rec.remark(_unused(drawing)[0].strip()))
-        return blocks + found.blocks()[:-1] * (len(drawing.samples) > 1)
+    ) -> list[rec.Record]:
+        most = _SAMPLES_DERIVED[derivation.detail]
+        return [replace(self.drawing(evaluator), most_shown=most, title=found.question)]
 
     def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
         """The samples that are kept, in order. The evidence in them may be left out."""
@@ -229,14 +256,10 @@ class Draws(Query):
         return [{v.name: state for v, state in w.items()} for w in worlds] == found.assignments
 
 
-def _unused(drawing: Drawing) -> list[str]:
-    count = drawing.left_over
-    unused = "The last number is" if count == 1 else f"The last {count:,} numbers are"
-    return [f" {unused} too few for another sample."] * bool(count)
-
-
 @dataclass(frozen=True)
-class EstimateFrom(Query):
+class EstimateFrom(_ExactQuantity):
+    noun = "an estimate"
+
     event: Event
     given: Given
     samples: tuple[Sample, ...]
@@ -248,10 +271,14 @@ class EstimateFrom(Query):
         for sample in self.samples:
             listed += ", ", *_bracketed(sample.states)
             listed += (": ", sample.weight) if sample.weight.value != 1 else ()
-        sections = [tuple(listed[1:]), *[("weighting",)] * self.weighting]
-        return _call("estimate", [self.event], self.given, *sections)
+        listed += ["; weighting"] if self.weighting else []
+        return _call("estimate", [self.event], self.given, tuple(listed[1:]))
 
     def _count(self, evaluator: Evaluator) -> Count:
+        key = self.given, self.samples, self.weighting
+        return evaluator.remember(key, lambda: self._counted(evaluator))
+
+    def _counted(self, evaluator: Evaluator) -> Count:
         samples = [
             replace(s, weight=ex.Constant(evaluator.constant(s.weight.value)))
             if s.weight.value.free_symbols
@@ -267,25 +294,19 @@ class EstimateFrom(Query):
                 )
         about = {variable for sample in samples for variable in sample.states}
         case = Case.of(evaluator.model, self.given, about) if self.weighting else None
-        return Count(samples, Compound("and", tuple(events_in(self.given))), case)
+        return Count.of(self.given, samples, case)
 
-    def answer(self, evaluator: Evaluator, text: str) -> Answer:
-        count, target = self._count(evaluator), Estimand(self.event)
-        values = [count.estimate(event) for event in target.events]
-        rows = dict(zip((tuple(row.values()) for row in target.rows), values, strict=True))
-        value = ValueTable(_names(target.variables), rows) if target.variables else values[0]
-        return Answer(text, value, _conditions([count.total]))
+    def value(self, evaluator: Evaluator, at: Assignment) -> Value:
+        count = self._count(evaluator)
+        evaluator.divisors.append(count.total)
+        return count.share(bound(self.event, at)).estimate
+
+    def derive(self, page: Page) -> None:
+        page.write(self._count(page.evaluator).estimating([self.event]))
+        page.state(self)
 
     def working(
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
-    ) -> list[rec.Block]:
-        count = self._count(evaluator)
-        blocks = list(count.listed())
-        for event in Estimand(self.event).events:
-            *sums, value = count.quotients(event)
-            assert isinstance(value, ex.Constant)
-            sides = rec.separated([*sums, rec.Number(value.value)], " = ")
-            blocks.append(
-                rec.remark("Estimate of ", ex.Probability(event, self.given), ": ", *sides)
-            )
-        return blocks
+    ) -> list[rec.Record]:
+        """The samples are listed once, and the question does not repeat them."""
+        return [self._count(evaluator).estimating(bound(self.event, at) for at in table_rows(self))]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar, get_args
 from symbn.errors import ParseError, QuestionError, listing, suggestion
 from symbn.language.questions import Kind, Reader
 from symbn.language.syntax import Node
-from symbn.model.events import Assignment, Is, Ranging
+from symbn.model.events import Assignment, Is, Ranging, literals
 from symbn.model.evidence import Given
 from symbn.topics.sampling.exact.case import check_plain, states_in
 from symbn.topics.sampling.exact.weights import Sample
@@ -16,6 +16,7 @@ from symbn.topics.sampling.questions.exact import (
     EstimateFrom,
     GibbsDraw,
     Transition,
+    TransitionEntry,
     WeightOf,
 )
 from symbn.working import expressions as ex
@@ -30,7 +31,7 @@ class _Parts(NamedTuple):
 
 
 def _parts(reader: Reader, call: Node, most: int = 0) -> _Parts:
-    """At `most` so many sections may follow a semicolon."""
+    """What stands before the bar, the evidence, and at `most` so many sections after those."""
     head, *rest = sections = [section.children for section in call.children]
     has_bar = call.signs[:1] == ("|",)
     if not all(sections) or set(call.signs[has_bar:]) - {";"} or len(rest) > most + has_bar:
@@ -54,7 +55,7 @@ def _word(node: Node, words: Sequence[Word]) -> Word:
 
 def _weight(reader: Reader, call: Node) -> ex.Question:
     head, given, _ = _parts(reader, call)
-    return WeightOf(_states(reader, head), given)
+    return WeightOf(literals(_states(reader, head)), given)
 
 
 def _gibbs(reader: Reader, call: Node) -> ex.Question:
@@ -81,7 +82,8 @@ def _transition(reader: Reader, call: Node) -> ex.Question:
     after = _states(reader, [first, *head[place + 1 :]])
     if before.keys() != after.keys():
         raise QuestionError("both sides of the arrow need a state for the same variables.")
-    return Transition(tuple(before), given, scan, (before, after))
+    ends = (tuple(end[variable] for variable in before) for end in (before, after))
+    return TransitionEntry(tuple(before), given, scan, *ends)
 
 
 def _number(reader: Reader, node: Node) -> ex.Constant:
@@ -97,8 +99,10 @@ def _sample(reader: Reader, call: Node) -> ex.Question:
     for item in (item for section in rest for item in section):
         if item.signs != (":",):
             word = _word(item, (*get_args(Sampler), "early"))
-            early |= word == "early"
-            methods += [word] * (word != "early")
+            if word == "early":
+                early = True
+            else:
+                methods.append(word)
         elif _word(item.children[0], ("order", "start")) == "order":
             order = reader.sentences.variables(item.children[1:])
         else:
@@ -128,12 +132,15 @@ def _estimate(reader: Reader, call: Node) -> ex.Question:
 
 
 KINDS = {
-    "weight": Kind("weight(A, ~B | Evidence)", _weight),
-    "gibbs": Kind("gibbs(A | B, ~C)", _gibbs),
+    "weight": Kind("weight(A, ~B | Evidence)", _weight, is_quantity=True),
+    "gibbs": Kind("gibbs(A | B, ~C)", _gibbs, is_quantity=True),
     "transition": Kind(
         "transition(A, B | Evidence; random) or transition((A, B) -> (A, ~B) | Evidence)",
         _transition,
+        is_quantity=True,
     ),
     "sample": Kind("sample(.31, .58 | Evidence; rejection, order: (A, B))", _sample),
-    "estimate": Kind("estimate(A | Evidence; (A, B): .4, (~A, B): .2)", _estimate),
+    "estimate": Kind(
+        "estimate(A | Evidence; (A, B): .4, (~A, B): .2)", _estimate, is_quantity=True
+    ),
 }
