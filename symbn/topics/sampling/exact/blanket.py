@@ -17,11 +17,12 @@ from symbn.topics.sampling.exact.case import Case, states_in, theta
 from symbn.topics.sampling.exact.definitions import Definitions
 from symbn.working import expressions as ex
 from symbn.working import records as rec
-from symbn.working.building import times
+from symbn.working.building import at_states, times
 from symbn.working.evaluation import Evaluator
 from symbn.working.page import Page
 from symbn.working.quantities import Quantity
 from symbn.working.reference import Reference
+from symbn.working.rules.substitution import are_values_of
 
 States: TypeAlias = tuple[str, ...]
 """One for each of some variables."""
@@ -104,6 +105,25 @@ class Blanket(rec.Fact):
     def is_true(self, reference: Reference) -> bool:
         definitions = Definitions(reference, self.given, [self.variable])
         return set(self.members) == definitions.blanket(self.variable)
+
+
+@dataclass(frozen=True)
+class DrawTable(rec.Fact):
+    """A table whose last column fills in the `formula`. Values alone miss a slip beside a 0."""
+
+    table: rec.Tabulation
+    formula: ex.Expression
+
+    def shown(self) -> Iterator[rec.Record]:
+        yield self.table
+
+    def is_true(self, reference: Reference) -> bool:
+        for row in self.table.rows:
+            reference.start_claim()
+            at = dict(zip(self.table.variables, row.states, strict=True))
+            if not are_values_of(at_states(self.formula, at), row.cells[-1][0], reference):
+                return False
+        return True
 
 
 def define_weights(page: Page, case: Case, variable: Variable) -> rec.Definition:

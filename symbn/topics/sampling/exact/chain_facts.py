@@ -20,33 +20,13 @@ from symbn.topics.sampling.exact.definitions import Definitions
 from symbn.topics.sampling.names import Scan
 from symbn.working import expressions as ex
 from symbn.working import records as rec
-from symbn.working.building import at_states, plus, times
+from symbn.working.building import plus, times
 from symbn.working.page import value_of
 from symbn.working.reference import Reference
-from symbn.working.rules.substitution import are_values_of
 
 Distribution: TypeAlias = Mapping[States, Value]
 
 _SUMS_SHOWN, _MOST_SYMBOLIC_STATES = 32, 16
-
-
-@dataclass(frozen=True)
-class DrawTable(rec.Fact):
-    """A table whose arithmetic is this `formula`. Values alone would miss a slip beside a 0."""
-
-    table: rec.Tabulation
-    formula: ex.Expression
-
-    def shown(self) -> Iterator[rec.Record]:
-        yield self.table
-
-    def is_true(self, reference: Reference) -> bool:
-        for row in self.table.rows:
-            reference.start_claim()
-            at = dict(zip(self.table.variables, row.states, strict=True))
-            if not are_values_of(at_states(self.formula, at), row.cells[0][0], reference):
-                return False
-        return True
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from symbn.model.table import parent_states
 from symbn.model.variable import Variable, worlds_of
 from symbn.topics.sampling.at_random.zeros import gap_in
 from symbn.topics.sampling.exact.blanket import (
+    DrawTable,
     GivenBlanket,
     Resampling,
     States,
@@ -22,7 +23,7 @@ from symbn.topics.sampling.exact.blanket import (
     resampling,
 )
 from symbn.topics.sampling.exact.case import Case, missing
-from symbn.topics.sampling.exact.chain_facts import DrawTable, Matrix, Move, Steps
+from symbn.topics.sampling.exact.chain_facts import Matrix, Move, Steps
 from symbn.topics.sampling.names import Scan
 from symbn.working import expressions as ex
 from symbn.working import records as rec

@@ -19,7 +19,7 @@ from symbn.language.syntax import Node
 from symbn.model.base import Model
 from symbn.model.events import Assignment, Event, Is, Ranging, bound, event_text, literals
 from symbn.model.evidence import Given
-from symbn.topics.sampling.exact.blanket import GivenBlanket, States, define_weights
+from symbn.topics.sampling.exact.blanket import DrawTable, GivenBlanket, States, define_weights
 from symbn.topics.sampling.exact.by_hand import HandSampler
 from symbn.topics.sampling.exact.case import Case, missing, states_in, theta
 from symbn.topics.sampling.exact.chain_facts import Stationarity
@@ -136,7 +136,7 @@ class GibbsDraw(GivenBlanket, _ExactQuantity):
             for row, at in zip(table.rows, table_rows(self), strict=True)
         )
         whole = rec.Tabulation(table.variables, (*table.columns, self), tuple(rows), is_result=True)
-        return [*page.blocks, whole]
+        return [*page.blocks, DrawTable(whole, share)]
 
 
 @dataclass(frozen=True)
