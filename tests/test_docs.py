@@ -14,13 +14,17 @@ import importlib
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 import textwrap
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/**/*.md"), *ROOT.glob("worked_examples/*.md")]
+ARCHITECTURE = ROOT / "docs" / "architecture.md"
 MODULES = [p for p in ROOT.glob("symbn/**/*.py") if ">>> " in p.read_text(encoding="utf-8")]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
@@ -79,10 +83,45 @@ def run_page(text, name, run):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", sorted(PAGES), ids=relative)
+@pytest.mark.parametrize("page", sorted({*PAGES} - {ARCHITECTURE}), ids=relative)
 def test_page(page, run, examples):
     shutil.copytree(examples, "worked_examples")
     run_page(page.read_text(encoding="utf-8"), relative(page), run)
+
+
+IN_THE_WORKBENCH = """
+from symbn.web.jobs import JOBS
+from symbn.web.jobs.form import Form
+
+text = open("lift.bn", encoding="utf-8").read()
+fields = {"text": text, "question": "lift(Disease | Test)", "answer": "9 / (8p + 1)"}
+replies = {job: JOBS[job](Form(fields, 2**30)) for job in ("working", "curve", "check")}
+assert "definition of lift" in replies["working"]["workingHtml"]
+assert "<svg" in replies["curve"]["plotHtml"] and replies["curve"]["sliders"]
+assert replies["check"]["verdict"] == "exact"
+"""
+
+
+@pytest.mark.slow
+def test_a_quantity_in_one_new_file_works_everywhere(tmp_path, monkeypatch):
+    """The page writes its file into a copy of the package, and its commands run on that copy."""
+
+    def python(*words):
+        done = subprocess.run([sys.executable, *words], capture_output=True, encoding="utf-8")
+        return SimpleNamespace(exit_code=done.returncode, output=done.stdout + done.stderr)
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONUTF8", "1")
+    shutil.copytree(ROOT / "symbn", "symbn")
+    text = ARCHITECTURE.read_text(encoding="utf-8")
+    run_page(text, relative(ARCHITECTURE), lambda *words: python("-m", "symbn", *words))
+    assert "definition of lift" in "".join(
+        path.read_text(encoding="utf-8") for path in Path("variants").rglob("solutions/*")
+    )
+    assert python("-c", IN_THE_WORKBENCH).output == ""
+    Path("own.bn").write_text("P(A) = lift", encoding="utf-8")
+    product = python("-m", "symbn", "ask", "own.bn", "lift(1 - lift) where lift = 1/2")
+    assert "1/4" in product.output
 
 
 @pytest.mark.parametrize("path", sorted(MODULES), ids=relative)

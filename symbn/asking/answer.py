@@ -216,5 +216,5 @@ class Answer(Displayed):
             (ex.Comparison((ex.Constant(f), zero), ("!=",)) for f in self.conditions), " and "
         )
         if abridge and len(plain(text)) > _LONGEST_CONDITION:
-            return ("the evidence is possible and no divisor is 0 (--json spells it out)",)
+            return ("the evidence is possible and no divisor is 0 (the JSON spells it out)",)
         return text
