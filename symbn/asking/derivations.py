@@ -28,7 +28,7 @@ from symbn.working.options import DerivationOptions
 from symbn.working.page import Page
 from symbn.working.quantities import Quantity, unit_of
 from symbn.working.reference import Reference
-from symbn.working.rules.substitution import FromAbove, WritingOut
+from symbn.working.rules.substitution import FromAbove, TableEntries, WritingOut
 
 
 @dataclass(frozen=True)
@@ -169,7 +169,8 @@ def _from_closed_form(page: Page, node: ex.Derivative | ex.Limit | ex.Where) -> 
     if not is_same:
         return page.state(node)
     page.adopt(draft)
-    return page.state(node, *([rec.Step(closed, FromAbove())] if closed != node else []))
+    rule = TableEntries(are_several=False) if page.entries.find(body) else FromAbove()
+    return page.state(node, *([rec.Step(closed, rule)] if closed != node else []))
 
 
 def _terms(node: ex.Question) -> int:

@@ -1,6 +1,7 @@
 """Rules that put in what is known: numbers, the terms of a sum, and definitions."""
 
 from dataclasses import dataclass
+from typing import cast
 
 from symbn.algebra.numbers import ZERO
 from symbn.inference.conditional import assignments
@@ -34,6 +35,18 @@ def are_values_of(formula: ex.Expression, numbers: ex.Expression, reference: Ref
     return all(map(reference.is_equation, old, new))
 
 
+def _replaced(
+    before: ex.Expression, after: ex.Expression, reference: Reference
+) -> list[ex.Expression]:
+    """The operands whose values were put in. Empty if the step does anything else."""
+    if isinstance(before, ex.Derivative | ex.Limit | ex.Where) and type(after) is type(before):
+        old, new = (cast(ex.Expression, ex.parts(side)[0]) for side in (before, after))
+        is_same = isinstance(new, ex.Constant) and mapped(before, lambda _: new) == after
+        return [old] if is_same and reference.is_equation(old, new) else []
+    named = [operand for operand in written_out(before) if not isinstance(operand, ex.Constant)]
+    return named if are_values_of(before, after, reference) else []
+
+
 def is_from_above(node: ex.Expression, reference: Reference) -> bool:
     """A name that was never defined has no value, so replay objects to it anyway."""
     return isinstance(node, ex.Named) or key(node) in reference.stated
@@ -48,9 +61,8 @@ class TableEntries(rec.Rule):
         return "table entries" if self.are_several else "table look-up"
 
     def allows(self, before: ex.Expression, after: ex.Expression, reference: Reference) -> bool:
-        named = _named(before)
-        is_listed = bool(named) and all(map(reference.is_entry, named))
-        return is_listed and are_values_of(before, after, reference)
+        named = _replaced(before, after, reference)
+        return bool(named) and all(map(reference.is_entry, named))
 
 
 @dataclass(frozen=True)
@@ -59,17 +71,9 @@ class FromAbove(rec.Rule):
 
     name = "from above"
 
-    @staticmethod
-    def _are_known(named: list[ex.Expression], reference: Reference) -> bool:
-        return bool(named) and all(is_from_above(node, reference) for node in named)
-
     def allows(self, before: ex.Expression, after: ex.Expression, reference: Reference) -> bool:
-        if isinstance(before, ex.Derivative | ex.Limit | ex.Where) and type(after) is type(before):
-            (old,), (new,) = ex.parts(before), ex.parts(after)
-            is_same = isinstance(new, ex.Constant) and mapped(before, lambda _: new) == after
-            return is_same and isinstance(old, ex.Expression) and self._are_known([old], reference)
-        named = _named(before)
-        return self._are_known(named, reference) and are_values_of(before, after, reference)
+        named = _replaced(before, after, reference)
+        return bool(named) and all(is_from_above(node, reference) for node in named)
 
 
 @dataclass(frozen=True)
@@ -77,10 +81,9 @@ class EntriesAndAbove(rec.Rule):
     name = "table entries, and from above"
 
     def allows(self, before: ex.Expression, after: ex.Expression, reference: Reference) -> bool:
-        named = _named(before)
+        named = _replaced(before, after, reference)
         others = [node for node in named if not reference.is_entry(node)]
-        is_mixed = 0 < len(others) < len(named) and all(is_from_above(n, reference) for n in others)
-        return is_mixed and are_values_of(before, after, reference)
+        return 0 < len(others) < len(named) and all(is_from_above(n, reference) for n in others)
 
 
 @dataclass(frozen=True)
@@ -134,7 +137,3 @@ class ByDefinition(rec.Rule):
 def _is_same(pair: tuple[ex.Expression, ex.Expression]) -> bool:
     """But for the order of events, and for P(¬a | b) in the place of 1 − P(a | b)."""
     return key(pair[0]) == key(pair[1]) or is_complement(pair[1], pair[0])
-
-
-def _named(node: ex.Expression) -> list[ex.Expression]:
-    return [operand for operand in written_out(node) if not isinstance(operand, ex.Constant)]

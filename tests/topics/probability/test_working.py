@@ -117,3 +117,7 @@ def test_a_sensor_in_the_long_run_is_weighed_by_its_own_table():
     answer = symbn.ask(model, "stationary(Umbrella=true)")
     assert ".9 · .5 + .2 · .5" in answer.render(steps=True)
     assert not replay(answer.steps, Reference.of(model)).faults
+
+
+def test_an_entry_under_a_limit_is_looked_up_and_not_from_above():
+    assert rules(symbn.ask(symbn.parse("P(A) = p"), "limit(P(A), p -> 0)"))[0] == "table look-up"
