@@ -129,8 +129,9 @@ def sample_points(symbols: Iterable[sympy.Symbol]) -> Iterator[dict[sympy.Symbol
 
 
 def _has_free_arguments(value: Value) -> bool:
-    """Whether each logarithm is of a number or a rational function, so that none hides a law."""
-    return Polynomials(log.args[0] for log in value.atoms(sympy.log) if not log.is_number).is_free
+    """Whether each logarithm that is expanded is of a rational function, and so hides no law."""
+    expanded = (log for log in value.atoms(sympy.log) if not log.is_number or log.has(sympy.exp))
+    return Polynomials(log.args[0] for log in expanded).is_free
 
 
 def _logarithms_of_factors(value: Value, known: Mapping[Value, Value]) -> Value:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import sympy
 
 from symbn.algebra.numbers import ZERO, Value
+from symbn.algebra.polynomials import Polynomials, lowest_terms
 from symbn.algebra.simplify import is_finite, is_zero, reduced
 from symbn.asking import table_derivations
 from symbn.asking.topics import offered
@@ -108,7 +109,10 @@ class _Equation(rec.Fact):
         difference = self.left - self.right
         if self.cleared == 0:
             return is_zero(difference)
-        return bool(sympy.fraction(reduced(difference / self.cleared))[0].is_number)
+        # No factor that could be 0 may be lost or gained.
+        ring = Polynomials([difference, self.cleared])
+        tops = (lowest_terms(*ring.quotient(value))[0] for value in (difference, self.cleared))
+        return all(ring.expression(rest).is_number for rest in lowest_terms(*tops))
 
 
 def _conclude(page: Page, node: ex.Expression) -> None:

@@ -27,7 +27,7 @@ from symbn.model.joint import Joint
 from symbn.model.names import timed
 from symbn.model.network import Conflict, Network
 from symbn.model.table import Table, parent_states
-from symbn.model.temporal import TemporalModel
+from symbn.model.temporal import TemporalModel, TimeError
 from symbn.model.theta import ThetaTable
 from symbn.model.variable import Variable
 
@@ -351,12 +351,11 @@ class _Builder:
             if templates:
                 return TemporalModel([*self._bare_beginnings(tables, templates), *tables])
             return Network(tables)
-        except (Cycle, Conflict) as error:
+        except (Cycle, Conflict, TimeError) as error:
             error.place = max(map(self._place, error.nodes), key=lambda place: place.line)
             raise
         except ModelError as error:
-            named = [t for t in templates if t.variable.name[:-2] in error.message] or tables
-            error.place = self._place(named[0].variable.name)
+            error.place = self._place((templates or tables)[0].variable.name)
             raise
 
     def _bare_beginnings(self, tables: list[Table], templates: list[Table]) -> Iterator[Table]:

@@ -16,6 +16,14 @@ from symbn.model.table import Table
 from symbn.model.variable import Variable
 
 
+class TimeError(ModelError):
+    """A fault in how the table of `name` stands in time."""
+
+    def __init__(self, name: str, message: str) -> None:
+        super().__init__(message)
+        self.nodes = [name]
+
+
 class TemporalModel(Model):
     """Built from tables for names such as `Rain[0]`, templates such as `Rain[t]`, and others.
 
@@ -48,20 +56,26 @@ class TemporalModel(Model):
         self.representative_part()
 
     def _check_times(self, table: Table) -> None:
-        own = timed(table.variable.name)
+        name = table.variable.name
+        own = timed(name)
         if own and own.relative and own.step:
-            raise ModelError(f"write the template of {table.variable} for {own.base}[t].")
+            raise TimeError(name, f"write the template of {table.variable} for {own.base}[t].")
         template = self.templates.get(own.base) if own else None
         if template and template.variable.states != table.variable.states:
-            raise ModelError(f"{table.variable} must have the states of {template.variable}.")
+            raise TimeError(name, f"{table.variable} must have the states of {template.variable}.")
         for time in _relative_times(table.parents):
             if not (own and own.relative):
-                raise ModelError(f"{time} can be a parent only in a template, such as P(X[t] | …).")
+                raise TimeError(
+                    name, f"{time} can be a parent only in a template, such as P(X[t] | …)."
+                )
             if time.step > 0:
-                raise ModelError(f"{table.variable} cannot depend on {time}, which comes later.")
+                raise TimeError(
+                    name, f"{table.variable} cannot depend on {time}, which comes later."
+                )
             if time.base not in self.templates:
-                raise ModelError(
-                    f"{time.base}[t] has no table. Add one.{suggestion(time.base, self.templates)}"
+                raise TimeError(
+                    name,
+                    f"{time.base}[t] has no table. Add one.{suggestion(time.base, self.templates)}",
                 )
 
     def _same_step_parents(self, template: Table) -> list[str]:
@@ -91,9 +105,10 @@ class TemporalModel(Model):
             if earlier is not None and earlier.relative:
                 step = time.step + earlier.step
                 if step < self.first_step:
-                    raise ModelError(
+                    raise TimeError(
+                        template.variable.name,
                         f"{name} has no table: its template looks back to before step "
-                        f"{self.first_step}. Add P({name})."
+                        f"{self.first_step}. Add P({name}).",
                     )
                 parent = Variable(str(Timed(earlier.base, step)), parent.states)
             parents.append(parent)

@@ -7,9 +7,13 @@ many, or nothing defines a quantity, is the engine asked.
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
+from itertools import islice
+
+import sympy
 
 from symbn.algebra import arithmetic
 from symbn.algebra.feasibility import Of, check_real
+from symbn.algebra.intervals import interval_at
 from symbn.algebra.numbers import ZERO, Value
 from symbn.algebra.simplify import is_finite, is_zero
 from symbn.errors import TooLarge, Undecided, UndefinedValue
@@ -88,7 +92,7 @@ class Reference(Calculator):
         if not isinstance(node, ex.Probability | ex.Entry) or unobserved(node.given):
             return None
         settings = [*conjuncts(node.event), *observed(node.given)]
-        if len(conjuncts(node.event)) != 1 or not all(
+        if len(set(conjuncts(node.event))) != 1 or not all(
             isinstance(s, Is | Ranging) for s in settings
         ):
             return None
@@ -118,12 +122,23 @@ class Reference(Calculator):
             return None
 
     def are_equal(self, left: Value | None, right: Value | None) -> bool:
-        """For all valid values of the symbols. What is undefined equals nothing."""
+        """For all valid values of the symbols. What is undefined equals nothing.
+
+        Within a claim of replay, logarithms are compared at three valid points, as tight intervals.
+        """
         if left is None or right is None:
             return False
         if left == right or (left.is_Rational and right.is_Rational):
             return bool(left == right)
-        return is_finite(left) and is_finite(right) and self.engine.are_equal(left, right)
+        if not (is_finite(left) and is_finite(right)):
+            return False
+        if self._work < math.inf and (left.has(sympy.log) or right.has(sympy.log)):
+            # The laws of logarithms take seconds to apply, and may still leave it open.
+            points = islice(self.engine.region().points(left.free_symbols | right.free_symbols), 3)
+            gaps = [interval_at(left - right, point) for point in points]
+            if real := [gap for gap in gaps if gap.is_finite()]:
+                return all(gap.contains(0) for gap in real)
+        return self.engine.are_equal(left, right)
 
     def is_equation(self, left: ex.Expression, right: ex.Expression) -> bool:
         """Whether two expressions in which nothing ranges have the same value."""

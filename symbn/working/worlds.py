@@ -12,7 +12,7 @@ import sympy
 from symbn.algebra.arithmetic import divide
 from symbn.algebra.numbers import ONE, ZERO, Value
 from symbn.algebra.rings import Cells, Element, cells, ring_for
-from symbn.algebra.simplify import is_zero, reduced
+from symbn.algebra.simplify import is_zero
 from symbn.errors import UndefinedValue
 from symbn.model.base import Model
 from symbn.model.events import (
@@ -68,7 +68,7 @@ class _Listing:
         """`given` holds no intervention."""
         if not any(isinstance(item, Soft) for item in given):
             return self.conditional(event, Compound("and", tuple(observed(given))))
-        return reduced(divide(self._weight(event, given), self._weight(ALWAYS, given)))
+        return divide(self._weight(event, given), self._weight(ALWAYS, given))
 
     def _weight(self, event: Event, given: Given) -> Value:
         """Not normalised. The last item of evidence is applied to what the others leave."""

@@ -1,3 +1,4 @@
+from contextlib import suppress
 from unittest.mock import patch
 
 import pytest
@@ -6,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sympy import Rational, exp, log, sqrt
 
+import symbn
 from symbn.algebra import readable
 from symbn.algebra.logarithms import sum_of_bits
 from symbn.algebra.long_sums import sum_of_terms
@@ -125,3 +127,11 @@ def test_factoring_by_gcds_finds_the_factors_that_flint_does(left, right):
 def test_a_monomial_is_printed_as_sympy_prints_it(number, exponents):
     monomial = sympy.Mul(number, *map(pow, sympy.symbols("p2 p10 Q a"), exponents))
     assert python_text(monomial) == str(monomial)
+
+
+def test_equal_logarithms_of_numbers_are_never_told_apart():
+    """An exponential inside made them look free of any relation, as √2 · √2 = 2 is one."""
+    root, rest = sympy.sqrt(2), 1 - sympy.exp(-1)
+    gap = sympy.log(root / rest) - sympy.log(root * (2 - root) * (2 + root) / (2 * rest))
+    with suppress(symbn.Undecided):
+        assert is_zero(gap)

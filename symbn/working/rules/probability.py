@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal
 
-import numpy as np
-
 from symbn.algebra.numbers import ONE, ZERO
 from symbn.errors import TooLarge
 from symbn.model.events import (
@@ -16,8 +14,8 @@ from symbn.model.events import (
     Not,
     Ranging,
     conjuncts,
-    holds,
     negated,
+    truth_table,
     variables_of,
 )
 from symbn.model.evidence import Do, observed, unobserved
@@ -41,8 +39,7 @@ def is_tautology(event: Event) -> bool:
     variables = variables_of(event)
     if worlds_of(variables) > _MOST_WORLDS:
         raise TooLarge("this sentence has too many cases.")
-    grids = np.indices([variable.size for variable in variables], sparse=True)
-    return bool(np.all(holds(event, dict(zip((v.name for v in variables), grids, strict=True)))))
+    return bool(truth_table(event, variables).all())
 
 
 def is_complement(before: ex.Expression, after: ex.Expression) -> bool:

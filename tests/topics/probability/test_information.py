@@ -56,3 +56,9 @@ def test_entropy_in_symbols_peaks_at_a_fair_coin():
 def test_kl_takes_only_distributions():
     with pytest.raises(symbn.QuestionError, match="sums to 1/2"):
         ask(XOR, "KL(P(A=*) / 2; P(A=*))")
+
+
+def test_what_one_side_compares_cannot_range_on_the_other():
+    model = symbn.parse("P(A) = 1/3\nP(B | A) = 1/2\nP(B | ~A) = 1/4")
+    with pytest.raises(symbn.QuestionError, match="one side of KL"):
+        symbn.ask(model, "KL(P(A); P(B | A=*))")

@@ -121,3 +121,16 @@ def test_a_sensor_in_the_long_run_is_weighed_by_its_own_table():
 
 def test_an_entry_under_a_limit_is_looked_up_and_not_from_above():
     assert rules(symbn.ask(symbn.parse("P(A) = p"), "limit(P(A), p -> 0)"))[0] == "table look-up"
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "entropy(A | likelihood(~B: .8, B: .1))",
+        "limit(P(A, A), p -> 0)",
+        "solve(log2(1 / p) = 1/3, p)",
+    ],
+)
+def test_replay_raises_no_false_alarm_on_roots_and_logarithms(question):
+    model = symbn.parse("P(A) = 1/sqrt(2)\nP(B | A) = exp(-1)\nP(B | ~A) = .5\nP(C) = p")
+    assert "not checked" not in symbn.ask(model, question, detail="full").render(steps=True)

@@ -286,6 +286,12 @@ def _read_divergence(reader: Reader, call: Node) -> Divergence:
             "KL compares two distributions over the same variables, or over variables with "
             f"the same states, as in {_KL}."
         )
+    for side, own, other in (p, p_over, q_over), (q, q_over, p_over):
+        if shared := set(ex.free_variables(side)).intersection(other).difference(own):
+            raise QuestionError(
+                f"{min(shared, key=str)} is compared on one side of KL, so it cannot range on the "
+                "other. Name one of its states there."
+            )
     return Divergence(p, q, p_over, q_over)
 
 
