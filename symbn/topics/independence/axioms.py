@@ -2,18 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from symbn import limits
 from symbn.inference.conditioned import ConditionedModel, Options
 from symbn.model.base import Model
 from symbn.proof.distribution.axioms import Instance, Tally, tally_axioms
 from symbn.proof.distribution.independences import SmallDistribution
+from symbn.proof.kernel.axioms import check_axiom
+from symbn.proof.kernel.claims import Rejected
+from symbn.proof.triples import claim_of
 from symbn.render.documents import render
 from symbn.render.style import Style
 from symbn.topics.independence.questions.base import time_note
 from symbn.topics.independence.working.equations import IndependenceClaim, both_sides
-from symbn.working.records import Block, Grid, Items, Text, remark, separated
+from symbn.topics.independence.working.judge import Judge
+from symbn.working import expressions as ex
+from symbn.working.records import Block, Fact, Grid, Items, Record, Text, remark, separated
+from symbn.working.reference import Reference
+from symbn.working.replay import checked
 
 _FAILURES_SHOWN = 6
 
@@ -34,6 +41,46 @@ def _tally_data(tally: Tally) -> dict[str, Any]:
     }
 
 
+class _Failure(NamedTuple):
+    instance: Instance
+    sides: tuple[ex.Comparison, ...]
+    """Those of an equation that fails, each with its value, if they can be written out."""
+
+
+@dataclass(frozen=True)
+class _Failures(Fact):
+    """Instances of an axiom whose premises hold, and whose conclusion does not."""
+
+    subject = ("the instances that fail",)
+
+    axiom: str
+    failures: tuple[_Failure, ...]
+
+    def shown(self) -> Iterator[Record]:
+        items = []
+        for (premises, conclusion), sides in self.failures:
+            why = (", since ", *separated(sides, " and ")) if sides else ()
+            items.append((*separated(premises, " and "), " hold, but not ", conclusion, *why))
+        yield Items(tuple(items))
+
+    def _is_failure(self, failure: _Failure, reference: Reference) -> bool:
+        (premises, conclusion), holds = failure.instance, Judge.of(reference).holds
+        try:
+            check_axiom(
+                self.axiom, list(map(claim_of, premises)), claim_of(conclusion), strict=True
+            )
+        except Rejected:
+            return False
+        are_right = all(reference.is_equation(*side.operands) for side in failure.sides)
+        differ = not failure.sides or not reference.is_equation(
+            *(s.operands[1] for s in failure.sides)
+        )
+        return are_right and differ and all(map(holds, premises)) and not holds(conclusion)
+
+    def is_true(self, reference: Reference) -> bool:
+        return all(self._is_failure(failure, reference) for failure in self.failures)
+
+
 @dataclass(frozen=True, repr=False)
 class AxiomReport:
     """For each axiom: its instances, those whose premises held, and those that failed."""
@@ -52,18 +99,22 @@ class AxiomReport:
     def as_dict(self) -> dict[str, Any]:
         return {"holds": self.holds, "axioms": list(map(_tally_data, self.tallies))}
 
-    def _failure(self, instance: Instance) -> Text:
+    def _failure(self, instance: Instance) -> _Failure:
         claim = IndependenceClaim.of(self._conditioned, (), instance.conclusion)
-        failure, held = claim.verdict().failure, separated(instance.premises, " and ")
-        why = (", since ", *both_sides(claim, failure)) if failure else ()
-        return *held, " hold, but not ", instance.conclusion, *why
+        failure = claim.verdict().failure
+        return _Failure(instance, both_sides(claim, failure) if failure else ())
 
-    def _failures(self, tally: Tally) -> Iterator[Block]:
+    def _failures(self, tally: Tally) -> list[Block]:
         count, shown = len(tally.failures), tally.failures[:_FAILURES_SHOWN]
-        some = f" Here are {len(shown)} of the {count:,} failures:" * (len(shown) < count)
-        why = ", as it may where some worlds have probability 0" * (tally.axiom == "intersection")
-        yield remark(f"{tally.axiom.capitalize()} fails{why}.{some}")
-        yield Items(tuple(map(self._failure, shown)))
+        some = f" Here are {len(shown)} of the {count:,} failures:" if len(shown) < count else ""
+        why = (
+            ", as it may where some worlds have probability 0"
+            if tally.axiom == "intersection"
+            else ""
+        )
+        opening = remark(f"{tally.axiom.capitalize()} fails{why}.{some}")
+        failures = _Failures(tally.axiom, tuple(map(self._failure, shown)))
+        return checked([opening, failures], Reference.of(self._conditioned.model))
 
     def blocks(self) -> list[Block]:
         def row(tally: Tally) -> tuple[Text, ...]:
@@ -80,9 +131,9 @@ class AxiomReport:
         blocks += (block for t in self.tallies if t.failures for block in self._failures(t))
         if idle := [tally.axiom for tally in self.tallies if not tally.premises_held]:
             blocks.append(remark(f"No premises held for {', '.join(idle)}: nothing was tested."))
-        return blocks + [remark("No instance fails.")] * (
-            self.holds and len(idle) < len(self.tallies)
-        )
+        if self.holds and len(idle) < len(self.tallies):
+            blocks.append(remark("No instance fails."))
+        return blocks
 
     def __repr__(self) -> str:
         return render(self.blocks(), Style())

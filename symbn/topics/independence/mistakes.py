@@ -6,25 +6,20 @@ from symbn.asking.attempts import Attempt, MistakenAnswers
 from symbn.errors import listing
 from symbn.graph.markov import blanket_parts
 from symbn.graph.paths import Trail, Valve, paths_between
-from symbn.model.joint import Joint
-from symbn.model.network import Network
+from symbn.proof.distribution.deciding import names_in
 from symbn.topics.independence.questions.independence import Independent
 from symbn.topics.independence.questions.reading_off import Blanket
 from symbn.topics.independence.questions.separation import Separated
-from symbn.working.records import Path
+from symbn.topics.independence.working.valves import path_of
 
 
 def _trails(attempt: Attempt) -> Iterator[Trail]:
     """Every path of the statement that is asked about, or none if they are too many."""
     asked = attempt.question
     if isinstance(asked, Separated) or (isinstance(asked, Independent) and not asked.context):
-        statement = asked.statement
-        network = attempt.model.representative_part(
-            statement.left + statement.right + statement.given
-        )
-        if isinstance(network, Network):
-            paths = paths_between(network.dag, statement)
-            yield from paths.trails if paths.is_complete else ()
+        graph = attempt.model.representative_part(names_in(asked.statement)).graph
+        if graph and (paths := paths_between(graph, asked.statement)).is_complete:
+            yield from paths.trails
 
 
 def _colliders(trail: Trail) -> list[Valve]:
@@ -37,7 +32,7 @@ def collider(attempt: Attempt) -> MistakenAnswers:
     seen = [[v.node for v in _colliders(trail) if v.observed == v.node] for trail in opened]
     if opened and all(seen):
         text = f", the collider {seen[0][0]} is given. That opens the path, and does not block it."
-        yield ("On ", Path(opened[0].nodes, opened[0].links), text), True
+        yield ("On ", path_of(opened[0]), text), True
     for trail in () if opened else trails:
         closed = [valve for valve in trail.valves if not valve.is_open]
         if all(valve.kind == "convergent" for valve in closed):
@@ -45,7 +40,7 @@ def collider(attempt: Attempt) -> MistakenAnswers:
                 f", {closed[0].node} is a collider. It blocks the path, since neither it nor a "
                 "descendant is given."
             )
-            yield ("On ", Path(trail.nodes, trail.links), text), False
+            yield ("On ", path_of(trail), text), False
             return
 
 
@@ -58,16 +53,17 @@ def collider_descendant(attempt: Attempt) -> MistakenAnswers:
             f", the collider {valve.node} is not given, but its descendant {valve.observed} is. "
             "That opens the path too."
         )
-        yield ("On ", Path(opened[0].nodes, opened[0].links), text), True
+        yield ("On ", path_of(opened[0]), text), True
 
 
 def missing_coparents(attempt: Attempt) -> MistakenAnswers:
     asked = attempt.question
-    if not isinstance(asked, Blanket) or isinstance(attempt.model, Joint):
+    if not isinstance(asked, Blanket) or not (graph := asked.with_children(attempt.model).graph):
         return
-    parents, children, partners = blanket_parts(asked.graph(attempt.model), asked.names)
+    parents, children, partners = blanket_parts(graph, asked.names)
     others = sorted(partners - parents - children)
-    for missing in [others, *([name] for name in others if len(others) > 1)] if others else ():
+    singly = [[name] for name in others]
+    for missing in [others, *singly] if len(others) > 1 else singly:
         text = (
             f"This leaves out {listing(missing)}. A blanket holds the parents, the children, and "
             "the children's other parents: a given child is a collider, and opens the path to them."

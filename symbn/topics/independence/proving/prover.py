@@ -2,26 +2,28 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from symbn import limits
 from symbn.errors import Message, Option, QuestionError
 from symbn.model.base import Model
+from symbn.model.constructors import bare_graph
 from symbn.model.network import Network
-from symbn.model.statement import Statement
-from symbn.model.temporal import TemporalModel
-from symbn.proof.deciding import Open, Proved, Refuted, decide, follows_if_positive
+from symbn.model.variable import Variable
+from symbn.proof.deciding import Open, Proved, decide, follows_if_positive
 from symbn.proof.premises import Premises
 from symbn.topics.independence.proving import tasks
-from symbn.topics.independence.proving.results import Implication
+from symbn.topics.independence.proving.results import Implication, Verdict
 from symbn.topics.independence.working import algebra as by_algebra
 from symbn.topics.independence.working.proofs import (
+    Counterexample,
     ProofWriter,
-    joint_of_weights,
-    refutation_blocks,
 )
 from symbn.working import records as rec
 from symbn.working.records import Outcome
+from symbn.working.reference import Reference
+from symbn.working.replay import checked
 
 _CHAIN_RULE = re.compile(r"\s*(?:the )?chain[ _-]?rule\s*", re.IGNORECASE)
 _SECONDS_FOR_A_HINT = 0.3
@@ -61,44 +63,39 @@ def prove(
     network = None if model is None else tasks.network_of(model, reader)
     known = Premises(premises, network.dag if network else None)
     found = decide(known, wanted, positive, time_limit)
-    if not algebra or network is None:
-        return _result(found, known, wanted, positive, time_limit)
-    working = by_algebra.working(network, wanted)
-    if example := by_algebra.explaining_away(network, wanted):
-        found, working = example[0], [*working, example[1]]
-    result = _result(found, known, wanted, positive, time_limit)
-    return replace(result, _shown=[*result.blocks(), *working])
-
-
-def _result(
-    found: Proved | Refuted | Open,
-    premises: Premises,
-    goal: Statement,
-    positive: bool,
-    seconds: float,
-) -> Implication:
+    working: list[rec.Record] = []
+    if algebra and network is not None:
+        working = by_algebra.working(network, wanted)
+        if example := by_algebra.explaining_away(network, wanted):
+            found, working = example[0], [*working, example[1]]
     if isinstance(found, Proved):
-        return Implication(
-            goal=str(goal),
-            verdict="proved",
-            method=found.theorem.method,
-            needs_positivity=found.theorem.needs_positivity,
-            _shown=list(ProofWriter(premises, [goal]).blocks(found)),
-        )
+        proof = [ProofWriter(known, [wanted]).with_title(found), *working]
+        result, theorem = _checked(str(wanted), "proved", proof, network), found.theorem
+        return replace(result, method=theorem.method, needs_positivity=theorem.needs_positivity)
     if isinstance(found, Open):
-        why = found.why or f"Neither a proof nor a counterexample was found in {seconds:g} s."
-        shown: list[rec.Block] = [Outcome(("unknown: ", goal)), rec.remark(why)]
-        return Implication(goal=str(goal), verdict="unknown", _shown=shown)
-    joint = joint_of_weights(found.table)
-    shown = list(refutation_blocks(found, joint, premises, goal, positive))
-    if not positive and follows_if_positive(premises, goal, _SECONDS_FOR_A_HINT):
+        why = found.why or f"Neither a proof nor a counterexample was found in {time_limit:g} s."
+        unknown = [Outcome(("unknown: ", wanted)), rec.remark(why), *working]
+        return _checked(str(wanted), "unknown", unknown, network)
+    table = Counterexample.of(found, known, wanted, positive)
+    records: list[rec.Record] = [table]
+    if not positive and follows_if_positive(known, wanted, _SECONDS_FOR_A_HINT):
         hint = "It does follow for strictly positive distributions ("
-        shown.append(rec.remark(Message(hint, Option("positive", True), ").")))
-    return Implication(goal=str(goal), verdict="refuted", counterexample=joint, _shown=shown)
+        records.append(rec.remark(Message(hint, Option("positive", True), ").")))
+    result = _checked(str(wanted), "refuted", records + working, table.joint)
+    return replace(result, counterexample=table.joint)
+
+
+def _checked(
+    goal: str, verdict: Verdict, records: Sequence[rec.Record], model: Model | None
+) -> Implication:
+    """A proof from given statements alone is about no model, so replay gets the least there is."""
+    model = model or bare_graph([], [Variable("X")])
+    shown, about = checked(records, Reference.of(model)), rec.About(model, tuple(records))
+    return Implication(goal=goal, verdict=verdict, _shown=shown, _working=about)
 
 
 def _chain_rule(model: Model, network: Network) -> Implication:
-    extent = f", as far as {network.variables[-1]}" * isinstance(model, TemporalModel)
+    extent = f", as far as {network.variables[-1]}" if model.runs_over_time else ""
     title = Outcome((f"proved: the chain rule of the network{extent}",))
-    shown = [title, *by_algebra.chain_rule(network)]
-    return Implication(goal="chain rule", verdict="proved", method="graphoid", _shown=shown)
+    result = _checked("chain rule", "proved", [title, *by_algebra.chain_rule(network)], network)
+    return replace(result, method="graphoid")

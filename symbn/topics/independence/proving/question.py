@@ -1,6 +1,7 @@
 """`prove(…)` as a question, so that a sheet can ask for a proof."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 from symbn.asking.answer import Answer
@@ -13,11 +14,11 @@ from symbn.model.base import Model
 from symbn.model.statement import Statement
 from symbn.topics.independence.proving import tasks
 from symbn.topics.independence.proving.prover import prove
-from symbn.topics.independence.proving.results import Verification
+from symbn.topics.independence.proving.results import Implication, Verification
 from symbn.topics.independence.proving.verifier import verify_proof
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
-from symbn.working.records import Block, Text, separated
+from symbn.working.records import Record, Text, separated
 
 DOES_NOT_FOLLOW = "does not follow"
 
@@ -26,20 +27,26 @@ DOES_NOT_FOLLOW = "does not follow"
 class Prove(Query):
     """From the premises alone or, if there are none, from the model's Markov statements."""
 
+    is_replayed = True
+
     goal: Statement
     premises: tuple[Statement, ...]
     positive: bool
 
     def text(self) -> Text:
-        parts: Text = self.goal, *self.premises, *["positive"] * self.positive
+        parts: Text = self.goal, *self.premises, *(["positive"] if self.positive else [])
         return "prove(", *separated(parts, "; "), ")"
 
     def _graph(self, model: Model) -> Model | None:
         return None if self.premises else model
 
-    def answer(self, evaluator: Evaluator, text: str) -> Answer:
+    def _proved(self, evaluator: Evaluator) -> Implication:
         model = self._graph(evaluator.model)
-        found = prove(self.goal, self.premises, model=model, positive=self.positive)
+        search = partial(prove, self.goal, self.premises, model=model, positive=self.positive)
+        return evaluator.remember(self, search)
+
+    def answer(self, evaluator: Evaluator, text: str) -> Answer:
+        found = self._proved(evaluator)
         if found.verdict == "unknown":
             raise Undecided("neither a proof nor a counterexample was found. Try 'symbn prove'.")
         value = found.proof or DOES_NOT_FOLLOW
@@ -47,8 +54,8 @@ class Prove(Query):
 
     def working(
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
-    ) -> list[Block]:
-        return found.blocks()
+    ) -> list[Record]:
+        return [self._proved(evaluator)._working]
 
     def verified(self, proof: str, model: Model) -> Verification:
         task = self.goal, self.premises, self._graph(model)

@@ -11,7 +11,9 @@ from symbn.model.statement import Statement
 from symbn.proof.kernel.derivations import Method
 from symbn.render.style import Format
 from symbn.render.working import Working
-from symbn.working.records import Block
+from symbn.working.records import About, Block
+
+Verdict = Literal["proved", "refuted", "unknown"]
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -43,8 +45,10 @@ class Implication(_Result):
 
     goal: str
     """As it was understood."""
-    verdict: Literal["proved", "refuted", "unknown"]
+    verdict: Verdict
     counterexample: Joint | None = None
+    _working: About = field(compare=False)
+    """The records of which replay made the blocks that are shown."""
 
     @property
     def proof(self) -> str | None:

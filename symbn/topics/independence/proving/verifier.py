@@ -154,7 +154,8 @@ class _Run:
                 f"line {labels[u]}" if u in labels else self._written.get(u, u) for u in uses
             )
             more = "" if is_strict else ", with symmetry on a line of its own"
-            more += f", but only {POSITIVE}" * (rule == "intersection")
+            if rule == "intersection":
+                more += f", but only {POSITIVE}"
             return f" It does follow by {rule} from {' and '.join(map(str, sources))}{more}."
         markov = set(map(claim_of, self._premises.markov))
         assumed = [
@@ -168,7 +169,7 @@ class _Run:
             return " It does follow from the premises, in more than one step."
         if follows_if_positive(premises, statement, _SECONDS_FOR_A_HINT):
             return f" It does follow from the premises {POSITIVE}, in more than one step."
-        return " It does not follow from the premises." * isinstance(found, Refuted)
+        return " It does not follow from the premises." if isinstance(found, Refuted) else ""
 
     def _failed(self, step: TypedStep | None, why: str) -> Verification:
         if step is None:
@@ -193,8 +194,9 @@ class _Run:
             sources: list[rec.Inline] = [
                 self._written[c] for c in theorem.premises if c not in markov
             ]
-            sources += ["the Markov statements"] * (not markov.isdisjoint(theorem.premises))
-            caveat = f", {POSITIVE}" * theorem.needs_positivity
+            if not markov.isdisjoint(theorem.premises):
+                sources.append("the Markov statements")
+            caveat = f", {POSITIVE}" if theorem.needs_positivity else ""
             conclusion = self._written[theorem.conclusion]
             listed = rec.separated(sources, " and " if len(sources) < 3 else "; ")
             text = (conclusion, " follows from ", *listed, caveat)

@@ -2,8 +2,8 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Generic, Self, TypeVar, cast
 
 from symbn.algebra.numbers import Value
 from symbn.asking.answer import Answer, Result
@@ -16,11 +16,12 @@ from symbn.model.base import Model
 from symbn.model.dag import Dag
 from symbn.model.names import variable_text
 from symbn.model.network import Network
-from symbn.model.temporal import TemporalModel
+from symbn.model.statement import Statement
+from symbn.proof.distribution.deciding import names_in
 from symbn.working import expressions as ex
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
-from symbn.working.records import Block, Inline, Names, Outcome, Text
+from symbn.working.records import About, Block, Names, Outcome, Record, Tabulation, Text, call
 
 T = TypeVar("T")
 
@@ -51,8 +52,35 @@ def edge_texts(dag: Dag) -> list[str]:
     return [" -> ".join(map(variable_text, edge)) for edge in edges_in_order(dag)]
 
 
+def _of_new_network(block: Block, found: Answer) -> Record:
+    """A table in an answer is of the network that it builds, and lists even impossible rows."""
+    if not isinstance(block, Tabulation) or found.model is None:
+        return block
+    asked = cast(tuple[ex.Probability, ...], block.columns)
+    listed = tuple(ex.Listed(column.event, column.given) for column in asked)
+    return About(found.model, (replace(block, columns=listed),))
+
+
 class Finding(Query, Generic[T]):
     """`find` gives the result as Python callers get it. `report` and `reasons` put it in words."""
+
+    is_replayed = True
+    word: ClassVar[str]
+
+    @property
+    def about(self) -> Iterable[str]:
+        """The names that say how far a model over time is unrolled."""
+        return ()
+
+    def _model(self, evaluator: Evaluator) -> Model:
+        """The part of the model that the question and its working are about."""
+        return evaluator.model.representative_part(self.about)
+
+    def _network(self, evaluator: Evaluator) -> Network:
+        return network_for(self.word, self._model(evaluator))
+
+    def _dag(self, evaluator: Evaluator) -> Dag:
+        return self._network(evaluator).dag
 
     @abstractmethod
     def find(self, evaluator: Evaluator) -> T: ...
@@ -63,7 +91,7 @@ class Finding(Query, Generic[T]):
     @abstractmethod
     def reasons(
         self, evaluator: Evaluator, found: T, derivation: DerivationOptions
-    ) -> list[Block]: ...
+    ) -> Iterable[Record]: ...
 
     def _shown(self, evaluator: Evaluator, report: Report) -> list[Block]:
         bindings = tuple(evaluator.bindings.items())
@@ -85,16 +113,22 @@ class Finding(Query, Generic[T]):
 
     def working(
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
-    ) -> list[Block]:
-        return [*self.reasons(evaluator, self.find(evaluator), derivation), *found._shown]
+    ) -> list[Record]:
+        reasons = tuple(self.reasons(evaluator, self.find(evaluator), derivation))
+        if (part := self._model(evaluator)) is not evaluator.model:
+            reasons = (About(part, reasons),)
+        return [*reasons, *(_of_new_network(block, found) for block in found._shown)]
 
 
 @dataclass(frozen=True)
 class OfVariables(Finding[T]):
     """`word(A, B)` is about these variables, and the bare word about all."""
 
-    word: ClassVar[str]
     names: tuple[str, ...] = ()
+
+    @property
+    def about(self) -> Iterable[str]:
+        return self.names
 
     @classmethod
     def read(cls, reader: Reader, node: Node) -> Self:
@@ -108,8 +142,6 @@ class OfVariables(Finding[T]):
 class OfModel(Finding[T]):
     """A bare `word`, which is about the whole model."""
 
-    word: ClassVar[str]
-
     @classmethod
     def read(cls, reader: Reader, node: Node) -> Self:
         if node.signs or any(section.children for section in node.children):
@@ -120,8 +152,22 @@ class OfModel(Finding[T]):
         return (self.word,)
 
 
-def call(word: str, *inside: Inline) -> Text:
-    return f"{word}(", *inside, ")"
+@dataclass(frozen=True)
+class OfStatement(Finding[T]):
+    """`word(X ⊥ Y | Z)`."""
+
+    statement: Statement
+
+    @property
+    def about(self) -> Iterable[str]:
+        return names_in(self.statement)
+
+    @classmethod
+    def read(cls, reader: Reader, node: Node) -> Self:
+        return cls(reader.statement(node))
+
+    def text(self) -> Text:
+        return call(self.word, self.statement)
 
 
 def names_in_call(reader: Reader, node: Node) -> tuple[str, ...]:
@@ -131,13 +177,13 @@ def names_in_call(reader: Reader, node: Node) -> tuple[str, ...]:
     return structure.names(reader.sentences, node.children[0].children) if node.children else ()
 
 
-def network_for(word: str, model: Model, names: Iterable[str] = ()) -> Network:
+def network_for(word: str, model: Model) -> Network:
     advice = "Ask about its numbers, as in A _|_ B | C, or build a graph for it with imap(A, B, C)."
-    return Network.of(model.representative_part(names), word, advice)
+    return Network.of(model, word, advice)
 
 
 def time_note(model: Model, names: Iterable[str] = ()) -> list[Text]:
     """Says where a model over time was cut off, for an answer that would grow with it."""
-    if not isinstance(model, TemporalModel):
+    if not model.runs_over_time:
         return []
     return [("(in the model as far as ", model.representative_part(names).variables[-1], ")")]

@@ -1,10 +1,12 @@
 """Questions whose answer is a new network: I-maps, reversed arcs, and tables for a graph."""
 
 from abc import abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import Self
 
+from symbn.algebra.numbers import ratio
 from symbn.asking.answer import Answer
 from symbn.errors import QuestionError
 from symbn.formats import bn
@@ -15,8 +17,7 @@ from symbn.language.questions import Reader
 from symbn.language.syntax import Node
 from symbn.model.dag import Dag
 from symbn.model.network import Network
-from symbn.model.statement import Statement
-from symbn.proof.distribution.deciding import is_bare_above, names_in
+from symbn.proof.distribution.deciding import is_bare_above
 from symbn.proof.distribution.imaps import false_claim, minimal_imap, network_on, spare_edge
 from symbn.proof.distribution.independences import decider
 from symbn.proof.distribution.parametrisations import (
@@ -30,25 +31,34 @@ from symbn.render.models import model_blocks, table_block
 from symbn.topics.independence.questions.base import (
     Finding,
     OfModel,
+    OfStatement,
     Report,
-    call,
     edge_texts,
-    network_for,
     time_note,
 )
 from symbn.topics.independence.working.equations import IndependenceClaim, numeric_steps
 from symbn.topics.independence.working.graphs import arrow, graph_text
-from symbn.topics.independence.working.maps import imap_steps, reversal_steps, witness_steps
+from symbn.topics.independence.working.maps import (
+    Faithfulness,
+    imap_steps,
+)
+from symbn.topics.independence.working.tables import NoisyParity, ReversedArc
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
-from symbn.working.records import Block, Names, Text, remark
+from symbn.working.records import About, Names, Record, Text, call
 
 
 @dataclass(frozen=True)
 class Imap(Finding[Dag]):
     """The minimal I-map for an order. Variables that are not in it are summed out."""
 
+    word = "imap"
+
     order: tuple[str, ...]
+
+    @property
+    def about(self) -> Iterable[str]:
+        return self.order
 
     def __post_init__(self) -> None:
         if not self.order:
@@ -64,20 +74,15 @@ class Imap(Finding[Dag]):
         return cls(tuple(v.name for v in reader.sentences.variables(node.children[0].children)))
 
     def text(self) -> Text:
-        return call("imap", Names(self.order))
-
-    def _is_bare(self, evaluator: Evaluator) -> bool:
-        model = evaluator.model.representative_part(self.order)
-        return isinstance(model, Network) and is_bare_above(model, self.order)
+        return call(self.word, Names(self.order))
 
     def find(self, evaluator: Evaluator) -> Dag:
-        model = evaluator.model.representative_part(self.order)
-        known = model.dag if isinstance(model, Network) else None
+        model = self._model(evaluator)
         with evaluator.options.progress.task("finding parents"):
-            return minimal_imap(self.order, decider(model, evaluator.options), known)
+            return minimal_imap(self.order, decider(model, evaluator.options), model.graph)
 
     def network(self, evaluator: Evaluator, found: Dag) -> Network:
-        return network_on(found, evaluator.model.representative_part(self.order), evaluator.options)
+        return network_on(found, self._model(evaluator), evaluator.options)
 
     def report(self, evaluator: Evaluator, found: Dag) -> Report:
         build = partial(self.network, evaluator, found)
@@ -85,8 +90,9 @@ class Imap(Finding[Dag]):
 
     def reasons(
         self, evaluator: Evaluator, found: Dag, derivation: DerivationOptions
-    ) -> list[Block]:
-        return imap_steps(found, self._is_bare(evaluator))
+    ) -> Iterable[Record]:
+        model = self._model(evaluator)
+        return imap_steps(found, isinstance(model, Network) and is_bare_above(model, self.order))
 
     def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
         """Where there are zeros, an order may have several."""
@@ -101,8 +107,14 @@ class Imap(Finding[Dag]):
 
 @dataclass(frozen=True)
 class Reverse(Finding[Reversal]):
+    word = "reverse"
+
     parent: str
     child: str
+
+    @property
+    def about(self) -> Iterable[str]:
+        return self.parent, self.child
 
     @classmethod
     def read(cls, reader: Reader, node: Node) -> Self:
@@ -112,10 +124,7 @@ class Reverse(Finding[Reversal]):
         return cls(*edges[0])
 
     def text(self) -> Text:
-        return call("reverse", arrow(self.parent, self.child))
-
-    def _network(self, evaluator: Evaluator) -> Network:
-        return network_for("reverse", evaluator.model, (self.parent, self.child))
+        return "reverse(", arrow(self.parent, self.child), ")"
 
     def find(self, evaluator: Evaluator) -> Reversal:
         return reverse_arc(self._network(evaluator), self.parent, self.child)
@@ -126,7 +135,7 @@ class Reverse(Finding[Reversal]):
         return Report(
             edge_texts(network.dag),
             (": ", *graph_text(network.dag)),
-            notes + time_note(evaluator.model, (self.parent, self.child)),
+            notes + time_note(evaluator.model, self.about),
             [table_block(network.tables[name]) for name in (self.child, self.parent)],
             {"model": bn.write(network)},
             found.nonzero,
@@ -135,8 +144,8 @@ class Reverse(Finding[Reversal]):
 
     def reasons(
         self, evaluator: Evaluator, found: Reversal, derivation: DerivationOptions
-    ) -> list[Block]:
-        return reversal_steps(self._network(evaluator), found, self.parent, self.child)
+    ) -> Iterable[Record]:
+        yield ReversedArc.of(self._network(evaluator), found, self.parent, self.child)
 
     def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
         """The arrows of the new graph."""
@@ -161,7 +170,7 @@ class Faithful(OfModel[Network], _Parametrisation):
 
     def find(self, evaluator: Evaluator) -> Network:
         with evaluator.options.progress.task("trying tables"):
-            return faithful_network(network_for("faithful", evaluator.model))
+            return faithful_network(self._network(evaluator))
 
     def _notes(self, evaluator: Evaluator, found: Network) -> list[Text]:
         note = (
@@ -173,48 +182,36 @@ class Faithful(OfModel[Network], _Parametrisation):
 
     def reasons(
         self, evaluator: Evaluator, found: Network, derivation: DerivationOptions
-    ) -> list[Block]:
-        tried = (
-            " So tables in small fractions are drawn, and each d-connected statement about two "
-            "variables is checked to fail. That covers the statements about sets."
+    ) -> Iterable[Record]:
+        method = (
+            "Every d-separation holds, whatever the tables. Any other independence needs a "
+            "polynomial in the entries to vanish, and for almost all tables none does."
         )
-        return [
-            remark(
-                "Every d-separation holds, whatever the tables. Any other independence needs a "
-                "polynomial in the entries to vanish, and for almost all tables none does."
-                + tried
-                * can_verify(found)
+        if can_verify(found):
+            method += (
+                " So tables in small fractions are drawn, and each d-connected statement about two "
+                "variables is checked to fail. That covers the statements about sets."
             )
-        ]
+        yield About(found, (Faithfulness(self._dag(evaluator), None, method),))
 
 
-@dataclass(frozen=True)
-class Witness(_Parametrisation):
-    statement: Statement
-
-    @classmethod
-    def read(cls, reader: Reader, node: Node) -> Self:
-        return cls(reader.statement(node))
-
-    def text(self) -> Text:
-        return call("witness", self.statement)
-
-    def _network(self, evaluator: Evaluator) -> Network:
-        return network_for("witness", evaluator.model, names_in(self.statement))
+class Witness(OfStatement[Network], _Parametrisation):
+    word = "witness"
 
     def find(self, evaluator: Evaluator) -> Network:
         return witness_network(self._network(evaluator), self.statement)
 
     def _notes(self, evaluator: Evaluator, found: Network) -> list[Text]:
-        notes = time_note(evaluator.model, names_in(self.statement))
+        notes = time_note(evaluator.model, self.about)
         return [("with these tables, ", self.statement, " fails"), *notes]
 
     def reasons(
         self, evaluator: Evaluator, found: Network, derivation: DerivationOptions
-    ) -> list[Block]:
+    ) -> Iterable[Record]:
         network = self._network(evaluator)
         tree, pair = carrying_tree(network.dag, self.statement)
         thin = witness_network(network, self.statement, thin=True)
         claim = IndependenceClaim.of(ConditionedModel(thin, evaluator.options), (), pair)
         failure = numeric_steps(claim, claim.verdict(), derivation)
-        return [*witness_steps(tree, pair, self.statement), *failure]
+        tables = NoisyParity(found, tree, self.statement, pair, ratio(3, 4), ratio(1, 4))
+        yield About(thin, (tables, *failure))

@@ -1,7 +1,7 @@
 """Independence in the distribution: of sets of variables, in a context, and of events."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -11,21 +11,20 @@ from symbn.errors import ParseError, QuestionError
 from symbn.language import structure
 from symbn.language.questions import Reader
 from symbn.language.syntax import Node
+from symbn.model.base import Model
 from symbn.model.events import Event, Is, conjuncts, joined, ranging_in, variables_of
 from symbn.model.evidence import Do, Evidence, Given, Soft, events_in
-from symbn.model.names import state_text
 from symbn.model.statement import Statement
 from symbn.proof.distribution.deciding import Verdict, names_in
-from symbn.topics.independence.questions.base import Finding, Report, call, verdict
+from symbn.topics.independence.questions.base import Finding, Report, verdict
 from symbn.topics.independence.working.equations import (
     IndependenceClaim,
     grounds,
     independence_steps,
 )
-from symbn.working import expressions as ex
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
-from symbn.working.records import Block, Inline, Names, Text
+from symbn.working.records import Conditions, Names, Record, Text, call, separated
 
 
 class Decision(NamedTuple):
@@ -33,22 +32,9 @@ class Decision(NamedTuple):
     verdict: Verdict
 
 
-def _with_commas(texts: Sequence[Text]) -> Text:
-    return tuple(part for text in texts for part in (", ", *text))[1:]
-
-
 def _flattened(given: Given) -> Iterator[Evidence]:
     for item in given:
         yield from [item] if isinstance(item, Do | Soft) else conjuncts(item)
-
-
-def _evidence_text(item: Evidence) -> Text:
-    if isinstance(item, Do):
-        return call("do", item.settings)
-    if isinstance(item, Soft):
-        cases = zip(item.events, item.weights, strict=True)
-        return call(item.kind, *_with_commas([(e, ": ", ex.Constant(w)) for e, w in cases]))
-    return (item,)
 
 
 def _refuse_late_rule(before: Sequence[object], item: Evidence) -> None:
@@ -62,6 +48,10 @@ def _refuse_late_rule(before: Sequence[object], item: Evidence) -> None:
 class _Decided(Finding[Decision]):
     @abstractmethod
     def claim(self, evaluator: Evaluator) -> IndependenceClaim: ...
+
+    def _model(self, evaluator: Evaluator) -> Model:
+        """All of it: the claim finds its own part, once the context is applied."""
+        return evaluator.model
 
     def find(self, evaluator: Evaluator) -> Decision:
         claim = self.claim(evaluator)
@@ -83,7 +73,7 @@ class _Decided(Finding[Decision]):
 
     def reasons(
         self, evaluator: Evaluator, found: Decision, derivation: DerivationOptions
-    ) -> list[Block]:
+    ) -> Iterable[Record]:
         return independence_steps(*found, derivation)
 
 
@@ -95,8 +85,10 @@ class Independent(_Decided):
     context: Given = ()
 
     def __post_init__(self) -> None:
-        for variable in ranging_in(*events_in(self.context)):
-            raise QuestionError(f"name a state of {variable}, or list it by itself after the bar.")
+        if ranging := ranging_in(*events_in(self.context)):
+            raise QuestionError(
+                f"name a state of {ranging[0]}, or list it by itself after the bar."
+            )
         for item in _flattened(self.context):
             if isinstance(item, Is) and item.variable.name in names_in(self.statement):
                 raise QuestionError(
@@ -136,16 +128,11 @@ class Independent(_Decided):
         if not self.context:
             return (self.statement,)
         # Here a bare name is the variable, so its being true is spelled out.
-        context: list[Text] = [
-            (item.variable, f"={state_text(item.state)}")
-            if isinstance(item, Is)
-            else _evidence_text(item)
-            for item in _flattened(self.context)
-        ]
-        known: list[Text] = [(Names(self.statement.given),)] * bool(self.statement.given)
+        context = [Conditions((e,), explicit=isinstance(e, Is)) for e in _flattened(self.context)]
+        known = [Names(self.statement.given)] if self.statement.given else []
         is_soft = any(isinstance(item, Soft) for item in self.context)
-        after = _with_commas(context + known if is_soft else known + context)
-        return replace(self.statement, given=()), " | ", *after
+        after: Text = (*context, *known) if is_soft else (*known, *context)
+        return replace(self.statement, given=()), " | ", *separated(after)
 
     def claim(self, evaluator: Evaluator) -> IndependenceClaim:
         about = map(evaluator.model.variable, names_in(self.statement))
@@ -169,9 +156,7 @@ class IndependentEvents(_Decided):
         return cls(left, right, reader.given(sections[2]) if sections[2:] else ())
 
     def text(self) -> Text:
-        given: list[Inline] = [" | "] * bool(self.given)
-        given += _with_commas(list(map(_evidence_text, self.given)))
-        return call("independent", self.left, "; ", self.right, *given)
+        return call("independent", self.left, self.right, given=self.given)
 
     def claim(self, evaluator: Evaluator) -> IndependenceClaim:
         ranging: list[Event] = []

@@ -1,7 +1,8 @@
 """How another graph stands to the model: equivalent, an I-map, a minimal or a perfect one."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import ClassVar, Literal, NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 from symbn.graph.equivalence import Difference, difference, only_in
 from symbn.graph.markov import dag_with
@@ -11,7 +12,6 @@ from symbn.language.structure import Edge
 from symbn.language.syntax import Node
 from symbn.model.base import Model
 from symbn.model.dag import Dag
-from symbn.model.network import Network
 from symbn.model.statement import Statement
 from symbn.proof.distribution.imaps import false_claim, missed_independence, spare_edge
 from symbn.proof.distribution.independences import SmallDistribution, decider, is_bare
@@ -20,67 +20,72 @@ from symbn.topics.independence.questions.base import (
     OfModel,
     Report,
     T,
-    call,
-    network_for,
     time_note,
     verdict,
 )
 from symbn.topics.independence.working.graphs import (
+    Equivalence,
     arrow,
-    difference_note,
-    equivalence_steps,
     graph_text,
+    v_structure,
 )
-from symbn.topics.independence.working.maps import claims_steps, edges_steps, truth_word
+from symbn.topics.independence.working.maps import (
+    PAIRS_SUFFICE,
+    Faithfulness,
+    GraphClaims,
+    edges_steps,
+    truth_word,
+)
+from symbn.topics.independence.working.valves import name
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
-from symbn.working.records import Block, Text, remark
+from symbn.working.records import Record, Text, separated
 
 
 @dataclass(frozen=True)
 class _OfGraph(Finding[T]):
     """The graph has all the model's variables. Those that its text leaves out stand alone."""
 
-    word: ClassVar[str]
     dag: Dag
+
+    @property
+    def about(self) -> Iterable[str]:
+        return self.dag.parents
 
     @classmethod
     def on(cls, model: Model, nodes: tuple[str, ...], edges: tuple[Edge, ...]) -> Self:
-        return cls(
-            dag_with(
-                (variable.name for variable in model.representative_part(nodes).variables), edges
-            )
-        )
+        variables = model.representative_part(nodes).variables
+        return cls(dag_with((variable.name for variable in variables), edges))
 
     @classmethod
     def read(cls, reader: Reader, node: Node) -> Self:
         return cls.on(reader.model, *structure.graph(reader.sentences, node))
 
     def text(self) -> Text:
-        return call(self.word, *graph_text(self.dag))
+        return f"{self.word}(", *graph_text(self.dag), ")"
 
 
 class Equivalent(_OfGraph[Difference | None]):
     word = "equivalent"
 
-    def _own(self, evaluator: Evaluator) -> Dag:
-        return network_for(self.word, evaluator.model, self.dag.parents).dag
-
     def find(self, evaluator: Evaluator) -> Difference | None:
-        return difference(self._own(evaluator), self.dag)
+        return difference(self._dag(evaluator), self.dag)
 
     def report(self, evaluator: Evaluator, found: Difference | None) -> Report:
-        return verdict(found is None, difference_note(found))
+        if found is None:
+            return verdict(True, ("they have the same skeleton and the same v-structures",))
+        owner = "only the model's graph" if found.in_first else "only the other graph"
+        if found.kind == "edge":
+            ends = separated(map(name, found.nodes), " and ")
+            return verdict(False, (f"{owner} has an edge between ", *ends))
+        return verdict(False, (f"{owner} has the v-structure ", v_structure(found.nodes)))
 
     def reasons(
         self, evaluator: Evaluator, found: Difference | None, derivation: DerivationOptions
-    ) -> list[Block]:
-        own = self._own(evaluator)
-        blocks = equivalence_steps(own, self.dag)
-        for first, second, owner in (own, self.dag, "model's"), (self.dag, own, "other"):
-            if found is not None and (statement := only_in(first, second)):
-                blocks.append(remark(statement, f" is a d-separation only in the {owner} graph."))
-        return blocks
+    ) -> Iterable[Record]:
+        own = self._dag(evaluator)
+        compared = Equivalence.of(own, self.dag, found is None)
+        yield compared if found is None else compared.with_examples(own)
 
 
 class Flaw(NamedTuple):
@@ -93,7 +98,7 @@ def _flaw_note(flaw: Flaw, is_bare: bool) -> Text:
     if flaw.kind == "false claim":
         fault = "the model's graph does not guarantee" if is_bare else "fails"
         return "the graph claims ", statement, f", which {fault}"
-    truth = truth_word(True, is_bare) + " in the model's graph" * is_bare
+    truth = truth_word(True, is_bare) + (" in the model's graph" if is_bare else "")
     if flaw.kind == "missed":
         return statement, f"{truth}, and the graph does not show it"
     return arrow(statement.right[0], statement.left[0]), " can be spared: ", statement, truth
@@ -101,17 +106,11 @@ def _flaw_note(flaw: Flaw, is_bare: bool) -> Text:
 
 def _missed(model: Model, dag: Dag, evaluator: Evaluator, word: str) -> Flaw | None:
     """An independence that an I-map does not show. The model's own graph may name one cheaply."""
-    missed = only_in(model.dag, dag) if isinstance(model, Network) else None
+    missed = only_in(model.graph, dag) if model.graph else None
     if missed is None and not is_bare(model):
         holds = SmallDistribution(model, evaluator.options, word).holds
         missed = missed_independence(dag, holds, evaluator.options.progress)
     return Flaw("missed", missed) if missed else None
-
-
-_PAIRS_SUFFICE = (
-    "Every independence must be a d-separation as well. It is enough to go through the statements "
-    "about two single variables."
-)
 
 
 class IsImap(_OfGraph[Flaw | None]):
@@ -119,13 +118,10 @@ class IsImap(_OfGraph[Flaw | None]):
 
     word = "is_imap"
 
-    def _model(self, evaluator: Evaluator) -> Model:
-        return evaluator.model.representative_part(self.dag.parents)
-
     def _further_flaw(self, evaluator: Evaluator) -> Flaw | None:
         return None
 
-    def _further_steps(self, evaluator: Evaluator) -> list[Block]:
+    def _further_steps(self, evaluator: Evaluator, found: Flaw | None) -> Iterable[Record]:
         return []
 
     def find(self, evaluator: Evaluator) -> Flaw | None:
@@ -139,11 +135,12 @@ class IsImap(_OfGraph[Flaw | None]):
 
     def reasons(
         self, evaluator: Evaluator, found: Flaw | None, derivation: DerivationOptions
-    ) -> list[Block]:
+    ) -> Iterable[Record]:
         model = self._model(evaluator)
-        blocks = claims_steps(self.dag, decider(model, evaluator.options), is_bare(model))
         is_imap = found is None or found.kind != "false claim"
-        return blocks + self._further_steps(evaluator) if is_imap else blocks
+        yield GraphClaims.of(self.dag, is_imap, decider(model, evaluator.options), is_bare(model))
+        if is_imap:
+            yield from self._further_steps(evaluator, found)
 
 
 class IsMinimalImap(IsImap):
@@ -153,7 +150,7 @@ class IsMinimalImap(IsImap):
         spare = spare_edge(self.dag, decider(self._model(evaluator), evaluator.options))
         return Flaw("spare arrow", spare) if spare else None
 
-    def _further_steps(self, evaluator: Evaluator) -> list[Block]:
+    def _further_steps(self, evaluator: Evaluator, found: Flaw | None) -> Iterable[Record]:
         model = self._model(evaluator)
         return edges_steps(self.dag, decider(model, evaluator.options), is_bare(model))
 
@@ -164,11 +161,11 @@ class IsPerfectMap(IsImap):
     def _further_flaw(self, evaluator: Evaluator) -> Flaw | None:
         return _missed(self._model(evaluator), self.dag, evaluator, self.word)
 
-    def _further_steps(self, evaluator: Evaluator) -> list[Block]:
+    def _further_steps(self, evaluator: Evaluator, found: Flaw | None) -> Iterable[Record]:
         model = self._model(evaluator)
-        if isinstance(model, Network) and is_bare(model):
-            return equivalence_steps(model.dag, self.dag)
-        return [remark(_PAIRS_SUFFICE)]
+        if model.graph and is_bare(model):
+            return [Equivalence.of(model.graph, self.dag, found is None)]
+        return [Faithfulness(self.dag, found.statement if found else None, PAIRS_SUFFICE)]
 
 
 @dataclass(frozen=True)
@@ -178,8 +175,8 @@ class IsFaithful(OfModel[Flaw | None]):
     word = "is_faithful"
 
     def find(self, evaluator: Evaluator) -> Flaw | None:
-        network = network_for("is_faithful", evaluator.model)
-        return _missed(network, network.dag, evaluator, "is_faithful")
+        network = self._network(evaluator)
+        return _missed(network, network.dag, evaluator, self.word)
 
     def report(self, evaluator: Evaluator, found: Flaw | None) -> Report:
         note = () if found is None else _flaw_note(found, is_bare=False)
@@ -187,7 +184,11 @@ class IsFaithful(OfModel[Flaw | None]):
 
     def reasons(
         self, evaluator: Evaluator, found: Flaw | None, derivation: DerivationOptions
-    ) -> list[Block]:
-        if is_bare(evaluator.model.representative_part()):
-            return [remark("For all tables at once, just the d-separations hold.")]
-        return [remark(f"Every d-separation holds in a network. {_PAIRS_SUFFICE}")]
+    ) -> Iterable[Record]:
+        network, method = (
+            self._network(evaluator),
+            f"Every d-separation holds in a network. {PAIRS_SUFFICE}",
+        )
+        if is_bare(network):
+            method = "For all tables at once, just the d-separations hold."
+        yield Faithfulness(network.dag, found.statement if found else None, method)

@@ -6,7 +6,14 @@ from dataclasses import dataclass
 from symbn import limits
 from symbn.asking.answer import Answer
 from symbn.errors import QuestionError, TooLarge
-from symbn.graph.markov import blanket, in_order, markov_statement, moral_edges
+from symbn.graph.markov import (
+    blanket,
+    blanket_parts,
+    in_order,
+    markov_statement,
+    marriages,
+    moral_edges,
+)
 from symbn.language import structure
 from symbn.language.questions import Reader
 from symbn.language.syntax import Node
@@ -19,19 +26,16 @@ from symbn.model.temporal import TemporalModel
 from symbn.proof.distribution.imaps import screening_set
 from symbn.proof.distribution.independences import Holds, decider
 from symbn.topics.independence.questions.base import (
-    Finding,
     OfVariables,
     Report,
-    call,
     listed,
-    names_in_call,
-    network_for,
     time_note,
 )
-from symbn.topics.independence.working.graphs import blanket_steps, line, markov_steps, moral_steps
+from symbn.topics.independence.working.graphs import BlanketParts, MarkovTable, MoralGraph, line
+from symbn.topics.independence.working.maps import joint_blanket_steps
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
-from symbn.working.records import Block, Items, Names, Text, remark, separated
+from symbn.working.records import Names, Record, separated
 
 
 def _unordered(statements: Iterable[Statement]) -> set[object]:
@@ -43,7 +47,7 @@ class Markov(OfVariables[list[Statement]]):
     word = "markov"
 
     def _dag(self, evaluator: Evaluator) -> Dag:
-        dag = network_for(self.word, evaluator.model, self.names).dag
+        dag = super()._dag(evaluator)
         if len(self.names or dag.parents) * len(dag.parents) > limits.MARKOV_NODES**2:
             raise TooLarge(
                 f"all the Markov statements are listed for {limits.MARKOV_NODES:,} variables at "
@@ -61,9 +65,9 @@ class Markov(OfVariables[list[Statement]]):
 
     def reasons(
         self, evaluator: Evaluator, found: list[Statement], derivation: DerivationOptions
-    ) -> list[Block]:
+    ) -> Iterable[Record]:
         dag = self._dag(evaluator)
-        return markov_steps(dag, self.names or dag.parents)
+        yield MarkovTable.of(dag, self.names or dag.parents, found)
 
     def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
         statements = structure.statements(reader.sentences, claimed)
@@ -71,33 +75,31 @@ class Markov(OfVariables[list[Statement]]):
 
 
 @dataclass(frozen=True)
-class Blanket(Finding[tuple[str, ...]]):
+class Blanket(OfVariables[tuple[str, ...]]):
     """In a joint table: a minimal set that screens the variables off from all the others."""
 
-    names: tuple[str, ...]
+    word = "blanket"
 
     def __post_init__(self) -> None:
         if not self.names:
             raise QuestionError("a blanket is that of a variable, as in blanket(A).")
 
-    @classmethod
-    def read(cls, reader: Reader, node: Node) -> "Blanket":
-        return cls(names_in_call(reader, node))
+    def _model(self, evaluator: Evaluator) -> Model:
+        return self.with_children(evaluator.model)
 
-    def text(self) -> Text:
-        return call("blanket", Names(self.names))
-
-    def graph(self, model: Model) -> Dag:
-        """A model over time goes far enough to hold all the children."""
+    def with_children(self, model: Model) -> Model:
+        """A finite model. One over time goes far enough to hold all the children."""
         if not isinstance(model, TemporalModel):
-            return network_for("blanket", model).dag
+            return model
         heeded = {parent.name for table in model.templates.values() for parent in table.parents}
-        for name in heeded.intersection(self.names):
-            raise QuestionError(f"{name} has a child in every step, so its blanket has no end.")
+        if endless := [name for name in self.names if name in heeded]:
+            raise QuestionError(
+                f"{endless[0]} has a child in every step, so its blanket has no end."
+            )
         steps = [time.step for time in map(timed, self.names) if time is not None]
         last = max([model.last_explicit_step, *steps]) + model.lag
         later = (str(Timed(base, last)) for base in model.templates if last > model.first_step)
-        return model.unrolled(last, [*self.names, *later]).dag
+        return model.unrolled(last, [*self.names, *later])
 
     def _others(self, model: Model) -> tuple[str, ...]:
         return tuple(v.name for v in model.variables if v.name not in self.names)
@@ -107,28 +109,23 @@ class Blanket(Finding[tuple[str, ...]]):
         return not rest or holds(Statement(self.names, rest, given))
 
     def find(self, evaluator: Evaluator) -> tuple[str, ...]:
-        model = evaluator.model
-        if isinstance(model, Joint):
+        model = self._model(evaluator)
+        if model.graph is None:
             return screening_set(self.names, self._others(model), decider(model, evaluator.options))
-        dag = self.graph(model)
-        return in_order(dag, blanket(dag, self.names))
+        return in_order(model.graph, blanket(model.graph, self.names))
 
     def report(self, evaluator: Evaluator, found: tuple[str, ...]) -> Report:
         return Report(frozenset(found), (": ", Names(found, is_set=True)))
 
     def reasons(
         self, evaluator: Evaluator, found: tuple[str, ...], derivation: DerivationOptions
-    ) -> list[Block]:
-        model = evaluator.model
-        if not isinstance(model, Joint):
-            return blanket_steps(self.graph(model), self.names)
-        rest = tuple(name for name in self._others(model) if name not in found)
-        checks: list[Text] = [(Statement(self.names, rest, found), " holds")] if rest else []
-        for name in found:
-            fewer = tuple(other for other in found if other != name)
-            checks.append((Statement(self.names, (name,), fewer), " fails"))
-        intro = "A joint table has no graph. The blanket screens off the rest, with none to spare."
-        return [remark(intro), *[Items(tuple(checks))] * bool(checks)]
+    ) -> Iterable[Record]:
+        model = self._model(evaluator)
+        if (dag := model.graph) is None:
+            rest = tuple(name for name in self._others(model) if name not in found)
+            return joint_blanket_steps(self.names, found, rest)
+        parts = tuple(in_order(dag, part) for part in blanket_parts(dag, self.names))
+        return [BlanketParts(self.names, parts, found)]
 
     def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
         """A joint with zeros may have several."""
@@ -150,7 +147,7 @@ class Moral(OfVariables[list[tuple[str, str]]]):
     word = "moral"
 
     def _dag(self, evaluator: Evaluator) -> Dag:
-        dag = network_for(self.word, evaluator.model, self.names).dag
+        dag = super()._dag(evaluator)
         kept = in_order(dag, dag.with_ancestors(self.names or dag.parents))
         return Dag({node: dag.parents[node] for node in kept})
 
@@ -164,10 +161,10 @@ class Moral(OfVariables[list[tuple[str, str]]]):
 
     def reasons(
         self, evaluator: Evaluator, found: list[tuple[str, str]], derivation: DerivationOptions
-    ) -> list[Block]:
+    ) -> Iterable[Record]:
         dag = self._dag(evaluator)
-        kept = remark("Keep these variables and their ancestors: ", Names(tuple(dag.parents)), ".")
-        return [*[kept] * bool(self.names), *moral_steps(dag)]
+        joined = tuple(marriages(dag, dag.parents).items())
+        yield MoralGraph(self.names, tuple(dag.parents), joined, tuple(found))
 
     def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
         edges = structure.undirected_edges(reader.sentences, claimed)

@@ -1,5 +1,6 @@
 """d-separation: one statement, and all that Bayes ball can reach."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from symbn.asking.answer import Answer
@@ -9,36 +10,21 @@ from symbn.graph.separation import is_separated, reachable
 from symbn.language import structure
 from symbn.language.questions import Reader
 from symbn.language.syntax import Node
-from symbn.model.dag import Dag
-from symbn.model.statement import Statement
-from symbn.proof.distribution.deciding import names_in
 from symbn.topics.independence.questions.base import (
     Finding,
+    OfStatement,
     Report,
-    call,
-    network_for,
     time_note,
     verdict,
 )
-from symbn.topics.independence.working.valves import ball_steps, separation_steps
+from symbn.topics.independence.working.valves import Ball, Separation
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
-from symbn.working.records import Block, Names, Text
+from symbn.working.records import Call, Names, Record, Text
 
 
-@dataclass(frozen=True)
-class Separated(Finding[bool]):
-    statement: Statement
-
-    @classmethod
-    def read(cls, reader: Reader, node: Node) -> "Separated":
-        return cls(reader.statement(node))
-
-    def text(self) -> Text:
-        return call("dsep", self.statement)
-
-    def _dag(self, evaluator: Evaluator) -> Dag:
-        return network_for("dsep", evaluator.model, names_in(self.statement)).dag
+class Separated(OfStatement[bool]):
+    word = "dsep"
 
     def find(self, evaluator: Evaluator) -> bool:
         return is_separated(self._dag(evaluator), self.statement)
@@ -48,13 +34,15 @@ class Separated(Finding[bool]):
 
     def reasons(
         self, evaluator: Evaluator, found: bool, derivation: DerivationOptions
-    ) -> list[Block]:
-        return separation_steps(self._dag(evaluator), self.statement, derivation)
+    ) -> Iterable[Record]:
+        yield Separation.of(self._dag(evaluator), self.statement, found, derivation)
 
 
 @dataclass(frozen=True)
 class Reachable(Finding[tuple[str, ...]]):
     """The other variables that are not given and not d-separated from the sources."""
+
+    word = "reachable"
 
     sources: tuple[str, ...]
     given: tuple[str, ...]
@@ -62,8 +50,8 @@ class Reachable(Finding[tuple[str, ...]]):
     def __post_init__(self) -> None:
         if not self.sources:
             raise QuestionError("the ball needs a variable to start from, as in reachable(A | B).")
-        for name in set(self.sources) & set(self.given):
-            raise QuestionError(f"{name} stands on both sides of the bar. Leave one out.")
+        if both := [name for name in self.sources if name in self.given]:
+            raise QuestionError(f"{both[0]} stands on both sides of the bar. Leave one out.")
 
     @classmethod
     def read(cls, reader: Reader, node: Node) -> "Reachable":
@@ -72,25 +60,27 @@ class Reachable(Finding[tuple[str, ...]]):
         sources, *given = (structure.names(reader.sentences, s.children) for s in node.children)
         return cls(sources, given[0] if given else ())
 
-    def text(self) -> Text:
-        given = (" | ", Names(self.given)) if self.given else ()
-        return call("reachable", Names(self.sources), *given)
+    @property
+    def about(self) -> Iterable[str]:
+        return self.sources + self.given
 
-    def _dag(self, evaluator: Evaluator) -> Dag:
-        return network_for("reachable", evaluator.model, self.sources + self.given).dag
+    def text(self) -> Text:
+        return (
+            Call(self.word, (Names(self.sources),), (Names(self.given),) if self.given else ()),
+        )
 
     def find(self, evaluator: Evaluator) -> tuple[str, ...]:
         dag = self._dag(evaluator)
         return in_order(dag, reachable(dag, self.sources, self.given).difference(self.sources))
 
     def report(self, evaluator: Evaluator, found: tuple[str, ...]) -> Report:
-        notes = time_note(evaluator.model, self.sources + self.given)
+        notes = time_note(evaluator.model, self.about)
         return Report(frozenset(found), (": ", Names(found, is_set=True)), notes)
 
     def reasons(
         self, evaluator: Evaluator, found: tuple[str, ...], derivation: DerivationOptions
-    ) -> list[Block]:
-        return ball_steps(self._dag(evaluator), self.sources, self.given, found, derivation)
+    ) -> Iterable[Record]:
+        yield Ball.of(self._dag(evaluator), self.sources, self.given, found, derivation)
 
     def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
         """The sources may be listed too: the ball is there."""

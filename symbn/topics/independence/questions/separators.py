@@ -1,14 +1,20 @@
 """Sets that d-separate two others: all the minimal ones, any one of them, or a smallest."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from itertools import islice
-from typing import ClassVar, Self, TypeAlias
+from typing import Self, TypeAlias
 
 from symbn import limits
 from symbn.asking.answer import Answer
 from symbn.errors import QuestionError, TooLarge
 from symbn.graph.markov import in_order
-from symbn.graph.separators import is_minimal_separator, minimal_separators, smallest_separator
+from symbn.graph.separators import (
+    is_minimal_separator,
+    joining_edge,
+    minimal_separators,
+    smallest_separator,
+)
 from symbn.language import structure
 from symbn.language.questions import Reader
 from symbn.language.syntax import Node
@@ -16,19 +22,30 @@ from symbn.model.dag import Dag
 from symbn.model.names import variable_text
 from symbn.model.statement import Statement
 from symbn.proof.distribution.deciding import names_in
-from symbn.topics.independence.questions.base import Finding, Report, call, listed, network_for
-from symbn.topics.independence.working.graphs import no_separator, separator_steps
+from symbn.topics.independence.questions.base import (
+    Finding,
+    Report,
+    listed,
+)
+from symbn.topics.independence.working.graphs import (
+    NoneSmaller,
+    arrow,
+    separator_steps,
+)
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
-from symbn.working.records import Block, Names, Text, remark
+from symbn.working.records import Names, Record, Text, call
 
 Sets: TypeAlias = list[tuple[str, ...]]
 
 
 @dataclass(frozen=True)
 class _Separating(Finding[Sets]):
-    word: ClassVar[str]
     sides: Statement
+
+    @property
+    def about(self) -> Iterable[str]:
+        return names_in(self.sides)
 
     @classmethod
     def read(cls, reader: Reader, node: Node) -> Self:
@@ -43,17 +60,17 @@ class _Separating(Finding[Sets]):
         return cls(Statement(left, right))
 
     def text(self) -> Text:
-        return call(self.word, Names(self.sides.left), "; ", Names(self.sides.right))
-
-    def _dag(self, evaluator: Evaluator) -> Dag:
-        return network_for(self.word, evaluator.model, names_in(self.sides)).dag
+        return call(self.word, Names(self.sides.left), Names(self.sides.right))
 
     def _none(self, evaluator: Evaluator) -> list[Text]:
-        return [no_separator(self._dag(evaluator), self.sides)]
+        """Why nothing separates the sides."""
+        if edge := joining_edge(self._dag(evaluator), self.sides):
+            return [("nothing can block the edge ", arrow(*edge))]
+        return [("whatever blocks one path between them opens another",)]
 
     def reasons(
         self, evaluator: Evaluator, found: Sets, derivation: DerivationOptions
-    ) -> list[Block]:
+    ) -> Iterable[Record]:
         return separator_steps(self._dag(evaluator), self.sides, found, derivation)
 
 
@@ -119,12 +136,10 @@ class SmallestSeparator(Separator):
 
     def reasons(
         self, evaluator: Evaluator, found: Sets, derivation: DerivationOptions
-    ) -> list[Block]:
-        cut = remark(
-            "None is smaller: this is a minimum cut between the two sides in the moral graph of "
-            "their ancestors."
-        )
-        return super().reasons(evaluator, found, derivation) + [cut] * any(found)
+    ) -> Iterable[Record]:
+        yield from super().reasons(evaluator, found, derivation)
+        if any(found):
+            yield NoneSmaller(replace(self.sides, given=found[0]))
 
     def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
         return super().accepts(claimed, reader, evaluator, found) and (

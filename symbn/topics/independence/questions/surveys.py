@@ -1,7 +1,7 @@
 """Questions that go through every statement about a few variables."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, product
 
 from symbn import limits
@@ -13,7 +13,6 @@ from symbn.language.questions import Reader
 from symbn.language.syntax import Node
 from symbn.model.dag import Dag
 from symbn.model.names import variable_text
-from symbn.model.network import Network
 from symbn.model.statement import Statement
 from symbn.proof.distribution.deciding import names_in
 from symbn.proof.distribution.imaps import sparsest_imaps
@@ -24,14 +23,13 @@ from symbn.topics.independence.questions.base import (
     T,
     edge_texts,
     listed,
-    network_for,
     time_note,
 )
 from symbn.topics.independence.working.graphs import graph_text
-from symbn.topics.independence.working.maps import truth_word
+from symbn.topics.independence.working.maps import SparsestMaps, Survey
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
-from symbn.working.records import Block, Items, Text, remark
+from symbn.working.records import Record, Text
 
 
 def _pairs_in(statement: Statement) -> Iterator[tuple[frozenset[str], frozenset[str]]]:
@@ -47,13 +45,15 @@ class _Survey(OfVariables[T]):
     most = limits.SURVEYED_VARIABLES
 
     def _names(self, evaluator: Evaluator) -> Sequence[str]:
-        return self.names or [
-            variable.name for variable in evaluator.model.representative_part().variables
-        ]
+        return self.names or [variable.name for variable in self._model(evaluator).variables]
 
     def _distribution(self, evaluator: Evaluator) -> SmallDistribution:
-        model = evaluator.model.representative_part(self.names)
+        model = self._model(evaluator)
         return SmallDistribution(model, evaluator.options, self.word, self.names, self.most)
+
+    def _is_bare(self, evaluator: Evaluator) -> bool:
+        """Whether the graph alone decides."""
+        return self._distribution(evaluator).is_bare
 
     def _time_note(self, evaluator: Evaluator) -> list[Text]:
         return [] if self.names else time_note(evaluator.model)
@@ -68,10 +68,10 @@ class Independences(_Survey[list[Statement]]):
         return self._distribution(evaluator).independences()
 
     def report(self, evaluator: Evaluator, found: list[Statement]) -> Report:
-        model = evaluator.model.representative_part(self.names)
+        graph = self._model(evaluator).graph
         lines: list[Text] = [
             (s, ", though the graph does not guarantee it")
-            if isinstance(model, Network) and not is_separated(model.dag, s)
+            if graph and not is_separated(graph, s)
             else (s,)
             for s in found
         ]
@@ -79,18 +79,10 @@ class Independences(_Survey[list[Statement]]):
 
     def reasons(
         self, evaluator: Evaluator, found: list[Statement], derivation: DerivationOptions
-    ) -> list[Block]:
-        tried = Counter(len(s.given) for s in elementary_statements(self._names(evaluator)))
-        held = Counter(len(statement.given) for statement in found)
-        counts = tuple((f"with {n} given: {held[n]:,} of {tried[n]:,}",) for n in tried)
-        return [
-            remark(
-                "Two sets are independent given Z exactly if each variable of one is independent "
-                "of each variable of the other, given Z and any more of their variables. So only "
-                f"the {tried.total():,} statements about two single variables are tried."
-            ),
-            *[Items(counts)] * bool(counts),
-        ]
+    ) -> Iterable[Record]:
+        names = tuple(self._names(evaluator))
+        tried = Counter(len(statement.given) for statement in elementary_statements(names))
+        yield Survey(names, tuple(found), tuple(tried.values()), self._is_bare(evaluator))
 
     def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
         """A statement about sets stands for all that it says about pairs."""
@@ -110,8 +102,11 @@ class Separations(Independences):
 
     word = "separations"
 
+    def _is_bare(self, evaluator: Evaluator) -> bool:
+        return True
+
     def find(self, evaluator: Evaluator) -> list[Statement]:
-        dag, names = network_for(self.word, evaluator.model, self.names).dag, self._names(evaluator)
+        dag, names = self._dag(evaluator), self._names(evaluator)
         check_count(names, self.word)
         return [s for s in elementary_statements(names) if is_separated(dag, s)]
 
@@ -134,24 +129,10 @@ class Sparsest(_Survey[list[Dag]]):
 
     def reasons(
         self, evaluator: Evaluator, found: list[Dag], derivation: DerivationOptions
-    ) -> list[Block]:
-        count, is_bare = len(found[0].edges), self._distribution(evaluator).is_bare
+    ) -> Iterable[Record]:
         shown = found[: {"brief": 1, "normal": 12, "full": len(found)}[derivation.detail]]
-
-        def claims(dag: Dag) -> Text:
-            each = [(s, truth_word(True, is_bare)) for s in ordered_statements(dag)]
-            texts = [part for claim in each for part in ("; ", *claim)][1:]
-            return *graph_text(dag), ": ", *(texts or ["it claims nothing"])
-
-        return [
-            remark(
-                "In each order of the variables, each gets the fewest parents that make it "
-                f"independent of the other earlier ones. No order needs fewer than {count} "
-                f"arrow{'s' * (count != 1)}. What the best graphs claim is true:"
-            ),
-            Items(tuple(map(claims, shown))),
-            *[remark("The others go alike.")] * (len(shown) < len(found)),
-        ]
+        claims = tuple(tuple(ordered_statements(dag)) for dag in shown)
+        yield SparsestMaps(tuple(found), len(found[0].edges), claims, self._is_bare(evaluator))
 
     def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
         groups = structure.groups_of(claimed)

@@ -1,33 +1,38 @@
 """Arguments by sums and products: the network's chain rule, and why a d-separation holds."""
 
-from collections.abc import Iterable, Sequence
+import random
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import product
 
+from symbn.algebra.numbers import Value
 from symbn.errors import TooLarge
 from symbn.graph.separation import is_separated
 from symbn.inference.conditioned import Options
+from symbn.model.constructors import bare_graph
 from symbn.model.events import Is, Ranging, joined
 from symbn.model.network import Network
 from symbn.model.statement import Statement
+from symbn.model.variable import worlds_of
 from symbn.proof.deciding import Refuted
-from symbn.proof.kernel.derivations import check_proof
+from symbn.proof.distribution.drawn import drawn_table
 from symbn.proof.kernel.tables import Distribution, check_counterexample
 from symbn.proof.ledger import Ledger
 from symbn.proof.premises import Premises
 from symbn.proof.triples import Universe, claim_of, names_in
+from symbn.topics.independence.working import rules
 from symbn.topics.independence.working.proofs import ProofWriter, joint_of_weights
 from symbn.working import expressions as ex
 from symbn.working import records as rec
+from symbn.working.building import summed, times
 from symbn.working.evaluation import Evaluator
+from symbn.working.reference import Reference
 from symbn.working.rules.networks import Independence
+from symbn.working.rules.probability import ProductRule
 
 _MOST_VARIABLES = 100
+_MOST_DRAWN, _DENOMINATOR = 4096, 101
 _Names = Sequence[str]
-
-
-def _times(factors: Iterable[ex.Expression]) -> ex.Expression:
-    factors = tuple(factors)
-    return factors[0] if len(factors) == 1 else ex.Multiply(factors)
 
 
 class _Terms:
@@ -53,13 +58,30 @@ class _Terms:
         return [self.p([node], self.parents[node]) for node in nodes]
 
     def summed(self, names: _Names, body: ex.Expression) -> ex.Expression:
-        return ex.Sum(tuple(map(self._network.variable, names)), body) if names else body
+        return summed(map(self._network.variable, names), body)
 
     def over(self, top: ex.Expression, given: _Names) -> ex.Expression:
         return ex.Divide(top, self.p(given)) if given else top
 
 
-def chain_rule(network: Network) -> list[rec.Block]:
+def _for_all_tables(network: Network, *records: rec.Record) -> rec.About:
+    """Equations in which every name ranges. They are replayed on random positive tables or, where
+    those would be large, on θ. The network's own numbers could hide a fault, or be 0 in a divisor.
+    """
+    named: set[str] = set()
+    for chain in (record for record in records if isinstance(record, rec.Chain)):
+        sides = ex.Add((chain.left, *(step.expression for step in chain.steps)))
+        named.update(variable.name for variable in ex.mentioned(sides))
+    tables = [table for name, table in network.tables.items() if name in named]
+    variables, rng = [table.variable for table in tables], random.Random(0)
+    if sum(worlds_of(table.family) for table in tables) <= _MOST_DRAWN:
+        model = Network(drawn_table(t.variable, t.parents, _DENOMINATOR, rng) for t in tables)
+    else:
+        model = bare_graph([edge for edge in network.edges if edge[1] in named], variables)
+    return rec.About(model, (rec.ranges(variables), *records))
+
+
+def chain_rule(network: Network) -> list[rec.Record]:
     """Children come first, so each variable is conditioned only on non-descendants."""
     terms, premises = _Terms(network, network.tables), Premises(dag=network.dag)
     upwards, universe = terms.nodes[::-1], Universe(network.tables)
@@ -71,40 +93,35 @@ def chain_rule(network: Network) -> list[rec.Block]:
             used.append(Statement((node,), others, terms.parents[node]))
             ledger.narrow(universe.triple(markov[node]), universe.triple(used[-1]))
     lines = ledger.lines(map(universe.triple, used), universe)
-    for statement in used:
-        check_proof(lines, premises.by_claim, claim_of(statement))
     entries = (ex.Entry(terms.ranging([n])[0], terms.ranging(terms.parents[n])) for n in upwards)
     steps = [
-        rec.Step(
-            _times(terms.p([node], later[node]) for node in upwards), rec.Unported("chain rule")
-        ),
-        rec.Step(_times(terms.tables(upwards)), Independence(tuple(used))),
-        rec.Step(_times(entries), rec.Unported("table entries")),
+        rec.Step(times(terms.p([node], later[node]) for node in upwards), rules.ChainRule()),
+        rec.Step(times(terms.tables(upwards)), Independence(tuple(used))),
+        rec.Step(times(entries), rules.AsEntries()),
     ]
     chain = rec.Chain(terms.p(upwards), tuple(steps if used else steps[::2]))
-    return [ProofWriter(premises, used).numbered(lines), chain] if used else [chain]
+    proof = [ProofWriter(premises, used).numbered(lines)] if used else []
+    return [*proof, _for_all_tables(network, chain)]
 
 
-def _one_valve(terms: _Terms, goal: Statement) -> list[rec.Step] | None:
+def _one_valve(terms: _Terms, goal: Statement) -> list[rec.Step]:
     """The lecture's steps for X → Z → Y and X ← Z → Y, if these are all that bear on the goal."""
     if len(terms.nodes) != 3 or not len(goal.left) == len(goal.right) == len(goal.given) == 1:
-        return None
+        return []
     given, tables = goal.given, terms.tables(terms.nodes)
-    result = _times(terms.p(side, given) for side in (goal.left, goal.right))
-    steps = [
-        rec.Step(terms.over(_times(tables), given), rec.Unported("chain rule", ("of the network",)))
-    ]
+    result = times(terms.p(side, given) for side in (goal.left, goal.right))
+    steps = [_expanded(terms, goal, given)]
     parents = [terms.parents[node] for node in terms.nodes]
     if parents == [(), given, given]:
-        return [*steps, rec.Step(result, rec.Unported("cancelling"))]
+        return [*steps, rec.Step(result, rules.Cancelling())]
     if parents == [(), (terms.nodes[0],), given] and terms.nodes[1] in given:
         merged = ex.Multiply((terms.over(terms.p(terms.nodes[:2]), given), tables[2]))
         return [
             *steps,
-            rec.Step(merged, rec.Unported("product rule")),
-            rec.Step(result, rec.Unported("conditioning")),
+            rec.Step(merged, ProductRule()),
+            rec.Step(result, rules.Conditioning()),
         ]
-    return None
+    return []
 
 
 def _sides(terms: _Terms, goal: Statement) -> tuple[set[str], set[str]]:
@@ -117,85 +134,97 @@ def _sides(terms: _Terms, goal: Statement) -> tuple[set[str], set[str]]:
     return left, set(terms.nodes).difference(left, goal.given)
 
 
-def _by_factors(terms: _Terms, goal: Statement) -> list[rec.Block]:
+def _by_factors(terms: _Terms, goal: Statement) -> list[rec.Record]:
     """The tables fall into a function of X and Z, and one of Y and Z."""
     x, y, z = goal.left, goal.right, goal.given
     left, right = _sides(terms, goal)
     own = [node for node in terms.nodes if left & {node, *terms.parents[node]}]
     rest = [node for node in terms.nodes if node not in own]
     f, g = ex.Named("f", "", terms.ranging(x + z)), ex.Named("g", "", terms.ranging(y + z))
-    blocks: list[rec.Block] = []
+    blocks: list[rec.Record] = []
     for name, nodes, part, side in (f, own, left, x), (g, rest, right, y):
         hidden = [node for node in terms.nodes if node in part and node not in side]
-        blocks.append(rec.Definition(name, terms.summed(hidden, _times(terms.tables(nodes)))))
+        blocks.append(rec.Definition(name, terms.summed(hidden, times(terms.tables(nodes)))))
     all_f, all_g = terms.summed(x, f), terms.summed(y, g)
     blocks.append(
         rec.Chain(
             terms.p(x + y + z),
-            (*_expanded(terms, goal), rec.Step(_times((f, g)), rec.Unported("grouping"))),
+            (_expanded(terms, goal), rec.Step(times((f, g)), rules.Grouping())),
         )
     )
     if not z:
         margins = terms.p(x), terms.p(y)
         blocks += (
-            rec.Chain(m, (rec.Step(name, rec.Unported("summing out")),))
+            rec.Chain(m, (rec.Step(name, rules.SummingOut()),))
             for m, name in zip(margins, (f, g), strict=True)
         )
         return [
             *blocks,
-            rec.Chain(
-                terms.p(x + y), (rec.Step(_times(margins), rec.Unported("the lines above")),)
-            ),
+            rec.Chain(terms.p(x + y), (rec.Step(times(margins), rules.ByLinesAbove()),)),
         ]
     for kept, factors in (x + z, (f, all_g)), (y + z, (g, all_f)), (z, (all_f, all_g)):
-        blocks.append(
-            rec.Chain(terms.p(kept), (rec.Step(_times(factors), rec.Unported("summing out")),))
-        )
+        blocks.append(rec.Chain(terms.p(kept), (rec.Step(times(factors), rules.SummingOut()),)))
     shares = ex.Divide(f, all_f), ex.Divide(g, all_g)
     steps = (
-        rec.Step(terms.over(terms.p(x + y + z), z), rec.Unported("conditioning")),
-        rec.Step(_times(shares), rec.Unported("the lines above")),
-        rec.Step(_times((terms.p(x, z), terms.p(y, z))), rec.Unported("conditioning")),
+        rec.Step(terms.over(terms.p(x + y + z), z), rules.Conditioning()),
+        rec.Step(times(shares), rules.ByLinesAbove()),
+        rec.Step(times((terms.p(x, z), terms.p(y, z))), rules.ByLinesAbove("conditioning")),
     )
     return [*blocks, rec.Chain(terms.p(x + y, z), steps)]
 
 
-def _expanded(terms: _Terms, goal: Statement) -> tuple[rec.Step]:
+def _expanded(terms: _Terms, goal: Statement, given: _Names = ()) -> rec.Step:
     hidden = [node for node in terms.nodes if node not in names_in([goal])]
-    whole = terms.summed(hidden, _times(terms.tables(terms.nodes)))
-    return (rec.Step(whole, rec.Unported("chain rule", ("of the network",))),)
+    whole = terms.summed(hidden, times(terms.tables(terms.nodes)))
+    return rec.Step(terms.over(whole, given), rules.ProductOfTables())
 
 
-def working(network: Network, goal: Statement) -> list[rec.Block]:
-    """P(X, Y | Z) from the tables. It ends in P(X | Z) P(Y | Z) if the sets are d-separated."""
-    terms, given = _Terms(network, names_in([goal])), goal.given
-    wanted = terms.p(goal.left + goal.right, given)
-    if not is_separated(network.dag, goal):
-        (step,) = _expanded(terms, goal)
-        step = rec.Step(terms.over(step.expression, given), step.rule)
-        remark = rec.remark("In algebra, the tables tie the sides together. This need not factor:")
-        return [remark, rec.Chain(wanted, (step,))]
-    opening = rec.remark("The same by algebra, for all states where the conditions are possible:")
-    if steps := _one_valve(terms, goal):
-        return [opening, rec.Chain(wanted, tuple(steps))]
-    if not given and len(terms.nodes) == 2:
-        return [opening, _unobserved_collider(terms, goal)]
-    return [opening, *_by_factors(terms, goal)]
-
-
-def _unobserved_collider(terms: _Terms, goal: Statement) -> rec.Chain:
+def _unobserved_collider(terms: _Terms, goal: Statement) -> list[rec.Step]:
     """Two roots. Their common child, if they have one, sums to 1."""
     roots = goal.left + goal.right
     children = [node for node, own in terms.parents.items() if set(own) == set(roots)][:1]
-    whole = terms.summed(children, _times(terms.tables([*roots, *children])))
-    steps = [rec.Step(whole, rec.Unported("chain rule", ("of the network",)))]
-    steps += [rec.Step(_times(terms.tables(roots)), rec.Unported("a row sums to 1"))] * len(
-        children
-    )
-    return rec.Chain(terms.p(roots), tuple(steps))
+    whole = terms.summed(children, times(terms.tables([*roots, *children])))
+    steps = [rec.Step(whole, rules.ProductOfTables())]
+    if isinstance(whole, ex.Sum):
+        steps.append(rec.Step(times(terms.tables(roots)), rules.RowSumsToOne(whole.variables)))
+    return steps
 
 
-def explaining_away(network: Network, goal: Statement) -> tuple[Refuted, rec.Block] | None:
+def working(network: Network, goal: Statement) -> list[rec.Record]:
+    """P(X, Y | Z) from the tables. It ends in P(X | Z) P(Y | Z) if the sets are d-separated."""
+    terms = _Terms(network, names_in([goal]))
+    opening = "The same by algebra, for all states where the conditions are possible:"
+    if not is_separated(network.dag, goal):
+        opening = "In algebra, the tables tie the sides together. This need not factor:"
+        steps = [_expanded(terms, goal, goal.given)]
+    elif not goal.given and len(terms.nodes) == 2:
+        steps = _unobserved_collider(terms, goal)
+    else:
+        steps = _one_valve(terms, goal)
+    wanted = terms.p(goal.left + goal.right, goal.given)
+    records = [rec.Chain(wanted, tuple(steps))] if steps else _by_factors(terms, goal)
+    return [_for_all_tables(network, rec.remark(opening), *records)]
+
+
+@dataclass(frozen=True)
+class ExplainingAway(rec.Fact):
+    """Given its effect, a cause is less likely once the other cause is known."""
+
+    probabilities: tuple[ex.Probability, ex.Probability]
+    values: tuple[Value, ...]
+
+    def shown(self) -> Iterator[rec.Record]:
+        (alone, with_other), (more, less) = self.probabilities, map(ex.Constant, self.values)
+        yield rec.remark(
+            "Explaining away: ", alone, " = ", more, ", but ", with_other, " = ", less, "."
+        )
+
+    def is_true(self, reference: Reference) -> bool:
+        more, less = (reference.value(probability, {}) for probability in self.probabilities)
+        return (more, less) == self.values and bool(more > less)
+
+
+def explaining_away(network: Network, goal: Statement) -> tuple[Refuted, rec.Record] | None:
     """For X → Z ← Y given Z: Z is likely if either cause is there, so one explains it away."""
     names = names_in([goal])
     if len(names) != 3 or len(goal.given) != 1:
@@ -211,8 +240,6 @@ def explaining_away(network: Network, goal: Statement) -> tuple[Refuted, rec.Blo
     refuted = Refuted(table, check_counterexample(table, markov, claim_of(goal), positive=True))
     joint = joint_of_weights(table)
     cause, other, effect = (Is(joint.variable(name), "1") for name in names)
-    text: list[rec.Inline] = ["Explaining away: "]
-    for given, link in ((effect,), ", but "), ((effect, other), "."):
-        chance = ex.Probability(cause, given)
-        text += chance, " = ", ex.Constant(Evaluator(joint, Options()).simplified(chance, {})), link
-    return refuted, rec.remark(*text)
+    asked = ex.Probability(cause, (effect,)), ex.Probability(cause, (effect, other))
+    values = tuple(Evaluator(joint, Options()).value(probability, {}) for probability in asked)
+    return refuted, rec.About(joint, (ExplainingAway(asked, values),))

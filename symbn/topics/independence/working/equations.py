@@ -1,37 +1,39 @@
 """An independence against the numbers: the equations that it stands for, or the one that fails."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
 from symbn.algebra.numbers import ZERO, Value
+from symbn.algebra.simplify import is_zero, vanishing_factors
 from symbn.errors import TooLarge
+from symbn.graph.paths import open_path
 from symbn.inference.conditional import assignments
 from symbn.inference.conditioned import ConditionedModel
 from symbn.model.events import ALWAYS, Event, Ranging, conjuncts, joined, ranging_in, variables_of
-from symbn.model.evidence import Given, Soft
-from symbn.model.network import Network
+from symbn.model.evidence import Given, Soft, observed, unobserved
 from symbn.model.statement import Statement
+from symbn.model.table import Table
+from symbn.model.variable import worlds_of
 from symbn.proof.distribution.deciding import Verdict, by_numbers, decide, decide_events
 from symbn.proof.distribution.equations import (
     Equation,
     event_equations,
-    rows_of,
     statement_equations,
 )
-from symbn.topics.independence.working.valves import open_path_note, separation_steps
+from symbn.topics.independence.working.judge import Judge
+from symbn.topics.independence.working.valves import Separation, open_path_note
 from symbn.working import expressions as ex
 from symbn.working import records as rec
+from symbn.working.building import at_states, chance
 from symbn.working.options import DerivationOptions
-from symbn.working.records import Block, Text, remark
+from symbn.working.records import Record, Text, remark
+from symbn.working.reference import Reference
+from symbn.working.rules.substitution import are_values_of
 
 _MOST_EQUATIONS = {"brief": 1, "normal": 64, "full": 4096}
 _MOST_PARAMETERS = 10
 """Of a bare graph whose equations are written out in θ."""
-
-
-def _all_of(*events: Event) -> Event:
-    return joined("and", (part for event in events for part in conjuncts(event)))
 
 
 @dataclass(frozen=True)
@@ -76,12 +78,17 @@ class IndependenceClaim:
     @property
     def is_bare(self) -> bool:
         """Whether it concerns only variables that have no numbers."""
-        model, variables = self.conditioned.model, variables_of(self.left, self.right, self.given)
-        if not isinstance(model, Network):
-            return False
-        names = set(self.conditioned.relevant(variables))
-        names -= {v.name for v in self.conditioned.observed if not model.tables[v.name].parents}
-        return all(model.tables[name].is_bare for name in names)
+        observed = self.conditioned.observed
+        return bool(self.conditioned.model.tables) and all(
+            table.is_bare or (table.variable in observed and not table.parents)
+            for table in self.tables
+        )
+
+    @property
+    def tables(self) -> list[Table]:
+        """Those of a network that bear on it."""
+        names = self.conditioned.relevant(variables_of(self.left, self.right, self.given))
+        return [self.conditioned.model.tables[name] for name in names]
 
     def at(self, equation: Equation) -> "IndependenceClaim":
         return IndependenceClaim(
@@ -97,7 +104,7 @@ class IndependenceClaim:
 
     @property
     def together(self) -> ex.Expression:
-        return ex.Probability(_all_of(self.left, self.right), self.condition)
+        return chance((self.left, self.right), self.condition)
 
     @property
     def apart(self) -> ex.Expression:
@@ -109,31 +116,22 @@ class IndependenceClaim:
         return ex.Comparison((self.together, self.apart), (relation,))
 
 
-def _is_zero(expression: ex.Expression) -> ex.Comparison:
-    return ex.Comparison((expression, ex.Constant(ZERO)), ("=",))
-
-
 def _sides(equation: Equation) -> tuple[tuple[ex.Expression, ...], tuple[ex.Expression, ...]]:
     both, *each = map(ex.Constant, equation.probabilities())
     return (both,), (ex.Multiply(tuple(each)), ex.Constant(equation.product()))
 
 
-def _worked(claim: IndependenceClaim, equation: Equation) -> Iterator[Block]:
-    case = claim.at(equation)
+def _worked(claim: IndependenceClaim, equation: Equation) -> tuple[rec.Chain, ...]:
     if equation.is_void:
-        yield remark("What is given has probability 0, so the independence holds by definition.")
-        return
-    for side, values in zip((case.together, case.apart), _sides(equation), strict=True):
-        yield rec.Chain(side, tuple(map(rec.Step, values)), is_result=True)
+        return ()
+    sides = zip(claim.at(equation).equation().operands, _sides(equation), strict=True)
+    return tuple(rec.Chain(s, tuple(map(rec.Step, values)), is_result=True) for s, values in sides)
 
 
-def both_sides(claim: IndependenceClaim, failure: Equation) -> Text:
-    case = claim.at(failure)
-    together, apart = (
-        ex.Comparison((side, values[-1]), ("=",))
-        for side, values in zip((case.together, case.apart), _sides(failure), strict=True)
-    )
-    return together, " and ", apart
+def both_sides(claim: IndependenceClaim, failure: Equation) -> tuple[ex.Comparison, ...]:
+    """Each side of the equation that fails, with its value."""
+    chains = _worked(claim, failure)
+    return tuple(ex.Comparison((c.left, c.steps[-1].expression), ("=",)) for c in chains)
 
 
 def _tabulated(claim: IndependenceClaim) -> rec.Tabulation:
@@ -148,40 +146,145 @@ def _tabulated(claim: IndependenceClaim) -> rec.Tabulation:
     return rec.Tabulation(claim.ranging, (claim.together, claim.apart), tuple(rows))
 
 
-def _definition(claim: IndependenceClaim) -> Block:
-    unless = ", unless what is given has probability 0" * bool(claim.condition)
-    if not claim.ranging:
-        return remark("Independence means ", claim.equation(), f"{unless}.")
-    return remark(
-        f"The statement stands for {rows_of(claim.ranging):,} equations, one for each "
-        "instantiation of ",
-        rec.names_of(claim.ranging),
-        ": ",
-        claim.equation(),
-        f"{unless}.",
-    )
+@dataclass(frozen=True)
+class Equations(rec.Fact):
+    """The `count` equations of an independence: that they hold, or that one fails."""
+
+    subject = ("the equations of the independence",)
+
+    equation: ex.Comparison
+    ranging: ex.Variables
+    count: int
+    holds: bool
+    is_symbolic: bool
+    case: tuple[rec.Chain, ...] | None
+    """The two sides of the one that fails, or of the only one. Empty if they are undefined."""
+    table: rec.Tabulation | None
+
+    def _meaning(self) -> rec.Remark:
+        is_conditional = ex.evidence_of(self.equation.operands[0])
+        end = ", unless what is given has probability 0." if is_conditional else "."
+        if not self.ranging:
+            return remark("Independence means ", self.equation, end)
+        count = f"The statement stands for {self.count:,} equations, one for each instantiation of "
+        return remark(count, rec.names_of(self.ranging), ": ", self.equation, end)
+
+    def shown(self) -> Iterator[Record]:
+        yield self._meaning()
+        if self.case:
+            if self.ranging:
+                yield remark(
+                    "This one fails in general:" if self.is_symbolic else "This one fails:"
+                )
+            yield from self.case
+        elif not self.holds:
+            yield remark("There are too many symbols to write them out. One fails for some values.")
+        elif not self.ranging:
+            yield remark(
+                "What is given has probability 0, so the independence holds by definition."
+            )
+        elif self.table:
+            yield self.table
+            yield remark("All of them hold.")
+        else:
+            yield remark("All of them were checked, and hold.")
+
+    def _worked_sides(self) -> list[tuple[ex.Expression, Sequence[ex.Expression], ex.Expression]]:
+        """For each equation shown: its product, the numbers for that, and the other side."""
+        if self.case:
+            both, product = self.case
+            return [
+                (product.left, [s.expression for s in product.steps], both.steps[-1].expression)
+            ]
+        apart, rows = self.equation.operands[1], self.table.rows if self.table else ()
+        return [
+            (at_states(apart, dict(zip(self.ranging, row.states, strict=True))), row.cells[1], both)
+            for row in rows
+            for both in row.cells[0]
+        ]
+
+    def _are_all_equal(self, reference: Reference) -> bool:
+        judge, (together, apart) = Judge.of(reference), self.equation.operands
+        judge.spend_on_probabilities(3 * self.count, ex.mentioned(together))
+        own = reference if self.holds else judge.at_a_point
+        values = ((own.defined(together, at), at) for at in assignments(self.ranging, "a table"))
+        return all(v is None or own.are_equal(v, own.defined(apart, at)) for v, at in values)
+
+    def is_true(self, reference: Reference) -> bool:
+        """Replay goes on to check each value that is shown, but not a factor beside a 0."""
+        together, worked = self.equation.operands[0], self._worked_sides()
+        counts = {self.count, len(self.table.rows) if self.table else self.count}
+        if counts != {worlds_of(ex.free_variables(together))}:
+            return False
+        if self.case == ():
+            return self.holds and reference.defined(together, {}) is None
+        if not all(are_values_of(product, numbers[0], reference) for product, numbers, _ in worked):
+            return False
+        if worked:
+            is_equal = all(reference.is_equation(numbers[-1], both) for _, numbers, both in worked)
+        else:
+            is_equal = self._are_all_equal(reference)
+        if self.holds and not is_equal:
+            Judge.of(reference).require_free_symbols()
+        return is_equal == self.holds
+
+
+@dataclass(frozen=True)
+class SmallerStatement(rec.Fact):
+    """One that is equivalent to the statement `asked` or, where that fails, follows from it."""
+
+    subject = ("the step to fewer variables",)
+
+    asked: Statement
+    smaller: Statement
+    is_equivalent: bool
+
+    def shown(self) -> Iterator[Record]:
+        link = "By the graph, it is equivalent to " if self.is_equivalent else "It would imply "
+        yield remark(link, self.smaller, ", which has fewer variables.")
+
+    def is_true(self, reference: Reference) -> bool:
+        """By decomposition one way, and by contraction with d-separations the other."""
+        asked, judge = self.asked, Judge.of(reference)
+        left, right, kept = self.smaller.left, self.smaller.right, self.smaller.given
+        if not (set(left) <= set(asked.left) and set(right) <= set(asked.right)):
+            return False
+
+        def is_idle(names: Iterable[str], side: tuple[str, ...], given: tuple[str, ...]) -> bool:
+            idle = tuple(name for name in names if name not in given)
+            return not idle or reference.separates(Statement(side, idle, given))
+
+        given = asked.given
+        for side, other in (left, right), (right, left):
+            for name in [name for name in given if name not in kept]:
+                fewer = tuple(own for own in given if own != name)
+                if is_idle([name], side, fewer) and is_idle([name], side, fewer + other):
+                    given = fewer
+        is_shown = set(given) == set(kept)
+        if is_shown and self.is_equivalent:
+            is_shown = is_idle(asked.left, asked.right, left + asked.given) and is_idle(
+                asked.right, left, right + asked.given
+            )
+        return is_shown or judge.holds(asked) == judge.holds(self.smaller)
 
 
 def numeric_steps(
     claim: IndependenceClaim, verdict: Verdict, derivation: DerivationOptions
-) -> Iterator[Block]:
-    if verdict.checked is not None:
-        link = "By the graph, it is equivalent to " if verdict.holds else "It would imply "
-        yield remark(link, verdict.checked, ", which has fewer variables.")
+) -> Iterator[Record]:
+    if claim.statement and verdict.checked:
+        smaller = SmallerStatement(claim.statement, verdict.checked, verdict.holds)
+        yield rec.About(claim.conditioned.model, (smaller,))
         claim = IndependenceClaim.of(claim.conditioned, claim.context, verdict.checked)
-    yield _definition(claim)
+    count, case, table = worlds_of(claim.ranging), None, None
     if verdict.failure is not None:
-        if claim.ranging:
-            yield remark(f"This one fails{' in general' * verdict.is_symbolic}:")
-        yield from _worked(claim, verdict.failure)
-    elif not verdict.holds:
-        yield remark("There are too many symbols to write them out. One fails for some values.")
-    elif not claim.ranging:
-        yield from _worked(claim, next(claim.equations()))
-    elif rows_of(claim.ranging) <= _MOST_EQUATIONS[derivation.detail]:
-        yield from (_tabulated(claim), remark("All of them hold."))
-    else:
-        yield remark("All of them were checked, and hold.")
+        case = _worked(claim, verdict.failure)
+    elif verdict.holds and not claim.ranging:
+        case = _worked(claim, next(claim.equations()))
+    elif verdict.holds and count <= _MOST_EQUATIONS[derivation.detail]:
+        table = _tabulated(claim)
+    yield Equations(
+        claim.equation(), claim.ranging, count, verdict.holds, verdict.is_symbolic, case, table
+    )
 
 
 def _vanishing(polynomials: tuple[Value, ...]) -> list[Text]:
@@ -189,30 +292,52 @@ def _vanishing(polynomials: tuple[Value, ...]) -> list[Text]:
         return [("it fails for some values of the symbols",)]
     if polynomials[0].is_number:
         return [("it fails for all values of the symbols",)]
-    equations = [_is_zero(ex.Constant(polynomial)) for polynomial in polynomials]
+    equations = [ex.Comparison((ex.Constant(p), ex.Constant(ZERO)), ("=",)) for p in polynomials]
     if len(equations) == 1:
         return [("it holds exactly where ", equations[0])]
     return [("it holds exactly where all of these do:",), *(("  ", e) for e in equations)]
 
 
-def _parameters(claim: IndependenceClaim) -> int:
-    """How many free entries it depends on."""
-    network = claim.conditioned.model
-    assert isinstance(network, Network)
-    names = claim.conditioned.relevant(variables_of(claim.left, claim.right, claim.given))
-    return sum(network.tables[name].free_parameters for name in names)
+@dataclass(frozen=True)
+class Vanishing(rec.Fact):
+    """An independence holds exactly where these polynomials in the entries θ are 0."""
+
+    subject = ("where the statement holds",)
+
+    left: Event
+    right: Event
+    condition: Given
+    polynomials: tuple[Value, ...]
+
+    def shown(self) -> Iterator[Record]:
+        first, *others = _vanishing(self.polynomials)
+        yield remark("In the entries θ, ", *first)
+        if others:
+            yield rec.Items(tuple(other[1:] for other in others))
+
+    def is_true(self, reference: Reference) -> bool:
+        """Each equation fails only where some polynomial is not 0, and the other way round."""
+        x, y, z = self.left, self.right, observed(self.condition)
+        xyz, xz, yz, given = (
+            chance([*events, *z], unobserved(self.condition)) for events in ([x, y], [x], [y], [])
+        )
+        gap = ex.Add((ex.Multiply((xyz, given)), ex.Negative(ex.Multiply((xz, yz)))))
+        values = (reference.value(gap, at) for at in assignments(ex.free_variables(xyz), "a table"))
+        gaps = {frozenset(vanishing_factors(value)) for value in values if not is_zero(value)}
+        listed = [frozenset(vanishing_factors(polynomial)) for polynomial in self.polynomials]
+        signs = reference.model.region.signs
+        return all(any(own <= gap for own in listed) for gap in gaps) and all(
+            any(own <= gap and all(0 not in signs(f) for f in gap - own) for gap in gaps)
+            for own in listed
+        )
 
 
 def _confirmation(
     claim: IndependenceClaim, verdict: Verdict, derivation: DerivationOptions
-) -> list[Block]:
+) -> list[Record]:
     """The equations of a guaranteed statement, where they are few and in plain numbers."""
-    variables = variables_of(claim.left, claim.right, claim.given)
-    model = claim.conditioned.model
-    assert isinstance(model, Network)
-    tables = (model.tables[name] for name in claim.conditioned.relevant(variables))
-    is_numeric = not any(table.is_bare or table.expressions for table in tables)
-    if is_numeric and rows_of(claim.ranging) <= _MOST_EQUATIONS[derivation.detail]:
+    is_numeric = not any(table.is_bare or table.expressions for table in claim.tables)
+    if is_numeric and worlds_of(claim.ranging) <= _MOST_EQUATIONS[derivation.detail]:
         with suppress(TooLarge):
             return [remark("The numbers agree."), *numeric_steps(claim, verdict, derivation)]
     return []
@@ -220,38 +345,40 @@ def _confirmation(
 
 def independence_steps(
     claim: IndependenceClaim, verdict: Verdict, derivation: DerivationOptions
-) -> list[Block]:
+) -> Iterator[Record]:
     model = claim.conditioned.model
-    if verdict.in_graph is None or not isinstance(model, Network):
-        return list(numeric_steps(claim, verdict, derivation))
-    blocks = separation_steps(model.dag, verdict.in_graph, derivation)
+    if verdict.in_graph is None or model.graph is None:
+        yield from numeric_steps(claim, verdict, derivation)
+        return
+    # An intervention has cut arrows of the graph that was asked about.
+    paths = Separation.of(model.graph, verdict.in_graph, verdict.is_guaranteed, derivation)
+    yield rec.About(model, (paths,))
     if verdict.is_guaranteed:
-        blocks.append(remark("That guarantees independence, whatever the tables hold."))
-        return blocks + _confirmation(claim, verdict, derivation)
-    if verdict.holds or not claim.is_bare:
-        blocks.append(remark("So the graph guarantees nothing, and the numbers decide."))
-        return [*blocks, *numeric_steps(claim, verdict, derivation)]
-    blocks.append(remark("So the graph guarantees nothing: it is up to the tables."))
-    if derivation.detail == "full" and claim.statement and _parameters(claim) <= _MOST_PARAMETERS:
-        verdict = by_numbers(claim.conditioned, claim.statement)
-        if not verdict.holds:
-            first, *others = _vanishing(verdict.polynomials)
-            blocks.append(remark("In the entries θ, ", *first))
-            blocks += [rec.Items(tuple(other[1:] for other in others))] * bool(others)
-    return blocks
+        yield remark("That guarantees independence, whatever the tables hold.")
+        yield from _confirmation(claim, verdict, derivation)
+    elif verdict.holds or not claim.is_bare:
+        yield remark("So the graph guarantees nothing, and the numbers decide.")
+        yield from numeric_steps(claim, verdict, derivation)
+    else:
+        yield remark("So the graph guarantees nothing: it is up to the tables.")
+        is_small = sum(table.free_parameters for table in claim.tables) <= _MOST_PARAMETERS
+        if derivation.detail == "full" and claim.statement and is_small:
+            verdict = by_numbers(claim.conditioned, claim.statement)
+            if not verdict.holds:
+                yield Vanishing(claim.left, claim.right, claim.condition, verdict.polynomials)
 
 
 def grounds(claim: IndependenceClaim, verdict: Verdict) -> list[Text]:
     """The lines below a verdict, which keep what the graph says apart from what the numbers say."""
-    model = claim.conditioned.model
+    graph = claim.conditioned.model.graph
     if verdict.is_guaranteed:
         return [("independent, and the graph guarantees it",)]
     if verdict.holds:
-        always = " for all values of the symbols" * verdict.is_symbolic
-        though = ", though the graph does not guarantee it" * (verdict.in_graph is not None)
+        always = " for all values of the symbols" if verdict.is_symbolic else ""
+        though = ", though the graph does not guarantee it" if verdict.in_graph else ""
         return [(f"independent{always}{though}",)] if always or though else []
-    if claim.is_bare and verdict.in_graph is not None and isinstance(model, Network):
-        return [open_path_note(model.dag, verdict.in_graph)]
+    if claim.is_bare and verdict.in_graph and graph:
+        return [open_path_note(open_path(graph, verdict.in_graph))]
     if verdict.is_symbolic:
         return _vanishing(verdict.polynomials)
     assert verdict.failure is not None

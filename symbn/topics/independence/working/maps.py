@@ -1,22 +1,28 @@
-"""The working for graphs that fit a distribution, and for tables that fit a graph."""
+"""The working for graphs that fit a distribution, and for lists of its independences."""
 
-from collections.abc import Iterator
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations
+from typing import NamedTuple
 
 from symbn.graph.markov import ordered_statements
-from symbn.inference.conditional import assignments
 from symbn.model.dag import Dag
-from symbn.model.events import Ranging
-from symbn.model.network import Network
 from symbn.model.statement import Statement
-from symbn.model.table import Table
 from symbn.proof.distribution.imaps import without_parent
 from symbn.proof.distribution.independences import Holds
-from symbn.proof.distribution.reversal import Reversal, entry_at
-from symbn.topics.independence.working.graphs import arrow, graph_text, set_of
+from symbn.topics.independence.working.graphs import arrow, graph_text
+from symbn.topics.independence.working.judge import Judge, pair_statements
 from symbn.topics.independence.working.valves import name
-from symbn.working import expressions as ex
-from symbn.working import records as rec
-from symbn.working.records import Block, Items, Names, Text, remark
+from symbn.working.records import Fact, Items, Names, Record, Text, remark
+from symbn.working.reference import Reference
+
+PAIRS_SUFFICE = (
+    "Every independence must be a d-separation as well. It is enough to go through the statements "
+    "about two single variables."
+)
 
 
 def truth_word(holds: bool, is_bare: bool) -> str:
@@ -26,129 +32,237 @@ def truth_word(holds: bool, is_bare: bool) -> str:
     return " holds" if holds else " fails"
 
 
-def imap_steps(dag: Dag, is_bare: bool) -> list[Block]:
-    """For a minimal I-map whose nodes stand in the order asked for."""
-    blocks: list[Block] = [
-        remark(
-            "Each variable gets as its parents a minimal set of earlier ones that makes it "
-            "independent of the other earlier ones."
+def _test(reference: Reference, is_bare: bool, among: Sequence[str] = ()) -> Holds:
+    judge = Judge.of(reference)
+    return judge.separates if is_bare else lambda statement: judge.holds(statement, among)
+
+
+def _count_pair_statements(size: int) -> int:
+    return math.comb(size, 2) << max(size - 2, 0)
+
+
+def _claims_of(dag: Dag) -> list[Statement]:
+    """As `ordered_statements`, which the checks may not lean on."""
+    earlier: list[str] = []
+    claims = []
+    for node in dag.order:
+        if others := [other for other in earlier if other not in dag.parents[node]]:
+            claims.append(Statement((node,), tuple(others), dag.parents[node]))
+        earlier.append(node)
+    return claims
+
+
+class Trial(NamedTuple):
+    """A statement that tries a `screen`, such as a node's parents: all of it, or less one."""
+
+    label: Text
+    statement: Statement
+    holds: bool
+    screen: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Trials(Fact):
+    subject = ("a list of statements that hold or fail",)
+
+    trials: tuple[Trial, ...]
+    is_bare: bool = False
+
+    def shown(self) -> Iterator[Record]:
+        lines = ((*t.label, t.statement, truth_word(t.holds, self.is_bare)) for t in self.trials)
+        if self.trials:
+            yield Items(tuple(lines))
+
+    def is_true(self, reference: Reference) -> bool:
+        test = _test(reference, self.is_bare)
+        return all(
+            set(statement.given) == set(screen) - set(statement.right) and test(statement) == holds
+            for _, statement, holds, screen in self.trials
         )
-    ]
+
+
+def imap_steps(dag: Dag, is_bare: bool) -> Iterator[Record]:
+    """For a minimal I-map whose nodes stand in the order asked for."""
+    yield remark(
+        "Each variable gets as its parents a minimal set of earlier ones that makes it "
+        "independent of the other earlier ones."
+    )
     screened = {statement.left[0]: statement for statement in ordered_statements(dag)}
     for node, parents in dag.parents.items():
-        checks: list[Text] = [
-            (name(p), " is needed: ", without_parent(node, parents, p), truth_word(False, is_bare))
+        trials = [
+            Trial((name(p), " is needed: "), without_parent(node, parents, p), False, parents)
             for p in parents
         ]
         if node in screened:
-            checks.append(("no other is: ", screened[node], truth_word(True, is_bare)))
+            trials.append(Trial(("no other is: ",), screened[node], True, parents))
         own = ("the parents ", Names(parents, is_set=True)) if parents else ("no parents",)
-        blocks.append(remark(name(node), " gets ", *own, ":" if checks else "."))
-        blocks += [Items(tuple(checks))] * bool(checks)
-    return blocks
+        yield remark(name(node), " gets ", *own, ":" if trials else ".")
+        yield Trials(tuple(trials), is_bare)
 
 
-def claims_steps(dag: Dag, holds: Holds, is_bare: bool) -> list[Block]:
+def joint_blanket_steps(
+    nodes: tuple[str, ...], blanket: tuple[str, ...], rest: tuple[str, ...]
+) -> Iterator[Record]:
+    trials = [Trial((), Statement(nodes, rest, blanket), True, blanket)] if rest else []
+    for node in blanket:
+        fewer = tuple(other for other in blanket if other != node)
+        trials.append(Trial((), Statement(nodes, (node,), fewer), False, blanket))
+    yield remark(
+        "A joint table has no graph. The blanket screens off the rest, with none to spare."
+    )
+    yield Trials(tuple(trials))
+
+
+@dataclass(frozen=True)
+class GraphClaims(Fact):
     """The statements that make a graph an I-map, as far as the first that fails."""
-    checks: list[Text] = []
-    for statement in ordered_statements(dag):
-        is_true = holds(statement)
-        checks.append((statement, truth_word(is_true, is_bare)))
-        if not is_true:
-            break
-    if not checks:
-        return [remark("The graph is complete and claims no independence, so it is an I-map.")]
-    where = "is a d-separation in the model's graph" if is_bare else "holds in the distribution"
-    return [
-        remark(
+
+    dag: Dag
+    is_imap: bool
+    tried: Trials
+
+    @staticmethod
+    def of(dag: Dag, is_imap: bool, holds: Holds, is_bare: bool) -> "GraphClaims":
+        trials = []
+        for statement in ordered_statements(dag):
+            trials.append(Trial((), statement, holds(statement), statement.given))
+            if not trials[-1].holds:
+                break
+        return GraphClaims(dag, is_imap, Trials(tuple(trials), is_bare))
+
+    def shown(self) -> Iterator[Record]:
+        if not self.tried.trials:
+            yield remark("The graph is complete and claims no independence, so it is an I-map.")
+            return
+        where = "holds in the distribution"
+        if self.tried.is_bare:
+            where = "is a d-separation in the model's graph"
+        yield remark(
             "The graph claims that, given its parents, each variable is independent of the other "
             f"earlier ones. It is an I-map if each such claim {where}:"
-        ),
-        Items(tuple(checks)),
-    ]
+        )
+        yield self.tried
+
+    def is_true(self, reference: Reference) -> bool:
+        trials, claims = self.tried.trials, _claims_of(self.dag)
+        needed = claims if self.is_imap else claims[: len(trials)]
+        all_hold = all(trial.holds for trial in trials)
+        return self.is_imap == all_hold and [trial.statement for trial in trials] == needed
 
 
-def edges_steps(dag: Dag, holds: Holds, is_bare: bool) -> list[Block]:
-    checks = []
+def edges_steps(dag: Dag, holds: Holds, is_bare: bool) -> list[Record]:
+    trials = []
     for parent, child in dag.edges:
-        statement = without_parent(child, dag.parents[child], parent)
-        checks.append(
-            (arrow(parent, child), ": ", statement, truth_word(holds(statement), is_bare))
-        )
-    if not checks:
+        label, statement = arrow(parent, child), without_parent(child, dag.parents[child], parent)
+        trials.append(Trial((label, ": "), statement, holds(statement), dag.parents[child]))
+    if not trials:
         return [remark("It has no arrow to spare.")]
-    return [
-        remark(
-            "An arrow can be spared if the child is independent of that parent, given its others:"
-        ),
-        Items(tuple(checks)),
-    ]
+    rule = "An arrow can be spared if the child is independent of that parent, given its others:"
+    return [remark(rule), Trials(tuple(trials), is_bare)]
 
 
-def _entry(table: Table) -> ex.Probability:
-    return ex.Probability(Ranging(table.variable), tuple(map(Ranging, table.parents)))
+@dataclass(frozen=True)
+class Faithfulness(Fact):
+    """An independence of the model that `dag` has `missed`, or None if it shows them all."""
+
+    subject = ("that the graph shows every independence",)
+
+    dag: Dag
+    missed: Statement | None
+    method: str
+    """How such a one is looked for."""
+
+    def shown(self) -> Iterator[Record]:
+        yield remark(self.method)
+
+    def is_true(self, reference: Reference) -> bool:
+        judge, names = Judge.of(reference), list(self.dag.parents)
+        if self.missed is not None:
+            return judge.holds(self.missed) and not judge.separates(self.missed, self.dag)
+        judge.spend(_count_pair_statements(len(names)))
+        connected = (s for s in pair_statements(names) if not judge.separates(s, self.dag))
+        return not any(judge.holds(statement, names) for statement in connected)
 
 
-def _reversed_rows(old: Network, reversal: Reversal, parent: str, child: str) -> Iterator[Block]:
-    upper, lower = old.tables[parent], old.tables[child]
-    marginal, posterior = (reversal.network.tables[node] for node in (child, parent))
-    cause = upper.variable
-    marginals, posteriors = [], []
-    for row in assignments(marginal.family, "the new table"):
-        total, states = ex.Constant(entry_at(marginal, row)), tuple(row.values())
-        worlds = [row | {cause: state} for state in cause.states]
-        terms = [
-            ex.Multiply(tuple(ex.Constant(entry_at(table, world)) for table in (lower, upper)))
-            for world in worlds
-        ]
-        marginals.append((*((s,) for s in states), (ex.Add(tuple(terms)), " = ", total)))
-        for world, term in zip(worlds, terms, strict=True):
-            value = ex.Constant(entry_at(posterior, world))
-            cell: Text = (ex.Divide(term, total), " = ", value)
-            if states in reversal.undefined:
-                cell = ("cannot occur, so any value will do: ", value)
-            posteriors.append((*((s,) for s in world.values()), cell))
-    product = ex.Multiply((_entry(lower), _entry(upper)))
-    for table, rule, formula, rows in (
-        (marginal, "By case analysis, ", ex.Sum((cause,), product), marginals),
-        (posterior, "By Bayes' rule, ", ex.Divide(product, _entry(marginal)), posteriors),
-    ):
-        yield remark(rule, ex.Comparison((_entry(table), formula), ("=",)), ":")
-        yield rec.Grid((*((v,) for v in table.family), (_entry(table),)), tuple(rows))
+@dataclass(frozen=True)
+class Survey(Fact):
+    """The statements about two of the variables that hold or, if `in_graph`, are d-separations."""
 
+    subject = ("the list of statements",)
 
-def reversal_steps(old: Network, reversal: Reversal, parent: str, child: str) -> list[Block]:
-    dag = reversal.network.dag
-    shared = ("Each takes on the other's parents, so both have ", set_of(dag, dag.parents[child]))
-    return [
-        remark(
-            "Only the tables of ",
-            name(parent),
-            " and ",
-            name(child),
-            " change, and their product stays the same.",
-            *(" ", *shared, ".") * bool(dag.parents[child]),
-        ),
-        *_reversed_rows(old, reversal, parent, child),
-    ]
+    names: tuple[str, ...]
+    found: tuple[Statement, ...]
+    tried: tuple[int, ...]
+    """How many there are with nothing given, with one variable given, and so on."""
+    in_graph: bool
 
-
-def witness_steps(tree: Dag, pair: Statement, asked: Statement) -> list[Block]:
-    blocks: list[Block] = [
-        remark(
-            "Let influence flow along this open path alone, and from each convergent valve down "
-            "to a given variable: ",
-            *graph_text(tree),
-            ".",
-        ),
-        remark(
-            "There, a variable is in its first state with probability 3/4 if an even number of "
-            "those parents are off their first states, and else with 1/4. All other tables are "
-            "uniform.",
-        ),
-    ]
-    if pair != asked:
-        blocks.append(
-            remark("With these tables ", asked, " would imply ", pair, ", and that fails.")
+    def shown(self) -> Iterator[Record]:
+        yield remark(
+            "Two sets are independent given Z exactly if each variable of one is independent "
+            "of each variable of the other, given Z and any more of their variables. So only "
+            f"the {sum(self.tried):,} statements about two single variables are tried."
         )
-    return blocks
+        held = Counter(len(statement.given) for statement in self.found)
+        counts = enumerate(self.tried)
+        if self.tried:
+            yield Items(tuple((f"with {n} given: {held[n]:,} of {own:,}",) for n, own in counts))
+
+    def is_true(self, reference: Reference) -> bool:
+        statements = list(pair_statements(self.names))
+        if Counter(len(s.given) for s in statements) != dict(enumerate(self.tried)):
+            return False
+        holding = filter(_test(reference, self.in_graph, self.names), statements)
+        return Counter(self.found) == Counter(holding)
+
+
+@dataclass(frozen=True)
+class SparsestMaps(Fact):
+    """I-maps with so many `arrows`, and none has fewer. The first are shown with their `claims`."""
+
+    subject = ("the sparsest I-maps",)
+
+    dags: tuple[Dag, ...]
+    arrows: int
+    claims: tuple[tuple[Statement, ...], ...]
+    is_bare: bool
+
+    def shown(self) -> Iterator[Record]:
+        def item(dag: Dag, claims: tuple[Statement, ...]) -> Text:
+            parts = [p for claim in claims for p in ("; ", claim, truth_word(True, self.is_bare))]
+            return *graph_text(dag), ": ", *(parts[1:] or ["it claims nothing"])
+
+        yield remark(
+            "In each order of the variables, each gets the fewest parents that make it "
+            f"independent of the other earlier ones. No order needs fewer than {self.arrows} "
+            f"{'arrow' if self.arrows == 1 else 'arrows'}. What the best graphs claim is true:"
+        )
+        yield Items(tuple(map(item, self.dags, self.claims)))
+        if len(self.claims) < len(self.dags):
+            yield remark("The others go alike.")
+
+    def is_true(self, reference: Reference) -> bool:
+        names = tuple(self.dags[0].parents)
+        holds = cache(_test(reference, self.is_bare, names))
+
+        def fewest_parents(node: str, earlier: tuple[str, ...]) -> int:
+            for size in range(len(earlier)):
+                for parents in combinations(earlier, size):
+                    others = tuple(other for other in earlier if other not in parents)
+                    if holds(Statement((node,), others, parents)):
+                        return size
+            return len(earlier)
+
+        @cache
+        def fewest_arrows(nodes: tuple[str, ...]) -> int:
+            orders = ((last, tuple(node for node in nodes if node != last)) for last in nodes)
+            return min(
+                (fewest_arrows(e) + fewest_parents(last, e) for last, e in orders), default=0
+            )
+
+        claims = [tuple(_claims_of(dag)) for dag in self.dags]
+        return (
+            list(self.claims) == claims[: len(self.claims)]
+            and {len(dag.edges) for dag in self.dags} == {self.arrows}
+            and all(holds(claim) for own in claims for claim in own)
+            and fewest_arrows(names) == self.arrows
+        )

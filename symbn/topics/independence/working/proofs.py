@@ -1,29 +1,40 @@
 """Proofs and counterexamples as records. As text, a proof is what `verify` reads."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import math
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import islice
+from typing import NamedTuple
 
 import sympy
 
+from symbn.algebra.numbers import Value
 from symbn.errors import nearest
-from symbn.model.events import Event, Is, joined
+from symbn.model.events import Is
 from symbn.model.joint import Joint
 from symbn.model.statement import Statement
 from symbn.model.variable import Variable
 from symbn.proof.deciding import Proved, Refuted
 from symbn.proof.kernel.cited import RULES
-from symbn.proof.kernel.claims import Claim
-from symbn.proof.kernel.derivations import PREMISE, Line
-from symbn.proof.kernel.shannon import Terms
-from symbn.proof.kernel.tables import Distribution
+from symbn.proof.kernel.claims import Claim, Rejected
+from symbn.proof.kernel.derivations import PREMISE, Line, check_proof
+from symbn.proof.kernel.shannon import Certificate, Terms, check_certificate
+from symbn.proof.kernel.tables import Distribution, check_counterexample
 from symbn.proof.premises import Premises
 from symbn.proof.triples import claim_of, names_in
+from symbn.topics.independence.working.graphs import is_markov_statement
 from symbn.topics.probability.questions.information import MutualInformation
 from symbn.working import expressions as ex
 from symbn.working import records as rec
+from symbn.working.building import chance, plus, times
+from symbn.working.forms import terms_of
 from symbn.working.records import Outcome
+from symbn.working.reference import Reference
 
 POSITIVE = "for strictly positive distributions"
+_GIVEN, _MARKOV = "given", "Markov statement"
 _MOST_ROWS_SHOWN = 256
 _SOURCE = "The cited rules are taken on trust from Studený (2021), arXiv:2012.04092."
 
@@ -32,11 +43,118 @@ def _number(value: Fraction) -> sympy.Rational:
     return sympy.Rational(value.numerator, value.denominator)
 
 
+def _terms(side: ex.Expression) -> Terms:
+    """A side of an identity as it is shown, in the kernel's terms."""
+    terms = []
+    for term in terms_of(side):
+        weight = Fraction(1)
+        if isinstance(term, ex.Multiply) and isinstance(term.factors[0], ex.Constant):
+            number, term = term.factors[0].value, times(term.factors[1:])
+            weight = Fraction(number.p, number.q)
+        if not isinstance(term, MutualInformation):
+            raise Rejected("an identity holds only mutual informations")
+        sets = (frozenset(v.name for v in own) for own in (term.left, term.right, term.known))
+        terms.append((weight, Claim(*sets)))
+    return tuple(terms)
+
+
+@dataclass(frozen=True)
+class SameEntropies(rec.Rule):
+    """Written out in entropies, both sides are the same. A paragraph below says so."""
+
+    name = ""
+    is_proof = True
+
+    def allows(self, before: ex.Expression, after: ex.Expression, reference: Reference) -> bool:
+        try:
+            left, right = _terms(before), _terms(after)
+            check_certificate(Certificate(left, right), [claim for _, claim in left], right[0][1])
+        except Rejected:
+            return False
+        return True
+
+
+def _identity(left: ex.Expression, right: ex.Expression) -> rec.About:
+    """It is true of any table, and replay is given one with a few worlds."""
+    variables, rng = ex.mentioned(ex.Add((left, right))), random.Random(0)
+    worlds = {tuple(rng.choice(v.states) for v in variables) for _ in range(4)}
+    joint = Joint(variables, dict.fromkeys(sorted(worlds), sympy.Rational(1, len(worlds))))
+    return rec.About(joint, (rec.Chain(left, (rec.Step(right, SameEntropies()),)),))
+
+
+class ProofLine(NamedTuple):
+    statement: Statement
+    rule: str
+    """`_GIVEN`, `_MARKOV`, or a rule of the kernel."""
+    uses: tuple[int, ...]
+    identity: tuple[ex.Expression, ex.Expression] | None
+
+    def reason(self) -> str:
+        if self.rule in (_GIVEN, _MARKOV):
+            return self.rule
+        rule = f"cited rule {self.rule}" if self.rule in RULES else self.rule
+        return f"{rule} from {', '.join(str(use + 1) for use in sorted(self.uses))}"
+
+    def for_kernel(self) -> Line:
+        rule = PREMISE if self.rule in (_GIVEN, _MARKOV) else self.rule
+        certificate = Certificate(*map(_terms, self.identity)) if self.identity else None
+        return Line(claim_of(self.statement), rule, self.uses, certificate)
+
+
+@dataclass(frozen=True)
+class Proof(rec.Fact):
+    """Numbered lines that reach the `goals`, from what is `given` and from the model's graph."""
+
+    lines: tuple[ProofLine, ...]
+    given: frozenset[Claim]
+    goals: tuple[Statement, ...]
+    needs_positivity: bool = False
+    has_title: bool = False
+    declared: tuple[Statement, ...] = ()
+    """Beside a model, `verify` takes only the further premises that are declared."""
+
+    def shown(self) -> Iterator[rec.Record]:
+        if self.has_title:
+            caveat = f", {POSITIVE}" if self.needs_positivity else ""
+            yield Outcome((f"proved{caveat}: ", *self.goals))
+        yield from (Outcome(("given: ", statement)) for statement in self.declared)
+        yield rec.Lines(tuple(((line.statement,), (line.reason(),)) for line in self.lines))
+        for number, line in enumerate(self.lines, 1):
+            if line.identity:
+                yield Outcome((f"identity for line {number}:",))
+                yield _identity(*line.identity)
+        if any(line.identity for line in self.lines):
+            yield rec.remark(
+                "Written out in entropies, both sides of an identity are the same. Its left side "
+                "vanishes by the lines used. No term on its right is negative, so each vanishes."
+            )
+        if any(line.rule in RULES for line in self.lines):
+            yield rec.remark(_SOURCE)
+
+    def is_true(self, reference: Reference) -> bool:
+        graph = reference.model.graph
+        premises = {
+            claim_of(statement)
+            for statement, rule, *_ in self.lines
+            if (rule == _GIVEN and claim_of(statement) in self.given)
+            or (rule == _MARKOV and graph and is_markov_statement(graph, statement))
+        }
+        try:
+            lines = [line.for_kernel() for line in self.lines]
+            # The kernel takes every line, whichever goal it is asked for.
+            theorem = check_proof(lines, premises, claim_of(self.goals[-1]))
+        except Rejected:
+            return False
+        are_reached = {line.claim for line in lines}.issuperset(map(claim_of, self.goals))
+        are_given = self.given.issuperset(map(claim_of, self.declared))
+        return are_reached and are_given and theorem.needs_positivity == self.needs_positivity
+
+
 class ProofWriter:
     """A premise and the goal keep the order of their names. Other lines take one fixed order."""
 
     def __init__(self, premises: Premises, goals: Sequence[Statement]) -> None:
-        self._given = {claim_of(statement) for statement in premises.given}
+        self._given, self._goals = frozenset(map(claim_of, premises.given)), tuple(goals)
         self._has_graph = premises.dag is not None
         self._typed = premises.by_claim | {claim_of(goal): goal for goal in goals}
         self._ranks = {name: rank for rank, name in enumerate(premises.names(*goals))}
@@ -46,46 +164,35 @@ class ProofWriter:
         ordered = (tuple(sorted(names, key=self._ranks.__getitem__)) for names in sets)
         return self._typed.get(claim) or Statement(*ordered)
 
-    def _reason(self, line: Line) -> str:
-        if line.rule == PREMISE:
-            return "given" if line.claim in self._given else "Markov statement"
-        rule = f"cited rule {line.rule}" if line.rule in RULES else line.rule
-        return f"{rule} from {', '.join(str(use + 1) for use in sorted(line.uses))}"
+    def _term(self, weight: Fraction, claim: Claim) -> ex.Expression:
+        statement = self._statement(claim)
+        sets = statement.left, statement.right, statement.given
+        left, right, known = (tuple(map(Variable, names)) for names in sets)
+        term = MutualInformation(left, right, known)
+        return term if weight == 1 else ex.Multiply((ex.Constant(_number(weight)), term))
 
-    def _sum(self, terms: Terms) -> ex.Expression:
-        summands: list[ex.Expression] = []
-        for weight, claim in terms:
-            statement = self._statement(claim)
-            sets = statement.left, statement.right, statement.given
-            left, right, known = (tuple(map(Variable, names)) for names in sets)
-            term = MutualInformation(left, right, known)
-            summands += [term if weight == 1 else ex.Multiply((ex.Constant(_number(weight)), term))]
-        return ex.Add(tuple(summands)) if summands[1:] else summands[0]
+    def _line(self, line: Line) -> ProofLine:
+        rule, identity = line.rule, None
+        if rule == PREMISE:
+            rule = _GIVEN if line.claim in self._given else _MARKOV
+        if line.certificate:
+            sides = line.certificate.vanishing, line.certificate.bounded
+            left, right = (plus(self._term(*term) for term in side) for side in sides)
+            identity = left, right
+        return ProofLine(self._statement(line.claim), rule, line.uses, identity)
 
-    def numbered(self, lines: Sequence[Line]) -> rec.Lines:
-        return rec.Lines(tuple(((self._statement(n.claim),), (self._reason(n),)) for n in lines))
+    def numbered(self, lines: Sequence[Line]) -> Proof:
+        return Proof(tuple(map(self._line, lines)), self._given, self._goals)
 
-    def blocks(self, proved: Proved) -> Iterator[rec.Block]:
+    def with_title(self, proved: Proved) -> Proof:
         theorem = proved.theorem
-        caveat = f", {POSITIVE}" * theorem.needs_positivity
-        yield Outcome((f"proved{caveat}: ", self._statement(theorem.conclusion)))
-        # Beside a model, `verify` takes only the further premises that are declared.
-        for claim in theorem.premises if self._has_graph else ():
-            if claim in self._given:
-                yield Outcome(("given: ", self._statement(claim)))
-        yield self.numbered(proved.lines)
-        certificates = {n: c for n, line in enumerate(proved.lines, 1) if (c := line.certificate)}
-        for number, certificate in certificates.items():
-            yield Outcome((f"identity for line {number}:",))
-            left, right = self._sum(certificate.vanishing), self._sum(certificate.bounded)
-            yield rec.Chain(left, (rec.Step(right),))
-        if certificates:
-            yield rec.remark(
-                "Written out in entropies, both sides of an identity are the same. Its left side "
-                "vanishes by the lines used. No term on its right is negative, so each vanishes."
-            )
-        if theorem.method == "cited":
-            yield rec.remark(_SOURCE)
+        further = [c for c in theorem.premises if c in self._given] if self._has_graph else []
+        return replace(
+            self.numbered(proved.lines),
+            needs_positivity=theorem.needs_positivity,
+            has_title=True,
+            declared=tuple(map(self._statement, further)),
+        )
 
 
 def joint_of_weights(table: Distribution) -> Joint:
@@ -96,21 +203,76 @@ def joint_of_weights(table: Distribution) -> Joint:
     return Joint(variables, worlds)
 
 
-def _failing_equation(refuted: Refuted, joint: Joint, goal: Statement) -> Iterator[rec.Block]:
-    found = refuted.violation
-    world = dict(zip(refuted.table.variables, found.world, strict=True))
+@dataclass(frozen=True)
+class Counterexample(rec.Fact):
+    """A table in which the premises hold, and an equation of the goal fails in one `world`."""
 
-    def events(names: Iterable[str]) -> tuple[Event, ...]:
-        return tuple(Is(joint.variable(name), str(world[name])) for name in names)
+    joint: Joint
+    premises: Premises
+    goal: Statement
+    is_positive: bool
+    world: tuple[str, ...]
+    numbers: tuple[Value, ...]
+    """P(x, y | z), P(x | z) and P(y | z)."""
 
-    def chance(names: Iterable[str]) -> ex.Probability:
-        return ex.Probability(joined("and", events(names)), events(goal.given))
+    @staticmethod
+    def of(
+        refuted: Refuted, premises: Premises, goal: Statement, positive: bool
+    ) -> "Counterexample":
+        found, joint = refuted.violation, joint_of_weights(refuted.table)
+        numbers = tuple(map(_number, (found.together, found.left, found.right)))
+        return Counterexample(
+            joint, premises, goal, positive, tuple(map(str, found.world)), numbers
+        )
 
-    together, left, right = map(_number, (found.together, found.left, found.right))
-    product = ex.Multiply((chance(goal.left), chance(goal.right)))
-    numbers = ex.Multiply((ex.Constant(left), ex.Constant(right)))
-    yield Outcome((chance(goal.left + goal.right), " = ", ex.Constant(together)), indent=2)
-    yield Outcome((product, " = ", numbers, " = ", ex.Constant(left * right)), indent=2)
+    def _probabilities(self) -> list[ex.Probability]:
+        pairs = zip(self.joint.variables, self.world, strict=True)
+        events = {variable.name: Is(variable, state) for variable, state in pairs}
+        left, right, given = self.goal.left, self.goal.right, [events[n] for n in self.goal.given]
+        return [chance((events[n] for n in names), given) for names in (left + right, left, right)]
+
+    def _table(self) -> Iterator[rec.Block]:
+        variables, worlds = self.joint.variables, self.joint.worlds
+        places = [place for place, variable in enumerate(variables) if variable.size > 1]
+        rows: tuple[tuple[rec.Text, ...], ...] = tuple(
+            (*((world[place],) for place in places), (ex.Constant(value),))
+            for world, value in islice(worlds.items(), _MOST_ROWS_SHOWN)
+        )
+        yield rec.Grid((*((variables[place],) for place in places), ("P",)), rows)
+        if len(rows) < len(worlds):
+            yield rec.remark(f"These are {len(rows)} of {len(worlds):,} rows. JSON has them all.")
+        if constant := [variable for variable in variables if variable.size == 1]:
+            subject = rec.names_of(constant) if len(constant) < 6 else "All other variables"
+            yield rec.remark(subject, f" {'are' if constant[1:] else 'is'} always 0.")
+
+    def shown(self) -> Iterator[rec.Block]:
+        yield Outcome(("refuted: ", self.goal, " does not follow"))
+        yield from _strangers(self.premises, self.goal)
+        kinds = ("Markov", self.premises.dag), ("given", self.premises.given)
+        sources = " and ".join(word for word, own in kinds if own)
+        held = f"every {sources} statement holds, but " if sources else ""
+        table = "strictly positive table" if self.is_positive else "table"
+        yield rec.remark(f"In this {table} {held}the goal fails:")
+        yield from self._table()
+        yield rec.remark("These two differ:")
+        (together, *apart), (both, left, right) = self._probabilities(), self.numbers
+        numbers, product = times(map(ex.Constant, (left, right))), ex.Constant(left * right)
+        yield Outcome((together, " = ", ex.Constant(both)), indent=2)
+        yield Outcome((times(apart), " = ", numbers, " = ", product), indent=2)
+
+    def is_true(self, reference: Reference) -> bool:
+        worlds, (both, left, right) = self.joint.worlds, self.numbers
+        scale = math.lcm(*(value.q for value in worlds.values()))
+        weights = {tuple(map(int, w)): value.p * (scale // value.q) for w, value in worlds.items()}
+        table = Distribution(tuple(variable.name for variable in self.joint.variables), weights)
+        try:
+            check_counterexample(
+                table, self.premises.by_claim, claim_of(self.goal), self.is_positive
+            )
+        except Rejected:
+            return False
+        values = tuple(reference.defined(probability, {}) for probability in self._probabilities())
+        return values == self.numbers and both != left * right
 
 
 def _strangers(premises: Premises, goal: Statement) -> Iterator[rec.Block]:
@@ -121,27 +283,3 @@ def _strangers(premises: Premises, goal: Statement) -> Iterator[rec.Block]:
             near = nearest(name, known)
             hint = (" Did you mean ", rec.Names((near,)), "?") if near else ()
             yield rec.remark(rec.Names((name,)), " occurs in no given statement.", *hint)
-
-
-def refutation_blocks(
-    refuted: Refuted, joint: Joint, premises: Premises, goal: Statement, positive: bool
-) -> Iterator[rec.Block]:
-    yield Outcome(("refuted: ", goal, " does not follow"))
-    yield from _strangers(premises, goal)
-    sources = ["Markov"] * bool(premises.dag) + ["given"] * bool(premises.given)
-    held = f"every {' and '.join(sources)} statement holds, but " if sources else ""
-    yield rec.remark(f"In this {'strictly positive ' * positive}table {held}the goal fails:")
-    places = [place for place, variable in enumerate(joint.variables) if variable.size > 1]
-    varying = tuple(joint.variables[place] for place in places)
-    rows: tuple[tuple[rec.Text, ...], ...] = tuple(
-        (*((world[place],) for place in places), (ex.Constant(value),))
-        for world, value in joint.worlds.items()
-    )
-    yield rec.Grid((*((variable,) for variable in varying), ("P",)), rows[:_MOST_ROWS_SHOWN])
-    if len(rows) > _MOST_ROWS_SHOWN:
-        yield rec.remark(f"These are {_MOST_ROWS_SHOWN} of {len(rows):,} rows. JSON has them all.")
-    if constant := [variable for variable in joint.variables if variable.size == 1]:
-        subject = rec.names_of(constant) if len(constant) < 6 else "All other variables"
-        yield rec.remark(subject, f" {'are' if constant[1:] else 'is'} always 0.")
-    yield rec.remark("These two differ:")
-    yield from _failing_equation(refuted, joint, goal)
