@@ -12,7 +12,7 @@ from symbn.cli.progress import progress_bar
 from symbn.formats.registry import check_writable, save_document
 from symbn.language.model_file import Document
 from symbn.topics.learning import learn as learning
-from symbn.topics.learning.scores import ScoreName
+from symbn.topics.learning.structure.scores import ScoreName
 
 
 def _many(flag: str, metavar: str, help: str) -> Callable[[common.Command], common.Command]:

@@ -39,6 +39,7 @@ class Iteration:
 
 @dataclass(frozen=True)
 class EmRun:
+    start: Arrays
     steps: tuple[Iteration, ...]
     """All of an exact run. Of a run in floats, only the last."""
     tables: Arrays
@@ -150,8 +151,8 @@ def exact_steps(
         tables = _maximised(steps[-1].counts, pseudocounts, tables)
         _check_digits(tables.values(), number)
         if all(np.array_equal(tables[name], steps[-1].tables[name]) for name in tables):
-            return EmRun(tuple(steps), tables, is_converged=True)
-    return EmRun(tuple(steps), tables)
+            return EmRun(steps[0].tables, tuple(steps), tables, is_converged=True)
+    return EmRun(steps[0].tables, tuple(steps), tables)
 
 
 def _needs_numbers() -> QuestionError:
@@ -210,4 +211,4 @@ def converge(
             moved = _largest_move(last, tables)
             if moved <= tolerance or number == most_steps:
                 break
-    return EmRun((last,), tables, tuple(logs), moved <= tolerance)
+    return EmRun(start, (last,), tables, tuple(logs), moved <= tolerance)

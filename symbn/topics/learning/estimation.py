@@ -52,9 +52,9 @@ class Prior:
         found = np.full([variable.size for variable in family], ZERO, dtype=object)
         own = (rule for rule in self.rules if rule.variable in (None, family[-1]))
         for rule in sorted(own, key=lambda rule: len(rule.states) + (rule.variable is not None)):
-            for other in rule.states.keys() - set(family):
+            if others := [variable for variable in rule.states if variable not in family]:
                 raise QuestionError(
-                    f"a pseudocount of {rule.variable} names {other}, which is no parent of it."
+                    f"a pseudocount of {rule.variable} names {others[0]}, which is no parent of it."
                 )
             place = (v.index(rule.states[v]) if v in rule.states else slice(None) for v in family)
             found[tuple(place)] = rule.value

@@ -1,6 +1,6 @@
 """Tables for a given graph: by counting, or by EM."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -13,10 +13,9 @@ from symbn.topics.learning import em
 from symbn.topics.learning.data import Arrays, Data, Families
 from symbn.topics.learning.estimation import Prior, Unseen, estimate, is_numeric
 from symbn.topics.learning.likelihood import Likelihood, numeric_likelihood
-from symbn.topics.learning.result import Fit
+from symbn.topics.learning.result import Fit, FitWorking
 from symbn.topics.learning.working import filling, phrases
 from symbn.topics.learning.working.counting import counting_working
-from symbn.working.records import Block
 
 
 def _with(prior: Prior) -> str:
@@ -32,13 +31,11 @@ def by_counting(data: Data, families: Families, prior: Prior) -> Fit:
         unseen,
         f"Bayesian estimates, with {_with(prior)}" if prior else "maximum likelihood",
         partial(Likelihood.of, network, data),
-        partial(counting_working, network, data, families, prior),
+        partial(counting_working, network, prior),
     )
 
 
-def after_floats(
-    run: em.EmRun, families: Families, prior: Prior, working: Callable[[], Iterable[Block]]
-) -> Fit:
+def after_floats(run: em.EmRun, families: Families, prior: Prior, working: FitWorking) -> Fit:
     network, unseen = estimate(families, run.steps[-1].counts, prior)
     steps = len(run.logs) - 1
     end = "converged after" if run.is_converged else "stopped, not yet converged, after"
@@ -60,7 +57,7 @@ def by_em(
 ) -> Fit:
     if iterations is None:
         run = em.converge(data, families, start, prior, progress)
-        working = partial(filling.float_working, start, run, data, families, prior)
+        working = partial(filling.float_working, run, families, prior)
         return after_floats(run, families, prior, working)
     run = em.exact_steps(data, families, start, prior, iterations, progress)
     network, unseen = estimate(families, run.steps[-1].counts, prior)
@@ -75,7 +72,7 @@ def by_em(
         method += f", with {_with(prior)}"
     if len(run.steps) < iterations:
         method += ", after which nothing changes"
-    working = partial(filling.exact_working, run, data, families, prior)
+    working = partial(filling.exact_working, run, network, prior)
     return Fit(network, unseen, method, likelihood, working, len(run.steps), run.is_converged)
 
 

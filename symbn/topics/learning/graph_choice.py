@@ -12,11 +12,11 @@ from symbn.graph.equivalence import difference
 from symbn.model.dag import Dag
 from symbn.topics.learning.data import Families
 from symbn.topics.learning.products import Product
-from symbn.topics.learning.scores import Scorer
-from symbn.topics.learning.search import Constraints, Graph, Move
-from symbn.topics.learning.trees import Tree
-from symbn.topics.learning.working import graphs as working
-from symbn.topics.learning.working import phrases
+from symbn.topics.learning.structure.scores import Scorer
+from symbn.topics.learning.structure.search import Constraints, Graph, Move
+from symbn.topics.learning.structure.trees import Tree
+from symbn.topics.learning.working import graphs, phrases, trees
+from symbn.topics.learning.working.definitions import Cases
 from symbn.working import records as rec
 from symbn.working.records import Outcome
 
@@ -51,7 +51,7 @@ class Choice:
     def keys(self, digits: int) -> dict[str, Any]:
         return {}
 
-    def working(self) -> Iterator[rec.Block]:
+    def working(self, cases: Cases) -> Iterator[rec.Record]:
         return iter(())
 
     def blocks(self, after_working: bool) -> Iterator[rec.Block]:
@@ -94,22 +94,22 @@ class BestTree(Choice):
         ]
         return {"mutual_information": rows, "ties": integer_text(self.ties)}
 
-    def working(self) -> Iterator[rec.Block]:
-        return working.tree_working(self.tree)
+    def working(self, cases: Cases) -> Iterator[rec.Record]:
+        return trees.tree_working(cases, self.tree)
 
     def blocks(self, after_working: bool) -> Iterator[rec.Block]:
         links = self.tree.links
         if links and not after_working:
             if len(links) > _MOST_PAIRS_SHOWN:
                 links = tuple(link for link in links if link.fate in ("required", "taken"))
-            yield working.information_grid(self.tree, links)
+            yield trees.information_grid(trees.ranked_pairs(self.tree, links))
         yield self._graph()
         if self.ties > 1:
             tied = [link for link in self.tree.links if link.fate == "tied"]
             yield rec.remark(
                 f"{integer_text(self.ties)} trees tie exactly. Among equal pairs, the one whose "
                 "columns come first was taken. The other trees use ",
-                *rec.separated(working.link_path(self.tree, link) for link in tied[:_TIES_SHOWN]),
+                *rec.separated(trees.link_path(self.tree, link) for link in tied[:_TIES_SHOWN]),
                 " and more." if len(tied) > _TIES_SHOWN else ".",
             )
 
@@ -117,14 +117,14 @@ class BestTree(Choice):
 @dataclass(frozen=True)
 class _Scored(Choice):
     scorer: Scorer
+    constraints: Constraints
 
     @cached_property
     def _product(self) -> Product:
         return self.scorer.exact(self.scorer.numbered(self.families))
 
     def score(self) -> Value:
-        is_bic = self.scorer.criterion.name == "bic"
-        return self._product.logarithm() if is_bic else self._product.value()
+        return self.scorer.value(self.families)
 
     def keys(self, digits: int) -> dict[str, Any]:
         name = self.scorer.criterion.name
@@ -136,13 +136,13 @@ class _Scored(Choice):
 
     def blocks(self, after_working: bool) -> Iterator[rec.Block]:
         yield self._graph()
-        value = phrases.equals(working.score_text(self.scorer, self._product))
-        yield Outcome((working.score_title(self.scorer), *value))
+        criterion = self.scorer.criterion
+        value = graphs.score_text(criterion, graphs.as_shown(criterion, self._product))
+        yield Outcome((graphs.score_title(criterion), *phrases.equals(value)))
 
 
 @dataclass(frozen=True)
 class BestGraph(_Scored):
-    constraints: Constraints
     tied: Sequence[Graph]
 
     @property
@@ -154,12 +154,12 @@ class BestGraph(_Scored):
         return len(self.tied)
 
     def keys(self, digits: int) -> dict[str, Any]:
-        graphs = [[list(e) for e in _dag(self.scorer.named(own)).edges] for own in self.tied]
-        return super().keys(digits) | {"ties": str(self.ties), "tied_graphs": graphs}
+        tied = [[list(e) for e in _dag(self.scorer.named(own)).edges] for own in self.tied]
+        return super().keys(digits) | {"ties": str(self.ties), "tied_graphs": tied}
 
-    def working(self) -> Iterator[rec.Block]:
-        yield from working.search_working(self.scorer, self.constraints)
-        yield from working.score_working(self.scorer, self.families)
+    def working(self, cases: Cases) -> Iterator[rec.Record]:
+        yield from graphs.search_working(cases, self.scorer, self.constraints, self.families)
+        yield from graphs.score_working(cases, self.scorer, self.families)
 
     def blocks(self, after_working: bool) -> Iterator[rec.Block]:
         yield from super().blocks(after_working)
@@ -178,16 +178,17 @@ class BestGraph(_Scored):
 
 @dataclass(frozen=True)
 class Climbed(_Scored):
-    graph: Graph
     moves: Sequence[Move]
 
     @property
     def method(self) -> str:
         return "a graph by hill climbing, a local search that may miss the best one"
 
-    def working(self) -> Iterator[rec.Block]:
-        yield from working.climb_working(self.scorer, self.graph, self.moves)
-        yield from working.score_working(self.scorer, self.families)
+    def working(self, cases: Cases) -> Iterator[rec.Record]:
+        yield from graphs.climb_working(
+            cases, self.scorer, self.constraints, self.families, self.moves
+        )
+        yield from graphs.score_working(cases, self.scorer, self.families)
 
 
 @dataclass(frozen=True)
@@ -211,4 +212,4 @@ class Filled(Choice):
     def blocks(self, after_working: bool) -> Iterator[rec.Block]:
         yield self._graph()
         if self.bic is not None:
-            yield Outcome((f"BIC {phrases.approximately(self.bic)}",))
+            yield Outcome(("BIC ", *phrases.number(self.bic)))

@@ -32,10 +32,10 @@ from symbn.topics.learning.reading.settings import (
 )
 from symbn.topics.learning.reading.sources import Source
 from symbn.topics.learning.result import Fit, Learned
-from symbn.topics.learning.scores import Criterion, ScoreName, Scorer
-from symbn.topics.learning.search import Constraints, best_graphs, climb
-from symbn.topics.learning.structural_em import structural_em
-from symbn.topics.learning.trees import chow_liu
+from symbn.topics.learning.structure.scores import Criterion, ScoreName, Scorer
+from symbn.topics.learning.structure.search import Constraints, best_graphs, climb
+from symbn.topics.learning.structure.structural_em import structural_em
+from symbn.topics.learning.structure.trees import chow_liu
 from symbn.topics.learning.working.filling import rounds_working
 
 Structure: TypeAlias = Literal["chow-liu", "best", "climb"]
@@ -62,7 +62,7 @@ class _Search:
             return graph_choice.BestGraph(scorer.named(tied[0]), scorer, self.constraints, tied)
         first = tuple(parents for _, parents in scorer.numbered(start))
         graph, moves = climb(scorer, self.constraints, first, self.progress)
-        return graph_choice.Climbed(scorer.named(graph), scorer, graph, moves)
+        return graph_choice.Climbed(scorer.named(graph), scorer, self.constraints, moves)
 
     def with_gaps(
         self, data: Data, start: Network, prior: Prior, seed: int
@@ -78,7 +78,7 @@ class _Search:
             seed,
             self.progress,
         )
-        last, working = rounds[-1], partial(rounds_working, rounds, run, prior, bool(criterion))
+        last, working = rounds[-1], partial(rounds_working, rounds, run, prior, criterion)
         bic = last.score - last.log_likelihood + run.logs[-1] if criterion else None
         fit = fitting.after_floats(run, last.families, prior, working)
         return graph_choice.Filled(last.families, bic), fit
@@ -181,8 +181,8 @@ def learn(
     if is_given:
         _refuse("needs ", Option("structure"), **scoring, require=require, forbid=forbid)
     else:
-        way_out = Message("use ", Option("model"), ", without ", Option("structure"))
-        _refuse("is for EM on a given graph: ", way_out, iterations=iterations)
+        way_out = Message(": use ", Option("model"), ", without ", Option("structure"))
+        _refuse("is for EM on a given graph", way_out, iterations=iterations)
     if structure == "chow-liu":
         why = ". Chow–Liu goes by the likelihood"
         _refuse("is for ", Option("structure", "best"), " or climb", why, **scoring)
@@ -221,4 +221,4 @@ def learn(
             choice, fit = search.with_gaps(cases, start, prior, seed)
     fit = fit or fitting.by_counting(cases, checked(choice.families), prior)
     notes += fitting.notes_on_rows(fit, cases, prior)
-    return Learned(fit.network, value_of(cases.total), tuple(notes), fit, choice)
+    return Learned(fit.network, value_of(cases.total), tuple(notes), fit, choice, cases)

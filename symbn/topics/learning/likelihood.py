@@ -4,9 +4,9 @@ For any distribution q of what a row lacks, log p(x) = L(q, θ) + KL(q ‖ p), w
 L = Σ q(z) log(p(x, z) / q(z)) and KL = Σ q(z) log(q(z) / p(z | x)).
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import sympy
@@ -14,7 +14,7 @@ from flint import fmpq
 
 from symbn import limits
 from symbn.algebra import arithmetic
-from symbn.algebra.numbers import ZERO, Value
+from symbn.algebra.numbers import ONE, Value
 from symbn.algebra.simplify import is_zero, reduced
 from symbn.errors import ImpossibleEvidence, QuestionError, TooLarge
 from symbn.inference.conditioned import Options
@@ -32,9 +32,6 @@ from symbn.working.evaluation import Evaluator
 
 Powers: TypeAlias = list[tuple[Value, Value]]
 """The bases and exponents of a product."""
-
-Guess: TypeAlias = Callable[[Assignment, Assignment], Value]
-"""q: the probability of a completion, the first argument, of a row, the second."""
 
 
 def numeric_likelihood(data: Data, families: Families, tables: Arrays) -> Product:
@@ -73,7 +70,7 @@ class Likelihood:
     """P(data | tables): a product of powers of fractions, or of closed forms."""
 
     def __init__(self, powers: Product | Powers) -> None:
-        if isinstance(powers, list) and all(base.is_Rational for base, _ in powers):
+        if isinstance(powers, list) and all(part.is_Rational for own in powers for part in own):
             powers = Product.of((fmpq(b.p, b.q), fmpq(e.p, e.q)) for b, e in powers)
         self.product = powers if isinstance(powers, Product) else None
         self._powers = powers if isinstance(powers, list) else []
@@ -105,15 +102,7 @@ class CompletedRow:
     completions: tuple[Assignment, ...]
     joints: tuple[Value, ...]
     """p(x, z) for each completion z."""
-
-    @property
-    def probability(self) -> Value:
-        return reduced(sympy.Add(*self.joints))
-
-    @property
-    def posteriors(self) -> list[Value]:
-        total = self.probability
-        return [reduced(joint / total) for joint in self.joints]
+    posteriors: tuple[Value, ...]
 
 
 def count_completions(data: Data) -> int:
@@ -123,8 +112,16 @@ def count_completions(data: Data) -> int:
     return int(np.rint(2 ** np.minimum(exponents, 30)).sum())
 
 
+def _impossible(data: Data, row: int) -> ImpossibleEvidence:
+    return ImpossibleEvidence(
+        f"{data.where(data.lines[row])}: the tables give this row probability 0, "
+        "so it has no posterior."
+    )
+
+
 def completed_rows(network: Network, data: Data) -> Iterator[CompletedRow]:
-    """By the chain rule, one world at a time, as on paper."""
+    """By the chain rule, one world at a time, as on paper. As in EM, a row without gaps counts
+    in full even where the tables rule it out."""
     if count_completions(data) > limits.COMPLETIONS:
         raise TooLarge(
             f"the rows can be completed in more than {limits.COMPLETIONS:,} ways, which is the "
@@ -140,70 +137,68 @@ def completed_rows(network: Network, data: Data) -> Iterator[CompletedRow]:
         gaps = [variable for variable in data.variables if variable not in observed]
         completions = tuple(dict(zip(gaps, own, strict=True)) for own in parent_states(gaps))
         joints = tuple(joint(observed | completion) for completion in completions)
-        if all(map(is_zero, joints)):
-            raise ImpossibleEvidence(
-                f"{data.where(data.lines[row])}: the tables give this row probability 0, "
-                "so it has no posterior."
-            )
-        yield CompletedRow(observed, value_of(data.count(row)), completions, joints)
+        chance = reduced(sympy.Add(*joints))
+        if chance == 0 and gaps:
+            raise _impossible(data, row)
+        posteriors = tuple(reduced(own / chance) for own in joints) if gaps else (ONE,)
+        yield CompletedRow(observed, value_of(data.count(row)), completions, joints, posteriors)
 
 
-def guess_of(model: Model) -> Guess:
-    """q as a model of the gaps: given as much of the row as that model has variables for."""
-    evaluator = Evaluator(model, Options())
+def guess_for(q: Model, completion: Assignment, observed: Assignment) -> ex.Probability:
+    """q(z), as a question to q: given as much of the row as that model has variables for."""
 
     def own(assignment: Assignment) -> dict[Variable, str]:
-        pairs = ((model.find_variable(v.name), state) for v, state in assignment.items())
+        pairs = ((q.find_variable(v.name), state) for v, state in assignment.items())
         return {variable: variable.state(state) for variable, state in pairs if variable}
 
-    def guess(completion: Assignment, observed: Assignment) -> Value:
-        for variable in completion:
-            found = model.find_variable(variable.name)
-            if found is None or found.size != variable.size:
-                raise QuestionError(
-                    f"q must be a distribution of all that the rows lack, so it needs the variable "
-                    f"{variable} with the same states."
-                )
-        given = (literals(own(observed)),) if own(observed) else ()
-        return evaluator.value(ex.Probability(literals(own(completion)), given), {})
-
-    return guess
+    for variable in completion:
+        found = q.find_variable(variable.name)
+        if found is None or found.size != variable.size:
+            raise QuestionError(
+                f"q must be a distribution of all that the rows lack, so it needs the variable "
+                f"{variable} with the same states."
+            )
+    given = (literals(own(observed)),) if own(observed) else ()
+    return ex.Probability(literals(own(completion)), given)
 
 
-@dataclass(frozen=True)
-class Bound:
-    """The three terms of log p = L + KL. Each is worked out by itself, from its definition."""
+class Terms(NamedTuple):
+    """log p(data | θ) = L(q, θ) + KL(q ‖ p), in natural logarithms."""
 
-    rows: tuple[CompletedRow, ...]
-    guesses: tuple[tuple[Value, ...], ...]
     log_likelihood: Value
     lower_bound: Value
     divergence: Value
 
 
-def _sum_of_logarithms(terms: Sequence[tuple[Value, Value]]) -> Value:
-    """Σ weight · log(number)."""
-    if all(part.is_Rational for term in terms for part in term):
-        return Product.of((fmpq(n.p, n.q), fmpq(w.p, w.q)) for w, n in terms).logarithm()
-    if any(number == 0 for _, number in terms):
-        return -sympy.oo
-    return sympy.Add(*(weight * sympy.log(number) for weight, number in terms)) if terms else ZERO
+@dataclass(frozen=True)
+class Bound:
+    """Each of the three terms is worked out by itself, from its definition."""
+
+    network: Network
+    q: Model | None
+    rows: tuple[CompletedRow, ...]
+    guesses: tuple[tuple[Value, ...], ...]
+    terms: Terms
 
 
-def bound(network: Network, data: Data, guess: Guess | None = None) -> Bound:
-    """Without a guess, q is the posterior, as in the E-step."""
-    rows = tuple(completed_rows(network, data))
+def bound(network: Network, data: Data, q: Model | None = None) -> Bound:
+    """Without a model of the gaps, q is the posterior, as in the E-step."""
+    rows, evaluator = tuple(completed_rows(network, data)), Evaluator(q or network, Options())
+    for place, row in enumerate(rows):
+        if all(map(is_zero, row.joints)):
+            raise _impossible(data, place)
     guesses = tuple(
-        tuple(guess(z, row.observed) for z in row.completions)
-        if guess and row.completions[0]
-        else tuple(row.posteriors)
+        tuple(evaluator.value(guess_for(q, z, row.observed), {}) for z in row.completions)
+        if q and row.completions[0]
+        else row.posteriors
         for row in rows
     )
     lower, apart = [], []
     for row, own in zip(rows, guesses, strict=True):
-        for q, joint, posterior in zip(own, row.joints, row.posteriors, strict=True):
-            if q != 0:
-                lower.append((row.count * q, reduced(joint / q)))
-                apart.append((row.count * q, reduced(posterior / q)))
-    whole = _sum_of_logarithms([(row.count, row.probability) for row in rows])
-    return Bound(rows, guesses, whole, _sum_of_logarithms(lower), -_sum_of_logarithms(apart))
+        for guess, joint, posterior in zip(own, row.joints, row.posteriors, strict=True):
+            if guess != 0:
+                lower.append((reduced(joint / guess), row.count * guess))
+                apart.append((reduced(posterior / guess), row.count * guess))
+    whole = [(reduced(sympy.Add(*row.joints)), row.count) for row in rows]
+    log_p, log_lower, log_apart = (Likelihood(own).logarithm() for own in (whole, lower, apart))
+    return Bound(network, q, rows, guesses, Terms(log_p, log_lower, -log_apart))

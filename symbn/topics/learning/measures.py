@@ -1,40 +1,27 @@
 """How well a given model fits data: its likelihood, the score of its graph, and EM's bound."""
 
 import warnings
-from collections.abc import Iterator
 from os import PathLike
-from typing import Literal, NamedTuple, TypeAlias
-
-from flint import fmpq
+from typing import Literal, TypeAlias
 
 from symbn.algebra.numbers import Entry, Value
 from symbn.asking.asking import checked_model
 from symbn.errors import QuestionError
 from symbn.formats.registry import load
+from symbn.inference.conditioned import Options
 from symbn.model.base import Model
 from symbn.model.network import Network
 from symbn.topics.learning.data import MISSING, Data
 from symbn.topics.learning.estimation import families_of
-from symbn.topics.learning.learn import Names, check_choice, network_for, reading_for
-from symbn.topics.learning.likelihood import Bound, Likelihood, bound, guess_of
+from symbn.topics.learning.learn import Names, check_choice, criterion_for, network_for, reading_for
+from symbn.topics.learning.likelihood import Bound, Likelihood, Terms, bound
 from symbn.topics.learning.reading.columns import Loaded, Reading, load_data
-from symbn.topics.learning.reading.settings import positive_fraction
 from symbn.topics.learning.reading.sources import Source
-from symbn.topics.learning.scores import Criterion, Scorer
-from symbn.topics.learning.working.counting import likelihood_working
-from symbn.topics.learning.working.graphs import score_working
-from symbn.working.records import Block
+from symbn.topics.learning.structure.scores import ScoreName, Scorer
+from symbn.working.evaluation import Bindings, Evaluator
 
 Measure: TypeAlias = Literal["likelihood", "loglikelihood", "k2", "bdeu", "bic"]
 ModelOrPath: TypeAlias = Model | str | PathLike[str]
-
-
-class ScoreTerms(NamedTuple):
-    """log p(data | θ) = L(q, θ) + KL(q ‖ p), in natural logarithms."""
-
-    log_likelihood: Value
-    lower_bound: Value
-    divergence: Value
 
 
 def paired(model: ModelOrPath, data: Source, reading: Reading) -> tuple[Network, Loaded]:
@@ -61,29 +48,19 @@ def check_complete(data: Data, what: str) -> None:
         )
 
 
-def measured(
-    network: Network, data: Data, measure: Measure, ess: Entry | None
-) -> tuple[Value, Iterator[Block]]:
-    """The value, and its working."""
-    if ess is not None and measure != "bdeu":
-        raise QuestionError("an equivalent sample size is for bdeu alone. Leave it out.")
-    if measure == "likelihood" or measure == "loglikelihood":
-        found = Likelihood.of(network, data)
-        value = found.value() if measure == "likelihood" else found.logarithm()
-        return value, likelihood_working(network, data)
-    check_complete(data, measure)
-    size = fmpq(1) if ess is None else positive_fraction(ess, "the equivalent sample size")
-    scorer, families = Scorer(data, Criterion(measure, size)), families_of(network)
-    product = scorer.exact(scorer.numbered(families))
-    value = product.logarithm() if measure == "bic" else product.value()
-    return value, score_working(scorer, families)
+def scorer_for(data: Data, name: ScoreName, ess: Entry | None) -> Scorer:
+    check_complete(data, name)
+    return Scorer(data, criterion_for(data, name, ess))
 
 
-def bound_for(network: Network, data: Data, q: ModelOrPath | None) -> Bound:
+def bound_for(
+    network: Network, data: Data, q: ModelOrPath | None, values: Bindings | None = None
+) -> Bound:
+    """`values` are for the symbols of q."""
     if q is None:
         return bound(network, data)
-    guess = load(q) if isinstance(q, str | PathLike) else checked_model(q)
-    return bound(network, data, guess_of(guess))
+    model = load(q) if isinstance(q, str | PathLike) else checked_model(q)
+    return bound(network, data, Evaluator(model, Options(), values).model)
 
 
 def score(
@@ -100,7 +77,12 @@ def score(
     `bic`. All are exact; K2 and BDeu are probabilities, and not their logarithms."""
     check_choice("measure", measure, Measure)
     network, cases = _paired_aloud(model, data, reading_for(count, missing, (), hidden))
-    return measured(network, cases, measure, ess)[0]
+    if ess is not None and measure != "bdeu":
+        raise QuestionError("an equivalent sample size is for bdeu alone. Leave it out.")
+    if measure == "likelihood" or measure == "loglikelihood":
+        found = Likelihood.of(network, cases)
+        return found.value() if measure == "likelihood" else found.logarithm()
+    return scorer_for(cases, measure, ess).value(families_of(network))
 
 
 def elbo(
@@ -111,9 +93,8 @@ def elbo(
     count: str | None = None,
     missing: Names = (),
     hidden: Names = (),
-) -> ScoreTerms:
+) -> Terms:
     """The three terms of EM's bound, exactly. `q` is a model of the gaps, which is conditioned on
     as much of each row as it has variables for. Without one, q is the posterior."""
     reading = reading_for(count, missing, (), hidden, keeps_blank_rows=True)
-    found = bound_for(*_paired_aloud(model, data, reading), q)
-    return ScoreTerms(found.log_likelihood, found.lower_bound, found.divergence)
+    return bound_for(*_paired_aloud(model, data, reading), q).terms

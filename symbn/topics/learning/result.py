@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
-from typing import Any
+from typing import Any, TypeAlias
 
 from symbn.algebra.numbers import Value
 from symbn.algebra.printing import decimal, python_text
@@ -16,16 +16,23 @@ from symbn.render.documents import render
 from symbn.render.models import table_block
 from symbn.render.style import DEFAULT_DIGITS, Format, Style
 from symbn.render.working import Working
+from symbn.topics.learning.data import Data, Families
 from symbn.topics.learning.estimation import Unseen
 from symbn.topics.learning.graph_choice import Choice
 from symbn.topics.learning.likelihood import Likelihood
 from symbn.topics.learning.working import phrases
-from symbn.topics.learning.working.counting import likelihood_lines
+from symbn.topics.learning.working.counting import Wanted
+from symbn.topics.learning.working.definitions import Cases
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.records import Outcome
+from symbn.working.reference import Reference
+from symbn.working.replay import checked
 
 _MOST_ENTRIES_SHOWN = 300
+
+FitWorking: TypeAlias = Callable[[Cases, Wanted | None], Iterable[rec.Record]]
+"""The working of all tables or, if they are exact, of some of their entries."""
 
 
 @dataclass(frozen=True)
@@ -37,9 +44,33 @@ class Fit:
     method: str
     likelihood: Callable[[], Likelihood] | float
     """Exact, and worked out when asked for; or, after a run in floats, its logarithm."""
-    working: Callable[[], Iterable[rec.Block]]
+    working: FitWorking
     iterations: int = 0
     is_converged: bool = True
+
+
+@dataclass(frozen=True)
+class _Graph(rec.Fact):
+    method: str
+    families: Families
+
+    def shown(self) -> Iterator[rec.Record]:
+        yield rec.remark(f"The graph ({self.method}): ", *phrases.edges_text(self.families), ".")
+
+    def is_true(self, reference: Reference) -> bool:
+        return self.families == {name: own.family for name, own in reference.model.tables.items()}
+
+
+def _likelihood_lines(found: Likelihood | float) -> list[rec.Text]:
+    """The likelihood, where it is short, and its logarithm."""
+    if isinstance(found, float):
+        return [("log-likelihood ", *phrases.number(found))]
+    if found.product is None:
+        return [("log-likelihood = ", ex.Constant(found.logarithm()))]
+    value = found.product.fraction(phrases.READABLE_DIGITS)
+    whole = [] if value is None else [("likelihood = ", rec.Number(value))]
+    logarithm = phrases.number(phrases.logarithm(found.product))
+    return [*whole, ("log-likelihood", *phrases.equals(logarithm))]
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,6 +82,7 @@ class Learned:
     notes: tuple[str, ...]
     _fit: Fit = field(compare=False)
     _choice: Choice = field(compare=False)
+    _data: Data = field(compare=False)
 
     @property
     def method(self) -> str:
@@ -104,7 +136,15 @@ class Learned:
 
     @cached_property
     def steps(self) -> Working:
-        return Working(chain(self._choice.working(), self._fit.working()))
+        cases = Cases(self._data)
+        records = chain(self._choice.working(cases), self._fit.working(cases, None))
+        return Working(checked(records, Reference.of(self.model)))
+
+    def _working_of(self, wanted: Wanted) -> Iterator[rec.Record]:
+        """How these entries were found. The records are about `model`, and not yet replayed."""
+        if self._choice.method:
+            yield _Graph(self._choice.method, self._choice.families)
+        yield from self._fit.working(Cases(self._data), wanted)
 
     def _table_rows(self, table: Table) -> Iterator[dict[str, Any]]:
         unseen = {states for family, states in self._fit.unseen if family == table.family}
@@ -165,7 +205,7 @@ class Learned:
 
         given = tuple(map(Ranging, table.parents))
         columns = (ex.Probability(Is(table.variable, s), given) for s in table.variable.states)
-        grid = phrases.table_grid(family, table.values, cell, total=False)
+        grid = phrases.table_grid(family, phrases.rows_of(family, table.values), cell)
         yield phrases.grid([*table.parents, *columns], grid.rows)
 
     def _tables(self, digits: int) -> Iterator[rec.Block]:
@@ -190,23 +230,18 @@ class Learned:
 
     def blocks(self, steps: bool = False, digits: int = DEFAULT_DIGITS) -> list[rec.Block]:
         """The result as records, after the working if `steps` is set."""
-        found = self._likelihood
-        if isinstance(found, float):
-            lines: list[rec.Text] = [(f"log-likelihood {phrases.approximately(found)}",)]
-        else:
-            lines = likelihood_lines(found)
         return [
             *([*self.steps, rec.Heading(("The result",))] if steps else []),
             rec.remark(self.summary),
             *self._choice.blocks(steps),
             *self._tables(digits),
-            *map(Outcome, lines),
+            *map(Outcome, _likelihood_lines(self._likelihood)),
         ]
 
     @property
     def summary(self) -> str:
         cases = f"{int(self.cases):,}" if self.cases.is_Integer else decimal(self.cases, 6)[0]
-        return f"Learned from {cases} case{'s' * (self.cases != 1)}: {self.method}."
+        return f"Learned from {cases} {'case' if self.cases == 1 else 'cases'}: {self.method}."
 
     def render(self, format: Format = "text", steps: bool = False, **style: Any) -> str:
         """As text, markdown, latex or html. `style` takes the options of the command line."""

@@ -77,3 +77,79 @@ def test_a_question_without_an_answer_says_why(question, message):
     shutil.copy("candy.csv", Path("..", "outside.csv"))
     with pytest.raises(symbn.SymbnError, match=message):
         symbn.ask(symbn.load("candy.bn"), question)
+
+
+@pytest.fixture
+def coin():
+    Path("d.csv").write_text("A,B,count\ntrue,true,3\ntrue,false,1\nfalse,true,6\n", "utf-8")
+    return symbn.parse("P(A) = p\nP(B | A) = 1/2\nP(B | ~A) = 1/2")
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ('loglikelihood("d.csv") / 10', "(4 ln(p) + 6 ln(1 - p)) / 10 - ln(2)"),
+        ('learned(P(A); "d.csv") - P(A)', "2/5 - p"),
+        ('empirical(P(A | B); "d.csv") * 3', "1"),
+        ('likelihood("d.csv") where p = 1/2', "1/2^20"),
+        ('diff(loglikelihood("d.csv"), p)', "4/p - 6/(1 - p)"),
+        ('solve(diff(loglikelihood("d.csv"), p) = 0, p)', "2/5"),
+        ('elbo("d.csv") - loglikelihood("d.csv")', "0"),
+        ('1 / k2_score("d.csv")', "2310 * 20 * 7"),
+        ('bdeu_score("d.csv") < 1', "true"),
+        ('learned(P(A); "d.csv", pseudocount: p) where p = 1/2', "9/22"),
+        ('P(A | likelihood(A: 4, ~A: 1)) / learned(P(A); "d.csv") where p = 1/2', "2"),
+    ],
+)
+def test_a_number_from_data_is_a_quantity(coin, question, answer):
+    assert symbn.check(coin, question, answer).verdict == "exact"
+    assert len(symbn.ask(coin, question).steps) > 2
+
+
+@pytest.mark.parametrize(
+    ("question", "message"),
+    [
+        (f"2 * {UNSEEN}", "is undefined: it needs a row"),
+        ('sum(Cancer: learned(P(Cancer=1); "cancer.csv"))', "Put the sum inside"),
+        ('1 + chow_liu("cancer.csv")', "must be the whole question"),
+    ],
+)
+def test_what_cannot_stand_in_arithmetic(question, message):
+    with pytest.raises(symbn.SymbnError, match=message):
+        symbn.ask(symbn.load("cancer.bn"), question)
+
+
+def test_the_working_of_one_learned_entry_shows_that_entry():
+    question = 'learned(P(Cancer=1 | Asbestos=0, Smoking=0); "cancer.csv", pseudocount: 1)'
+    text = symbn.ask(symbn.load("cancer.bn"), question).steps.render()
+    assert (text.count("Counts of"), text.count(" + 1) / (")) == (1, 1)
+    assert "(0 + 1) / (2 + 2)" in text
+    assert "Smoking=0) = 1/4 = 0.25    table look-up" in text
+
+
+def test_the_working_of_a_frequency_counts_the_variables_that_are_named():
+    text = symbn.ask(symbn.load("weather.bn"), 'empirical(P(Rain); "weather.csv")').steps.render()
+    assert "25 / 50" in text
+    assert "Cloudy" not in text
+
+
+@pytest.mark.parametrize(
+    ("rows", "question", "said", "unsaid"),
+    [
+        ("A\nx\nNA", 'likelihood("d.csv")', "use missing: NA.", "missing="),
+        ("A,B\nx,x", 'learned(P(A=x); "d.csv", score: k2)', "option score needs the option", "="),
+        ("A,count\nx,1/2\ny,1", 'best_graph("d.csv", score: k2)', "Use score: bic.", "="),
+        ("A,count\nx,1/2\ny,1", 'k2_score("d.csv")', "whole counts only", "bic"),
+        ("A\n1.5\n2.5\n3.5", 'empirical(P(A); "d.csv")', "use count: A.", "ignore"),
+        ("A\n1\n2\n3\n4", 'bic_score("d.csv")', "use count: A.", "ignore"),
+        ("A\nx", 'likelihood("cancer.bn")', "is a model", "option"),
+        ("A\nx", 'learned(P(A); "d.csv", structure: best, iterations: 1)', "for EM", "model"),
+    ],
+)
+def test_advice_names_only_the_options_of_the_question(run, rows, question, said, unsaid):
+    Path("d.csv").write_text(rows, "utf-8")
+    Path("m.bn").write_text("A", "utf-8")
+    advice = run("ask", "m.bn", question).stderr.splitlines()[0]
+    assert said in advice
+    assert unsaid not in advice
+    assert "--" not in advice

@@ -153,8 +153,7 @@ class _Loader:
                 Message(
                     f"{name} is taken as a variable. If it holds counts or weights, use ",
                     Option("count", name),
-                    "; if it numbers the rows, ",
-                    Option("ignore", name),
+                    Message("; if it numbers the rows, ", Option("ignore", name)),
                     ".",
                 )
             )

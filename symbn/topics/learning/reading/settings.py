@@ -18,7 +18,7 @@ from symbn.language.syntax import Node, parse
 from symbn.model.events import Is, Ranging
 from symbn.model.variable import Variable
 from symbn.topics.learning.estimation import Prior, Pseudocount
-from symbn.topics.learning.search import Edge
+from symbn.topics.learning.structure.search import Edge
 
 Weights: TypeAlias = Entry | Mapping[Any, Entry] | Sequence[Entry]
 """A value for all; values by what they are for; or texts such as `1` and `Coin=heads: 3`."""

@@ -206,8 +206,8 @@ def records_of(source: Source, expected: Collection[str]) -> Records:
     if isinstance(source, str | PathLike):
         if suffix(Path(source)) in (".bn", ".bif"):
             raise ParseError(
-                f"{source} is a model, and data are a CSV or XLSX file. "
-                + Message("Give it with ", Option("model"), ".")
+                f"{source} is a model, and data are a CSV or XLSX file."
+                + Message(" Give it with ", Option("model"), ".")
             )
         return _File(source, expected)
     if hasattr(source, "itertuples"):

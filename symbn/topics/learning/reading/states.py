@@ -66,8 +66,8 @@ class Column:
     def _check_discrete(self, name: str, cases: float) -> None:
         count = len(self.shown)
         way_out = Message(
-            "Put its values into classes, declare its states in a model, or use ",
-            Option("ignore", name),
+            "Put its values into classes or declare its states in a model",
+            Message(", or use ", Option("ignore", name)),
             ".",
         )
         is_spread = count > cases / 2
@@ -112,8 +112,9 @@ class Column:
         if not self.possible:
             raise ParseError(
                 f"{self._records.where(None, self._place)}: this column has no values, so its "
-                "states are unknown. "
-                + Message("Declare them in a model, or use ", Option("ignore", name), ".")
+                "states are unknown. Declare them in a model"
+                + Message(", or use ", Option("ignore", name))
+                + "."
             )
         if not self.declared:
             self._check_discrete(name, cases)

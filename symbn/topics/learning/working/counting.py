@@ -1,28 +1,44 @@
 """From counts to tables, and from tables to the likelihood."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TypeAlias
 
 import sympy
+from flint import fmpq
 
 from symbn.algebra.numbers import ONE, Value
-from symbn.algebra.rings import cells
 from symbn.algebra.simplify import is_zero, reduced
+from symbn.model.events import Ranging
 from symbn.model.network import Network
-from symbn.model.variable import Variable
-from symbn.topics.learning.data import Array, Arrays, Data, Families, value_of
-from symbn.topics.learning.estimation import Prior
-from symbn.topics.learning.likelihood import Likelihood, likelihood_powers
+from symbn.model.table import parent_states
+from symbn.topics.learning.data import Array, Arrays, Families, value_of
+from symbn.topics.learning.estimation import Prior, families_of
+from symbn.topics.learning.likelihood import likelihood_powers
 from symbn.topics.learning.working import phrases
+from symbn.topics.learning.working.definitions import (
+    Cases,
+    Cell,
+    DataFact,
+    Family,
+    Tables,
+    agrees,
+    point_in,
+    real,
+    total,
+)
 from symbn.working import expressions as ex
 from symbn.working import records as rec
+from symbn.working.building import chance, plus, times
+from symbn.working.reference import Reference
 
-
-def values_of(fractions: Array) -> Array:
-    return cells(map(value_of, fractions.flat), fractions.shape)
+States: TypeAlias = tuple[str, ...]
+Wanted: TypeAlias = Mapping[str, Collection[States]]
+"""The entries to show: for some variables, the states of the parents and of the variable."""
 
 
 def formula(prior: Prior, is_expected: bool = False) -> rec.Remark:
-    count = f"the {'expected ' * is_expected}number of cases"
+    count = "the expected number of cases" if is_expected else "the number of cases"
     # With gaps the posterior is a mixture, and one step does not give its mean.
     meaning = (
         "where the posterior of such counts is highest under a Dirichlet prior with the "
@@ -42,54 +58,157 @@ def formula(prior: Prior, is_expected: bool = False) -> rec.Remark:
     )
 
 
-def _sum(count: Value, pseudocount: Value) -> ex.Expression:
-    if pseudocount == 0:
-        return ex.Constant(count)
-    return ex.Add((ex.Constant(count), ex.Constant(pseudocount)))
+def cell_of(family: Family, states: States) -> Cell:
+    """`states` may be those of the parents alone."""
+    return tuple(variable.index(state) for variable, state in zip(family, states, strict=False))
 
 
-def _ratios(family: tuple[Variable, ...], counts: Array, prior: Prior) -> Iterator[rec.Row]:
-    for states, row, extras in phrases.rows_of(family, counts, prior.values(family)):
-        total, extra_total = sympy.Add(*row), sympy.Add(*extras)
-        for state, count, extra in zip(family[-1].states, row, extras, strict=True):
-            if is_zero(total + extra_total):
-                yield rec.Row((*states, state), ((),), ("0 / 0: no case has these parents",))
+def count_rows(family: Family, counts: Array) -> phrases.Rows:
+    rows = phrases.rows_of(family, counts)
+    return {states: tuple(map(value_of, row)) for states, row in rows.items()}
+
+
+def are_counts(cases: Cases, family: Family, rows: phrases.Rows) -> bool:
+    counts = cases.counts(family)
+    return all(
+        count == value_of(counts.get((*cell_of(family, states), place), fmpq()))
+        for states, row in rows.items()
+        for place, count in enumerate(row)
+    )
+
+
+def _worked(top: list[Value], bottom: list[Value]) -> tuple[ex.Expression, ...]:
+    """A quotient of two sums and its value, or only that where the two would look the same."""
+    value = reduced(sympy.Add(*top) / sympy.Add(*bottom))
+    if len(bottom) == 1 and [value.p, value.q] == top + bottom:
+        return (ex.Constant(value),)
+    return ex.Divide(*(plus(map(ex.Constant, own)) for own in (top, bottom))), ex.Constant(value)
+
+
+def _with_extra(count: Value, pseudocount: Value) -> list[Value]:
+    return [count, pseudocount] if pseudocount != 0 else [count]
+
+
+@dataclass(frozen=True)
+class _Estimates(DataFact):
+    """Counts, and the entries that follow. Replay holds those against the learned model."""
+
+    family: Family
+    counts: phrases.Rows
+    entries: Collection[States]
+    prior: Prior = field(compare=False)
+    filling: Tables | None = field(compare=False)
+    """What fills in the gaps, if the counts are expected ones."""
+
+    @property
+    def subject(self) -> rec.Text:
+        return "the counts of ", self.family[-1]
+
+    def shown(self) -> Iterator[rec.Record]:
+        family, pseudocounts = self.family, self.prior.values(self.family)
+        noun = "Expected counts" if self.filling else "Counts"
+        yield rec.remark(f"{noun} of ", *phrases.family_text(family), ":")
+        yield phrases.count_grid(family, self.counts)
+        rows: list[rec.Row] = []
+        unseen = []
+        is_readable = all(phrases.is_readable(n) for row in self.counts.values() for n in row)
+        for states, counts in self.counts.items() if is_readable else ():
+            extras = pseudocounts[cell_of(family, states)]
+            bottom = _with_extra(sympy.Add(*counts), sympy.Add(*extras))
+            if is_zero(sympy.Add(*bottom)):
+                unseen.append(phrases.states_text(dict(zip(family, states, strict=False))))
                 continue
-            value = reduced((count + extra) / (total + extra_total))
-            quotient = ex.Divide(_sum(count, extra), _sum(total, extra_total))
-            is_plain = extra_total == 0 and (value.p, value.q) == (count, total)
-            steps = (ex.Constant(value),) if is_plain else (quotient, ex.Constant(value))
-            yield rec.Row((*states, state), (steps,))
+            rows += (
+                rec.Row((*states, state), (_worked(_with_extra(count, extra), bottom),))
+                for state, count, extra in zip(family[-1].states, counts, extras, strict=True)
+                if (*states, state) in self.entries
+            )
+        if rows:
+            theta = ex.Entry(Ranging(family[-1]), tuple(map(Ranging, family[:-1])))
+            yield rec.Tabulation(family, (theta,), tuple(rows))
+        for parents in unseen if family[-1].size > 1 else ():
+            yield rec.remark("No case has ", *parents, ", so that row is 0 / 0: undefined.")
+
+    def holds(self, reference: Reference) -> bool:
+        if self.filling is None:
+            return are_counts(self.cases, self.family, self.counts)
+        expected = self.cases.expected_counts(self.filling)[self.family[-1].name]
+        return all(
+            all(map(agrees, row, expected[cell_of(self.family, states)]))
+            for states, row in self.counts.items()
+        )
 
 
-def estimates(families: Families, counts: Arrays, prior: Prior, noun: str) -> Iterator[rec.Block]:
-    for name, family in families.items():
-        own = counts[name]
-        if own.size > phrases.MOST_ENTRIES:
-            too_many = f": the {own.size:,} entries are too many to show."
+def estimates(
+    cases: Cases,
+    families: Families,
+    counts: Arrays,
+    prior: Prior,
+    wanted: Wanted | None = None,
+    filling: Tables | None = None,
+) -> Iterator[rec.Record]:
+    for name in families if wanted is None else wanted:
+        family = families[name]
+        size = counts[name].size if wanted is None else len(wanted[name])
+        if size > phrases.MOST_ENTRIES:
+            too_many = f": the {size:,} entries are too many to show."
             yield rec.remark(*phrases.family_text(family), too_many)
             continue
-        yield rec.remark(f"{noun} of ", *phrases.family_text(family), ":")
-        yield phrases.table_grid(family, values_of(own), phrases.number, total=True)
-        if all(map(phrases.is_readable, values_of(own).flat)):
-            rows = tuple(_ratios(family, values_of(own), prior))
-            yield rec.Tabulation(family, (phrases.theta(family),), rows)
+        entries = list(parent_states(family) if wanted is None else wanted[name])
+        rows = {
+            states[:-1]: tuple(map(value_of, counts[name][cell_of(family, states[:-1])]))
+            for states in entries
+        }
+        yield _Estimates(cases, family, rows, entries, prior, filling)
 
 
-def likelihood_lines(found: Likelihood) -> list[rec.Text]:
-    """The likelihood, where it is short, and its logarithm."""
-    if found.product is None:
-        return [("log-likelihood = ", ex.Constant(found.logarithm()))]
-    value = found.product.fraction(phrases.READABLE_DIGITS)
-    whole = [] if value is None else [("likelihood = ", rec.Number(value))]
-    return [*whole, ("log-likelihood", *phrases.equals(phrases.logarithm(found.product)))]
+@dataclass(frozen=True)
+class Frequencies(DataFact):
+    """The counts of the worlds that occur. Replay holds their shares against the joint table."""
+
+    variables: Family
+    counts: dict[States, Value]
+    size: Value
+
+    subject = ("the frequencies",)
+
+    def shown(self) -> Iterator[rec.Record]:
+        yield rec.remark(
+            f"Each probability is a frequency: a number of cases, divided by all {self.size}. "
+            "A combination of states that no case has gets 0."
+        )
+        rows = [rec.Row(own, (_worked([n], [self.size]),)) for own, n in self.counts.items()]
+        column = chance(map(Ranging, self.variables))
+        yield rec.Tabulation(self.variables, (column,), tuple(rows[: phrases.MOST_ENTRIES]))
+        yield from phrases.cut_short(rows, "rows")
+
+    def holds(self, reference: Reference) -> bool:
+        claimed = {cell_of(self.variables, states): n for states, n in self.counts.items()}
+        counted = {cell: value_of(n) for cell, n in self.cases.counts(self.variables).items()}
+        return claimed == counted and self.size == value_of(self.cases.size)
 
 
-def _power(base: Value, exponent: Value) -> ex.Expression:
-    return ex.Constant(base) if exponent == 1 else ex.Power(*map(ex.Constant, (base, exponent)))
+@dataclass(frozen=True)
+class _Likelihood(DataFact):
+    powers: tuple[tuple[Value, Value], ...]
+
+    subject = ("the likelihood",)
+
+    def shown(self) -> Iterator[rec.Record]:
+        factors = (
+            ex.Constant(base) if power == 1 else ex.Power(ex.Constant(base), ex.Constant(power))
+            for base, power in self.powers or [(ONE, ONE)]
+        )
+        yield rec.Definition(ex.Named("L"), times(factors))
+
+    def holds(self, reference: Reference) -> bool:
+        point = point_in(reference.model)
+        claimed = total(real(power) * real(base, point).log() for base, power in self.powers)
+        return agrees(claimed, self.cases.log_likelihood(Tables.of(reference.model), point))
 
 
-def likelihood_working(network: Network, data: Data) -> Iterator[rec.Block]:
+def likelihood_working(cases: Cases, network: Network) -> Iterator[rec.Record]:
+    data = cases.data
     yield rec.Heading(("The likelihood",))
     yield rec.remark(
         "The cases are independent, so the likelihood is the product of their probabilities: "
@@ -101,17 +220,18 @@ def likelihood_working(network: Network, data: Data) -> Iterator[rec.Block]:
     )
     if not data.is_complete and len(data) > phrases.MOST_ENTRIES:
         return
-    powers = [power for power in likelihood_powers(network, data) if power[0] != 1] or [(ONE, ONE)]
+    powers = tuple(power for power in likelihood_powers(network, data) if power[0] != 1)
     if len(powers) <= phrases.MOST_ENTRIES and all(phrases.is_readable(b) for b, _ in powers):
-        factors = tuple(_power(*power) for power in powers)
-        product = ex.Multiply(factors) if len(factors) > 1 else factors[0]
-        yield rec.Definition(ex.Named("L"), product)
+        yield _Likelihood(cases, powers)
 
 
 def counting_working(
-    network: Network, data: Data, families: Families, prior: Prior
-) -> Iterator[rec.Block]:
-    yield rec.Heading(("The tables",))
+    network: Network, prior: Prior, cases: Cases, wanted: Wanted | None
+) -> Iterator[rec.Record]:
+    families = families_of(network)
+    if wanted is None:
+        yield rec.Heading(("The tables",))
     yield formula(prior)
-    yield from estimates(families, data.counts(families), prior, "Counts")
-    yield from likelihood_working(network, data)
+    yield from estimates(cases, families, cases.data.counts(families), prior, wanted)
+    if wanted is None:
+        yield from likelihood_working(cases, network)

@@ -1,33 +1,52 @@
 """The steps of EM: completed rows, expected counts, new tables, and why the likelihood rises."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
+from flint import arb
+
+from symbn.algebra.numbers import Value
 from symbn.algebra.simplify import is_finite, is_zero
 from symbn.model.network import Network
 from symbn.model.table import Table
-from symbn.topics.learning.data import Arrays, Data, Families
+from symbn.topics.learning.data import Arrays, Families, value_of
 from symbn.topics.learning.em import EmRun, Iteration, exact_steps
-from symbn.topics.learning.estimation import Prior
+from symbn.topics.learning.estimation import Prior, families_of
 from symbn.topics.learning.likelihood import (
     Bound,
     CompletedRow,
     bound,
     completed_rows,
     count_completions,
-    guess_of,
+    guess_for,
     numeric_likelihood,
 )
-from symbn.topics.learning.structural_em import Round
+from symbn.topics.learning.structure.scores import Criterion
+from symbn.topics.learning.structure.structural_em import Round
 from symbn.topics.learning.working import phrases
-from symbn.topics.learning.working.counting import estimates, formula, values_of
+from symbn.topics.learning.working.counting import Wanted, count_rows, estimates, formula
+from symbn.topics.learning.working.definitions import (
+    Cases,
+    DataFact,
+    Point,
+    Tables,
+    agrees,
+    log_prior,
+    point_in,
+    real,
+    total,
+)
 from symbn.working import records as rec
+from symbn.working.reference import Reference
 
 _LOGS_SHOWN = 10
+_TERMS = "log p(data | θ)", "L(q, θ)", "KL(q ‖ p)"
+_COST_OF_A_GUESS = 400
 
 
 def _network(families: Families, tables: Arrays) -> Network:
     return Network(
-        Table.of_values(family[-1], family[:-1], list(values_of(tables[name]).flat))
+        Table.of_values(family[-1], family[:-1], list(map(value_of, tables[name].flat)))
         for name, family in families.items()
     )
 
@@ -44,157 +63,324 @@ def _leading(row: CompletedRow, place: int) -> list[rec.Text]:
     return [*(own if place == 0 else [(), ()]), completion]
 
 
-def _completed(network: Network, data: Data) -> Iterator[rec.Block]:
-    yield rec.remark(
-        "E-step. Each row x is shared out among its completions z, by their posterior "
-        "P(z | x) = P(x, z) / P(x) under the current tables."
-    )
-    if count_completions(data) > phrases.MOST_ENTRIES:
-        yield rec.remark(f"There are over {phrases.MOST_ENTRIES} completed rows: too many to list.")
-        return
-    rows = (
-        [
-            *_leading(row, place),
-            *map(phrases.exactly, (joint, share)),
-            phrases.number(row.count * share),
-        ]
-        for row in completed_rows(network, data)
-        for place, (joint, share) in enumerate(zip(row.joints, row.posteriors, strict=True))
-    )
-    yield phrases.grid(["x", "count", "z", "P(x, z)", "P(z | x)", "expected count"], rows)
+def _are_completed(
+    cases: Cases, rows: Sequence[CompletedRow], tables: Tables, point: Point
+) -> bool:
+    """Whether these are all the rows, each with all its completions and their probabilities."""
+    for row, true in zip(rows, cases.completed(tables, point), strict=False):
+        worlds = ({**row.observed, **completion} for completion in row.completions)
+        cells = [tuple(v.index(world[v]) for v in cases.data.variables) for world in worlds]
+        claimed = [row.count, *row.joints, *row.posteriors]
+        truths = [true.times, *true.joints, *true.posteriors]
+        if cells != true.worlds or not all(
+            agrees(own, truth, point) for own, truth in zip(claimed, truths, strict=True)
+        ):
+            return False
+    return len(rows) == len(cases.data)
 
 
-def _identity(found: Bound) -> rec.Block:
-    """Said only after it is checked."""
-    terms = found.log_likelihood, found.lower_bound, found.divergence
-    if not all(map(is_finite, terms)):
+@dataclass(frozen=True)
+class _EStep(DataFact):
+    rows: tuple[CompletedRow, ...]
+    tables: Tables = field(compare=False)
+
+    subject = ("the completed rows",)
+
+    def shown(self) -> Iterator[rec.Record]:
+        lines = (
+            [
+                *_leading(row, place),
+                *map(phrases.exactly, (joint, share)),
+                phrases.number(row.count * share),
+            ]
+            for row in self.rows
+            for place, (joint, share) in enumerate(zip(row.joints, row.posteriors, strict=True))
+        )
+        yield phrases.grid(["x", "count", "z", "P(x, z)", "P(z | x)", "expected count"], lines)
+
+    def holds(self, reference: Reference) -> bool:
+        return _are_completed(self.cases, self.rows, self.tables, {})
+
+
+def is_bound(cases: Cases, found: Bound) -> bool:
+    """Whether the completed rows, each q(z) and the three terms are right."""
+    point, tables = point_in(found.network, found.q or found.network), Tables.of(found.network)
+    if not _are_completed(cases, found.rows, tables, point):
+        return False
+    guessing = found.q and Reference.of(found.q)
+    whole, lower, apart = arb(0), arb(0), arb(0)
+    for row, guesses in zip(found.rows, found.guesses, strict=True):
+        times, chance = real(row.count), total(real(joint, point) for joint in row.joints)
+        whole += times * chance.log()
+        for completion, joint, guess in zip(row.completions, row.joints, guesses, strict=True):
+            truth = posterior = real(joint, point) / chance
+            if guessing and completion:
+                cases.spend(_COST_OF_A_GUESS)
+                asked = guess_for(guessing.model, completion, row.observed)
+                truth = real(guessing.value(asked, {}), point)
+            if not agrees(guess, truth, point):
+                return False
+            if not truth.is_zero():
+                lower += times * truth * (posterior * chance / truth).log()
+                apart += times * truth * (truth / posterior).log()
+    terms = found.terms
+    if not all(agrees(*pair, point) for pair in zip(terms, (whole, lower, apart), strict=True)):
+        return False
+    return not all(map(is_finite, terms)) or is_zero(terms[0] - terms[1] - terms[2])
+
+
+def _identity(found: Bound) -> rec.Remark:
+    if not all(map(is_finite, found.terms)):
         return rec.remark("q gives weight to a completion that is impossible, so KL is infinite.")
-    assert is_zero(terms[0] - terms[1] - terms[2])
     return rec.remark(
         "Each of the three is worked out exactly from its definition, and "
         "log p − L(q, θ) − KL(q ‖ p) is exactly 0."
     )
 
 
-def _why_it_rises(before: Network, after: Network, data: Data) -> Iterator[rec.Block]:
-    old, new = bound(before, data), bound(after, data, guess_of(before))
-    yield rec.remark(
-        "For any distribution q of the gaps, log p(data | θ) = L(q, θ) + KL(q ‖ p). The E-step "
-        "takes the posterior for q, which makes KL 0. The M-step raises L with q held fixed, and "
-        "KL is never negative, so log p cannot fall."
-    )
-    rows = (
-        [(label,), *map(phrases.rounded, (own.log_likelihood, own.lower_bound, own.divergence))]
-        for label, own in (("before the M-step", old), ("after it", new))
-    )
-    yield phrases.grid(["θ", "log p(data | θ)", "L(q, θ)", "KL(q ‖ p)"], rows)
-    yield _identity(new)
+@dataclass(frozen=True)
+class _Rise(DataFact):
+    before: Bound
+    after: Bound
+
+    subject = ("the rise of the likelihood",)
+
+    def shown(self) -> Iterator[rec.Record]:
+        yield rec.remark(
+            "For any distribution q of the gaps, log p(data | θ) = L(q, θ) + KL(q ‖ p). The E-step "
+            "takes the posterior for q, which makes KL 0. The M-step raises L with q held fixed, "
+            "and KL is never negative, so log p cannot fall."
+        )
+        labelled = ("before the M-step", self.before), ("after it", self.after)
+        rows = ([(label,), *map(phrases.rounded, own.terms)] for label, own in labelled)
+        yield phrases.grid(["θ", *_TERMS], rows)
+        yield _identity(self.after)
+
+    def holds(self, reference: Reference) -> bool:
+        old, new = real(self.before.terms.lower_bound), real(self.after.terms.lower_bound)
+        return not old > new and all(is_bound(self.cases, b) for b in (self.before, self.after))
 
 
-def bound_working(found: Bound) -> Iterator[rec.Block]:
-    yield rec.remark(
-        "Over the rows x, each as often as it is counted, and their completions z: "
-        "L(q, θ) = Σ q(z) log(P(x, z) / q(z)), and KL(q ‖ p) = Σ q(z) log(q(z) / P(z | x))."
-    )
-    rows = [
-        [*_leading(row, place), *map(phrases.exactly, values)]
-        for row, guesses in zip(found.rows, found.guesses, strict=True)
-        for place, values in enumerate(zip(guesses, row.joints, row.posteriors, strict=True))
-    ]
-    header = ["x", "count", "z", "q(z)", "P(x, z)", "P(z | x)"]
-    yield phrases.grid(header, rows[: phrases.MOST_ENTRIES])
-    yield from phrases.cut_short(rows, "completions")
-    names = "log p(data | θ)", "L(q, θ)", "KL(q ‖ p)"
-    values = found.log_likelihood, found.lower_bound, found.divergence
-    yield rec.Items(
-        tuple((f"{name} = ", rec.Number(value)) for name, value in zip(names, values, strict=True))
-    )
-    yield _identity(found)
+@dataclass(frozen=True)
+class BoundWorking(DataFact):
+    found: Bound
+
+    subject = ("the terms of the bound",)
+
+    def shown(self) -> Iterator[rec.Record]:
+        yield rec.remark(
+            "Over the rows x, each as often as it is counted, and their completions z: "
+            "L(q, θ) = Σ q(z) log(P(x, z) / q(z)), and KL(q ‖ p) = Σ q(z) log(q(z) / P(z | x))."
+        )
+        rows = [
+            [*_leading(row, place), *map(phrases.exactly, values)]
+            for row, guesses in zip(self.found.rows, self.found.guesses, strict=True)
+            for place, values in enumerate(zip(guesses, row.joints, row.posteriors, strict=True))
+        ]
+        header = ["x", "count", "z", "q(z)", "P(x, z)", "P(z | x)"]
+        yield phrases.grid(header, rows[: phrases.MOST_ENTRIES])
+        yield from phrases.cut_short(rows, "completions")
+        named = zip(_TERMS, self.found.terms, strict=True)
+        yield rec.Items(tuple((f"{name} = ", rec.Number(value)) for name, value in named))
+        yield _identity(self.found)
+
+    def holds(self, reference: Reference) -> bool:
+        return is_bound(self.cases, self.found)
 
 
-def _step(
-    number: int, step: Iteration, after: Arrays, data: Data, families: Families, prior: Prior
-) -> Iterator[rec.Block]:
-    yield rec.Heading((f"Step {number} of EM",))
-    before = _network(families, step.tables)
-    yield from _completed(before, data)
-    yield rec.remark("M-step. The tables are estimated as if the expected counts had been seen.")
-    if number == 1:
-        yield formula(prior, is_expected=True)
-    yield from estimates(families, step.counts, prior, "Expected counts")
-    if not prior and count_completions(data) <= phrases.MOST_ENTRIES:
-        yield from _why_it_rises(before, _network(families, after), data)
+@dataclass(frozen=True)
+class _TablesAfter(DataFact):
+    steps: int
+    rows: dict[str, phrases.Rows]
+    start: Tables = field(compare=False)
+    prior: Prior = field(compare=False)
+
+    subject = ("the tables from which a step starts",)
+
+    def shown(self) -> Iterator[rec.Record]:
+        for name, rows in self.rows.items():
+            yield phrases.table_grid(self.start.families[name], rows, phrases.exactly)
+
+    def holds(self, reference: Reference) -> bool:
+        tables = self.start
+        for _ in range(self.steps):
+            tables = self.cases.after_step(tables, self.prior)
+        for name, rows in self.rows.items():
+            claimed = [entry for row in rows.values() for entry in row]
+            if not all(map(agrees, claimed, map(real, tables.entries[name].flat))):
+                return False
+        return all(sum(row) == 1 for rows in self.rows.values() for row in rows.values())
 
 
-def _start(families: Families, tables: Arrays) -> Iterator[rec.Block]:
-    yield rec.Heading(("The starting tables",))
+def _tables_after(
+    cases: Cases, steps: int, tables: Arrays, start: Tables, prior: Prior
+) -> Iterator[rec.Record]:
+    after = f"The tables after {phrases.counted(steps, 'step')}"
+    yield rec.Heading((after if steps else "The starting tables",))
     if sum(table.size for table in tables.values()) > phrases.MOST_ENTRIES:
         yield rec.remark("They have too many entries to show.")
         return
-    for name, family in families.items():
-        yield phrases.table_grid(family, values_of(tables[name]), phrases.exactly, total=False)
+    rows = {name: count_rows(family, tables[name]) for name, family in start.families.items()}
+    yield _TablesAfter(cases, steps, rows, start, prior)
 
 
-def _trace(logs: Sequence[tuple[int, rec.Text]], prior: Prior) -> Iterator[rec.Block]:
-    yield phrases.grid(["after step", "log-likelihood"], ([(f"{n}",), log] for n, log in logs))
-    if prior:
-        yield rec.remark(
-            "With pseudocounts α, what never falls is the likelihood times the product of all θ^α."
-        )
+def _step(
+    cases: Cases,
+    number: int,
+    step: Iteration,
+    after: Network,
+    prior: Prior,
+    wanted: Wanted | None = None,
+) -> Iterator[rec.Record]:
+    data, families = cases.data, families_of(after)
+    before, tables = _network(families, step.tables), Tables(families, step.tables)
+    is_listed = count_completions(data) <= phrases.MOST_ENTRIES
+    rows = tuple(completed_rows(before, data)) if is_listed else ()
+    yield rec.Heading((f"Step {number} of EM",))
+    yield rec.remark(
+        "E-step. Each row x is shared out among its completions z, by their posterior "
+        "P(z | x) = P(x, z) / P(x) under the current tables."
+    )
+    if is_listed:
+        yield _EStep(cases, rows, tables)
+    else:
+        yield rec.remark(f"There are over {phrases.MOST_ENTRIES} completed rows: too many to list.")
+    yield rec.remark("M-step. The tables are estimated as if the expected counts had been seen.")
+    if number == 1 or wanted is not None:
+        yield formula(prior, is_expected=True)
+    yield rec.About(after, tuple(estimates(cases, families, step.counts, prior, wanted, tables)))
+    # From a likelihood of 0, there is no bound to raise.
+    if is_listed and all(any(row.joints) for row in rows) and not prior and wanted is None:
+        yield _Rise(cases, bound(before, data), bound(after, data, before))
 
 
-def _shown(count: int) -> list[int]:
+@dataclass(frozen=True)
+class _Trace(DataFact):
+    """The log-likelihood after each of the first steps, and after the last."""
+
+    logs: dict[int, Value | float]
+    run: EmRun = field(compare=False)
+    families: Families = field(compare=False)
+    prior: Prior = field(compare=False)
+
+    subject = ("the log-likelihood after each step",)
+
+    def shown(self) -> Iterator[rec.Record]:
+        rows = ([(f"{step}",), phrases.number(log)] for step, log in self.logs.items())
+        yield phrases.grid(["after step", "log-likelihood"], rows)
+        if self.prior:
+            yield rec.remark(
+                "With pseudocounts α, what never falls is the likelihood times the product of all "
+                "θ^α."
+            )
+
+    def holds(self, reference: Reference) -> bool:
+        """A long run is not repeated: near a saddle, floats may rightly take another way."""
+        tables, last = Tables(self.families, self.run.start), max(self.logs)
+        for step, log in self.logs.items():
+            if step == last:
+                tables = Tables(self.families, self.run.tables)
+            elif step:
+                tables = self.cases.after_step(tables, self.prior)
+            if not agrees(log, self.cases.log_likelihood(tables)):
+                return False
+        return True
+
+
+def _steps_shown(count: int) -> list[int]:
     return sorted({*range(min(count, _LOGS_SHOWN)), count - 1})
 
 
-def exact_working(run: EmRun, data: Data, families: Families, prior: Prior) -> Iterator[rec.Block]:
-    yield from _start(families, run.steps[0].tables)
+def exact_working(
+    run: EmRun, network: Network, prior: Prior, cases: Cases, wanted: Wanted | None
+) -> Iterator[rec.Record]:
+    """For the entries that are `wanted`, only the last step is shown."""
+    families = families_of(network)
+    start = Tables(families, run.start)
+    if wanted is not None:
+        yield from _tables_after(cases, len(run.steps) - 1, run.steps[-1].tables, start, prior)
+        yield from _step(cases, len(run.steps), run.steps[-1], network, prior, wanted)
+        return
+    yield from _tables_after(cases, 0, run.start, start, prior)
     tables = [*(step.tables for step in run.steps), run.tables]
     for number, step in enumerate(run.steps, 1):
         if number > _LOGS_SHOWN or (number > 1 and not _is_readable(step.tables)):
             yield rec.remark(f"From step {number} on, the working is too long to show.")
             break
-        yield from _step(number, step, tables[number], data, families, prior)
+        after = network if prior.is_symbolic else _network(families, tables[number])
+        yield from _step(cases, number, step, after, prior)
     if not prior.is_symbolic:
         yield rec.Heading(("The likelihood, step by step",))
-        found = ((n, numeric_likelihood(data, families, tables[n])) for n in _shown(len(tables)))
-        yield from _trace([(n, phrases.logarithm(product)) for n, product in found], prior)
+        logs = {
+            n: phrases.logarithm(numeric_likelihood(cases.data, families, tables[n]))
+            for n in _steps_shown(len(tables))
+        }
+        yield _Trace(cases, logs, run, families, prior)
 
 
-def _convergence(run: EmRun, prior: Prior) -> Iterator[rec.Block]:
+def _convergence(
+    cases: Cases, run: EmRun, families: Families, prior: Prior
+) -> Iterator[rec.Record]:
     yield rec.Heading(("To convergence, in floating point",))
-    logs = [(n, (phrases.approximately(run.logs[n]),)) for n in _shown(len(run.logs))]
-    yield from _trace(logs, prior)
+    logs = {n: run.logs[n] for n in _steps_shown(len(run.logs))}
+    yield _Trace(cases, logs, run, families, prior)
 
 
 def float_working(
-    start: Arrays, run: EmRun, data: Data, families: Families, prior: Prior
-) -> Iterator[rec.Block]:
+    run: EmRun, families: Families, prior: Prior, cases: Cases, wanted: Wanted | None
+) -> Iterator[rec.Record]:
     """The first step is shown exactly, where it can be read."""
-    yield from _start(families, start)
-    if _is_readable(start) and len(data) <= phrases.MOST_ENTRIES >= count_completions(data):
-        first = exact_steps(data, families, start, prior, 1)
-        yield from _step(1, first.steps[0], first.tables, data, families, prior)
-    yield from _convergence(run, prior)
+    yield from _tables_after(cases, 0, run.start, Tables(families, run.start), prior)
+    if _is_readable(run.start) and count_completions(cases.data) <= phrases.MOST_ENTRIES:
+        first = exact_steps(cases.data, families, run.start, prior, 1)
+        yield from _step(cases, 1, first.steps[0], _network(families, first.tables), prior)
+    yield from _convergence(cases, run, families, prior)
+
+
+@dataclass(frozen=True)
+class _Rounds(DataFact):
+    rounds: tuple[Round, ...]
+    criterion: Criterion | None = field(compare=False)
+
+    subject = ("the rounds of structural EM",)
+
+    def shown(self) -> Iterator[rec.Record]:
+        titles = ["log-likelihood", "BIC"] if self.criterion else ["log-likelihood"]
+        rows = (
+            [
+                (f"{number}",),
+                *map(phrases.number, (own.log_likelihood, own.score)[: len(titles)]),
+                phrases.edges_text(own.families),
+            ]
+            for number, own in enumerate(self.rounds, 1)
+        )
+        yield phrases.grid(["round", *titles, "graph"], rows)
+
+    def holds(self, reference: Reference) -> bool:
+        for own in self.rounds:
+            score = log = self.cases.log_likelihood(Tables(own.families, own.tables))
+            if self.criterion:
+                for family in own.families.values():
+                    score += log_prior(family, self.criterion) - self.cases.penalty(family)
+            if not (agrees(own.log_likelihood, log) and agrees(own.score, score)):
+                return False
+        scores = [own.score for own in self.rounds]
+        return scores == sorted(scores)
 
 
 def rounds_working(
-    rounds: Sequence[Round], run: EmRun, prior: Prior, has_bic: bool
-) -> Iterator[rec.Block]:
+    rounds: Sequence[Round],
+    run: EmRun,
+    prior: Prior,
+    criterion: Criterion | None,
+    cases: Cases,
+    wanted: Wanted | None,
+) -> Iterator[rec.Record]:
     yield rec.Heading(("Structural EM",))
     yield rec.remark(
         "Each round fills in the gaps with the current network, searches for a graph on the "
         "completed rows, and fits its tables by EM. The search ends when a round does not raise "
-        f"the {'BIC' if has_bic else 'likelihood'} of the data as they were observed."
+        f"the {'BIC' if criterion else 'likelihood'} of the data as they were observed."
     )
-    rows = (
-        [
-            (f"{number}",),
-            (phrases.approximately(own.log_likelihood),),
-            *[(phrases.approximately(own.score),)] * has_bic,
-            phrases.edges_text(own.families),
-        ]
-        for number, own in enumerate(rounds, 1)
-    )
-    yield phrases.grid(["round", "log-likelihood", *["BIC"] * has_bic, "graph"], rows)
-    yield from _convergence(run, prior)
+    yield _Rounds(cases, tuple(rounds), criterion)
+    yield from _convergence(cases, run, rounds[-1].families, prior)

@@ -1,137 +1,175 @@
-"""How a graph was chosen: mutual informations, scores, and the moves of hill climbing."""
+"""The score of a graph, the best graph, and the moves of hill climbing.
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import cmp_to_key
+A score is held as it is shown: K2 and BDeu as fractions, or else as a rounded logarithm, and BIC as
+the logarithm that it is.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cmp_to_key
+from itertools import combinations, pairwise, permutations, product
+from typing import NamedTuple, TypeAlias
 
 import sympy
+from flint import arb, fmpq
 
-from symbn.model.variable import Variable
-from symbn.topics.learning.data import Families
+from symbn import limits
+from symbn.algebra.numbers import Value
+from symbn.model.dag import Cycle, Dag
+from symbn.model.variable import Variable, worlds_of
+from symbn.topics.learning.data import Families, value_of
 from symbn.topics.learning.products import Product, Rising
-from symbn.topics.learning.scores import TITLES, Scorer
-from symbn.topics.learning.search import Constraints, Graph, Move, all_graphs
-from symbn.topics.learning.trees import Link, Tree
+from symbn.topics.learning.structure.scores import TITLES, Criterion, Scorer
+from symbn.topics.learning.structure.search import Constraints, Graph, Move, all_graphs
 from symbn.topics.learning.working import phrases
-from symbn.topics.learning.working.counting import values_of
-from symbn.working import expressions as ex
+from symbn.topics.learning.working.counting import States, are_counts
+from symbn.topics.learning.working.definitions import (
+    Cases,
+    DataFact,
+    Family,
+    agrees,
+    free_parameters,
+    is_above,
+    log_rising,
+    pseudocount,
+    real,
+    total,
+)
 from symbn.working import records as rec
+from symbn.working.reference import Reference
 
-_FATES = {
-    "required": "required",
-    "taken": "taken",
-    "tied": "left out, but as good as one taken",
-    "cycle": "would close a cycle",
-    "forbidden": "forbidden",
-}
-_MOST_PAIRS_WORKED = 10
 _MOST_VARIABLES_LISTED = 3
 
-
-def _pair(tree: Tree, link: Link) -> tuple[Variable, Variable]:
-    return tree.scorer.data.variables[link.first], tree.scorer.data.variables[link.second]
-
-
-def link_path(tree: Tree, link: Link) -> rec.Path:
-    return rec.Path(tuple(variable.name for variable in _pair(tree, link)), ("--",))
+_Edge: TypeAlias = tuple[Variable, Variable]
+_Edges: TypeAlias = frozenset[_Edge]
 
 
-def information_grid(tree: Tree, links: Sequence[Link]) -> rec.Grid:
-    sharing = Counter(link.rank for link in tree.links)
-    rows: Iterator[list[rec.Text]] = (
-        [
-            (f"{link.rank}" + " (tie)" * (sharing[link.rank] > 1),),
-            (link_path(tree, link),),
-            phrases.logarithm(tree.information(link), in_bits=True),
-            (_FATES[link.fate],),
-        ]
-        for link in links
-    )
-    return phrases.grid(["rank", "pair", "mutual information, in bits", "edge"], rows)
-
-
-def _information(tree: Tree, link: Link) -> Iterator[rec.Block]:
-    pair = _pair(tree, link)
-    counts = values_of(tree.scorer.data.counts({"": pair})[""])
-    if counts.size > phrases.MOST_ENTRIES // _MOST_PAIRS_WORKED:
-        return
-    total, rows, columns = counts.sum(), counts.sum(axis=1), counts.sum(axis=0)
-    terms = tuple(
-        ex.Multiply(
-            (
-                ex.Constant(counts[i, j] / total),
-                ex.Function("log2", ex.Constant(counts[i, j] * total / (rows[i] * columns[j]))),
-            )
-        )
-        for i, j in zip(*counts.nonzero(), strict=True)
-    )
-    yield rec.remark("Counts of ", pair[0], " and ", pair[1], ":")
-    yield phrases.table_grid(pair, counts, phrases.number, total=True)
-    value = phrases.logarithm(tree.information(link), in_bits=True)
-    worked = ex.Add(terms) if len(terms) > 1 else terms[0]
-    yield rec.remark("MI(", pair[0], "; ", pair[1], ") = ", worked, *phrases.equals(value))
-
-
-def tree_working(tree: Tree) -> Iterator[rec.Block]:
-    yield rec.Heading(("The tree",))
-    yield rec.remark(
-        "The log-likelihood of a tree is N times the sum of the mutual informations along its "
-        "edges, less a part that is the same for all trees. From the frequencies P in the data, "
-        "MI(X; Y) = Σ P(x, y) log2(P(x, y) / (P(x) P(y)))."
-    )
-    if len(tree.links) <= _MOST_PAIRS_WORKED:
-        for link in sorted(tree.links):
-            yield from _information(tree, link)
-    yield rec.remark(
-        "Take the pairs from the highest down, and skip any that would close a cycle (Kruskal's "
-        "algorithm). The values are compared exactly. Then point all edges away from a root; "
-        "every root gives the same distribution."
-    )
-    if tree.links:
-        yield information_grid(tree, tree.links[: phrases.MOST_ENTRIES])
-        yield from phrases.cut_short(tree.links, "pairs")
-
-
-def score_text(scorer: Scorer, score: Product) -> rec.Text:
-    """To follow the score's name. BIC is a logarithm already."""
-    if scorer.criterion.name == "bic":
+def as_shown(criterion: Criterion, score: Product) -> Value:
+    if criterion.name == "bic":
         return phrases.logarithm(score)
     value = score.fraction(phrases.READABLE_DIGITS)
-    return (f"≈ exp({score.log_decimal(8)})",) if value is None else (rec.Number(value),)
+    return phrases.rounded_logarithm(score) if value is None else value
 
 
-def score_title(scorer: Scorer) -> str:
-    criterion = scorer.criterion
-    size = f" (equivalent sample size {criterion.sample_size})" * (criterion.name == "bdeu")
-    return f"{TITLES[criterion.name]}{size}" + " with the prior" * criterion.has_prior
+def score_text(criterion: Criterion, score: Value) -> rec.Text:
+    """To follow the score's name."""
+    if criterion.name != "bic" and score.is_Float:
+        return (f"≈ exp({phrases.decimal_text(score)})",)
+    return phrases.number(score)
 
 
-def _rising_rows(scorer: Scorer, family: tuple[Variable, ...]) -> Iterator[list[rec.Text]]:
+def score_title(criterion: Criterion) -> str:
+    title = TITLES[criterion.name]
+    if criterion.name == "bdeu":
+        title += f" (equivalent sample size {criterion.sample_size})"
+    return f"{title} with the prior" if criterion.has_prior else title
+
+
+def is_score(criterion: Criterion, score: Value, logarithm: arb) -> bool:
+    is_logarithm = criterion.name == "bic" or score.is_Float
+    return agrees(score if is_logarithm else real(score).log(), logarithm)
+
+
+@dataclass(frozen=True)
+class _ScoreFact(DataFact):
+    criterion: Criterion = field(compare=False)
+
+    subject = ("the scores",)
+
+
+class _Factor(NamedTuple):
+    family: Family
+    parents: States
+    counts: tuple[int, ...]
+    alpha: fmpq
+    value: Value
+
+
+def _factors(scorer: Scorer, family: Family) -> Iterator[_Factor]:
     counts = scorer.data.tally(family)
-    each = scorer.criterion.pseudocount(counts.size)
-    whole = each * family[-1].size
-    for states, row in phrases.rows_of(family, counts):
-        if total := sum(map(int, row)):
-            above = [Rising(int(each.p), int(each.q), int(count)) for count in row if count]
-            below = Rising(int(whole.p), int(whole.q), total)
-            quotient = Product([*((factor, 1) for factor in above), (below, -1)])
-            worked = " · ".join(f"rf({each}, {factor.length})" for factor in above)
-            yield [
-                (family[-1],),
-                phrases.states_text(dict(zip(family, states, strict=False))),
-                (", ".join(map(str, row)),),
-                (f"{worked} / rf({whole}, {total})", *phrases.equals(score_text(scorer, quotient))),
-            ]
+    alpha = scorer.criterion.pseudocount(counts.size)
+    whole = alpha * family[-1].size
+    for states, row in phrases.rows_of(family, counts).items():
+        if any(row):
+            above = ((Rising(int(alpha.p), int(alpha.q), count), 1) for count in row if count)
+            quotient = Product([*above, (Rising(int(whole.p), int(whole.q), sum(row)), -1)])
+            yield _Factor(family, states, row, alpha, as_shown(scorer.criterion, quotient))
 
 
-def score_working(scorer: Scorer, families: Families) -> Iterator[rec.Block]:
+@dataclass(frozen=True)
+class _Factors(_ScoreFact):
+    factors: tuple[_Factor, ...]
+
+    def _row(self, factor: _Factor) -> list[rec.Text]:
+        family, parents, counts, alpha, value = factor
+        above = " · ".join(f"rf({alpha}, {count})" for count in counts if count)
+        below = f"rf({alpha * len(counts)}, {sum(counts)})"
+        return [
+            (family[-1],),
+            phrases.states_text(dict(zip(family, parents, strict=False))),
+            (", ".join(map(str, counts)),),
+            (f"{above} / {below}", *phrases.equals(score_text(self.criterion, value))),
+        ]
+
+    def shown(self) -> Iterator[rec.Record]:
+        header = ["variable", "parents", "counts", "factor"]
+        yield phrases.grid(header, map(self._row, self.factors))
+
+    def _is_right(self, factor: _Factor) -> bool:
+        family, parents, counts, alpha, value = factor
+        above = total(log_rising(arb(alpha), arb(count)) for count in counts)
+        below = log_rising(arb(alpha * len(counts)), arb(sum(counts)))
+        return (
+            are_counts(self.cases, family, {parents: counts})
+            and alpha == pseudocount(family, self.criterion)
+            and is_score(self.criterion, value, above - below)
+        )
+
+    def holds(self, reference: Reference) -> bool:
+        return all(map(self._is_right, self.factors))
+
+
+@dataclass(frozen=True)
+class _Shares(_ScoreFact):
+    shares: tuple[tuple[Family, int, Value], ...]
+    """Each family, with its free parameters and its share of the score."""
+
+    def shown(self) -> Iterator[rec.Record]:
+        rows = (
+            [phrases.family_text(family), (f"{free:,}",), score_text(self.criterion, share)]
+            for family, free, share in self.shares
+        )
+        yield phrases.grid(["family", "free parameters", "share of the score"], rows)
+
+    def holds(self, reference: Reference) -> bool:
+        return all(
+            free == free_parameters(family)
+            and is_score(self.criterion, share, self.cases.score(family, self.criterion))
+            for family, free, share in self.shares
+        )
+
+
+@dataclass(frozen=True)
+class _MeaningOfBic(DataFact):
+    size: Value
+
+    subject = ("the number of cases",)
+
+    def shown(self) -> Iterator[rec.Record]:
+        yield rec.remark(
+            "BIC is the highest log-likelihood, less (k/2) log N for k free parameters and "
+            f"N = {self.size} cases. It is a sum with one term for each family."
+        )
+
+    def holds(self, reference: Reference) -> bool:
+        return bool(self.size == value_of(self.cases.size))
+
+
+def score_working(cases: Cases, scorer: Scorer, families: Families) -> Iterator[rec.Record]:
     criterion, numbered = scorer.criterion, scorer.numbered(families)
     yield rec.Heading(("The score",))
     if criterion.name == "bic":
-        yield rec.remark(
-            "BIC is the highest log-likelihood, less (k/2) log N for k free parameters and "
-            f"N = {scorer.data.total} cases. It is a sum with one term for each family."
-        )
+        yield _MeaningOfBic(cases, value_of(scorer.data.total))
     else:
         alpha = "1" if criterion.name == "k2" else f"{criterion.sample_size} over the table's size"
         yield rec.remark(
@@ -140,79 +178,228 @@ def score_working(scorer: Scorer, families: Families) -> Iterator[rec.Block]:
             "rf(α, n1) ⋯ rf(α, nr) / rf(r α, n1 + … + nr), where "
             "rf(a, n) = a (a + 1) ⋯ (a + n − 1). A row without cases has the factor 1."
         )
-        sizes = (scorer.cells(parents) for _, parents in numbered)
-        if sum(sizes) <= phrases.MOST_ENTRIES:
-            rows = (row for family in families.values() for row in _rising_rows(scorer, family))
-            yield phrases.grid(["variable", "parents", "counts", "factor"], rows)
+        if sum(scorer.cells(parents) for _, parents in numbered) <= phrases.MOST_ENTRIES:
+            factors = (own for family in families.values() for own in _factors(scorer, family))
+            yield _Factors(cases, criterion, tuple(factors))
     if criterion.has_prior:
         yield rec.remark(
             "The prior of a graph is proportional to the product of its edges' weights, which "
             "each family's share includes."
         )
     shares = (
-        [
-            phrases.family_text(family),
-            (f"{scorer.free_parameters(*own):,}",),
-            score_text(scorer, scorer.exact([own])),
-        ]
+        (family, scorer.free_parameters(*own), as_shown(criterion, scorer.exact([own])))
         for family, own in zip(families.values(), numbered, strict=True)
     )
-    yield phrases.grid(["family", "free parameters", "share of the score"], shares)
+    yield _Shares(cases, criterion, tuple(shares))
 
 
-def _ranking(scorer: Scorer, constraints: Constraints) -> rec.Grid:
+def _edges(families: Families) -> _Edges:
+    return frozenset((parent, own[-1]) for own in families.values() for parent in own[:-1])
+
+
+def _subsets(variables: Sequence[Variable]) -> Iterator[Family]:
+    return (own for size in range(len(variables) + 1) for own in combinations(variables, size))
+
+
+@dataclass(frozen=True)
+class _SearchFact(_ScoreFact):
+    constraints: Constraints = field(compare=False)
+
+    subject = ("the search",)
+
+    def is_allowed(self, family: Family) -> bool:
+        rules, edges = self.constraints, {(p.name, family[-1].name) for p in family[:-1]}
+        required = {edge for edge in rules.required if edge[1] == family[-1].name}
+        return edges == required or (
+            edges > required
+            and edges.isdisjoint(rules.forbidden)
+            and (rules.most_parents is None or len(edges) <= rules.most_parents)
+            and worlds_of(family) <= limits.SEARCHED_CELLS
+        )
+
+    def score(self, edges: _Edges) -> arb | None:
+        """The logarithm of a graph's score. None if it has a cycle, or is not allowed."""
+        variables = self.cases.data.variables
+        self.cases.spend(len(variables) ** 2 // 4)
+        families = [(*(p for p in variables if (p, v) in edges), v) for v in variables]
+        try:
+            Dag({own[-1].name: [parent.name for parent in own[:-1]] for own in families})
+        except Cycle:
+            return None
+        if not all(map(self.is_allowed, families)):
+            return None
+        return total(self.cases.score(family, self.criterion) for family in families)
+
+
+@dataclass(frozen=True)
+class _Ranking(_SearchFact):
+    graphs: tuple[Families, ...]
+    scores: tuple[Value, ...]
+    posteriors: tuple[Value, ...]
+    """Empty where they are not shown."""
+    chosen: Families
+
+    def shown(self) -> Iterator[rec.Record]:
+        yield rec.remark("All the graphs that are allowed, from the best down:")
+        header = ["graph", score_title(self.criterion)]
+        columns = [
+            map(phrases.edges_text, self.graphs),
+            (score_text(self.criterion, score) for score in self.scores),
+        ]
+        if self.posteriors:
+            header.append("P(graph | data)")
+            columns.append(map(phrases.number, self.posteriors))
+        yield phrases.grid(header, zip(*columns, strict=True))
+
+    def holds(self, reference: Reference) -> bool:
+        ways = ((None, (a, b), (b, a)) for a, b in combinations(self.cases.data.variables, 2))
+        every = (frozenset(filter(None, way)) for way in product(*ways))
+        allowed = {edges: own for edges in every if (own := self.score(edges)) is not None}
+        listed = list(map(_edges, self.graphs))
+        chosen = allowed.get(_edges(self.chosen))
+        if chosen is None or len(listed) != len(allowed) or set(listed) != allowed.keys():
+            return False
+        truths = [allowed[edges] for edges in listed]
+        weights = [(truth - truths[0]).exp() for truth in truths]
+        return (
+            not is_above(truths[0], chosen)
+            and not any(is_above(later, earlier) for earlier, later in pairwise(truths))
+            and all(is_score(self.criterion, *p) for p in zip(self.scores, truths, strict=True))
+            and all(map(agrees, self.posteriors, (own / total(weights) for own in weights)))
+        )
+
+
+@dataclass(frozen=True)
+class _Best(_SearchFact):
+    """That no graph scores higher than the one that was found."""
+
+    graph: Families
+    sets: int
+
+    subject = ("that no graph is better",)
+
+    def shown(self) -> Iterator[rec.Record]:
+        yield rec.remark(
+            "The score has one share for each family, and in every graph some variable is no "
+            "parent. So the best graph on a set of variables is the best graph on all but one of "
+            "them, with the best parents for that one. Working up through all "
+            f"{self.sets:,} sets covers every graph."
+        )
+
+    def holds(self, reference: Reference) -> bool:
+        variables = self.cases.data.variables
+        self.cases.spend(len(variables) * 3 ** len(variables))
+
+        def scores(among: Family) -> Iterable[arb]:
+            for last in among:
+                others = tuple(variable for variable in among if variable != last)
+                families = ((*parents, last) for parents in _subsets(others))
+                if (rest := highest(others)) is not None:
+                    allowed = filter(self.is_allowed, families)
+                    yield from (rest + self.cases.score(own, self.criterion) for own in allowed)
+
+        @cache
+        def highest(among: Family) -> arb | None:
+            return max(scores(among), key=arb.mid, default=None) if among else arb(0)
+
+        own, best = self.score(_edges(self.graph)), highest(variables)
+        is_best = own is not None and best is not None and agrees(own, best)
+        return is_best and self.sets == 2 ** len(variables)
+
+
+def search_working(
+    cases: Cases, scorer: Scorer, constraints: Constraints, best: Families
+) -> Iterator[rec.Record]:
     def lower(first: Graph, second: Graph) -> int:
         return scorer.compare(enumerate(second), enumerate(first))
 
+    criterion = scorer.criterion
+    yield rec.Heading(("The search",))
+    if len(best) > _MOST_VARIABLES_LISTED:
+        yield _Best(cases, criterion, constraints, best, 2 ** len(best))
+        return
     graphs = sorted(all_graphs(scorer, constraints), key=cmp_to_key(lower))
     scores = [scorer.exact(enumerate(graph)) for graph in graphs]
-    header = ["graph", score_title(scorer)]
-    rows = [
-        [phrases.edges_text(scorer.named(graph)), score_text(scorer, score)]
-        for graph, score in zip(graphs, scores, strict=True)
-    ]
     ratios = [(score / scores[0]).fraction(1_000) for score in scores]
-    if scorer.criterion.name != "bic" and None not in ratios:
-        header.append("P(graph | data)")
-        for row, ratio in zip(rows, ratios, strict=True):
-            row.append(phrases.number(ratio / sympy.Add(*ratios)))
-    return phrases.grid(header, rows)
-
-
-def search_working(scorer: Scorer, constraints: Constraints) -> Iterator[rec.Block]:
-    yield rec.Heading(("The search",))
-    if len(scorer.data.variables) <= _MOST_VARIABLES_LISTED:
-        yield rec.remark("All the graphs that are allowed, from the best down:")
-        yield _ranking(scorer, constraints)
-        return
-    yield rec.remark(
-        "The score has one share for each family, and in every graph some variable is no parent. "
-        "So the best graph on a set of variables is the best graph on all but one of them, with "
-        "the best parents for that one. Working up through all "
-        f"{2 ** len(scorer.data.variables):,} sets covers every graph."
+    has_posteriors = criterion.name != "bic" and None not in ratios
+    yield _Ranking(
+        cases,
+        criterion,
+        constraints,
+        tuple(map(scorer.named, graphs)),
+        tuple(as_shown(criterion, score) for score in scores),
+        tuple(ratio / sympy.Add(*ratios) for ratio in ratios) if has_posteriors else (),
+        best,
     )
 
 
-def climb_working(scorer: Scorer, graph: Graph, moves: Sequence[Move]) -> Iterator[rec.Block]:
-    first, variables = dict(enumerate(graph)), scorer.data.variables
+def _changes(edges: _Edges, variables: Family) -> Iterator[tuple[tuple[str, _Edge], _Edges]]:
+    """Each move, with the graph that it gives."""
+    for first, second in permutations(variables, 2):
+        edge = first, second
+        if edge in edges:
+            yield ("remove", edge), edges - {edge}
+            yield ("reverse", edge), edges - {edge} | {(second, first)}
+        else:
+            yield ("add", edge), edges | {edge}
+
+
+@dataclass(frozen=True)
+class _Climb(_SearchFact):
+    """That each move gains most, and that none gains at the end."""
+
+    start: Families
+    moves: tuple[tuple[str, _Edge, Value], ...]
+    end: Families
+
+    def shown(self) -> Iterator[rec.Record]:
+        yield rec.remark(
+            "Each move adds, removes or reverses the edge that gains most. Where none gains, "
+            "reversals that change nothing may lead to one that does. The search starts from ",
+            *phrases.edges_text(self.start),
+            "." if self.moves else ", and finds no move.",
+        )
+        rows: Iterator[list[rec.Text]] = (
+            [(f"{number}",), (f"{kind} ", phrases.arrow(*edge)), score_text(self.criterion, gain)]
+            for number, (kind, edge, gain) in enumerate(self.moves[: phrases.MOST_ENTRIES], 1)
+        )
+        title = "adds to BIC" if self.criterion.name == "bic" else "multiplies the score by"
+        if self.moves:
+            yield phrases.grid(["move", "edge", title], rows)
+            yield from phrases.cut_short(self.moves, "moves")
+
+    def _is_highest(self, score: arb, graphs: Iterable[_Edges]) -> bool:
+        return not any(own is not None and is_above(own, score) for own in map(self.score, graphs))
+
+    def holds(self, reference: Reference) -> bool:
+        variables, edges = self.cases.data.variables, _edges(self.start)
+        for kind, edge, gain in self.moves:
+            changes = dict(_changes(edges, variables))
+            if (kind, edge) not in changes:
+                return False
+            old, new = self.score(edges), self.score(changes[kind, edge])
+            if old is None or new is None or not is_score(self.criterion, gain, new - old):
+                return False
+            if not self._is_highest(new, [edges, *changes.values()]):
+                return False
+            edges = changes[kind, edge]
+        last, around = self.score(edges), dict(_changes(edges, variables)).values()
+        return edges == _edges(self.end) and last is not None and self._is_highest(last, around)
+
+
+def climb_working(
+    cases: Cases, scorer: Scorer, constraints: Constraints, end: Families, moves: Sequence[Move]
+) -> Iterator[rec.Record]:
+    first, variables = dict(scorer.numbered(end)), scorer.data.variables
     for move in reversed(moves):
         first.update(move.before)
+    made = tuple(
+        (
+            move.kind,
+            (variables[move.parent], variables[move.child]),
+            as_shown(scorer.criterion, scorer.exact(move.after, move.before)),
+        )
+        for move in moves
+    )
     yield rec.Heading(("The search",))
-    yield rec.remark(
-        "Each move adds, removes or reverses the edge that gains most. Where none gains, "
-        "reversals that change nothing may lead to one that does. The search starts from ",
-        *phrases.edges_text(scorer.named(first.values())),
-        "." if moves else ", and finds no move.",
-    )
-    rows = (
-        [
-            (f"{number}",),
-            (f"{move.kind} ", phrases.arrow(variables[move.parent], variables[move.child])),
-            score_text(scorer, scorer.exact(move.after, move.before)),
-        ]
-        for number, move in enumerate(moves[: phrases.MOST_ENTRIES], 1)
-    )
-    gain = "adds to BIC" if scorer.criterion.name == "bic" else "multiplies the score by"
-    if moves:
-        yield phrases.grid(["move", "edge", gain], rows)
-        yield from phrases.cut_short(moves, "moves")
+    yield _Climb(cases, scorer.criterion, constraints, scorer.named(first.values()), made, end)

@@ -1,19 +1,23 @@
 """What all the working shares: how long numbers, graphs and tables are put."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeAlias
 
 import sympy
 
-from symbn.algebra.numbers import Value
+from symbn.algebra.numbers import ZERO, Value
 from symbn.algebra.printing import decimal
-from symbn.model.events import Assignment, Is, Ranging
+from symbn.model.events import Assignment, Is
 from symbn.model.table import parent_states
 from symbn.model.variable import Variable
 from symbn.topics.learning.data import Array, Families
 from symbn.topics.learning.products import Product
 from symbn.working import expressions as ex
 from symbn.working import records as rec
+
+Rows: TypeAlias = dict[tuple[str, ...], tuple[Value, ...]]
+"""Rows of a table, by the states of the parents."""
 
 MOST_ENTRIES = 200
 """Of one table, or of one list, in the working."""
@@ -39,12 +43,12 @@ def is_readable(value: Value) -> bool:
     )
 
 
-def approximately(value: float) -> str:
-    return f"≈ {value:.6f}"
+def decimal_text(value: Value) -> str:
+    return decimal(sympy.Rational(value) if value.is_Float else value, _DIGITS)[0]
 
 
 def rounded(value: Value) -> rec.Text:
-    return (ex.Constant(value),) if value.is_Integer else (f"≈ {decimal(value, _DIGITS)[0]}",)
+    return (ex.Constant(value),) if value.is_Integer else (f"≈ {decimal_text(value)}",)
 
 
 def exactly(value: Value) -> rec.Text:
@@ -52,17 +56,27 @@ def exactly(value: Value) -> rec.Text:
     return (ex.Constant(value),) if is_readable(value) else rounded(value)
 
 
-def number(value: Value) -> rec.Text:
-    """The value and its decimal if it can be read, and else only the decimal."""
-    return (rec.Number(value),) if is_readable(value) else rounded(value)
+def number(value: Value | float) -> rec.Text:
+    """The value and its decimal if it is exact and can be read, and else only the decimal."""
+    if isinstance(value, float):
+        return (f"≈ {value:.6f}",)
+    return (rec.Number(value),) if is_readable(value) and not value.is_Float else rounded(value)
 
 
-def logarithm(product: Product, in_bits: bool = False) -> rec.Text:
+def rounded_logarithm(product: Product, in_bits: bool = False) -> Value:
+    """A `sympy.Float`, which is only ever shown; or an exact 0 or -∞."""
+    if product.is_zero or product.sign() == 0:
+        return -sympy.oo if product.is_zero else ZERO
+    return sympy.Float(product.log_decimal(2 * _DIGITS, in_bits), 2 * _DIGITS)
+
+
+def logarithm(product: Product, in_bits: bool = False) -> Value:
+    """Exact if it can be read, and else rounded."""
     if len(product.powers) <= MOST_ENTRIES and all(f.bits() < 2_000 for f in product.powers):
         value = product.logarithm(in_bits)
         if is_readable(value):
-            return (rec.Number(value),)
-    return (f"≈ {product.log_decimal(_DIGITS, in_bits)}",)
+            return value
+    return rounded_logarithm(product, in_bits)
 
 
 def equals(text: rec.Text) -> rec.Text:
@@ -71,7 +85,7 @@ def equals(text: rec.Text) -> rec.Text:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def states_text(assignment: Assignment) -> rec.Text:
@@ -87,35 +101,33 @@ def edges_text(families: Families) -> rec.Text:
     return rec.separated(edges) or ("no edges",)
 
 
-def theta(family: Sequence[Variable]) -> ex.Entry:
-    return ex.Entry(Ranging(family[-1]), tuple(map(Ranging, family[:-1])))
-
-
 def family_text(family: Sequence[Variable]) -> rec.Text:
     *parents, variable = family
     return (variable, " given ", rec.names_of(parents)) if parents else (variable,)
 
 
-def rows_of(family: Sequence[Variable], *arrays: Array) -> Iterator[tuple[tuple[str, ...], ...]]:
-    """The parents' states, with that row of each array."""
-    rows = (array.reshape(-1, family[-1].size) for array in arrays)
-    return zip(parent_states(family[:-1]), *rows, strict=True)
+def rows_of(family: Sequence[Variable], array: Array) -> Rows:
+    rows = array.reshape(-1, family[-1].size).tolist()
+    return dict(zip(parent_states(family[:-1]), map(tuple, rows), strict=True))
 
 
 def table_grid(
-    family: Sequence[Variable], values: Array, cell: Callable[[Value], rec.Text], total: bool
+    family: Sequence[Variable], rows: Rows, cell: Callable[[Value], rec.Text], *more: str
 ) -> rec.Grid:
+    """`more` are the titles of any columns after those of the states."""
     *parents, variable = family
     header: list[rec.Inline] = [
         *parents,
         *(Is(variable, state) for state in variable.states),
-        *["total"] * total,
+        *more,
     ]
-    rows = (
-        [*((state,) for state in states), *map(cell, [*row, *[sympy.Add(*row)] * total])]
-        for states, row in rows_of(family, values)
-    )
-    return grid(header, rows)
+    lines = ([*((state,) for state in states), *map(cell, row)] for states, row in rows.items())
+    return grid(header, lines)
+
+
+def count_grid(family: Sequence[Variable], rows: Rows) -> rec.Grid:
+    with_totals = {states: (*row, sympy.Add(*row)) for states, row in rows.items()}
+    return table_grid(family, with_totals, number, "total")
 
 
 def cut_short(rows: Sequence[object], what: str) -> list[rec.Block]:

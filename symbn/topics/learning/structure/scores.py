@@ -21,6 +21,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 from flint import fmpq
 
+from symbn.algebra.numbers import Value
 from symbn.errors import Message, Option, QuestionError
 from symbn.topics.learning.data import Array, Data, Families, sums_by
 from symbn.topics.learning.products import Product, Rising
@@ -76,7 +77,7 @@ class Scorer:
         if criterion.name != "bic" and data.unit != 1:
             raise QuestionError(
                 f"{TITLES[criterion.name]} is exact for whole counts only, and {data.source} has "
-                "others. " + Message("Use ", Option("score", "bic"), ".")
+                "others." + Message(" Use ", Option("score", "bic"), ".")
             )
         self.data, self.criterion = data, criterion
         self._sizes = [variable.size for variable in data.variables]
@@ -172,6 +173,11 @@ class Scorer:
             if power:
                 powers += self._exact_piece(piece) ** power
         return Product(powers)
+
+    def value(self, families: Families) -> Value:
+        """The score of a graph: K2 and BDeu as probabilities, and BIC as a logarithm."""
+        product = self.exact(self.numbered(families))
+        return product.logarithm() if self.criterion.name == "bic" else product.value()
 
     def compare(self, first: Iterable[Family], second: Iterable[Family]) -> int:
         """1, 0 or -1 as the first families score higher than the second, alike, or lower."""

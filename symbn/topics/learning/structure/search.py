@@ -14,7 +14,7 @@ from symbn import limits
 from symbn.errors import Message, Option, QuestionError, TooLarge
 from symbn.model.dag import Cycle, Dag
 from symbn.progress import SILENT, Progress
-from symbn.topics.learning.scores import Family, Scorer, members
+from symbn.topics.learning.structure.scores import Family, Scorer, members
 
 Graph: TypeAlias = tuple[int, ...]
 Edge: TypeAlias = tuple[str, str]
@@ -28,7 +28,8 @@ class Constraints:
     most_parents: int | None = None
 
     def __post_init__(self) -> None:
-        for parent, child in set(self.required) & set(self.forbidden):
+        if both := set(self.required) & set(self.forbidden):
+            parent, child = min(both)
             raise QuestionError(f"{parent} -> {child} is both required and forbidden. Choose one.")
         nodes = dict.fromkeys(node for edge in self.required for node in edge)
         parents = {node: {a for a, b in self.required if b == node} for node in nodes}
@@ -80,7 +81,10 @@ def _highest(
     for rough, option in options:
         if rough >= top - scorer.margin:
             order = compare(option, best[0][1]) if best else 1
-            best = [(rough, option)] if order > 0 else best + [(rough, option)] * (order == 0)
+            if order > 0:
+                best = []
+            if order >= 0:
+                best.append((rough, option))
     return best
 
 
@@ -126,10 +130,10 @@ def best_graphs(
     """
     size = len(scorer.data.variables)
     if size > limits.SEARCHED_VARIABLES:
-        climbing, ignoring = Option("structure", "climb"), Option("ignore")
+        ignoring = Message(", or leave columns out with ", Option("ignore"))
         raise TooLarge(
             f"exact search takes {limits.SEARCHED_VARIABLES} variables at most, and there are "
-            f"{size}. " + Message("Use ", climbing, ", or leave columns out with ", ignoring, ".")
+            f"{size}." + Message(" Use ", Option("structure", "climb"), ignoring, ".")
         )
     parents = _best_parents(scorer, _Rules(scorer, constraints), progress)
     best: dict[int, tuple[float, tuple[Family, ...]]] = {0: (0, ())}

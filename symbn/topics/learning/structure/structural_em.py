@@ -6,7 +6,7 @@ fits its tables by EM. The new graph is kept only if it raises the score of the 
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TypeAlias
 
 import numpy as np
@@ -16,7 +16,7 @@ from symbn.topics.learning.data import Arrays, Data, Families, weights_of
 from symbn.topics.learning.em import EmRun, converge
 from symbn.topics.learning.estimation import Prior, checked
 from symbn.topics.learning.posteriors import completions
-from symbn.topics.learning.scores import Criterion
+from symbn.topics.learning.structure.scores import Criterion
 
 Search: TypeAlias = Callable[[Data, Families], Families]
 """From complete data and the current graph to the next graph."""
@@ -37,6 +37,7 @@ class Round:
     families: Families
     log_likelihood: float
     score: float
+    tables: Arrays = field(compare=False)
 
 
 def _completed(data: Data, families: Families, tables: Arrays, seed: int) -> Data:
@@ -90,5 +91,5 @@ def structural_em(
             if rounds and score <= rounds[-1].score + _LEAST_GAIN:
                 break
             families, run = found, better
-            rounds.append(Round(families, run.logs[-1], score))
+            rounds.append(Round(families, run.logs[-1], score, run.tables))
         return rounds, converge(data, families, run.tables, prior, progress)

@@ -12,8 +12,8 @@ from symbn.errors import Message, Option, QuestionError
 from symbn.progress import SILENT, Progress
 from symbn.topics.learning.data import Data
 from symbn.topics.learning.products import Product
-from symbn.topics.learning.scores import Criterion, Scorer
-from symbn.topics.learning.search import Constraints, Graph
+from symbn.topics.learning.structure.scores import Criterion, Scorer
+from symbn.topics.learning.structure.search import Constraints, Graph
 
 
 class Link(NamedTuple):
@@ -28,6 +28,7 @@ class Link(NamedTuple):
 @dataclass(frozen=True)
 class Tree:
     scorer: Scorer
+    constraints: Constraints
     links: tuple[Link, ...]
     """In the order in which Kruskal's algorithm looks at them."""
     graph: Graph
@@ -131,7 +132,7 @@ def chow_liu(
             raise QuestionError("the required edges make a loop, and a tree has none.")
     links, ties, rank = [], 1, 1
     for group in _ranked(scorer, progress):
-        before, open = components.of, []
+        before, joining = components.of, []
         for a, b in group:
             if (a, b) in required or (b, a) in required:
                 links.append(Link(a, b, rank, "required"))
@@ -140,13 +141,13 @@ def chow_liu(
             elif before[a] == before[b]:
                 links.append(Link(a, b, rank, "cycle"))
             else:
-                open.append((before[a], before[b]))
+                joining.append((before[a], before[b]))
                 links.append(Link(a, b, rank, "taken" if components.join(a, b) else "tied"))
-        ties *= _spanning_forests(open, components.of) if len(open) > 1 else 1
+        ties *= _spanning_forests(joining, components.of) if len(joining) > 1 else 1
         rank += len(group)
     chosen = (link for link in links if link.fate in ("required", "taken"))
     graph = _directed(size, chosen, required, None if root is None else data.places[root])
-    return Tree(scorer, tuple(links), graph, ties)
+    return Tree(scorer, constraints, tuple(links), graph, ties)
 
 
 def is_best(tree: Tree, edges: Collection[frozenset[str]]) -> bool:

@@ -1,0 +1,1 @@
+"""Learning the graph: the scores, and the searches that go by them."""
