@@ -21,6 +21,7 @@ from symbn.working import records as rec
 from symbn.working.reference import Reference
 from symbn.working.replay import replay
 from tests.graphs import digraph, elementary, random_cases
+from tests.topics.independence.test_prove import CITED, SHANNON
 from tests.working import mutations
 from tests.worlds import independent_in, worlds_of
 
@@ -100,10 +101,9 @@ def _spoiled(thing, names):
 
 
 def _is_refused(record, reference):
-    try:
+    """None for what is not even well formed, such as a path with a node missing."""
+    with suppress(ValueError, TypeError):
         return bool(replay([record], Reference(reference.engine)).faults)
-    except (ValueError, TypeError):
-        return True  # A path with a node missing is not even well formed.
 
 
 @pytest.mark.parametrize(
@@ -125,6 +125,7 @@ def test_a_wrong_name_or_verdict_is_noticed(question):
     ((records, reference),) = mutations.replayed(lambda: mutations._steps(model, question))
     facts = [record for record in records if isinstance(record, rec.Fact)]
     caught = [_is_refused(other, reference) for fact in facts for other in _spoiled(fact, names)]
+    caught = [verdict for verdict in caught if verdict is not None]
     # Some changes leave a true statement, as when what is given has no bearing on a path.
     assert caught and sum(caught) >= 0.8 * len(caught)
 
@@ -172,3 +173,17 @@ def test_a_statement_with_many_idle_variables_is_checked():
 def test_the_algebra_has_bare_names_and_says_so_once(goal, format):
     text = symbn.prove(goal, model=mutations.example("burglary"), algebra=True).render(format)
     assert "=*" not in text.replace("{=}", "=") and text.count("states in turn") == 1
+
+
+@pytest.mark.parametrize(
+    "show",
+    [
+        lambda: symbn.prove(*SHANNON),
+        lambda: symbn.prove(*CITED),
+        lambda: repr(symbn.check_axioms(mutations.example("three_copies"))),
+    ],
+    ids=["shannon", "cited", "axioms"],
+)
+def test_any_change_to_a_number_or_statement_is_noticed(show):
+    caught = [is_caught for *_, is_caught in mutations.mutants(show, 20, random.Random(0))]
+    assert caught and all(caught)

@@ -24,6 +24,9 @@ from symbn.working.options import DerivationOptions
 from symbn.working.records import About, Block, Names, Outcome, Record, Tabulation, Text, call
 
 T = TypeVar("T")
+_WITHOUT_A_GRAPH = (
+    "Ask about its numbers, as in A _|_ B | C, or build a graph for it with imap(A, B, C)."
+)
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,7 @@ class Finding(Query, Generic[T]):
         return evaluator.model.representative_part(self.about)
 
     def _network(self, evaluator: Evaluator) -> Network:
-        return network_for(self.word, self._model(evaluator))
+        return Network.of(self._model(evaluator), self.word, _WITHOUT_A_GRAPH)
 
     def _dag(self, evaluator: Evaluator) -> Dag:
         return self._network(evaluator).dag
@@ -132,10 +135,17 @@ class OfVariables(Finding[T]):
 
     @classmethod
     def read(cls, reader: Reader, node: Node) -> Self:
-        return cls(names_in_call(reader, node))
+        if node.signs:
+            raise reader.misused(node)
+        listed = node.children[0].children if node.children else ()
+        return cls(structure.names(reader.sentences, listed))
 
     def text(self) -> Text:
         return call(self.word, Names(self.names)) if self.names else (self.word,)
+
+    def _time_note(self, evaluator: Evaluator) -> list[Text]:
+        """For an answer that is complete once its variables are named."""
+        return [] if self.names else time_note(evaluator.model)
 
 
 @dataclass(frozen=True)
@@ -168,18 +178,6 @@ class OfStatement(Finding[T]):
 
     def text(self) -> Text:
         return call(self.word, self.statement)
-
-
-def names_in_call(reader: Reader, node: Node) -> tuple[str, ...]:
-    """The variables that a call lists. A bare word lists none."""
-    if node.signs:
-        raise reader.misused(node)
-    return structure.names(reader.sentences, node.children[0].children) if node.children else ()
-
-
-def network_for(word: str, model: Model) -> Network:
-    advice = "Ask about its numbers, as in A _|_ B | C, or build a graph for it with imap(A, B, C)."
-    return Network.of(model, word, advice)
 
 
 def time_note(model: Model, names: Iterable[str] = ()) -> list[Text]:

@@ -1,7 +1,7 @@
 """How another graph stands to the model: equivalent, an I-map, a minimal or a perfect one."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, Self
 
 from symbn.graph.equivalence import Difference, difference, only_in
@@ -85,7 +85,11 @@ class Equivalent(_OfGraph[Difference | None]):
     ) -> Iterable[Record]:
         own = self._dag(evaluator)
         compared = Equivalence.of(own, self.dag, found is None)
-        yield compared if found is None else compared.with_examples(own)
+        yield (
+            replace(compared, only_in=(only_in(own, self.dag), only_in(self.dag, own)))
+            if found
+            else compared
+        )
 
 
 class Flaw(NamedTuple):

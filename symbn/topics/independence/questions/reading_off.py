@@ -157,7 +157,7 @@ class Moral(OfVariables[list[tuple[str, str]]]):
     def report(self, evaluator: Evaluator, found: list[tuple[str, str]]) -> Report:
         value = [" -- ".join(map(variable_text, edge)) for edge in found]
         edges = separated(line(*edge) for edge in found) or ("none",)
-        return Report(value, (": ", *edges), [] if self.names else time_note(evaluator.model))
+        return Report(value, (": ", *edges), self._time_note(evaluator))
 
     def reasons(
         self, evaluator: Evaluator, found: list[tuple[str, str]], derivation: DerivationOptions

@@ -23,7 +23,6 @@ from symbn.topics.independence.questions.base import (
     T,
     edge_texts,
     listed,
-    time_note,
 )
 from symbn.topics.independence.working.graphs import graph_text
 from symbn.topics.independence.working.maps import SparsestMaps, Survey
@@ -54,9 +53,6 @@ class _Survey(OfVariables[T]):
     def _is_bare(self, evaluator: Evaluator) -> bool:
         """Whether the graph alone decides."""
         return self._distribution(evaluator).is_bare
-
-    def _time_note(self, evaluator: Evaluator) -> list[Text]:
-        return [] if self.names else time_note(evaluator.model)
 
 
 class Independences(_Survey[list[Statement]]):

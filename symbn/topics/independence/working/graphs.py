@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations, product
 from typing import NamedTuple
 
-from symbn.graph.equivalence import only_in, v_structures
+from symbn.graph.equivalence import v_structures
 from symbn.graph.markov import edges_in_order, in_order, lone_nodes
 from symbn.graph.paths import Trail, open_path
 from symbn.model.dag import Dag
@@ -298,9 +298,6 @@ class Equivalence(Fact):
             return Pattern(tuple(sorted(edges, key=lambda e: [*map(rank, e)])), tuple(valves))
 
         return Equivalence(other, is_equivalent, (pattern(own), pattern(other)))
-
-    def with_examples(self, own: Dag) -> "Equivalence":
-        return replace(self, only_in=(only_in(own, self.other), only_in(self.other, own)))
 
     def shown(self) -> Iterator[Record]:
         yield remark(
