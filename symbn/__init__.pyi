@@ -1,8 +1,9 @@
-from .asking.answer import Answer, ValueTable
+from .asking.answer import Answer
 from .asking.arguments import bayes_factor, do, jeffrey, likelihood
 from .asking.asking import ask
 from .asking.frames import to_pandas
 from .asking.pictures.drawing import Picture, draw
+from .asking.shapes.base import ValueTable
 from .errors import (
     FileError,
     ImpossibleEvidence,

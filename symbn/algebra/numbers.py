@@ -9,7 +9,6 @@ from typing import TypeAlias
 import sympy
 from flint import fmpq
 
-from symbn.algebra.numerals import DECIMAL as DECIMAL
 from symbn.algebra.numerals import quotient
 from symbn.errors import ModelError
 

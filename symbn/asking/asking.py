@@ -3,9 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from itertools import pairwise
-from typing import cast
 
 import sympy
 
@@ -15,9 +13,12 @@ from symbn.algebra.branches import signs_agree
 from symbn.algebra.numbers import Value
 from symbn.algebra.region import Region
 from symbn.algebra.simplify import is_finite, reduced, vanishing_factors
-from symbn.asking.answer import Answer, Result, ValueTable
+from symbn.asking.answer import Answer, Report
 from symbn.asking.notes import notes_on_order
 from symbn.asking.queries import Query
+from symbn.asking.shapes.base import Result, ValueTable
+from symbn.asking.shapes.numbers import OneValue, Solutions, TableOfValues
+from symbn.asking.shapes.words import Truth
 from symbn.asking.topics import read_question
 from symbn.errors import (
     ImpossibleEvidence,
@@ -39,7 +40,7 @@ from symbn.working import expressions as ex
 from symbn.working.building import table_rows
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions, Detail, Method
-from symbn.working.quantities import unit_of
+from symbn.working.quantities import Quantity, unit_of
 from symbn.working.records import Block, Record
 from symbn.working.reference import Reference
 
@@ -110,56 +111,67 @@ def answer(
     derivation: DerivationOptions | None = None,
 ) -> Answer:
     evaluator, body = with_values(Evaluator(model, options), question)
-    given = (getattr(n, part, ()) for n in ex.walk(question) for part in ("given", "context"))
-    on_order = (note for own in given for note in notes_on_order(model, own))
+    nodes = list(ex.walk(question))
+    given = (getattr(node, part, ()) for node in nodes for part in ("given", "context"))
+    on_order = [note for own in given for note in notes_on_order(model, own)]
     try:
-        found = _found(evaluator, body, question_text(question))
+        report = _report(evaluator, body)
     except ImpossibleEvidence as error:
         error.message += "".join(f" Note that {note}" for note in dict.fromkeys(on_order))
         raise
-    found = replace(found, _asked=question, notes=tuple(dict.fromkeys((*found.notes, *on_order))))
 
     def derive() -> list[Block]:
-        with guarded(None):
-            records = _working(evaluator, body, found, derivation or DerivationOptions())
-            if isinstance(body, Query) and not body.is_replayed:
-                return cast(list[Block], records)
-            # Most questions are asked without their working, and need not load this code.
-            from symbn.working.replay import checked
+        # Most questions are asked without their working, and need not load this code.
+        from symbn.working.replay import checked
 
+        with guarded(None):
+            records = working(evaluator, body, found, derivation or DerivationOptions())
             return checked(records, Reference(evaluator))
 
-    return replace(found, _derive=derive)
+    of_parts = (
+        note for node in nodes if isinstance(node, Quantity) for note in node.notes(evaluator)
+    )
+    found = Answer(question_text(question), question, report, derive)
+    return found.with_notes(*report.notes, *of_parts, *on_order)
 
 
-def _working(
+def working(
     evaluator: Evaluator, question: ex.Question, found: Answer, derivation: DerivationOptions
 ) -> Sequence[Record]:
+    """Of a question without its `where`, before replay."""
     if isinstance(question, Query):
         return question.working(evaluator, found, derivation)
     from symbn.asking import derivations
 
-    verdict = replace(found, conditions=()).blocks
     if isinstance(question, ex.Comparison):
-        return [*derivations.of_comparison(evaluator, question, derivation), *verdict()]
+        return [*derivations.of_comparison(evaluator, question, derivation), *found.lines()]
     if isinstance(question, ex.Solve):
-        return [*derivations.of_equation(evaluator, question, derivation), *verdict()]
+        return [*derivations.of_equation(evaluator, question, derivation), *found.lines()]
     assert isinstance(question, ex.Expression)
     return derivations.of_expression(evaluator, question, derivation)
 
 
-def _found(evaluator: Evaluator, question: ex.Question, text: str) -> Answer:
+def _report(evaluator: Evaluator, question: ex.Question) -> Report:
     match question:
         case Query():
-            return question.answer(evaluator, text)
+            return question.answer(evaluator)
         case ex.Comparison():
-            return Answer(text, _comparison(evaluator, question))
+            return Report(Truth(_comparison(evaluator, question)))
         case ex.Solve():
             solutions, conditions = _solutions(evaluator, question)
-            return Answer(text, solutions, conditions)
+            return Report(Solutions(solutions), conditions)
     assert isinstance(question, ex.Expression)
-    value = _values(evaluator, question)
-    return Answer(text, value, conditions_of(evaluator, value), unit=unit_of(question))
+    return report_of_value(evaluator, question)
+
+
+def report_of_value(evaluator: Evaluator, expression: ex.Expression) -> Report:
+    value = _values(evaluator, expression)
+    shape = (
+        TableOfValues(value)
+        if isinstance(value, ValueTable)
+        else OneValue(value, unit_of(expression))
+    )
+    return Report(shape, conditions_of(evaluator, value))
 
 
 def conditions_of(evaluator: Evaluator, result: Result) -> tuple[Value, ...]:

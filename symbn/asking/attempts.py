@@ -57,13 +57,13 @@ class Attempt:
         return [table for name, table in finite.tables.items() if name in names]
 
 
-Result: TypeAlias = Attempt | Value | bool | frozenset[str] | Mapping[Variable, str]
+Mistaken: TypeAlias = Attempt | Value | bool | frozenset[str] | Mapping[Variable, str]
 """An attempt, which is then worked out, or the mistaken answer itself."""
 
-MistakenAnswers: TypeAlias = Iterator[tuple[str | Text, Result]]
+MistakenAnswers: TypeAlias = Iterator[tuple[str | Text, Mistaken]]
 """Each way to make a mistake: a sentence on it and on the right step, and what comes of it."""
 
-Mistake: TypeAlias = Callable[[Attempt], Iterable[tuple[str | Text, Result]]]
+Mistake: TypeAlias = Callable[[Attempt], Iterable[tuple[str | Text, Mistaken]]]
 Rewrites: TypeAlias = Iterator[tuple[Text, ex.Expression]]
 
 

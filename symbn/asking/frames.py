@@ -5,7 +5,8 @@ from typing import Any
 
 import sympy
 
-from symbn.asking.answer import Answer, ValueTable
+from symbn.asking.answer import Answer
+from symbn.asking.shapes.base import ValueTable
 from symbn.errors import QuestionError
 from symbn.formats.peers import imported
 

@@ -2,35 +2,33 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import Any
 
-from symbn.asking.answer import Answer
-from symbn.language.questions import Reader
-from symbn.language.syntax import Node
+from symbn.asking.answer import Answer, Report
 from symbn.working import records as rec
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
-from symbn.working.records import Record
 
 
 class Query(rec.Worded):
-    """A subclass is listed in the `KINDS` of its module, by the words that call it."""
+    """A subclass is listed in the `KINDS` of its module, by the words that call it.
 
-    is_replayed: ClassVar[bool] = False
+    A `Quantity` may be one too, if asked by itself it has more to say than its value.
+    """
 
     @abstractmethod
-    def answer(self, evaluator: Evaluator, text: str) -> Answer:
-        """`text` is the whole question as it was understood."""
+    def answer(self, evaluator: Evaluator) -> Report: ...
 
     @abstractmethod
     def working(
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
-    ) -> Sequence[Record]:
-        """What `--steps` shows. It ends with the answer, and is replayed before it is shown."""
+    ) -> Sequence[rec.Record]:
+        """What `--steps` shows, once it has been replayed. It ends with the answer."""
 
-    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
-        """Whether an answer is right, be it the one found or another. `claimed` is a parsed line.
+    def is_also_right(self, claimed: Any, evaluator: Evaluator) -> bool:
+        """Whether an answer of the same shape is right, though it is not the one found."""
+        return False
 
-        A kind whose value is true or false, a number or a table has no need of this.
-        """
-        raise NotImplementedError
+    def objection(self, claimed: Any, evaluator: Evaluator) -> str:
+        """Why such an answer is wrong, where there is more to say than that it is."""
+        return ""

@@ -3,7 +3,7 @@
 import math
 import random
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 from typing import TypeAlias
@@ -13,8 +13,9 @@ from flint import fmpq
 
 from symbn.algebra.arithmetic import fraction_at
 from symbn.algebra.numbers import Value
-from symbn.asking.answer import Answer, ValueTable
+from symbn.asking.answer import Answer
 from symbn.asking.asking import answer, guarded
+from symbn.asking.shapes.numbers import Valued
 from symbn.errors import SymbnError, TooLarge, Undecided
 from symbn.exams.template import Template
 from symbn.inference.conditioned import Options
@@ -43,10 +44,8 @@ class Candidate:
 
 
 def _values_of(found: Answer) -> list[Value]:
-    value = found.value
-    listed = list(value.values()) if isinstance(value, ValueTable) else value
-    items: Sequence[object] = listed if isinstance(listed, list) else [listed]
-    return [item for item in items if isinstance(item, sympy.Expr)]
+    values = found.shape.values if isinstance(found.shape, Valued) else ()
+    return [value for value in values if value is not None]
 
 
 def _at(value: Value, point: Point, quick: Mapping[sympy.Symbol, fmpq]) -> fmpq | Value:

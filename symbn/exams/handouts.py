@@ -9,8 +9,6 @@ from pathlib import Path
 
 import sympy
 
-from symbn.algebra.printing import decimal
-from symbn.asking.answer import Answer, ValueTable, as_json
 from symbn.errors import TooLarge
 from symbn.exams.folders import KEY, QUESTIONS, SOLUTIONS, replace_variants, variant_name
 from symbn.exams.template import Variant
@@ -23,13 +21,11 @@ from symbn.marking.mistakes import MISTAKES
 from symbn.marking.papers import VARIANT, paper_of
 from symbn.model.base import Model
 from symbn.model.constructors import bare_graph
-from symbn.model.network import Network
 from symbn.render import documents
 from symbn.render.models import model_blocks
 from symbn.render.pictures import encoded, graphviz
 from symbn.render.pictures.models import diagram_of
 from symbn.render.style import DEFAULT_DIGITS, SUFFIXES, Format, Style
-from symbn.render.values import value_text
 from symbn.working import expressions as ex
 from symbn.working.records import Block, Heading, Inline, Outcome, remark, separated
 from symbn.working.records import Path as Arrow
@@ -38,13 +34,13 @@ _MOST_NODES = 30
 
 
 def _is_bare(model: Model) -> bool:
-    return isinstance(model, Network) and all(table.is_bare for table in model.tables.values())
+    return model.graph is not None and all(table.is_bare for table in model.tables.values())
 
 
 def _model(model: Model) -> list[Block]:
-    if not isinstance(model, Network) or not _is_bare(model):
+    if model.graph is None or not _is_bare(model):
         return model_blocks(model)
-    arrows = separated(Arrow(edge, ("->",)) for edge in model.dag.edges)
+    arrows = separated(Arrow(edge, ("->",)) for edge in model.graph.edges)
     return [remark("The arrows are ", *arrows, ".")]
 
 
@@ -75,31 +71,12 @@ def _task(marker: Marker, is_solved: bool) -> Iterator[Block]:
             yield from key.expected.blocks()
 
 
-def _typed(found: Answer) -> str:
-    """As a student may give it."""
-    value = found.value
-    if found.ties:
-        return ", ".join(f"{name}={state}" for name, state in found.assignments[0].items())
-    if isinstance(value, ValueTable):
-        return "; ".join("undefined" if v is None else value_text(v) for v in value.values())
-    if isinstance(value, frozenset):
-        return "{" + ", ".join(sorted(value)) + "}"
-    if isinstance(value, list):
-        return "; ".join(as_json(value)) or "none"
-    if isinstance(value, bool):
-        return str(value).lower()
-    return value if isinstance(value, str) else value_text(value)
-
-
 def _key_row(number: int, marker: Marker) -> list[Cell]:
     found, task = marker.key.expected, marker.task
-    is_number = (
-        isinstance(found.value, sympy.Expr) and found.value.is_finite and found.value.is_number
-    )
-    rounded = decimal(found.value, DEFAULT_DIGITS)[0] if is_number else ""
+    rounded = found.shape.json_keys(DEFAULT_DIGITS).get("decimal", "")
     letters = " ".join(letter for letter, check in marker.choices.items() if check.passes)
     points = as_number(task.terms.points)
-    return [number, task.label, points, found.question, _typed(found), rounded, letters]
+    return [number, task.label, points, found.question, found.shape.typed(), rounded, letters]
 
 
 @cache
@@ -144,9 +121,9 @@ class Handouts:
         self, name: Path, head: Sequence[Block], model: Model, rest: Sequence[Block], style: Style
     ) -> None:
         picture = ""
-        if isinstance(model, Network) and len(model.tables) <= _MOST_NODES and model.dag.edges:
+        if model.graph and len(model.tables) <= _MOST_NODES and model.graph.edges:
             if graphviz.is_installed():
-                picture = _picture(tuple(model.tables), tuple(model.dag.edges), style.format)
+                picture = _picture(tuple(model.tables), tuple(model.graph.edges), style.format)
             else:
                 self._notes[f"the pages have no graph. {graphviz.MISSING}"] = None
         if picture and style.format == "markdown":

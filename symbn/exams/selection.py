@@ -9,6 +9,7 @@ import sympy
 from flint import fmpq
 
 from symbn.asking.reading.precision import Rounding
+from symbn.asking.shapes.numbers import Valued
 from symbn.errors import QuestionError, SymbnError, listing
 from symbn.exams.candidates import Candidate, Candidates, Values
 from symbn.exams.template import Template, Variant
@@ -58,7 +59,7 @@ def _is_near(slip: Slip, right: Slip, rounding: Rounding | None) -> bool:
 
 def _unseen(variant: Variant, place: int, task: Task, options: Options) -> _Unseen:
     key = Key(variant.model, whole(variant.questions[place].question), options, mistakes=SLIPS)
-    if key.diagnoser is None or isinstance(key.expected.value, bool | frozenset):
+    if key.diagnoser is None or not isinstance(key.expected.shape, Valued):
         return _Unseen(Counter(), False)
     right, ways = key.diagnoser.right, key.diagnoser.every_way
     equal = Counter(s.name for s in ways if s.values and s.numbers == right.numbers)

@@ -26,9 +26,7 @@ from symbn.marking.papers import Task, load_paper
 from symbn.marking.points import Point, at_point
 from symbn.model.base import Model
 from symbn.model.joint import Joint
-from symbn.model.network import Network
 from symbn.model.table import Table
-from symbn.model.temporal import TemporalModel
 from symbn.render.notation import question_text
 from symbn.render.values import value_text
 from symbn.working import expressions as ex
@@ -144,9 +142,9 @@ class Template:
             return re.sub(r"\{(\w+)\}", lambda name: texts.get(name[1], name[0]), text)
 
         model = self.model.substituted(point)
-        if isinstance(model, Network | TemporalModel):
-            model = type(model)(map(_in_decimals, model.tables.values()))
-        elif isinstance(model, Joint):
+        if model.tables:
+            model = model.with_tables(map(_in_decimals, model.tables.values()))
+        elif model.worlds is not None:
             numbers = {world: friendly(p) for world, p in model.worlds.items() if p.is_Rational}
             model = Joint(model.variables, model.worlds, written=numbers | dict(model.written))
         questions = []

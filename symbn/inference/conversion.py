@@ -44,7 +44,7 @@ def with_tables_from(model: Model, graph: Network, options: Options) -> Network:
     return Network(tables, notes=notes)
 
 
-def network_of(joint: Joint, edges: Iterable[tuple[str, str]]) -> Network:
+def network_of(joint: Model, edges: Iterable[tuple[str, str]]) -> Network:
     """The network with these edges that has this joint. Refused if there is none.
 
     A row whose parents' states have probability 0 does not matter. It is made uniform, with a note.

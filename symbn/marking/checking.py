@@ -6,22 +6,22 @@ from functools import cached_property
 import sympy
 
 from symbn import limits
-from symbn.asking.answer import ValueTable, as_json
 from symbn.asking.asking import answer, checked_model, guarded, with_values
 from symbn.asking.attempts import Attempt, Mistake
 from symbn.asking.claims import split_claim
 from symbn.asking.queries import Query
-from symbn.asking.reading import words
 from symbn.asking.reading.numbers import Copied
 from symbn.asking.reading.precision import ANY_PRECISION, Precision
 from symbn.asking.reading.tidying import tidied
+from symbn.asking.shapes.base import Discrete, as_json
+from symbn.asking.shapes.numbers import Valued
+from symbn.asking.shapes.sets import NameSet
+from symbn.asking.shapes.words import Truth
 from symbn.asking.topics import read_question, reader_for
 from symbn.errors import ParseError, Place, SymbnError, TooLarge
 from symbn.inference.conditioned import Options
-from symbn.language import structure
 from symbn.language.lines import ModelLine
 from symbn.language.questions import whole
-from symbn.language.syntax import Node
 from symbn.marking.diagnosis import Diagnoser
 from symbn.marking.mistakes import MISTAKES
 from symbn.marking.numeric import ValueKey
@@ -29,9 +29,6 @@ from symbn.marking.terms import precision_of, read_terms
 from symbn.marking.verdicts import Check
 from symbn.model.base import Model
 from symbn.render.values import value_text
-from symbn.topics.independence.questions.separators import Separator, Separators
-from symbn.topics.probability.questions.elimination import Eliminate
-from symbn.topics.sampling.questions.exact import Draws
 from symbn.working import expressions as ex
 from symbn.working.evaluation import Evaluator
 
@@ -104,9 +101,7 @@ class Key:
 
     @cached_property
     def _values(self) -> ValueKey | None:
-        value = self.expected.value
-        is_valued = isinstance(value, sympy.Expr | ValueTable) or isinstance(self._body, ex.Solve)
-        if not is_valued:
+        if not isinstance(self.expected.shape, Valued):
             return None
         parts = self._reader, self._evaluator, self._body, self.expected
         return ValueKey(*parts, self.precision, self._mistakes)
@@ -115,12 +110,10 @@ class Key:
     def diagnoser(self) -> Diagnoser | None:
         if self._values is not None:
             return self._values.diagnoser
-        attempt, options = Attempt(self._evaluator.model, self._body), self._evaluator.options
-        return (
-            Diagnoser(attempt, [{}], self._mistakes, options)
-            if isinstance(self._body, Query) and isinstance(self.expected.value, bool | frozenset)
-            else None
-        )
+        if not (isinstance(self._body, Query) and isinstance(self.expected.shape, Truth | NameSet)):
+            return None
+        attempt = Attempt(self._evaluator.model, self._body)
+        return Diagnoser(attempt, [{}], self._mistakes, self._evaluator.options)
 
     def check(self, place: Place) -> Check:
         """An answer that cannot be read, or that could mean two things, raises a `SymbnError`."""
@@ -138,66 +131,30 @@ class Key:
     def _check(self, given: str) -> Check:
         if len(given) > self._most_characters:
             raise TooLarge(f"this answer is longer than {self._most_characters:,} characters.")
-        if given.strip() and (fault := self._construction_fault(given)) is not None:
-            remark = (fault,) if fault else ()
-            return Check("wrong" if fault else "exact", given, self.expected, remark=remark)
-        text = tidied(given)
-        if not text:
+        if not (text := tidied(given)):
             raise ParseError("the answer is empty.")
         if self._values is not None:
             return self._values.check(text, given)
-        if isinstance(self.expected.value, bool):
-            claimed = words.truth(text, is_independence="⊥" in self.expected.question)
-            return self._verdict(claimed == self.expected.value, given, claimed)
-        is_set = isinstance(self.expected.value, frozenset)
-        text = self._as_list(text, is_set)
-        node = self._parsed(text)
-        if self._accepts(node):
-            return self._verdict(True, given)
-        if is_set:
-            names = structure.names(self._reader.sentences, structure.items_of(node))
-            return self._verdict(False, given, frozenset(names))
-        if any(self._accepts(self._parsed(other)) for other in words.regrouped(text)):
+        right = self.expected.shape
+        assert isinstance(right, Discrete)
+        claimed = right.read(given, self._reader)
+        if self._is_right(right, claimed):
+            return Check("exact", given, self.expected)
+        if any(self._is_right(right, other) for other in right.other_readings(given, self._reader)):
             raise ParseError(
                 "a name beside an arrow may stand alone, or share the arrow. "
                 "If it shares it, use braces, as in {A, B} -> C."
             )
-        return self._verdict(False, given)
+        causes = self.diagnoser.of_result(claimed.value).causes if self.diagnoser else []
+        why = (
+            self._body.objection(claimed, self._evaluator) if isinstance(self._body, Query) else ""
+        )
+        return Check("wrong", given, self.expected, causes, remark=(why,) if why else ())
 
-    def _parsed(self, text: str) -> Node:
-        return self._reader.parse(whole(text))
-
-    def _accepts(self, node: Node) -> bool:
-        assert isinstance(self._body, Query)
-        return self._body.accepts(node, self._reader, self._evaluator, self.expected)
-
-    def _construction_fault(self, given: str) -> str | None:
-        """None for the other kinds of question."""
-        if not isinstance(self.expected.value, str):
-            return None
-        # Only now, because it imports the prover.
-        from symbn.marking import constructions
-
-        return constructions.fault(self._body, self._evaluator.model, self.expected, given)
-
-    def _as_list(self, text: str, is_set: bool) -> str:
-        body, sentences = self._body, self._reader.sentences
-        if isinstance(body, Separator | Separators | Eliminate) and words.is_empty_set(text):
-            return "{}"
-        if words.is_nothing(text):
-            if isinstance(body, Separator) and self.expected.value == frozenset():
-                raise ParseError("this may mean the empty set, {}, or that there is no separator.")
-            return "{}" if isinstance(body, Eliminate | Draws) else "none"
-        if isinstance(body, Draws) and len(samples := words.split(r"[\n;]", text)) > 1:
-            return ", ".join(f"({words.unbracketed(sample.strip(','))})" for sample in samples)
-        return words.as_list(text, is_set, sentences)
-
-    def _verdict(
-        self, is_right: bool, given: str, claimed: bool | frozenset[str] | None = None
-    ) -> Check:
-        if is_right or claimed is None or self.diagnoser is None:
-            return Check("exact" if is_right else "wrong", given, self.expected)
-        return Check("wrong", given, self.expected, self.diagnoser.of_result(claimed).causes)
+    def _is_right(self, right: Discrete, claimed: Discrete) -> bool:
+        if right.is_same(claimed):
+            return True
+        return isinstance(self._body, Query) and self._body.is_also_right(claimed, self._evaluator)
 
 
 def question_of_line(model: Model, line: Place) -> ex.Question:
@@ -211,6 +168,6 @@ def check_line(model: Model, line: ModelLine, options: Options, precision: Preci
     question, claimed = split_claim(line.place)
     own = read_terms(line.terms).precision
     key = Key(model, question, options, precision if own == ANY_PRECISION else own)
-    if claimed is None and not isinstance(key.expected.value, bool):
+    if claimed is None and not isinstance(key.expected.shape, Truth):
         raise ParseError("this check has no answer. Add '= 1/2', or 'is ANSWER'.", line.place)
     return key.check(claimed or whole("true"))

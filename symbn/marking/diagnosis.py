@@ -18,7 +18,7 @@ import sympy
 from flint import fmpq
 
 from symbn.algebra.numbers import Value
-from symbn.asking.attempts import Attempt, Mistake, Result
+from symbn.asking.attempts import Attempt, Mistake, Mistaken
 from symbn.asking.reading.precision import Written, fraction
 from symbn.errors import SymbnError, UndefinedValue
 from symbn.inference.conditioned import Options
@@ -49,7 +49,7 @@ class Slip:
     """One mistake, or two together, and where that leads."""
 
     causes: tuple[Cause, ...]
-    result: Result
+    result: Mistaken
     values: tuple[Value | None, ...] = ()
     """One for each row of the question, if it leads to numbers."""
     assignments: Sequence[Assignment] = ()
@@ -116,7 +116,7 @@ class Diagnoser:
         size = sum(math.prod(table.shape) + 40 for table in attempt.relevant)
         self._most_ways = max(3, _WORK // (size + 40 * len(rows)))
 
-    def _slip(self, causes: tuple[Cause, ...], result: Result) -> Slip:
+    def _slip(self, causes: tuple[Cause, ...], result: Mistaken) -> Slip:
         if isinstance(result, Mapping):
             return Slip(causes, result, assignments=[result])
         if isinstance(result, sympy.Expr):
@@ -295,7 +295,7 @@ class Diagnoser:
             )
         )
 
-    def of_result(self, claimed: bool | frozenset[str]) -> Diagnosis:
+    def of_result(self, claimed: object) -> Diagnosis:
         alike = (s for s in self.every_way if isinstance(s.result, type(claimed)))
         return Diagnosis(_causes(slip for slip in alike if slip.result == claimed))
 

@@ -1,59 +1,41 @@
 """Checks values: one, a table of them, a list of solutions, or the best assignment."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from symbn.algebra.arithmetic import substitute
-from symbn.algebra.numbers import Value
 from symbn.algebra.region import Region
-from symbn.asking.answer import Answer, ValueTable, as_json
+from symbn.asking.answer import Answer
 from symbn.asking.attempts import Mistake
-from symbn.asking.claims import asks_the_model
-from symbn.asking.reading import lists, words
 from symbn.asking.reading.formulas import FormulaReader
-from symbn.asking.reading.numbers import NumberReader, sides
+from symbn.asking.reading.numbers import NumberReader
 from symbn.asking.reading.precision import Precision, Written
+from symbn.asking.shapes.base import as_json
+from symbn.asking.shapes.numbers import BestAssignments, Solutions, TableOfValues, Valued
 from symbn.errors import SymbnError
 from symbn.language.questions import Reader
 from symbn.marking.diagnosis import Diagnoser, Diagnosis
 from symbn.marking.points import Point, at_point, difference, soft_constraints
 from symbn.marking.verdicts import Check, Judgement, RightValue, are_equal, best, worst
-from symbn.model.base import Model
 from symbn.model.events import Assignment, literals
-from symbn.model.variable import Variable
+from symbn.model.names import variable_text
 from symbn.topics.probability.mistakes import EARLY_ROUNDING
-from symbn.topics.probability.questions.most_probable import MostProbable
-from symbn.topics.probability.questions.odds import Odds
-from symbn.topics.probability.questions.parameters import Parameters
-from symbn.topics.sampling.questions.exact import GibbsDraw
-from symbn.topics.temporal.questions.stationary import Stationary
 from symbn.working import expressions as ex
 from symbn.working.evaluation import Evaluator
+from symbn.working.quantities import Quantity
 from symbn.working.records import Number, Text, separated
 
-_WITH_PROBABILITY = re.compile(
-    r"(?P<assignment>.+?)[ ,;:]*(?P<open>\()? ?(?:with )?"
-    r"(?:(?:a )?(?:posterior|probability|prob\.?)(?: of)? ?[=:≈]?|\b[pP] ?[=≈])"
-    r" ?(?P<number>[^A-Za-z]+)(?(open)\))",
-    re.DOTALL,
-)
-_WITH_NUMBER = re.compile(
-    r"(?P<assignment>.+?)(?:[,;:] | ?(?P<open>\())"
-    r"(?P<number>[0-9]*[./][0-9]+%?|[0-9]+%)(?(open)\))",
-    re.DOTALL,
-)
 
-
-def _columns(value: object, model: Model) -> tuple[Variable, ...]:
-    """Of a table. One such as `next Rain` is no variable of the model."""
-    if not isinstance(value, ValueTable):
-        return ()
-    return tuple(
-        model.find_variable(name) or Variable(name, list(dict.fromkeys(row[at] for row in value)))
-        for at, name in enumerate(value.variables)
-    )
+def _for_diagnosis(question: ex.Question) -> ex.Question | None:
+    """What the known mistakes are made on, if they are made on all its parts."""
+    for node in ex.walk(question):
+        is_apart = isinstance(node, ex.Derivative | ex.Limit | ex.Where)
+        if is_apart or not isinstance(node, ex.Expression):
+            return None
+        if isinstance(node, Quantity) and node.for_diagnosis() is None:
+            return None
+    return question.for_diagnosis() if isinstance(question, Quantity) else question
 
 
 class ValueKey:
@@ -70,9 +52,9 @@ class ValueKey:
     ) -> None:
         self._reader, self._evaluator, self._question = reader, evaluator, question
         self._expected, self._mistakes = expected, mistakes
-        value, is_count = expected.value, isinstance(question, Parameters)
-        listed = list(value.values()) if isinstance(value, ValueTable) else value
-        rights: Sequence[Value | None] = listed if isinstance(listed, list) else [listed]
+        assert isinstance(expected.shape, Valued)
+        self._shape, rights = expected.shape, expected.shape.values
+        is_count = self._is_count = isinstance(question, Quantity) and question.is_count
         self._targets = [
             RightValue(right, precision, is_count, lambda: self._region) for right in rights
         ]
@@ -80,23 +62,26 @@ class ValueKey:
         self._own_symbols.update(*(c.free_symbols for c in soft_constraints(question)))
         symbols = {} if is_count else dict(reader.symbols.of_model)
         symbols |= {symbol.name: symbol for symbol in self._own_symbols}
-        formulas = FormulaReader(symbols, str(as_json(value)), lambda: self._region)
-        self._numbers = NumberReader(formulas, is_count, isinstance(question, Odds))
-        self._variables = ex.free_variables(question) or _columns(value, reader.model)
-        self._rows = list(value) if isinstance(value, ValueTable) else [()]
+        formulas = FormulaReader(symbols, str(as_json(expected.value)), lambda: self._region)
+        is_ratio = isinstance(question, Quantity) and question.is_ratio
+        self._numbers = NumberReader(formulas, is_count, is_ratio)
+        self._rows: list[Assignment] = [{}]
+        if isinstance(self._shape, TableOfValues):
+            columns = ex.free_variables(question) or self._shape.columns(reader.model)
+            self._rows = [dict(zip(columns, states, strict=True)) for states in self._shape.table]
 
     def check(self, text: str, answer: str) -> Check:
         """`text` is the `answer`, tidied."""
-        if isinstance(self._expected.value, list):
-            return self._solutions(lists.solutions(text, self._numbers), answer)
-        if isinstance(self._expected.value, ValueTable):
-            table = lists.TableReader(
-                self._variables, self._rows, self._reader.sentences, self._numbers
-            )
-            return self._cells(table.read(text), answer)
-        if isinstance(self._question, MostProbable):
-            return self._best(self._question, text, answer)
-        return self._cells([self._numbers.chain(text)], answer)
+        if isinstance(self._shape, BestAssignments):
+            named, chains = self._shape.read_claim(text, self._numbers, self._reader)
+            result = None if named is None else self._assigned(named, answer)
+            if result is not None and not (result.passes and chains):
+                return result
+            return self._cells(chains, answer)
+        chains = self._shape.read(text, self._numbers, self._reader)
+        if isinstance(self._shape, Solutions):
+            return self._solutions([chain[-1] for chain in chains], answer)
+        return self._cells(chains, answer)
 
     def _cells(self, chains: Sequence[Sequence[Written]], answer: str) -> Check:
         in_table = len(chains) > 1
@@ -114,8 +99,7 @@ class ValueKey:
             return Check("close", answer, self._expected, found.causes)
         if in_table and not remark:
             missed = [row for row, j in zip(self._rows, judgements, strict=True) if j is overall]
-            states = zip(self._variables, missed[0], strict=True)
-            named = ", ".join(f"{variable.name}={state}" for variable, state in states)
+            named = ", ".join(f"{variable.name}={state}" for variable, state in missed[0].items())
             remark = (f"The first value that is wrong is that for {named}.",)
         result = Check("wrong", answer, self._expected, found.causes, found.together, remark)
         return self._with_difference(result, overall, self._targets[judgements.index(overall)])
@@ -143,27 +127,22 @@ class ValueKey:
     @cached_property
     def _point(self) -> Point | None:
         """Closed forms are diagnosed at values in general position."""
-        if isinstance(self._question, Parameters):
+        if self._is_count:
             return {}
         symbols = {*self._evaluator.model.symbols, *self._own_symbols} - {*self._evaluator.bindings}
         return next(self._region.points(symbols), None) if symbols else {}
 
     @cached_property
     def diagnoser(self) -> Diagnoser | None:
-        question = self._question
-        if isinstance(question, GibbsDraw):
-            question = ex.Probability(question.target, question.given)
-        others = ex.Derivative | ex.Limit | ex.Where | Stationary
-        is_other = any(isinstance(node, others) for node in ex.walk(question))
-        if is_other or not isinstance(question, ex.Expression) or self._point is None:
+        question = _for_diagnosis(self._question)
+        if question is None or self._point is None:
             return None
         evaluator, mistakes = self._evaluator, dict(self._mistakes)
         attempt = at_point(evaluator.model, question, evaluator.bindings)
         if self._point:
             attempt = at_point(attempt.model, attempt.question, self._point)
             mistakes.pop(EARLY_ROUNDING, None)
-        rows = [dict(zip(self._variables, states, strict=True)) for states in self._rows]
-        return Diagnoser(attempt, rows, mistakes, evaluator.options)
+        return Diagnoser(attempt, self._rows, mistakes, evaluator.options)
 
     def _diagnosis(self, cells: Sequence[Written]) -> Diagnosis:
         if self.diagnoser is None:
@@ -186,40 +165,15 @@ class ValueKey:
         remark = (overall.remark,) if overall.remark else ()
         return Check(overall.verdict, answer, self._expected, remark=remark)
 
-    def _best(self, question: MostProbable, text: str, answer: str) -> Check:
-        """The assignment, its probability, or both."""
-        if both := _WITH_PROBABILITY.fullmatch(text):
-            return self._both(question, both, answer)
-        first, *rest = sides(text) or [text]
-        if rest and asks_the_model(first):
-            text = text[len(first) :].strip(" =:≈")
-        try:
-            return self._assigned(question, text, answer)
-        except SymbnError as error:
-            try:
-                if both := _WITH_NUMBER.fullmatch(text):
-                    return self._both(question, both, answer)
-                return self._cells([self._numbers.chain(text)], answer)
-            except SymbnError:
-                raise error from None
-
-    def _both(self, question: MostProbable, both: re.Match[str], answer: str) -> Check:
-        named = self._assigned(question, both["assignment"], answer)
-        valued = self._cells([self._numbers.chain(both["number"].strip())], answer)
-        return valued if named.passes else named
-
-    def _assigned(self, question: MostProbable, text: str, answer: str) -> Check:
-        wanted = [self._reader.model.variable(name) for name in self._expected.assignments[0]]
-        claimed = words.assignment(text, wanted, self._reader.sentences)
-        if missing := [str(variable) for variable in wanted if variable not in claimed]:
-            remark = f"The answer gives no state for {', '.join(missing)}."
+    def _assigned(self, claimed: Assignment, answer: str) -> Check:
+        named = {variable.name for variable in claimed}
+        if missing := [name for name in self._expected.assignments[0] if name not in named]:
+            remark = f"The answer gives no state for {', '.join(map(variable_text, missing))}."
             return Check("wrong", answer, self._expected, remark=(remark,))
-        chance = self._chance(claimed, question)
+        posterior = ex.Probability(literals(claimed), ex.evidence_of(self._question))
+        chance = self._evaluator.simplified(posterior, {})
         if are_equal(chance, self._targets[0].value):
             return Check("exact", answer, self._expected)
         found = self.diagnoser.of_assignment(claimed) if self.diagnoser else Diagnosis([])
         said = "This assignment has the probability ", Number(chance), "."
         return Check("wrong", answer, self._expected, found.causes, remark=said)
-
-    def _chance(self, claimed: Assignment, question: MostProbable) -> Value:
-        return self._evaluator.simplified(ex.Probability(literals(claimed), question.given), {})

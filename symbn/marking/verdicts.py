@@ -12,8 +12,9 @@ from symbn.algebra.numbers import Value
 from symbn.algebra.printing import decimal, python_text
 from symbn.algebra.region import Region
 from symbn.algebra.simplify import is_finite, is_zero
-from symbn.asking.answer import Answer, as_json
+from symbn.asking.answer import Answer
 from symbn.asking.reading.precision import Precision, Written, fraction
+from symbn.asking.shapes.base import as_json
 from symbn.errors import ParseError
 from symbn.render.documents import plain, render
 from symbn.render.style import Style

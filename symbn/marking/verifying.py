@@ -52,4 +52,4 @@ def verify(
         raise QuestionError(
             Message(f"{source} holds equations. Name their model with ", Option("model"), ".")
         )
-    return verify_equations(model, equations, source, above)
+    return verify_equations(model, equations, text, source, above)

@@ -12,11 +12,19 @@ from symbn.render import boxes as bx
 from symbn.render.boxes import Box, Row
 from symbn.render.breaking import Ruler
 from symbn.render.mathml import mathml
-from symbn.render.parts import Bullets, Equations, LaidEquation, LaidTable, Paragraph, Part, Proof
+from symbn.render.parts import (
+    Bullets,
+    Equations,
+    LaidEquation,
+    LaidProof,
+    LaidTable,
+    Paragraph,
+    Part,
+)
 from symbn.render.tex_math import em_width
 
 # In ems: what fits on a phone, and what fits on the page. Only a fraction may be so wide.
-_NARROW, _WIDE = 17, 34
+_NARROW, _WIDE = 17, 31
 _HALF_LINE = 24
 _RULER = Ruler(em_width, cuts_leaves=True, slack=2.2, widest_fraction=_WIDE)
 
@@ -109,7 +117,7 @@ def _part(part: Part) -> str:
         case Bullets(items):
             listed = (f"<li>{_running(item)}</li>" for item in items)
             return "\n".join(['<ul class="block items">', *listed, "</ul>"])
-        case Proof(lines):
+        case LaidProof(lines):
             steps = (
                 f'<li><div class="step whole"><div class="formula">{_running(claim)}</div>'
                 f'<div class="rule">{_running(reason)}</div></div></li>'

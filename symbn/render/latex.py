@@ -7,7 +7,7 @@ from typing import TypeVar
 from symbn.render import boxes as bx
 from symbn.render.boxes import Box, Row
 from symbn.render.breaking import words
-from symbn.render.parts import Bullets, Equations, LaidTable, Paragraph, Part, Proof
+from symbn.render.parts import Bullets, Equations, LaidProof, LaidTable, Paragraph, Part
 from symbn.render.placing import Page, PlacedLine
 from symbn.render.style import Style
 from symbn.render.tex_math import RULER, TexMath, em_width
@@ -112,7 +112,7 @@ class LatexPage:
                 return "\n".join(map(_alignment, batches))
             case LaidTable():
                 return self._table(part) + r"\medskip"
-            case Proof():
+            case LaidProof():
                 return self._table(part.table()) + r"\medskip"
             case Paragraph(text, "heading"):
                 return rf"\medskip{{\bfseries\boldmath {_running(text)}}}\nopagebreak"

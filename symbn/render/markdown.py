@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from symbn.render import boxes as bx
 from symbn.render.boxes import EMPTY, Box, Row
 from symbn.render.linear import linear
-from symbn.render.parts import Bullets, Equations, LaidTable, Paragraph, Part, Proof
+from symbn.render.parts import Bullets, Equations, LaidProof, LaidTable, Paragraph, Part
 from symbn.render.placing import Page, PlacedLine
 from symbn.render.tex_math import RULER, TexMath
 
@@ -96,7 +96,7 @@ def write(part: Part, as_text: Callable[[], str]) -> str:
             return f"$$\n\\begin{{aligned}}\n{lines}\n\\end{{aligned}}\n$$"
         case LaidTable():
             return _table(part)
-        case Proof(proved):
+        case LaidProof(proved):
             return "\n".join(
                 f"{number}. {_running(claim)} — {_running(reason)}".removesuffix(" — ")
                 for number, (claim, reason) in enumerate(proved, 1)

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from symbn.errors import SymbnError
 from symbn.model.base import Model
-from symbn.render.models import model_blocks, tables_of
+from symbn.render.models import model_blocks
 from symbn.render.notebook import cell_html
 from symbn.render.pictures import model_svg
 from symbn.working.records import Block, remark
@@ -14,7 +14,7 @@ _MOST_NODES, _MOST_ENTRIES = 100, 2_000
 
 
 def model_html(model: Model) -> str:
-    tables, picture = tables_of(model), ""
+    tables, picture = model.tables.values(), ""
     if 0 < len(tables) <= _MOST_NODES:
         # Past the limits of a picture, the tables are still worth showing.
         with suppress(SymbnError):

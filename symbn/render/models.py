@@ -56,15 +56,11 @@ def _bare_block(tables: Iterable[Table]) -> rec.Grid:
     return rec.Grid((("Variable",), ("States",), ("Parents",)), tuple(rows))
 
 
-def tables_of(model: Model) -> list[Table]:
-    return list(model.tables.values())
-
-
 def model_blocks(model: Model) -> list[rec.Block]:
     """Every table, with its entries as they were written. Variables without one are listed."""
     if model.worlds is not None:
         return list(_joint_blocks(model, model.worlds))
-    tables = tables_of(model)
+    tables = model.tables.values()
     bare = [table for table in tables if table.is_bare]
     blocks: list[rec.Block] = [table_block(table) for table in tables if not table.is_bare]
     return [*blocks, _bare_block(bare)] if bare else blocks

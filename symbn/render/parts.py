@@ -69,7 +69,7 @@ class Bullets:
 
 
 @dataclass(frozen=True, slots=True)
-class Proof:
+class LaidProof:
     lines: tuple[tuple[Row, Row], ...]
 
     def table(self) -> LaidTable:
@@ -77,7 +77,7 @@ class Proof:
         return LaidTable((EMPTY,) * 3, tuple(rows))
 
 
-Part: TypeAlias = Equations | LaidTable | Paragraph | Bullets | Proof
+Part: TypeAlias = Equations | LaidTable | Paragraph | Bullets | LaidProof
 
 
 def reason_of(rule: rec.Rule) -> rec.Text:
@@ -208,7 +208,7 @@ def part_of(group: Sequence[rec.Block], dialect: Dialect) -> Part:
             return Bullets(tuple(map(in_prose.spans, items)))
         case rec.Lines(lines):
             spans = Layout(dialect.flat() if dialect.is_typeset else typed).spans
-            return Proof(tuple((spans(claim), spans(reason)) for claim, reason in lines))
+            return LaidProof(tuple((spans(claim), spans(reason)) for claim, reason in lines))
     return Equations(
         tuple(
             _chain(block, dialect) if isinstance(block, rec.Chain) else _definition(block, dialect)

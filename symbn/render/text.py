@@ -7,7 +7,7 @@ from symbn.render.boxes import Box
 from symbn.render.breaking import Ruler
 from symbn.render.columns import aligned, width
 from symbn.render.linear import linear
-from symbn.render.parts import Bullets, Equations, LaidTable, Paragraph, Part, Proof
+from symbn.render.parts import Bullets, Equations, LaidProof, LaidTable, Paragraph, Part
 from symbn.render.placing import Page
 from symbn.render.style import Style
 
@@ -27,7 +27,7 @@ def _needs_gap(before: Part, part: Part) -> bool:
         return not part.indent
     if isinstance(before, Equations):
         return not (isinstance(part, LaidTable) and before.equations[-1].kind == "definition")
-    return isinstance(before, LaidTable | Proof)
+    return isinstance(before, LaidTable | LaidProof)
 
 
 def _proof_lines(rows: list[list[str]]) -> Iterator[str]:
@@ -67,7 +67,7 @@ class TextPage:
                 yield from self._equations(part)
             case LaidTable():
                 yield from self._table(part)
-            case Proof():
+            case LaidProof():
                 # Never broken, so that a proof can be read back.
                 yield from _proof_lines([list(map(self._text, row)) for row in part.table().rows])
             case Paragraph(text, "outcome", indent):

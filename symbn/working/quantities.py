@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from symbn.working import expressions as ex
 from symbn.working import records as rec
-from symbn.working.evaluation import Evaluable
+from symbn.working.evaluation import Evaluable, Evaluator
 from symbn.working.page import Page
 from symbn.working.rules.substitution import ByDefinition
 
@@ -19,6 +19,18 @@ class Quantity(Evaluable, rec.Worded):
     unit: ClassVar[str] = ""
     needs_graph: ClassVar[bool] = False
     """Whether it means something else, or nothing, on a joint table."""
+    is_count: ClassVar[bool] = False
+    """Whether only the whole number itself is right, and `1,000` is a thousand."""
+    is_ratio: ClassVar[bool] = False
+    """Whether `3:1` is an answer."""
+
+    def notes(self, evaluator: Evaluator) -> tuple[str, ...]:
+        """For whoever asked, such as how a file was read."""
+        return ()
+
+    def for_diagnosis(self) -> ex.Expression | None:
+        """What the known mistakes are made on. None if they would fit only by chance."""
+        return self
 
     @property
     def is_about_all(self) -> bool:

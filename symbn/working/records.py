@@ -134,19 +134,6 @@ class Arithmetic(Rule):
 
 
 @dataclass(frozen=True, slots=True)
-class Unported(Rule):
-    words: str
-    detail: Text = ()
-
-    @property
-    def name(self) -> str:
-        return self.words
-
-    def allows(self, before: ex.Expression, after: ex.Expression, reference: Reference) -> bool:
-        return False
-
-
-@dataclass(frozen=True, slots=True)
 class Step:
     """`= expression`, by `rule`."""
 

@@ -27,7 +27,7 @@ from symbn.model.statement import Statement
 from symbn.model.table import Table
 from symbn.model.variable import Variable, worlds_of
 from symbn.working import expressions as ex
-from symbn.working.building import ARITHMETIC, at_states
+from symbn.working.building import ARITHMETIC, at_states, key
 from symbn.working.calculator import Calculator
 from symbn.working.evaluation import Evaluable, Evaluator
 from symbn.working.worlds import Worlds
@@ -46,8 +46,8 @@ class Reference(Calculator):
     def __init__(self, engine: Evaluator, zero_absorbs: bool = False) -> None:
         super().__init__()
         self.engine, self.model, self._zero_absorbs = engine, engine.model, zero_absorbs
-        self.stated: dict[Hashable, ex.Expression] = {}
-        """By its `key`, each thing that the working has spoken of, with what it last equalled."""
+        self._stated: dict[Hashable, ex.Expression] = {}
+        self._stated_for_all: list[tuple[ex.Expression, ex.Expression]] = []
         self._definitions: dict[tuple[str, str], tuple[ex.Named, ex.Expression]] = {}
         self._worlds = Worlds(self.model)
         self._values: dict[ex.Expression, Value] = {}
@@ -67,6 +67,24 @@ class Reference(Calculator):
         if (name.letter, name.index) in self._definitions:
             self._values = {n: v for n, v in self._values.items() if not isinstance(n, ex.Named)}
         self._definitions[name.letter, name.index] = name, body
+
+    def state(self, left: ex.Expression, right: ex.Expression) -> None:
+        """Notes that the working has given this equation, for all states of what ranges in it."""
+        self._stated[key(left)] = right
+        if ex.free_variables(left):
+            self._stated_for_all.append((left, right))
+
+    def stated(self, node: ex.Expression) -> ex.Expression | None:
+        """What the working has last said that this equals, if it has spoken of it."""
+        if (own := key(node)) in self._stated:
+            return self._stated[own]
+        settings = [s for event in ex.own_events(node) for s in atoms(event) if isinstance(s, Is)]
+        for left, right in reversed(self._stated_for_all):
+            ranging = ex.free_variables(left)
+            at = {s.variable: s.state for s in settings if s.variable in ranging}
+            if key(at_states(left, at)) == own:
+                return at_states(right, at)
+        return None
 
     def unfolded(self, named: ex.Named) -> ex.Expression:
         """What a name that the working has defined stands for."""

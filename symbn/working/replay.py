@@ -12,14 +12,12 @@ from symbn.algebra.numbers import Value
 from symbn.errors import SymbnError, TooLarge, Undecided
 from symbn.inference.conditional import assignments
 from symbn.model.events import Assignment
-from symbn.model.variable import worlds_of
 from symbn.working import expressions as ex
 from symbn.working import records as rec
-from symbn.working.building import at_states, key, operands
+from symbn.working.building import at_states, operands
 from symbn.working.reference import Reference
 from symbn.working.rules.substitution import are_values_of, written_out
 
-_MOST_ROWS = 4096
 _MOST_NAMED = 4
 
 
@@ -93,7 +91,8 @@ class Replay:
         except (TooLarge, Undecided, RecursionError):
             self.unchecked.append(subject)
             return True
-        except SymbnError:
+        except (SymbnError, LookupError, ValueError):
+            # A record that names what is not there is as false as any.
             is_true = False
         self.checked += 1
         if not is_true:
@@ -106,9 +105,7 @@ class Replay:
             test = partial(_follows, chain.left, before, step)
             self._claim(chain, ("the equation for ", chain.left), reference, test)
             before = step.expression
-        ranging = ex.free_variables(chain.left)
-        for at in assignments(ranging, "a table") if worlds_of(ranging) <= _MOST_ROWS else ():
-            reference.stated[key(at_states(chain.left, at))] = at_states(before, at)
+        reference.state(chain.left, before)
 
     def _tabulation(self, table: rec.Tabulation, reference: Reference) -> None:
         for row in table.rows:
@@ -117,7 +114,8 @@ class Replay:
                 left = at_states(column, at)
                 test = partial(_is_cell, left, cell, at)
                 self._claim(table, ("the table of ", column), reference, test)
-                reference.stated.setdefault(key(left), left)
+                if reference.stated(left) is None:
+                    reference.state(left, left)
 
 
 def _fills_in(left: ex.Expression, numbers: ex.Expression, reference: Reference) -> bool:
@@ -127,9 +125,7 @@ def _fills_in(left: ex.Expression, numbers: ex.Expression, reference: Reference)
     """
     if isinstance(numbers, ex.Constant):
         return True
-    formula = (
-        reference.unfolded(left) if isinstance(left, ex.Named) else reference.stated.get(key(left))
-    )
+    formula = reference.unfolded(left) if isinstance(left, ex.Named) else reference.stated(left)
     if formula is None or len(written_out(formula)) != len(list(operands(numbers))):
         return True
     return are_values_of(formula, numbers, reference)

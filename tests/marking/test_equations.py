@@ -171,3 +171,11 @@ def test_the_algebra_of_a_proof_verifies(goal):
     result = symbn.verify(symbn.prove(goal, model=model, algebra=True).proof, model=model)
     assert result, result
     assert "not marked" not in result.message
+
+
+def test_names_range_below_the_sentence_that_says_so():
+    model = symbn.parse("P(A) = 1/3")
+    assert symbn.verify(
+        "P(A) = 1/3\nHere A stands for each of its states.\nP(A=true) = 1/3", model=model
+    )
+    assert not symbn.verify("Here A stands for each of its states.\nP(A) = 1/3", model=model)

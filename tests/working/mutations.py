@@ -1,4 +1,4 @@
-"""Working with one number, rule or independence changed, and whether replay objects.
+"""Working with one number, rule, independence or name changed, and whether replay objects.
 
 `python -m tests.working.mutations [WORD]...` prints the share that is caught for each kind of
 question, or for those named, and then what went unnoticed.
@@ -42,6 +42,11 @@ MORE = {
         "P(John, Alarm | Alarm)",
         "sum(Alarm: P(Alarm, John))",
     ],
+    "sampling": [
+        "gibbs(Rain=* | Cloudy, ~Sprinkler, Wet)",
+        "sample(.6, .3, .05, .9, .5 | Cloudy; rejection, early)",
+        "sample(.45, .22, .04, .81 | Sprinkler, Wet; gibbs, start: (Cloudy, Rain))",
+    ],
     "cancer": [
         f'{word}("cancer.csv")'
         for word in ("likelihood", "k2_score", "bdeu_score", "bic_score", "elbo")
@@ -68,6 +73,7 @@ COMMANDS = {
         _learning("cancer.csv", "cancer", pseudocount=1),
         _learning("candy.csv", "candy", iterations=1),
         _learning("candy.csv", "candy"),
+        _learning("alarm_gaps.csv", structure="climb", seed=1),
         *(_learning("weather.csv", structure=how) for how in ("chow-liu", "best", "climb")),
     ],
     "prove --algebra": [
@@ -79,6 +85,7 @@ COMMANDS = {
             "Burglary _|_ Earthquake | Alarm",
         )
     ],
+    "axioms": [lambda: symbn.check_axioms(example("three_copies")).blocks()[:0]],
     "sample at random": [partial(_sampling, m) for m in ("rejection", "weighting", "gibbs")],
 }
 
@@ -93,6 +100,10 @@ def _questions():
         if ".csv" not in question:
             yield test_kinds.model(name), question
     yield from ((example(name), question) for name, own in MORE.items() for question in own)
+    yield (
+        symbn.parse("P(A) = .5\nP(B | A) = .5\nP(B | ~A) = .5\nP(C | B) = .1\nP(C | ~B) = .6"),
+        "is_faithful",
+    )
     yield example("cancer"), 'loglikelihood("cancer.csv")'
     yield example("cancer"), 'best_graph("cancer.csv")'
     yield example("cancer"), 'chow_liu("cancer.csv")'
@@ -149,7 +160,8 @@ def _inside(thing):
         if not is_formula and not isinstance(thing, ex.Function | ex.Power | ex.Comparison):
             return []
     if dataclasses.is_dataclass(thing):
-        return [(f.name, getattr(thing, f.name)) for f in dataclasses.fields(thing) if f.compare]
+        names = (f.name for f in dataclasses.fields(thing) if f.compare and f.name != "indent")
+        return [(name, getattr(thing, name)) for name in names]
     if isinstance(thing, np.ndarray):
         return list(np.ndenumerate(thing))
     if isinstance(thing, dict):
@@ -178,6 +190,10 @@ def _changes(thing, model, rules):
     elif isinstance(thing, symbn.Statement):
         if other := _other_statement(thing, model):
             yield "independence", lambda _: other
+    elif isinstance(thing, str):
+        names = [variable.name for variable in model.variables]
+        if thing in names and names[1:]:
+            yield "name", lambda _: names[names.index(thing) - 1]
     elif isinstance(thing, int | float | Fraction | fmpq | sympy.Expr | np.number):
         if not isinstance(thing, bool):
             yield "number", lambda _: thing + 1
@@ -220,7 +236,10 @@ def mutants(show, most, chance):
                 by_sort[what].append((place, make))
         for what, own in by_sort.items():
             for place, make in chance.sample(own, min(most, len(own))):
-                changed = make(chance)
+                try:
+                    changed = make(chance)
+                except symbn.SymbnError:
+                    continue
                 with chdir(EXAMPLES):
                     faults = replay.replay(
                         _with(records, place, changed), Reference(reference.engine)
@@ -235,11 +254,11 @@ def main(words):
     for kind in words or corpus():
         for number, show in enumerate(corpus()[kind]):
             for what, record, is_caught in mutants(show, 5, random.Random(number)):
-                tried.update([kind, what, "all"])
-                caught.update([kind, what, "all"] if is_caught else [])
+                tried.update([kind, what])
+                caught.update([kind, what] if is_caught else [])
                 missed += [] if is_caught else [(kind, what, record)]
         print(f"{kind:20} {caught[kind]:5} of {tried[kind]}")
-    for what in "number", "rule", "independence", "all":
+    for what in "number", "rule", "independence", "name":
         print(f"{what:20} {caught[what]:5} of {tried[what]}")
     for kind, what, record in missed:
         text = render(list(_shown([record])), Style())

@@ -10,21 +10,7 @@ from symbn.working.reference import Reference
 from symbn.working.replay import replay
 from tests.working import mutations
 
-PORTED = [
-    "P",
-    "odds",
-    "mpe",
-    "map",
-    "parameters",
-    "entropy",
-    "MI",
-    "KL",
-    "stationary",
-    "marginals",
-    "eliminate",
-    "best_order",
-]
-KINDS = [kind for kind in mutations.corpus() if kind in PORTED]
+KINDS = list(mutations.corpus())
 
 
 def test_no_kind_of_question_is_left_out():
@@ -56,5 +42,11 @@ def test_all_that_is_shown_was_checked(kind):
 def test_a_change_is_noticed(kind):
     shows = mutations.corpus()[kind]
     some = shows[:: 1 + len(shows) // 8]
-    caught = [m[-1] for show in some for m in mutations.mutants(show, 3, random.Random(0))]
-    assert caught and sum(caught) >= 0.9 * len(caught)
+    tried = [found for show in some for found in mutations.mutants(show, 3, random.Random(0))]
+    caught = {what: [] for what in ("number", "rule", "independence", "name")}
+    for what, _, is_caught in tried:
+        caught[what].append(is_caught)
+    assert all(caught["number"])
+    # Another rule or statement can be true as well. Some working on graphs has only names.
+    claims = caught["number"] + caught["rule"] + caught["independence"] or caught["name"]
+    assert any(claims) and claims.count(False) <= max(1, len(claims) // 10)

@@ -257,7 +257,7 @@ def test_a_fault_of_the_engine_does_not_fool_replay(burglary, monkeypatch):
     call = conditional.Conditional.__call__
     monkeypatch.setattr(conditional.Conditional, "__call__", lambda own, at: call(own, at) / 2)
     wrong = symbn.ask(burglary, "P(John | Mary)")
-    chain = rec.Chain(wrong._asked, (rec.Step(ex.Constant(wrong.value)),))
+    chain = rec.Chain(wrong.asked, (rec.Step(ex.Constant(wrong.value)),))
     assert replay([chain], Reference.of(burglary)).faults
 
 

@@ -27,7 +27,7 @@ from symbn.limits import PLOT_LINES
 from symbn.model.base import Model
 from symbn.render.notation import question_text
 from symbn.render.pictures.models import value_label
-from symbn.render.pictures.records import Plot, Point, Reference, Series, shortened
+from symbn.render.pictures.records import Guideline, Plot, Point, Series, shortened
 from symbn.render.values import value_text
 from symbn.working import expressions as ex
 from symbn.working.evaluation import Evaluator
@@ -239,13 +239,13 @@ def plot_of(model: Model, text: str, between: tuple[Entry, Entry] | None, option
     )
     poles = dict.fromkeys(pole for tracer in tracers for pole in tracer.poles)
     references = [
-        Reference(float(x), f"{symbol} = {value_label(x)}" if x.is_Rational else "", "x")
+        Guideline(float(x), f"{symbol} = {value_label(x)}" if x.is_Rational else "", "x")
         for x in poles
     ]
     if between is None and not (low.is_finite and high.is_finite):
         limits = dict.fromkeys(curve.limit() for curve in curves)
         references += (
-            Reference(float(y), f"limit {value_label(y)}") for y in limits if y is not None
+            Guideline(float(y), f"limit {value_label(y)}") for y in limits if y is not None
         )
     heights += (line.at for line in references if line.axis == "y")
     unit = f", in {unit_of(body)}" if unit_of(body) else ""

@@ -121,7 +121,7 @@ def sample(
             progress=progress_bar(),
             **options,
         )
-        common.note(*sampler.Request.read(network, question, evidence).notes())
+        common.note(*drawn.notes)
         with together():
             if plot:
                 drawn.plot().save(plot)

@@ -1,7 +1,8 @@
 """Marks a person's chain of equations with the replay that checks symbn's own."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any, Literal, NamedTuple
 
@@ -41,6 +42,9 @@ _WORDS = {
 }
 _NEAR = sympy.Rational(1, 100)
 _LONGEST = 100
+_RANGING = re.compile(
+    r"^ *Here (?P<names>[^=]{1,2000}?)\sstands?\sfor\seach\sof\s(?:its|their)\sstates", re.MULTILINE
+)
 
 
 class _Marked(NamedTuple):
@@ -145,17 +149,33 @@ class _Marker:
         return _Marked(line, left, right, "false", reason=_reason(wrong[0]))
 
 
-def _read(reader: Reader, chains: list[list[Side]]) -> Iterator[list[tuple[ex.Expression, Side]]]:
+def _ranging(reader: Reader, text: str, source: str) -> dict[int, ex.Variables]:
+    """By its line, each sentence which says that bare names range, as working on paper has it."""
+    found, text = {}, re.sub(r"\r\n?", "\n", text)
+    for match in _RANGING.finditer(text):
+        line = text.count("\n", 0, match.start("names")) + 1
+        names = " ".join(match["names"].split())
+        place = Place(names, 0, len(names), source, line)
+        with guarded(place):
+            found[line] = reader.sentences.variables(reader.parse(place).children[0].children)
+    return found
+
+
+def _read(
+    reader: Reader, chains: list[list[Side]], ranging: Mapping[int, ex.Variables]
+) -> Iterator[list[tuple[ex.Expression, Side]]]:
     definitions = Definitions()
     for chain in chains:
+        named = (v for line, own in ranging.items() if line < chain[0].place.line for v in own)
+        reader.sentences = replace(reader.sentences, summed=frozenset(named))
         sides = chain[definitions.define(chain[0].place, chain[1].place) :]
         yield [(_expression(reader, definitions.expanded(side.place)), side) for side in sides]
 
 
 def verify_equations(
-    model: Model, text: str, source: str, above: Sequence[rec.Block] = ()
+    model: Model, text: str, whole_text: str, source: str, above: Sequence[rec.Block] = ()
 ) -> Verification:
-    """`above` is the verdict on a proof that comes first, and is right."""
+    """`text` has the equations of the file, and `above` the verdict on any proof before them."""
     reader = reader_for(model)
 
     def is_formula_word(word: str) -> bool:
@@ -167,7 +187,8 @@ def verify_equations(
         raise ParseError(f"{source} holds no equation, such as P(A | B) = P(A, B) / P(B).")
     marker, marked = _Marker(model), []
     rows: list[tuple[rec.Text, ...]] = []
-    for chain in [chain for chain in _read(reader, chains) if len(chain) > 1]:
+    read = _read(reader, chains, _ranging(reader, whole_text, source))
+    for chain in [chain for chain in read if len(chain) > 1]:
         rows.append(((str(chain[0][1].place.line),), (chain[0][0],), ()))
         for each, (_, side) in zip(marker.chain(chain), chain[1:], strict=True):
             marked.append(each)

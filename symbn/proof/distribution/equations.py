@@ -74,9 +74,6 @@ def all_zero(cells: Cells, ring: Ring) -> bool:
     return not cells.any() if isinstance(ring, Integers) else all(map(ring.is_zero, cells.flat))
 
 
-rows_of = worlds_of
-
-
 def statement_equations(
     conditioned: ConditionedModel, statement: Statement, only_failing: bool = False
 ) -> Iterator[Equation]:

@@ -25,9 +25,6 @@ class Reversal:
     """With symbols: the factors of what was divided by."""
 
 
-entry_at = Table.entry
-
-
 def reverse_arc(network: Network, parent: str, child: str) -> Reversal:
     dag = with_arc_reversed(network.dag, parent, child)
     upper, lower = network.tables[parent], network.tables[child]

@@ -11,11 +11,11 @@ from symbn.render.pictures.scene import (
     MUTED,
     RULE,
     Box,
+    Drawn,
     Group,
     Oval,
     Pen,
     Polyline,
-    Shape,
     Text,
     text_width,
 )
@@ -65,7 +65,7 @@ class Card:
         data = {"variable": self.node.name, "look": self.node.look}
         return Group("node", data, tuple(self._members(centre)))
 
-    def _members(self, centre: Point) -> Iterator[Shape | Group]:
+    def _members(self, centre: Point) -> Iterator[Drawn | Group]:
         node, (x, y) = self.node, centre
         fill, pen = FILLS[node.look], OUTLINES[node.look]
         colour = MUTED if node.look == "faint" else INK
@@ -87,7 +87,7 @@ class Card:
             members = self._bar(bar, x - self._bars / 2, top + row * _ROW)
             yield Group("state", {"variable": node.name, "state": bar.state}, tuple(members))
 
-    def _bar(self, bar: Bar, left: float, top: float) -> Iterator[Shape]:
+    def _bar(self, bar: Bar, left: float, top: float) -> Iterator[Drawn]:
         baseline = top + _BASELINE
         # Unpainted, so that a click anywhere on the row finds the state.
         yield Box(left, top, self._bars, _ROW, None)
@@ -104,7 +104,7 @@ class Card:
             yield Text(left + self._labels + _GAP, baseline, bar.decimal, _SIZE, colour=MUTED)
 
 
-def _table(table: CardTable, middle: float, top: float) -> Iterator[Shape]:
+def _table(table: CardTable, middle: float, top: float) -> Iterator[Drawn]:
     widths, rule = _columns(table), Pen(FAINT, 0.8)
     left = middle - sum(widths) / 2
     yield Polyline(((left, top + _ROW), (left + sum(widths), top + _ROW)), rule)

@@ -12,12 +12,12 @@ from symbn.render.pictures.records import Caption, Diagram, EdgeLook, Point
 from symbn.render.pictures.scene import (
     MARGIN,
     RED,
+    Drawn,
     Group,
     Pen,
     Polygon,
     Polyline,
     Scene,
-    Shape,
     Text,
     text_width,
     wrapped,
@@ -50,7 +50,7 @@ def _middle(curve: Sequence[Point]) -> Point:
     return x, y
 
 
-def _arrow(curve: Sequence[Point], tip: Point, look: EdgeLook) -> Iterator[Shape]:
+def _arrow(curve: Sequence[Point], tip: Point, look: EdgeLook) -> Iterator[Drawn]:
     pen, (x, y) = ARROWS[look], curve[-1]
     yield Polyline(tuple(curve), pen, curved=True)
     spread = (2.6 + pen.width) / (math.dist(tip, (x, y)) or 1)
@@ -71,7 +71,7 @@ def _caption_lines(diagram: Diagram, room: float) -> Iterator[tuple[float, Capti
         yield from ((indent, Caption(line)) for line in others)
 
 
-def _caption(lines: Sequence[tuple[float, Caption]], left: float, top: float) -> Iterator[Shape]:
+def _caption(lines: Sequence[tuple[float, Caption]], left: float, top: float) -> Iterator[Drawn]:
     for row, (indent, remark) in enumerate(lines, 1):
         y = top + row * _CAPTION_ROW
         if remark.look != "plain":
@@ -92,7 +92,7 @@ def diagram_scene(diagram: Diagram) -> Scene:
         x, y = map(float, text.removeprefix("e,").split(","))
         return x + (width - left - right) / 2, top - y + MARGIN
 
-    members: list[Shape | Group] = []
+    members: list[Drawn | Group] = []
     routes = {int(edge["id"]): edge["pos"] for edge in laid.get("edges", ())}
     for index, edge in enumerate(diagram.edges):
         tip, *curve = map(point, routes[index].split())

@@ -9,13 +9,13 @@ from html import escape
 from symbn.render.pictures.scene import (
     PAPER,
     Box,
+    Drawn,
     Group,
     Oval,
     Pen,
     Polygon,
     Polyline,
     Scene,
-    Shape,
     Text,
     number,
 )
@@ -37,7 +37,7 @@ def _paint(fill: str | None, pen: Pen | None) -> str:
     return f'fill="{fill or "none"}"{stroke}'
 
 
-def _element(member: Shape | Group) -> str:
+def _element(member: Drawn | Group) -> str:
     match member:
         case Group(kind, data, members):
             attributes = " ".join(f'data-{key}="{_text(value)}"' for key, value in data.items())

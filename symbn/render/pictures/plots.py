@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from symbn.render.pictures.records import Plot, Point, Reference, Series
+from symbn.render.pictures.records import Guideline, Plot, Point, Series
 from symbn.render.pictures.scene import (
     BLUE,
     GREEN,
@@ -16,12 +16,12 @@ from symbn.render.pictures.scene import (
     RED,
     RULE,
     Dash,
+    Drawn,
     Group,
     Oval,
     Pen,
     Polyline,
     Scene,
-    Shape,
     Text,
     text_width,
     wrapped,
@@ -120,7 +120,7 @@ class _Frame:
     def at(self, across: float, up: float) -> Point:
         return self.left + across * _WIDTH, self.bottom - up * _HEIGHT
 
-    def grid(self) -> Iterator[Shape]:
+    def grid(self) -> Iterator[Drawn]:
         for share, label in self.x.ticks():
             yield Polyline((self.at(share, 0), self.at(share, 1)), Pen(RULE, 0.8))
             yield Text(self.at(share, 0)[0], self.bottom + _ROW, label, _SIZE, "middle", MUTED)
@@ -129,7 +129,7 @@ class _Frame:
             yield Text(self.left - 8, self.at(0, share)[1] + 4, label, _SIZE, "end", MUTED)
         yield Polyline((self.at(0, 1), self.at(0, 0), self.at(1, 0)), Pen(MUTED, 1))
 
-    def reference(self, line: Reference) -> Iterator[Shape]:
+    def reference(self, line: Guideline) -> Iterator[Drawn]:
         share = (self.x if line.axis == "x" else self.y).share(line.at)
         if not _is_inside((share, share)):
             return
@@ -141,7 +141,7 @@ class _Frame:
             yield Text(x + 6, y + 4, line.label, _SIZE, colour=MUTED)
         yield Polyline((start, (x, y)), Pen(MUTED, 1, "dashed"))
 
-    def curve(self, series: Series, index: int, count: int) -> Iterator[Shape]:
+    def curve(self, series: Series, index: int, count: int) -> Iterator[Drawn]:
         pen, seen = _pen(index), list[Point]()
         for piece in series.pieces:
             for stretch in _clipped([self.shares(point) for point in piece]):
@@ -160,13 +160,13 @@ class _Frame:
             yield from _badge(index, min(seen, key=lambda point: abs(point[0] - wanted)))
 
 
-def _badge(index: int, centre: Point) -> Iterator[Shape]:
+def _badge(index: int, centre: Point) -> Iterator[Drawn]:
     """Tells lines apart once the kinds of dash are used up."""
     yield Oval(centre, 7.5, 7.5, PAPER, Pen(_pen(index).colour))
     yield Text(centre[0], centre[1] + 3.5, str(index + 1), 10, "middle")
 
 
-def _legend(plot: Plot, left: float, top: float) -> Iterator[Shape]:
+def _legend(plot: Plot, left: float, top: float) -> Iterator[Drawn]:
     for index, series in enumerate(plot.series):
         y = top + index * _ROW
         yield Polyline(((left, y - 4), (left + 40, y - 4)), _pen(index))
@@ -177,7 +177,7 @@ def _legend(plot: Plot, left: float, top: float) -> Iterator[Shape]:
 
 def plot_scene(plot: Plot) -> Scene:
     heading = wrapped(plot.y_label, 15, _WIDTH + 60)
-    loose: list[Shape] = [
+    loose: list[Drawn] = [
         Text(MARGIN, MARGIN + 12 + row * _ROW, line, 14, bold=True)
         for row, line in enumerate(heading)
     ]

@@ -82,7 +82,7 @@ class Series:
 
 
 @dataclass(frozen=True, slots=True)
-class Reference:
+class Guideline:
     """A straight line across the plot, where x or y is `at`."""
 
     at: float
@@ -97,7 +97,7 @@ class Plot:
     series: tuple[Series, ...]
     x_label: str
     y_label: str
-    references: tuple[Reference, ...] = ()
+    references: tuple[Guideline, ...] = ()
     x_range: tuple[float, float] | None = None
     y_range: tuple[float, float] | None = None
     log_x: bool = False

@@ -72,7 +72,7 @@ class Text:
         return text_width(self.text, self.size, self.bold)
 
 
-Shape: TypeAlias = Box | Oval | Polyline | Polygon | Text
+Drawn: TypeAlias = Box | Oval | Polyline | Polygon | Text
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,18 +81,18 @@ class Group:
 
     kind: Literal["node", "state", "edge", "series"]
     data: Mapping[str, str]
-    members: tuple["Shape | Group", ...]
+    members: tuple["Drawn | Group", ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Scene:
     width: float
     height: float
-    members: tuple[Shape | Group, ...]
+    members: tuple[Drawn | Group, ...]
     description: str
 
 
-def shapes(members: Iterable[Shape | Group]) -> Iterator[Shape]:
+def shapes(members: Iterable[Drawn | Group]) -> Iterator[Drawn]:
     for member in members:
         if isinstance(member, Group):
             yield from shapes(member.members)

@@ -3,12 +3,12 @@
 from symbn.errors import TooLarge
 from symbn.render.pictures.scene import (
     Box,
+    Drawn,
     Oval,
     Pen,
     Polygon,
     Polyline,
     Scene,
-    Shape,
     Text,
     number,
     shapes,
@@ -45,7 +45,7 @@ class _Writer:
             options += f"draw={self._colour(pen.colour)}", f"line width={pen.width}bp", pen.dash
         return rf"\path[{', '.join([*options, *others])}]"
 
-    def command(self, shape: Shape) -> str:
+    def command(self, shape: Drawn) -> str:
         match shape:
             case Box(x, y, width, height, fill, pen, radius):
                 path = self._path(fill, pen, *([f"rounded corners={radius}bp"] if radius else []))

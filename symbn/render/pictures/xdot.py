@@ -8,12 +8,12 @@ from collections.abc import Iterable
 from symbn.render.pictures.records import Point
 from symbn.render.pictures.scene import (
     Box,
+    Drawn,
     Oval,
     Pen,
     Polygon,
     Polyline,
     Scene,
-    Shape,
     Text,
     number,
     shapes,
@@ -49,7 +49,7 @@ def _outline(box: Box) -> list[Point]:
     return points
 
 
-def _operations(shape: Shape, height: float) -> str:
+def _operations(shape: Drawn, height: float) -> str:
     def at(x: float, y: float) -> str:
         return f"{number(x)} {number(height - y)}"
 

@@ -13,7 +13,7 @@ from symbn.model.dag import Dag
 from symbn.topics.learning.data import Families
 from symbn.topics.learning.products import Product
 from symbn.topics.learning.structure.scores import Scorer
-from symbn.topics.learning.structure.search import Constraints, Graph, Move
+from symbn.topics.learning.structure.search import Constraints, Move, ParentMasks
 from symbn.topics.learning.structure.trees import Tree
 from symbn.topics.learning.working import graphs, phrases, trees
 from symbn.topics.learning.working.definitions import Cases
@@ -143,7 +143,7 @@ class _Scored(Choice):
 
 @dataclass(frozen=True)
 class BestGraph(_Scored):
-    tied: Sequence[Graph]
+    tied: Sequence[ParentMasks]
 
     @property
     def method(self) -> str:

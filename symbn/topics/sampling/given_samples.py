@@ -5,7 +5,6 @@ import re
 from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -115,7 +114,7 @@ def from_file(request: Request, path: Path, weighting: bool) -> Answer:
         raise QuestionError(f"{sheet.source}: " + error.message) from None
     used = {*weights, *(sheet.column(variable.name) for variable in needed)}
     notes = (*sheet.notes, *_notes_on_unused(sheet, model, used), *estimate.notes)
-    return replace(estimate, notes=notes)
+    return estimate.with_notes(*notes)
 
 
 def _notes_on_unused(sheet: Spreadsheet, model: Model, used: Collection[int]) -> list[str]:

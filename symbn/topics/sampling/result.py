@@ -17,8 +17,7 @@ from symbn.errors import TooLarge
 from symbn.model.names import folded
 from symbn.render.documents import plain, render
 from symbn.render.pictures.models import value_label
-from symbn.render.pictures.records import Plot, Series, shortened
-from symbn.render.pictures.records import Reference as ReferenceLine
+from symbn.render.pictures.records import Guideline, Plot, Series, shortened
 from symbn.render.style import Format, Style
 from symbn.render.working import Working
 from symbn.topics.sampling.at_random.runs import Run
@@ -60,8 +59,14 @@ class Samples:
     """The samples are not stored: `rows` and `save` draw them again from the seed."""
 
     def __init__(
-        self, run: Run, tally: Tally, asked: Sequence[ex.Probability], exact: Sequence[Value | None]
+        self,
+        run: Run,
+        tally: Tally,
+        asked: Sequence[ex.Probability],
+        exact: Sequence[Value | None],
+        notes: Sequence[str],
     ) -> None:
+        self.notes = tuple(notes)
         self._run, self._tally, self._asked = run, tally, asked
         self._warnings = run.warnings(tally)
         self.method, self.seed = run.method, run.seed
@@ -100,8 +105,7 @@ class Samples:
         exact = dict.fromkeys(e.exact for e in self.estimates if e.exact is not None)
         are_several = len(exact) > 1
         lines = (
-            ReferenceLine(float(y), "" if are_several else f"exact: {value_label(y)}")
-            for y in exact
+            Guideline(float(y), "" if are_several else f"exact: {value_label(y)}") for y in exact
         )
         notes = ["Each thin dashed line is an exact value."] if are_several else []
         caption = (self._summary(), *notes, *self.warnings)

@@ -19,8 +19,6 @@ from symbn.language.questions import whole
 from symbn.model.base import Model
 from symbn.model.events import Event, Ranging, variables_of
 from symbn.model.evidence import Given, Soft, check_states_named, events_in
-from symbn.model.joint import Joint
-from symbn.model.network import Network
 from symbn.progress import SILENT, Progress
 from symbn.topics.sampling.at_random.densities import Density
 from symbn.topics.sampling.at_random.runs import Run
@@ -108,12 +106,12 @@ def sample(
         tally = run.tally(targets)
         exact = list(_exact_values(conditioned, targets))
     asked = [ex.Probability(event, request.given) for target in targets for event in target.events]
-    return Samples(run, tally, asked, exact)
+    return Samples(run, tally, asked, exact, request.notes())
 
 
 def _conditioned(request: Request) -> ConditionedModel:
     model = request.evaluator.model
-    if isinstance(model, Joint) and not interventions(request.given):
+    if model.worlds is not None and not interventions(request.given):
         # The chain rule makes a network of any joint.
         model = network_of(model, combinations((variable.name for variable in model.variables), 2))
     given = tuple(
@@ -130,7 +128,6 @@ def _exact_values(
     conditioned: ConditionedModel, targets: Sequence[Estimand]
 ) -> Iterator[Value | None]:
     """Until one needs a large factor, or all together have needed many tables."""
-    assert isinstance(conditioned.model, Network)
     cheap = replace(conditioned, options=replace(conditioned.options, max_memory=_CHEAP_BYTES))
     budget = _CHEAP_TABLES
     for target in targets:

@@ -3,8 +3,8 @@
 from typing import cast
 
 from symbn.algebra.numbers import Value
-from symbn.asking.answer import ValueTable
 from symbn.asking.asking import checked_model
+from symbn.asking.shapes.base import ValueTable
 from symbn.asking.topics import reader_for
 from symbn.model.base import Model
 from symbn.model.events import Ranging

@@ -2,8 +2,9 @@
 
 import sympy
 
-from symbn.asking.answer import Answer, ValueTable
+from symbn.asking.answer import Answer
 from symbn.asking.asking import ask
+from symbn.asking.shapes.numbers import OneValue, TableOfValues
 from symbn.render.notebook import abridged_html
 from symbn.web.jobs.form import Form
 from symbn.web.jobs.replies import Reply
@@ -20,7 +21,7 @@ def _asked(form: Form) -> Answer:
 
 
 def symbols_of(found: Answer) -> list[sympy.Symbol]:
-    values = found.value.values() if isinstance(found.value, ValueTable) else [found.value]
+    values = found.shape.values if isinstance(found.shape, OneValue | TableOfValues) else ()
     forms = (value for value in values if isinstance(value, sympy.Expr))
     return sorted({symbol for form in forms for symbol in form.free_symbols}, key=str)
 

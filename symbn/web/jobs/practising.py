@@ -2,8 +2,7 @@
 
 from contextlib import suppress
 
-import sympy
-
+from symbn.asking.shapes.numbers import OneValue
 from symbn.errors import SymbnError
 from symbn.inference.conditioned import Options
 from symbn.language.questions import whole
@@ -45,7 +44,7 @@ def marked_answer(form: Form) -> Reply:
 
 def _ends_in_the_answer(key: Key, result: Verification) -> bool:
     """True too where the question asks for no single value."""
-    if not isinstance(key.expected.value, sympy.Expr):
+    if not isinstance(key.expected.shape, OneValue):
         return True
     equations = result.as_dict().get("equations")
     with suppress(SymbnError):

@@ -20,7 +20,7 @@ from symbn.language.questions import whole
 from symbn.model.base import Model
 from symbn.render.notebook import abridged_html
 from symbn.render.pictures import svg
-from symbn.render.pictures.records import Plot, Reference
+from symbn.render.pictures.records import Guideline, Plot
 from symbn.render.values import value_text
 from symbn.web.jobs.asking import symbols_of
 from symbn.web.jobs.form import Form
@@ -87,7 +87,7 @@ def curve(form: Form) -> Reply:
     except SymbnError as error:
         error.place = None
         return reply | {"problem": failure(error)}
-    mark = Reference(float(point[along]), value_text(point[along]), "x")
+    mark = Guideline(float(point[along]), value_text(point[along]), "x")
     caption = tuple(line for line in plot.caption if not line.startswith("The curve"))
     references = (*plot.references, mark)
     marked = replace(plot, y_label=found.question, references=references, caption=caption)

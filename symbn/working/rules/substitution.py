@@ -49,7 +49,7 @@ def _replaced(
 
 def is_from_above(node: ex.Expression, reference: Reference) -> bool:
     """A name that was never defined has no value, so replay objects to it anyway."""
-    return isinstance(node, ex.Named) or key(node) in reference.stated
+    return isinstance(node, ex.Named) or reference.stated(node) is not None
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ class Normalising(rec.Rule):
     def allows(self, before: ex.Expression, after: ex.Expression, reference: Reference) -> bool:
         if isinstance(after, ex.Divide) and after.top in terms_of(after.bottom):
             return True
-        quotient = reference.stated.get(key(before))
+        quotient = reference.stated(before)
         return isinstance(quotient, ex.Divide) and are_values_of(quotient, after, reference)
 
 

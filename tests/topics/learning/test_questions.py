@@ -153,3 +153,10 @@ def test_advice_names_only_the_options_of_the_question(run, rows, question, said
     assert said in advice
     assert unsaid not in advice
     assert "--" not in advice
+
+
+def test_a_note_on_the_file_reaches_the_user_from_inside_arithmetic(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "d.csv").write_text("A,Colour\ntrue,red\nfalse,blue\n", "utf-8")
+    (note,) = symbn.ask(symbn.parse("P(A) = 1/3"), 'likelihood("d.csv") / 2').notes
+    assert "Colour" in note

@@ -142,7 +142,7 @@ def test_a_fault_in_learning_withholds_the_working(
 def test_a_wrong_value_withholds_the_working(examples, monkeypatch, word):
     monkeypatch.chdir(examples)
     model, question = symbn.load("cancer.bn"), f'{word}("cancer.csv") * 1'
-    quantity = type(symbn.ask(model, question)._asked.factors[0])
+    quantity = type(symbn.ask(model, question).asked.factors[0])
     real = quantity.value
     monkeypatch.setattr(quantity, "value", lambda *given: real(*given) * 2)
     with pytest.raises(symbn.SymbnError, match="internal error"):

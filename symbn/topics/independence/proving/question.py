@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 
-from symbn.asking.answer import Answer
+from symbn.asking.answer import Answer, Report
 from symbn.asking.queries import Query
+from symbn.asking.shapes.words import Proof
 from symbn.errors import Undecided
 from symbn.language.lines import outermost
 from symbn.language.questions import Reader
@@ -14,20 +15,16 @@ from symbn.model.base import Model
 from symbn.model.statement import Statement
 from symbn.topics.independence.proving import tasks
 from symbn.topics.independence.proving.prover import prove
-from symbn.topics.independence.proving.results import Implication, Verification
+from symbn.topics.independence.proving.results import Implication
 from symbn.topics.independence.proving.verifier import verify_proof
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
 from symbn.working.records import Record, Text, separated
 
-DOES_NOT_FOLLOW = "does not follow"
-
 
 @dataclass(frozen=True)
 class Prove(Query):
     """From the premises alone or, if there are none, from the model's Markov statements."""
-
-    is_replayed = True
 
     goal: Statement
     premises: tuple[Statement, ...]
@@ -45,21 +42,30 @@ class Prove(Query):
         search = partial(prove, self.goal, self.premises, model=model, positive=self.positive)
         return evaluator.remember(self, search)
 
-    def answer(self, evaluator: Evaluator, text: str) -> Answer:
+    def answer(self, evaluator: Evaluator) -> Report:
         found = self._proved(evaluator)
         if found.verdict == "unknown":
             raise Undecided("neither a proof nor a counterexample was found. Try 'symbn prove'.")
-        value = found.proof or DOES_NOT_FOLLOW
-        return Answer(text, value, _shown=found.blocks(), _holds=bool(found))
+        return Report(Proof(bool(found), found.proof), blocks=found.blocks())
 
     def working(
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
     ) -> list[Record]:
         return [self._proved(evaluator)._working]
 
-    def verified(self, proof: str, model: Model) -> Verification:
-        task = self.goal, self.premises, self._graph(model)
-        return verify_proof(proof, *task, positive=self.positive, strict=False, source="the proof")
+    def objection(self, claimed: Proof, evaluator: Evaluator) -> str:
+        if claimed.lines is not None:
+            task = self.goal, self.premises, self._graph(evaluator.model)
+            found = verify_proof(
+                claimed.lines, *task, positive=self.positive, strict=False, source="the proof"
+            )
+            return "" if found else f"The proof fails: {found.message}"
+        if self._proved(evaluator):
+            return "It follows, and the question asks for the proof."
+        return "It does not follow." if claimed.follows else ""
+
+    def is_also_right(self, claimed: Proof, evaluator: Evaluator) -> bool:
+        return not self.objection(claimed, evaluator)
 
 
 def read(reader: Reader, call: Node) -> Prove:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from symbn.asking.answer import ValueTable, as_json
+from symbn.asking.shapes.base import ValueTable, as_json
 from symbn.model.joint import Joint
 from symbn.model.statement import Statement
 from symbn.proof.kernel.derivations import Method

@@ -42,12 +42,8 @@ def network_of(model: Model, reader: StatementReader) -> Network:
     """A model over time is unrolled as far as the latest variable that was read."""
     own = {variable.name for variable in model.variables}
     network = model.finite_part(model.variable(n) for n in reader.names if n not in own)
-    if not isinstance(network, Network):
-        raise QuestionError(
-            "a proof starts from the Markov statements of a graph, and a joint table has none. "
-            "To test a statement in the table, use 'symbn ask'."
-        )
-    return network
+    advice = "To test a statement in the table, use 'symbn ask'."
+    return Network.of(network, "a proof", advice)
 
 
 def graph_of(model: Model | None, reader: StatementReader) -> Dag | None:

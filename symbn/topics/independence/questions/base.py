@@ -1,27 +1,25 @@
 """What the questions about independence and graphs share."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, Generic, Self, TypeVar, cast
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import ClassVar, Generic, Self, TypeVar, cast
 
-from symbn.algebra.numbers import Value
-from symbn.asking.answer import Answer, Result
+from symbn.asking.answer import Answer, Report
 from symbn.asking.queries import Query
-from symbn.graph.markov import edges_in_order
+from symbn.asking.shapes.words import Truth
 from symbn.language import structure
 from symbn.language.questions import Reader
 from symbn.language.syntax import Node
 from symbn.model.base import Model
 from symbn.model.dag import Dag
-from symbn.model.names import variable_text
 from symbn.model.network import Network
 from symbn.model.statement import Statement
 from symbn.proof.distribution.deciding import names_in
 from symbn.working import expressions as ex
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
-from symbn.working.records import About, Block, Names, Outcome, Record, Tabulation, Text, call
+from symbn.working.records import About, Block, Names, Record, Tabulation, Text, call
 
 T = TypeVar("T")
 _WITHOUT_A_GRAPH = (
@@ -29,30 +27,8 @@ _WITHOUT_A_GRAPH = (
 )
 
 
-@dataclass(frozen=True)
-class Report:
-    """An answer, and how it is put: the question, then `ending`, then indented `notes`."""
-
-    value: Result
-    ending: Text
-    notes: Sequence[Text] = ()
-    tables: Sequence[Block] = ()
-    keys: Mapping[str, Any] = field(default_factory=dict)
-    conditions: tuple[Value, ...] = ()
-    build: Callable[[], Network] | None = None
-
-
-def verdict(holds: bool, *notes: Text) -> Report:
-    return Report(holds, (f" is {str(holds).lower()}",), [note for note in notes if note])
-
-
-def listed(value: list[str], lines: Sequence[Text], notes: Sequence[Text] = ()) -> Report:
-    """One item a line."""
-    return Report(value, (":" if lines else ": none",), [*lines, *notes])
-
-
-def edge_texts(dag: Dag) -> list[str]:
-    return [" -> ".join(map(variable_text, edge)) for edge in edges_in_order(dag)]
+def verdict(holds: bool, *remarks: Text) -> Report:
+    return Report(Truth(holds), remarks=[remark for remark in remarks if remark])
 
 
 def _of_new_network(block: Block, found: Answer) -> Record:
@@ -67,7 +43,6 @@ def _of_new_network(block: Block, found: Answer) -> Record:
 class Finding(Query, Generic[T]):
     """`find` gives the result as Python callers get it. `report` and `reasons` put it in words."""
 
-    is_replayed = True
     word: ClassVar[str]
 
     @property
@@ -96,23 +71,8 @@ class Finding(Query, Generic[T]):
         self, evaluator: Evaluator, found: T, derivation: DerivationOptions
     ) -> Iterable[Record]: ...
 
-    def _shown(self, evaluator: Evaluator, report: Report) -> list[Block]:
-        bindings = tuple(evaluator.bindings.items())
-        asked = ex.Where(self, bindings) if bindings else self
-        notes = (Outcome(note, indent=2) for note in report.notes)
-        return [Outcome((asked, *report.ending)), *notes, *report.tables]
-
-    def answer(self, evaluator: Evaluator, text: str) -> Answer:
-        report = self.report(evaluator, self.find(evaluator))
-        shown = self._shown(evaluator, report)
-        return Answer(
-            text,
-            report.value,
-            report.conditions,
-            _shown=shown,
-            _keys=report.keys,
-            _build=report.build,
-        )
+    def answer(self, evaluator: Evaluator) -> Report:
+        return self.report(evaluator, self.find(evaluator))
 
     def working(
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
@@ -120,7 +80,7 @@ class Finding(Query, Generic[T]):
         reasons = tuple(self.reasons(evaluator, self.find(evaluator), derivation))
         if (part := self._model(evaluator)) is not evaluator.model:
             reasons = (About(part, reasons),)
-        return [*reasons, *(_of_new_network(block, found) for block in found._shown)]
+        return [*reasons, *(_of_new_network(block, found) for block in found.lines())]
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,9 @@ from functools import partial
 from typing import Self
 
 from symbn.algebra.numbers import ratio
-from symbn.asking.answer import Answer
+from symbn.asking.answer import Report
+from symbn.asking.shapes.graphs import Graph
+from symbn.asking.shapes.words import NewTables
 from symbn.errors import QuestionError
 from symbn.formats import bn
 from symbn.graph.markov import dag_with
@@ -28,16 +30,10 @@ from symbn.proof.distribution.parametrisations import (
 )
 from symbn.proof.distribution.reversal import Reversal, reverse_arc
 from symbn.render.models import model_blocks, table_block
-from symbn.topics.independence.questions.base import (
-    Finding,
-    OfModel,
-    OfStatement,
-    Report,
-    edge_texts,
-    time_note,
-)
+from symbn.topics.independence.questions.base import Finding, OfModel, OfStatement, time_note
+from symbn.topics.independence.questions.maps import IsFaithful
 from symbn.topics.independence.working.equations import IndependenceClaim, numeric_steps
-from symbn.topics.independence.working.graphs import arrow, graph_text
+from symbn.topics.independence.working.graphs import arrow
 from symbn.topics.independence.working.maps import (
     Faithfulness,
     imap_steps,
@@ -85,23 +81,22 @@ class Imap(Finding[Dag]):
         return network_on(found, self._model(evaluator), evaluator.options)
 
     def report(self, evaluator: Evaluator, found: Dag) -> Report:
-        build = partial(self.network, evaluator, found)
-        return Report(edge_texts(found), (": ", *graph_text(found)), build=build)
+        return Report(Graph.of(found), build=partial(self.network, evaluator, found))
 
     def reasons(
         self, evaluator: Evaluator, found: Dag, derivation: DerivationOptions
     ) -> Iterable[Record]:
         model = self._model(evaluator)
-        return imap_steps(found, isinstance(model, Network) and is_bare_above(model, self.order))
+        return imap_steps(found, is_bare_above(model, self.order))
 
-    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
+    def is_also_right(self, claimed: Graph, evaluator: Evaluator) -> bool:
         """Where there are zeros, an order may have several."""
-        nodes, edges = structure.graph(reader.sentences, claimed)
+        nodes, edges = claimed.nodes, claimed.edges
         rank = {name: place for place, name in enumerate(self.order)}
-        if not rank.keys() >= set(nodes) or any(rank[a] >= rank[b] for a, b in edges):
+        if not rank.keys() >= nodes or any(rank[a] >= rank[b] for a, b in edges):
             return False
         dag = dag_with(self.order, edges)
-        holds = decider(evaluator.model.representative_part(self.order), evaluator.options)
+        holds = decider(self._model(evaluator), evaluator.options)
         return false_claim(dag, holds) is None and spare_edge(dag, holds) is None
 
 
@@ -133,24 +128,18 @@ class Reverse(Finding[Reversal]):
         network = found.network
         notes: list[Text] = [(note,) for note in network.notes]
         return Report(
-            edge_texts(network.dag),
-            (": ", *graph_text(network.dag)),
+            Graph.of(network.dag),
+            found.nonzero,
             notes + time_note(evaluator.model, self.about),
             [table_block(network.tables[name]) for name in (self.child, self.parent)],
-            {"model": bn.write(network)},
-            found.nonzero,
-            lambda: network,
+            keys={"model": bn.write(network)},
+            build=lambda: network,
         )
 
     def reasons(
         self, evaluator: Evaluator, found: Reversal, derivation: DerivationOptions
     ) -> Iterable[Record]:
         yield ReversedArc.of(self._network(evaluator), found, self.parent, self.child)
-
-    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
-        """The arrows of the new graph."""
-        _, edges = structure.graph(reader.sentences, claimed)
-        return set(edges) == set(self.find(evaluator).network.edges)
 
 
 class _Parametrisation(Finding[Network]):
@@ -161,12 +150,37 @@ class _Parametrisation(Finding[Network]):
 
     def report(self, evaluator: Evaluator, found: Network) -> Report:
         notes, tables = self._notes(evaluator, found), model_blocks(found)
-        return Report(bn.write(found), (":",), notes, tables, build=lambda: found)
+        return Report(NewTables(found), remarks=notes, tables=tables, build=lambda: found)
+
+    @abstractmethod
+    def _flaw(self, claimed: Evaluator) -> str:
+        """Of other tables for the graph. Empty if they are as good."""
+
+    def objection(self, claimed: NewTables, evaluator: Evaluator) -> str:
+        own, right = claimed.model, self._network(evaluator)
+        if (
+            own.graph is None
+            or own.tables.keys() != right.tables.keys()
+            or {*own.graph.edges} != {*right.edges}
+        ):
+            return "These tables are not for the model's graph."
+        if any(variable.size != right.variable(variable.name).size for variable in own.variables):
+            return "Each variable needs as many states as it has in the model."
+        return self._flaw(Evaluator(own, evaluator.options))
+
+    def is_also_right(self, claimed: NewTables, evaluator: Evaluator) -> bool:
+        return not self.objection(claimed, evaluator)
 
 
 @dataclass(frozen=True)
 class Faithful(OfModel[Network], _Parametrisation):
     word = "faithful"
+
+    def _flaw(self, claimed: Evaluator) -> str:
+        is_faithful = IsFaithful().find(claimed) is None
+        return (
+            "" if is_faithful else "These tables have an independence that the graph does not show."
+        )
 
     def find(self, evaluator: Evaluator) -> Network:
         with evaluator.options.progress.task("trying tables"):
@@ -197,6 +211,10 @@ class Faithful(OfModel[Network], _Parametrisation):
 
 class Witness(OfStatement[Network], _Parametrisation):
     word = "witness"
+
+    def _flaw(self, claimed: Evaluator) -> str:
+        holds = decider(claimed.model, claimed.options)(self.statement)
+        return f"With these tables, {self.statement} holds." if holds else ""
 
     def find(self, evaluator: Evaluator) -> Network:
         return witness_network(self._network(evaluator), self.statement)

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 from symbn.algebra.numbers import ONE
 from symbn.algebra.printing import python_text
+from symbn.asking.answer import Report
+from symbn.asking.shapes.words import Truth
 from symbn.errors import ParseError, QuestionError
 from symbn.language import structure
 from symbn.language.questions import Reader
@@ -16,7 +18,7 @@ from symbn.model.events import Event, Is, conjuncts, joined, ranging_in, variabl
 from symbn.model.evidence import Do, Evidence, Given, Soft, events_in
 from symbn.model.statement import Statement
 from symbn.proof.distribution.deciding import Verdict, names_in
-from symbn.topics.independence.questions.base import Finding, Report, verdict
+from symbn.topics.independence.questions.base import Finding
 from symbn.topics.independence.working.equations import (
     IndependenceClaim,
     grounds,
@@ -64,12 +66,13 @@ class _Decided(Finding[Decision]):
             keys["guaranteed"] = decided.is_guaranteed
         if decided.polynomials:
             keys["polynomials"] = list(map(python_text, decided.polynomials))
-        report = verdict(decided.holds, *grounds(claim, decided))
+        wording = ""
         if not decided.holds and claim.is_bare:
-            report = replace(report, ending=(" is not guaranteed",))
+            wording = "not guaranteed"
         elif not decided.holds and decided.is_symbolic and decided.polynomials != (ONE,):
-            report = replace(report, ending=(" is false in general",))
-        return replace(report, keys=keys, conditions=tuple(evaluator.nonzero()))
+            wording = "false in general"
+        shape = Truth(decided.holds, is_independence=True, wording=wording)
+        return Report(shape, tuple(evaluator.nonzero()), grounds(claim, decided), keys=keys)
 
     def reasons(
         self, evaluator: Evaluator, found: Decision, derivation: DerivationOptions

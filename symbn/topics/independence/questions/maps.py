@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, Self
 
+from symbn.asking.answer import Report
+from symbn.asking.shapes.graphs import Graph
 from symbn.graph.equivalence import Difference, difference, only_in
 from symbn.graph.markov import dag_with
 from symbn.language import structure
@@ -15,20 +17,8 @@ from symbn.model.dag import Dag
 from symbn.model.statement import Statement
 from symbn.proof.distribution.imaps import false_claim, missed_independence, spare_edge
 from symbn.proof.distribution.independences import SmallDistribution, decider, is_bare
-from symbn.topics.independence.questions.base import (
-    Finding,
-    OfModel,
-    Report,
-    T,
-    time_note,
-    verdict,
-)
-from symbn.topics.independence.working.graphs import (
-    Equivalence,
-    arrow,
-    graph_text,
-    v_structure,
-)
+from symbn.topics.independence.questions.base import Finding, OfModel, T, time_note, verdict
+from symbn.topics.independence.working.graphs import Equivalence, arrow, v_structure
 from symbn.topics.independence.working.maps import (
     PAIRS_SUFFICE,
     Faithfulness,
@@ -62,7 +52,7 @@ class _OfGraph(Finding[T]):
         return cls.on(reader.model, *structure.graph(reader.sentences, node))
 
     def text(self) -> Text:
-        return f"{self.word}(", *graph_text(self.dag), ")"
+        return f"{self.word}(", *Graph.of(self.dag).text(), ")"
 
 
 class Equivalent(_OfGraph[Difference | None]):

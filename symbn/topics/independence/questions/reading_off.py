@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from symbn import limits
-from symbn.asking.answer import Answer
+from symbn.asking.answer import Report
+from symbn.asking.shapes.graphs import Graph
+from symbn.asking.shapes.sets import NameSet, Statements
 from symbn.errors import QuestionError, TooLarge
 from symbn.graph.markov import (
     blanket,
@@ -14,33 +16,19 @@ from symbn.graph.markov import (
     marriages,
     moral_edges,
 )
-from symbn.language import structure
-from symbn.language.questions import Reader
-from symbn.language.syntax import Node
 from symbn.model.base import Model
 from symbn.model.dag import Dag
-from symbn.model.joint import Joint
-from symbn.model.names import Timed, timed, variable_text
+from symbn.model.names import Timed, timed
 from symbn.model.statement import Statement
 from symbn.model.temporal import TemporalModel
 from symbn.proof.distribution.imaps import screening_set
-from symbn.proof.distribution.independences import Holds, decider
-from symbn.topics.independence.questions.base import (
-    OfVariables,
-    Report,
-    listed,
-    time_note,
-)
-from symbn.topics.independence.working.graphs import BlanketParts, MarkovTable, MoralGraph, line
+from symbn.proof.distribution.independences import decider
+from symbn.topics.independence.questions.base import OfVariables, time_note
+from symbn.topics.independence.working.graphs import BlanketParts, MarkovTable, MoralGraph
 from symbn.topics.independence.working.maps import joint_blanket_steps
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
-from symbn.working.records import Names, Record, separated
-
-
-def _unordered(statements: Iterable[Statement]) -> set[object]:
-    """Without the order of names, or of the two sides."""
-    return {(frozenset(map(frozenset, (s.left, s.right))), frozenset(s.given)) for s in statements}
+from symbn.working.records import Record
 
 
 class Markov(OfVariables[list[Statement]]):
@@ -60,18 +48,13 @@ class Markov(OfVariables[list[Statement]]):
         return [s for node in self.names or dag.parents if (s := markov_statement(dag, node))]
 
     def report(self, evaluator: Evaluator, found: list[Statement]) -> Report:
-        notes = time_note(evaluator.model, self.names)
-        return listed(list(map(str, found)), [(statement,) for statement in found], notes)
+        return Report(Statements(found), remarks=time_note(evaluator.model, self.names))
 
     def reasons(
         self, evaluator: Evaluator, found: list[Statement], derivation: DerivationOptions
     ) -> Iterable[Record]:
         dag = self._dag(evaluator)
         yield MarkovTable.of(dag, self.names or dag.parents, found)
-
-    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
-        statements = structure.statements(reader.sentences, claimed)
-        return _unordered(statements) == _unordered(self.find(evaluator))
 
 
 @dataclass(frozen=True)
@@ -104,10 +87,6 @@ class Blanket(OfVariables[tuple[str, ...]]):
     def _others(self, model: Model) -> tuple[str, ...]:
         return tuple(v.name for v in model.variables if v.name not in self.names)
 
-    def _screens(self, model: Model, holds: Holds, given: tuple[str, ...]) -> bool:
-        rest = tuple(name for name in self._others(model) if name not in given)
-        return not rest or holds(Statement(self.names, rest, given))
-
     def find(self, evaluator: Evaluator) -> tuple[str, ...]:
         model = self._model(evaluator)
         if model.graph is None:
@@ -115,7 +94,7 @@ class Blanket(OfVariables[tuple[str, ...]]):
         return in_order(model.graph, blanket(model.graph, self.names))
 
     def report(self, evaluator: Evaluator, found: tuple[str, ...]) -> Report:
-        return Report(frozenset(found), (": ", Names(found, is_set=True)))
+        return Report(NameSet(found))
 
     def reasons(
         self, evaluator: Evaluator, found: tuple[str, ...], derivation: DerivationOptions
@@ -127,18 +106,15 @@ class Blanket(OfVariables[tuple[str, ...]]):
         parts = tuple(in_order(dag, part) for part in blanket_parts(dag, self.names))
         return [BlanketParts(self.names, parts, found)]
 
-    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
+    def is_also_right(self, claimed: NameSet, evaluator: Evaluator) -> bool:
         """A joint with zeros may have several."""
-        model, names = (
-            evaluator.model,
-            structure.names(reader.sentences, structure.items_of(claimed)),
-        )
-        if not isinstance(model, Joint) or set(names) & set(self.names):
-            return set(names) == found.value
+        model, names = self._model(evaluator), claimed.names or ()
+        if model.graph is not None or set(names) & set(self.names):
+            return False
         holds = decider(model, evaluator.options)
-        return (
-            self._screens(model, holds, names) and screening_set(self.names, names, holds) == names
-        )
+        rest = tuple(name for name in self._others(model) if name not in names)
+        is_screen = not rest or holds(Statement(self.names, rest, names))
+        return is_screen and screening_set(self.names, names, holds) == names
 
 
 class Moral(OfVariables[list[tuple[str, str]]]):
@@ -155,9 +131,7 @@ class Moral(OfVariables[list[tuple[str, str]]]):
         return moral_edges(self._dag(evaluator))
 
     def report(self, evaluator: Evaluator, found: list[tuple[str, str]]) -> Report:
-        value = [" -- ".join(map(variable_text, edge)) for edge in found]
-        edges = separated(line(*edge) for edge in found) or ("none",)
-        return Report(value, (": ", *edges), self._time_note(evaluator))
+        return Report(Graph(found, link="--"), remarks=self._time_note(evaluator))
 
     def reasons(
         self, evaluator: Evaluator, found: list[tuple[str, str]], derivation: DerivationOptions
@@ -165,7 +139,3 @@ class Moral(OfVariables[list[tuple[str, str]]]):
         dag = self._dag(evaluator)
         joined = tuple(marriages(dag, dag.parents).items())
         yield MoralGraph(self.names, tuple(dag.parents), joined, tuple(found))
-
-    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
-        edges = structure.undirected_edges(reader.sentences, claimed)
-        return edges == set(map(frozenset, self.find(evaluator)))

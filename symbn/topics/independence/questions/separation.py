@@ -3,20 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from symbn.asking.answer import Answer
+from symbn.asking.answer import Report
+from symbn.asking.shapes.sets import NameSet
+from symbn.asking.shapes.words import Truth
 from symbn.errors import QuestionError
 from symbn.graph.markov import in_order
 from symbn.graph.separation import is_separated, reachable
 from symbn.language import structure
 from symbn.language.questions import Reader
 from symbn.language.syntax import Node
-from symbn.topics.independence.questions.base import (
-    Finding,
-    OfStatement,
-    Report,
-    time_note,
-    verdict,
-)
+from symbn.topics.independence.questions.base import Finding, OfStatement, time_note
 from symbn.topics.independence.working.valves import Ball, Separation
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
@@ -30,7 +26,7 @@ class Separated(OfStatement[bool]):
         return is_separated(self._dag(evaluator), self.statement)
 
     def report(self, evaluator: Evaluator, found: bool) -> Report:
-        return verdict(found)
+        return Report(Truth(found, is_independence=True))
 
     def reasons(
         self, evaluator: Evaluator, found: bool, derivation: DerivationOptions
@@ -74,15 +70,13 @@ class Reachable(Finding[tuple[str, ...]]):
         return in_order(dag, reachable(dag, self.sources, self.given).difference(self.sources))
 
     def report(self, evaluator: Evaluator, found: tuple[str, ...]) -> Report:
-        notes = time_note(evaluator.model, self.about)
-        return Report(frozenset(found), (": ", Names(found, is_set=True)), notes)
+        return Report(NameSet(found), remarks=time_note(evaluator.model, self.about))
 
     def reasons(
         self, evaluator: Evaluator, found: tuple[str, ...], derivation: DerivationOptions
     ) -> Iterable[Record]:
         yield Ball.of(self._dag(evaluator), self.sources, self.given, found, derivation)
 
-    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
+    def is_also_right(self, claimed: NameSet, evaluator: Evaluator) -> bool:
         """The sources may be listed too: the ball is there."""
-        names = structure.names(reader.sentences, structure.items_of(claimed))
-        return set(names).difference(self.sources) == found.value
+        return set(claimed.names or ()).difference(self.sources) == set(self.find(evaluator))

@@ -6,7 +6,8 @@ from itertools import islice
 from typing import Self, TypeAlias
 
 from symbn import limits
-from symbn.asking.answer import Answer
+from symbn.asking.answer import Report
+from symbn.asking.shapes.sets import NameSet, NameSets
 from symbn.errors import QuestionError, TooLarge
 from symbn.graph.markov import in_order
 from symbn.graph.separators import (
@@ -19,14 +20,9 @@ from symbn.language import structure
 from symbn.language.questions import Reader
 from symbn.language.syntax import Node
 from symbn.model.dag import Dag
-from symbn.model.names import variable_text
 from symbn.model.statement import Statement
 from symbn.proof.distribution.deciding import names_in
-from symbn.topics.independence.questions.base import (
-    Finding,
-    Report,
-    listed,
-)
+from symbn.topics.independence.questions.base import Finding
 from symbn.topics.independence.working.graphs import (
     NoneSmaller,
     arrow,
@@ -74,10 +70,6 @@ class _Separating(Finding[Sets]):
         return separator_steps(self._dag(evaluator), self.sides, found, derivation)
 
 
-def _claimed_set(claimed: Node, reader: Reader) -> frozenset[str]:
-    return frozenset(structure.names(reader.sentences, structure.items_of(claimed)))
-
-
 class Separators(_Separating):
     """All the minimal ones, the smaller first."""
 
@@ -94,13 +86,7 @@ class Separators(_Separating):
         return sorted((in_order(dag, nodes) for nodes in found), key=lambda s: (len(s), s))
 
     def report(self, evaluator: Evaluator, found: Sets) -> Report:
-        value = ["{" + ", ".join(map(variable_text, nodes)) + "}" for nodes in found]
-        lines = [(Names(nodes, is_set=True),) for nodes in found]
-        return listed(value, lines, [] if found else self._none(evaluator))
-
-    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
-        sets = {_claimed_set(group, reader) for group in structure.groups_of(claimed)}
-        return sets == set(map(frozenset, self.find(evaluator)))
+        return Report(NameSets(found), remarks=[] if found else self._none(evaluator))
 
 
 class Separator(_Separating):
@@ -117,14 +103,13 @@ class Separator(_Separating):
         return [] if found is None else [in_order(dag, found)]
 
     def report(self, evaluator: Evaluator, found: Sets) -> Report:
-        if not found:
-            return Report("none", (": none",), self._none(evaluator))
-        return Report(frozenset(found[0]), (": ", Names(found[0], is_set=True)))
+        shape = NameSet(found[0] if found else None, may_be_none=True)
+        return Report(shape, remarks=[] if found else self._none(evaluator))
 
-    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
-        if structure.says_none(claimed):
-            return found.value == "none"
-        dag, nodes = self._dag(evaluator), _claimed_set(claimed, reader)
+    def is_also_right(self, claimed: NameSet, evaluator: Evaluator) -> bool:
+        if claimed.names is None:
+            return False
+        dag, nodes = self._dag(evaluator), frozenset(claimed.names)
         return nodes <= dag.parents.keys() and is_minimal_separator(dag, self.sides, nodes)
 
 
@@ -141,8 +126,6 @@ class SmallestSeparator(Separator):
         if any(found):
             yield NoneSmaller(replace(self.sides, given=found[0]))
 
-    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
-        return super().accepts(claimed, reader, evaluator, found) and (
-            not isinstance(found.value, frozenset)
-            or len(_claimed_set(claimed, reader)) == len(found.value)
-        )
+    def is_also_right(self, claimed: NameSet, evaluator: Evaluator) -> bool:
+        is_as_small = list(map(len, self.find(evaluator))) == [len(claimed.names or ())]
+        return is_as_small and super().is_also_right(claimed, evaluator)

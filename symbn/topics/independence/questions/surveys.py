@@ -5,30 +5,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, product
 
 from symbn import limits
-from symbn.asking.answer import Answer
-from symbn.graph.markov import elementary_statements, lone_nodes, ordered_statements
+from symbn.asking.answer import Report
+from symbn.asking.shapes.graphs import Graph, Graphs
+from symbn.asking.shapes.sets import Statements
+from symbn.graph.markov import elementary_statements, ordered_statements
 from symbn.graph.separation import is_separated
-from symbn.language import structure
-from symbn.language.questions import Reader
-from symbn.language.syntax import Node
 from symbn.model.dag import Dag
-from symbn.model.names import variable_text
 from symbn.model.statement import Statement
 from symbn.proof.distribution.deciding import names_in
 from symbn.proof.distribution.imaps import sparsest_imaps
 from symbn.proof.distribution.independences import SmallDistribution, check_count
-from symbn.topics.independence.questions.base import (
-    OfVariables,
-    Report,
-    T,
-    edge_texts,
-    listed,
-)
-from symbn.topics.independence.working.graphs import graph_text
+from symbn.topics.independence.questions.base import OfVariables, T
 from symbn.topics.independence.working.maps import SparsestMaps, Survey
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
-from symbn.working.records import Record, Text
+from symbn.working.records import Record
 
 
 def _pairs_in(statement: Statement) -> Iterator[tuple[frozenset[str], frozenset[str]]]:
@@ -65,13 +56,9 @@ class Independences(_Survey[list[Statement]]):
 
     def report(self, evaluator: Evaluator, found: list[Statement]) -> Report:
         graph = self._model(evaluator).graph
-        lines: list[Text] = [
-            (s, ", though the graph does not guarantee it")
-            if graph and not is_separated(graph, s)
-            else (s,)
-            for s in found
-        ]
-        return listed(list(map(str, found)), lines, self._time_note(evaluator))
+        by_numbers = (s for s in found if graph and not is_separated(graph, s))
+        remarks = dict.fromkeys(by_numbers, ", though the graph does not guarantee it")
+        return Report(Statements(found, remarks), remarks=self._time_note(evaluator))
 
     def reasons(
         self, evaluator: Evaluator, found: list[Statement], derivation: DerivationOptions
@@ -80,10 +67,9 @@ class Independences(_Survey[list[Statement]]):
         tried = Counter(len(statement.given) for statement in elementary_statements(names))
         yield Survey(names, tuple(found), tuple(tried.values()), self._is_bare(evaluator))
 
-    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
+    def is_also_right(self, claimed: Statements, evaluator: Evaluator) -> bool:
         """A statement about sets stands for all that it says about pairs."""
-        statements = list(structure.statements(reader.sentences, claimed))
-        names = set(self._names(evaluator))
+        statements, names = claimed.statements, set(self._names(evaluator))
         if not all(names.issuperset(names_in(statement)) for statement in statements):
             return False
         ours, theirs = (
@@ -118,10 +104,7 @@ class Sparsest(_Survey[list[Dag]]):
             return sparsest_imaps(self._names(evaluator), self._distribution(evaluator).holds)
 
     def report(self, evaluator: Evaluator, found: list[Dag]) -> Report:
-        value = [
-            ", ".join([*edge_texts(dag), *map(variable_text, lone_nodes(dag))]) for dag in found
-        ]
-        return listed(value, list(map(graph_text, found)), self._time_note(evaluator))
+        return Report(Graphs(list(map(Graph.of, found))), remarks=self._time_note(evaluator))
 
     def reasons(
         self, evaluator: Evaluator, found: list[Dag], derivation: DerivationOptions
@@ -129,8 +112,3 @@ class Sparsest(_Survey[list[Dag]]):
         shown = found[: {"brief": 1, "normal": 12, "full": len(found)}[derivation.detail]]
         claims = tuple(tuple(ordered_statements(dag)) for dag in shown)
         yield SparsestMaps(tuple(found), len(found[0].edges), claims, self._is_bare(evaluator))
-
-    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
-        groups = structure.groups_of(claimed)
-        graphs = {frozenset(structure.graph(reader.sentences, group)[1]) for group in groups}
-        return graphs == {frozenset(dag.edges) for dag in self.find(evaluator)}

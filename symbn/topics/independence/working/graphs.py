@@ -6,7 +6,7 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from symbn.graph.equivalence import v_structures
-from symbn.graph.markov import edges_in_order, in_order, lone_nodes
+from symbn.graph.markov import in_order
 from symbn.graph.paths import Trail, open_path
 from symbn.model.dag import Dag
 from symbn.model.statement import Statement
@@ -29,12 +29,6 @@ def line(one: str, other: str) -> Path:
 
 def v_structure(nodes: tuple[str, ...]) -> Path:
     return Path(nodes, ("->", "<-"))
-
-
-def graph_text(dag: Dag) -> Text:
-    """Its arrows, and then the nodes that have none."""
-    arrows = (arrow(*edge) for edge in edges_in_order(dag))
-    return separated([*arrows, *map(name, lone_nodes(dag))])
 
 
 def _undirected(edges: Iterable[Collection[str]]) -> set[frozenset[str]]:

@@ -23,7 +23,8 @@ _FEW_WORLDS = 4096
 
 def graph_of(reference: Reference) -> Dag:
     graph = reference.model.graph
-    assert graph is not None
+    if graph is None:
+        raise reference.model.lacks("a graph", "d-separation")
     return graph
 
 

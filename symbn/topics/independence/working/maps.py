@@ -8,12 +8,13 @@ from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
+from symbn.asking.shapes.graphs import Graph
 from symbn.graph.markov import ordered_statements
 from symbn.model.dag import Dag
 from symbn.model.statement import Statement
 from symbn.proof.distribution.imaps import without_parent
 from symbn.proof.distribution.independences import Holds
-from symbn.topics.independence.working.graphs import arrow, graph_text
+from symbn.topics.independence.working.graphs import arrow
 from symbn.topics.independence.working.judge import Judge, pair_statements
 from symbn.topics.independence.working.valves import name
 from symbn.working.records import Fact, Items, Names, Record, Text, remark
@@ -229,7 +230,7 @@ class SparsestMaps(Fact):
     def shown(self) -> Iterator[Record]:
         def item(dag: Dag, claims: tuple[Statement, ...]) -> Text:
             parts = [p for claim in claims for p in ("; ", claim, truth_word(True, self.is_bare))]
-            return *graph_text(dag), ": ", *(parts[1:] or ["it claims nothing"])
+            return *Graph.of(dag).text(), ": ", *(parts[1:] or ["it claims nothing"])
 
         yield remark(
             "In each order of the variables, each gets the fewest parents that make it "

@@ -5,17 +5,13 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Literal
 
-from symbn.errors import TooLarge
 from symbn.model.evidence import observed
-from symbn.model.variable import worlds_of
 from symbn.working import expressions as ex
 from symbn.working import records as rec
-from symbn.working.building import at_states, chance, key, leaves, operands
+from symbn.working.building import chance, key, leaves, operands
 from symbn.working.forms import EventSets, flattened, in_joints, is_factorisation, powers_of
 from symbn.working.reference import Reference
 from symbn.working.rules import networks, probability
-
-_MOST_REMEMBERED = 4096
 
 
 def _has_names(expression: ex.Expression) -> bool:
@@ -122,20 +118,17 @@ class ByLinesAbove(rec.Rule):
 
     @staticmethod
     def _filled_in(side: ex.Expression, reference: Reference) -> "Counter[Hashable]":
-        """Replay remembers a line state by state. All have one form, so the first will do."""
-        first = {variable: variable.states[0] for variable in ex.free_variables(side)}
+        """Its factors, once each joint is what a line above has said it is."""
         powers = Counter[Hashable]()
-        for factor, power in in_joints(at_states(side, first)).items():
+        for factor, power in in_joints(side).items():
             parts = Counter([factor])
             if isinstance(factor, EventSets):
-                found = reference.stated.get(key(chance(factor.events)))
+                found = reference.stated(chance(factor.events))
                 parts = parts if found is None else powers_of(found)
             powers.update({part: own * power for part, own in parts.items()})
         return powers
 
     def allows(self, before: ex.Expression, after: ex.Expression, reference: Reference) -> bool:
-        if worlds_of(ex.free_variables(before)) > _MOST_REMEMBERED:
-            raise TooLarge("replay has not kept the lines above.")
         if any(map(ex.evidence_of, leaves(after))) != (self.reason == "conditioning"):
             return False
         return self._filled_in(before, reference) == self._filled_in(after, reference)

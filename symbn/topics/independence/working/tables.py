@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from symbn.algebra.numbers import ZERO, Value
+from symbn.asking.shapes.graphs import Graph
 from symbn.inference.conditional import assignments
 from symbn.model.dag import Dag
 from symbn.model.events import Ranging
@@ -14,8 +15,7 @@ from symbn.model.network import Network
 from symbn.model.statement import Statement
 from symbn.model.table import Table
 from symbn.model.variable import Variable
-from symbn.proof.distribution.reversal import Reversal, entry_at
-from symbn.topics.independence.working.graphs import graph_text
+from symbn.proof.distribution.reversal import Reversal
 from symbn.topics.independence.working.judge import Judge, graph_of
 from symbn.topics.independence.working.valves import name
 from symbn.working import expressions as ex
@@ -64,17 +64,15 @@ class ReversedArc(rec.Fact):
         cause, shared = posterior.variable, marginal.parents
         marginals, posteriors = [], []
         for row in assignments(marginal.family, "the new table"):
-            total, states = entry_at(marginal, row), tuple(row.values())
+            total, states = marginal.entry(row), tuple(row.values())
             worlds = [row | {cause: state} for state in cause.states]
-            terms = [
-                ex.Multiply(tuple(ex.Constant(entry_at(t, w)) for t in tables)) for w in worlds
-            ]
+            terms = [ex.Multiply(tuple(ex.Constant(t.entry(w)) for t in tables)) for w in worlds]
             marginals.append(NewEntry(states, ex.Add(tuple(terms)), total))
             for world, term in zip(worlds, terms, strict=True):
                 share = (
                     None if states in reversal.undefined else ex.Divide(term, ex.Constant(total))
                 )
-                posteriors.append(NewEntry((*world.values(),), share, entry_at(posterior, world)))
+                posteriors.append(NewEntry((*world.values(),), share, posterior.entry(world)))
         names = rec.names_of((v for v in old.variables if v in shared), is_set=True)
         product = ex.Multiply(tuple(_entry(table.family) for table in tables))
         return ReversedArc(
@@ -141,7 +139,7 @@ class NoisyParity(rec.Fact):
         yield remark(
             "Let influence flow along this open path alone, and from each convergent valve down "
             "to a given variable: ",
-            *graph_text(self.tree),
+            *Graph.of(self.tree).text(),
             ".",
         )
         yield remark(

@@ -125,8 +125,6 @@ def read_call(reader: Reader, node: Node, signs: tuple[str, ...] = ()) -> DataCa
 
 @dataclass(frozen=True)
 class DataQuery(Query):
-    is_replayed = True
-
     call: DataCall
 
     def text(self) -> rec.Text:
@@ -139,9 +137,8 @@ class DataQuantity(Quantity):
     noun = "a quantity of the data"
     needs_graph = True
 
-    @abstractmethod
-    def notes(self, evaluator: Evaluator) -> tuple[str, ...]:
-        """On how the file was read."""
+    def for_diagnosis(self) -> None:
+        return None
 
     @abstractmethod
     def records(self, evaluator: Evaluator, derivation: DerivationOptions) -> Iterable[rec.Record]:

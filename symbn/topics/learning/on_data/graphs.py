@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from symbn.asking.answer import Answer
-from symbn.language import structure
+from symbn.asking.answer import Answer, Report
+from symbn.asking.shapes.graphs import Graph
 from symbn.language.questions import Reader
 from symbn.language.syntax import Node
 from symbn.model.base import Model
 from symbn.model.dag import Cycle, Dag
-from symbn.model.names import quoted
 from symbn.topics.learning.data import Data
 from symbn.topics.learning.graph_choice import BestGraph
 from symbn.topics.learning.learn import criterion_for
@@ -19,7 +18,6 @@ from symbn.topics.learning.structure.scores import Scorer
 from symbn.topics.learning.structure.search import Constraints, best_graphs
 from symbn.topics.learning.structure.trees import Tree, chow_liu, is_best
 from symbn.topics.learning.working.definitions import Cases
-from symbn.topics.learning.working.phrases import edges_text
 from symbn.topics.learning.working.trees import link_path, tree_working
 from symbn.working import expressions as ex
 from symbn.working import records as rec
@@ -37,11 +35,9 @@ class _Edges(DataQuery):
         check_complete(data, self.call.word)
         return data, notes
 
-    def _answer(self, text: str, edges: list[str], shown: rec.Text, ties: int, tie: str) -> Answer:
-        lines = [rec.Outcome((self, ": ", *shown))]
-        if ties > 1:
-            lines.append(rec.Outcome((tie,), indent=2))
-        return Answer(text, edges, _shown=lines, _keys={"ties": str(ties)}, notes=self._file[1])
+    def _report(self, graph: Graph, ties: int, tie: str) -> Report:
+        remarks = [(tie,)] if ties > 1 else []
+        return Report(graph, remarks=remarks, keys={"ties": str(ties)}, notes=self._file[1])
 
 
 class _BestTree(_Edges):
@@ -49,24 +45,23 @@ class _BestTree(_Edges):
     def _tree(self) -> Tree:
         return chow_liu(self._file[0], Constraints())
 
-    def answer(self, evaluator: Evaluator, text: str) -> Answer:
+    def answer(self, evaluator: Evaluator) -> Report:
         tree = self._tree
         paths = [link_path(tree, link) for link in tree.links if link.fate == "taken"]
-        edges = [" -- ".join(map(quoted, path.nodes)) for path in paths]
-        shown = rec.separated(paths) or ("none",)
-        return self._answer(text, edges, shown, tree.ties, f"one of {tree.ties} trees that tie")
+        graph = Graph(
+            [(path.nodes[0], path.nodes[1]) for path in paths], link="--", may_be_directed=True
+        )
+        return self._report(graph, tree.ties, f"one of {tree.ties} trees that tie")
 
     def working(
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
     ) -> list[rec.Record]:
-        return [*tree_working(Cases(self._file[0]), self._tree), *found.blocks()]
+        return [*tree_working(Cases(self._file[0]), self._tree), *found.lines()]
 
-    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
+    def is_also_right(self, claimed: Graph, evaluator: Evaluator) -> bool:
         """Any tree that ties: without directions, or with its edges pointing away from a root."""
-        if not any(item.kind == "arrows" for item in structure.items_of(claimed)):
-            return is_best(self._tree, structure.undirected_edges(reader.sentences, claimed))
-        edges = structure.graph(reader.sentences, claimed)[1]
-        has_collider = len({child for _, child in edges}) < len(edges)
+        edges = claimed.edges
+        has_collider = claimed.link == "->" and len({child for _, child in edges}) < len(edges)
         return not has_collider and is_best(self._tree, list(map(frozenset, edges)))
 
 
@@ -79,20 +74,21 @@ class _BestGraph(_Edges):
             tied = best_graphs(scorer, Constraints())
         return BestGraph(scorer.named(tied[0]), scorer, Constraints(), tied)
 
-    def answer(self, evaluator: Evaluator, text: str) -> Answer:
+    def answer(self, evaluator: Evaluator) -> Report:
         best = self._best
-        edges = [f"{parent} -> {own[-1]}" for own in best.families.values() for parent in own[:-1]]
-        shown = edges_text(best.families)
-        return self._answer(text, edges, shown, best.ties, "one of several graphs that tie")
+        edges = [
+            (parent.name, own[-1].name) for own in best.families.values() for parent in own[:-1]
+        ]
+        return self._report(Graph(edges), best.ties, "one of several graphs that tie")
 
     def working(
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
     ) -> list[rec.Record]:
-        return [*self._best.working(Cases(self._file[0])), *found.blocks()]
+        return [*self._best.working(Cases(self._file[0])), *found.lines()]
 
-    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
+    def is_also_right(self, claimed: Graph, evaluator: Evaluator) -> bool:
         """Any graph that ties."""
-        scorer, edges = self._best.scorer, structure.graph(reader.sentences, claimed)[1]
+        scorer, edges = self._best.scorer, claimed.edges
         parents = {name: [a for a, b in edges if b == name] for name in scorer.data.places}
         try:
             Dag(parents)

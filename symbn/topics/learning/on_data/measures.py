@@ -7,7 +7,8 @@ from typing import NamedTuple, cast
 from symbn import limits
 from symbn.algebra.numbers import Value
 from symbn.asking import derivations
-from symbn.asking.answer import Answer
+from symbn.asking.answer import Answer, Report
+from symbn.asking.shapes.numbers import OneValue
 from symbn.errors import TooLarge
 from symbn.language.questions import Reader
 from symbn.language.syntax import Node
@@ -37,7 +38,7 @@ class _File(NamedTuple):
 
 @dataclass(frozen=True)
 class _Measure(DataQuery, DataQuantity):
-    """Asked by itself, its answer has the notes, and a long product is not multiplied out."""
+    """Asked by itself, a long product is not multiplied out."""
 
     def file(self, evaluator: Evaluator) -> _File:
         def read() -> _File:
@@ -51,8 +52,8 @@ class _Measure(DataQuery, DataQuantity):
     def notes(self, evaluator: Evaluator) -> tuple[str, ...]:
         return self.file(evaluator).notes
 
-    def answer(self, evaluator: Evaluator, text: str) -> Answer:
-        return Answer(text, self.value(evaluator, {}), notes=self.notes(evaluator))
+    def answer(self, evaluator: Evaluator) -> Report:
+        return Report(OneValue(self.value(evaluator, {})))
 
     def working(
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions

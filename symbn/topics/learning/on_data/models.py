@@ -2,19 +2,23 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, TypeVar
 
 import sympy
 
 from symbn.algebra.numbers import Value
 from symbn.asking import derivations
-from symbn.asking.answer import Answer
+from symbn.asking.answer import Answer, Report
 from symbn.asking.asking import answer
 from symbn.asking.queries import Query
+from symbn.asking.reading.tidying import tidied
+from symbn.asking.shapes.base import Discrete
+from symbn.asking.shapes.numbers import OneValue
+from symbn.asking.shapes.words import Truth
 from symbn.asking.topics import reader_for
 from symbn.errors import QuestionError, UndefinedValue, listing, located
-from symbn.language.questions import Reader
+from symbn.language.questions import Reader, whole
 from symbn.language.syntax import Node
 from symbn.model.base import Model
 from symbn.model.events import Assignment, Is, conjuncts
@@ -138,6 +142,21 @@ class _Empirical(_Made):
         return rec.About(joint, (Frequencies(Cases(self._data), variables, counts, size),))
 
 
+@dataclass(frozen=True)
+class _Undefined(Discrete):
+    word: str = "undefined"
+
+    @property
+    def value(self) -> list[str]:
+        return [self.word]
+
+    def heading(self, question: rec.Inline) -> rec.Text:
+        return question, _NO_CASE
+
+    def read(self, text: str, reader: Reader) -> Self:
+        return replace(self, word=reader.parse(whole(tidied(text))).source.strip().lower())
+
+
 def _is_undefined(found: Answer) -> bool:
     symbols = found.value.free_symbols if isinstance(found.value, sympy.Expr) else ()
     return any(symbol.name.startswith("undefined_") for symbol in symbols)
@@ -182,7 +201,7 @@ class _OnModel(DataQuery):
             return answer(model, self.made.question, evaluator.options)
 
         found = evaluator.remember(self, find)
-        if not isinstance(found.value, bool | sympy.Expr) or found.ties:
+        if not isinstance(found.shape, Truth | OneValue) or found.ties:
             raise QuestionError(
                 f"{self.call.word} takes a question whose answer is one number, or true or false. "
                 "For others, save the model with 'symbn learn', and ask that."
@@ -192,12 +211,12 @@ class _OnModel(DataQuery):
     def notes(self, evaluator: Evaluator) -> tuple[str, ...]:
         return *self.made.notes, *self._inner_answer(evaluator).notes
 
-    def answer(self, evaluator: Evaluator, text: str) -> Answer:
+    def answer(self, evaluator: Evaluator) -> Report:
         found, notes = self._inner_answer(evaluator), self.notes(evaluator)
         if _is_undefined(found):
-            shown, keys = [rec.Outcome((self, _NO_CASE))], {"value": "undefined"}
-            return Answer(text, ["undefined"], _shown=shown, _keys=keys, notes=notes)
-        return Answer(text, found.value, found.conditions, unit=found.unit, notes=notes)
+            return Report(_Undefined(), keys={"value": "undefined"}, notes=notes)
+        shape = replace(found.shape, wording="") if isinstance(found.shape, Truth) else found.shape
+        return Report(shape, found.conditions, notes=notes)
 
     def records(self, evaluator: Evaluator, derivation: DerivationOptions) -> list[rec.Record]:
         origin, found = self.made.origin(), self._inner_answer(evaluator)
@@ -219,10 +238,7 @@ class _OnModel(DataQuery):
     ) -> list[rec.Record]:
         if isinstance(self, _NumberOnModel) and isinstance(found.value, sympy.Expr):
             return derivations.of_expression(evaluator, self, derivation)
-        return [*self.records(evaluator, derivation), *found.blocks()]
-
-    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
-        return claimed.source.strip().lower() == "undefined"
+        return [*self.records(evaluator, derivation), *found.lines()]
 
 
 class _NumberOnModel(_OnModel, DataQuantity):

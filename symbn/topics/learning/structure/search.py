@@ -16,7 +16,7 @@ from symbn.model.dag import Cycle, Dag
 from symbn.progress import SILENT, Progress
 from symbn.topics.learning.structure.scores import Family, Scorer, members
 
-Graph: TypeAlias = tuple[int, ...]
+ParentMasks: TypeAlias = tuple[int, ...]
 Edge: TypeAlias = tuple[str, str]
 T = TypeVar("T")
 
@@ -53,7 +53,7 @@ class _Rules:
     def __init__(self, scorer: Scorer, constraints: Constraints) -> None:
         places = scorer.data.places
 
-        def masks(edges: Iterable[Edge]) -> Graph:
+        def masks(edges: Iterable[Edge]) -> ParentMasks:
             found = [0] * len(places)
             for parent, child in edges:
                 found[places[child]] |= 1 << places[parent]
@@ -88,7 +88,7 @@ def _highest(
     return best
 
 
-def _preference(graph: Graph) -> tuple[int, int, Graph]:
+def _preference(graph: ParentMasks) -> tuple[int, int, ParentMasks]:
     """Among tied graphs: the fewest edges, then the fewest against the order of the columns."""
     backward = sum((mask >> child).bit_count() for child, mask in enumerate(graph))
     return sum(mask.bit_count() for mask in graph), backward, graph
@@ -122,7 +122,7 @@ def _best_parents(scorer: Scorer, rules: _Rules, progress: Progress) -> list[dic
 
 def best_graphs(
     scorer: Scorer, constraints: Constraints, progress: Progress = SILENT
-) -> list[Graph]:
+) -> list[ParentMasks]:
     """All graphs with the highest score or, if they are many, one more than are listed.
 
     Some variable of the best graph is no parent. It takes its best parents among the others, and
@@ -148,7 +148,7 @@ def best_graphs(
             best[mask], sinks[mask] = found[0], [families[-1][0] for _, families in found]
 
     @cache
-    def tied(mask: int) -> list[Graph]:
+    def tied(mask: int) -> list[ParentMasks]:
         graphs = {
             (*graph[:sink], own, *graph[sink + 1 :])
             for sink in sinks.get(mask, ())
@@ -160,7 +160,7 @@ def best_graphs(
     return tied((1 << size) - 1)
 
 
-def all_graphs(scorer: Scorer, constraints: Constraints) -> Iterator[Graph]:
+def all_graphs(scorer: Scorer, constraints: Constraints) -> Iterator[ParentMasks]:
     """For a very few variables."""
     rules, size = _Rules(scorer, constraints), len(scorer.data.variables)
     choices = (
@@ -181,7 +181,7 @@ class Move(NamedTuple):
     after: tuple[Family, ...]
 
 
-def _ancestors(graph: Graph) -> list[int]:
+def _ancestors(graph: ParentMasks) -> list[int]:
     found = [0] * len(graph)
     for name in Dag({str(n): map(str, members(mask)) for n, mask in enumerate(graph)}).order:
         for parent in members(graph[int(name)]):
@@ -189,7 +189,7 @@ def _ancestors(graph: Graph) -> list[int]:
     return found
 
 
-def _moves(graph: Graph, rules: _Rules) -> Iterator[Move]:
+def _moves(graph: ParentMasks, rules: _Rules) -> Iterator[Move]:
     above = _ancestors(graph)
     for parent, its_own in enumerate(graph):
         for child, own in enumerate(graph):
@@ -207,12 +207,12 @@ def _moves(graph: Graph, rules: _Rules) -> Iterator[Move]:
                 yield Move("reverse", parent, child, before, (changed, turned))
 
 
-def _after(graph: Graph, move: Move) -> Graph:
+def _after(graph: ParentMasks, move: Move) -> ParentMasks:
     changed = dict(move.after)
     return tuple(changed.get(child, own) for child, own in enumerate(graph))
 
 
-def _way_up(scorer: Scorer, rules: _Rules, graph: Graph) -> list[Move]:
+def _way_up(scorer: Scorer, rules: _Rules, graph: ParentMasks) -> list[Move]:
     """The best move that gains. Failing that, reversals that lose nothing and lead to one."""
 
     def compare(a: Move, b: Move) -> int:
@@ -222,7 +222,7 @@ def _way_up(scorer: Scorer, rules: _Rules, graph: Graph) -> list[Move]:
         pairs = zip(move.after, move.before, strict=True)
         return sum(scorer.rough(*new) - scorer.rough(*old) for new, old in pairs)
 
-    level: list[tuple[Graph, list[Move]]] = [(graph, [])]
+    level: list[tuple[ParentMasks, list[Move]]] = [(graph, [])]
     seen = {graph}
     for graph, way in level:
         options = [(gain(move), move) for move in _moves(graph, rules)]
@@ -239,8 +239,8 @@ def _way_up(scorer: Scorer, rules: _Rules, graph: Graph) -> list[Move]:
 
 
 def climb(
-    scorer: Scorer, constraints: Constraints, start: Graph | None, progress: Progress = SILENT
-) -> tuple[Graph, list[Move]]:
+    scorer: Scorer, constraints: Constraints, start: ParentMasks | None, progress: Progress = SILENT
+) -> tuple[ParentMasks, list[Move]]:
     """A graph that no single change of an edge improves, and the moves that led there.
 
     The edges of `start` that the constraints rule out are dropped first.

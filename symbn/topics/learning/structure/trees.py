@@ -13,7 +13,7 @@ from symbn.progress import SILENT, Progress
 from symbn.topics.learning.data import Data
 from symbn.topics.learning.products import Product
 from symbn.topics.learning.structure.scores import Criterion, Scorer
-from symbn.topics.learning.structure.search import Constraints, Graph
+from symbn.topics.learning.structure.search import Constraints, ParentMasks
 
 
 class Link(NamedTuple):
@@ -31,7 +31,7 @@ class Tree:
     constraints: Constraints
     links: tuple[Link, ...]
     """In the order in which Kruskal's algorithm looks at them."""
-    graph: Graph
+    graph: ParentMasks
     ties: int
     """How many trees are best, leaving the direction of their edges aside."""
 
@@ -87,7 +87,7 @@ def _ranked(scorer: Scorer, progress: Progress) -> list[list[tuple[int, int]]]:
 
 def _directed(
     size: int, links: Iterable[Link], required: set[tuple[int, int]], root: int | None
-) -> Graph:
+) -> ParentMasks:
     """Away from `root`, or else from the first column that suits the required edges."""
     near: list[list[int]] = [[] for _ in range(size)]
     for first, second, *_ in links:

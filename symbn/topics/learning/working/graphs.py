@@ -20,7 +20,7 @@ from symbn.model.variable import Variable, worlds_of
 from symbn.topics.learning.data import Families, value_of
 from symbn.topics.learning.products import Product, Rising
 from symbn.topics.learning.structure.scores import TITLES, Criterion, Scorer
-from symbn.topics.learning.structure.search import Constraints, Graph, Move, all_graphs
+from symbn.topics.learning.structure.search import Constraints, Move, ParentMasks, all_graphs
 from symbn.topics.learning.working import phrases
 from symbn.topics.learning.working.counting import States, are_counts
 from symbn.topics.learning.working.definitions import (
@@ -310,7 +310,7 @@ class _Best(_SearchFact):
 def search_working(
     cases: Cases, scorer: Scorer, constraints: Constraints, best: Families
 ) -> Iterator[rec.Record]:
-    def lower(first: Graph, second: Graph) -> int:
+    def lower(first: ParentMasks, second: ParentMasks) -> int:
         return scorer.compare(enumerate(second), enumerate(first))
 
     criterion = scorer.criterion

@@ -6,15 +6,13 @@ from types import MappingProxyType
 
 from symbn import limits
 from symbn.asking import derivations
-from symbn.asking.answer import Answer
+from symbn.asking.answer import Answer, Report
 from symbn.asking.queries import Query
+from symbn.asking.shapes.sets import Order, SetSequence
 from symbn.errors import ParseError, QuestionError, TooLarge, listing
 from symbn.inference.plan import Plan
 from symbn.language.questions import Kind, Reader
-from symbn.language.sentences import set_members
 from symbn.language.syntax import Node
-from symbn.model.events import variables_of
-from symbn.model.variable import Variable
 from symbn.topics.probability.working import elimination
 from symbn.topics.probability.working.costs import entries
 from symbn.topics.probability.working.goals import Factorisation, Goal
@@ -55,8 +53,6 @@ def _best_order(scopes: Scopes) -> ex.Variables:
 class Eliminate(Query):
     """The scope of each new factor, without the observed variables."""
 
-    is_replayed = True
-
     goal: Goal
     order: ex.Variables
 
@@ -78,109 +74,72 @@ class Eliminate(Query):
             )
         return scopes.following(variable.name for variable in self.order)
 
-    def answer(self, evaluator: Evaluator, text: str) -> Answer:
+    def answer(self, evaluator: Evaluator) -> Report:
         scopes = _scopes(evaluator, self.goal)
         plan = self._plan(scopes, evaluator)
         left = [tuple(v.name for v in scopes.variables(step.scope)) for step in plan.steps]
-        shown = Outcome(self.text()), scopes.schedule(plan).grid()
         order = [scopes.variable(step).name for step in plan.steps]
-        return Answer(text, left, _shown=shown, _keys={"order": order})
+        return Report(
+            SetSequence(left), tables=[scopes.schedule(plan).grid()], keys={"order": order}
+        )
 
     def working(
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
     ) -> list[rec.Record]:
         scopes = _scopes(evaluator, self.goal)
         plan = self._plan(scopes, evaluator)
-        return [*_working(evaluator, scopes, plan, derivation), *found.blocks()]
+        return [*_working(evaluator, scopes, plan, derivation), *found.lines()]
 
-    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
-        """A scope may or may not list the observed variables that its factor speaks of."""
+    def is_also_right(self, claimed: SetSequence, evaluator: Evaluator) -> bool:
+        """A scope may list the observed variables that its factor speaks of."""
         scopes = _scopes(evaluator, self.goal)
-        plan = self._plan(scopes, evaluator)
-        spoken = [{v for v in t.family if v in scopes.parts.fixed} for t in scopes.parts.tables]
+        plan, parts = self._plan(scopes, evaluator), scopes.parts
+        spoken = [{v.name for v in table.family if v in parts.fixed} for table in parts.tables]
         for step in plan.steps:
             spoken.append(set().union(*(spoken[number] for number in step.inputs)))
-        given = [_mentioned(nodes, reader) for nodes in _listed_scopes(claimed, len(plan.steps))]
-        return len(given) == len(plan.steps) and all(
-            scope - observed == set(scopes.variables(step.scope))
-            for scope, step, observed in zip(
-                given, plan.steps, spoken[len(scopes.parts.tables) :], strict=True
+        return len(claimed.sets) == len(plan.steps) and all(
+            set(scope) - seen == set(step.scope)
+            for scope, step, seen in zip(
+                claimed.sets, plan.steps, spoken[len(parts.tables) :], strict=True
             )
         )
-
-
-def _sections(claimed: Node) -> list[tuple[Node, ...]]:
-    return [claimed.children] if claimed.kind == "items" else [s.children for s in claimed.children]
-
-
-def _listed_scopes(claimed: Node, expected: int) -> list[tuple[Node, ...]]:
-    """From `A; B, C`, `{A}, {B, C}`, `[[A], [B, C]]` or `f1(A), f2(B, C)`."""
-
-    def inside(node: Node) -> tuple[Node, ...]:
-        node = node.children[-1] if node.kind == "adjacent" else node
-        if node.kind == "brackets":
-            return tuple(item for section in node.children for item in section.children)
-        return set_members(node)
-
-    sections = _sections(claimed)
-    if len(sections) > 1:
-        return [tuple(member for item in items for member in inside(item)) for items in sections]
-    (items,) = sections
-    is_wrapped = len(items) == 1 and items[0].kind == "brackets"
-    if is_wrapped and (expected > 1 or any(node.kind == "brackets" for node in inside(items[0]))):
-        return _listed_scopes(items[0], expected)
-    if expected == 1 and all(item.is_name for item in items):
-        return [tuple(member for item in items for member in inside(item))]
-    return list(map(inside, items))
-
-
-def _mentioned(nodes: tuple[Node, ...], reader: Reader) -> set[Variable]:
-    return set(variables_of(*map(reader.sentences.event, nodes)))
 
 
 @dataclass(frozen=True)
 class BestOrder(Query):
     """An order whose largest new factor, after summing out, has the fewest entries."""
 
-    is_replayed = True
-
     goal: Goal
 
     def text(self) -> rec.Text:
         return "best_order(", self.goal.expression, ")"
 
-    def answer(self, evaluator: Evaluator, text: str) -> Answer:
+    def answer(self, evaluator: Evaluator) -> Report:
         scopes = _scopes(evaluator, self.goal)
-        order = _best_order(scopes)
-        best, every = scopes.best, math.factorial(len(order))
-        listed = rec.names_of(order) if order else "nothing is hidden"
+        order = Order(tuple(variable.name for variable in _best_order(scopes)))
+        best, every = scopes.best, math.factorial(len(order.names))
+        keys = {"largest_factor": str(best.largest), "ties": str(best.orders)}
+        if not order.names:
+            return Report(order, blocks=[Outcome((self, ": nothing is hidden"))], keys=keys)
         outcome = (
             f"its largest new factor has {entries(best.largest)} after summing out; "
             f"{best.orders:,} of {every:,} orders do as well"
         )
-        return Answer(
-            text,
-            [variable.name for variable in order],
-            _shown=[Outcome((self, ": ", listed)), *[Outcome((outcome,), indent=2)] * bool(order)],
-            _keys={"largest_factor": str(best.largest), "ties": str(best.orders)},
-        )
+        return Report(order, remarks=[(outcome,)], keys=keys)
 
     def working(
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
     ) -> list[rec.Record]:
         scopes = _scopes(evaluator, self.goal)
         plan = scopes.following(scopes.best.example)
-        return [*_working(evaluator, scopes, plan, derivation), *found.blocks()]
+        return [*_working(evaluator, scopes, plan, derivation), *found.lines()]
 
-    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
+    def is_also_right(self, claimed: Order, evaluator: Evaluator) -> bool:
         scopes = _scopes(evaluator, self.goal)
-        items = [item for section in _sections(claimed) for item in section]
-        items = [name for i in items for name in (i.children if i.kind == "arrows" else [i])]
-        order = reader.sentences.variables(items)
-        if sorted(order, key=str) != sorted(scopes.parts.hidden, key=str):
+        if sorted(claimed.names) != sorted(variable.name for variable in scopes.parts.hidden):
             return False
-        plan = scopes.following(variable.name for variable in order)
-        return max(map(scopes.left_by, plan.steps), default=1) == scopes.best.largest
+        steps = scopes.following(claimed.names).steps
+        return max(map(scopes.left_by, steps), default=1) == scopes.best.largest
 
 
 def _goal(reader: Reader, call: Node, most_sections: int) -> Goal:

@@ -1,13 +1,15 @@
 """`marginals(evidence)`: the distribution of every variable at once."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from types import MappingProxyType
 
 from symbn.asking import derivations
-from symbn.asking.answer import Answer, ValueTable
+from symbn.asking.answer import Answer, Report
 from symbn.asking.asking import conditions_of
 from symbn.asking.queries import Query
+from symbn.asking.shapes.base import ValueTable
+from symbn.asking.shapes.numbers import TableOfValues
 from symbn.inference.marginals import Marginals, propagated, propagates
 from symbn.language.questions import Kind, Reader
 from symbn.language.syntax import Node
@@ -18,7 +20,6 @@ from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
-from symbn.working.records import Outcome
 
 _MOST_DERIVED = 12
 
@@ -43,8 +44,6 @@ def marginals_of(
 class AllMarginals(Query):
     """Of every variable, if `variables` is None."""
 
-    is_replayed = True
-
     variables: ex.Variables | None
     given: Given
 
@@ -60,7 +59,7 @@ class AllMarginals(Query):
             ")",
         )
 
-    def answer(self, evaluator: Evaluator, text: str) -> Answer:
+    def answer(self, evaluator: Evaluator) -> Report:
         found = marginals_of(evaluator, self.variables, self.given)
         table = ValueTable(
             ("variable", "state"),
@@ -71,9 +70,8 @@ class AllMarginals(Query):
             for variable, own in found.items()
             for state, value in own.items()
         )
-        heading = (text,) if evaluator.bindings else self.text()
-        shown = Outcome(heading), rec.Grid((("variable",), ("state",), ()), grid)
-        return Answer(text, table, conditions_of(evaluator, table), _shown=shown)
+        shown = rec.Grid((("variable",), ("state",), ()), grid)
+        return Report(TableOfValues(table), conditions_of(evaluator, table), tables=[shown])
 
     def working(
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
@@ -95,7 +93,7 @@ class AllMarginals(Query):
             for name in names:
                 question = ex.Probability(Ranging(evaluator.model.variable(name)), self.given)
                 blocks += derivations.of_expression(evaluator, question, derivation)
-        return [*blocks, *replace(found, conditions=()).blocks()]
+        return [*blocks, *found.lines()]
 
 
 def _read(reader: Reader, call: Node) -> AllMarginals:

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from symbn.algebra.numbers import Value
 from symbn.asking import derivations
-from symbn.asking.answer import Answer
+from symbn.asking.answer import Answer, Report
 from symbn.asking.asking import conditions_of
 from symbn.asking.queries import Query
+from symbn.asking.shapes.numbers import BestAssignments
 from symbn.errors import ParseError
 from symbn.inference.explanation import Explanation, most_probable
 from symbn.inference.updating import interventions
@@ -35,8 +36,6 @@ class MostProbable(Quantity, Query):
     """
 
     noun = "the most probable assignment"
-
-    is_replayed = True
 
     targets: ex.Variables | None
     given: Given = ()
@@ -72,12 +71,12 @@ class MostProbable(Quantity, Query):
     def value(self, evaluator: Evaluator, at: Assignment) -> Value:
         return self.explanation(evaluator, at).posterior
 
-    def answer(self, evaluator: Evaluator, text: str) -> Answer:
+    def answer(self, evaluator: Evaluator) -> Report:
         check_states_named(self.given, "To find the most probable one, write map({} | …).")
         found = self.explanation(evaluator, {})
         named = [{v.name: state for v, state in best.items()} for best in found.assignments]
-        conditions = conditions_of(evaluator, found.posterior)
-        return Answer(text, found.posterior, conditions, named, found.ties)
+        shape = BestAssignments(found.posterior, assignments=named, ties=found.ties)
+        return Report(shape, conditions_of(evaluator, found.posterior))
 
     def derive(self, page: Page) -> None:
         maximising.derive(page, self, self.explanation(page.evaluator, {}).assignments[0])

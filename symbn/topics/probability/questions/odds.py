@@ -24,6 +24,7 @@ from symbn.working.rules.substitution import ByDefinition
 @dataclass(frozen=True)
 class Odds(Quantity):
     noun = "odds"
+    is_ratio = True
 
     event: Event
     given: Given = ()

@@ -86,7 +86,7 @@ class Parameters(Quantity):
     """The free entries in the tables of `variables`, or in all. A template counts once."""
 
     noun = "free parameters"
-    needs_graph = True
+    needs_graph = is_count = True
 
     variables: ex.Variables = ()
 

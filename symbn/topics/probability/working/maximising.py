@@ -14,7 +14,7 @@ from symbn.topics.probability.working.goals import Factorisation, Goal, spelled_
 from symbn.topics.probability.working.plans import Scopes
 from symbn.working import expressions as ex
 from symbn.working import records as rec
-from symbn.working.building import at_states, chance, key, summed, times
+from symbn.working.building import at_states, chance, summed, times
 from symbn.working.evaluation import Evaluable
 from symbn.working.forms import flattened, in_joints, is_factorisation
 from symbn.working.page import Page
@@ -53,7 +53,7 @@ class _Best(rec.Rule):
                 if isinstance(s, Is) and s.variable in highest.variables
             }
             posterior, after = at_states(highest.body, states), at_states(after, states)
-        if self.words == "the largest in the table" and key(posterior) not in reference.stated:
+        if self.words == "the largest in the table" and reference.stated(posterior) is None:
             return False
         return in_joints(posterior) == in_joints(after)
 

@@ -2,15 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 from symbn.algebra.numbers import Value
 from symbn.algebra.printing import python_text
 from symbn.algebra.simplify import vanishing_factors
 from symbn.asking import derivations
-from symbn.asking.answer import Answer, ValueTable
-from symbn.asking.asking import conditions_of
+from symbn.asking.answer import Answer, Report
+from symbn.asking.asking import report_of_value
 from symbn.asking.queries import Query
+from symbn.asking.reading import words
+from symbn.asking.reading.tidying import tidied
+from symbn.asking.shapes.base import Discrete, ValueTable, parsed_list
+from symbn.asking.shapes.numbers import TableOfValues
 from symbn.errors import QuestionError
 from symbn.inference.updating import interventions
 from symbn.language.questions import Reader
@@ -19,6 +23,7 @@ from symbn.language.syntax import Node
 from symbn.model.base import Model
 from symbn.model.events import Assignment, Event, Is, Ranging, bound, event_text, literals
 from symbn.model.evidence import Given
+from symbn.render.notation import question_text
 from symbn.topics.sampling.exact.blanket import DrawTable, GivenBlanket, States, define_weights
 from symbn.topics.sampling.exact.by_hand import HandSampler
 from symbn.topics.sampling.exact.case import Case, missing, states_in, theta
@@ -53,13 +58,11 @@ def _bracketed(states: Assignment) -> rec.Text:
 class _ExactQuantity(Quantity, Query):
     """It is a `Query` too, by which `symbn sample` knows not to estimate it."""
 
-    is_replayed = True
+    def answer(self, evaluator: Evaluator) -> Report:
+        return report_of_value(evaluator, self)
 
-    def answer(self, evaluator: Evaluator, text: str) -> Answer:
-        names = tuple(variable.name for variable in ex.free_variables(self))
-        rows = {tuple(at.values()): evaluator.simplified(self, at) for at in table_rows(self)}
-        value = ValueTable(names, rows) if names else rows[()]
-        return Answer(text, value, conditions_of(evaluator, value))
+    def for_diagnosis(self) -> ex.Expression | None:
+        return None
 
     def working(
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
@@ -97,6 +100,9 @@ class GibbsDraw(GivenBlanket, _ExactQuantity):
 
     def text(self) -> rec.Text:
         return rec.call("gibbs", self.target, given=self.given)
+
+    def for_diagnosis(self) -> ex.Expression:
+        return ex.Probability(self.target, self.given)
 
     def case(self, model: Model, given: Given) -> Case:
         case, variable = super().case(model, given), self.target.variable
@@ -174,12 +180,10 @@ class TransitionEntry(_OfChain, _ExactQuantity):
 
 @dataclass(frozen=True)
 class Transition(_OfChain, Query):
-    is_replayed = True
-
     def text(self) -> rec.Text:
         return _call("transition", [rec.names_of(self.variables)], self.given, (self.scan,))
 
-    def answer(self, evaluator: Evaluator, text: str) -> Answer:
+    def answer(self, evaluator: Evaluator) -> Report:
         chain, names = self._chain(evaluator.model), [variable.name for variable in self.variables]
         matrix = chain.matrix()
         rows = {
@@ -187,12 +191,11 @@ class Transition(_OfChain, Query):
             for before, row in matrix.rows.items()
             for after in matrix.rows
         }
-        return Answer(
-            text,
-            ValueTable((*names, *(f"next {name}" for name in names)), rows),
+        return Report(
+            TableOfValues(ValueTable((*names, *(f"next {name}" for name in names)), rows)),
             tuple(dict.fromkeys(f for total in chain.totals() for f in vanishing_factors(total))),
-            _shown=[rec.Outcome((text,)), *matrix.blocks()],
-            _keys={"reducible": matrix.gap is not None},
+            tables=list(matrix.blocks()),
+            keys={"reducible": matrix.gap is not None},
         )
 
     def working(
@@ -210,9 +213,37 @@ class Transition(_OfChain, Query):
 
 
 @dataclass(frozen=True)
-class Draws(Instructions, Query):
-    is_replayed = True
+class _Samples(Discrete):
+    """Those that are kept, in order."""
 
+    worlds: Sequence[Assignment]
+
+    @property
+    def value(self) -> list[str]:
+        return [event_text(literals(world)) for world in self.worlds]
+
+    @property
+    def assignments(self) -> list[dict[str, str]]:
+        return [{v.name: state for v, state in world.items()} for world in self.worlds]
+
+    def heading(self, question: rec.Inline) -> rec.Text:
+        return (question,)
+
+    def read(self, text: str, reader: Reader) -> Self:
+        if words.is_nothing(tidied(text)):
+            return replace(self, worlds=[])
+        if len(lines := words.split(r"[\n;]", tidied(text))) > 1:
+            text = ", ".join(f"({words.unbracketed(line.strip(','))})" for line in lines)
+        items: Sequence[Node] = parsed_list(text, reader).children[0].children
+        if len(items) == 1 and items[0].text in ("{", "[", "∅"):
+            items = set_members(items[0])
+        is_one = len(self.worlds) == 1 and not all(item.kind == "brackets" for item in items)
+        groups = [items] if is_one else [[item] for item in items]
+        return replace(self, worlds=[states_in(map(reader.sentences.event, own)) for own in groups])
+
+
+@dataclass(frozen=True)
+class Draws(Instructions, Query):
     def text(self) -> rec.Text:
         options: list[rec.Inline] = [f"{self.method}, early" if self.early else self.method]
         if self.order:
@@ -221,39 +252,36 @@ class Draws(Instructions, Query):
             options += ", start: ", *_bracketed(self.start)
         return _call("sample", rec.separated(self.numbers), self.given, tuple(options))
 
+    def _title(self, evaluator: Evaluator) -> str:
+        bindings = tuple(evaluator.bindings.items())
+        return question_text(ex.Where(self, bindings) if bindings else self)
+
     def drawing(self, evaluator: Evaluator) -> Drawing:
         case = Case.of(evaluator.model, self.given, (*self.order, *(self.start or ())))
         return HandSampler(case, self).drawing()
 
-    def answer(self, evaluator: Evaluator, text: str) -> Answer:
-        drawing = replace(self.drawing(evaluator), title=text)
+    def answer(self, evaluator: Evaluator) -> Report:
+        drawing = replace(self.drawing(evaluator), title=self._title(evaluator))
         kept = [sample for sample in drawing.samples if not sample.is_rejected]
-        named = [{v.name: state for v, state in sample.world.items()} for sample in kept]
-        keys: dict[str, Any] = {"assignments": named, "unused": drawing.left_over}
+        shape = _Samples([sample.world for sample in kept])
+        keys: dict[str, Any] = {"assignments": shape.assignments, "unused": drawing.left_over}
         if self.method == "weighting":
             keys["weights"] = [python_text(own.weight.value) for own in kept if own.weight]
-        shown = [*drawing.listed(), drawing.convention()]
-        value = [event_text(literals(sample.world)) for sample in kept]
-        return Answer(text, value, assignments=named, _shown=shown, _keys=keys)
+        return Report(shape, blocks=[*drawing.listed(), drawing.convention()], keys=keys)
 
     def working(
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
     ) -> list[rec.Record]:
         most = _SAMPLES_DERIVED[derivation.detail]
-        return [replace(self.drawing(evaluator), most_shown=most, title=found.question)]
+        return [replace(self.drawing(evaluator), most_shown=most, title=self._title(evaluator))]
 
-    def accepts(self, claimed: Node, reader: Reader, evaluator: Evaluator, found: Answer) -> bool:
-        """The samples that are kept, in order. The evidence in them may be left out."""
-        items: Sequence[Node] = claimed.children
-        if claimed.kind != "items":
-            items = claimed.children[0].children
-        if len(items) == 1 and items[0].text in ("{", "[", "∅"):
-            items = set_members(items[0])
-        is_one = len(found.assignments) == 1 and not all(i.kind == "brackets" for i in items)
-        groups = [items] if is_one else [[item] for item in items]
+    def is_also_right(self, claimed: _Samples, evaluator: Evaluator) -> bool:
+        """The evidence in the samples may be left out."""
         fixed = Case.of(evaluator.model, self.given, ()).fixed
-        worlds = (fixed | states_in(map(reader.sentences.event, group)) for group in groups)
-        return [{v.name: state for v, state in w.items()} for w in worlds] == found.assignments
+        kept = [
+            sample.world for sample in self.drawing(evaluator).samples if not sample.is_rejected
+        ]
+        return [{**fixed, **world} for world in claimed.worlds] == kept
 
 
 @dataclass(frozen=True)

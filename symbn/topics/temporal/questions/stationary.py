@@ -32,6 +32,9 @@ class Stationary(Quantity):
     def text(self) -> rec.Text:
         return rec.call("stationary", rec.Conditions((self.event,), explicit=True))
 
+    def for_diagnosis(self) -> None:
+        return None
+
     def chain(self, evaluator: Evaluator) -> MarkovChain:
         over = variables_of(self.event)
         make = partial(MarkovChain, evaluator.model, over, evaluator.options)

@@ -1,0 +1,99 @@
+"""Answers that are graphs, with or without directions."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+from symbn.asking.reading import words
+from symbn.asking.reading.tidying import tidied
+from symbn.asking.shapes.base import Discrete, indented, parsed_list
+from symbn.graph.markov import edges_in_order, lone_nodes
+from symbn.language import structure
+from symbn.language.questions import Reader
+from symbn.language.structure import Edge
+from symbn.language.syntax import Node
+from symbn.model.dag import Dag
+from symbn.model.names import variable_text
+from symbn.working.records import Block, Inline, Names, Path, Text, separated
+
+
+@dataclass(frozen=True)
+class Graph(Discrete):
+    edges: Sequence[Edge]
+    lone: Sequence[str] = ()
+    """The nodes without an edge, where they are worth a mention."""
+    link: Literal["->", "--"] = "->"
+    may_be_directed: bool = False
+    """Whether an answer may give directions to edges that have none."""
+    is_whole: bool = False
+    """Whether the edges and the `lone` nodes are all that the graph has."""
+
+    @staticmethod
+    def of(dag: Dag) -> "Graph":
+        return Graph(edges_in_order(dag), lone_nodes(dag), is_whole=True)
+
+    @property
+    def nodes(self) -> set[str]:
+        return set(self.lone).union(*self.edges)
+
+    @property
+    def value(self) -> list[str]:
+        return [f" {self.link} ".join(map(variable_text, edge)) for edge in self.edges]
+
+    def text(self) -> Text:
+        """Its edges, and then the nodes that have none."""
+        edges: list[Inline] = [Path(edge, (self.link,)) for edge in self.edges]
+        return separated([*edges, *(Names((node,)) for node in self.lone)])
+
+    def heading(self, question: Inline) -> Text:
+        return question, ": ", *(self.text() or ("none",))
+
+    def read_node(self, node: Node, reader: Reader) -> Self:
+        has_arrows = self.may_be_directed and any(
+            i.kind == "arrows" for i in structure.items_of(node)
+        )
+        if self.link == "--" and not has_arrows:
+            pairs = structure.undirected_edges(reader.sentences, node)
+            return replace(self, edges=[(min(pair), max(pair)) for pair in pairs], lone=())
+        nodes, edges = structure.graph(reader.sentences, node)
+        return replace(self, edges=edges, lone=[*set(nodes).difference(*edges)], link="->")
+
+    def read(self, text: str, reader: Reader) -> Self:
+        return self.read_node(parsed_list(text, reader), reader)
+
+    def other_readings(self, text: str, reader: Reader) -> Iterator[Self]:
+        return (self.read(other, reader) for other in words.regrouped(tidied(text)))
+
+    def edge_set(self) -> frozenset[Collection[str]]:
+        return frozenset(self.edges if self.link == "->" else map(frozenset, self.edges))
+
+    def is_same(self, other: Self) -> bool:
+        """An answer need not name the nodes without an edge, but may name no others."""
+        return self.edge_set() == other.edge_set() and (
+            not self.is_whole or other.nodes <= self.nodes
+        )
+
+
+@dataclass(frozen=True)
+class Graphs(Discrete):
+    graphs: Sequence[Graph]
+
+    @property
+    def value(self) -> list[str]:
+        return [", ".join([*own.value, *map(variable_text, own.lone)]) for own in self.graphs]
+
+    def heading(self, question: Inline) -> Text:
+        return question, ":" if self.graphs else ": none"
+
+    def below(self) -> list[Block]:
+        return indented(graph.text() for graph in self.graphs)
+
+    def read(self, text: str, reader: Reader) -> Self:
+        groups = structure.groups_of(parsed_list(text, reader))
+        return replace(self, graphs=[Graph(()).read_node(group, reader) for group in groups])
+
+    def other_readings(self, text: str, reader: Reader) -> Iterator[Self]:
+        return (self.read(other, reader) for other in words.regrouped(tidied(text)))
+
+    def is_same(self, other: Self) -> bool:
+        return set(map(Graph.edge_set, self.graphs)) == set(map(Graph.edge_set, other.graphs))

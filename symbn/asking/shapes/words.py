@@ -1,0 +1,97 @@
+"""Answers in words or lines: true or false, a proof, and the tables of a model."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Self
+
+from symbn.asking.reading import words
+from symbn.asking.reading.tidying import tidied
+from symbn.asking.shapes.base import Discrete
+from symbn.errors import ParseError, SymbnError
+from symbn.formats import bn
+from symbn.language.model_file import read_document
+from symbn.language.questions import Reader
+from symbn.model.base import Model
+from symbn.working.records import Inline, Text
+
+DOES_NOT_FOLLOW = "does not follow"
+_DENIAL = re.compile(r"(?i)(?:it |this )?(?:does ?n[o'’]t follow|refuted|cannot be proved)\b")
+
+
+def _lines(text: str) -> str:
+    """On one line, as in a cell, semicolons stand for the line breaks."""
+    return text if "\n" in text.strip() else "\n".join(words.split(";", text))
+
+
+@dataclass(frozen=True)
+class Truth(Discrete):
+    holds: bool
+    is_independence: bool = False
+    """Whether `dependent` or `d-separated` is an answer too."""
+    wording: str = ""
+    """In the place of `true` or `false`, as `not guaranteed` is."""
+
+    @property
+    def value(self) -> bool:
+        return self.holds
+
+    def __bool__(self) -> bool:
+        return self.holds
+
+    def typed(self) -> str:
+        return str(self.holds).lower()
+
+    def heading(self, question: Inline) -> Text:
+        return question, f" is {self.wording or self.typed()}"
+
+    def read(self, text: str, reader: Reader) -> Self:
+        return replace(self, holds=words.truth(tidied(text), self.is_independence))
+
+
+@dataclass(frozen=True)
+class Proof(Discrete):
+    """Its `lines`, or only the claim that the goal follows or does not."""
+
+    follows: bool
+    lines: str | None = None
+
+    @property
+    def value(self) -> str:
+        return self.lines or DOES_NOT_FOLLOW
+
+    def __bool__(self) -> bool:
+        return self.follows
+
+    def heading(self, question: Inline) -> Text:
+        return question, ": ", "it follows" if self.follows else DOES_NOT_FOLLOW
+
+    def read(self, text: str, reader: Reader) -> Self:
+        if _DENIAL.match(text.strip()):
+            return replace(self, follows=False, lines=None)
+        try:
+            return replace(self, follows=words.truth(tidied(text), False), lines=None)
+        except SymbnError:
+            return replace(self, follows=True, lines=_lines(text))
+
+    def is_same(self, other: Self) -> bool:
+        return (self.follows, self.lines) == (other.follows, other.lines)
+
+
+@dataclass(frozen=True)
+class NewTables(Discrete):
+    """Its value is the text of a `.bn` file."""
+
+    model: Model
+
+    @property
+    def value(self) -> str:
+        return bn.write(self.model)
+
+    def heading(self, question: Inline) -> Text:
+        return question, ":"
+
+    def read(self, text: str, reader: Reader) -> Self:
+        model = read_document(_lines(text), "the answer").model
+        if model.graph is None or model.symbols:
+            raise ParseError("expected a table of numbers for each variable, as in a .bn file.")
+        return replace(self, model=model)
