@@ -100,10 +100,7 @@ def _questions():
         if ".csv" not in question:
             yield test_kinds.model(name), question
     yield from ((example(name), question) for name, own in MORE.items() for question in own)
-    yield (
-        symbn.parse("P(A) = .5\nP(B | A) = .5\nP(B | ~A) = .5\nP(C | B) = .1\nP(C | ~B) = .6"),
-        "is_faithful",
-    )
+    yield symbn.parse("P(A) = .5\nP(B | A) = .5\nP(B | ~A) = .5\nC := A or B"), "is_faithful"
     yield example("cancer"), 'loglikelihood("cancer.csv")'
     yield example("cancer"), 'best_graph("cancer.csv")'
     yield example("cancer"), 'chow_liu("cancer.csv")'
