@@ -1,10 +1,16 @@
-"""What the working costs beside the bare answer."""
+"""What the working, and the replay within it, costs beside the bare answer."""
 
 import random
 from itertools import product
 
 import symbn
 from benchmarks.harness import ROOT, duration, seconds, table
+from symbn.asking.asking import working
+from symbn.inference.conditioned import Options
+from symbn.working.evaluation import Evaluator
+from symbn.working.options import DerivationOptions
+from symbn.working.reference import Reference
+from symbn.working.replay import checked
 
 TEXTBOOK = (
     ("disease_test", "P(Disease | Test)"),
@@ -29,7 +35,10 @@ def large_network(size: int) -> symbn.Model:
 def _row(name: str, model: symbn.Model, question: str) -> tuple[str, ...]:
     bare = seconds(lambda: symbn.ask(model, question).render(), repeats=15)
     worked = seconds(lambda: symbn.ask(model, question).render(steps=True), repeats=15)
-    return name, question, duration(bare), duration(worked), f"{worked / bare:.2f}"
+    found, evaluator = symbn.ask(model, question), Evaluator(model, Options())
+    records = working(evaluator, found.asked, found, DerivationOptions())
+    replayed = seconds(lambda: checked(records, Reference(evaluator)), repeats=15)
+    return name, question, *map(duration, (bare, worked, replayed)), f"{worked / bare:.2f}"
 
 
 def run() -> None:
@@ -38,4 +47,8 @@ def run() -> None:
         for name, question in TEXTBOOK
     ]
     rows.append(_row("1,000 nodes", large_network(1000), "P(X0 | X999)"))
-    table("Derivations, as text", ("model", "question", "answer", "with working", "ratio"), rows)
+    table(
+        "Derivations, as text",
+        ("model", "question", "answer", "with working", "its replay", "ratio"),
+        rows,
+    )

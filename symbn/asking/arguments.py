@@ -88,8 +88,10 @@ def sentence_of(scope: Scope, text: str) -> Event:
     if line.signs or not line.children[0].children:
         raise QuestionError("expected an event, such as 'A, not B'.", line.place)
     event = Sentences(scope).conjunction(line.children[0].children)
-    for variable in ranging_in(event):
-        raise QuestionError(f"name a state of {variable}. For a table, use symbn.ask.", line.place)
+    if ranging := ranging_in(event):
+        raise QuestionError(
+            f"name a state of {ranging[0]}. For a table, use symbn.ask.", line.place
+        )
     return event
 
 

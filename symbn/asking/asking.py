@@ -223,7 +223,7 @@ def _comparison(evaluator: Evaluator, comparison: ex.Comparison) -> bool:
         raise first_error
     if open_case is not None:
         difference = value_text(reduced(open_case))
-        shown = f": the left side minus the right is {difference}" * (len(difference) <= 200)
+        shown = f": the left side minus the right is {difference}" if len(difference) <= 200 else ""
         raise Undecided(f"the symbols leave this open{shown}. Give them values with 'where'.")
     return True
 
@@ -245,8 +245,8 @@ def _signs_of_difference(evaluator: Evaluator, left: Value, right: Value) -> fro
 
 
 def _solutions(evaluator: Evaluator, question: ex.Solve) -> tuple[list[Value], tuple[Value, ...]]:
-    for variable in ex.free_variables(question):
-        raise QuestionError(f"solve takes one equation. Name a state of {variable}.")
+    if ranging := ex.free_variables(question):
+        raise QuestionError(f"solve takes one equation. Name a state of {ranging[0]}.")
     if question.symbol in evaluator.bindings:
         raise QuestionError(f"{question.symbol} is the unknown, so 'where' cannot give it a value.")
     left, right = (evaluator.simplified(side, {}) for side in (question.left, question.right))

@@ -248,9 +248,9 @@ class Reader(Formulas):
             return Do(self.sentences.conjunction(items))
         events = tuple(self.sentences.event(item.children[0]) for item in items)
         for event, item in zip(events, items, strict=True):
-            for variable in set(ranging_in(event)) - self.sentences.summed:
+            if free := [v for v in ranging_in(event) if v not in self.sentences.summed]:
                 raise QuestionError(
-                    f"{name} needs a state here, as in {variable}={variable.states[0]}.", item.place
+                    f"{name} needs a state here, as in {free[0]}={free[0].states[0]}.", item.place
                 )
         weights = tuple(self.numbers.constant(item.children[1]) for item in items)
         return Soft(cast(Literal["factor"], name), events, weights)

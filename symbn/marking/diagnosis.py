@@ -211,7 +211,9 @@ class Diagnoser:
             or any(a.model is not own.model for _, a in known)
         ):
             is_misread = first.question is not own.question and not first.is_worked
-            lead = ("Then there is a mistake in ", first.question, " itself. ") * is_misread
+            lead: Text = (
+                ("Then there is a mistake in ", first.question, " itself. ") if is_misread else ()
+            )
             yield from self._slips(name, first, before, lead)
             return
         for slip, attempt in known:

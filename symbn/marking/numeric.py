@@ -114,7 +114,7 @@ class ValueKey:
         point, theirs, ours = found
         values = (ex.Comparison((ex.Constant(s), ex.Constant(v)), ("=",)) for s, v in point.items())
         remark = (
-            *(*result.remark, " " * bool(result.remark), "At ", *separated(values)),
+            *(*result.remark, " At " if result.remark else "At ", *separated(values)),
             *(" the answer gives ", Number(theirs), ", and the right value is ", Number(ours), "."),
         )
         return replace(result, remark=remark, differs_at={s.name: v for s, v in point.items()})

@@ -33,7 +33,7 @@ _FLOAT_DIGITS = 15
 def quotation(answer: str) -> Typed:
     """An answer, cut short and on one line, with nothing in it that a terminal would obey."""
     text = "".join(c if c.isprintable() else " " for c in answer[:_LONGEST_QUOTE]).strip()
-    return Typed(text + "…" * (len(answer) > _LONGEST_QUOTE))
+    return Typed(f"{text}…" if len(answer) > _LONGEST_QUOTE else text)
 
 
 @dataclass(frozen=True, repr=False)
@@ -92,7 +92,7 @@ class Check:
         """The remark, then a paragraph for each cause."""
         link = "and " if self.together else "or "
         causes = (
-            (f"{link * bool(number)}{cause.name}: ", *cause.text)
+            (f"{link if number else ''}{cause.name}: ", *cause.text)
             for number, cause in enumerate(self.causes)
         )
         return [text for text in (self.remark, *causes) if text]

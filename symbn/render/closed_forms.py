@@ -30,7 +30,7 @@ def _multiple(coefficient: Value, rest: Value) -> ex.Expression:
         bits = ex.Function("log2", as_expression(logs[0].args[0]))
         return bits if weight == 1 else ex.Multiply((as_expression(weight), bits))
     tops, bottoms = (
-        [as_expression(sympy.Integer(n))] * (n != 1) for n in (coefficient.p, coefficient.q)
+        [] if n == 1 else [as_expression(sympy.Integer(n))] for n in (coefficient.p, coefficient.q)
     )
     for factor in factors:
         if factor.is_Pow and factor.exp.is_negative:

@@ -71,7 +71,7 @@ def _running(text: Row, display: bool = False) -> str:
 
 
 def _step(formula: Box, reason: Row, kind: str = "step") -> str:
-    rule = f'<div class="rule">{_running(reason)}</div>' * bool(reason.items)
+    rule = f'<div class="rule">{_running(reason)}</div>' if reason.items else ""
     return f'<div class="{kind}"><div class="formula">{_formula(formula, True)}</div>{rule}</div>'
 
 
@@ -95,8 +95,8 @@ def _table(table: LaidTable) -> str:
     rows = ("".join(f"<td>{_running(cell)}</td>" for cell in row) for row in table.rows)
     return "\n".join(
         [
-            f'<div class="block table{" result" * table.is_result}"><table>',
-            f"<thead><tr>{headings}</tr></thead>" * table.has_header + "<tbody>",
+            f'<div class="block table{" result" if table.is_result else ""}"><table>',
+            f"<thead><tr>{headings}</tr></thead><tbody>" if table.has_header else "<tbody>",
             *(f"<tr>{row}</tr>" for row in rows),
             "</tbody></table></div>",
         ]
@@ -112,7 +112,7 @@ def _part(part: Part) -> str:
         case Paragraph(text, "heading"):
             return f'<h3 class="block heading">{_running(text)}</h3>'
         case Paragraph(text, kind, indent):
-            classes = f"block {kind}" + " note" * bool(indent)
+            classes = f"block {kind} note" if indent else f"block {kind}"
             return f'<p class="{classes}">{_running(text, display=kind == "outcome")}</p>'
         case Bullets(items):
             listed = (f"<li>{_running(item)}</li>" for item in items)

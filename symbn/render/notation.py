@@ -1,6 +1,5 @@
 """Questions and prose as one line of plain text, in a spelling that reads back."""
 
-from symbn.algebra.numbers import Value
 from symbn.model.evidence import Given
 from symbn.render.dialect import Dialect
 from symbn.render.formulas import Layout
@@ -21,8 +20,3 @@ def question_text(question: ex.Question) -> str:
 
 def evidence_text(given: Given) -> str:
     return linear(Layout(Dialect()).evidence(given))
-
-
-def closed_form_text(value: Value) -> str:
-    """For reading, as in `2k / (2k + 1)`."""
-    return linear(Layout(Dialect("text")).value(value))

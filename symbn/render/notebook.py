@@ -29,7 +29,7 @@ def cell_html(blocks: Sequence[rec.Block], picture: str = "") -> str:
     """With its own styles."""
     from symbn.render.html import stylesheet
 
-    figure = f'<div class="symbn"><div class="picture">{picture}</div></div>' * bool(picture)
+    figure = f'<div class="symbn"><div class="picture">{picture}</div></div>' if picture else ""
     return f"<style>{stylesheet()}</style>{figure}{abridged_html(blocks)}"
 
 

@@ -116,7 +116,8 @@ def _chain(chain: rec.Chain, dialect: Dialect) -> LaidEquation:
     steps = [LaidStep(Row((EQUALS, s)), r) for s, r in zip(sides[1:], reasons, strict=True)]
     last = chain.steps[-1].expression if chain.steps else chain.left
     ending = _decimal(layout, last, sides[-2:]) if chain.is_result else ()
-    ending += (bx.prose(f" {chain.unit}"),) * bool(chain.unit)
+    if chain.unit:
+        ending += (bx.prose(f" {chain.unit}"),)
     if ending:
         formula, reason = steps.pop() if steps else LaidStep(EMPTY, EMPTY)
         steps.append(LaidStep(Row((*formula.items, *ending)), reason))

@@ -38,7 +38,7 @@ def _like(sibling: str, value: Value) -> str | None:
     if sibling.endswith("%"):
         return (text := _decimal(100 * value)) and f"{text}%"
     text = _decimal(value)
-    return text and text.removeprefix("0" * sibling.startswith("."))
+    return text.removeprefix("0") if text and sibling.startswith(".") else text
 
 
 def _states(events: Iterable[object]) -> dict[Variable, str] | None:

@@ -14,7 +14,7 @@ from symbn.render.dialect import Dialect
 from symbn.render.documents import render
 from symbn.render.formulas import Layout
 from symbn.render.linear import linear
-from symbn.render.notation import closed_form_text, question_text
+from symbn.render.notation import question_text
 from symbn.render.style import Style
 from symbn.working import expressions as ex
 from symbn.working import records as rec
@@ -32,6 +32,10 @@ leaves = st.sampled_from(
         *map(ex.Constant, (p, q, 1 - p, -q, 2 * p * q / 3, p / (p + q), sympy.Rational(-1, 3))),
     ]
 )
+
+
+def closed_form_text(value):
+    return linear(Layout(Dialect("text")).value(value))
 
 
 def _compounds(inner):

@@ -57,7 +57,7 @@ class _Marked(NamedTuple):
 
     @property
     def words(self) -> str:
-        return _WORDS[self.holds] + " (tested on random tables)" * (not self.is_proved)
+        return _WORDS[self.holds] + ("" if self.is_proved else " (tested on random tables)")
 
     def as_dict(self) -> dict[str, Any]:
         sides = {"left": plain((self.left,)), "right": plain((self.right,))}

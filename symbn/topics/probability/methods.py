@@ -207,7 +207,9 @@ def _noisy_or(page: Page, table: Table, goal: Goal) -> ex.Expression:
     *strengths, leak = map(page.evaluator.constant, table.strengths)
     pairs = zip(table.parents, strengths, strict=True)
     active = [s for cause, s in pairs if Is(cause, cause.truth(True)) in goal.evidence]
-    fails = times(one_minus(page.entries.shown(s)) for s in active + [leak] * (leak != 0))
+    fails = times(
+        one_minus(page.entries.shown(s)) for s in ([*active, leak] if leak != 0 else active)
+    )
     is_true = goal.targets == (Is(table.variable, table.variable.truth(True)),)
     return one_minus(fails) if is_true else fails
 

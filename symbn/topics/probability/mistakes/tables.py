@@ -73,7 +73,7 @@ def dropped_factor(attempt: Attempt) -> MistakenAnswers:
     right = "The chain rule has one factor for each variable."
     for table in tables_in_use(attempt):
         without = attempt.with_tables(with_entries(table, np.full(table.shape, ONE)))
-        start = f"The factor of {table.variable}" + " given its parents" * bool(table.parents)
+        start = f"The factor of {table.variable}" + (" given its parents" if table.parents else "")
         yield (f"{start} is missing from the product. {right}",), without
         if any(isinstance(n, ex.Probability) and n.given for n in ex.walk(attempt.question)):
             above = replace(without, below=attempt.model)

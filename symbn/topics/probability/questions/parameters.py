@@ -31,7 +31,7 @@ class _Count(NamedTuple):
     variable: Variable
     parents: ex.Variables
     rows: int
-    free_in_a_row: int
+    free: int
     parameters: int
 
 

@@ -136,7 +136,7 @@ def of_network(page: Page, parts: Factorisation) -> bool:
     """Writes the working of the joint. False if its arithmetic is too long to show."""
     goal = parts.goal.joint()
     say_pruned(page, parts)
-    if not is_short(parts) and len(parts.tables) > page.limits.terms * (not parts.hidden):
+    if not is_short(parts) and (parts.hidden or len(parts.tables) > page.limits.terms):
         return False
     steps, nested = flat_sum(parts), _nested(parts)
     if nested != steps[-1].expression and parts.hidden:

@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
-import numpy as np
-
 from symbn.algebra.rings import Cells
 from symbn.inference.updating import interventions
 from symbn.model.events import (
@@ -13,8 +11,8 @@ from symbn.model.events import (
     Is,
     Not,
     conjuncts,
-    holds,
     negated,
+    truth_table,
     variables_of,
 )
 from symbn.model.evidence import Do, Given, observed
@@ -65,9 +63,7 @@ def settled(node: ex.Probability) -> rec.Step | None:
 
 def _cases(event: Event, variables: Sequence[Variable]) -> Iterator[list[Is]]:
     """Conjunctions that exclude each other, and that together make up the event."""
-    shape = [variable.size for variable in variables]
-    grid = zip((v.name for v in variables), np.indices(shape, sparse=True), strict=True)
-    truth = np.broadcast_to(holds(event, dict(grid)), shape)
+    truth = truth_table(event, variables)
 
     def split(table: Cells, rest: Sequence[Variable], case: list[Is]) -> Iterator[list[Is]]:
         if table.all():
