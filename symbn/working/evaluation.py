@@ -130,8 +130,8 @@ class Evaluator(Calculator):
                 return self.constant(value)
             case ex.Listed() | ex.Entry():
                 return self._entry(expression, at)
-            case ex.Probability(event, given):
-                return self._probability(expression, event, given, at)
+            case ex.Probability():
+                return self.probability(expression, at)
             case ex.Sum(variables, body):
                 rows = assignments(variables, "a sum")
                 return arithmetic.total(self._term(body, {**at, **row}) for row in rows)
@@ -201,7 +201,9 @@ class Evaluator(Calculator):
         self._conditionals.append(Conditional(conditioned, event, targets, known))
         return self._conditionals[-1]
 
-    def _probability(self, node: Hashable, event: Event, given: Given, at: Assignment) -> Value:
+    def probability(self, node: ex.Probability, at: Assignment) -> Value:
+        """By the engine, and so normalised, whatever a subclass makes of `value`."""
+        event, given = node.event, node.given
         shape = self.remember(("shape", node), lambda: _Shape(event, given))
 
         def make() -> Conditional:

@@ -164,3 +164,7 @@ def test_few_random_answers_get_a_cause():
     wrong, caused = map(sum, zip(*marking.guesses(marking.random_keys(6)), strict=True))
     assert wrong > 500
     assert caused < wrong / 20
+
+
+def test_odds_turned_over_are_put_down_to_that_first():
+    assert symbn.check(symbn.parse("P(A) = .001"), "odds(A)", "999").causes[0].name == "complement"

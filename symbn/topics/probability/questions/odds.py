@@ -37,7 +37,7 @@ class Odds(Quantity):
         return ex.Divide(probability, one_minus(probability))
 
     def value(self, evaluator: Evaluator, at: Assignment) -> Value:
-        probability = evaluator.value(ex.Probability(self.event, self.given), at)
+        probability = evaluator.probability(ex.Probability(self.event, self.given), at)
         if is_zero(ONE - probability):
             raise UndefinedValue("the event is certain, so its odds are not finite.")
         return evaluator.divide(probability, ONE - probability)
