@@ -76,6 +76,8 @@ def test_a_bad_file_gets_its_row_and_column(sample, text, message):
         (["--numbers", "0,3 0,5"], "with a point"),
         (["--numbers", ".3 x"], "'x' is no number"),
         (["--numbers", ".3", "--seed", 1], "takes no --seed"),
+        (["--numbers", ".3", "--burn-in", 0], "--numbers draws nothing at random, so it takes no"),
+        (["weight(Rain)", "--given", "Wet"], "takes no --given"),
         (["--from", "s.csv"], "give a question"),
     ],
 )

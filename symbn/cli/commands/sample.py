@@ -6,26 +6,14 @@ from typing import Any
 
 import click
 
-from symbn.asking.answer import Answer
 from symbn.asking.pictures import drawing
 from symbn.cli import common
 from symbn.cli.progress import progress_bar
 from symbn.formats.saving import together
 from symbn.formats.spreadsheets import check_writable
-from symbn.topics.sampling import given_samples
 from symbn.topics.sampling import sample as sampler
+from symbn.topics.sampling.given_samples import exact_answers
 from symbn.topics.sampling.names import Sampler
-
-_AT_RANDOM = ("samples", "seed", "burn_in", "thin", "output", "plot")
-
-
-def _refuse(what: str, *names: str) -> None:
-    """Refuses the first of these options that is given."""
-    context = click.get_current_context()
-    for option in context.command.params:
-        if option.name in names and context.params[option.name] not in (None, ()):
-            flag = option.opts[-1]
-            raise click.UsageError(f"{what} draws nothing at random, so it takes no {flag}.")
 
 
 @click.command()
@@ -63,13 +51,8 @@ def sample(
     model: Path,
     question: str | None,
     given: tuple[str, ...],
-    method: Sampler | None,
-    samples: int | None,
-    start: str | None,
     output: Path | None,
     plot: Path | None,
-    numbers: str | None,
-    source: Path | None,
     steps: bool,
     out: common.Output,
     **options: Any,
@@ -96,31 +79,10 @@ def sample(
     if plot:
         drawing.format_of(plot)
     network, evidence = common.open_document(model).model, ", ".join(given)
-    answers: list[Answer]
-    exact = None if question is None else given_samples.exact_answer(network, question)
-    if exact is not None:
-        _refuse("this question", *_AT_RANDOM, "given", "method", "start", "numbers", "source")
-        answers = [exact]
-    elif source is not None:
-        _refuse("--from", *_AT_RANDOM, "numbers", "start")
-        request = sampler.Request.read(network, question, evidence)
-        answers = [given_samples.from_file(request, source, method == "weighting")]
-    elif numbers is not None:
-        _refuse("--numbers", *_AT_RANDOM)
-        request = sampler.Request.read(network, question, evidence)
-        answers = given_samples.from_numbers(request, numbers, method, start)
-    else:
-        answers = []
-        drawn = sampler.sample(
-            network,
-            question,
-            given=evidence,
-            method=method,
-            samples=samples or sampler.SAMPLES,
-            start=start,
-            progress=progress_bar(),
-            **options,
-        )
+    chosen = {name: value for name, value in options.items() if value is not None}
+    answers = exact_answers(network, question, evidence, output=output, plot=plot, **chosen)
+    if not answers:
+        drawn = sampler.sample(network, question, given=evidence, progress=progress_bar(), **chosen)
         common.note(*drawn.notes)
         with together():
             if plot:

@@ -1,9 +1,9 @@
-"""The exact answers of `symbn sample`: from given random numbers, or from a file of samples."""
+"""The exact answers of `symbn sample`: to an exact question, from given numbers or from a file."""
 
 import math
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,14 +15,7 @@ from symbn.asking.arguments import read_evidence
 from symbn.asking.asking import answer, guarded
 from symbn.asking.queries import Query
 from symbn.asking.topics import read_question
-from symbn.errors import (
-    Message,
-    Option,
-    ParseError,
-    QuestionError,
-    UndefinedValue,
-    UnknownName,
-)
+from symbn.errors import Message, Option, ParseError, QuestionError, UndefinedValue, UnknownName
 from symbn.formats.spreadsheets import Spreadsheet
 from symbn.formats.spreadsheets.cells import heading_key
 from symbn.formats.spreadsheets.columns import notes_on_left_out
@@ -33,25 +26,53 @@ from symbn.model.events import variables_of
 from symbn.model.evidence import events_in
 from symbn.model.names import folded
 from symbn.model.variable import Variable
-from symbn.topics.sampling.exact.case import Case, check_plain, states_in
-from symbn.topics.sampling.exact.weights import Sample
 from symbn.topics.sampling.names import Sampler, sampler_for
-from symbn.topics.sampling.questions.exact import Draws, EstimateFrom
+from symbn.topics.sampling.questions.case import Case, check_plain, states_in
+from symbn.topics.sampling.questions.draws import Draws
+from symbn.topics.sampling.questions.weights import EstimateFrom, Sample
 from symbn.topics.sampling.sample import Request
 from symbn.working import expressions as ex
 
 
+def exact_answers(
+    model: Model,
+    question: str | None,
+    given: str,
+    *,
+    method: Sampler | None = None,
+    start: str | None = None,
+    numbers: str | None = None,
+    source: Path | None = None,
+    **at_random: object,
+) -> list[Answer]:
+    """Empty if samples must be drawn at random. Only then may any of `at_random` be set."""
+    by_hand = {"numbers": numbers, "start": start}
+    if question is not None:
+        with guarded(place := whole(question)):
+            asked = read_question(model, place)
+        if any(isinstance(part, Query) for part in ex.walk(asked)):
+            others = {"given": given or None, "method": method, "from": source}
+            _refuse(Message("this question"), at_random | by_hand | others)
+            with guarded(place):
+                return [answer(model, asked, Options())]
+    if source is not None:
+        _refuse(Message(Option("from")), at_random | by_hand)
+        return [_from_file(Request.read(model, question, given), source, method == "weighting")]
+    if numbers is not None:
+        _refuse(Message(Option("numbers")), at_random)
+        return _from_numbers(Request.read(model, question, given), numbers, method, start)
+    return []
+
+
+def _refuse(mode: Message, options: Mapping[str, object]) -> None:
+    """Refuses the first of these options that is set."""
+    if name := next((name for name, value in options.items() if value is not None), None):
+        reason = Message(" draws nothing at random, so it takes no ", Option(name), ".")
+        raise QuestionError(mode + reason)
+
+
 def _answered(request: Request, query: Query) -> Answer:
     return answer(request.evaluator.model, query, request.evaluator.options)
-
-
-def exact_answer(model: Model, text: str) -> Answer | None:
-    """None for a question that a sampler could be asked to estimate."""
-    place = whole(text)
-    with guarded(place):
-        question = read_question(model, place)
-        is_exact = any(isinstance(part, Query) for part in ex.walk(question))
-        return answer(model, question, Options()) if is_exact else None
 
 
 def _number(text: str) -> ex.Constant:
@@ -61,7 +82,7 @@ def _number(text: str) -> ex.Constant:
     return ex.Constant(value, text)
 
 
-def from_numbers(
+def _from_numbers(
     request: Request, text: str, method: Sampler | None, start: str | None
 ) -> list[Answer]:
     """The samples and, if there is a question, the estimate that they give."""
@@ -88,7 +109,7 @@ def from_numbers(
     return answers
 
 
-def from_file(request: Request, path: Path, weighting: bool) -> Answer:
+def _from_file(request: Request, path: Path, weighting: bool) -> Answer:
     """The estimate, with notes on the file. With `weighting`, the model gives missing weights."""
     if request.event is None:
         raise QuestionError("give a question to estimate from the samples, such as 'P(A | B)'.")

@@ -1,29 +1,35 @@
-"""What `sample` gives back: estimates, and the samples behind them."""
+"""What `sample` gives back: estimates, the samples behind them, and their checked working."""
 
 import math
 import os
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import sympy
+
 from symbn import limits
-from symbn.algebra.numbers import Value
+from symbn.algebra.numbers import ONE, ZERO, Value
 from symbn.algebra.printing import python_text
+from symbn.algebra.simplify import is_zero
 from symbn.asking.pictures.drawing import Picture
 from symbn.errors import TooLarge
+from symbn.inference.conditioned import ConditionedModel
+from symbn.model.events import Assignment
 from symbn.model.names import folded
 from symbn.render.documents import plain, render
 from symbn.render.pictures.models import value_label
 from symbn.render.pictures.records import Guideline, Plot, Series, shortened
 from symbn.render.style import Format, Style
 from symbn.render.working import Working
-from symbn.topics.sampling.at_random.runs import Run
+from symbn.topics.sampling.at_random.samplers import Run
 from symbn.topics.sampling.at_random.tallies import Tally
 from symbn.topics.sampling.names import RULES
-from symbn.topics.sampling.run_facts import FirstSamples, Sums
+from symbn.topics.sampling.questions.weights import holds_in
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.reference import Reference
@@ -36,6 +42,72 @@ _NAMES = {
     "gibbs": "Gibbs sampling",
 }
 _SAMPLES_SHOWN, _VARIABLES_SHOWN, _LONGEST_LABEL = 5, 12, 50
+_TOLERANCE = 2e-5
+"""The relative error that replay allows in floats. Each of two sums is shown to six digits."""
+
+
+@dataclass(frozen=True)
+class FirstSamples(rec.Fact):
+    """Samples that can be drawn, each with its weight if `columns` ends in one."""
+
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str | Decimal, ...], ...]
+    conditioned: ConditionedModel = field(compare=False)
+
+    def shown(self) -> Iterator[rec.Record]:
+        yield rec.remark("The first samples that are kept:")
+        cells = tuple(tuple((str(cell),) for cell in row) for row in self.rows)
+        yield rec.Grid(tuple((name,) for name in self.columns), cells)
+
+    def is_true(self, reference: Reference) -> bool:
+        variables, observed = reference.model.variables, self.conditioned.observed
+        if any(v.name != name for v, name in zip(variables, self.columns, strict=False)):
+            return False
+        for row in self.rows:
+            world = dict(zip(variables, map(str, row), strict=False))
+            entries = {v: reference.model.tables[v.name].entry(world) for v in variables}
+            weight = self._weight_of_evidence(world) * math.prod(map(entries.pop, observed))
+            if any(map(is_zero, entries.values())) or not observed.items() <= world.items():
+                return False
+            if len(row) == len(variables):
+                if is_zero(weight):
+                    return False
+            elif abs(sympy.Float(str(row[-1])) - weight) > _TOLERANCE * weight:
+                return False
+        return True
+
+    def _weight_of_evidence(self, world: Assignment) -> Value:
+        """What soft evidence multiplies the world by, or 0 if it contradicts an event."""
+        weight = ONE if all(holds_in(event, world) for event in self.conditioned.events) else ZERO
+        for soft in self.conditioned.weightings:
+            cases = zip(soft.events, soft.weights, strict=True)
+            weight *= next((own for event, own in cases if holds_in(event, world)), soft.rest)
+        return weight
+
+
+@dataclass(frozen=True)
+class Sums(rec.Fact):
+    """Each estimate is its part of the total, with the two as they are printed."""
+
+    corner: str
+    labels: Sequence[rec.Inline]
+    parts: tuple[str, ...]
+    total: str
+    estimates: tuple[float, ...]
+
+    def shown(self) -> Iterator[rec.Record]:
+        pairs = zip(self.labels, self.parts, strict=True)
+        rows = tuple(((label,), (part,), (self.total,)) for label, part in pairs)
+        yield rec.Grid(((self.corner,), ("Where it holds",), ("In all",)), rows)
+
+    def is_true(self, reference: Reference) -> bool:
+        total, *parts = (
+            Decimal(text.removeprefix("≈ ").replace(",", "")) for text in (self.total, *self.parts)
+        )
+        return all(
+            math.isclose(part / total, estimate, rel_tol=_TOLERANCE, abs_tol=sys.float_info.min)
+            for part, estimate in zip(parts, self.estimates, strict=True)
+        )
 
 
 @dataclass(frozen=True)
@@ -64,7 +136,7 @@ class Samples:
         tally: Tally,
         asked: Sequence[ex.Probability],
         exact: Sequence[Value | None],
-        notes: Sequence[str],
+        notes: Iterable[str],
     ) -> None:
         self.notes = tuple(notes)
         self._run, self._tally, self._asked = run, tally, asked
@@ -92,14 +164,14 @@ class Samples:
 
     def plot(self) -> Picture:
         """Each estimate against the number of samples so far."""
-        trace = self._tally.trace
+        trace = self._tally.trace.items()
         if not trace:
             raise TooLarge(
                 f"a plot holds from 1 to {limits.PLOT_LINES} lines, not {len(self.estimates):,}. "
                 "Ask a question, such as P(A | B)."
             )
         series = (
-            Series(shortened(e.question), (tuple((p.count, p.estimates[n]) for p in trace),))
+            Series(shortened(e.question), (tuple((count, own[n]) for count, own in trace),))
             for n, e in enumerate(self.estimates)
         )
         exact = dict.fromkeys(e.exact for e in self.estimates if e.exact is not None)
@@ -199,13 +271,9 @@ class Samples:
             }
             for estimate in self.estimates
         ]
-        data: dict[str, Any] = {
-            "method": self.method,
-            "seed": self.seed,
-            "samples": self._run.count,
-        }
-        data |= {"kept": self._tally.kept, "estimates": estimates, "warnings": self.warnings}
-        return data | ({"steps": self.steps.as_list()} if steps else {})
+        run = {"method": self.method, "seed": self.seed, "samples": self._run.count}
+        found = {"kept": self._tally.kept, "estimates": estimates, "warnings": self.warnings}
+        return {**run, **found} | ({"steps": self.steps.as_list()} if steps else {})
 
     def __repr__(self) -> str:
         return self.render()

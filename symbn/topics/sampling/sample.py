@@ -21,10 +21,10 @@ from symbn.model.events import Event, Ranging, variables_of
 from symbn.model.evidence import Given, Soft, check_states_named, events_in
 from symbn.progress import SILENT, Progress
 from symbn.topics.sampling.at_random.densities import Density
-from symbn.topics.sampling.at_random.runs import Run
+from symbn.topics.sampling.at_random.samplers import Run
 from symbn.topics.sampling.at_random.tallies import Estimand
-from symbn.topics.sampling.exact.case import states_in
 from symbn.topics.sampling.names import Sampler, sampler_for
+from symbn.topics.sampling.questions.case import states_in
 from symbn.topics.sampling.result import Samples
 from symbn.working import expressions as ex
 from symbn.working.evaluation import Evaluator
@@ -60,9 +60,6 @@ class Request:
                 )
             check_states_named(body.given)
         return Request(evaluator, body.event, body.given + evidence)
-
-    def notes(self) -> list[str]:
-        return list(notes_on_order(self.evaluator.model, self.given))
 
 
 def sample(
@@ -106,7 +103,7 @@ def sample(
         tally = run.tally(targets)
         exact = list(_exact_values(conditioned, targets))
     asked = [ex.Probability(event, request.given) for target in targets for event in target.events]
-    return Samples(run, tally, asked, exact, request.notes())
+    return Samples(run, tally, asked, exact, notes_on_order(model, request.given))
 
 
 def _conditioned(request: Request) -> ConditionedModel:
@@ -114,13 +111,9 @@ def _conditioned(request: Request) -> ConditionedModel:
     if model.worlds is not None and not interventions(request.given):
         # The chain rule makes a network of any joint.
         model = network_of(model, combinations((variable.name for variable in model.variables), 2))
-    given = tuple(
-        replace(item, weights=tuple(map(request.evaluator.constant, item.weights)))
-        if isinstance(item, Soft)
-        else item
-        for item in request.given
-    )
     about = variables_of(request.event) if request.event else ()
+    with_numbers = request.evaluator.with_values
+    given = tuple(with_numbers(item) if isinstance(item, Soft) else item for item in request.given)
     return condition_on(model, given, about, request.evaluator.options)[0]
 
 

@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 import symbn
 from symbn.render.notation import evidence_text
 from symbn.topics.sampling.at_random.zeros import Gap
-from symbn.topics.sampling.exact.blanket import Blanket
-from symbn.topics.sampling.exact.chain_facts import Matrix
-from symbn.topics.sampling.exact.drawings import Drawing
-from symbn.topics.sampling.exact.weights import Count
-from symbn.topics.sampling.run_facts import FirstSamples, Sums
+from symbn.topics.sampling.questions.chain_facts import Matrix
+from symbn.topics.sampling.questions.draws import Drawing
+from symbn.topics.sampling.questions.gibbs import Blanket
+from symbn.topics.sampling.questions.weights import Count
+from symbn.topics.sampling.result import FirstSamples, Sums
 from symbn.working.replay import replay
 from tests import oracle
 from tests.working import mutations
@@ -177,6 +177,7 @@ def test_a_wrong_sample_or_sum_of_a_random_run_is_noticed(sprinkler):
     _, is_refused = fact_of(FirstSamples, show("rejection"))
     assert is_refused(rows=[("true", "false", "false", "true")])
     assert is_refused(rows=[("true", "true", "true", "false")])
+    assert is_refused(columns=("Cloudy", "Rain", "Sprinkler", "Wet"))
     _, is_refused = fact_of(Sums, show("gibbs"))
     assert is_refused(total="10,001")
 

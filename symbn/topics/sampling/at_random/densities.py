@@ -26,6 +26,13 @@ Columns: TypeAlias = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
+class Batch:
+    columns: Columns
+    logs: Floats
+    """The logarithm of each sample's weight. A rejected sample has the weight 0."""
+
+
+@dataclass(frozen=True)
 class LogFactor:
     variables: tuple[Variable, ...]
     logs: Floats

@@ -2,16 +2,15 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 
 import numpy as np
 
-from symbn.errors import QuestionError
+from symbn import limits
+from symbn.errors import QuestionError, TooLarge
 from symbn.inference.conditional import assignments
 from symbn.model.events import Event, Ranging, bound, conjuncts, holds, joined, ranging_in
-from symbn.topics.sampling.at_random.densities import Floats
-from symbn.topics.sampling.at_random.samplers import Batch
+from symbn.topics.sampling.at_random.densities import Batch, Floats
 
 _BLOCKS, _CHECKPOINTS = 1024, 200
 
@@ -45,21 +44,18 @@ def _long_run_variance(series: Floats) -> float:
     return max(2 * leading.sum() - covariances[0], covariances[0])
 
 
-@dataclass(frozen=True)
-class Checkpoint:
-    count: int
-    estimates: Floats
-
-
 class Tally:
     """Weighted counts for the rows of some targets, one after another, over `count` samples."""
 
-    def __init__(
-        self, targets: Sequence[Estimand], count: int, is_chain: bool, traced: bool
-    ) -> None:
+    def __init__(self, targets: Sequence[Estimand], count: int, is_chain: bool) -> None:
         self._targets, self._seen = targets, 0
         self._starts = np.cumsum([0, *(len(target.rows) for target in targets)])
-        size = self._starts[-1]
+        size = int(self._starts[-1])
+        if size > limits.ESTIMATES:
+            raise TooLarge(
+                f"a run estimates at most {limits.ESTIMATES:,} probabilities, not {size:,}. "
+                "Ask a question about fewer variables."
+            )
         self.kept, self.scale = 0, -math.inf
         """All weights are in units of exp(scale), the largest so far."""
         self.sums, self._squares = np.zeros(size), np.zeros(size)
@@ -67,23 +63,21 @@ class Tally:
         # A chain's samples are also counted in blocks, whose series shows their autocorrelation.
         self._block = math.ceil(count / _BLOCKS)
         self._blocks = np.zeros((math.ceil(count / self._block), size)) if is_chain else None
-        stops = np.geomspace(1, count, _CHECKPOINTS if traced else 0).round()
+        stops = np.geomspace(1, count, _CHECKPOINTS if size <= limits.PLOT_LINES else 0).round()
         self._stops = sorted(set(map(int, stops)))
-        self.trace: list[Checkpoint] = []
+        self.trace: dict[int, Floats] = {}
+        """The estimates after some numbers of samples."""
 
     def add(self, batch: Batch) -> None:
         size, scale = len(batch.logs), max(self.scale, batch.logs.max())
         if scale > -math.inf:
-            self._rescale(scale)
+            shrink, self.scale = math.exp(self.scale - scale), scale
+            self.sums *= shrink
+            self.total *= shrink
+            self._squares *= shrink**2
+            self._total_squares *= shrink**2
             self._count(batch, np.exp(batch.logs - scale))
         self._seen += size
-
-    def _rescale(self, scale: float) -> None:
-        shrink, self.scale = math.exp(self.scale - scale), scale
-        self.sums *= shrink
-        self.total *= shrink
-        self._squares *= shrink**2
-        self._total_squares *= shrink**2
 
     def _count(self, batch: Batch, weights: Floats) -> None:
         numbers = [target.row_numbers(batch) for target in self._targets]
@@ -99,7 +93,7 @@ class Tally:
             if 0 < stop - self._seen <= len(weights):
                 first = weights[: stop - self._seen]
                 if total := self.total + first.sum():
-                    self.trace.append(Checkpoint(stop, (self.sums + summed(first)) / total))
+                    self.trace[stop] = (self.sums + summed(first)) / total
         if self._blocks is not None:
             blocks = (self._seen + np.arange(len(weights))) // self._block
             for target, start, own in zip(self._targets, self._starts, numbers, strict=False):

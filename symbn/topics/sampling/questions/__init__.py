@@ -1,1 +1,1 @@
-"""The exact questions about sampling."""
+"""The exact questions about sampling. Replay checks their working by `definitions`."""

@@ -13,11 +13,12 @@ from symbn.algebra.simplify import is_zero
 from symbn.errors import TooLarge, UndefinedValue
 from symbn.model.events import Event, Ranging, joined, literals
 from symbn.model.evidence import Given
+from symbn.model.variable import Variable
 from symbn.topics.sampling.at_random.zeros import Gap
-from symbn.topics.sampling.exact.blanket import GivenBlanket, States
-from symbn.topics.sampling.exact.case import equated
-from symbn.topics.sampling.exact.definitions import Definitions
 from symbn.topics.sampling.names import Scan
+from symbn.topics.sampling.questions.case import equated
+from symbn.topics.sampling.questions.definitions import Definitions
+from symbn.topics.sampling.questions.gibbs import GivenBlanket, States
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.building import plus, times
@@ -30,36 +31,42 @@ _SUMS_SHOWN, _MOST_SYMBOLIC_STATES = 32, 16
 
 
 @dataclass(frozen=True)
-class _AboutChain(rec.Fact):
+class ChainOf:
+    """Which Gibbs chain a question or a fact is about."""
+
     variables: ex.Variables
     given: Given
     scan: Scan
 
-    def _event(self, states: States) -> Event:
-        return literals(dict(zip(self.variables, states, strict=True)))
+    def world(self, states: States) -> dict[Variable, str]:
+        return dict(zip(self.variables, states, strict=True))
 
-    def _true_row(self, definitions: Definitions, before: States) -> Distribution | None:
-        """Where one step may lead. None if a draw on the way is undefined."""
+    def event(self, states: States) -> Event:
+        return literals(self.world(states))
 
-        def redrawn(shares: Distribution, place: int) -> Distribution:
-            after = defaultdict[States, Value](lambda: ZERO)
-            for states, share in shares.items():
-                world = definitions.fixed | dict(zip(self.variables, states, strict=True))
-                for state, chance in definitions.redrawn(self.variables[place], world).items():
-                    if chance != 0:
-                        after[*states[:place], state, *states[place + 1 :]] += share * chance
-            return after
 
-        start: Distribution = {before: ONE}
-        places = range(len(self.variables))
-        try:
-            if self.scan == "systematic":
-                return reduce(redrawn, places, start)
-            rows = [redrawn(start, place) for place in places]
-        except UndefinedValue:
-            return None
-        reached = {after for row in rows for after in row}
-        return {after: sum(row.get(after, ZERO) for row in rows) / len(rows) for after in reached}
+def _true_row(chain: ChainOf, definitions: Definitions, before: States) -> Distribution | None:
+    """Where one step may lead. None if a draw on the way is undefined."""
+
+    def redrawn(shares: Distribution, place: int) -> Distribution:
+        after = defaultdict[States, Value](lambda: ZERO)
+        for states, share in shares.items():
+            world = definitions.fixed | chain.world(states)
+            for state, chance in definitions.redrawn(chain.variables[place], world).items():
+                if chance != 0:
+                    after[*states[:place], state, *states[place + 1 :]] += share * chance
+        return after
+
+    start: Distribution = {before: ONE}
+    places = range(len(chain.variables))
+    try:
+        if chain.scan == "systematic":
+            return reduce(redrawn, places, start)
+        rows = [redrawn(start, place) for place in places]
+    except UndefinedValue:
+        return None
+    reached = {after for row in rows for after in row}
+    return {after: sum(row.get(after, ZERO) for row in rows) / len(rows) for after in reached}
 
 
 class Move(NamedTuple):
@@ -70,7 +77,7 @@ class Move(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Steps(_AboutChain):
+class Steps(ChainOf, rec.Fact):
     choice: Value
     """The probability with which a random step chooses each variable."""
     moves: tuple[Move, ...]
@@ -91,21 +98,21 @@ class Steps(_AboutChain):
         rows = []
         for before, after, working, chance in self.moves:
             sides = rec.separated(equated(working, ex.Constant(chance)), " = ")
-            rows.append(((self._event(before),), (self._event(after),), sides))
+            rows.append(((self.event(before),), (self.event(after),), sides))
         if rows:
             yield rec.Grid((("From",), ("To",), ("Probability",)), tuple(rows))
 
     def is_true(self, reference: Reference) -> bool:
         definitions = Definitions(reference, self.given, self.variables)
         return self.choice * len(self.variables) == 1 and all(
-            reference.are_equal(chance, (self._true_row(definitions, before) or {}).get(after))
+            reference.are_equal(chance, (_true_row(self, definitions, before) or {}).get(after))
             and reference.are_equal(chance, value_of(working))
             for before, after, working, chance in self.moves
         )
 
 
 @dataclass(frozen=True)
-class Matrix(_AboutChain):
+class Matrix(ChainOf, rec.Fact):
     rows: Mapping[States, Distribution | None]
     """None where a draw is undefined. That happens only in an impossible state."""
     gap: Gap | None
@@ -115,18 +122,15 @@ class Matrix(_AboutChain):
     def subject(self) -> rec.Text:
         return ("the matrix",)
 
-    def blocks(self) -> Iterator[rec.Block]:
+    def shown(self) -> Iterator[rec.Block]:
         rows = []
         for before, row in self.rows.items():
             cells = [ex.Constant(row[after]) if row else "undefined" for after in self.rows]
-            rows.append(((self._event(before),), *((cell,) for cell in cells)))
-        header = ("from \\ to",), *((self._event(after),) for after in self.rows)
+            rows.append(((self.event(before),), *((cell,) for cell in cells)))
+        header = ("from \\ to",), *((self.event(after),) for after in self.rows)
         yield rec.Grid(header, tuple(rows))
         if self.gap:
             yield rec.Remark(self.gap.text())
-
-    def shown(self) -> Iterator[rec.Record]:
-        return self.blocks()
 
     def is_true(self, reference: Reference) -> bool:
         entries = (chance for row in self.rows.values() if row for chance in row.values())
@@ -134,7 +138,7 @@ class Matrix(_AboutChain):
             raise TooLarge("this matrix has too many closed forms.")
         definitions = Definitions(reference, self.given, self.variables)
         for before, row in self.rows.items():
-            true = self._true_row(definitions, before)
+            true = _true_row(self, definitions, before)
             if row is None or true is None:
                 if row is not true:
                     return False

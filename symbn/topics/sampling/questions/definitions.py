@@ -1,6 +1,6 @@
 """What a sampler does by definition, for replay. It shares no code with those that it checks."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterable
 
 from symbn.algebra import arithmetic
@@ -18,7 +18,7 @@ class Definitions:
     """The tables that cover the evidence and some variables, without those of what is set."""
 
     def __init__(self, reference: Reference, given: Given, about: Iterable[Variable]) -> None:
-        self._reference, self.settings = reference, interventions(given)
+        self.settings = interventions(given)
         self.evidence = [part for event in events_in(given) for part in conjuncts(event)]
         self.fixed = {part.variable: part.state for part in self.evidence if isinstance(part, Is)}
         model = reference.model.finite_part([*about, *variables_of(*self.evidence)])
@@ -52,8 +52,3 @@ class Definitions:
     def likelihoods(self, world: Assignment) -> list[Value]:
         """The entries of the observed variables in the world."""
         return [self.tables[v].entry(world) for v in self.fixed if v not in self.settings]
-
-    def is_product(self, value: Value, shown: Iterable[Value], factors: list[Value]) -> bool:
-        """Whether the factors `shown` are these, but for order and for ones, and give the value."""
-        are_same = Counter(f for f in shown if f != 1) == Counter(f for f in factors if f != 1)
-        return are_same and self._reference.are_equal(value, arithmetic.product(factors))

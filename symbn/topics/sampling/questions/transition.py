@@ -1,20 +1,33 @@
-"""The exact transition matrix of a small Gibbs chain."""
+"""`transition`: the exact matrix of a small Gibbs chain, or one entry of it."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, get_args
 
 import numpy as np
 
 from symbn import limits
 from symbn.algebra.numbers import ONE, ZERO, Value, ratio
-from symbn.algebra.simplify import reduced
+from symbn.algebra.simplify import reduced, vanishing_factors
+from symbn.asking import derivations
+from symbn.asking.answer import Answer, Report
+from symbn.asking.queries import Query
+from symbn.asking.shapes.base import ValueTable
+from symbn.asking.shapes.numbers import TableOfValues
 from symbn.errors import ImpossibleEvidence, QuestionError, TooLarge
+from symbn.language.questions import Kind, Reader
+from symbn.language.syntax import Node
+from symbn.model.base import Model
 from symbn.model.events import Ranging
 from symbn.model.table import parent_states
 from symbn.model.variable import Variable, worlds_of
 from symbn.topics.sampling.at_random.zeros import gap_in
-from symbn.topics.sampling.exact.blanket import (
+from symbn.topics.sampling.names import Scan
+from symbn.topics.sampling.questions import base
+from symbn.topics.sampling.questions.case import Case, missing
+from symbn.topics.sampling.questions.chain_facts import ChainOf, Matrix, Move, Stationarity, Steps
+from symbn.topics.sampling.questions.gibbs import (
     DrawTable,
     GivenBlanket,
     Resampling,
@@ -22,13 +35,13 @@ from symbn.topics.sampling.exact.blanket import (
     product_for,
     resampling,
 )
-from symbn.topics.sampling.exact.case import Case, missing
-from symbn.topics.sampling.exact.chain_facts import Matrix, Move, Steps
-from symbn.topics.sampling.names import Scan
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.building import at_states, plus, times
+from symbn.working.evaluation import Evaluator
+from symbn.working.options import DerivationOptions
 from symbn.working.page import Page
+from symbn.working.rules.substitution import ByDefinition
 
 _SPELLED_OUT = 8
 
@@ -44,8 +57,10 @@ class _Draw(NamedTuple):
 class GibbsChain:
     """A systematic step draws each variable in turn. A random step draws one, chosen uniformly."""
 
-    def __init__(self, case: Case, variables: ex.Variables, scan: Scan) -> None:
-        self._case, self._variables, self._scan = case, variables, scan
+    def __init__(self, model: Model, asked: ChainOf) -> None:
+        self._variables = variables = asked.variables
+        self._case = case = Case.of(model, asked.given, variables)
+        self._scan = asked.scan
         for variable in variables:
             if variable in case.fixed:
                 raise QuestionError(f"{variable} is in the evidence, so the chain never draws it.")
@@ -135,15 +150,15 @@ class GibbsChain:
                 rows[before] = None
         return Matrix(self._variables, self._case.given, self._scan, rows, gap)
 
-    def moves(self, matrix: Matrix) -> Iterator[Move]:
-        """The arithmetic of each entry that is not 0, unless the matrix is large."""
-        for before, row in matrix.rows.items() if len(matrix.rows) <= _SPELLED_OUT else ():
-            for after, chance in row.items() if row else ():
+    def steps(self, matrix: Matrix | None = None) -> Steps:
+        """How a step is taken and, of a small matrix, the arithmetic of each entry but the 0s."""
+        moves = []
+        rows = matrix.rows if matrix and len(matrix.rows) <= _SPELLED_OUT else {}
+        for before, row in rows.items():
+            for after, chance in (row or {}).items():
                 if chance != 0:
                     draws = [ex.Constant(draw.chance) for draw in self._draws(before, after)]
-                    yield Move(before, after, self._combined(draws), chance)
-
-    def steps(self, moves: Iterable[Move] = ()) -> Steps:
+                    moves.append(Move(before, after, self._combined(draws), chance))
         return Steps(self._variables, self._case.given, self._scan, self._choice, tuple(moves))
 
     def write_draws(self, page: Page) -> None:
@@ -161,3 +176,91 @@ class GibbsChain:
             if rows:
                 table = rec.Tabulation((*self._around[variable], variable), (column,), tuple(rows))
                 page.write_once(DrawTable(table, quotient))
+
+
+@dataclass(frozen=True)
+class TransitionEntry(ChainOf, base.ExactQuantity):
+    noun = "a step"
+
+    before: States
+    after: States
+
+    def text(self) -> rec.Text:
+        before, after = (
+            base.bracketed(self.world(self.before)),
+            base.bracketed(self.world(self.after)),
+        )
+        return base.call_text("transition", (*before, " -> ", *after), self.given, (self.scan,))
+
+    def definition(self, model: Model) -> ex.Expression:
+        return GibbsChain(model, self).formula(self.before, self.after)
+
+    def derive(self, page: Page) -> None:
+        chain = GibbsChain(page.evaluator.model, self)
+        step = rec.Step(chain.formula(self.before, self.after), ByDefinition(self.noun))
+        chain.write_draws(page)
+        page.write_once(chain.steps())
+        page.expand(self, step)
+
+
+@dataclass(frozen=True)
+class Transition(ChainOf, Query):
+    def text(self) -> rec.Text:
+        return base.call_text(
+            "transition", [rec.names_of(self.variables)], self.given, (self.scan,)
+        )
+
+    def answer(self, evaluator: Evaluator) -> Report:
+        chain, names = (
+            GibbsChain(evaluator.model, self),
+            [variable.name for variable in self.variables],
+        )
+        matrix = chain.matrix()
+        rows = {
+            before + after: row[after] if row else None
+            for before, row in matrix.rows.items()
+            for after in matrix.rows
+        }
+        return Report(
+            TableOfValues(ValueTable((*names, *(f"next {name}" for name in names)), rows)),
+            tuple(dict.fromkeys(f for total in chain.totals() for f in vanishing_factors(total))),
+            tables=list(matrix.shown()),
+            keys={"reducible": matrix.gap is not None},
+        )
+
+    def working(
+        self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
+    ) -> list[rec.Record]:
+        page, chain = derivations.new_page(evaluator, derivation), GibbsChain(evaluator.model, self)
+        matrix = chain.matrix()
+        page.write(rec.Heading(("The draws",)))
+        chain.write_draws(page)
+        page.write(rec.Heading(("The steps",)), chain.steps(matrix))
+        page.write(rec.Heading(("The posterior is stationary",)))
+        page.write(Stationarity(matrix, chain.posterior()))
+        page.write(rec.Heading(("The matrix",)), rec.Outcome((found.question,)), matrix)
+        return page.blocks
+
+
+def _transition(reader: Reader, call: Node) -> ex.Question:
+    head, given, rest = base.read_parts(reader, call, 1)
+    if rest and len(rest[0]) > 1:
+        raise reader.misused(call)
+    scan: Scan = base.read_word(rest[0][0], get_args(Scan)) if rest else "systematic"
+    arrows = [place for place, item in enumerate(head) if item.signs == ("->",)]
+    if not arrows:
+        variables = reader.sentences.variables(head)
+        if not variables or len(set(variables)) < len(variables):
+            raise QuestionError("list each variable of the chain once.")
+        return Transition(variables, given, scan)
+    place, (last, first) = arrows[0], head[arrows[0]].children
+    before = base.read_states(reader, [*head[:place], last])
+    after = base.read_states(reader, [first, *head[place + 1 :]])
+    if before.keys() != after.keys():
+        raise QuestionError("both sides of the arrow need a state for the same variables.")
+    ends = (tuple(end[variable] for variable in before) for end in (before, after))
+    return TransitionEntry(tuple(before), given, scan, *ends)
+
+
+_USAGE = "transition(A, B | Evidence; random) or transition((A, B) -> (A, ~B) | Evidence)"
+KINDS = {"transition": Kind(_USAGE, _transition, is_quantity=True)}

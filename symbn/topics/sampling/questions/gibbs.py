@@ -1,28 +1,43 @@
-"""The distribution from which Gibbs sampling draws, given the Markov blanket."""
+"""`gibbs`: the distribution from which a variable is drawn, given its Markov blanket."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
 from symbn.algebra import arithmetic
 from symbn.algebra.numbers import Value
 from symbn.algebra.simplify import is_zero, reduced
-from symbn.errors import ImpossibleEvidence, listing
+from symbn.asking import derivations
+from symbn.asking.answer import Answer
+from symbn.errors import ImpossibleEvidence, ParseError, QuestionError, listing
+from symbn.language.questions import Kind, Reader
+from symbn.language.syntax import Node
 from symbn.model.base import Model
-from symbn.model.events import Assignment, Event, Ranging, bound, event_text, literals, variables_of
+from symbn.model.events import (
+    Assignment,
+    Event,
+    Is,
+    Ranging,
+    bound,
+    event_text,
+    literals,
+    variables_of,
+)
 from symbn.model.evidence import Given, bound_evidence
 from symbn.model.table import parent_states
 from symbn.model.variable import Variable
-from symbn.topics.sampling.exact.case import Case, states_in, theta
-from symbn.topics.sampling.exact.definitions import Definitions
+from symbn.topics.sampling.questions import base
+from symbn.topics.sampling.questions.case import Case, missing, states_in, theta
+from symbn.topics.sampling.questions.definitions import Definitions
 from symbn.working import expressions as ex
 from symbn.working import records as rec
-from symbn.working.building import at_states, times
+from symbn.working.building import at_states, plus, table_rows, times
 from symbn.working.evaluation import Evaluator
+from symbn.working.options import DerivationOptions
 from symbn.working.page import Page
 from symbn.working.quantities import Quantity
 from symbn.working.reference import Reference
-from symbn.working.rules.substitution import are_values_of
+from symbn.working.rules.substitution import Normalising, are_values_of
 
 States: TypeAlias = tuple[str, ...]
 """One for each of some variables."""
@@ -126,10 +141,66 @@ class DrawTable(rec.Fact):
         return True
 
 
-def define_weights(page: Page, case: Case, variable: Variable) -> rec.Definition:
-    """Writes and returns the definition of f, which weighs each state of the variable."""
-    number = page.next_number()
-    name = ex.Named("f", str(number) if number > 1 else "", (Ranging(variable),))
-    definition = rec.Definition(name, product_for(case, variable))
-    page.write(Blanket(variable, tuple(case.blanket(variable)), case.given), definition)
-    return definition
+@dataclass(frozen=True)
+class GibbsDraw(GivenBlanket, base.ExactQuantity):
+    target: Is | Ranging
+
+    def text(self) -> rec.Text:
+        return rec.call("gibbs", self.target, given=self.given)
+
+    def for_diagnosis(self) -> ex.Expression:
+        return ex.Probability(self.target, self.given)
+
+    def case(self, model: Model, given: Given) -> Case:
+        case, variable = super().case(model, given), self.target.variable
+        if variable in case.fixed:
+            raise QuestionError(f"{variable} is being drawn, so leave it out after the bar.")
+        case.check_possible(case.fixed, "what stands after the bar")
+        if lacking := missing(case.tables_with(variable), [variable, *case.fixed]):
+            raise QuestionError(
+                f"{variable} is drawn given its whole Markov blanket. Give a state for {lacking}."
+            )
+        return case
+
+    def _weights(self, page: Page) -> tuple[rec.Tabulation, ex.Expression]:
+        """Defines the weight of each state. Returns their table, and the target's share of them."""
+        variable, case = self.target.variable, self.case(page.evaluator.model, self.given)
+        number = page.next_number()
+        name = ex.Named("f", str(number) if number > 1 else "", (Ranging(variable),))
+        weight = rec.Definition(name, product_for(case, variable))
+        page.write(Blanket(variable, tuple(case.blanket(variable)), self.given), weight)
+        each = {state: at_states(name, {variable: state}) for state in variable.states}
+        top = each[self.target.state] if isinstance(self.target, Is) else name
+        table = page.tabulated(name, weight.body, [variable])
+        return table, ex.Divide(top, plus(each.values()))
+
+    def derive(self, page: Page) -> None:
+        table, share = self._weights(page)
+        page.write(table)
+        page.expand(self, rec.Step(share, Normalising()))
+
+    def working(
+        self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
+    ) -> list[rec.Record]:
+        """A whole distribution stands in one table with its weights."""
+        if isinstance(self.target, Is):
+            return super().working(evaluator, found, derivation)
+        page = derivations.new_page(evaluator, derivation)
+        table, share = self._weights(page)
+        rows = (
+            replace(row, cells=(*row.cells, page.cell(self, share, at)))
+            for row, at in zip(table.rows, table_rows(self), strict=True)
+        )
+        whole = rec.Tabulation(table.variables, (*table.columns, self), tuple(rows), is_result=True)
+        return [*page.blocks, DrawTable(whole, share)]
+
+
+def _gibbs(reader: Reader, call: Node) -> ex.Question:
+    head, given, _ = base.read_parts(reader, call)
+    target = reader.sentences.conjunction(head)
+    if not isinstance(target, Is | Ranging):
+        raise ParseError("gibbs draws one variable. Before the bar, write A, X=low or X=*.")
+    return GibbsDraw(target, given)
+
+
+KINDS = {"gibbs": Kind("gibbs(A | B, ~C)", _gibbs, is_quantity=True)}
