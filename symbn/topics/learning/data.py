@@ -17,13 +17,20 @@ Array: TypeAlias = NDArray[Any]
 Arrays: TypeAlias = Mapping[str, Array]
 """For each variable, an array in the shape of its table: of FLINT fractions, or of floats."""
 
-Families: TypeAlias = Mapping[str, tuple[Variable, ...]]
-"""A graph: for each variable's name, its parents and then itself."""
+Family: TypeAlias = tuple[Variable, ...]
+"""A variable's parents, and then itself."""
+
+Families: TypeAlias = Mapping[str, Family]
+"""A graph: the family of each variable, by its name."""
 
 MISSING = -1
 
 # Up to here a float holds every integer, so sums of floats are exact.
 _WHOLE_FLOATS = 2**53
+
+
+def edges_in(families: Families) -> list[tuple[str, str]]:
+    return [(parent.name, name) for name, family in families.items() for parent in family[:-1]]
 
 
 def value_of(number: fmpq) -> Value:

@@ -39,6 +39,8 @@ class Iteration:
 
 @dataclass(frozen=True)
 class EmRun:
+    families: Families
+    prior: Prior
     start: Arrays
     steps: tuple[Iteration, ...]
     """All of an exact run. Of a run in floats, only the last."""
@@ -150,9 +152,9 @@ def exact_steps(
         steps.append(Iteration(tables, _exact_counts(parts, tables, number, progress)))
         tables = _maximised(steps[-1].counts, pseudocounts, tables)
         _check_digits(tables.values(), number)
-        if all(np.array_equal(tables[name], steps[-1].tables[name]) for name in tables):
-            return EmRun(steps[0].tables, tuple(steps), tables, is_converged=True)
-    return EmRun(steps[0].tables, tuple(steps), tables)
+        if is_same := all(np.array_equal(tables[name], steps[-1].tables[name]) for name in tables):
+            break
+    return EmRun(families, prior, steps[0].tables, tuple(steps), tables, is_converged=is_same)
 
 
 def _needs_numbers() -> QuestionError:
@@ -211,4 +213,4 @@ def converge(
             moved = _largest_move(last, tables)
             if moved <= tolerance or number == most_steps:
                 break
-    return EmRun(start, (last,), tables, tuple(logs), moved <= tolerance)
+    return EmRun(families, prior, start, (last,), tables, tuple(logs), moved <= tolerance)

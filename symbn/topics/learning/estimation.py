@@ -4,7 +4,7 @@ With every pseudocount α at 0 this is maximum likelihood. Otherwise it is the p
 a Dirichlet prior with the parameters α.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -18,10 +18,11 @@ from symbn.algebra.rings import cells
 from symbn.algebra.simplify import is_zero, reduced
 from symbn.errors import QuestionError, TooLarge
 from symbn.model.network import Network
+from symbn.model.rows import row_label
 from symbn.model.table import Table, check_size, parent_states
 from symbn.model.theta import ThetaTable
-from symbn.model.variable import Variable
-from symbn.topics.learning.data import Array, Arrays, Families, value_of
+from symbn.model.variable import Variable, worlds_of
+from symbn.topics.learning.data import Array, Arrays, Families, Family, value_of
 
 DECIMALS = 12
 """The places to which an entry that was found with floats is rounded."""
@@ -48,7 +49,7 @@ class Prior:
     def is_symbolic(self) -> bool:
         return not all(rule.value.is_Rational for rule in self.rules)
 
-    def values(self, family: tuple[Variable, ...]) -> Array:
+    def values(self, family: Family) -> Array:
         found = np.full([variable.size for variable in family], ZERO, dtype=object)
         own = (rule for rule in self.rules if rule.variable in (None, family[-1]))
         for rule in sorted(own, key=lambda rule: len(rule.states) + (rule.variable is not None)):
@@ -67,8 +68,11 @@ class Prior:
 class Unseen(NamedTuple):
     """A row with no count and no pseudocount. Any distribution fits the data equally well."""
 
-    family: tuple[Variable, ...]
+    family: Family
     states: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return row_label(self.family[-1], self.family[:-1], self.states)
 
 
 def fractions_of(values: Array) -> Array:
@@ -80,10 +84,9 @@ def families_of(network: Network) -> Families:
 
 
 def checked(families: Families) -> Families:
-    cells_in_all = 0
     for *parents, variable in families.values():
         check_size(variable, parents, limits.LEARNED_CELLS)
-        cells_in_all += variable.size * int(np.prod([parent.size for parent in parents]))
+    cells_in_all = sum(map(worlds_of, families.values()))
     if cells_in_all > limits.LEARNED_CELLS:
         raise TooLarge(
             f"the tables would have {cells_in_all:,} entries; the limit for learning is "
@@ -140,7 +143,8 @@ def _decimal(value: Value) -> str:
     return f"{value.p / value.q:.{DECIMALS}f}".rstrip("0").rstrip(".")
 
 
-def _table(family: tuple[Variable, ...], counts: Array, prior: Prior) -> Iterator[Table | Unseen]:
+def _table(family: Family, counts: Array, prior: Prior, unseen: list[Unseen]) -> Table:
+    """Its undefined rows are added to `unseen`."""
     *parents, variable = family
     size, is_exact = variable.size, counts.dtype == object
     rows = zip(counts.reshape(-1, size), prior.values(family).reshape(-1, size), strict=True)
@@ -151,14 +155,14 @@ def _table(family: tuple[Variable, ...], counts: Array, prior: Prior) -> Iterato
         if entries is None:
             names = names or list(ThetaTable(variable, parents).names())
             entries = _undefined_row(names[len(values) : len(values) + size], variable)
-            yield Unseen(family, states)
+            unseen.append(Unseen(family, states))
         values += entries
     written = {} if is_exact else {i: _decimal(v) for i, v in enumerate(values) if v.is_Rational}
-    yield Table.of_values(variable, parents, values, written)
+    return Table.of_values(variable, parents, values, written)
 
 
 def estimate(families: Families, counts: Arrays, prior: Prior) -> tuple[Network, list[Unseen]]:
     """The network, and its undefined rows. Counts that are floats give rounded decimals."""
-    found = [item for name, own in families.items() for item in _table(own, counts[name], prior)]
-    network = Network(item for item in found if isinstance(item, Table))
-    return network, [item for item in found if isinstance(item, Unseen)]
+    unseen: list[Unseen] = []
+    tables = [_table(family, counts[name], prior, unseen) for name, family in families.items()]
+    return Network(tables), unseen

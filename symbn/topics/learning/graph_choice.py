@@ -1,19 +1,28 @@
 """How the graph was chosen, and what there is to say about it: one class for each way."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from functools import cached_property, cmp_to_key
 from typing import Any
+
+import sympy
 
 from symbn import limits
 from symbn.algebra.numbers import Value
 from symbn.algebra.printing import integer_text, python_text
 from symbn.graph.equivalence import difference
 from symbn.model.dag import Dag
+from symbn.progress import Progress
 from symbn.topics.learning.data import Families
 from symbn.topics.learning.products import Product
 from symbn.topics.learning.structure.scores import Scorer
-from symbn.topics.learning.structure.search import Constraints, Move, ParentMasks
+from symbn.topics.learning.structure.search import (
+    Constraints,
+    ParentMasks,
+    all_graphs,
+    best_graphs,
+    climb,
+)
 from symbn.topics.learning.structure.trees import Tree
 from symbn.topics.learning.working import graphs, phrases, trees
 from symbn.topics.learning.working.definitions import Cases
@@ -22,25 +31,21 @@ from symbn.working.records import Outcome
 
 _TIES_SHOWN = 10
 _MOST_PAIRS_SHOWN = 45
+_MOST_VARIABLES_LISTED = 3
 
 
 def _dag(families: Families) -> Dag:
     return Dag({name: [v.name for v in family[:-1]] for name, family in families.items()})
 
 
-@dataclass(frozen=True)
 class Choice:
     """The graph was given."""
 
-    families: Families
+    method = ""
+    ties: int | None = None
 
-    @property
-    def method(self) -> str:
-        return ""
-
-    @property
-    def ties(self) -> int | None:
-        return None
+    def __init__(self, families: Families) -> None:
+        self.families = families
 
     def score(self) -> Value | float | None:
         return None
@@ -61,24 +66,16 @@ class Choice:
         return rec.remark("Graph: ", *phrases.edges_text(self.families))
 
 
-@dataclass(frozen=True)
 class BestTree(Choice):
-    tree: Tree
+    method = "the Chow–Liu tree"
+    ties: int
 
-    @property
-    def method(self) -> str:
-        return "the Chow–Liu tree"
-
-    @property
-    def ties(self) -> int:
-        return self.tree.ties
+    def __init__(self, tree: Tree) -> None:
+        super().__init__(tree.families)
+        self.tree, self.ties = tree, tree.ties
 
     def informations(self) -> dict[tuple[str, str], Value]:
-        names = list(self.families)
-        return {
-            (names[link.first], names[link.second]): self.tree.information(link).logarithm(True)
-            for link in self.tree.links
-        }
+        return {link.names: self.tree.information(link).logarithm(True) for link in self.tree.links}
 
     def keys(self, digits: int) -> dict[str, Any]:
         pairs = zip(self.informations().items(), self.tree.links, strict=True)
@@ -102,22 +99,31 @@ class BestTree(Choice):
         if links and not after_working:
             if len(links) > _MOST_PAIRS_SHOWN:
                 links = tuple(link for link in links if link.fate in ("required", "taken"))
-            yield trees.information_grid(trees.ranked_pairs(self.tree, links))
+            yield trees.information_grid(trees.informations(self.tree, links))
         yield self._graph()
         if self.ties > 1:
             tied = [link for link in self.tree.links if link.fate == "tied"]
             yield rec.remark(
                 f"{integer_text(self.ties)} trees tie exactly. Among equal pairs, the one whose "
                 "columns come first was taken. The other trees use ",
-                *rec.separated(trees.link_path(self.tree, link) for link in tied[:_TIES_SHOWN]),
+                *rec.separated(trees.link_path(link) for link in tied[:_TIES_SHOWN]),
                 " and more." if len(tied) > _TIES_SHOWN else ".",
             )
 
 
-@dataclass(frozen=True)
-class _Scored(Choice):
-    scorer: Scorer
-    constraints: Constraints
+class _Scored(Choice, ABC):
+    def __init__(self, scorer: Scorer, constraints: Constraints, graph: ParentMasks) -> None:
+        super().__init__(scorer.named(graph))
+        self.scorer, self.constraints = scorer, constraints
+
+    @abstractmethod
+    def _search(self, cases: Cases) -> rec.Fact:
+        """How the graph was found."""
+
+    def working(self, cases: Cases) -> Iterator[rec.Record]:
+        yield rec.Heading(("The search",))
+        yield self._search(cases)
+        yield from graphs.score_working(cases, self.scorer, self.families)
 
     @cached_property
     def _product(self) -> Product:
@@ -141,25 +147,34 @@ class _Scored(Choice):
         yield Outcome((graphs.score_title(criterion), *phrases.equals(value)))
 
 
-@dataclass(frozen=True)
 class BestGraph(_Scored):
-    tied: Sequence[ParentMasks]
+    method = "the best graph, by exact search"
+    ties: int
 
-    @property
-    def method(self) -> str:
-        return "the best graph, by exact search"
-
-    @property
-    def ties(self) -> int:
-        return len(self.tied)
+    def __init__(self, scorer: Scorer, constraints: Constraints, progress: Progress) -> None:
+        self.tied = best_graphs(scorer, constraints, progress)
+        self.ties = len(self.tied)
+        super().__init__(scorer, constraints, self.tied[0])
 
     def keys(self, digits: int) -> dict[str, Any]:
         tied = [[list(e) for e in _dag(self.scorer.named(own)).edges] for own in self.tied]
         return super().keys(digits) | {"ties": str(self.ties), "tied_graphs": tied}
 
-    def working(self, cases: Cases) -> Iterator[rec.Record]:
-        yield from graphs.search_working(cases, self.scorer, self.constraints, self.families)
-        yield from graphs.score_working(cases, self.scorer, self.families)
+    def _search(self, cases: Cases) -> rec.Fact:
+        def lower(first: ParentMasks, second: ParentMasks) -> int:
+            return scorer.compare(enumerate(second), enumerate(first))
+
+        scorer, criterion, best = self.scorer, self.scorer.criterion, self.families
+        if len(best) > _MOST_VARIABLES_LISTED:
+            return graphs.Best(cases, criterion, self.constraints, best, 2 ** len(best))
+        every = sorted(all_graphs(scorer, self.constraints), key=cmp_to_key(lower))
+        scores = [scorer.exact(enumerate(graph)) for graph in every]
+        ratios = [(score / scores[0]).fraction(1_000) for score in scores]
+        has_posteriors = criterion.name != "bic" and None not in ratios
+        posteriors = tuple(ratio / sympy.Add(*ratios) for ratio in ratios) if has_posteriors else ()
+        named = tuple(map(scorer.named, every))
+        shown = tuple(graphs.as_shown(criterion, score) for score in scores)
+        return graphs.Ranking(cases, criterion, self.constraints, named, shown, posteriors, best)
 
     def blocks(self, after_working: bool) -> Iterator[rec.Block]:
         yield from super().blocks(after_working)
@@ -176,30 +191,35 @@ class BestGraph(_Scored):
         yield rec.Items(tuple(map(phrases.edges_text, others[:_TIES_SHOWN])))
 
 
-@dataclass(frozen=True)
 class Climbed(_Scored):
-    moves: Sequence[Move]
+    method = "a graph by hill climbing, a local search that may miss the best one"
 
-    @property
-    def method(self) -> str:
-        return "a graph by hill climbing, a local search that may miss the best one"
+    def __init__(
+        self, scorer: Scorer, constraints: Constraints, start: Families, progress: Progress
+    ) -> None:
+        self._first, self._moves, end = climb(scorer, constraints, scorer.numbered(start), progress)
+        super().__init__(scorer, constraints, end)
 
-    def working(self, cases: Cases) -> Iterator[rec.Record]:
-        yield from graphs.climb_working(
-            cases, self.scorer, self.constraints, self.families, self.moves
+    def _search(self, cases: Cases) -> rec.Fact:
+        scorer, criterion, names = self.scorer, self.scorer.criterion, list(self.families)
+        moves = tuple(
+            (
+                kind,
+                (names[parent], names[child]),
+                graphs.as_shown(criterion, scorer.exact(new, old)),
+            )
+            for kind, parent, child, old, new in self._moves
         )
-        yield from graphs.score_working(cases, self.scorer, self.families)
+        first = scorer.named(self._first)
+        return graphs.Climb(cases, criterion, self.constraints, first, moves, self.families)
 
 
-@dataclass(frozen=True)
 class Filled(Choice):
-    bic: float | None
-    """None for a tree, which is chosen by its likelihood."""
-
-    @property
-    def method(self) -> str:
-        what = "a tree" if self.bic is None else "a graph"
-        return f"{what} by structural EM, a local search that may miss the best one"
+    def __init__(self, families: Families, bic: float | None) -> None:
+        """A tree has no `bic`, as it is chosen by its likelihood."""
+        super().__init__(families)
+        self.bic, what = bic, "a tree" if bic is None else "a graph"
+        self.method = f"{what} by structural EM, a local search that may miss the best one"
 
     def score(self) -> float | None:
         return self.bic

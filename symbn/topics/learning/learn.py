@@ -1,8 +1,6 @@
 """`learn`: picks one of the four cells, by whether the graph is known and the data complete."""
 
 from dataclasses import dataclass
-from functools import partial
-from numbers import Number
 from os import PathLike
 from typing import Any, Literal, TypeAlias, cast, get_args
 
@@ -13,14 +11,12 @@ from symbn.algebra.numbers import Entry
 from symbn.errors import Message, ModelError, Option, QuestionError, listing
 from symbn.formats.registry import load
 from symbn.model.base import Model
-from symbn.model.constructors import bare_graph
 from symbn.model.network import Network
 from symbn.progress import SILENT, Progress
-from symbn.topics.learning import fitting, graph_choice
+from symbn.topics.learning import em, fitting, graph_choice
 from symbn.topics.learning.data import Data, Families, value_of
-from symbn.topics.learning.em import starting_tables
 from symbn.topics.learning.estimation import Prior, checked, families_of
-from symbn.topics.learning.reading.columns import Reading, load_data
+from symbn.topics.learning.reading.columns import Names, Reading, load_data
 from symbn.topics.learning.reading.settings import (
     Edges,
     Weights,
@@ -31,15 +27,15 @@ from symbn.topics.learning.reading.settings import (
     scope_of,
 )
 from symbn.topics.learning.reading.sources import Source
-from symbn.topics.learning.result import Fit, Learned
+from symbn.topics.learning.result import Learned
 from symbn.topics.learning.structure.scores import Criterion, ScoreName, Scorer
-from symbn.topics.learning.structure.search import Constraints, best_graphs, climb
+from symbn.topics.learning.structure.search import Constraints
 from symbn.topics.learning.structure.structural_em import structural_em
 from symbn.topics.learning.structure.trees import chow_liu
-from symbn.topics.learning.working.filling import rounds_working
+from symbn.topics.learning.working.definitions import Cases
+from symbn.topics.learning.working.filling import Rounds
 
 Structure: TypeAlias = Literal["chow-liu", "best", "climb"]
-Names: TypeAlias = str | list[str] | tuple[str, ...]
 
 _SEARCHED_BY_DEFAULT = 12
 
@@ -54,33 +50,29 @@ class _Search:
 
     def choose(self, data: Data, start: Families) -> graph_choice.Choice:
         if self.structure == "chow-liu":
-            tree = chow_liu(data, self.constraints, self.root, self.progress)
-            return graph_choice.BestTree(tree.scorer.named(tree.graph), tree)
+            return graph_choice.BestTree(chow_liu(data, self.constraints, self.root, self.progress))
         scorer = Scorer(data, self.criterion)
         if self.structure == "best":
-            tied = best_graphs(scorer, self.constraints, self.progress)
-            return graph_choice.BestGraph(scorer.named(tied[0]), scorer, self.constraints, tied)
-        first = tuple(parents for _, parents in scorer.numbered(start))
-        graph, moves = climb(scorer, self.constraints, first, self.progress)
-        return graph_choice.Climbed(scorer.named(graph), scorer, self.constraints, moves)
+            return graph_choice.BestGraph(scorer, self.constraints, self.progress)
+        return graph_choice.Climbed(scorer, self.constraints, start, self.progress)
 
     def with_gaps(
-        self, data: Data, start: Network, prior: Prior, seed: int
-    ) -> tuple[graph_choice.Choice, Fit]:
+        self, cases: Cases, start: Network, prior: Prior, seed: int
+    ) -> tuple[graph_choice.Choice, fitting.Fit]:
         criterion = None if self.structure == "chow-liu" else self.criterion
         rounds, run = structural_em(
-            data,
+            cases.data,
             families_of(start),
-            starting_tables(start, data.hidden, seed),
+            em.starting_tables(start, cases.data.hidden, seed),
             lambda completed, current: self.choose(completed, current).families,
             criterion,
             prior,
             seed,
             self.progress,
         )
-        last, working = rounds[-1], partial(rounds_working, rounds, run, prior, criterion)
+        last = rounds[-1]
         bic = last.score - last.log_likelihood + run.logs[-1] if criterion else None
-        fit = fitting.after_floats(run, last.families, prior, working)
+        fit = fitting.FloatEm(cases, run, Rounds(cases, tuple(rounds), criterion))
         return graph_choice.Filled(last.families, bic), fit
 
 
@@ -94,13 +86,6 @@ def network_for(model: Model | str | PathLike[str]) -> Network:
             else f"{found!r:.60} is no model. Make one with symbn.load or symbn.parse."
         )
     return found
-
-
-def reading_for(count: str | None, *lists: Names, keeps_blank_rows: bool = False) -> Reading:
-    """Names become text, since a data frame's columns may be called by numbers."""
-    listed = ((own,) if isinstance(own, str | Number) else own for own in lists)
-    missing, ignore, hidden = (tuple(map(str, own)) for own in listed)
-    return Reading(None if count is None else str(count), missing, ignore, hidden, keeps_blank_rows)
 
 
 def _refuse(*reason: str | Option, **given: Any) -> None:
@@ -191,34 +176,37 @@ def learn(
 
     network = None if model is None else network_for(model)
     with progress.task("reading the data"):
-        reading = reading_for(count, missing, ignore, hidden, keeps_blank_rows=bool(iterations))
+        reading = Reading(count, missing, ignore, hidden, keeps_blank_rows=bool(iterations))
         loaded = load_data(data, network, reading)
-    cases, notes = loaded.data, list(loaded.notes)
-    variables = cases.variables
-    start = loaded.network or bare_graph([], variables)
+    rows, start, notes = loaded.data, loaded.network, list(loaded.notes)
+    variables, cases = rows.variables, Cases(rows)
     prior = prior_of(pseudocount, variables)
 
-    fit = None
+    fit: fitting.Fit | None = None
     if is_given:
         choice = graph_choice.Choice(families_of(start))
-        if not cases.is_complete:
-            tables = starting_tables(start, cases.hidden, seed)
-            notes += fitting.notes_on_start(start, cases, tables, seed)
-            fit = fitting.by_em(cases, choice.families, tables, prior, iterations, progress)
+        if not rows.is_complete:
+            tables = em.starting_tables(start, rows.hidden, seed)
+            notes += fitting.notes_on_start(start, rows, tables, seed)
+            if iterations:
+                run = em.exact_steps(rows, choice.families, tables, prior, iterations, progress)
+                fit = fitting.ExactEm(cases, run, iterations)
+            else:
+                run = em.converge(rows, choice.families, tables, prior, progress)
+                fit = fitting.FloatEm(cases, run)
         elif iterations:
             notes.append("the data are complete, so EM is the same as counting.")
     else:
         search = _Search(
             structure or ("best" if len(variables) <= _SEARCHED_BY_DEFAULT else "climb"),
-            criterion_for(cases, score, ess, edge_prior),
+            criterion_for(rows, score, ess, edge_prior),
             Constraints(edges_of(require, variables), edges_of(forbid, variables), max_parents),
             None if root in (None, "") else scope_of(variables).variable(str(root)).name,
             progress,
         )
-        if cases.is_complete:
-            choice = search.choose(cases, {n: t.family for n, t in start.tables.items()})
+        if rows.is_complete:
+            choice = search.choose(rows, {n: t.family for n, t in start.tables.items()})
         else:
             choice, fit = search.with_gaps(cases, start, prior, seed)
-    fit = fit or fitting.by_counting(cases, checked(choice.families), prior)
-    notes += fitting.notes_on_rows(fit, cases, prior)
-    return Learned(fit.network, value_of(cases.total), tuple(notes), fit, choice, cases)
+    fit = fit or fitting.Fit(cases, choice.families, rows.counts(checked(choice.families)), prior)
+    return Learned(fit.network, value_of(rows.total), (*notes, *fit.notes()), fit, choice)

@@ -15,6 +15,7 @@ from flint import fmpq
 from symbn import limits
 from symbn.algebra import arithmetic
 from symbn.algebra.numbers import ONE, Value
+from symbn.algebra.printing import python_text
 from symbn.algebra.simplify import is_zero, reduced
 from symbn.errors import ImpossibleEvidence, QuestionError, TooLarge
 from symbn.inference.conditioned import Options
@@ -25,7 +26,7 @@ from symbn.model.table import parent_states
 from symbn.model.variable import Variable
 from symbn.topics.learning.data import MISSING, Arrays, Data, Families, value_of
 from symbn.topics.learning.estimation import entries_of, families_of, is_numeric
-from symbn.topics.learning.posteriors import row_values, split
+from symbn.topics.learning.posteriors import row_counts, split
 from symbn.topics.learning.products import Product
 from symbn.working import expressions as ex
 from symbn.working.evaluation import Evaluator
@@ -43,9 +44,8 @@ def numeric_likelihood(data: Data, families: Families, tables: Arrays) -> Produc
     ]
     for batch in parts.batches:
         for done in batch.passes(tables):
-            powers += zip(
-                row_values(done), map(done.data.count, range(len(done.data))), strict=True
-            )
+            chances = np.prod(done.scales, axis=0)
+            powers += zip(chances, row_counts(done.data, exact=True), strict=True)
     return Product.of(powers)
 
 
@@ -66,33 +66,36 @@ def likelihood_powers(network: Network, data: Data) -> Powers:
     ]
 
 
-class Likelihood:
-    """P(data | tables): a product of powers of fractions, or of closed forms."""
+@dataclass(frozen=True)
+class ClosedForm:
+    """A product of powers that are not all of fractions."""
 
-    def __init__(self, powers: Product | Powers) -> None:
-        if isinstance(powers, list) and all(part.is_Rational for own in powers for part in own):
-            powers = Product.of((fmpq(b.p, b.q), fmpq(e.p, e.q)) for b, e in powers)
-        self.product = powers if isinstance(powers, Product) else None
-        self._powers = powers if isinstance(powers, list) else []
-
-    @staticmethod
-    def of(network: Network, data: Data) -> "Likelihood":
-        if not all(map(is_numeric, network.tables.values())):
-            return Likelihood(likelihood_powers(network, data))
-        tables = {name: entries_of(table) for name, table in network.tables.items()}
-        return Likelihood(numeric_likelihood(data, families_of(network), tables))
+    powers: Powers
 
     def value(self) -> Value:
-        if self.product is not None:
-            return self.product.value()
-        return arithmetic.product(arithmetic.power(*power) for power in self._powers)
+        return arithmetic.product(arithmetic.power(*power) for power in self.powers)
 
     def logarithm(self) -> Value:
-        if self.product is not None:
-            return self.product.logarithm()
-        if any(base == 0 for base, _ in self._powers):
+        if any(base == 0 for base, _ in self.powers):
             return -sympy.oo
-        return sympy.Add(*(exponent * sympy.log(base) for base, exponent in self._powers))
+        return sympy.Add(*(exponent * sympy.log(base) for base, exponent in self.powers))
+
+    def __str__(self) -> str:
+        return python_text(self.value())
+
+
+def _product(powers: Powers) -> Product | ClosedForm:
+    if all(part.is_Rational for power in powers for part in power):
+        return Product.of((fmpq(b.p, b.q), fmpq(e.p, e.q)) for b, e in powers)
+    return ClosedForm(powers)
+
+
+def likelihood_of(network: Network, data: Data) -> Product | ClosedForm:
+    """P(data | tables)."""
+    if not all(map(is_numeric, network.tables.values())):
+        return _product(likelihood_powers(network, data))
+    tables = {name: entries_of(table) for name, table in network.tables.items()}
+    return numeric_likelihood(data, families_of(network), tables)
 
 
 @dataclass(frozen=True)
@@ -129,8 +132,7 @@ def completed_rows(network: Network, data: Data) -> Iterator[CompletedRow]:
         )
 
     def joint(world: dict[Variable, str]) -> Value:
-        tables = network.tables.values()
-        return sympy.Mul(*(t.values[tuple(v.index(world[v]) for v in t.family)] for t in tables))
+        return sympy.Mul(*(table.entry(world) for table in network.tables.values()))
 
     for row in range(len(data)):
         observed = data.observed(row)
@@ -200,5 +202,5 @@ def bound(network: Network, data: Data, q: Model | None = None) -> Bound:
                 lower.append((reduced(joint / guess), row.count * guess))
                 apart.append((reduced(posterior / guess), row.count * guess))
     whole = [(reduced(sympy.Add(*row.joints)), row.count) for row in rows]
-    log_p, log_lower, log_apart = (Likelihood(own).logarithm() for own in (whole, lower, apart))
+    log_p, log_lower, log_apart = (_product(own).logarithm() for own in (whole, lower, apart))
     return Bound(network, q, rows, guesses, Terms(log_p, log_lower, -log_apart))

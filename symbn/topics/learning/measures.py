@@ -13,9 +13,9 @@ from symbn.model.base import Model
 from symbn.model.network import Network
 from symbn.topics.learning.data import MISSING, Data
 from symbn.topics.learning.estimation import families_of
-from symbn.topics.learning.learn import Names, check_choice, criterion_for, network_for, reading_for
-from symbn.topics.learning.likelihood import Bound, Likelihood, Terms, bound
-from symbn.topics.learning.reading.columns import Loaded, Reading, load_data
+from symbn.topics.learning.learn import check_choice, criterion_for, network_for
+from symbn.topics.learning.likelihood import Bound, Terms, bound, likelihood_of
+from symbn.topics.learning.reading.columns import Names, Reading, load_data
 from symbn.topics.learning.reading.sources import Source
 from symbn.topics.learning.structure.scores import ScoreName, Scorer
 from symbn.working.evaluation import Bindings, Evaluator
@@ -24,18 +24,12 @@ Measure: TypeAlias = Literal["likelihood", "loglikelihood", "k2", "bdeu", "bic"]
 ModelOrPath: TypeAlias = Model | str | PathLike[str]
 
 
-def paired(model: ModelOrPath, data: Source, reading: Reading) -> tuple[Network, Loaded]:
-    loaded = load_data(data, network_for(model), reading)
-    assert loaded.network is not None
-    return loaded.network, loaded
-
-
-def _paired_aloud(model: ModelOrPath, data: Source, reading: Reading) -> tuple[Network, Data]:
+def _paired(model: ModelOrPath, data: Source, reading: Reading) -> tuple[Network, Data]:
     """A bare value has no place for notes, so a column that is left out is a warning."""
-    network, loaded = paired(model, data, reading)
+    loaded = load_data(data, network_for(model), reading)
     if loaded.left_out:
         warnings.warn(loaded.left_out, stacklevel=3)
-    return network, loaded.data
+    return loaded.network, loaded.data
 
 
 def check_complete(data: Data, what: str) -> None:
@@ -76,11 +70,11 @@ def score(
     """The `likelihood` or `loglikelihood` of the model's tables, or its graph's `k2`, `bdeu` or
     `bic`. All are exact; K2 and BDeu are probabilities, and not their logarithms."""
     check_choice("measure", measure, Measure)
-    network, cases = _paired_aloud(model, data, reading_for(count, missing, (), hidden))
+    network, cases = _paired(model, data, Reading(count, missing, (), hidden))
     if ess is not None and measure != "bdeu":
         raise QuestionError("an equivalent sample size is for bdeu alone. Leave it out.")
     if measure == "likelihood" or measure == "loglikelihood":
-        found = Likelihood.of(network, cases)
+        found = likelihood_of(network, cases)
         return found.value() if measure == "likelihood" else found.logarithm()
     return scorer_for(cases, measure, ess).value(families_of(network))
 
@@ -96,5 +90,5 @@ def elbo(
 ) -> Terms:
     """The three terms of EM's bound, exactly. `q` is a model of the gaps, which is conditioned on
     as much of each row as it has variables for. Without one, q is the posterior."""
-    reading = reading_for(count, missing, (), hidden, keeps_blank_rows=True)
-    return bound_for(*_paired_aloud(model, data, reading), q).terms
+    reading = Reading(count, missing, (), hidden, keeps_blank_rows=True)
+    return bound_for(*_paired(model, data, reading), q).terms

@@ -253,8 +253,3 @@ def completions(
         start += len(done.data)
     codes, rows, shares = (np.concatenate(part, axis=-1) for part in zip(*parts, strict=True))
     return codes, rows, shares
-
-
-def row_values(done: Pass) -> Array:
-    """For an exact pass, the probability that its tables give each row."""
-    return np.prod(done.scales, axis=0)

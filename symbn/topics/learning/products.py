@@ -7,7 +7,6 @@ Only if that cannot tell is the logarithm split over coprime integers, which dec
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from typing import NamedTuple
 
 import sympy
@@ -15,7 +14,7 @@ from flint import arb, ctx, fmpq, fmpz
 
 from symbn import limits
 from symbn.algebra.logarithms import sum_of_bits
-from symbn.algebra.numbers import ONE, ZERO, Value, ratio
+from symbn.algebra.numbers import ZERO, Value, ratio
 from symbn.algebra.printing import decimal, python_text
 from symbn.errors import TooLarge
 from symbn.topics.learning.data import value_of
@@ -114,20 +113,13 @@ class Product:
             mantissa, exponent = (ball / arb(2).log() if in_bits else ball).mid().man_exp()
         return decimal(value_of(mantissa * fmpq(2) ** int(exponent)), digits)[0]
 
-    @cached_property
-    def length(self) -> int:
-        """At most so many digits stand above or below the line."""
-        return sum(factor.bits() * int(abs(exponent).ceil()) for factor, exponent in self) * 3 // 10
-
-    @property
-    def is_fraction(self) -> bool:
-        return all(exponent.q == 1 for _, exponent in self)
-
     def fraction(self, most_digits: int = limits.DIGITS) -> Value | None:
         """Multiplied out, unless that is longer than `most_digits`, or has a root."""
         if self.is_zero:
             return ZERO
-        if not self.is_fraction or self.length > _CANCELLING * most_digits:
+        bits = sum(factor.bits() * int(abs(exponent).ceil()) for factor, exponent in self)
+        has_root = any(exponent.q != 1 for _, exponent in self)
+        if has_root or bits * 3 // 10 > _CANCELLING * most_digits:
             return None
         parts = [factor.fraction() ** int(exponent.p) for factor, exponent in self] or [fmpq(1)]
         while len(parts) > 1:
@@ -145,7 +137,7 @@ class Product:
             if factor.length > 1:
                 base = sympy.rf(base, factor.length, evaluate=False)
             powers.append(sympy.Pow(base, value_of(exponent), evaluate=False))
-        return sympy.Mul(*powers, evaluate=False) if powers else ONE
+        return sympy.Mul(*powers, evaluate=False)
 
     def __str__(self) -> str:
         """In Python syntax, with sympy's `rf` for a rising factorial."""

@@ -1,28 +1,27 @@
 """What `learn` gives back."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
-from typing import Any, TypeAlias
+from typing import Any
 
 from symbn.algebra.numbers import Value
 from symbn.algebra.printing import decimal, python_text
 from symbn.model.events import Is, Ranging
 from symbn.model.network import Network
-from symbn.model.rows import row_label
 from symbn.model.table import Table, parent_states
 from symbn.render.documents import render
 from symbn.render.models import table_block
 from symbn.render.style import DEFAULT_DIGITS, Format, Style
 from symbn.render.working import Working
-from symbn.topics.learning.data import Data, Families
-from symbn.topics.learning.estimation import Unseen
+from symbn.topics.learning.data import Families
+from symbn.topics.learning.fitting import Fit
 from symbn.topics.learning.graph_choice import Choice
-from symbn.topics.learning.likelihood import Likelihood
+from symbn.topics.learning.likelihood import ClosedForm
+from symbn.topics.learning.products import Product
 from symbn.topics.learning.working import phrases
 from symbn.topics.learning.working.counting import Wanted
-from symbn.topics.learning.working.definitions import Cases
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.records import Outcome
@@ -30,23 +29,6 @@ from symbn.working.reference import Reference
 from symbn.working.replay import checked
 
 _MOST_ENTRIES_SHOWN = 300
-
-FitWorking: TypeAlias = Callable[[Cases, Wanted | None], Iterable[rec.Record]]
-"""The working of all tables or, if they are exact, of some of their entries."""
-
-
-@dataclass(frozen=True)
-class Fit:
-    """Tables for a graph, and how they were found."""
-
-    network: Network
-    unseen: Sequence[Unseen]
-    method: str
-    likelihood: Callable[[], Likelihood] | float
-    """Exact, and worked out when asked for; or, after a run in floats, its logarithm."""
-    working: FitWorking
-    iterations: int = 0
-    is_converged: bool = True
 
 
 @dataclass(frozen=True)
@@ -61,16 +43,25 @@ class _Graph(rec.Fact):
         return self.families == {name: own.family for name, own in reference.model.tables.items()}
 
 
-def _likelihood_lines(found: Likelihood | float) -> list[rec.Text]:
+def _likelihood_lines(found: Product | ClosedForm | float) -> list[rec.Text]:
     """The likelihood, where it is short, and its logarithm."""
     if isinstance(found, float):
         return [("log-likelihood ", *phrases.number(found))]
-    if found.product is None:
+    if isinstance(found, ClosedForm):
         return [("log-likelihood = ", ex.Constant(found.logarithm()))]
-    value = found.product.fraction(phrases.READABLE_DIGITS)
+    value = found.fraction(phrases.READABLE_DIGITS)
     whole = [] if value is None else [("likelihood = ", rec.Number(value))]
-    logarithm = phrases.number(phrases.logarithm(found.product))
+    logarithm = phrases.number(phrases.logarithm(found))
     return [*whole, ("log-likelihood", *phrases.equals(logarithm))]
+
+
+def _likelihood_keys(found: Product | ClosedForm | float, digits: int) -> dict[str, str]:
+    if isinstance(found, float):
+        return {"log_likelihood_decimal": f"{found:.{min(digits, 12)}g}"}
+    keys = {"likelihood": str(found), "log_likelihood": python_text(found.logarithm())}
+    if isinstance(found, Product):
+        keys["log_likelihood_decimal"] = found.log_decimal(digits)
+    return keys
 
 
 @dataclass(frozen=True, repr=False)
@@ -82,7 +73,6 @@ class Learned:
     notes: tuple[str, ...]
     _fit: Fit = field(compare=False)
     _choice: Choice = field(compare=False)
-    _data: Data = field(compare=False)
 
     @property
     def method(self) -> str:
@@ -91,7 +81,7 @@ class Learned:
     @property
     def is_exact(self) -> bool:
         """False after EM in floats. The model then holds rounded decimals."""
-        return not isinstance(self._fit.likelihood, float)
+        return self._fit.is_exact
 
     @property
     def iterations(self) -> int:
@@ -101,22 +91,18 @@ class Learned:
     @property
     def undefined(self) -> list[str]:
         """The rows of tables that the data say nothing about. In `model` they hold symbols."""
-        return [row_label(family[-1], family[:-1], own) for family, own in self._fit.unseen]
-
-    @cached_property
-    def _likelihood(self) -> Likelihood | float:
-        found = self._fit.likelihood
-        return found if isinstance(found, float) else found()
+        return list(map(str, self._fit.unseen))
 
     @property
     def likelihood(self) -> Value | None:
         """None unless `is_exact`. A very long one is left as a product of powers."""
-        return None if isinstance(self._likelihood, float) else self._likelihood.value()
+        found = self._fit.likelihood
+        return None if isinstance(found, float) else found.value()
 
     @property
     def log_likelihood(self) -> Value | float:
         """The natural logarithm. It is a float unless `is_exact`."""
-        found = self._likelihood
+        found = self._fit.likelihood
         return found if isinstance(found, float) else found.logarithm()
 
     @property
@@ -136,15 +122,14 @@ class Learned:
 
     @cached_property
     def steps(self) -> Working:
-        cases = Cases(self._data)
-        records = chain(self._choice.working(cases), self._fit.working(cases, None))
+        records = chain(self._choice.working(self._fit.cases), self._fit.working())
         return Working(checked(records, Reference.of(self.model)))
 
     def _working_of(self, wanted: Wanted) -> Iterator[rec.Record]:
         """How these entries were found. The records are about `model`, and not yet replayed."""
         if self._choice.method:
             yield _Graph(self._choice.method, self._choice.families)
-        yield from self._fit.working(Cases(self._data), wanted)
+        yield from self._fit.working(wanted)
 
     def _table_rows(self, table: Table) -> Iterator[dict[str, Any]]:
         unseen = {states for family, states in self._fit.unseen if family == table.family}
@@ -152,20 +137,6 @@ class Learned:
         for place, (states, value) in enumerate(entries):
             text = table.written.get(place) or python_text(value)
             yield {"states": list(states), "value": "undefined" if states[:-1] in unseen else text}
-
-    def _likelihood_keys(self, digits: int) -> dict[str, str]:
-        found = self._likelihood
-        if isinstance(found, float):
-            return {"log_likelihood_decimal": f"{found:.{min(digits, 12)}g}"}
-        keys = {
-            "likelihood": python_text(found.value())
-            if found.product is None
-            else str(found.product),
-            "log_likelihood": python_text(found.logarithm()),
-        }
-        if found.product is not None:
-            keys["log_likelihood_decimal"] = found.product.log_decimal(digits)
-        return keys
 
     def as_dict(self, digits: int = DEFAULT_DIGITS, steps: bool = False) -> dict[str, Any]:
         """What `--json` prints. Exact values are whole, as strings in Python syntax."""
@@ -179,7 +150,7 @@ class Learned:
                 for table in self.model.tables.values()
             ],
             "undefined": self.undefined,
-            **self._likelihood_keys(digits),
+            **_likelihood_keys(self._fit.likelihood, digits),
             **self._choice.keys(digits),
         }
         if self.iterations:
@@ -215,7 +186,8 @@ class Learned:
             yield rec.remark("The tables are too large to show. Save the model to see them.")
             return
         longest = max(phrases.digits_of(v) for t in tables for v in t.values.flat)
-        is_long = longest > phrases.READABLE_DIGITS and not self._fit_is_symbolic
+        is_symbolic = any(not own.name.startswith("undefined_") for own in self.model.symbols)
+        is_long = longest > phrases.READABLE_DIGITS and not is_symbolic
         if is_long:
             yield rec.remark(
                 f"The exact entries have up to about {longest:,} digits, so decimals are shown. "
@@ -224,10 +196,6 @@ class Learned:
         for table in tables:
             yield from self._table(table, digits, is_long or not self.is_exact)
 
-    @property
-    def _fit_is_symbolic(self) -> bool:
-        return any(not symbol.name.startswith("undefined_") for symbol in self.model.symbols)
-
     def blocks(self, steps: bool = False, digits: int = DEFAULT_DIGITS) -> list[rec.Block]:
         """The result as records, after the working if `steps` is set."""
         return [
@@ -235,7 +203,7 @@ class Learned:
             rec.remark(self.summary),
             *self._choice.blocks(steps),
             *self._tables(digits),
-            *map(Outcome, _likelihood_lines(self._likelihood)),
+            *map(Outcome, _likelihood_lines(self._fit.likelihood)),
         ]
 
     @property

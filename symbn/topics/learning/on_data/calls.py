@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from flint import ctx
 
@@ -16,10 +17,9 @@ from symbn.language.syntax import Node
 from symbn.model.base import Model
 from symbn.model.names import quoted
 from symbn.model.network import Network
-from symbn.topics.learning import measures
-from symbn.topics.learning.data import Data
-from symbn.topics.learning.learn import reading_for
-from symbn.topics.learning.working.definitions import BITS
+from symbn.topics.learning.learn import network_for
+from symbn.topics.learning.reading.columns import Reading, load_data
+from symbn.topics.learning.working.definitions import BITS, Cases
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.evaluation import Evaluator
@@ -40,6 +40,13 @@ _OPTIONS = {
 
 def _options_of(word: str) -> tuple[str, ...]:
     return *_OPTIONS.get(word, ()), *_READING
+
+
+class DataFile(NamedTuple):
+    network: Network
+    """The model, with the states that it takes from the file."""
+    cases: Cases
+    notes: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -84,15 +91,13 @@ class DataCall:
             error.message = self.spelled(error.message)
             raise
 
-    def paired(self, model: Model) -> tuple[Network, Data, tuple[str, ...]]:
-        """The model with the states that it takes from the file, the rows, and the notes."""
+    def paired(self, model: Model) -> DataFile:
         count, missing, hidden = map(self.option, _READING)
-        reading = reading_for(
-            count, missing or (), (), hidden or (), keeps_blank_rows=self.word == "elbo"
-        )
+        is_elbo = self.word == "elbo"
+        reading = Reading(count, missing or (), (), hidden or (), keeps_blank_rows=is_elbo)
         with self.spelling_errors():
-            network, loaded = measures.paired(model, self.path(), reading)
-        return network, loaded.data, tuple(map(self.spelled, loaded.notes))
+            loaded = load_data(self.path(), network_for(model), reading)
+        return DataFile(loaded.network, Cases(loaded.data), tuple(map(self.spelled, loaded.notes)))
 
     def text(self, *question: ex.Question) -> rec.Text:
         options = "".join(

@@ -1,5 +1,6 @@
 """`chow_liu` and `best_graph`: the edges that fit a file best."""
 
+from abc import abstractmethod
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,16 +10,15 @@ from symbn.language.questions import Reader
 from symbn.language.syntax import Node
 from symbn.model.base import Model
 from symbn.model.dag import Cycle, Dag
-from symbn.topics.learning.data import Data
-from symbn.topics.learning.graph_choice import BestGraph
+from symbn.progress import SILENT
+from symbn.topics.learning.data import edges_in
+from symbn.topics.learning.graph_choice import BestGraph, BestTree, Choice
 from symbn.topics.learning.learn import criterion_for
 from symbn.topics.learning.measures import check_complete
-from symbn.topics.learning.on_data.calls import DataQuery, read_call
+from symbn.topics.learning.on_data.calls import DataFile, DataQuery, read_call
 from symbn.topics.learning.structure.scores import Scorer
-from symbn.topics.learning.structure.search import Constraints, best_graphs
-from symbn.topics.learning.structure.trees import Tree, chow_liu, is_best
-from symbn.topics.learning.working.definitions import Cases
-from symbn.topics.learning.working.trees import link_path, tree_working
+from symbn.topics.learning.structure.search import Constraints
+from symbn.topics.learning.structure.trees import chow_liu
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.evaluation import Evaluator
@@ -30,61 +30,53 @@ class _Edges(DataQuery):
     model: Model
 
     @cached_property
-    def _file(self) -> tuple[Data, tuple[str, ...]]:
-        _, data, notes = self.call.paired(self.model)
-        check_complete(data, self.call.word)
-        return data, notes
+    def _file(self) -> DataFile:
+        file = self.call.paired(self.model)
+        check_complete(file.cases.data, self.call.word)
+        return file
 
-    def _report(self, graph: Graph, ties: int, tie: str) -> Report:
-        remarks = [(tie,)] if ties > 1 else []
-        return Report(graph, remarks=remarks, keys={"ties": str(ties)}, notes=self._file[1])
+    @property
+    @abstractmethod
+    def _best(self) -> Choice: ...
 
-
-class _BestTree(_Edges):
-    @cached_property
-    def _tree(self) -> Tree:
-        return chow_liu(self._file[0], Constraints())
-
-    def answer(self, evaluator: Evaluator) -> Report:
-        tree = self._tree
-        paths = [link_path(tree, link) for link in tree.links if link.fate == "taken"]
-        graph = Graph(
-            [(path.nodes[0], path.nodes[1]) for path in paths], link="--", may_be_directed=True
-        )
-        return self._report(graph, tree.ties, f"one of {tree.ties} trees that tie")
+    def _report(self, graph: Graph, tie: str) -> Report:
+        ties = self._best.ties
+        remarks = [] if ties == 1 else [(tie,)]
+        return Report(graph, remarks=remarks, keys={"ties": str(ties)}, notes=self._file.notes)
 
     def working(
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
     ) -> list[rec.Record]:
-        return [*tree_working(Cases(self._file[0]), self._tree), *found.lines()]
+        return [*self._best.working(self._file.cases), *found.lines()]
+
+
+class _BestTree(_Edges):
+    @cached_property
+    def _best(self) -> BestTree:
+        return BestTree(chow_liu(self._file.cases.data, Constraints()))
+
+    def answer(self, evaluator: Evaluator) -> Report:
+        edges = [link.names for link in self._best.tree.links if link.fate == "taken"]
+        graph = Graph(edges, link="--", may_be_directed=True)
+        return self._report(graph, f"one of {self._best.ties} trees that tie")
 
     def is_also_right(self, claimed: Graph, evaluator: Evaluator) -> bool:
         """Any tree that ties: without directions, or with its edges pointing away from a root."""
         edges = claimed.edges
         has_collider = claimed.link == "->" and len({child for _, child in edges}) < len(edges)
-        return not has_collider and is_best(self._tree, list(map(frozenset, edges)))
+        return not has_collider and self._best.tree.ties_with(list(map(frozenset, edges)))
 
 
 class _BestGraph(_Edges):
     @cached_property
     def _best(self) -> BestGraph:
-        data, option = self._file[0], self.call.option
+        data, option = self._file.cases.data, self.call.option
         with self.call.spelling_errors():
             scorer = Scorer(data, criterion_for(data, option("score"), option("ess")))
-            tied = best_graphs(scorer, Constraints())
-        return BestGraph(scorer.named(tied[0]), scorer, Constraints(), tied)
+            return BestGraph(scorer, Constraints(), SILENT)
 
     def answer(self, evaluator: Evaluator) -> Report:
-        best = self._best
-        edges = [
-            (parent.name, own[-1].name) for own in best.families.values() for parent in own[:-1]
-        ]
-        return self._report(Graph(edges), best.ties, "one of several graphs that tie")
-
-    def working(
-        self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
-    ) -> list[rec.Record]:
-        return [*self._best.working(Cases(self._file[0])), *found.lines()]
+        return self._report(Graph(edges_in(self._best.families)), "one of several graphs that tie")
 
     def is_also_right(self, claimed: Graph, evaluator: Evaluator) -> bool:
         """Any graph that ties."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, cast
+from typing import cast
 
 from symbn import limits
 from symbn.algebra.numbers import Value
@@ -13,14 +13,19 @@ from symbn.errors import TooLarge
 from symbn.language.questions import Reader
 from symbn.language.syntax import Node
 from symbn.model.events import Assignment
-from symbn.model.network import Network
 from symbn.topics.learning import measures
 from symbn.topics.learning.estimation import families_of
-from symbn.topics.learning.likelihood import Bound, Likelihood
-from symbn.topics.learning.on_data.calls import DataQuantity, DataQuery, FromTheData, read_call
+from symbn.topics.learning.likelihood import Bound, likelihood_of
+from symbn.topics.learning.on_data.calls import (
+    DataFile,
+    DataQuantity,
+    DataQuery,
+    FromTheData,
+    read_call,
+)
 from symbn.topics.learning.structure.scores import ScoreName, Scorer
 from symbn.topics.learning.working.counting import likelihood_working
-from symbn.topics.learning.working.definitions import Cases, Tables, agrees, point_in, real, total
+from symbn.topics.learning.working.definitions import Tables, agrees, point_in, real, total
 from symbn.topics.learning.working.filling import BoundWorking, is_bound
 from symbn.topics.learning.working.graphs import is_score, score_working
 from symbn.working import expressions as ex
@@ -30,22 +35,12 @@ from symbn.working.options import DerivationOptions
 from symbn.working.reference import Reference
 
 
-class _File(NamedTuple):
-    network: Network
-    cases: Cases
-    notes: tuple[str, ...]
-
-
 @dataclass(frozen=True)
 class _Measure(DataQuery, DataQuantity):
     """Asked by itself, a long product is not multiplied out."""
 
-    def file(self, evaluator: Evaluator) -> _File:
-        def read() -> _File:
-            network, data, notes = self.call.paired(evaluator.model)
-            return _File(network, Cases(data), notes)
-
-        found = evaluator.remember((self, "file"), read)
+    def file(self, evaluator: Evaluator) -> DataFile:
+        found = evaluator.remember((self, "file"), lambda: self.call.paired(evaluator.model))
         found.cases.start_claim()
         return found
 
@@ -79,7 +74,7 @@ class _Likelihood(_Measure):
     def value(self, evaluator: Evaluator, at: Assignment) -> Value:
         def find() -> Value:
             network, cases, _ = self.file(evaluator)
-            found = Likelihood.of(network, cases.data)
+            found = likelihood_of(network, cases.data)
             is_whole = self.call.word == "likelihood"
             return _multiplied_out(found.value()) if is_whole else found.logarithm()
 

@@ -10,7 +10,7 @@ import sympy
 from symbn.algebra.numbers import Value
 from symbn.asking import derivations
 from symbn.asking.answer import Answer, Report
-from symbn.asking.asking import answer
+from symbn.asking.asking import answer, working
 from symbn.asking.queries import Query
 from symbn.asking.reading.tidying import tidied
 from symbn.asking.shapes.base import Discrete
@@ -31,7 +31,6 @@ from symbn.topics.learning.learn import learn
 from symbn.topics.learning.measures import check_complete
 from symbn.topics.learning.on_data.calls import DataCall, DataQuantity, DataQuery, read_call
 from symbn.topics.learning.working.counting import Frequencies, States, Wanted
-from symbn.topics.learning.working.definitions import Cases
 from symbn.topics.learning.working.phrases import is_readable
 from symbn.working import expressions as ex
 from symbn.working import records as rec
@@ -122,7 +121,8 @@ def _agree(family: ex.Variables, states: States, settled: Assignment) -> bool:
 
 class _Empirical(_Made):
     def __init__(self, call: DataCall, model: Model, question: Node) -> None:
-        _, self._data, notes = call.paired(model)
+        _, self._cases, notes = call.paired(model)
+        self._data = self._cases.data
         check_complete(self._data, call.word)
         super().__init__(self._frequencies(self._data.variables)[0], notes, question)
 
@@ -139,7 +139,7 @@ class _Empirical(_Made):
         variables = named or self._data.variables
         joint, counts = self._frequencies(variables)
         size = value_of(self._data.total)
-        return rec.About(joint, (Frequencies(Cases(self._data), variables, counts, size),))
+        return rec.About(joint, (Frequencies(self._cases, variables, counts, size),))
 
 
 @dataclass(frozen=True)
@@ -222,14 +222,13 @@ class _OnModel(DataQuery):
         origin, found = self.made.origin(), self._inner_answer(evaluator)
         model = _in_fractions(_with_values(origin.model, evaluator))
         inner, question = Evaluator(model, evaluator.options), self.made.question
+        has_number = isinstance(self, _NumberOnModel) and not _is_undefined(found)
         own: Sequence[rec.Record] = ()
         if isinstance(question, ex.Comparison):
+            # Without its verdict, which the outer question gives.
             own = derivations.of_comparison(inner, question, derivation)
-        elif isinstance(question, Query):
-            own = question.working(inner, found, derivation)
-        elif isinstance(_body(question), ex.Expression) and not _is_undefined(found):
-            assert isinstance(question, ex.Expression)
-            own = derivations.of_expression(inner, question, derivation)
+        elif has_number or isinstance(question, Query):
+            own = working(inner, question, found, derivation)
         heading = [rec.Heading((f"In the {self.call.word} model",))] if own else []
         return [origin, *heading, rec.About(model, tuple(own))]
 

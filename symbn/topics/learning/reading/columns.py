@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
+from numbers import Number
+from typing import TypeAlias
 
 import numpy as np
 
@@ -19,6 +21,7 @@ from symbn.errors import (
     nearest,
 )
 from symbn.formats.spreadsheets.columns import missing_column, notes_on_left_out
+from symbn.model.constructors import bare_graph
 from symbn.model.names import folded
 from symbn.model.network import Network
 from symbn.model.theta import ThetaTable
@@ -34,15 +37,22 @@ _WEIGHTS = "weight"
 """As `symbn sample` writes them. Without a model it is more likely someone's weight."""
 _MOST_UNIT_BITS = 3_000
 
+Names: TypeAlias = str | list[str] | tuple[str, ...]
+
+
+def _texts(names: Names) -> tuple[str, ...]:
+    """Names become text, since a data frame's columns may be called by numbers."""
+    return tuple(map(str, (names,) if isinstance(names, str | Number) else names))
+
 
 @dataclass(frozen=True)
 class Reading:
     """What the user says about the columns."""
 
     count: str | None = None
-    missing: tuple[str, ...] = ()
-    ignore: tuple[str, ...] = ()
-    hidden: tuple[str, ...] = ()
+    missing: Names = ()
+    ignore: Names = ()
+    hidden: Names = ()
     keeps_blank_rows: bool = False
     """A row of only gaps cannot move the best tables, but it does count in a step of EM."""
 
@@ -50,8 +60,8 @@ class Reading:
 @dataclass(frozen=True)
 class Loaded:
     data: Data
-    network: Network | None
-    """The model, with the states that a bare graph takes from the data."""
+    network: Network
+    """The model, with the states that a bare graph takes from the data. Without one, no edges."""
     notes: tuple[str, ...]
     left_out: str
     """The note on the columns that were not used, if there are any."""
@@ -65,18 +75,17 @@ def _are_own_states(column: Column) -> bool:
 
 class _Loader:
     def __init__(self, records: Records, network: Network | None, reading: Reading) -> None:
-        self._records, self._network, self._reading = records, network, reading
-        self._gaps = {"", "?", *map(folded, reading.missing)}
+        self._records, self._network, self._hidden = records, network, _texts(reading.hidden)
+        self._keeps_blank_rows = reading.keeps_blank_rows
+        self._gaps = {"", "?", *map(folded, _texts(reading.missing))}
         # A column with NaN in it holds floats, so its -1 reads -1.0.
         self._gaps |= {f"{gap}.0" for gap in self._gaps if gap.lstrip("-").isdecimal()}
-        self._free = dict.fromkeys(range(len(records.header)))
+        self._ignored = set(map(self._named, _texts(reading.ignore)))
+        self._counts = None if reading.count is None else self._named(str(reading.count))
+        taken = {*self._ignored, self._counts}
+        self._free = dict.fromkeys(at for at in range(len(records.header)) if at not in taken)
         """The columns that have no role yet."""
         self._notes, self._left_out = list(records.notes), ""
-        for name in reading.ignore:
-            self._free.pop(self._named(name), None)
-        self._counts = None if reading.count is None else self._named(reading.count)
-        if self._counts is not None:
-            self._free.pop(self._counts, None)
 
     def _named(self, name: str) -> int:
         found = self._records.find_column(name)
@@ -178,15 +187,14 @@ class _Loader:
     def _check_absent(self, network: Network, absent: list[str], present: Iterable[str]) -> None:
         """A variable without a column is hidden only if EM can start, and can learn of it."""
         records = self._records
-        said = {network.variable(name).name for name in self._reading.hidden}
+        said = {network.variable(name).name for name in self._hidden}
         informed = network.dag.with_ancestors(present)
         unused = [records.header[place] for place in self._free]
-        ignored = set(map(self._named, self._reading.ignore))
         for name in absent:
             if name in said:
                 continue
             way_out = Message("never observed, use ", Option("hidden", name), ".")
-            if records.find_column(name) in ignored:
+            if records.find_column(name) in self._ignored:
                 raise QuestionError(
                     f"{name} is a variable of the model, so its column cannot be ignored. To learn "
                     "as if it were " + way_out
@@ -214,7 +222,7 @@ class _Loader:
 
     def _columns_of(self, network: Network) -> dict[str, Column | None]:
         """A heading goes first to the variable that it spells exactly."""
-        for name in self._reading.hidden:
+        for name in self._hidden:
             self._take(network.variable(name).name)
         names = sorted(network.tables, key=lambda name: name not in self._records.header)
         found = {name: self._take(name) for name in names}
@@ -225,7 +233,7 @@ class _Loader:
         is_case = is_counted & (data.codes.max(axis=0) != MISSING)
         if not is_case.any():
             raise ParseError(f"{data.source}: every row is empty or has the count 0. Add cases.")
-        if self._reading.keeps_blank_rows:
+        if self._keeps_blank_rows:
             is_case = is_counted
         kept = data if is_case.all() else data.taken(is_case)
         if left_out := data.total - kept.total:
@@ -267,16 +275,19 @@ class _Loader:
         if records.blank_cases and self._counts is None:
             codes = np.pad(codes, ((0, 0), (0, 1)), constant_values=MISSING)
             weights, lines = np.append(weights, records.blank_cases), np.append(lines, 0)
-        if self._reading.keeps_blank_rows:
+        if self._keeps_blank_rows:
             self._notes += records.notes_on_empty_rows()
         data = Data(variables, codes, weights, lines, unit, records.source, records.where)
         data = self._cases(data)
         # Rows that differ only in a column that is not used, or in spelling, are one row.
         is_distinct = len(variables) == len(records.header) and len(data) > limits.COMPLETIONS
         data = data if is_distinct else data.merged(variables)
-        return Loaded(data, network, tuple(self._notes), self._left_out)
+        return Loaded(
+            data, network or bare_graph([], variables), tuple(self._notes), self._left_out
+        )
 
 
 def load_data(source: Source, network: Network | None, reading: Reading) -> Loaded:
-    expected = [*(network.tables if network else ()), reading.count or _COUNTS[0]]
+    count = _COUNTS[0] if reading.count in (None, "") else str(reading.count)
+    expected = [*(network.tables if network else ()), count]
     return _Loader(records_of(source, expected), network, reading).load()

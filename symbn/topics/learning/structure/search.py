@@ -239,23 +239,23 @@ def _way_up(scorer: Scorer, rules: _Rules, graph: ParentMasks) -> list[Move]:
 
 
 def climb(
-    scorer: Scorer, constraints: Constraints, start: ParentMasks | None, progress: Progress = SILENT
-) -> tuple[ParentMasks, list[Move]]:
-    """A graph that no single change of an edge improves, and the moves that led there.
+    scorer: Scorer, constraints: Constraints, start: Iterable[Family], progress: Progress
+) -> tuple[ParentMasks, list[Move], ParentMasks]:
+    """The first graph, the moves, and their end: a graph that no change of one edge improves.
 
     The edges of `start` that the constraints rule out are dropped first.
     """
     rules = _Rules(scorer, constraints)
     graph = rules.required
-    for child, own in enumerate(start or ()):
+    for child, own in start:
         for parent in members(own):
             wider = graph[child] | 1 << parent
             if rules.allow(child, wider) and not _ancestors(graph)[parent] >> child & 1:
                 graph = (*graph[:child], wider, *graph[child + 1 :])
-    moves: list[Move] = []
+    first, moves = graph, list[Move]()
     with progress.task("climbing"):
         while way := _way_up(scorer, rules, graph):
             for move in way:
                 graph = _after(graph, move)
             moves += way
-    return graph, moves
+    return first, moves, graph

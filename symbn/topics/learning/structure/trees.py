@@ -4,25 +4,32 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cmp_to_key
 from itertools import combinations
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from flint import fmpq_mat
 
 from symbn.errors import Message, Option, QuestionError
+from symbn.model.variable import Variable
 from symbn.progress import SILENT, Progress
-from symbn.topics.learning.data import Data
+from symbn.topics.learning.data import Data, Families
 from symbn.topics.learning.products import Product
 from symbn.topics.learning.structure.scores import Criterion, Scorer
-from symbn.topics.learning.structure.search import Constraints, ParentMasks
+from symbn.topics.learning.structure.search import Constraints, Edge, ParentMasks
+
+Fate: TypeAlias = Literal["required", "taken", "tied", "cycle", "forbidden"]
 
 
 class Link(NamedTuple):
-    first: int
-    second: int
+    pair: tuple[Variable, Variable]
     rank: int
     """From 1 for the highest mutual information. Links that tie exactly share a rank."""
-    fate: Literal["required", "taken", "tied", "cycle", "forbidden"]
+    is_tie: bool
+    fate: Fate
     """A link that is `tied` is left out, but is in another tree that is just as good."""
+
+    @property
+    def names(self) -> Edge:
+        return self.pair[0].name, self.pair[1].name
 
 
 @dataclass(frozen=True)
@@ -31,13 +38,27 @@ class Tree:
     constraints: Constraints
     links: tuple[Link, ...]
     """In the order in which Kruskal's algorithm looks at them."""
-    graph: ParentMasks
+    families: Families
     ties: int
     """How many trees are best, leaving the direction of their edges aside."""
 
+    def columns(self, link: Link) -> list[int]:
+        return [self.scorer.data.places[name] for name in link.names]
+
     def information(self, link: Link) -> Product:
         """Its logarithm is the mutual information."""
-        return self.scorer.dependence(link.first, link.second) ** (1 / self.scorer.data.total)
+        return self.scorer.dependence(*self.columns(link)) ** (1 / self.scorer.data.total)
+
+    def ties_with(self, edges: Collection[frozenset[str]]) -> bool:
+        """Whether these edges are a best tree too. All best trees have edges of the same ranks."""
+        links = [link for link in self.links if frozenset(link.names) in edges]
+        ranks = [link.rank for link in self.links if link.fate == "taken"]
+        components = _Components(len(self.families))
+        return (
+            len(links) == len(edges)
+            and all(components.join(*self.columns(link)) for link in links)
+            and [link.rank for link in links] == ranks
+        )
 
 
 class _Components:
@@ -86,11 +107,11 @@ def _ranked(scorer: Scorer, progress: Progress) -> list[list[tuple[int, int]]]:
 
 
 def _directed(
-    size: int, links: Iterable[Link], required: set[tuple[int, int]], root: int | None
+    size: int, links: Iterable[tuple[int, int]], required: set[tuple[int, int]], root: int | None
 ) -> ParentMasks:
     """Away from `root`, or else from the first column that suits the required edges."""
     near: list[list[int]] = [[] for _ in range(size)]
-    for first, second, *_ in links:
+    for first, second in links:
         near[first].append(second)
         near[second].append(first)
     parents: dict[int, int] = {}
@@ -130,33 +151,23 @@ def chow_liu(
     for edge in required:
         if not components.join(*edge):
             raise QuestionError("the required edges make a loop, and a tree has none.")
-    links, ties, rank = [], 1, 1
+    links: list[Link] = []
+    chosen, ties = [], 1
     for group in _ranked(scorer, progress):
-        before, joining = components.of, []
+        before, joining, rank = components.of, [], len(links) + 1
         for a, b in group:
             if (a, b) in required or (b, a) in required:
-                links.append(Link(a, b, rank, "required"))
+                fate: Fate = "required"
             elif (a, b) in forbidden or (b, a) in forbidden:
-                links.append(Link(a, b, rank, "forbidden"))
+                fate = "forbidden"
             elif before[a] == before[b]:
-                links.append(Link(a, b, rank, "cycle"))
+                fate = "cycle"
             else:
                 joining.append((before[a], before[b]))
-                links.append(Link(a, b, rank, "taken" if components.join(a, b) else "tied"))
+                fate = "taken" if components.join(a, b) else "tied"
+            links.append(Link((data.variables[a], data.variables[b]), rank, len(group) > 1, fate))
+            if fate in ("required", "taken"):
+                chosen.append((a, b))
         ties *= _spanning_forests(joining, components.of) if len(joining) > 1 else 1
-        rank += len(group)
-    chosen = (link for link in links if link.fate in ("required", "taken"))
     graph = _directed(size, chosen, required, None if root is None else data.places[root])
-    return Tree(scorer, constraints, tuple(links), graph, ties)
-
-
-def is_best(tree: Tree, edges: Collection[frozenset[str]]) -> bool:
-    """Whether these edges are a best tree too. All best trees have edges of the same ranks."""
-    names = [variable.name for variable in tree.scorer.data.variables]
-    links = [link for link in tree.links if frozenset((names[link[0]], names[link[1]])) in edges]
-    components = _Components(len(names))
-    return (
-        len(links) == len(edges)
-        and all(components.join(link.first, link.second) for link in links)
-        and [link.rank for link in links] == [own.rank for own in tree.links if own.fate == "taken"]
-    )
+    return Tree(scorer, constraints, tuple(links), scorer.named(graph), ties)

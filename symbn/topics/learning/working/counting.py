@@ -12,15 +12,14 @@ from symbn.algebra.simplify import is_zero, reduced
 from symbn.model.events import Ranging
 from symbn.model.network import Network
 from symbn.model.table import parent_states
-from symbn.topics.learning.data import Array, Arrays, Families, value_of
-from symbn.topics.learning.estimation import Prior, families_of
+from symbn.topics.learning.data import Array, Arrays, Families, Family, value_of
+from symbn.topics.learning.estimation import Prior
 from symbn.topics.learning.likelihood import likelihood_powers
 from symbn.topics.learning.working import phrases
 from symbn.topics.learning.working.definitions import (
     Cases,
     Cell,
     DataFact,
-    Family,
     Tables,
     agrees,
     point_in,
@@ -223,15 +222,3 @@ def likelihood_working(cases: Cases, network: Network) -> Iterator[rec.Record]:
     powers = tuple(power for power in likelihood_powers(network, data) if power[0] != 1)
     if len(powers) <= phrases.MOST_ENTRIES and all(phrases.is_readable(b) for b, _ in powers):
         yield _Likelihood(cases, powers)
-
-
-def counting_working(
-    network: Network, prior: Prior, cases: Cases, wanted: Wanted | None
-) -> Iterator[rec.Record]:
-    families = families_of(network)
-    if wanted is None:
-        yield rec.Heading(("The tables",))
-    yield formula(prior)
-    yield from estimates(cases, families, cases.data.counts(families), prior, wanted)
-    if wanted is None:
-        yield from likelihood_working(cases, network)

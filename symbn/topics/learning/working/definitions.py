@@ -23,13 +23,12 @@ from symbn.algebra.rings import cells
 from symbn.errors import TooLarge, Undecided
 from symbn.model.base import Model
 from symbn.model.variable import Variable
-from symbn.topics.learning.data import MISSING, Array, Arrays, Data, Families
+from symbn.topics.learning.data import MISSING, Array, Arrays, Data, Families, Family
 from symbn.topics.learning.estimation import Prior
 from symbn.topics.learning.structure.scores import Criterion
 from symbn.working import records as rec
 from symbn.working.reference import Reference
 
-Family: TypeAlias = tuple[Variable, ...]
 Point: TypeAlias = Mapping[sympy.Symbol, Value]
 Cell: TypeAlias = tuple[int, ...]
 """The positions of some variables' states."""

@@ -10,8 +10,7 @@ from symbn.algebra.simplify import is_finite, is_zero
 from symbn.model.network import Network
 from symbn.model.table import Table
 from symbn.topics.learning.data import Arrays, Families, value_of
-from symbn.topics.learning.em import EmRun, Iteration, exact_steps
-from symbn.topics.learning.estimation import Prior, families_of
+from symbn.topics.learning.em import EmRun
 from symbn.topics.learning.likelihood import (
     Bound,
     CompletedRow,
@@ -19,12 +18,11 @@ from symbn.topics.learning.likelihood import (
     completed_rows,
     count_completions,
     guess_for,
-    numeric_likelihood,
 )
 from symbn.topics.learning.structure.scores import Criterion
 from symbn.topics.learning.structure.structural_em import Round
 from symbn.topics.learning.working import phrases
-from symbn.topics.learning.working.counting import Wanted, count_rows, estimates, formula
+from symbn.topics.learning.working.counting import Wanted, estimates, formula
 from symbn.topics.learning.working.definitions import (
     Cases,
     DataFact,
@@ -39,21 +37,15 @@ from symbn.topics.learning.working.definitions import (
 from symbn.working import records as rec
 from symbn.working.reference import Reference
 
-_LOGS_SHOWN = 10
 _TERMS = "log p(data | θ)", "L(q, θ)", "KL(q ‖ p)"
 _COST_OF_A_GUESS = 400
 
 
-def _network(families: Families, tables: Arrays) -> Network:
+def network_of(families: Families, tables: Arrays) -> Network:
     return Network(
         Table.of_values(family[-1], family[:-1], list(map(value_of, tables[name].flat)))
         for name, family in families.items()
     )
-
-
-def _is_readable(tables: Arrays) -> bool:
-    bits = max(entry.height_bits() for table in tables.values() for entry in table.flat)
-    return bool(bits <= phrases.READABLE_DIGITS)
 
 
 def _leading(row: CompletedRow, place: int) -> list[rec.Text]:
@@ -189,22 +181,21 @@ class BoundWorking(DataFact):
 
 
 @dataclass(frozen=True)
-class _TablesAfter(DataFact):
+class TablesAfter(DataFact):
     steps: int
     rows: dict[str, phrases.Rows]
-    start: Tables = field(compare=False)
-    prior: Prior = field(compare=False)
+    run: EmRun = field(compare=False)
 
     subject = ("the tables from which a step starts",)
 
     def shown(self) -> Iterator[rec.Record]:
         for name, rows in self.rows.items():
-            yield phrases.table_grid(self.start.families[name], rows, phrases.exactly)
+            yield phrases.table_grid(self.run.families[name], rows, phrases.exactly)
 
     def holds(self, reference: Reference) -> bool:
-        tables = self.start
+        tables = Tables(self.run.families, self.run.start)
         for _ in range(self.steps):
-            tables = self.cases.after_step(tables, self.prior)
+            tables = self.cases.after_step(tables, self.run.prior)
         for name, rows in self.rows.items():
             claimed = [entry for row in rows.values() for entry in row]
             if not all(map(agrees, claimed, map(real, tables.entries[name].flat))):
@@ -212,28 +203,12 @@ class _TablesAfter(DataFact):
         return all(sum(row) == 1 for rows in self.rows.values() for row in rows.values())
 
 
-def _tables_after(
-    cases: Cases, steps: int, tables: Arrays, start: Tables, prior: Prior
+def step_working(
+    cases: Cases, run: EmRun, number: int, after: Network, wanted: Wanted | None = None
 ) -> Iterator[rec.Record]:
-    after = f"The tables after {phrases.counted(steps, 'step')}"
-    yield rec.Heading((after if steps else "The starting tables",))
-    if sum(table.size for table in tables.values()) > phrases.MOST_ENTRIES:
-        yield rec.remark("They have too many entries to show.")
-        return
-    rows = {name: count_rows(family, tables[name]) for name, family in start.families.items()}
-    yield _TablesAfter(cases, steps, rows, start, prior)
-
-
-def _step(
-    cases: Cases,
-    number: int,
-    step: Iteration,
-    after: Network,
-    prior: Prior,
-    wanted: Wanted | None = None,
-) -> Iterator[rec.Record]:
-    data, families = cases.data, families_of(after)
-    before, tables = _network(families, step.tables), Tables(families, step.tables)
+    """Of the step of an exact run that gives the tables `after`."""
+    data, families, prior, step = cases.data, run.families, run.prior, run.steps[number - 1]
+    before, tables = network_of(families, step.tables), Tables(families, step.tables)
     is_listed = count_completions(data) <= phrases.MOST_ENTRIES
     rows = tuple(completed_rows(before, data)) if is_listed else ()
     yield rec.Heading((f"Step {number} of EM",))
@@ -255,20 +230,18 @@ def _step(
 
 
 @dataclass(frozen=True)
-class _Trace(DataFact):
+class Trace(DataFact):
     """The log-likelihood after each of the first steps, and after the last."""
 
     logs: dict[int, Value | float]
     run: EmRun = field(compare=False)
-    families: Families = field(compare=False)
-    prior: Prior = field(compare=False)
 
     subject = ("the log-likelihood after each step",)
 
     def shown(self) -> Iterator[rec.Record]:
         rows = ([(f"{step}",), phrases.number(log)] for step, log in self.logs.items())
         yield phrases.grid(["after step", "log-likelihood"], rows)
-        if self.prior:
+        if self.run.prior:
             yield rec.remark(
                 "With pseudocounts α, what never falls is the likelihood times the product of all "
                 "θ^α."
@@ -276,75 +249,32 @@ class _Trace(DataFact):
 
     def holds(self, reference: Reference) -> bool:
         """A long run is not repeated: near a saddle, floats may rightly take another way."""
-        tables, last = Tables(self.families, self.run.start), max(self.logs)
+        tables, last = Tables(self.run.families, self.run.start), max(self.logs)
         for step, log in self.logs.items():
             if step == last:
-                tables = Tables(self.families, self.run.tables)
+                tables = Tables(self.run.families, self.run.tables)
             elif step:
-                tables = self.cases.after_step(tables, self.prior)
+                tables = self.cases.after_step(tables, self.run.prior)
             if not agrees(log, self.cases.log_likelihood(tables)):
                 return False
         return True
 
 
-def _steps_shown(count: int) -> list[int]:
-    return sorted({*range(min(count, _LOGS_SHOWN)), count - 1})
-
-
-def exact_working(
-    run: EmRun, network: Network, prior: Prior, cases: Cases, wanted: Wanted | None
-) -> Iterator[rec.Record]:
-    """For the entries that are `wanted`, only the last step is shown."""
-    families = families_of(network)
-    start = Tables(families, run.start)
-    if wanted is not None:
-        yield from _tables_after(cases, len(run.steps) - 1, run.steps[-1].tables, start, prior)
-        yield from _step(cases, len(run.steps), run.steps[-1], network, prior, wanted)
-        return
-    yield from _tables_after(cases, 0, run.start, start, prior)
-    tables = [*(step.tables for step in run.steps), run.tables]
-    for number, step in enumerate(run.steps, 1):
-        if number > _LOGS_SHOWN or (number > 1 and not _is_readable(step.tables)):
-            yield rec.remark(f"From step {number} on, the working is too long to show.")
-            break
-        after = network if prior.is_symbolic else _network(families, tables[number])
-        yield from _step(cases, number, step, after, prior)
-    if not prior.is_symbolic:
-        yield rec.Heading(("The likelihood, step by step",))
-        logs = {
-            n: phrases.logarithm(numeric_likelihood(cases.data, families, tables[n]))
-            for n in _steps_shown(len(tables))
-        }
-        yield _Trace(cases, logs, run, families, prior)
-
-
-def _convergence(
-    cases: Cases, run: EmRun, families: Families, prior: Prior
-) -> Iterator[rec.Record]:
-    yield rec.Heading(("To convergence, in floating point",))
-    logs = {n: run.logs[n] for n in _steps_shown(len(run.logs))}
-    yield _Trace(cases, logs, run, families, prior)
-
-
-def float_working(
-    run: EmRun, families: Families, prior: Prior, cases: Cases, wanted: Wanted | None
-) -> Iterator[rec.Record]:
-    """The first step is shown exactly, where it can be read."""
-    yield from _tables_after(cases, 0, run.start, Tables(families, run.start), prior)
-    if _is_readable(run.start) and count_completions(cases.data) <= phrases.MOST_ENTRIES:
-        first = exact_steps(cases.data, families, run.start, prior, 1)
-        yield from _step(cases, 1, first.steps[0], _network(families, first.tables), prior)
-    yield from _convergence(cases, run, families, prior)
-
-
 @dataclass(frozen=True)
-class _Rounds(DataFact):
+class Rounds(DataFact):
     rounds: tuple[Round, ...]
     criterion: Criterion | None = field(compare=False)
 
     subject = ("the rounds of structural EM",)
 
     def shown(self) -> Iterator[rec.Record]:
+        yield rec.Heading(("Structural EM",))
+        yield rec.remark(
+            "Each round fills in the gaps with the current network, searches for a graph on the "
+            "completed rows, and fits its tables by EM. The search ends when a round does not "
+            f"raise the {'BIC' if self.criterion else 'likelihood'} of the data as they were "
+            "observed."
+        )
         titles = ["log-likelihood", "BIC"] if self.criterion else ["log-likelihood"]
         rows = (
             [
@@ -366,21 +296,3 @@ class _Rounds(DataFact):
                 return False
         scores = [own.score for own in self.rounds]
         return scores == sorted(scores)
-
-
-def rounds_working(
-    rounds: Sequence[Round],
-    run: EmRun,
-    prior: Prior,
-    criterion: Criterion | None,
-    cases: Cases,
-    wanted: Wanted | None,
-) -> Iterator[rec.Record]:
-    yield rec.Heading(("Structural EM",))
-    yield rec.remark(
-        "Each round fills in the gaps with the current network, searches for a graph on the "
-        "completed rows, and fits its tables by EM. The search ends when a round does not raise "
-        f"the {'BIC' if criterion else 'likelihood'} of the data as they were observed."
-    )
-    yield _Rounds(cases, tuple(rounds), criterion)
-    yield from _convergence(cases, run, rounds[-1].families, prior)

@@ -6,27 +6,25 @@ the logarithm that it is.
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cmp_to_key
+from functools import cache
 from itertools import combinations, pairwise, permutations, product
 from typing import NamedTuple, TypeAlias
 
-import sympy
 from flint import arb, fmpq
 
 from symbn import limits
 from symbn.algebra.numbers import Value
 from symbn.model.dag import Cycle, Dag
 from symbn.model.variable import Variable, worlds_of
-from symbn.topics.learning.data import Families, value_of
+from symbn.topics.learning.data import Families, Family, edges_in, value_of
 from symbn.topics.learning.products import Product, Rising
 from symbn.topics.learning.structure.scores import TITLES, Criterion, Scorer
-from symbn.topics.learning.structure.search import Constraints, Move, ParentMasks, all_graphs
+from symbn.topics.learning.structure.search import Constraints, Edge
 from symbn.topics.learning.working import phrases
 from symbn.topics.learning.working.counting import States, are_counts
 from symbn.topics.learning.working.definitions import (
     Cases,
     DataFact,
-    Family,
     agrees,
     free_parameters,
     is_above,
@@ -38,10 +36,7 @@ from symbn.topics.learning.working.definitions import (
 from symbn.working import records as rec
 from symbn.working.reference import Reference
 
-_MOST_VARIABLES_LISTED = 3
-
-_Edge: TypeAlias = tuple[Variable, Variable]
-_Edges: TypeAlias = frozenset[_Edge]
+_Edges: TypeAlias = frozenset[Edge]
 
 
 def as_shown(criterion: Criterion, score: Product) -> Value:
@@ -194,7 +189,7 @@ def score_working(cases: Cases, scorer: Scorer, families: Families) -> Iterator[
 
 
 def _edges(families: Families) -> _Edges:
-    return frozenset((parent, own[-1]) for own in families.values() for parent in own[:-1])
+    return frozenset(edges_in(families))
 
 
 def _subsets(variables: Sequence[Variable]) -> Iterator[Family]:
@@ -221,7 +216,7 @@ class _SearchFact(_ScoreFact):
         """The logarithm of a graph's score. None if it has a cycle, or is not allowed."""
         variables = self.cases.data.variables
         self.cases.spend(len(variables) ** 2 // 4)
-        families = [(*(p for p in variables if (p, v) in edges), v) for v in variables]
+        families = [(*(p for p in variables if (p.name, v.name) in edges), v) for v in variables]
         try:
             Dag({own[-1].name: [parent.name for parent in own[:-1]] for own in families})
         except Cycle:
@@ -232,7 +227,7 @@ class _SearchFact(_ScoreFact):
 
 
 @dataclass(frozen=True)
-class _Ranking(_SearchFact):
+class Ranking(_SearchFact):
     graphs: tuple[Families, ...]
     scores: tuple[Value, ...]
     posteriors: tuple[Value, ...]
@@ -252,7 +247,7 @@ class _Ranking(_SearchFact):
         yield phrases.grid(header, zip(*columns, strict=True))
 
     def holds(self, reference: Reference) -> bool:
-        ways = ((None, (a, b), (b, a)) for a, b in combinations(self.cases.data.variables, 2))
+        ways = ((None, (a, b), (b, a)) for a, b in combinations(self.cases.data.places, 2))
         every = (frozenset(filter(None, way)) for way in product(*ways))
         allowed = {edges: own for edges in every if (own := self.score(edges)) is not None}
         listed = list(map(_edges, self.graphs))
@@ -270,7 +265,7 @@ class _Ranking(_SearchFact):
 
 
 @dataclass(frozen=True)
-class _Best(_SearchFact):
+class Best(_SearchFact):
     """That no graph scores higher than the one that was found."""
 
     graph: Families
@@ -307,35 +302,9 @@ class _Best(_SearchFact):
         return is_best and self.sets == 2 ** len(variables)
 
 
-def search_working(
-    cases: Cases, scorer: Scorer, constraints: Constraints, best: Families
-) -> Iterator[rec.Record]:
-    def lower(first: ParentMasks, second: ParentMasks) -> int:
-        return scorer.compare(enumerate(second), enumerate(first))
-
-    criterion = scorer.criterion
-    yield rec.Heading(("The search",))
-    if len(best) > _MOST_VARIABLES_LISTED:
-        yield _Best(cases, criterion, constraints, best, 2 ** len(best))
-        return
-    graphs = sorted(all_graphs(scorer, constraints), key=cmp_to_key(lower))
-    scores = [scorer.exact(enumerate(graph)) for graph in graphs]
-    ratios = [(score / scores[0]).fraction(1_000) for score in scores]
-    has_posteriors = criterion.name != "bic" and None not in ratios
-    yield _Ranking(
-        cases,
-        criterion,
-        constraints,
-        tuple(map(scorer.named, graphs)),
-        tuple(as_shown(criterion, score) for score in scores),
-        tuple(ratio / sympy.Add(*ratios) for ratio in ratios) if has_posteriors else (),
-        best,
-    )
-
-
-def _changes(edges: _Edges, variables: Family) -> Iterator[tuple[tuple[str, _Edge], _Edges]]:
+def _changes(edges: _Edges, names: Iterable[str]) -> Iterator[tuple[tuple[str, Edge], _Edges]]:
     """Each move, with the graph that it gives."""
-    for first, second in permutations(variables, 2):
+    for first, second in permutations(names, 2):
         edge = first, second
         if edge in edges:
             yield ("remove", edge), edges - {edge}
@@ -345,11 +314,11 @@ def _changes(edges: _Edges, variables: Family) -> Iterator[tuple[tuple[str, _Edg
 
 
 @dataclass(frozen=True)
-class _Climb(_SearchFact):
+class Climb(_SearchFact):
     """That each move gains most, and that none gains at the end."""
 
     start: Families
-    moves: tuple[tuple[str, _Edge, Value], ...]
+    moves: tuple[tuple[str, Edge, Value], ...]
     end: Families
 
     def shown(self) -> Iterator[rec.Record]:
@@ -360,7 +329,11 @@ class _Climb(_SearchFact):
             "." if self.moves else ", and finds no move.",
         )
         rows: Iterator[list[rec.Text]] = (
-            [(f"{number}",), (f"{kind} ", phrases.arrow(*edge)), score_text(self.criterion, gain)]
+            [
+                (f"{number}",),
+                (f"{kind} ", rec.Path(edge, ("->",))),
+                score_text(self.criterion, gain),
+            ]
             for number, (kind, edge, gain) in enumerate(self.moves[: phrases.MOST_ENTRIES], 1)
         )
         title = "adds to BIC" if self.criterion.name == "bic" else "multiplies the score by"
@@ -372,9 +345,9 @@ class _Climb(_SearchFact):
         return not any(own is not None and is_above(own, score) for own in map(self.score, graphs))
 
     def holds(self, reference: Reference) -> bool:
-        variables, edges = self.cases.data.variables, _edges(self.start)
+        names, edges = self.cases.data.places, _edges(self.start)
         for kind, edge, gain in self.moves:
-            changes = dict(_changes(edges, variables))
+            changes = dict(_changes(edges, names))
             if (kind, edge) not in changes:
                 return False
             old, new = self.score(edges), self.score(changes[kind, edge])
@@ -383,23 +356,5 @@ class _Climb(_SearchFact):
             if not self._is_highest(new, [edges, *changes.values()]):
                 return False
             edges = changes[kind, edge]
-        last, around = self.score(edges), dict(_changes(edges, variables)).values()
+        last, around = self.score(edges), dict(_changes(edges, names)).values()
         return edges == _edges(self.end) and last is not None and self._is_highest(last, around)
-
-
-def climb_working(
-    cases: Cases, scorer: Scorer, constraints: Constraints, end: Families, moves: Sequence[Move]
-) -> Iterator[rec.Record]:
-    first, variables = dict(scorer.numbered(end)), scorer.data.variables
-    for move in reversed(moves):
-        first.update(move.before)
-    made = tuple(
-        (
-            move.kind,
-            (variables[move.parent], variables[move.child]),
-            as_shown(scorer.criterion, scorer.exact(move.after, move.before)),
-        )
-        for move in moves
-    )
-    yield rec.Heading(("The search",))
-    yield _Climb(cases, scorer.criterion, constraints, scorer.named(first.values()), made, end)

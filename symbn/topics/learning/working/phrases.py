@@ -11,7 +11,7 @@ from symbn.algebra.printing import decimal
 from symbn.model.events import Assignment, Is
 from symbn.model.table import parent_states
 from symbn.model.variable import Variable
-from symbn.topics.learning.data import Array, Families
+from symbn.topics.learning.data import Array, Families, edges_in
 from symbn.topics.learning.products import Product
 from symbn.working import expressions as ex
 from symbn.working import records as rec
@@ -92,12 +92,8 @@ def states_text(assignment: Assignment) -> rec.Text:
     return rec.separated(Is(variable, state) for variable, state in assignment.items())
 
 
-def arrow(parent: Variable, child: Variable) -> rec.Path:
-    return rec.Path((parent.name, child.name), ("->",))
-
-
 def edges_text(families: Families) -> rec.Text:
-    edges = (arrow(parent, own[-1]) for own in families.values() for parent in own[:-1])
+    edges = (rec.Path(edge, ("->",)) for edge in edges_in(families))
     return rec.separated(edges) or ("no edges",)
 
 

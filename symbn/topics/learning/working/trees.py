@@ -1,17 +1,15 @@
 """The Chow–Liu tree: the mutual informations, and the choices of Kruskal's algorithm."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
-from typing import NamedTuple
 
 import sympy
 
 from symbn.algebra.numbers import Value
 from symbn.errors import TooLarge
 from symbn.model.variable import Variable
-from symbn.topics.learning.structure.search import Constraints
+from symbn.topics.learning.structure.search import Constraints, Edge
 from symbn.topics.learning.structure.trees import Link, Tree
 from symbn.topics.learning.working import phrases
 from symbn.topics.learning.working.counting import are_counts, count_rows
@@ -27,49 +25,24 @@ _MOST_PAIRS_WORKED = 10
 _MOST_WEIGHT = 2**80
 
 
-class _Pair(NamedTuple):
-    variables: tuple[Variable, Variable]
-    rank: int
-    is_tie: bool
-    information: Value
-    fate: str
+def link_path(link: Link) -> rec.Path:
+    return rec.Path(link.names, ("--",))
 
 
-def _variables(tree: Tree, link: Link) -> tuple[Variable, Variable]:
-    return tree.scorer.data.variables[link.first], tree.scorer.data.variables[link.second]
+def informations(tree: Tree, links: Sequence[Link]) -> tuple[tuple[Link, Value], ...]:
+    """The links, each with its mutual information as it is shown."""
+    return tuple((link, phrases.logarithm(tree.information(link), in_bits=True)) for link in links)
 
 
-def _path(variables: Sequence[Variable]) -> rec.Path:
-    return rec.Path(tuple(variable.name for variable in variables), ("--",))
-
-
-def link_path(tree: Tree, link: Link) -> rec.Path:
-    return _path(_variables(tree, link))
-
-
-def ranked_pairs(tree: Tree, links: Sequence[Link]) -> tuple[_Pair, ...]:
-    sharing = Counter(link.rank for link in tree.links)
-    return tuple(
-        _Pair(
-            _variables(tree, link),
-            link.rank,
-            sharing[link.rank] > 1,
-            phrases.logarithm(tree.information(link), in_bits=True),
-            link.fate,
-        )
-        for link in links
-    )
-
-
-def information_grid(pairs: Sequence[_Pair]) -> rec.Grid:
+def information_grid(links: Sequence[tuple[Link, Value]]) -> rec.Grid:
     rows: Iterator[list[rec.Text]] = (
         [
-            (f"{pair.rank} (tie)" if pair.is_tie else f"{pair.rank}",),
-            (_path(pair.variables),),
-            phrases.number(pair.information),
-            (_FATES.get(pair.fate, pair.fate),),
+            (f"{link.rank} (tie)" if link.is_tie else f"{link.rank}",),
+            (link_path(link),),
+            phrases.number(information),
+            (_FATES.get(link.fate, link.fate),),
         ]
-        for pair in pairs
+        for link, information in links
     )
     return phrases.grid(["rank", "pair", "mutual information, in bits", "edge"], rows)
 
@@ -113,7 +86,7 @@ class _Information(DataFact):
         )
 
 
-def _are_joined(pair: Sequence[Variable], edges: Sequence[set[Variable]]) -> bool:
+def _are_joined(pair: Edge, edges: Sequence[set[str]]) -> bool:
     reached = {pair[0]}
     while new := set().union(*(edge for edge in edges if edge & reached)) - reached:
         reached |= new
@@ -124,46 +97,42 @@ def _are_joined(pair: Sequence[Variable], edges: Sequence[set[Variable]]) -> boo
 class _Kruskal(DataFact):
     """The first of all pairs, from the most dependent down."""
 
-    pairs: tuple[_Pair, ...]
+    links: tuple[tuple[Link, Value], ...]
     constraints: Constraints = field(compare=False)
 
     subject = ("the ranking of the pairs",)
 
     def shown(self) -> Iterator[rec.Record]:
-        yield information_grid(self.pairs)
+        yield information_grid(self.links)
 
-    def _fate(self, place: int) -> str:
-        pair, by_name = self.pairs[place], {v.name: v for v in self.cases.data.variables}
-        required, forbidden = (
-            [{by_name[name] for name in edge} for edge in edges]
-            for edges in (self.constraints.required, self.constraints.forbidden)
-        )
-        if set(pair.variables) in required + forbidden:
-            return "required" if set(pair.variables) in required else "forbidden"
-        taken = [own for own in self.pairs[:place] if own.fate == "taken"]
-        if not _are_joined(pair.variables, required + [set(own.variables) for own in taken]):
+    def _fate(self, link: Link, place: int) -> str:
+        required = list(map(set, self.constraints.required))
+        if set(link.names) in [*required, *map(set, self.constraints.forbidden)]:
+            return "required" if set(link.names) in required else "forbidden"
+        taken = [own for own, _ in self.links[:place] if own.fate == "taken"]
+        if not _are_joined(link.names, required + [set(own.names) for own in taken]):
             return "taken"
-        better = [set(own.variables) for own in taken if own.rank < pair.rank]
-        return "cycle" if _are_joined(pair.variables, required + better) else "tied"
+        better = [set(own.names) for own in taken if own.rank < link.rank]
+        return "cycle" if _are_joined(link.names, required + better) else "tied"
 
     def holds(self, reference: Reference) -> bool:
         if self.cases.data.weights.sum() > _MOST_WEIGHT:
             raise TooLarge("these counts are too fine to check.")
         every = list(combinations(self.cases.data.variables, 2))
-        self.cases.spend(len(every) * len(self.pairs) // 10)
+        self.cases.spend(len(every) * len(self.links) // 10)
         truths = {pair: self.cases.information(*pair) for pair in every}
-        for place, pair in enumerate(self.pairs):
-            truth = truths[pair.variables]
+        for place, (link, information) in enumerate(self.links):
+            truth = truths[link.pair]
             higher = sum(is_above(other, truth) for other in truths.values())
             as_high = sum(not is_above(truth, other) for other in truths.values())
             if not (
-                agrees(pair.information, truth)
+                agrees(information, truth)
                 and higher <= place < as_high
-                and (pair.rank, pair.is_tie) == (higher + 1, as_high > higher + 1)
-                and pair.fate == self._fate(place)
+                and (link.rank, link.is_tie) == (higher + 1, as_high > higher + 1)
+                and link.fate == self._fate(link, place)
             ):
                 return False
-        return len({pair.variables for pair in self.pairs}) == min(len(every), phrases.MOST_ENTRIES)
+        return len({link.pair for link, _ in self.links}) == min(len(every), phrases.MOST_ENTRIES)
 
 
 def tree_working(cases: Cases, tree: Tree) -> Iterator[rec.Record]:
@@ -173,18 +142,17 @@ def tree_working(cases: Cases, tree: Tree) -> Iterator[rec.Record]:
         "edges, less a part that is the same for all trees. From the frequencies P in the data, "
         "MI(X; Y) = Σ P(x, y) log2(P(x, y) / (P(x) P(y)))."
     )
-    worked = sorted(tree.links) if len(tree.links) <= _MOST_PAIRS_WORKED else []
-    for pair in ranked_pairs(tree, worked):
-        counts = cases.data.counts({"": pair.variables})[""]
+    worked = sorted(tree.links, key=tree.columns) if len(tree.links) <= _MOST_PAIRS_WORKED else []
+    for link, information in informations(tree, worked):
+        counts = cases.data.counts({"": link.pair})[""]
         if counts.size <= phrases.MOST_ENTRIES // _MOST_PAIRS_WORKED:
-            rows = count_rows(pair.variables, counts)
-            yield _Information(cases, pair.variables, rows, pair.information)
+            yield _Information(cases, link.pair, count_rows(link.pair, counts), information)
     yield rec.remark(
         "Take the pairs from the highest down, and skip any that would close a cycle (Kruskal's "
         "algorithm). The values are compared exactly. Then point all edges away from a root; "
         "every root gives the same distribution."
     )
     if tree.links:
-        pairs = ranked_pairs(tree, tree.links[: phrases.MOST_ENTRIES])
-        yield _Kruskal(cases, pairs, tree.constraints)
+        links = informations(tree, tree.links[: phrases.MOST_ENTRIES])
+        yield _Kruskal(cases, links, tree.constraints)
         yield from phrases.cut_short(tree.links, "pairs")
