@@ -70,6 +70,12 @@ def in_one_style(table: rec.Tabulation) -> rec.Tabulation:
                 for number in filter(_is_fraction, operands(side)):
                     styles[group(column, place, cell)].add(_style(number))
                     has_zero |= (number.written or "").startswith("0.")
+    for column in range(len(table.columns)) if has_arithmetic else ():
+        arithmetic, values = styles[column, False], styles[column, True]
+        # Working that has found 9/16 is in fractions, and the reader must find 9/16 again.
+        if "either" in arithmetic or ("either" in values and not table.is_result):
+            arithmetic.add("fraction")
+            values.add("fraction")
     needs_zeros = has_zero or any(len(own) > 1 and "fraction" not in own for own in styles.values())
     if not (needs_zeros or any(len(own) > 1 for own in styles.values())):
         return table

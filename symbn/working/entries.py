@@ -93,6 +93,11 @@ class Entries:
         is_cut = text and text.startswith("0.") and self._drops_zeros
         return ex.Constant(value, text[1:] if text and is_cut else text)
 
+    def _typed(self, value: Value, text: str | None) -> ex.Constant:
+        """As it was written, but `.5` gains its 0 if other entries have one."""
+        lacks_zero = text and text.startswith(".") and not self._drops_zeros
+        return ex.Constant(value, f"0{text}" if lacks_zero else text)
+
     def find(self, node: ex.Expression) -> ex.Constant | None:
         """The entry that `node` names, if it names one."""
         if not isinstance(node, ex.Probability | ex.Entry):
@@ -114,15 +119,15 @@ class Entries:
     def _world(self, joint: Model, world: Mapping[Variable, str]) -> ex.Constant:
         states = tuple(world[variable] for variable in joint.variables)
         value, text = (joint.worlds or {}).get(states, ZERO), joint.written.get(states, "")
-        return ex.Constant(value, text) if _NUMBER.fullmatch(text) else self.shown(value)
+        return self._typed(value, text) if _NUMBER.fullmatch(text) else self.shown(value)
 
     def _entry(self, table: Table, states: Mapping[Variable, str]) -> ex.Constant:
         indices = [variable.index(states[variable]) for variable in table.family]
         place = int(np.ravel_multi_index(indices, table.shape))
         value, first = table.values.flat[place], place - indices[-1]
         if _NUMBER.fullmatch(text := table.written.get(place, "")):
-            return ex.Constant(value, text)
+            return self._typed(value, text)
         for sibling in (table.written.get(first + n, "") for n in range(table.variable.size)):
             if _NUMBER.fullmatch(sibling):
-                return ex.Constant(value, _like(sibling, value))
+                return self._typed(value, _like(sibling, value))
         return self.shown(value)

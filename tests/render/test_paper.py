@@ -44,3 +44,14 @@ def test_viterbi_is_not_followed_by_a_forward_pass(examples):
     model = symbn.load(examples / "umbrella.bn")
     text = symbn.ask(model, "map(Rain[1..3] | Umbrella[1..3])").render(steps=True)
     assert "Viterbi" in text and "Forward" not in text
+    full = symbn.ask(model, "map(Rain[1..3] | Umbrella[1..3])", detail="full")
+    assert "Forward" in full.render(steps=True)
+
+
+def test_a_value_keeps_its_style_from_one_table_to_the_next():
+    rows = ["P(A) = 0.3", "P(B | A) = 1/2", "P(B | ~A) = 25%"]
+    rows += [f"P({b} | {a}) = .75\nP({b} | ~{a}) = 0.25" for a, b in ("BC", "CD")]
+    answer = symbn.ask(symbn.parse("\n".join(rows)), "P(A | D)", method="elimination")
+    lines = answer.render(steps=True).splitlines()
+    in_tables = [line for line in lines if line.split()[:1] in (["true"], ["false"])]
+    assert in_tables and not [line for line in in_tables if "." in line or "%" in line]

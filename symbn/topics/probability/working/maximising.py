@@ -123,8 +123,8 @@ def _by_maximising_out(
     page.close(chosen, top[0], [rec.Step(top[0], _TheMaximum())])
     if not goal.evidence:
         return page.close(node, chosen, [rec.Step(chosen, _Best("the best assignment"))])
-    if by_other and not page.known(evidence):
-        page.say("The same tables with sums in the place of maxima give what to divide by:")
+    if by_other and page.derivation.detail != "full" and not page.known(evidence):
+        page.say_folded("The forward tables, with sums for these maxima, give what to divide by.")
         page.state(evidence)
     page.need(evidence)
     quotient = ex.Divide(chosen, evidence)
