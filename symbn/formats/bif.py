@@ -13,8 +13,7 @@ from symbn.formats.blocks import CLOSE, BlockReader
 from symbn.formats.builder import Family, unsupported
 from symbn.formats.export import Export
 from symbn.formats.scanner import Match, check_names, items, pattern
-from symbn.formats.spelling import PlainNames
-from symbn.model.base import Model
+from symbn.formats.spelling import Spelling
 from symbn.model.network import Network
 from symbn.model.table import parent_states
 
@@ -43,13 +42,12 @@ _NAME_WITH_SPACES = re.compile(r'"([^"\n]*)"|([^\s,|"](?:[^,|"]*[^\s,|"])?)')
 _INTERVAL_OR_NAME = re.compile(r'"([^"\n]*)"|([(\[][^,()\[\]]*+,[^,()\[\]]*+[)\]]|[^\s,|"]+)')
 
 _WORD = r"[A-Za-z_][A-Za-z0-9_.-]*"
-_SPELLING = PlainNames(
+SPELLING = Spelling(
+    "BIF",
+    comment="// {}",
     variable=_WORD,
     state=rf"{_WORD}|-?[0-9]+|[0-9]+(?![eE])[A-Za-z_][A-Za-z0-9_]*",
-    keywords=(
-        *("network", "variable", "probability", "property"),
-        *("type", "discrete", "default", "table"),
-    ),
+    keywords="network variable probability property type discrete default table",
 )
 
 
@@ -152,7 +150,7 @@ def read(text: str, source: str) -> Network:
     return _Reader(text, source, _COMMENTS if "//" in text or "/*" in text else None).network()
 
 
-def _lines(export: Export) -> Iterator[str]:
+def lines(export: Export) -> Iterator[str]:
     yield "network unknown {\n}"
     for variable in export.network.variables:
         yield f"variable {variable.name} {{"
@@ -161,15 +159,6 @@ def _lines(export: Export) -> Iterator[str]:
         given = f" | {', '.join(parent.name for parent in table.parents)}" if table.parents else ""
         yield f"probability ( {name}{given} ) {{"
         for states, row in zip(parent_states(table.parents), export.rows[name], strict=True):
-            yield (
-                f"  ({', '.join(states)}) {', '.join(row)};"
-                if states
-                else f"  table {', '.join(row)};"
-            )
+            label = f"({', '.join(states)})" if states else "table"
+            yield f"  {label} {', '.join(row)};"
         yield "}"
-    yield from (f"// {comment}" for comment in export.comments)
-
-
-def write(model: Model) -> tuple[str, list[str]]:
-    export = Export(model, "BIF", _SPELLING)
-    return "\n".join(_lines(export)) + "\n", export.notes

@@ -12,7 +12,6 @@ from itertools import pairwise
 
 import sympy
 
-from symbn import limits
 from symbn.algebra.decimals import MOST_PLACES
 from symbn.algebra.numbers import Value, read_number
 from symbn.errors import ModelError, TooLarge
@@ -183,9 +182,7 @@ class _Reader(BlockReader):
     def _fields(self, depth: int) -> dict[str, Match]:
         """Up to the end of a block. Blocks inside it, which hold the layout, are passed over."""
         scanner = self._scanner
-        if depth > limits.NESTING:
-            place = scanner.place(scanner.position)
-            raise TooLarge(f"blocks are nested more than {limits.NESTING} deep.", place)
+        scanner.check_depth(depth, "blocks")
         fields = {}
         while not scanner.accept(CLOSE):
             if field := scanner.accept(_FIELD):

@@ -10,11 +10,10 @@ from symbn.algebra import decimals
 from symbn.algebra.numbers import ratio
 from symbn.algebra.printing import abridged, python_text
 from symbn.errors import Message, ModelError, Option, listing
-from symbn.formats import spelling
 from symbn.formats.builder import Family
+from symbn.formats.spelling import Spelling
 from symbn.inference.conversion import network_of
 from symbn.model.base import Model
-from symbn.model.joint import Joint
 from symbn.model.network import Network
 from symbn.model.table import Table, check_size
 
@@ -43,7 +42,7 @@ def numeric_network(model: Model, target: str) -> tuple[Network, list[str]]:
         else:
             fault = f"the irrational entry {abridged(python_text(entry))}. Round it"
         raise ModelError(f"{target} cannot hold {fault}, or keep the model as .bn.")
-    if not isinstance(model, Joint):
+    if model.worlds is None:
         return Network.of(model, target), []
     *earlier, last = model.variables
     check_size(last, earlier, limits.ANSWER_ROWS)
@@ -75,10 +74,11 @@ def _rounded(weight: int, total: int) -> str:
 class Export:
     """`network` has names that the format holds, and `rows` the decimals of each table."""
 
-    def __init__(self, model: Model, target: str, names: spelling.PlainNames) -> None:
+    def __init__(self, model: Model, spelling: Spelling) -> None:
+        target = spelling.format
         network, self.notes = numeric_network(model, target)
-        self.network, changed = names.applied(network)
-        self.comments = [spelling.comment(old, new) for old, new in changed.items()]
+        self.network, changed = spelling.applied(network)
+        self.comments = [spelling.keeping(old, new) for old, new in changed.items()]
         if changed:
             pairs = listing((f"'{old}' as {new}" for old, new in changed.items()), 6)
             self.notes.append(

@@ -123,9 +123,7 @@ class _Graph:
     def statements(self, defaults: dict[str, str], depth: int) -> list[str]:
         """Up to the closing brace. Gives the nodes that they name."""
         scanner = self.scanner
-        if depth > limits.NESTING:
-            place = scanner.place(scanner.position)
-            raise TooLarge(f"braces are nested more than {limits.NESTING} deep.", place)
+        scanner.check_depth(depth, "braces")
         named: list[str] = []
         while not scanner.accept(_CLOSE):
             if kind := scanner.accept(_DEFAULTS):
@@ -173,9 +171,8 @@ class _Graph:
         for one, other in product(left, right):
             if sign not in ("->", "<-"):
                 fault = _no_arrow(one, sign, other)
-                raise ModelError(
-                    f"the edge {one} {sign} {other} {fault}.", self.scanner.place(*arrow.span())
-                )
+                place = self.scanner.place(*arrow.span())
+                raise ModelError(f"the edge {one} {sign} {other} {fault}.", place)
             self.edges[(one, other) if sign == "->" else (other, one)] = arrow.start()
 
     def _attributes(self) -> dict[str, str]:
@@ -195,9 +192,8 @@ class _Graph:
         while family := scanner.accept(_FAMILY):
             child = family[1].strip()
             if child in self.nodes:
-                raise ModelError(
-                    f"{child} is given twice. Remove one.", scanner.place(*family.span())
-                )
+                place = scanner.place(*family.span())
+                raise ModelError(f"{child} is given twice. Remove one.", place)
             self.nodes[child] = family.start()
             for parent in family[2].split(":") if family[2] else ():
                 self.edges[parent.strip(), child] = family.start(2)

@@ -61,13 +61,14 @@ class _Reader:
         if len(self._rows) > limits.SHEET_WORLDS:
             raise TooLarge(f"{path}: a joint table may have {limits.SHEET_WORLDS:,} rows at most.")
         if len(sheet.header) < 2 or not self._rows:
-            raise ModelError(
-                f"{sheet.where(sheet.header_row)}: a joint table has a column for each variable "
-                "and one for the probability or count, with a row for each world under the header."
+            raise self._error(
+                "a joint table has a column for each variable and one for the probability or "
+                "count, with a row for each world under the header."
             )
         self._notes = sheet.notes
         self._column, *others = self._value_columns()
-        self._kind = _kind(sheet.header[self._column])
+        self._heading = sheet.header[self._column]
+        self._kind = _kind(self._heading)
         self._named = [at for at in range(len(sheet.header)) if at not in (self._column, *others)]
         for other in others:
             self._note(f"the column '{sheet.header[other]}' is left out for '{self._heading}'.")
@@ -83,20 +84,19 @@ class _Reader:
             self._check_guess()
             self._note(f"the last column, '{self._heading}', is read as the weight of each world.")
 
-    @property
-    def _heading(self) -> str:
-        return self._sheet.header[self._column]
-
     def _note(self, text: str) -> None:
         self._notes.append(f"{self._sheet.source}: {text}")
 
-    def _error(self, row: SpreadsheetRow, column: int, text: str) -> ModelError:
-        return ModelError(f"{self._sheet.where(row.number, column)}: {text}")
+    def _error(
+        self, text: str, column: int | None = None, row: SpreadsheetRow | None = None
+    ) -> ModelError:
+        """A fault in this row or, without one, in the header."""
+        number = row.number if row else self._sheet.header_row
+        return ModelError(f"{self._sheet.where(number, column)}: {text}")
 
-    def _tell_rows_apart(self, columns: Sequence[int]) -> bool:
-        return len({tuple(row.cells[at] for at in columns) for row in self._rows}) == len(
-            self._rows
-        )
+    def _tell_rows_apart(self, columns: Sequence[int], most: int | None = None) -> bool:
+        rows = self._rows[:most]
+        return len({tuple(row.cells[at] for at in columns) for row in rows}) == len(rows)
 
     def _is_aside(self, column: int) -> bool:
         """Remarks, or names of the rows, which the worlds do not need."""
@@ -112,14 +112,12 @@ class _Reader:
         for at in self._named:
             is_given = heading_key(self._sheet.header[at]) in given
             if is_given and len({row.cells[at] for row in self._rows}) > 1:
-                raise ModelError(
-                    f"{self._sheet.where(self._sheet.header_row, self._column)}: "
-                    "a conditional table is no joint; write it in a .bn file."
-                )
+                fault = "a conditional table is no joint; write it in a .bn file."
+                raise self._error(fault, self._column)
 
     def _check_guess(self) -> None:
         """Raw data and two-way tables also end in a column of numbers."""
-        sheet, rows = self._sheet, self._rows[:_PREVIEW_ROWS]
+        rows = self._rows[:_PREVIEW_ROWS]
         last = [self._number(row, self._column) for row in rows]
         if not all(value is not None and value.is_Integer for value in last):
             return
@@ -131,9 +129,9 @@ class _Reader:
             fault = "a two-way table, which needs a row for each of its cells"
         else:
             return
-        raise ModelError(
-            f"{sheet.where(sheet.header_row)}: no column is headed 'probability' or 'count', and "
-            f"this looks like {fault}. If '{self._heading}' holds counts, head it 'count'."
+        raise self._error(
+            f"no column is headed 'probability' or 'count', and this looks like {fault}. "
+            f"If '{self._heading}' holds counts, head it 'count'."
         )
 
     def _check_subtotals(self, weights: dict[tuple[str, ...], Value], total: Value) -> None:
@@ -181,26 +179,22 @@ class _Reader:
         best = max(numeric, key=merit)
         alike = [at for at in numeric if _are_proportional(numeric[at], numeric[best])]
         rest = [at for at in range(len(kinds)) if at not in alike]
-        if len({tuple(row.cells[at] for at in rest) for row in rows}) < len(rows) or not rest:
+        if not rest or not self._tell_rows_apart(rest, _PREVIEW_ROWS):
             return [best]
         # Counts are exact, where the probabilities beside them are rounded.
         return sorted(alike, key=lambda at: (kinds[at] not in _COUNTS, at != best))
 
     def _number(self, row: SpreadsheetRow, column: int, *, is_count: bool = False) -> Value | None:
         if len(row.cells[column]) > 2 * MOST_PLACES:
-            raise self._error(
-                row, column, f"a number may have {MOST_PLACES} decimal places at most."
-            )
+            fault = f"a number may have {MOST_PLACES} decimal places at most."
+            raise self._error(fault, column, row)
         return self._sheet.number(row.cells[column], is_count=is_count)
 
     def _value(self, row: SpreadsheetRow) -> Value:
         text = row.cells[self._column]
         if isinstance(text, DateCell):
-            raise self._error(
-                row,
-                self._column,
-                f"the spreadsheet has made a date of this ({text}). Type a fraction as =1/3.",
-            )
+            fault = f"the spreadsheet has made a date of this ({text}). Type a fraction as =1/3."
+            raise self._error(fault, self._column, row)
         value = self._number(row, self._column, is_count=self._kind in ("", *_COUNTS))
         if value is None:
             fault = f"'{text[:40]}' is no number" if text else "the cell is empty"
@@ -209,9 +203,9 @@ class _Reader:
                 if self._kind
                 else "Head a column 'probability' or 'count'; for raw data, use symbn learn."
             )
-            raise self._error(row, self._column, f"{fault}. {advice}")
+            raise self._error(f"{fault}. {advice}", self._column, row)
         if value < 0:
-            raise self._error(row, self._column, f"{text} is negative. Correct it.")
+            raise self._error(f"{text} is negative. Correct it.", self._column, row)
         return value / 100 if self._kind in _PERCENTS and "%" not in text else value
 
     def _worlds(self) -> Iterator[tuple[SpreadsheetRow, tuple[str, ...]]]:
@@ -223,7 +217,7 @@ class _Reader:
                 return
             for position, (at, state) in enumerate(zip(self._named, states, strict=True)):
                 if not state:
-                    raise self._error(row, at, "the cell is empty. Give each world a state here.")
+                    raise self._error("the cell is empty. Give each world a state here.", at, row)
                 key = state.lower() if state.lower() in _TRUTH_WORDS else normalize("NFC", state)
                 states[position] = spellings.setdefault((at, key), state)
             yield row, tuple(states)
@@ -239,7 +233,7 @@ class _Reader:
             try:
                 variable = Variable(sheet.header[at], list(dict.fromkeys(map(str, states))))
             except ModelError as error:
-                raise ModelError(f"{sheet.where(sheet.header_row, at)}: {error.message}") from None
+                raise self._error(error.message, at) from None
             looks = {normalize("NFKC", state).casefold().rstrip(".") for state in variable.states}
             if len(looks) < variable.size:
                 self._note(

@@ -13,8 +13,7 @@ from symbn.formats.blocks import CLOSE, BlockReader
 from symbn.formats.builder import dynamic, unsupported
 from symbn.formats.export import Export
 from symbn.formats.scanner import STRING, Match, items, names, pattern
-from symbn.formats.spelling import PlainNames
-from symbn.model.base import Model
+from symbn.formats.spelling import Spelling
 from symbn.model.network import Network
 
 _COMMENTS = pattern(rf"{STRING}?|%[^\n]*")
@@ -30,14 +29,14 @@ _INTERVAL = r"\[[-+.\w]{1,40}+;[-+.\w]{1,40}+[]\[]"
 """pyAgrum leaves such a state unquoted: `[0;1.5[`."""
 _ATTRIBUTE = pattern(rf'({_NAME})\s*=\s*+((?:{STRING}|[^;"{{}}\[]++|{_INTERVAL}|\[)*+);\s*')
 
-_SPELLING = PlainNames(
+SPELLING = Spelling(
+    "NET",
+    comment="% {}",
     variable=r"[A-Za-z_][A-Za-z0-9_]*",
     # Hugin takes any string, but pgmpy and aGrUM do not.
     state=r'(?:(?![",()\\;{}%])[!-~])+',
-    keywords=(
-        *("net", "node", "potential", "data", "class", "instance", "temporal"),
-        *("discrete", "continuous", "decision", "utility", "function"),
-    ),
+    keywords="net node potential data class instance temporal "
+    "discrete continuous decision utility function",
 )
 
 
@@ -137,7 +136,7 @@ def read(text: str, source: str) -> Network:
     return _Reader(text, source, _COMMENTS if "%" in text else None).network()
 
 
-def _lines(export: Export) -> Iterator[str]:
+def lines(export: Export) -> Iterator[str]:
     network = export.network
     yield "net\n{\n  node_size = (100 40);\n}"
     depths: dict[str, int] = {}
@@ -163,9 +162,3 @@ def _lines(export: Export) -> Iterator[str]:
             end = ";" if number + 1 == periods[0] else ""
             yield f"    {opening:>{len(periods)}}{' '.join(row)}{closing}{end}"
         yield "}"
-    yield from (f"% {comment}" for comment in export.comments)
-
-
-def write(model: Model) -> tuple[str, list[str]]:
-    export = Export(model, "NET", _SPELLING)
-    return "\n".join(_lines(export)) + "\n", export.notes

@@ -3,60 +3,44 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from dataclasses import dataclass, field
 from pathlib import Path
 from stat import S_ISREG
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from symbn.errors import FileError
 
-_Identity: TypeAlias = tuple[int, int]
-
-
-@dataclass
-class _Uses:
-    read: dict[_Identity, Path] = field(default_factory=dict)
-    written: set[_Identity] = field(default_factory=set)
-
-
-_uses: ContextVar[_Uses | None] = ContextVar("uses", default=None)
+_Use: TypeAlias = Literal["read", "write"]
+_uses: ContextVar[dict[tuple[int, int], dict[_Use, Path]] | None] = ContextVar("uses", default=None)
+"""By a file's device and inode, the first name under which it was read, and written."""
 
 
 @contextmanager
 def protecting_inputs() -> Iterator[None]:
     """Inside, a file that is both read and written is refused, at whichever use comes second."""
-    token = _uses.set(_Uses())
+    token = _uses.set({})
     try:
         yield
     finally:
         _uses.reset(token)
 
 
-def _identity(path: Path) -> _Identity | None:
-    """None for a file that is not there, and for a terminal or a pipe, which hold nothing."""
+def _record(path: Path, use: _Use) -> None:
+    """Passes over a file that is not there, and a terminal or a pipe, which hold nothing."""
     with suppress(OSError, ValueError):
-        status = path.stat()
-        if S_ISREG(status.st_mode):
-            return status.st_dev, status.st_ino
-    return None
-
-
-def _check(uses: _Uses, identity: _Identity) -> None:
-    if identity in uses.read and identity in uses.written:
-        raise FileError(
-            f"the output would overwrite {uses.read[identity]}, which this command reads. "
-            "Choose another name for the output."
-        )
+        if (uses := _uses.get()) is not None and S_ISREG((status := path.stat()).st_mode):
+            names = uses.setdefault((status.st_dev, status.st_ino), {})
+            names.setdefault(use, path)
+            if "read" in names and "write" in names:
+                raise FileError(
+                    f"the output would overwrite {names['read']}, which this command reads. "
+                    "Choose another name for the output."
+                )
 
 
 def will_read(path: Path) -> None:
-    if (uses := _uses.get()) and (identity := _identity(path)):
-        uses.read.setdefault(identity, path)
-        _check(uses, identity)
+    _record(path, "read")
 
 
 def will_write(path: Path) -> None:
     """Said before the work as well, it spares the wait for the refusal."""
-    if (uses := _uses.get()) and (identity := _identity(path)):
-        uses.written.add(identity)
-        _check(uses, identity)
+    _record(path, "write")

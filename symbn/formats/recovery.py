@@ -1,9 +1,9 @@
 """Finds the fractions that another tool rounded to decimals: 1/3 in 0.333333."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from functools import cache
+from functools import lru_cache
 
 from symbn.algebra import decimals
 from symbn.algebra.numbers import Value, ratio
@@ -29,6 +29,7 @@ def _text(value: Fraction) -> str:
     return str(value) if places is None else decimals.text(int(value * 10**places), places)
 
 
+@lru_cache(maxsize=2**16)
 def _simplest(value: Fraction) -> Fraction:
     """A fraction less than a unit of the last place away, and too simple to be there by chance."""
     places = _places(value)
@@ -39,52 +40,15 @@ def _simplest(value: Fraction) -> Fraction:
     return near if near and abs(near - value) * unit < 1 else value
 
 
-class _Recovery:
-    def __init__(self) -> None:
-        self.changes: list[str] = []
-        self._simplest = cache(_simplest)
+def _recovered_row(stated: Sequence[Fraction]) -> list[Fraction] | None:
+    found = list(map(_simplest, stated))
+    return found if found != stated and sum(found) == 1 else None
 
-    def _row(self, stated: Sequence[Fraction]) -> list[Fraction] | None:
-        found = list(map(self._simplest, stated))
-        return found if found != stated and sum(found) == 1 else None
 
-    def _report(self, label: str, stated: Sequence[Fraction], found: Sequence[Fraction]) -> None:
-        pairs = dict.fromkeys(
-            pair for pair in zip(stated, found, strict=True) if pair[0] != pair[1]
-        )
-        changed = (
-            f"{_text(old)} is now {min(str(new), _text(new), key=len)}" for old, new in pairs
-        )
-        self.changes.append(f"{label}: {', '.join(changed)}")
-
-    def table(self, table: Table) -> Table:
-        if table.is_bare:
-            return table
-        size = table.variable.size
-        values, written = list(table.values.flat), dict(table.written)
-        count = len(self.changes)
-        for number, first in enumerate(range(0, len(values), size)):
-            if table.weights is not None and table.places is not None:
-                weights = table.weights.flat[first : first + size].tolist()
-                stated = [Fraction(weight, 10**table.places) for weight in weights]
-            else:
-                stated = _fractions(values[first : first + size])
-            if found := self._row(stated):
-                self._report(Family(table.variable, table.parents).label(number), stated, found)
-                for at, (old, new) in enumerate(zip(stated, found, strict=True), first):
-                    values[at] = ratio(new.numerator, new.denominator)
-                    written[at] = _text(old) if old == new else str(new)
-        if len(self.changes) == count:
-            return table
-        return Table.of_values(table.variable, table.parents, values, written)
-
-    def joint(self, joint: Model, worlds: Mapping[tuple[str, ...], Value]) -> Model:
-        total = joint.stated_sum if isinstance(joint, SheetJoint) else 1
-        stated = _fractions([value * total for value in worlds.values()])
-        if not (found := self._row(stated)):
-            return joint
-        self._report(f"P({', '.join(map(str, joint.variables))})", stated, found)
-        return Joint(joint.variables, dict(zip(worlds, found, strict=True)))
+def _change(label: str, stated: Sequence[Fraction], found: Sequence[Fraction]) -> str:
+    pairs = dict.fromkeys((old, new) for old, new in zip(stated, found, strict=True) if old != new)
+    changed = (f"{_text(old)} is now {min(str(new), _text(new), key=len)}" for old, new in pairs)
+    return f"{label}: {', '.join(changed)}"
 
 
 def _fractions(values: Sequence[Value]) -> list[Fraction]:
@@ -93,9 +57,33 @@ def _fractions(values: Sequence[Value]) -> list[Fraction]:
     return [Fraction(value.p, value.q) for value in values] if is_numeric else []
 
 
+def _recovered_table(table: Table) -> tuple[Table, list[str]]:
+    if table.is_bare:
+        return table, []
+    size, family = table.variable.size, Family(table.variable, table.parents)
+    values, written, changes = list(table.values.flat), dict(table.written), []
+    for number, first in enumerate(range(0, len(values), size)):
+        if table.weights is not None and table.places is not None:
+            weights = table.weights.flat[first : first + size].tolist()
+            stated = [Fraction(weight, 10**table.places) for weight in weights]
+        else:
+            stated = _fractions(values[first : first + size])
+        if found := _recovered_row(stated):
+            changes.append(_change(family.label(number), stated, found))
+            for at, (old, new) in enumerate(zip(stated, found, strict=True), first):
+                values[at] = ratio(new.numerator, new.denominator)
+                written[at] = _text(old) if old == new else str(new)
+    return Table.of_values(*family, values, written) if changes else table, changes
+
+
 def recovered(model: Model) -> tuple[Model, list[str]]:
     """The model with fractions wherever a whole row then sums to 1, and a line for each row."""
-    recovery = _Recovery()
-    if model.worlds is not None:
-        return recovery.joint(model, model.worlds), recovery.changes
-    return model.with_tables(list(map(recovery.table, model.tables.values()))), recovery.changes
+    if model.worlds is None:
+        tables, changes = zip(*map(_recovered_table, model.tables.values()), strict=True)
+        return model.with_tables(tables), [line for lines in changes for line in lines]
+    total = model.stated_sum if isinstance(model, SheetJoint) else 1
+    stated = _fractions([value * total for value in model.worlds.values()])
+    if not (found := _recovered_row(stated)):
+        return model, []
+    change = _change(f"P({', '.join(map(str, model.variables))})", stated, found)
+    return Joint(model.variables, dict(zip(model.worlds, found, strict=True))), [change]

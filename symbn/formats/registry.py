@@ -39,11 +39,9 @@ def _module(name: str) -> ModuleType:
 
 
 def _typed(text: str, source: str) -> Document:
-    return (
-        Document(graphs.read(text, source))
-        if graphs.is_graph(text)
-        else read_document(text, source)
-    )
+    if graphs.is_graph(text):
+        return Document(graphs.read(text, source))
+    return read_document(text, source)
 
 
 def read_network(data: bytes, suffix: str, source: str) -> Network:
@@ -115,7 +113,9 @@ def save_document(document: Document, path: Path, comment: str = "") -> list[str
             text += "\n".join(["", *lines, ""])
         text = "".join(f"# {line}\n" for line in textwrap.wrap(comment, 98)) + text
     else:
-        text, notes = _module(_READERS[suffix]).write(document.model)
+        writer = _module(_READERS[suffix])
+        export = _module("export").Export(document.model, writer.SPELLING)
+        text, notes = "\n".join([*writer.lines(export), *export.comments, ""]), export.notes
         if lines:
             notes.append(f"{path} holds only the model, without the ask and check lines.")
     saving.write_text(path, text)

@@ -75,6 +75,11 @@ class Scanner:
                 self.place(self.position),
             )
 
+    def check_depth(self, depth: int, what: str) -> None:
+        if depth > limits.NESTING:
+            place = self.place(self.position)
+            raise TooLarge(f"{what} are nested more than {limits.NESTING} deep.", place)
+
     def place(self, start: int, end: int | None = None) -> Place:
         first = self._original.rfind("\n", 0, start) + 1
         last = self._original.find("\n", start)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
 from urllib.parse import quote, unquote
@@ -35,22 +35,24 @@ def _renamed(network: Network, rename: Callable[[Variable], Variable]) -> Networ
 
 
 @dataclass(frozen=True)
-class PlainNames:
-    """The names that a format's other readers take, as patterns."""
+class Spelling:
+    """The names that a format's other readers take, as patterns, and its form of a comment."""
 
+    format: str
+    comment: str
     variable: str
     state: str
-    keywords: Collection[str] = ()
+    keywords: str = ""
 
     def applied(self, network: Network) -> tuple[Network, dict[str, str]]:
         """The network under such names, and the new name for each one that changed."""
-        taken = {name for v in network.variables for name in (v.name, *v.states)}
-        taken.update(self.keywords)
+        keywords = set(self.keywords.split())
+        taken = keywords | {name for v in network.variables for name in (v.name, *v.states)}
         changed: dict[str, str] = {}
         numbers = count(2)
 
         def spelled(name: str, allowed: str, prefix: str) -> str:
-            if re.fullmatch(allowed, name) and name not in self.keywords:
+            if re.fullmatch(allowed, name) and name not in keywords:
                 return name
             if name not in changed:
                 new = plain = _plain(name, prefix)
@@ -66,10 +68,9 @@ class PlainNames:
 
         return _renamed(network, rename), changed
 
-
-def comment(old: str, new: str) -> str:
-    """One word without any sign that could end a comment, or mislead a lax reader."""
-    return f"symbn-name:{new}:{quote(old).replace('-', '%2D')}"
+    def keeping(self, old: str, new: str) -> str:
+        """A comment of one word, without any sign that could end it, or mislead a lax reader."""
+        return self.comment.format(f"symbn-name:{new}:{quote(old).replace('-', '%2D')}")
 
 
 def restored(network: Network, text: str) -> Network:

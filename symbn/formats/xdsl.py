@@ -48,11 +48,9 @@ def _noisy_max(effects: Cells, rows: list[list[int]]) -> Cells:
     """
     effects = effects // np.gcd.reduce(effects, axis=1, keepdims=True)
     tails = np.cumsum(effects.astype(object)[:, ::-1], axis=1)[:, ::-1]
-    at_most = tails[-1]
+    at_most, size = tails[-1], effects.shape[1]
     for own in rows:
-        at_most = (at_most.reshape(-1, 1, effects.shape[1]) * tails[own]).reshape(
-            -1, effects.shape[1]
-        )
+        at_most = (at_most.reshape(-1, 1, size) * tails[own]).reshape(-1, size)
     return -np.diff(at_most, append=0)
 
 

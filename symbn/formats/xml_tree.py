@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from typing import NoReturn
 from xml.parsers import expat
 
-from symbn import limits
-from symbn.errors import ParseError, TooLarge
+from symbn.errors import ParseError
 from symbn.formats.scanner import Scanner
 
 # JavaBayes wrote the declaration in capitals, which XML forbids. The text is decoded already.
@@ -83,12 +82,9 @@ class XmlTree:
         return self.scanner.position
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
-        if len(self._open) > limits.NESTING:
-            place = self.scanner.place(self._position())
-            raise TooLarge(f"elements are nested more than {limits.NESTING} deep.", place)
-        element = Element(
-            _local(tag), self._position(), {_local(k): v for k, v in attributes.items()}
-        )
+        named = {_local(name): value for name, value in attributes.items()}
+        element = Element(_local(tag), self._position(), named)
+        self.scanner.check_depth(len(self._open), "elements")
         self.scanner.count_parts()
         self._open[-1].children.append(element)
         self._open.append(element)

@@ -12,14 +12,13 @@ from symbn.formats import xdsl
 from symbn.formats.builder import Builder, unsupported
 from symbn.formats.export import Export
 from symbn.formats.scanner import items
-from symbn.formats.spelling import PlainNames
+from symbn.formats.spelling import Spelling
 from symbn.formats.xml_tree import Element, XmlTree
-from symbn.model.base import Model
 from symbn.model.network import Network
 
 # Readers drop the space around a name, and pyAgrum joins runs of it.
 _NAME = r"[^\s\ufffe\uffff]+(?: [^\s\ufffe\uffff]+)*"
-_SPELLING = PlainNames(variable=_NAME, state=_NAME)
+SPELLING = Spelling("XMLBIF", comment="<!-- {} -->", variable=_NAME, state=_NAME)
 
 
 def _declare(builder: Builder, variable: Element) -> None:
@@ -79,7 +78,7 @@ def _element(tag: str, text: str) -> str:
     return f"  <{tag}>{escape(text, quote=False)}</{tag}>"
 
 
-def _lines(export: Export) -> Iterator[str]:
+def lines(export: Export) -> Iterator[str]:
     yield '<?xml version="1.0" encoding="UTF-8"?>\n<BIF VERSION="0.3">'
     yield "<NETWORK>\n<NAME>unknown</NAME>"
     for variable in export.network.variables:
@@ -94,9 +93,3 @@ def _lines(export: Export) -> Iterator[str]:
         yield _element("TABLE", "\n         ".join(map(" ".join, export.rows[name])))
         yield "</DEFINITION>"
     yield "</NETWORK>\n</BIF>"
-    yield from (f"<!-- {comment} -->" for comment in export.comments)
-
-
-def write(model: Model) -> tuple[str, list[str]]:
-    export = Export(model, "XMLBIF", _SPELLING)
-    return "\n".join(_lines(export)) + "\n", export.notes

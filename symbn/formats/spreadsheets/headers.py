@@ -40,11 +40,8 @@ def _preview(grid: Grid) -> list[_Line]:
     with closing(grid.records()) as records:
         every = (_Line(number, list(map(cleaned, cells))) for number, cells in records)
         try:
-            lines.extend(
-                islice(
-                    (line for line in every if "".join(line.cells).strip(SEPARATORS)), _PREVIEW_ROWS
-                )
-            )
+            filled = (line for line in every if "".join(line.cells).strip(SEPARATORS))
+            lines.extend(islice(filled, _PREVIEW_ROWS))
         except (ParseError, TooLarge):
             # The separator may be the wrong one. If not, reading the rows meets this again.
             if not lines:

@@ -2,7 +2,7 @@
 
 import csv
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import chain, count, islice
@@ -52,7 +52,7 @@ class Tally:
         for column, own in enumerate(known):
             texts = (row[column] if column < len(row) else "" for row in counts)
             codes[:, column] = [own.setdefault(text, len(own)) for text in texts]
-        return cls(tuple(map(tuple, known)), codes, _array(counts.values()))
+        return cls(tuple(map(tuple, known)), codes, np.fromiter(counts.values(), np.int64))
 
     def row(self, row: int) -> tuple[str, ...]:
         return tuple(texts[code] for texts, code in zip(self.texts, self.codes[row], strict=True))
@@ -252,9 +252,5 @@ class Spreadsheet:
         is_filled = np.array(list(map(bool, texts)), bool)[codes]
         if len(codes) != len(counted) or is_filled[:, self._unnamed].any() or "\0" in "".join(raw):
             return None
-        kept = is_filled.any(axis=1)
-        return _tally(texts, codes[kept][:, self._positions], _array(counted.values())[kept])
-
-
-def _array(counts: Iterable[int]) -> NDArray[np.int64]:
-    return np.fromiter(counts, np.int64)
+        kept, counts = is_filled.any(axis=1), np.fromiter(counted.values(), np.int64)
+        return _tally(texts, codes[kept][:, self._positions], counts[kept])
