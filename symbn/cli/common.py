@@ -40,6 +40,7 @@ FOLDER = click.Path(file_okay=False, path_type=Path)
 _NARROWEST = 60
 
 Command: TypeAlias = Callable[..., None]
+Decorator: TypeAlias = Callable[[Command], Command]
 
 
 class _OutputFile(click.Path):
@@ -61,41 +62,53 @@ def _size(context: click.Context, option: click.Parameter, text: str | None) -> 
 
 
 model_argument = click.argument("model", type=PATH)
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
-digits_option = click.option(
-    "--digits",
-    type=click.IntRange(1, MOST_DIGITS),
-    default=DEFAULT_DIGITS,
-    metavar="N",
-    help=f"Significant digits of the decimal beside a fraction.  [default: {DEFAULT_DIGITS}]",
-)
 memory_option = click.option(
     "--max-memory",
     callback=_size,
     metavar="SIZE",
     help="Refuse an elimination that needs more than this.  [default: 2GB]",
 )
-output_option = click.option(
-    "-o",
-    "--output",
-    type=OUTPUT,
-    help="Write to this file, and leave it as it was if anything fails.",
-)
 steps_option = click.option("--steps", is_flag=True, help="Show the working.")
 
 
-def choice_option(flag: str, choices: Any, help: str) -> Callable[[Command], Command]:
+def choice_option(flag: str, choices: Any, help: str) -> Decorator:
     """`choices` is a `Literal` type."""
     return click.option(flag, type=click.Choice(get_args(choices), case_sensitive=False), help=help)
 
 
+def count_option(flag: str, least: int, most: int | None, help: str, **more: Any) -> Decorator:
+    return click.option(flag, type=click.IntRange(least, most), metavar="N", help=help, **more)
+
+
+def model_option(help: str, metavar: str = "FILE") -> Decorator:
+    return click.option("--model", type=PATH, metavar=metavar, help=help)
+
+
+def output_option(help: str, **more: Any) -> Decorator:
+    return click.option("-o", "--output", type=OUTPUT, help=help, **more)
+
+
+def time_limit_option(default: float, help: str) -> Decorator:
+    help += f"  [default: {default:g}]"
+    return click.option("--time-limit", type=float, default=default, metavar="SECONDS", help=help)
+
+
+notation_option = choice_option(
+    "--notation", NotationName, "P(¬A), Pr(ā) or P(-a).  [default: not]"
+)
 _STYLE_OPTIONS = (
-    json_option,
+    click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line."),
     choice_option("--format", Format, "[default: by the suffix of the output file, or else text]"),
-    choice_option("--notation", NotationName, "P(¬A), Pr(ā) or P(-a).  [default: not]"),
+    notation_option,
     click.option("--ascii", is_flag=True, help="Write text without mathematical characters."),
     click.option("--standalone", is_flag=True, help="Write LaTeX as a whole document."),
-    digits_option,
+    count_option(
+        "--digits",
+        1,
+        MOST_DIGITS,
+        f"Significant digits of the decimal beside a fraction.  [default: {DEFAULT_DIGITS}]",
+        default=DEFAULT_DIGITS,
+    ),
 )
 _DERIVATION_OPTIONS = (
     choice_option("--method", Method, "How to derive it. Implies --steps.  [default: auto]"),
@@ -198,7 +211,7 @@ def _output(path: Path | None, given: dict[str, Any]) -> Output:
     return Output(style, as_json, path)
 
 
-def _with_options(command: Command, options: Sequence[Callable[[Command], Command]]) -> Command:
+def _with_options(command: Command, options: Sequence[Decorator]) -> Command:
     return functools.reduce(lambda inner, option: option(inner), reversed(options), command)
 
 
@@ -215,7 +228,8 @@ def presenting(command: Command, also_writes: Collection[str] = ()) -> Command:
         out = _output(output, given)
         command(out=out, **given)
 
-    return _with_options(wrapper, (*_STYLE_OPTIONS, output_option))
+    to_file = output_option("Write to this file, and leave it as it was if anything fails.")
+    return _with_options(wrapper, (*_STYLE_OPTIONS, to_file))
 
 
 def presenting_on_stdout(command: Command) -> Command:

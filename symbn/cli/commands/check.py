@@ -1,7 +1,6 @@
 """`symbn check`."""
 
 from collections import Counter
-from collections.abc import Callable
 from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
@@ -76,18 +75,14 @@ def check(
         raise click.UsageError("a QUESTION needs its ANSWER. To see the answer, use 'symbn ask'.")
     precision = read_terms(whole(require) if require else None).precision
     document, settings = common.open_document(model), Options(max_memory=max_memory)
-    jobs: dict[str, Callable[[], Check]]
+    jobs: dict[str, partial[Check]] = {}
     if question is not None and answer is not None:
         key = Key(document.model, whole(question), settings, precision)
-        jobs = {"the answer": partial(key.check, whole(answer))}
+        jobs["the answer"] = partial(key.check, whole(answer))
     else:
-        jobs = {
-            f"{model}:{line.place.line}": partial(
-                check_line, document.model, line, settings, precision
-            )
-            for line in document.requests
-            if line.kind == "check"
-        }
+        for line in (own for own in document.requests if own.kind == "check"):
+            job = partial(check_line, document.model, line, settings, precision)
+            jobs[f"{model}:{line.place.line}"] = job
     if not jobs:
         raise QuestionError(f"{model} has no check lines. Add one, such as: check P(A) = 1/2")
     exit_code, counts = 0, Counter[str]()

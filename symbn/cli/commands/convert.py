@@ -13,18 +13,13 @@ from symbn.model.temporal import TemporalModel
 @click.command()
 @click.argument("source", metavar="IN", type=common.PATH)
 @click.argument("target", metavar="OUT", type=common.OUTPUT, required=False)
-@click.option("-o", "--output", type=common.OUTPUT, help="Another way to give OUT.")
+@common.output_option("Another way to give OUT.")
 @click.option(
     "--fractions",
     is_flag=True,
     help="Recover 1/3 from 0.333333 where the whole row then sums to 1, and report each change.",
 )
-@click.option(
-    "--unroll",
-    type=click.IntRange(0),
-    metavar="N",
-    help="Write a model over time as a network, up to step N.",
-)
+@common.count_option("--unroll", 0, None, "Write a model over time as a network, up to step N.")
 def convert(
     source: Path, target: Path | None, output: Path | None, fractions: bool, unroll: int | None
 ) -> None:

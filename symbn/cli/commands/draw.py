@@ -12,12 +12,8 @@ from symbn.render.pictures.models import STEPS
 
 @click.command()
 @common.model_argument
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    type=common.OUTPUT,
-    help="The picture: .svg, .png, .pdf, .dot, or .tex or .tikz for TikZ.",
+@common.output_option(
+    "The picture: .svg, .png, .pdf, .dot, or .tex or .tikz for TikZ.", required=True
 )
 @click.option("--tables", is_flag=True, help="Show each variable's table.")
 @click.option("--given", multiple=True, metavar="EVIDENCE", help="What stands after the bar.")
@@ -27,11 +23,8 @@ from symbn.render.pictures.models import STEPS
     help="Show each variable's probabilities.  [default: with --given]",
 )
 @click.option("--paths", metavar="STATEMENT", help="Mark the paths of 'X _|_ Y | Z'.")
-@click.option(
-    "--unroll",
-    type=click.IntRange(0),
-    metavar="N",
-    help=f"Steps of a model over time, after its first.  [default: {STEPS}]",
+@common.count_option(
+    "--unroll", 0, None, f"Steps of a model over time, after its first.  [default: {STEPS}]"
 )
 @click.option("--direction", type=click.Choice(["down", "right"]), help="Where arrows point.")
 @click.option("--plot", metavar="QUESTION", help="Plot an answer that depends on one symbol.")

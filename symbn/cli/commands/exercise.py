@@ -2,7 +2,6 @@
 
 import random
 from pathlib import Path
-from typing import get_args
 
 import click
 
@@ -24,33 +23,23 @@ _FORMATS: tuple[Format, ...] = ("latex", "html", "markdown")
 
 @click.command()
 @click.argument("sheet", required=False, type=common.FILE)
-@click.option(
-    "--variants",
-    type=click.IntRange(1, limits.VARIANTS),
-    default=10,
-    metavar="N",
-    help="How many to make.  [default: 10]",
+@common.count_option(
+    "--variants", 1, limits.VARIANTS, "How many to make.  [default: 10]", default=10
 )
 @click.option(
     "--seed", type=int, default=0, help="The same seed gives the same files.  [default: 0]"
 )
-@click.option(
-    "--choices",
-    type=click.IntRange(2, limits.CHOICES),
-    metavar="N",
-    help="Set multiple choice, with known mistakes as the wrong choices.",
+@common.count_option(
+    "--choices", 2, limits.CHOICES, "Set multiple choice, with known mistakes as the wrong choices."
 )
-@click.option(
+@common.count_option(
     "--drills",
-    type=click.IntRange(1, limits.DRILLS),
-    metavar="N",
-    help="In place of a SHEET: so many d-separations to decide, on a random graph.",
+    1,
+    limits.DRILLS,
+    "In place of a SHEET: so many d-separations to decide, on a random graph.",
 )
-@click.option(
-    "--nodes",
-    type=click.IntRange(4, limits.DRILL_NODES),
-    metavar="N",
-    help=f"The size of that graph.  [default: {_NODES}]",
+@common.count_option(
+    "--nodes", 4, limits.DRILL_NODES, f"The size of that graph.  [default: {_NODES}]"
 )
 @click.option(
     "--format",
@@ -59,12 +48,7 @@ _FORMATS: tuple[Format, ...] = ("latex", "html", "markdown")
     multiple=True,
     help="Of questions and solutions. May be repeated.  [default: all three]",
 )
-@click.option(
-    "--notation",
-    type=click.Choice(get_args(NotationName), case_sensitive=False),
-    default="not",
-    help="P(¬A), Pr(ā) or P(-a).  [default: not]",
-)
+@common.notation_option
 @click.option(
     "-o",
     "--output",
@@ -82,7 +66,7 @@ def exercise(
     drills: int | None,
     nodes: int | None,
     formats: tuple[Format, ...],
-    notation: NotationName,
+    notation: NotationName | None,
     output: Path,
     max_memory: int,
 ) -> None:
@@ -114,10 +98,10 @@ def exercise(
     if choices:
         every = options.progress.over(made, "finding choices")
         made = [with_choices(variant, choices, chance, options) for variant in every]
-    style = Style(notation=notation)
+    style = Style(notation=notation or "not")
     handouts = Handouts(made, sheet or Path(), formats or _FORMATS, style, options)
     common.note(*notes, *handouts.write(output, data))
     click.echo(
-        f"{variants} variant{'s are' if variants > 1 else ' is'} in {output}. Hand out "
+        f"{variants} {'variants are' if variants > 1 else 'variant is'} in {output}. Hand out "
         f"{output / QUESTIONS}; keep {output / SOLUTIONS} and {output / KEY}."
     )

@@ -39,12 +39,7 @@ def _write_feedback(marks: grading.Marks, folder: Path, style: Style, steps: boo
 @click.command()
 @click.argument("sheet", type=common.PATH)
 @click.argument("answers", type=common.FILE)
-@click.option(
-    "-o",
-    "--output",
-    type=common.OUTPUT,
-    help="Write the marks, with feedback, to this .csv, .tsv or .xlsx file.",
-)
+@common.output_option("Write the marks, with feedback, to this .csv, .tsv or .xlsx file.")
 @click.option(
     "--feedback",
     type=common.FOLDER,

@@ -1,6 +1,5 @@
 """`symbn learn`."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,24 +14,14 @@ from symbn.topics.learning import learn as learning
 from symbn.topics.learning.structure.scores import ScoreName
 
 
-def _many(flag: str, metavar: str, help: str) -> Callable[[common.Command], common.Command]:
+def _many(flag: str, metavar: str, help: str) -> common.Decorator:
     return click.option(flag, multiple=True, metavar=metavar, help=help)
 
 
 @click.command()
 @click.argument("data", type=common.PATH)
-@click.option(
-    "--model",
-    type=common.PATH,
-    metavar="M",
-    help="The graph and the states and, for EM, the starting tables.",
-)
-@click.option(
-    "-o",
-    "--output",
-    type=common.OUTPUT,
-    help="Save the model in this file, in the format of its suffix.",
-)
+@common.model_option("The graph and the states and, for EM, the starting tables.", "M")
+@common.output_option("Save the model in this file, in the format of its suffix.")
 @_many(
     "--pseudocount",
     "N",

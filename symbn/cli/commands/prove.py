@@ -14,21 +14,10 @@ from symbn.topics.independence.proving import prover
 @click.command()
 @click.argument("goal")
 @click.option("--given", multiple=True, metavar="STATEMENT", help="A premise. Repeat it for more.")
-@click.option(
-    "--model",
-    type=common.PATH,
-    metavar="FILE",
-    help="Start from the Markov statements of this model's graph.",
-)
+@common.model_option("Start from the Markov statements of this model's graph.")
 @click.option("--positive", is_flag=True, help="Speak only of strictly positive distributions.")
 @click.option("--algebra", is_flag=True, help="Also argue from the product of the model's tables.")
-@click.option(
-    "--time-limit",
-    type=float,
-    default=limits.PROOF_SECONDS,
-    metavar="SECONDS",
-    help=f"Say 'unknown' after this long.  [default: {limits.PROOF_SECONDS:g}]",
-)
+@common.time_limit_option(limits.PROOF_SECONDS, "Say 'unknown' after this long.")
 @common.presenting
 def prove(goal: str, model: Path | None, out: common.Output, **options: Any) -> None:
     """Prove an independence, or refute it with a table.

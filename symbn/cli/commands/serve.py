@@ -36,20 +36,11 @@ def _listening(port: int | None) -> socket.socket:
 
 @click.command()
 @click.argument("model", required=False, type=common.PATH)
-@click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    metavar="N",
-    help=f"0 takes any free port.  [default: {_PORT}, if it is free]",
+@common.count_option(
+    "--port", 0, 65535, f"0 takes any free port.  [default: {_PORT}, if it is free]"
 )
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
-@click.option(
-    "--time-limit",
-    type=float,
-    default=limits.WORKBENCH_SECONDS,
-    metavar="SECONDS",
-    help=f"Stop a question after this long.  [default: {limits.WORKBENCH_SECONDS:g}]",
-)
+@common.time_limit_option(limits.WORKBENCH_SECONDS, "Stop a question after this long.")
 @common.memory_option
 def serve(
     model: Path | None, port: int | None, no_browser: bool, time_limit: float, max_memory: int

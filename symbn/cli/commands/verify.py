@@ -12,12 +12,7 @@ from symbn.marking import verifying
 
 @click.command()
 @click.argument("file", type=common.PATH)
-@click.option(
-    "--model",
-    type=common.PATH,
-    metavar="FILE",
-    help="The model of the equations, or whose Markov statements a proof may use.",
-)
+@common.model_option("The model of the equations, or whose Markov statements a proof may use.")
 @click.option("--goal", metavar="STATEMENT", help="What a proof must reach.")
 @click.option("--given", multiple=True, metavar="STATEMENT", help="What a proof may assume.")
 @click.option("--positive", is_flag=True, help="With --goal, allow intersection.")
