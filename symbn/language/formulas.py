@@ -64,9 +64,8 @@ class Formulas:
                     operand = self.expression(node.children[0])
                     return ex.Negative(operand) if node.text == "-" else operand
                 case "sum":
-                    terms = zip(
-                        ("+", *node.signs), map(self.expression, node.children), strict=True
-                    )
+                    signs = "+", *node.signs
+                    terms = zip(signs, map(self.expression, node.children), strict=True)
                     return ex.Add(tuple(ex.Negative(t) if sign == "-" else t for sign, t in terms))
                 case "product":
                     return self._product(node)

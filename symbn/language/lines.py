@@ -133,15 +133,22 @@ def sorted_lines(text: str, source: str) -> Iterator[ModelLine]:
             continue
         if table is not None:
             yield table
-        line = (
-            _request(kind, place, code)
-            if kind in ("ask", "check")
-            else ModelLine(kind or "other", place)
-        )
+        kind = kind or "other"
+        line = _request(kind, place, code) if kind in ("ask", "check") else ModelLine(kind, place)
         table, asked = (line if kind == waiting else None for waiting in ("table", "ask"))
         if kind not in ("table", "ask"):
             yield line
     yield from filter(None, (table, asked))
+
+
+def call_end(code: str, start: int) -> int:
+    """Where the first round brackets from `start` on are closed, or else the end of the text."""
+    depth = 0
+    for bracket in re.compile(r"[()]").finditer(code, start):
+        depth += 1 if bracket[0] == "(" else -1
+        if not depth:
+            return bracket.end()
+    return len(code)
 
 
 def outermost(pattern: str, text: str) -> Iterator[re.Match[str]]:

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from symbn import limits
 from symbn.algebra.numerals import LIKE_PRODUCT
 from symbn.errors import ModelError, ParseError, Place, SymbnError, TooLarge, listing, located
-from symbn.language import headings, table_rows
+from symbn.language import table_rows
 from symbn.language.drafts import JointDraft, TableDraft
 from symbn.language.fields import declared_states, entries
 from symbn.language.formulas import Formulas
-from symbn.language.lines import ModelLine, masked, replaced, sorted_lines
+from symbn.language.lines import ModelLine, call_end, masked, replaced, sorted_lines
 from symbn.language.questions import function_name
 from symbn.language.roster import Roster, lead, offering_states, shifted
 from symbn.language.sentences import Sentences
@@ -68,14 +68,9 @@ def _parse(place: Place) -> Node:
 
 
 def _head(line: ModelLine) -> _Head:
-    place, depth = line.place, 0
+    place = line.place
     mask = masked(place.text[: place.end])
-    end = place.end
-    for position in range(mask.index("("), place.end):
-        depth += (mask[position] == "(") - (mask[position] == ")")
-        if depth == 0:
-            end = position + 1
-            break
+    end = call_end(mask, place.start)
     call = _parse(at(place, place.start, end)).only()
     after = mask[end:].lstrip()
     if not after.startswith(":" if line.kind == "table" else ("=", "＝")):
@@ -129,8 +124,8 @@ class _Builder:
     def __init__(self, lines: list[ModelLine]) -> None:
         self._roster = Roster()
         self._edges: dict[str, dict[str, Place]] = {}
-        self._drafts: dict[str, TableDraft] = {}
-        self._whole: dict[str, tuple[Table, Place]] = {}
+        self._tables: dict[str, Table | TableDraft] = {}
+        self._starts: dict[str, Place] = {}
         self._joint: JointDraft | None = None
         self._is_one_list = False
         drawn: list[tuple[str, Place]] = []
@@ -153,7 +148,7 @@ class _Builder:
                 )
         subjects = [_subject(target) for head in heads for target in head.targets]
         subjects += (definition.children[0] for definition in definitions)
-        self._roster.settle(drawn, [(shifted(n.text, lead(n.text)), n.place) for n in subjects])
+        self._roster.settle(drawn, [(shifted(n.text), n.place) for n in subjects])
         self._sentences = Sentences(self._roster.scope())
         self._cells = 0
         for head in heads:
@@ -175,16 +170,16 @@ class _Builder:
             )
         states = declared_states(at(place, colon + 1, place.end))
         for node in nodes:
-            self._roster.declare(shifted(node.text, lead(node.text)), states, node.place)
+            self._roster.declare(shifted(node.text), states, node.place)
 
     def _draw(self, line: ModelLine) -> Iterator[tuple[str, Place]]:
         for node, parent in _graph(line):
-            name = shifted(node.text, lead(node.text))
+            name = shifted(node.text)
             if parent is None:
                 yield name, node.place
             else:
                 parents = self._edges.setdefault(name, {})
-                parents.setdefault(shifted(parent.text, lead(node.text)), node.place)
+                parents.setdefault(shifted(parent.text, node.text), node.place)
 
     def _definition(self, line: ModelLine) -> Node:
         node = _parse(line.place).only()
@@ -221,28 +216,29 @@ class _Builder:
         if head.line.kind == "entry":
             world = dict(map(self._state, head.targets))
             self._joint = self._joint or JointDraft(list(world), head.line.place)
-            return self._joint.add(world, entries(head.rest), head.line.place)
+            self._joint.add(world, entries(head.rest), head.line.place)
+            return
         variables = self._sentences.variables(head.targets)
         if len(set(variables)) < len(variables):
             raise ModelError("a variable stands twice in this joint. List it once.")
         self._joint = self._joint or JointDraft(variables, head.line.place)
-        layout = headings.of_worlds(head.line.rows, variables)
+        layout = table_rows.layout_of_worlds(head.line.rows, variables)
         for row in table_rows.read_rows(layout.rows, layout.variables):
             self._joint.add(*row)
-        return None
 
     def _read_table(self, head: _Head) -> None:
         variable, state = self._setting(head.targets[0])
         place = head.line.place
         if _NOISY_OR.match(masked(place.text[head.rest.start : place.end])):
-            return self._read_noisy_or(head, variable, state)
+            self._read_noisy_or(head, variable, state)
+            return
         if head.line.kind == "entry":
             settings = list(map(self._state, head.parents))
             parents = [parent for parent, _ in settings]
             rows = [table_rows.TableRow(dict(settings), entries(head.rest), place)]
         else:
             parents = list(self._sentences.variables(head.parents))
-            lines, columns, named = headings.of_table(head.line.rows, parents, variable)
+            lines, columns, named = table_rows.layout_of_table(head.line.rows, parents, variable)
             is_open = state is None and not named and variable not in columns
             if is_open and table_rows.lists_each_entry(lines, columns, variable):
                 columns.append(variable)
@@ -252,17 +248,16 @@ class _Builder:
                 rows = [cell for row in rows for cell in table_rows.by_column(row, variable, named)]
         moved = {v: self._moved(v, variable) for v in (*parents, variable)}
         name, parents = moved[variable].name, [moved[parent] for parent in parents]
-        if name not in self._drafts:
-            self._drafts[name] = TableDraft(moved[variable], parents, place)
-        self._drafts[name].check_parents(parents, place)
+        draft = self._tables.get(name)
+        if not isinstance(draft, TableDraft):
+            self._add(draft := TableDraft(moved[variable], parents, place), place)
+        draft.check_parents(parents, place)
         for states, cells, row_place in rows:
             given = {moved[v]: s for v, s in states.items()}
-            self._drafts[name].add(given, states.get(variable, state), cells, row_place)
-        return None
+            draft.add(given, states.get(variable, state), cells, row_place)
 
     def _moved(self, variable: Variable, child: Variable) -> Variable:
-        """With time shifted so that the child is at t."""
-        name = shifted(variable.name, lead(child.name))
+        name = shifted(variable.name, child.name)
         return variable if name == variable.name else Variable(name, variable.states)
 
     def _read_noisy_or(self, head: _Head, variable: Variable, state: str | None) -> None:
@@ -299,24 +294,21 @@ class _Builder:
         if self._cells > limits.MODEL_CELLS:
             raise TooLarge(f"the tables have more than {limits.MODEL_CELLS:,} entries, the limit.")
         *parents, variable = (self._moved(v, table.variable) for v in table.family)
-        if variable.name in self._whole:
-            raise self._two_tables(variable, self._whole[variable.name][1], place)
-        self._whole[variable.name] = table.renamed(variable, parents), place
+        self._add(table.renamed(variable, parents), place)
 
-    def _two_tables(self, variable: Variable, *places: Place) -> ModelError:
-        first, second = sorted(places, key=lambda place: place.line)
-        return ModelError(
-            f"{variable} has a table already, on line {first.line}. Remove one.", second
-        )
+    def _add(self, table: Table | TableDraft, place: Place) -> None:
+        name = table.variable.name
+        if name in self._tables:
+            first, second = sorted((self._starts[name], place), key=lambda own: own.line)
+            message = f"{table.variable} has a table already, on line {first.line}. Remove one."
+            raise ModelError(message, second)
+        self._tables[name], self._starts[name] = table, place
 
     def _table(self, name: str) -> Table:
-        drawn = self._edges.get(name, {})
-        if name in self._drafts and name in self._whole:
-            draft = self._drafts[name]
-            raise self._two_tables(draft.variable, draft.place, self._whole[name][1])
-        if name not in self._drafts and name not in self._whole:
+        drawn, given = self._edges.get(name, {}), self._tables.get(name)
+        if given is None:
             return ThetaTable(self._roster.variable(name), list(map(self._roster.variable, drawn)))
-        table = self._drafts[name].table() if name in self._drafts else self._whole[name][0]
+        table = given.table() if isinstance(given, TableDraft) else given
         listed = {parent.name for parent in table.parents}
         if parent := next((own for own in drawn if own not in listed), None):
             raise ModelError(
@@ -328,14 +320,14 @@ class _Builder:
 
     def _place(self, name: str) -> Place:
         """Where the parents of a variable are given."""
-        if name in self._drafts or name in self._whole:
-            return self._drafts[name].place if name in self._drafts else self._whole[name][1]
+        if name in self._starts:
+            return self._starts[name]
         return list(self._edges.get(name, {}).values() or self._roster.places.values())[-1]
 
     def model(self) -> Model:
         if self._joint is not None:
             for name, place in self._roster.places.items():
-                alone = name not in (*self._drafts, *self._whole, *self._edges)
+                alone = name not in self._tables and name not in self._edges
                 if not alone or self._roster.variable(name) not in self._joint.variables:
                     raise ModelError(
                         f"the joint on line {self._joint.place.line} is the whole model, so {name} "

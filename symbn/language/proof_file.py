@@ -11,7 +11,7 @@ from itertools import pairwise
 from symbn import limits
 from symbn.errors import ParseError, Place, TooLarge
 from symbn.language.identities import IDENTITY, Identity, read_identity
-from symbn.language.lines import masked, numbered_lines
+from symbn.language.lines import call_end, masked, numbered_lines
 from symbn.language.reasons import GOAL, MARKOV, Reason, is_vocabulary, read_reason
 from symbn.language.statements import USAGE, Sets, StatementReader, plainly
 from symbn.language.tokens import at
@@ -98,15 +98,6 @@ def _is_reason(item: re.Match[str]) -> bool:
     return bool(words) and not is_letter and all(map(is_vocabulary, words))
 
 
-def _call_end(row: _Row, start: int) -> int:
-    depth = 0
-    for bracket in re.compile(r"[()]").finditer(row.code, start):
-        depth += 1 if bracket[0] == "(" else -1
-        if not depth:
-            return bracket.end()
-    return len(row.code)
-
-
 def _bar_span(row: _Row, edge: int, sign: int) -> tuple[int, int]:
     """The names to the left and the right of a ⊥. A comma may also part them from a reason."""
     code, rest = row.code, _REST.match(row.code, sign)
@@ -134,7 +125,7 @@ def _find_statements(row: _Row) -> _Row | None:
         if found[0] == "⊥":
             start, end = _bar_span(row, edge, found.start())
         else:
-            start, end = found.start(), _call_end(row, found.start())
+            start, end = found.start(), call_end(row.code, found.start())
         here = at(row.place, start, end)
         if _NEGATION.search(row.code[max(edge, start - 20) : start]):
             raise ParseError("only independences can be assumed or proved, not dependences.", here)

@@ -10,12 +10,12 @@ from symbn.model.names import Timed, timed
 from symbn.model.variable import Variable
 
 
-def shifted(name: str, steps: int) -> str:
-    """`Rain[t+1]` as `Rain[t]`, for one step back. Other names stay as they are."""
+def shifted(name: str, child: str = "") -> str:
+    """The name, with time shifted so that the child, or else the name itself, is at t."""
     time = timed(name)
     if time is None or not time.relative:
         return name
-    return str(Timed(time.base, time.step - steps, relative=True))
+    return str(Timed(time.base, time.step - lead(child or name), relative=True))
 
 
 def lead(name: str) -> int:

@@ -110,7 +110,7 @@ class Scope:
         return None
 
     def lookup(self, name: str) -> Variable | Is:
-        return self.find(name) or self._refuse(name, "variable or state")
+        return self.find(name) or self._refuse(name, states=True)
 
     def variable(self, name: str) -> Variable:
         found = self.find(name, states=False)
@@ -119,9 +119,9 @@ class Scope:
         state = self.find(name)
         if isinstance(state, Is):
             raise UnknownName(f"'{name}' is a state. Name the variable here: {state.variable}.")
-        return self._refuse(name, "variable")
+        return self._refuse(name, states=False)
 
-    def _refuse(self, name: str, what: str) -> Variable:
+    def _refuse(self, name: str, states: bool) -> Variable:
         for meanings in self._meanings(name, states=True):
             if meanings:
                 texts = [f"{m.variable}={m.state}" if isinstance(m, Is) else m for m in meanings]
@@ -138,16 +138,15 @@ class Scope:
             )
         if known is not None:
             raise UnknownName(f"{known} does not change over time. Leave out {index}.")
-        if states := self._spellings.by_folded_state.get(folded(base)):
-            owner, state = states[0]
+        if alike := self._spellings.by_folded_state.get(folded(base)):
+            owner, state = alike[0]
             raise UnknownName(_misplaced_state(name, state or base, self._bases[owner]))
-        names = [*self._spellings.by_state, *self._bases] if "state" in what else list(self._bases)
+        names = [*self._spellings.by_state, *self._bases] if states else list(self._bases)
         digits = re.search(r"(?<![0-9])([0-9]{1,9})\]?$", name)
         step = f"[{int(digits[1]) if digits else 1}]"
         meant = nearest(base, names)
         if meant in self._bases and timed(self._bases[meant].name):
             meant += step
-        hint = (
-            f" Did you mean '{meant}'?" if meant else f" The variables are {listing(self._bases)}."
-        )
-        raise UnknownName(f"no {what} is called '{name}'.{hint}")
+        what = "variable or state" if states else "variable"
+        hint = f"Did you mean '{meant}'?" if meant else f"The variables are {listing(self._bases)}."
+        raise UnknownName(f"no {what} is called '{name}'. {hint}")

@@ -56,14 +56,11 @@ class Symbols:
         return value
 
     def check(self) -> None:
-        for names, others in (self._used, self._subjects), (self._subjects, self._used):
-            for name, node in names.items():
-                if (
-                    name not in self.of_model
-                    and name not in self._introduced
-                    and name not in others
-                ):
-                    raise UnknownName(self._unknown(name), node.place)
+        """Refuses a name that nothing introduces. One that is used, and also a subject, passes."""
+        known = self._introduced | (self._used.keys() & self._subjects.keys())
+        for name, node in (self._used | self._subjects).items():
+            if name not in self.of_model and name not in known:
+                raise UnknownName(self._unknown(name), node.place)
 
     def _unknown(self, name: str) -> str:
         if self._model.find_variable(name) is not None:
