@@ -109,6 +109,7 @@ class Ruler:
             if lines[-1] and used + width > (most / 3 if piece is _FRESH_LINE else most):
                 lines.append([])
                 used = 0
-            lines[-1] += [piece] * (piece is not _FRESH_LINE)
+            if piece is not _FRESH_LINE:
+                lines[-1].append(piece)
             used += width
         return [bx.row(*line) for line in lines]

@@ -16,10 +16,10 @@ def width(text: str) -> int:
     return len(text) + wide - sum(bool(unicodedata.combining(char)) for char in others)
 
 
+def padded(text: str, cells: int) -> str:
+    return text + " " * (cells - width(text))
+
+
 def aligned(rows: Sequence[Sequence[str]], indent: str = "  ") -> list[str]:
     widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
-    return [
-        indent
-        + "  ".join(c + " " * (w - width(c)) for c, w in zip(row, widths, strict=True)).rstrip()
-        for row in rows
-    ]
+    return [indent + "  ".join(map(padded, row, widths)).rstrip() for row in rows]

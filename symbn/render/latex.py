@@ -10,7 +10,7 @@ from symbn.render.breaking import words
 from symbn.render.parts import Bullets, Equations, LaidProof, LaidTable, Paragraph, Part
 from symbn.render.placing import Page, PlacedLine
 from symbn.render.style import Style
-from symbn.render.tex_math import RULER, TexMath, em_width
+from symbn.render.tex_math import INDENTS, RULER, TexMath, em_width
 from symbn.render.tex_text import tex_text
 
 T = TypeVar("T")
@@ -31,7 +31,6 @@ _OWN_PAGE, _ANY_PAGE = 46, 33
 _LONGEST_PIECE, _NARROWEST_COLUMN = 14, 5
 # TeX keeps an environment in its memory, and a tabular on one page.
 _LINES_PER_ALIGNMENT, _LINES_PER_TABULAR, _PIECES_PER_PARAGRAPH = 200, 32, 2000
-_INDENTS = ("", r"\quad ", r"\qquad ")
 
 
 def document(text: str, packages: Iterable[str] = ()) -> str:
@@ -48,14 +47,12 @@ def _batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
 def _piece(box: Box, style: str) -> str:
     if isinstance(box, bx.Leaf) and bx.is_text(box):
         return tex_text(box.text) if box.kind == "prose" else rf"\texttt{{{tex_text(box.text)}}}"
-    first = next((part for part in _leading(box) if isinstance(part, bx.Sign)), None)
-    after_nothing = "{}" * bool(first and first.space == "around")
-    return f"${style * bx.is_tall(box)}{after_nothing}{TexMath().write(box).strip()}$"
-
-
-def _leading(box: Box) -> Iterator[Box]:
-    while isinstance(box, Row) and box.items:
-        yield (box := box.items[0])
+    first = box
+    while isinstance(first, Row) and first.items:
+        first = first.items[0]
+    starts_with_sign = first is not box and isinstance(first, bx.Sign) and first.space == "around"
+    opening = (style if bx.is_tall(box) else "") + ("{}" if starts_with_sign else "")
+    return f"${opening}{TexMath().write(box).strip()}$"
 
 
 def _running(text: Row, most: float = _LONGEST_PIECE) -> str:
@@ -75,7 +72,7 @@ def _running(text: Row, most: float = _LONGEST_PIECE) -> str:
 
 
 def _line(line: PlacedLine) -> str:
-    formula = _INDENTS[line.depth] + TexMath().write(line.formula).strip()
+    formula = INDENTS[line.depth] + TexMath().write(line.formula).strip()
     formula = rf"\lefteqn{{{{}}{formula}}}" if line.overhangs else formula
     return f"& {formula} && {TexMath().write(line.reason)}".rstrip()
 
@@ -117,9 +114,8 @@ class LatexPage:
             case Paragraph(text, "heading"):
                 return rf"\medskip{{\bfseries\boldmath {_running(text)}}}\nopagebreak"
             case Paragraph(text, kind, indent):
-                return r"\quad " * bool(indent) + _running(
-                    text, most if kind == "outcome" else _LONGEST_PIECE
-                )
+                running = _running(text, most if kind == "outcome" else _LONGEST_PIECE)
+                return rf"\quad {running}" if indent else running
             case Bullets(items):
                 lines = (rf"\item {_running(item)}" for item in items)
                 opening = r"{\parskip=0pt \begin{itemize}\itemsep=0pt \parskip=0pt"
@@ -140,7 +136,7 @@ class LatexPage:
         head = (
             rf"\quad\begin{{tabular}}{{@{{}}{columns}@{{}}}}" + "\n" + self._header(table, widths)
         )
-        foot = "\\hline\n" * table.has_header + r"\end{tabular}"
+        foot = ("\\hline\n" if table.has_header else "") + r"\end{tabular}"
         tabulars, used = [""], 0
         for row, height in zip(table.rows, heights, strict=True):
             if used + height > _LINES_PER_TABULAR:
@@ -156,17 +152,13 @@ class LatexPage:
         for heading, columns in table.headings():
             room = sum(widths[at] + self._page.gap for at in columns) - self._page.gap
             is_narrowed = em_width(heading) > room + 0.01
-            cell, kind = (
-                _cell(heading, room + 0.01, is_narrowed),
-                f"p{{{room:.1f}em}}" if is_narrowed else "l",
-            )
-            edges = "@{}" * (columns.start == 0), "@{}" * (columns.stop == len(widths))
-            is_plain = len(columns) == 1 and not is_narrowed
-            cells.append(
-                cell
-                if is_plain
-                else rf"\multicolumn{{{len(columns)}}}{{{kind.join(edges)}}}{{{cell}}}"
-            )
+            cell = _cell(heading, room + 0.01, is_narrowed)
+            if len(columns) > 1 or is_narrowed:
+                kind = f"p{{{room:.1f}em}}" if is_narrowed else "l"
+                left = "@{}" if columns.start == 0 else ""
+                right = "@{}" if columns.stop == len(widths) else ""
+                cell = rf"\multicolumn{{{len(columns)}}}{{{left}{kind}{right}}}{{{cell}}}"
+            cells.append(cell)
         return f"\\hline\n{' & '.join(cells)} \\tabularnewline\n\\hline\n"
 
 
@@ -183,7 +175,7 @@ def _cell(text: Row, width: float, is_narrowed: bool) -> str:
 def _as_sentence(table: LaidTable, row: Sequence[Row]) -> str:
     """A row of a table that no page can hold."""
     return "; ".join(
-        f"{_running(heading)}: " * bool(heading.items)
+        (f"{_running(heading)}: " if heading.items else "")
         + " ".join(_running(row[at]) for at in columns)
         for heading, columns in table.headings()
     )

@@ -36,7 +36,7 @@ def linear(box: Box, ascii: bool = False) -> str:
             return "".join([linear(item, ascii) for item in items])
         case bx.Sign(text, space):
             text = text.translate(_ASCII) if ascii else text
-            return text if space == "none" else f"{' ' * (space == 'around')}{text} "
+            return f" {text} " if space == "around" else f"{text} " if space == "after" else text
         case bx.Fenced(inside, fences):
             return fences[0] + linear(inside, ascii) + fences[1]
         case bx.Script(base, script, place):

@@ -5,20 +5,19 @@ have none. One with a name that would need it, such as `a_b`, is written as code
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from symbn.render import boxes as bx
 from symbn.render.boxes import EMPTY, Box, Row
 from symbn.render.linear import linear
 from symbn.render.parts import Bullets, Equations, LaidProof, LaidTable, Paragraph, Part
 from symbn.render.placing import Page, PlacedLine
-from symbn.render.tex_math import RULER, TexMath
+from symbn.render.tex_math import INDENTS, RULER, TexMath
 
 _PAGE = Page(RULER, width=52, indent=1, gap=2, overhangs=False)
 _UNFIT_FOR_MATH = re.compile(r"[\\`*_{}\[\]<>#$%&^~|]")
 _MARKUP = re.compile(r"[\\`*_\[\]<>#|~&]|:(?=\S)|(?<=www)\.|@")
 _LIST_MARK = re.compile(r"^( *[0-9]*)([-+.)])(?= |$|-)")
-_INDENTS = ("", r"\quad ", r"\qquad ")
 
 
 class _Math(TexMath):
@@ -47,7 +46,7 @@ def _fence(text: str, least: int) -> str:
 
 
 def _code(text: str) -> str:
-    space = " " * ("`" in text)
+    space = " " if "`" in text else ""
     return f"{_fence(text, 1)}{space}{text}{space}{_fence(text, 1)}"
 
 
@@ -64,14 +63,14 @@ def _running(text: Row) -> str:
         elif not _is_fit(item):
             written += _code(linear(item).strip())
         elif item != EMPTY:
-            style = r"\displaystyle " * bx.is_tall(item)
+            style = r"\displaystyle " if bx.is_tall(item) else ""
             written += " ".join(f"${style}{_tex(line)}$" for line in RULER.lines(item, _PAGE.width))
     return _LIST_MARK.sub(r"\1\\\2", written)
 
 
 def _line(line: PlacedLine) -> str:
     reason = "" if line.reason == EMPTY else f" && {_tex(line.reason)}"
-    return f"& {_INDENTS[line.depth]}{_tex(line.formula)}{reason}"
+    return f"& {INDENTS[line.depth]}{_tex(line.formula)}{reason}"
 
 
 def _table(table: LaidTable) -> str:
@@ -86,9 +85,7 @@ def write(part: Part, as_text: Callable[[], str]) -> str:
     """`as_text` gives the same part as a terminal shows it."""
     match part:
         case Equations(equations):
-            boxes: Iterable[Box] = (
-                b for e in equations for b in (e.whole, *(s.reason for s in e.steps))
-            )
+            boxes = (b for e in equations for b in (e.whole, *(s.reason for s in e.steps)))
             if not all(map(_is_fit, boxes)):
                 text = as_text()
                 return f"{_fence(text, 3)}text\n{text}\n{_fence(text, 3)}"
@@ -102,6 +99,6 @@ def write(part: Part, as_text: Callable[[], str]) -> str:
                 for number, (claim, reason) in enumerate(proved, 1)
             )
         case Paragraph(words, kind):
-            return "#### " * (kind == "heading") + _running(words)
+            return f"#### {_running(words)}" if kind == "heading" else _running(words)
         case Bullets(items):
             return "\n".join(f"- {_running(item)}" for item in items)

@@ -28,7 +28,7 @@ def _operator(text: str, space: str = "none", stretchy: bool = False) -> str:
     left, right = (1, 1) if text == "where" else _SPACES[space]
     spacing = f'lspace="{left}em" rspace="{right}em"'
     is_rigid = not stretchy and text in tuple("(){}|‖→←⇒⇔^_")
-    rigid = ' stretchy="false"' * is_rigid
+    rigid = ' stretchy="false"' if is_rigid else ""
     return f"<mo {spacing}{rigid}>{escape(_SIGNS.get(text, text))}</mo>"
 
 
@@ -59,5 +59,5 @@ def _element(box: Box) -> str:
 
 
 def mathml(box: Box, display: bool = False) -> str:
-    style = ' displaystyle="true"' * display
+    style = ' displaystyle="true"' if display else ""
     return f"<math{style}>{_element(box)}</math>"

@@ -11,6 +11,8 @@ from symbn.render.tex_text import MATH_SIGNS, has_glyph, tex_text
 _COMMAND_AT_END = re.compile(r"\\[A-Za-z]+$")
 _LETTERS = frozenset(GREEK.values())
 _SCRIPT_SIZE = 0.8
+_SIGN_EMS = {"": 0.2, " ": 0.2, "Σ": 1.7, "where": 5.2, "|": 0.85, "·": 0.75, ",": 0.45, "/": 0.5}
+INDENTS = ("", r"\quad ", r"\qquad ")
 
 
 class TexMath:
@@ -34,11 +36,10 @@ class TexMath:
                 return self._joined([self.write(item) for item in items])
             case bx.Sign(text, space):
                 sign = self.SIGNS.get(text, text)
-                if space == "around":
-                    return f" {sign} "
+                if space != "none":
+                    return f" {sign} " if space == "around" else f"{sign} "
                 # Braces take away the space that TeX puts around an operator.
-                is_operator = space == "none" and text in "=≠*"
-                return f"{{{sign}}}" if is_operator else sign + " " * (space == "after")
+                return f"{{{sign}}}" if text in "=≠*" else sign
             case bx.Fenced(inside, fences):
                 left, right = (self.SIGNS.get(fence, fence) for fence in fences)
                 if bx.is_tall(inside):
@@ -61,7 +62,7 @@ class TexMath:
     def _joined(self, pieces: list[str]) -> str:
         """A command must not run into a letter."""
         return "".join(
-            piece + " " * bool(after[:1].isalpha() and _COMMAND_AT_END.search(piece[-20:]))
+            f"{piece} " if after[:1].isalpha() and _COMMAND_AT_END.search(piece[-20:]) else piece
             for piece, after in zip(pieces, [*pieces[1:], ""], strict=False)
         )
 
@@ -102,17 +103,7 @@ def em_width(box: Box) -> float:
         case bx.Row(items):
             return sum(map(em_width, items))
         case bx.Sign(text, space):
-            known = {
-                "": 0.2,
-                " ": 0.2,
-                "Σ": 1.7,
-                "where": 5.2,
-                "|": 0.85,
-                "·": 0.75,
-                ",": 0.45,
-                "/": 0.5,
-            }
-            return known.get(text, 1.35 if space == "around" else 0.8)
+            return _SIGN_EMS.get(text, 1.35 if space == "around" else 0.8)
         case bx.Fenced(inside):
             return em_width(inside) + (1.8 if bx.is_tall(inside) else 0.8)
         case bx.Fraction(top, bottom):

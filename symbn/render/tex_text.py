@@ -57,6 +57,6 @@ def tex_text(text: str) -> str:
     """A character that TeX's own fonts lack is shown by its code point, as `[U+96E8]`."""
     text = unicodedata.normalize("NFC", text)
     return "".join(
-        _character(char) + "{}" * (char in _LIGATURES and char == after)
+        _character(char) + ("{}" if char in _LIGATURES and char == after else "")
         for char, after in zip(text, text[1:] + " ", strict=False)
     )

@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 from symbn.render.boxes import Box
 from symbn.render.breaking import Ruler
-from symbn.render.columns import aligned, width
+from symbn.render.columns import aligned, padded, width
 from symbn.render.linear import linear
 from symbn.render.parts import Bullets, Equations, LaidProof, LaidTable, Paragraph, Part
 from symbn.render.placing import Page
@@ -15,10 +15,6 @@ _LONGEST_ALIGNED = 70
 
 _NARROWEST_COLUMN = 16
 _REASON_GAP = 4
-
-
-def _padded(text: str, cells: int) -> str:
-    return text + " " * (cells - width(text))
 
 
 def _needs_gap(before: Part, part: Part) -> bool:
@@ -87,7 +83,7 @@ class TextPage:
         ]
         widths = (width(formula) for formula, reason in lines if reason)
         column = max((cells for cells in widths if cells < self._width), default=0) + _REASON_GAP
-        return (_padded(formula + "  ", column) + reason for formula, reason in lines)
+        return (padded(formula + "  ", column) + reason for formula, reason in lines)
 
     def _table(self, table: LaidTable) -> Iterator[str]:
         shares = Page(self._ruler, self._width, indent=2, gap=2).columns(table)
@@ -111,4 +107,4 @@ class TextPage:
 
 def _side_by_side(cells: Sequence[Sequence[str]], widths: Sequence[int]) -> Iterator[str]:
     for line in zip_longest(*cells, fillvalue=""):
-        yield "  " + "  ".join(map(_padded, line, widths))
+        yield "  " + "  ".join(map(padded, line, widths))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from symbn.render.pictures.looks import FILLS, OUTLINES, REMARKS
+from symbn.render.pictures.looks import NODES, REMARKS
 from symbn.render.pictures.records import Bar, CardTable, Node, Point, shortened
 from symbn.render.pictures.scene import (
     BLUE,
@@ -67,7 +67,7 @@ class Card:
 
     def _members(self, centre: Point) -> Iterator[Drawn | Group]:
         node, (x, y) = self.node, centre
-        fill, pen = FILLS[node.look], OUTLINES[node.look]
+        fill, pen = NODES[node.look]
         colour = MUTED if node.look == "faint" else INK
         if self.is_oval:
             yield Oval(centre, self.width / 2, self.height / 2, fill, pen)

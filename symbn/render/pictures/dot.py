@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from html import escape
 
-from symbn.render.pictures.looks import ARROWS, FILLS, OUTLINES, REMARKS
+from symbn.render.pictures.looks import ARROWS, NODES, REMARKS
 from symbn.render.pictures.records import Bar, Diagram, Edge, Node, shortened
 from symbn.render.pictures.scene import BLUE, RULE, Pen
 
@@ -58,12 +58,12 @@ def _node(node: Node) -> str:
         parts.append(_TABLE.format("<hr/>".join(rows)))
     if node.bars:
         parts.append(_TABLE.format("".join(map(_bar, node.bars))))
-    label, pen = _text(node.title), OUTLINES[node.look]
+    label, (fill, pen) = _text(node.title), NODES[node.look]
     if parts:
         label = _TABLE.format("".join(map(_row, [f"<b>{label}</b>", *parts])))
     return (
         f"label=<{label}>, shape={'box' if parts else 'ellipse'}, {_pen(pen)}, "
-        f'style="filled,rounded,{pen.dash}", fillcolor="{FILLS[node.look]}"'
+        f'style="filled,rounded,{pen.dash}", fillcolor="{fill}"'
     )
 
 

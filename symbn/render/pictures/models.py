@@ -33,11 +33,8 @@ def decimal_label(value: Value) -> str:
 def value_label(value: Value) -> str:
     """Exact where that is short. A long number becomes a decimal, marked ≈ if it is rounded."""
     text = value_text(value)
-    return (
-        decimal_label(value)
-        if value.is_number and len(text) > _LONGEST_FRACTION
-        else shortened(text)
-    )
+    is_long = value.is_number and len(text) > _LONGEST_FRACTION
+    return decimal_label(value) if is_long else shortened(text)
 
 
 def bars_of(distribution: Mapping[str, Value]) -> tuple[Bar, ...]:
@@ -107,7 +104,8 @@ def network_to_draw(model: Model, steps: int | None = None, named: Iterable[str]
         named = list(named)
         last = model.first_step + (max(STEPS, model.lag) if steps is None else steps)
         last = max([last, *(time.step for time in map(timed, named) if time)])
-        _check_size((last - model.first_step) * len(model.templates), 0)
+        count = (last - model.first_step) * len(model.templates)
+        _check_count(count, limits.PICTURE_NODES, "variables")
         model = model.unrolled(last, named)
     elif steps is not None:
         raise QuestionError("this model does not run over time, so it has no steps to unroll.")
@@ -115,17 +113,14 @@ def network_to_draw(model: Model, steps: int | None = None, named: Iterable[str]
         raise QuestionError(
             "a joint table has no graph to draw. Ask imap(…) or sparsest for a graph that fits it."
         )
-    _check_size(len(model.variables), len(model.edges))
+    _check_count(len(model.variables), limits.PICTURE_NODES, "variables")
+    _check_count(len(model.edges), limits.PICTURE_EDGES, "arrows")
     return model
 
 
-def _check_size(nodes: int, edges: int) -> None:
-    for count, most, what in (
-        (nodes, limits.PICTURE_NODES, "variables"),
-        (edges, limits.PICTURE_EDGES, "arrows"),
-    ):
-        if count > most:
-            raise TooLarge(f"a picture holds at most {most:,} {what}, not {count:,}.")
+def _check_count(count: int, most: int, what: str) -> None:
+    if count > most:
+        raise TooLarge(f"a picture holds at most {most:,} {what}, not {count:,}.")
 
 
 def _is_broad(network: Network) -> bool:

@@ -147,12 +147,10 @@ class _Frame:
             for stretch in _clipped([self.shares(point) for point in piece]):
                 points = tuple(self.at(*point) for point in stretch)
                 seen += points
-                alone = len(points) == 1
-                yield (
-                    Oval(points[0], 2, 2, pen.colour, Pen(pen.colour))
-                    if alone
-                    else Polyline(points, pen)
-                )
+                if len(points) == 1:
+                    yield Oval(points[0], 2, 2, pen.colour, Pen(pen.colour))
+                else:
+                    yield Polyline(points, pen)
         for hole in filter(_is_inside, map(self.shares, series.holes)):
             yield Oval(self.at(*hole), 3.5, 3.5, PAPER, Pen(pen.colour, 1.6))
         if count > len(_DASHES) and seen:
@@ -193,10 +191,8 @@ def plot_scene(plot: Plot) -> Scene:
         y += _ROW
         loose.append(Text(frame.left, y + 2, line, _SIZE, colour=MUTED))
     curves = (
-        Group(
-            "series", {"label": series.label}, tuple(frame.curve(series, index, len(plot.series)))
-        )
-        for index, series in enumerate(plot.series)
+        Group("series", {"label": own.label}, tuple(frame.curve(own, index, len(plot.series))))
+        for index, own in enumerate(plot.series)
     )
     reach = {"start": 1, "middle": 0.5, "end": 0}
     ends = (text.x + text.width * reach[text.anchor] for text in loose if isinstance(text, Text))

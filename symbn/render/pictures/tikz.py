@@ -1,18 +1,8 @@
 """A scene as TikZ, which needs no TikZ library."""
 
 from symbn.errors import TooLarge
-from symbn.render.pictures.scene import (
-    Box,
-    Drawn,
-    Oval,
-    Pen,
-    Polygon,
-    Polyline,
-    Scene,
-    Text,
-    number,
-    shapes,
-)
+from symbn.render.pictures import scene as sc
+from symbn.render.pictures.scene import Pen, Scene, number
 from symbn.render.tex_text import tex_text
 
 _LONGEST_SIDE = 14_400
@@ -45,23 +35,23 @@ class _Writer:
             options += f"draw={self._colour(pen.colour)}", f"line width={pen.width}bp", pen.dash
         return rf"\path[{', '.join([*options, *others])}]"
 
-    def command(self, shape: Drawn) -> str:
+    def command(self, shape: sc.Drawn) -> str:
         match shape:
-            case Box(x, y, width, height, fill, pen, radius):
+            case sc.Box(x, y, width, height, fill, pen, radius):
                 path = self._path(fill, pen, *([f"rounded corners={radius}bp"] if radius else []))
                 return f"{path} {_at(x, y)} rectangle {_at(x + width, y + height)};"
-            case Oval(centre, x_radius, y_radius, fill, pen):
+            case sc.Oval(centre, x_radius, y_radius, fill, pen):
                 radii = f"x radius={number(x_radius)}bp, y radius={number(y_radius)}bp"
                 return f"{self._path(fill, pen)} {_at(*centre)} ellipse[{radii}];"
-            case Polyline(points, pen, curved):
+            case sc.Polyline(points, pen, curved):
                 first, *rest = (_at(*point) for point in points)
                 joins = (".. controls", "and", "..") if curved else ("--",)
                 route = (f"{joins[n % len(joins)]} {point}" for n, point in enumerate(rest))
                 return f"{self._path(None, pen)} {first} {' '.join(route)};"
-            case Polygon(points, fill):
+            case sc.Polygon(points, fill):
                 corners = " -- ".join(_at(*point) for point in points)
                 return f"{self._path(fill, None)} {corners} -- cycle;"
-            case Text(x, y, text, size, anchor, colour, bold):
+            case sc.Text(x, y, text, size, anchor, colour, bold):
                 font = rf"\fontsize{{{size}}}{{{size}}}\sffamily" + (r"\bfseries" if bold else "")
                 options = f"anchor={_ANCHORS[anchor]}, text={self._colour(colour)}, font={font}"
                 return rf"\node[{options}] at {_at(x, y)} {{{tex_text(text)}}};"
@@ -75,7 +65,7 @@ def tikz_source(scene: Scene, standalone: bool) -> str:
     if max(scene.width, scene.height) > _LONGEST_SIDE:
         raise TooLarge("this picture is past TeX's limit of 200 inches a side. Write SVG or PDF.")
     writer = _Writer()
-    commands = [writer.command(shape) for shape in shapes(scene.members)]
+    commands = [writer.command(shape) for shape in sc.shapes(scene.members)]
     lines = [
         r"% Needs \usepackage{amssymb, tikz}.",
         r"\begin{tikzpicture}[x=1bp, y=-1bp, inner sep=0pt, line join=round]",

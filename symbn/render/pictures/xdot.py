@@ -5,19 +5,9 @@ The operations are the `_background` of a graph whose only nodes mark two corner
 
 from collections.abc import Iterable
 
+from symbn.render.pictures import scene as sc
 from symbn.render.pictures.records import Point
-from symbn.render.pictures.scene import (
-    Box,
-    Drawn,
-    Oval,
-    Pen,
-    Polygon,
-    Polyline,
-    Scene,
-    Text,
-    number,
-    shapes,
-)
+from symbn.render.pictures.scene import Pen, Scene, number
 
 _ALIGNMENT = {"start": -1, "middle": 0, "end": 1}
 _HANDLE = 0.45
@@ -36,7 +26,7 @@ def _colours(pen: Pen | None, fill: str | None = None) -> str:
     return f"{style}c {_string(pen.colour)}C {_string(fill or '#ffffff00')}"
 
 
-def _outline(box: Box) -> list[Point]:
+def _outline(box: sc.Box) -> list[Point]:
     """A Bézier spline: clockwise, a straight side and then a corner, four times."""
     left, top, right, bottom = box.x, box.y, box.x + box.width, box.y + box.height
     corners = (right, top, 1, 0), (right, bottom, 0, 1), (left, bottom, -1, 0), (left, top, 0, -1)
@@ -49,7 +39,7 @@ def _outline(box: Box) -> list[Point]:
     return points
 
 
-def _operations(shape: Drawn, height: float) -> str:
+def _operations(shape: sc.Drawn, height: float) -> str:
     def at(x: float, y: float) -> str:
         return f"{number(x)} {number(height - y)}"
 
@@ -59,15 +49,15 @@ def _operations(shape: Drawn, height: float) -> str:
         return "\n".join([str(len(pairs)), *pairs])
 
     match shape:
-        case Box(fill=fill, pen=pen):
+        case sc.Box(fill=fill, pen=pen):
             return f"{_colours(pen, fill)}b {through(_outline(shape))}" if fill or pen else ""
-        case Oval(centre, x_radius, y_radius, fill, pen):
+        case sc.Oval(centre, x_radius, y_radius, fill, pen):
             return f"{_colours(pen, fill)}E {at(*centre)} {number(x_radius)} {number(y_radius)}"
-        case Polyline(points, pen, curved):
+        case sc.Polyline(points, pen, curved):
             return f"{_colours(pen)}{'B' if curved else 'L'} {through(points)}"
-        case Polygon(points, fill):
+        case sc.Polygon(points, fill):
             return f"{_colours(None, fill)}P {through(points)}"
-        case Text(x, y, text, size, anchor, colour, bold):
+        case sc.Text(x, y, text, size, anchor, colour, bold):
             font = _string("Helvetica-Bold" if bold else "Helvetica")
             place = f"{at(x, y)} {_ALIGNMENT[anchor]} {number(shape.width)}"
             return (
@@ -76,7 +66,7 @@ def _operations(shape: Drawn, height: float) -> str:
 
 
 def xdot_source(scene: Scene, dpi: float = 72) -> str:
-    operations = "\n".join(_operations(shape, scene.height) for shape in shapes(scene.members))
+    operations = "\n".join(_operations(shape, scene.height) for shape in sc.shapes(scene.members))
     background = operations.replace('"', '\\"')
     return (
         "graph {\n"
