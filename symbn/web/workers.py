@@ -19,8 +19,7 @@ from symbn.errors import SymbnError, TooLarge
 from symbn.formats.files import instead_of_disk
 from symbn.inference.memory import size_text
 from symbn.web import jobs
-from symbn.web.jobs.form import Form
-from symbn.web.jobs.replies import failure
+from symbn.web.jobs.form import Form, failure
 
 _WARM_UP = "symbn.web.warm_up"
 _PATIENCE = 0.5

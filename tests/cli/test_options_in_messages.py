@@ -10,8 +10,7 @@ import symbn
 from symbn.cli.main import main
 from symbn.errors import Message, Option, spelled
 from symbn.web.jobs import JOBS
-from symbn.web.jobs.form import Form
-from symbn.web.jobs.replies import failure
+from symbn.web.jobs.form import Form, failure
 
 FILES = {
     "g.bn": "A -> B\n",

@@ -218,7 +218,13 @@ class _Tracer:
                 yield tuple((float(x), y) for x, y in run if y is not None)
 
 
-def plot_of(model: Model, text: str, between: tuple[Entry, Entry] | None, options: Options) -> Plot:
+def plot_of(
+    model: Model,
+    text: str,
+    between: tuple[Entry, Entry] | None,
+    options: Options,
+    with_formula: bool = True,
+) -> Plot:
     place = whole(text)
     with guarded(place):
         question = read_question(model, place)
@@ -248,6 +254,10 @@ def plot_of(model: Model, text: str, between: tuple[Entry, Entry] | None, option
             Guideline(float(y), f"limit {value_label(y)}") for y in limits if y is not None
         )
     heights += (line.at for line in references if line.axis == "y")
+    caption = list(_caption(symbol, (low, high), window, series))
+    formula = value_text(curves[0].form) if with_formula and len(curves) == 1 else ""
+    if 0 < len(formula) <= _LONGEST_TITLE:
+        caption.insert(0, f"The curve is {formula}.")
     unit = f", in {unit_of(body)}" if unit_of(body) else ""
     return Plot(
         series,
@@ -256,7 +266,7 @@ def plot_of(model: Model, text: str, between: tuple[Entry, Entry] | None, option
         references=tuple(references),
         x_range=(float(window[0]), float(window[1])),
         y_range=_y_range(heights, series, bool(poles)),
-        caption=tuple(_caption(curves, (low, high), window, series)),
+        caption=tuple(caption),
     )
 
 
@@ -278,14 +288,12 @@ def _y_range(
 
 
 def _caption(
-    curves: Sequence[_Curve], valid: Stretch, window: Stretch, series: Sequence[Series]
+    symbol: Value, valid: Stretch, window: Stretch, series: Sequence[Series]
 ) -> Iterator[str]:
-    if len(curves) == 1 and len(formula := value_text(curves[0].form)) <= _LONGEST_TITLE:
-        yield f"The curve is {formula}."
     if window != valid:
         low, high = (
             value_label(end) if end.is_finite else "−∞" if end < 0 else "∞" for end in valid
         )
-        yield f"{curves[0].symbol} ranges from {low} to {high}. Only a part is shown."
+        yield f"{symbol} ranges from {low} to {high}. Only a part is shown."
     if any(line.holes for line in series):
         yield "The answer is undefined at an open circle."

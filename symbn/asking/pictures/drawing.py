@@ -1,10 +1,8 @@
 """`draw`: works out what a picture shows, and hands it to `render.pictures`."""
 
 import os
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from types import MappingProxyType
 
 from symbn import limits
 from symbn.algebra.numbers import Entry, Value
@@ -29,17 +27,13 @@ from symbn.render.pictures.models import bars_of, diagram_of, network_to_draw
 from symbn.render.pictures.output import PictureFormat
 from symbn.render.pictures.records import Caption, Diagram, Direction, Figure, Node, shortened
 
-_FORMATS: Mapping[str, PictureFormat] = MappingProxyType(
-    {
-        ".svg": "svg",
-        ".png": "png",
-        ".pdf": "pdf",
-        ".dot": "dot",
-        ".gv": "dot",
-        ".tex": "tikz",
-        ".tikz": "tikz",
-    }
-)
+_FORMATS: dict[str, PictureFormat] = {
+    ".svg": "svg",
+    ".png": "png",
+    ".pdf": "pdf",
+    **dict.fromkeys((".dot", ".gv"), "dot"),
+    **dict.fromkeys((".tex", ".tikz"), "tikz"),
+}
 _LONGEST_CAPTION = 600
 
 

@@ -8,8 +8,7 @@ from collections.abc import Callable, Mapping
 from types import MappingProxyType
 
 from symbn.web.jobs import asking, exploring, modelling, opening, practising, separating, sliding
-from symbn.web.jobs.form import Form
-from symbn.web.jobs.replies import Reply
+from symbn.web.jobs.form import Form, Reply
 
 JOBS: Mapping[str, Callable[[Form], Reply]] = MappingProxyType(
     {

@@ -6,8 +6,7 @@ from symbn.asking.answer import Answer
 from symbn.asking.asking import ask
 from symbn.asking.shapes.numbers import OneValue, TableOfValues
 from symbn.render.notebook import abridged_html
-from symbn.web.jobs.form import Form
-from symbn.web.jobs.replies import Reply
+from symbn.web.jobs.form import Form, Reply
 
 
 def _asked(form: Form) -> Answer:
@@ -29,12 +28,8 @@ def symbols_of(found: Answer) -> list[sympy.Symbol]:
 def answer(form: Form) -> Reply:
     """Apart from the working, which can be too long where the answer is not."""
     found = _asked(form)
-    return {
-        "answerHtml": abridged_html(
-            found.noted_blocks(abridge=True), form.choice("notation", "not")
-        ),
-        "hasSymbols": bool(symbols_of(found)),
-    }
+    shown = abridged_html(found.noted_blocks(abridge=True), form.choice("notation", "not"))
+    return {"answerHtml": shown, "hasSymbols": bool(symbols_of(found))}
 
 
 def working(form: Form) -> Reply:

@@ -1,6 +1,5 @@
 """Every variable's posterior, given what has been clicked."""
 
-from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
 from symbn.algebra.numbers import Value
@@ -16,8 +15,7 @@ from symbn.render.notebook import abridged_html
 from symbn.render.pictures.models import decimal_label
 from symbn.render.values import value_text
 from symbn.topics.probability.questions.marginals import marginals_of
-from symbn.web.jobs.form import Form
-from symbn.web.jobs.replies import Reply, failure
+from symbn.web.jobs.form import Form, Reply, failure
 from symbn.web.jobs.sliders import Sliders
 from symbn.working.evaluation import Evaluator
 
@@ -58,12 +56,6 @@ def _bar(value: Value, prior: Value) -> Reply:
     }
 
 
-def _answers(form: Form, model: Model, questions: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    for key, question in questions.items():
-        blocks = ask(model, question, max_memory=form.max_memory).blocks(abridge=True)
-        yield key, abridged_html(blocks)
-
-
 def posteriors(form: Form) -> Reply:
     """`evidence` has rows of a variable, its state, and `see` or `do`."""
     shown, clicked = form.shown, form.rows("evidence", 3)
@@ -83,7 +75,9 @@ def posteriors(form: Form) -> Reply:
         reply["bars"] = [
             [_bar(found[v][s], priors[v][s]) for s in v.states] for v in shown.variables
         ]
-        reply |= _answers(form, model, questions)
+        for key, question in questions.items():
+            answer = ask(model, question, max_memory=form.max_memory)
+            reply[key] = abridged_html(answer.blocks(abridge=True))
     except SymbnError as error:
         # The sliders stay, since they are one way out of it.
         error.place = None

@@ -1,17 +1,20 @@
-"""The fields of a request, each checked for its type."""
+"""What a job takes and gives: the fields of a request, each checked for its type, and a reply."""
 
 import json
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
+from symbn.errors import Option, SymbnError, spelled
 from symbn.formats.files import instead_of_disk
 from symbn.formats.registry import load_document
 from symbn.language.model_file import Document
 from symbn.model.base import Model
 from symbn.render.pictures.models import STEPS, network_to_draw
+
+Reply: TypeAlias = dict[str, Any]
 
 EDITOR = "model.bn"
 """What errors call the text in the editor."""
@@ -85,3 +88,20 @@ def _text(key: str, value: object) -> str:
         raise Malformed(f"{key} must be text.")
     # JSON can hold half of a surrogate pair, which is no character.
     return value.encode(errors="replace").decode()
+
+
+def spelling(option: Option) -> str:
+    """A page has no flags, but its limits are set when the server starts."""
+    if option.name in ("max_memory", "time_limit"):
+        return f"symbn serve {option.as_flag()}"
+    return f"the option {option.name}" if option.value is True else option.in_question()
+
+
+def failure(error: SymbnError) -> Reply:
+    """With `place` for an error in the editor's text. Columns count characters from 0."""
+    reply: Reply = {"message": spelled(error.message, spelling)}
+    if (place := error.place) is not None:
+        reply["excerpt"] = place.excerpt()
+        if place.source == EDITOR:
+            reply["place"] = {"line": place.line, "start": place.start, "end": place.end}
+    return reply

@@ -10,7 +10,7 @@ from symbn.model.variable import Variable
 from symbn.render.pictures.dot import arrangement
 from symbn.render.pictures.records import Diagram, Point
 from symbn.render.pictures.scene import text_width
-from symbn.web.jobs.replies import Reply
+from symbn.web.jobs.form import Reply
 
 _MARGIN, _WIDEST = 16, 300
 # These three are also in graph.css.

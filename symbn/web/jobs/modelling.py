@@ -22,9 +22,8 @@ from symbn.render.models import model_blocks
 from symbn.render.notebook import abridged_html
 from symbn.render.pictures import graphviz
 from symbn.render.pictures.models import diagram_of, table_grid
-from symbn.web.jobs.form import Form
+from symbn.web.jobs.form import Form, Reply
 from symbn.web.jobs.layout import card_size, layout, oval_size
-from symbn.web.jobs.replies import Reply
 
 _MOST_QUESTIONS, _MOST_GOALS = 40, 4
 _MOST_ENTRIES = 10_000
@@ -61,10 +60,8 @@ def _goals(dag: Dag) -> Iterator[str]:
         markov = markov_statement(dag, name)
         # Two roots would otherwise be offered both ways round.
         if markov and dag.rank[markov.right[0]] < dag.rank[name]:
-            moved = markov.right[1:2]
-            yield str(
-                replace(markov, left=markov.right[:1], right=(name,), given=markov.given + moved)
-            )
+            given = markov.given + markov.right[1:2]
+            yield str(replace(markov, left=markov.right[:1], right=(name,), given=given))
 
 
 def _table(table: Table, room: int) -> Reply:

@@ -7,8 +7,7 @@ from symbn import limits
 from symbn.errors import TooLarge
 from symbn.formats import bn, files
 from symbn.formats.registry import OWN_SUFFIXES, load_document
-from symbn.web.jobs.form import Form, Malformed
-from symbn.web.jobs.replies import Reply
+from symbn.web.jobs.form import Form, Malformed, Reply
 
 
 def editable(path: Path) -> str:

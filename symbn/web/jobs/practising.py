@@ -12,9 +12,8 @@ from symbn.marking.verdicts import Check
 from symbn.marking.verifying import verify
 from symbn.render.notebook import abridged_html
 from symbn.topics.independence.proving.results import Verification
-from symbn.web.jobs.form import Form
+from symbn.web.jobs.form import Form, Reply
 from symbn.web.jobs.modelling import own_questions
-from symbn.web.jobs.replies import Reply
 from symbn.web.jobs.separating import premises
 from symbn.working.records import Block, Remark, remark
 

@@ -1,14 +1,13 @@
 """The paths of an independence statement, and its proof or counterexample."""
 
-from symbn.graph.paths import Trail, Valve, paths_between
+from symbn.graph.paths import Trail, paths_between
 from symbn.graph.separation import reachable
 from symbn.model.statement import Statement
 from symbn.render.notebook import abridged_html
 from symbn.render.spelling import with_options_spelled
 from symbn.topics.independence.proving.prover import prove
 from symbn.topics.independence.working.valves import path_of, valve_reasons
-from symbn.web.jobs.form import Form
-from symbn.web.jobs.replies import Reply, spelling
+from symbn.web.jobs.form import Form, Reply, spelling
 from symbn.working.records import Block, remark
 
 _MOST_PATHS = 12
@@ -25,10 +24,6 @@ def _path(trail: Trail) -> Reply:
         "pathHtml": abridged_html([remark(path_of(trail))]),
         "reasonsHtml": abridged_html([reasons]),
     }
-
-
-def _stretch(valve: Valve) -> Trail:
-    return Trail(valve.nodes, valve.links, (valve,))
 
 
 def paths(form: Form) -> Reply:
@@ -48,10 +43,11 @@ def paths(form: Form) -> Reply:
     heading = remark(statement)
     if shown.graph is not None:
         found = paths_between(shown.graph, statement, _MOST_PATHS)
+        stretches = (Trail(valve.nodes, valve.links, (valve,)) for valve in found.frontier)
         reply |= {
             "isSeparated": found.is_separated,
             "isComplete": found.is_complete,
-            "paths": list(map(_path, (*found.trails, *map(_stretch, found.frontier)))),
+            "paths": list(map(_path, (*found.trails, *stretches))),
         }
         if not found.is_separated:
             heading = remark("Is ", statement, "?")

@@ -14,7 +14,7 @@ from symbn.errors import ModelError, ParseError, QuestionError, SymbnError, TooL
 from symbn.model.base import Model
 from symbn.render.notebook import abridged_html
 from symbn.render.values import value_text
-from symbn.web.jobs.replies import Reply
+from symbn.web.jobs.form import Reply
 from symbn.working import expressions as ex
 from symbn.working.records import Outcome
 

@@ -23,8 +23,7 @@ from symbn.render.pictures import svg
 from symbn.render.pictures.records import Guideline, Plot
 from symbn.render.values import value_text
 from symbn.web.jobs.asking import symbols_of
-from symbn.web.jobs.form import Form
-from symbn.web.jobs.replies import Reply, failure
+from symbn.web.jobs.form import Form, Reply, failure
 from symbn.web.jobs.sliders import Sliders
 from symbn.working import expressions as ex
 from symbn.working.evaluation import Evaluator
@@ -50,7 +49,7 @@ def _closed_form(model: Model, question: str, memory: int) -> tuple[Answer, Regi
 @lru_cache(maxsize=8)
 def _plot(model: Model, question: str, ends: Stretch, memory: int) -> Plot:
     between = ends if all(end.is_finite for end in ends) else None
-    return plot_of(model, question, between, Options(max_memory=memory))
+    return plot_of(model, question, between, Options(max_memory=memory), with_formula=False)
 
 
 def _reaching(plot: Plot, value: Value) -> Stretch | None:
@@ -88,7 +87,5 @@ def curve(form: Form) -> Reply:
         error.place = None
         return reply | {"problem": failure(error)}
     mark = Guideline(float(point[along]), value_text(point[along]), "x")
-    caption = tuple(line for line in plot.caption if not line.startswith("The curve"))
-    references = (*plot.references, mark)
-    marked = replace(plot, y_label=found.question, references=references, caption=caption)
+    marked = replace(plot, y_label=found.question, references=(*plot.references, mark))
     return reply | {"plotHtml": svg(marked)}
