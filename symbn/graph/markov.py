@@ -80,10 +80,6 @@ def unjoined_parents(dag: Dag, child: str) -> Iterator[tuple[str, str]]:
     return ((a, b) for a, b in pairs if a not in dag.parents[b] and b not in dag.parents[a])
 
 
-def moral_edges(dag: Dag) -> list[tuple[str, str]]:
-    return [*dag.edges, *marriages(dag, dag.parents)]
-
-
 def elementary_statements(names: Sequence[str]) -> Iterator[Statement]:
     """Every statement about two single variables, those with less given first."""
     for size in range(len(names) - 1):

@@ -73,7 +73,8 @@ def test_separators_against_all_subsets():
 def test_blankets_markov_statements_and_moral_graph_against_networkx():
     for dag, statement in random_cases(200):
         moral = nx.moral_graph(digraph(dag))
-        assert sorted(map(sorted, markov.moral_edges(dag))) == sorted(map(sorted, moral.edges))
+        edges = *dag.edges, *markov.marriages(dag, dag.parents)
+        assert sorted(map(sorted, edges)) == sorted(map(sorted, moral.edges))
         assert markov.blanket(dag, statement.left) == nx.node_boundary(moral, statement.left)
         for node in dag.parents:
             others = set(dag.parents) - nx.descendants(digraph(dag), node) - {node}

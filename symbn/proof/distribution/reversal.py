@@ -19,8 +19,6 @@ from symbn.model.table import Table
 @dataclass(frozen=True, slots=True)
 class Reversal:
     network: Network
-    undefined: frozenset[tuple[str, ...]]
-    """The rows of the former parent's table that cannot occur. They are uniform."""
     nonzero: tuple[Value, ...]
     """With symbols: the factors of what was divided by."""
 
@@ -33,22 +31,19 @@ def reverse_arc(network: Network, parent: str, child: str) -> Reversal:
     check_rows([*shared, effect, cause], "the new table")
     marginals: list[Value] = []
     posteriors: list[Value] = []
-    undefined = []
+    notes = []
     for row in assignments([*shared, effect], "the new table"):
         worlds = (row | {cause: state} for state in cause.states)
         terms = [upper.entry(world) * lower.entry(world) for world in worlds]
         marginals.append(reduced(total(terms)))
         if is_zero(marginals[-1]):
-            undefined.append(tuple(row.values()))
+            label = row_label(cause, [*shared, effect], tuple(row.values()))
+            notes.append(f"{label} is uniform, since that case cannot occur.")
             posteriors += [ratio(1, cause.size)] * cause.size
         else:
             posteriors += (reduced(term / marginals[-1]) for term in terms)
     tables = dict(network.tables)
     tables[child] = Table.of_values(effect, shared, marginals)
     tables[parent] = Table.of_values(cause, [*shared, effect], posteriors)
-    notes = [
-        f"{row_label(cause, [*shared, effect], states)} is uniform, since that case cannot occur."
-        for states in undefined
-    ]
     nonzero = dict.fromkeys(factor for value in marginals for factor in vanishing_factors(value))
-    return Reversal(Network(tables.values(), notes=notes), frozenset(undefined), tuple(nonzero))
+    return Reversal(Network(tables.values(), notes=notes), tuple(nonzero))

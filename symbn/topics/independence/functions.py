@@ -19,11 +19,11 @@ from symbn.language.structure import Edge
 from symbn.model.base import Model
 from symbn.model.network import Network
 from symbn.model.statement import Statement
+from symbn.proof.distribution.imaps import network_on
 from symbn.topics.independence.axioms import AxiomReport, try_axioms
-from symbn.topics.independence.questions import building, maps, reading_off, separators, surveys
+from symbn.topics.independence.questions import building, maps, reading_off, separation, surveys
 from symbn.topics.independence.questions.base import Finding
 from symbn.topics.independence.questions.independence import Independent, IndependentEvents
-from symbn.topics.independence.questions.separation import Reachable, Separated
 from symbn.working.evaluation import Evaluator
 
 T = TypeVar("T")
@@ -73,26 +73,26 @@ def independent(
     if isinstance(given, Mapping):
         raise QuestionError("given takes names of variables. For their states, use context=.")
     question = Independent(_statement(model, left, right, given), given_of(model, context))
-    return _find(model, question).verdict.holds
+    return _find(model, question)
 
 
 def independent_events(
     model: Model, left: EventLike, right: EventLike, given: GivenLike = None
 ) -> bool:
     sides = event_of(model, left), event_of(model, right)
-    return _find(model, IndependentEvents(*sides, given_of(model, given))).verdict.holds
+    return _find(model, IndependentEvents(*sides, given_of(model, given)))
 
 
 def dsep(
     model: Model, left: VariablesLike, right: VariablesLike, *, given: VariablesLike = ()
 ) -> bool:
     """Whether `given` d-separates `left` from `right`."""
-    return _find(model, Separated(_statement(model, left, right, given)))
+    return _find(model, separation.Separated(_statement(model, left, right, given)))
 
 
 def reachable(model: Model, sources: VariablesLike, *, given: VariablesLike = ()) -> frozenset[str]:
     """The other variables to which Bayes ball finds an open path."""
-    return frozenset(_find(model, Reachable(_set(model, sources), _set(model, given))))
+    return frozenset(_find(model, separation.Reachable(_set(model, sources), _set(model, given))))
 
 
 def markov_statements(model: Model, variables: VariablesLike = ()) -> list[Statement]:
@@ -123,7 +123,7 @@ def minimal_separators(
     model: Model, left: VariablesLike, right: VariablesLike
 ) -> list[frozenset[str]]:
     """The smaller first."""
-    found = _find(model, separators.Separators(_statement(model, left, right)))
+    found = _find(model, separation.Separators(_statement(model, left, right)))
     return list(map(frozenset, found))
 
 
@@ -131,38 +131,38 @@ def smallest_separator(
     model: Model, left: VariablesLike, right: VariablesLike
 ) -> frozenset[str] | None:
     """None if no set separates the two."""
-    found = _find(model, separators.SmallestSeparator(_statement(model, left, right)))
+    found = _find(model, separation.SmallestSeparator(_statement(model, left, right)))
     return frozenset(found[0]) if found else None
 
 
 def equivalent(model: Model, graph: GraphLike) -> bool:
     """Whether the graph has the same d-separations as the model's."""
-    return _find(model, maps.Equivalent.on(model, *_graph(model, graph))) is None
+    return _find(model, maps.Equivalent.on(model, *_graph(model, graph)))
 
 
 def is_imap(model: Model, graph: GraphLike) -> bool:
     """Whether every d-separation of the graph holds in the model."""
-    return _find(model, maps.IsImap.on(model, *_graph(model, graph))) is None
+    return _find(model, maps.IsImap.on(model, *_graph(model, graph)))
 
 
 def is_minimal_imap(model: Model, graph: GraphLike) -> bool:
-    return _find(model, maps.IsMinimalImap.on(model, *_graph(model, graph))) is None
+    return _find(model, maps.IsMinimalImap.on(model, *_graph(model, graph)))
 
 
 def is_perfect_map(model: Model, graph: GraphLike) -> bool:
     """Whether the graph's d-separations are just the model's independences."""
-    return _find(model, maps.IsPerfectMap.on(model, *_graph(model, graph))) is None
+    return _find(model, maps.IsPerfectMap.on(model, *_graph(model, graph)))
 
 
 def is_faithful(model: Model) -> bool:
     """Whether a network's numbers have no independence that its graph does not show."""
-    return _find(model, maps.IsFaithful()) is None
+    return _find(model, maps.IsFaithful())
 
 
 def minimal_imap(model: Model, order: VariablesLike) -> Network:
     """The network for this order of the variables, with the tables that the model gives it."""
-    question = building.Imap(variable_names(model, order))
-    return question.network(Evaluator(model, Options()), _find(model, question))
+    dag = _find(model, building.Imap(variable_names(model, order)))
+    return network_on(dag, model.representative_part(dag.parents), Options())
 
 
 def sparsest_imaps(model: Model, variables: VariablesLike = ()) -> list[list[Edge]]:
@@ -172,7 +172,7 @@ def sparsest_imaps(model: Model, variables: VariablesLike = ()) -> list[list[Edg
 
 def reverse_arc(model: Model, parent: str, child: str) -> Network:
     """A network with the same joint, in which this arrow is turned round."""
-    return _find(model, building.Reverse(*_edge(model, (parent, child)))).network
+    return _find(model, building.Reverse(_edge(model, (parent, child)))).network
 
 
 def faithful_network(model: Model) -> Network:

@@ -1,13 +1,12 @@
 """What the questions about independence and graphs share."""
 
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import ClassVar, Generic, Self, TypeVar, cast
+from typing import ClassVar, Generic, Self, TypeAlias, TypeVar, cast
 
 from symbn.asking.answer import Answer, Report
 from symbn.asking.queries import Query
-from symbn.asking.shapes.words import Truth
 from symbn.language import structure
 from symbn.language.questions import Reader
 from symbn.language.syntax import Node
@@ -22,13 +21,19 @@ from symbn.working.options import DerivationOptions
 from symbn.working.records import About, Block, Names, Record, Tabulation, Text, call
 
 T = TypeVar("T")
+Reasons: TypeAlias = Callable[[DerivationOptions], Iterable[Record]]
+"""Writes the working. It is called only if that is asked for."""
 _WITHOUT_A_GRAPH = (
     "Ask about its numbers, as in A _|_ B | C, or build a graph for it with imap(A, B, C)."
 )
 
 
-def verdict(holds: bool, *remarks: Text) -> Report:
-    return Report(Truth(holds), remarks=[remark for remark in remarks if remark])
+@dataclass(frozen=True)
+class Solution(Generic[T]):
+    value: T
+    """As Python callers get it."""
+    report: Report
+    reasons: Reasons
 
 
 def _of_new_network(block: Block, found: Answer) -> Record:
@@ -41,8 +46,6 @@ def _of_new_network(block: Block, found: Answer) -> Record:
 
 
 class Finding(Query, Generic[T]):
-    """`find` gives the result as Python callers get it. `report` and `reasons` put it in words."""
-
     word: ClassVar[str]
 
     @property
@@ -61,23 +64,19 @@ class Finding(Query, Generic[T]):
         return self._network(evaluator).dag
 
     @abstractmethod
-    def find(self, evaluator: Evaluator) -> T: ...
+    def solve(self, evaluator: Evaluator) -> Solution[T]: ...
 
-    @abstractmethod
-    def report(self, evaluator: Evaluator, found: T) -> Report: ...
-
-    @abstractmethod
-    def reasons(
-        self, evaluator: Evaluator, found: T, derivation: DerivationOptions
-    ) -> Iterable[Record]: ...
+    def find(self, evaluator: Evaluator) -> T:
+        """The value alone. A question whose report is costly has a shorter way to it."""
+        return self.solve(evaluator).value
 
     def answer(self, evaluator: Evaluator) -> Report:
-        return self.report(evaluator, self.find(evaluator))
+        return self.solve(evaluator).report
 
     def working(
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
     ) -> list[Record]:
-        reasons = tuple(self.reasons(evaluator, self.find(evaluator), derivation))
+        reasons = tuple(self.solve(evaluator).reasons(derivation))
         if (part := self._model(evaluator)) is not evaluator.model:
             reasons = (About(part, reasons),)
         return [*reasons, *(_of_new_network(block, found) for block in found.lines())]
@@ -108,8 +107,7 @@ class OfVariables(Finding[T]):
         return [] if self.names else time_note(evaluator.model)
 
 
-@dataclass(frozen=True)
-class OfModel(Finding[T]):
+class OfModel(OfVariables[T]):
     """A bare `word`, which is about the whole model."""
 
     @classmethod
@@ -117,9 +115,6 @@ class OfModel(Finding[T]):
         if node.signs or any(section.children for section in node.children):
             raise reader.misused(node)
         return cls()
-
-    def text(self) -> Text:
-        return (self.word,)
 
 
 @dataclass(frozen=True)

@@ -30,37 +30,35 @@ from symbn.proof.distribution.parametrisations import (
 )
 from symbn.proof.distribution.reversal import Reversal, reverse_arc
 from symbn.render.models import model_blocks, table_block
-from symbn.topics.independence.questions.base import Finding, OfModel, OfStatement, time_note
+from symbn.topics.independence.questions.base import (
+    Finding,
+    OfModel,
+    OfStatement,
+    OfVariables,
+    Solution,
+    time_note,
+)
 from symbn.topics.independence.questions.maps import IsFaithful
 from symbn.topics.independence.working.equations import IndependenceClaim, numeric_steps
 from symbn.topics.independence.working.graphs import arrow
-from symbn.topics.independence.working.maps import (
-    Faithfulness,
-    imap_steps,
-)
+from symbn.topics.independence.working.maps import Faithfulness, imap_steps
 from symbn.topics.independence.working.tables import NoisyParity, ReversedArc
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
-from symbn.working.records import About, Names, Record, Text, call
+from symbn.working.records import About, Record, Text, call
 
 
 @dataclass(frozen=True)
-class Imap(Finding[Dag]):
-    """The minimal I-map for an order. Variables that are not in it are summed out."""
+class Imap(OfVariables[Dag]):
+    """The minimal I-map for the order of the `names`. Other variables are summed out."""
 
     word = "imap"
 
-    order: tuple[str, ...]
-
-    @property
-    def about(self) -> Iterable[str]:
-        return self.order
-
     def __post_init__(self) -> None:
-        if not self.order:
+        if not self.names:
             raise QuestionError("an I-map needs an order of variables, as in imap(A, B, C).")
-        if len(set(self.order)) < len(self.order):
-            twice = next(name for name in self.order if self.order.count(name) > 1)
+        if len(set(self.names)) < len(self.names):
+            twice = next(name for name in self.names if self.names.count(name) > 1)
             raise QuestionError(f"{twice} stands twice in the order. List it once.")
 
     @classmethod
@@ -69,87 +67,61 @@ class Imap(Finding[Dag]):
             raise reader.misused(node)
         return cls(tuple(v.name for v in reader.sentences.variables(node.children[0].children)))
 
-    def text(self) -> Text:
-        return call(self.word, Names(self.order))
-
-    def find(self, evaluator: Evaluator) -> Dag:
-        model = self._model(evaluator)
-        with evaluator.options.progress.task("finding parents"):
-            return minimal_imap(self.order, decider(model, evaluator.options), model.graph)
-
-    def network(self, evaluator: Evaluator, found: Dag) -> Network:
-        return network_on(found, self._model(evaluator), evaluator.options)
-
-    def report(self, evaluator: Evaluator, found: Dag) -> Report:
-        return Report(Graph.of(found), build=partial(self.network, evaluator, found))
-
-    def reasons(
-        self, evaluator: Evaluator, found: Dag, derivation: DerivationOptions
-    ) -> Iterable[Record]:
-        model = self._model(evaluator)
-        return imap_steps(found, is_bare_above(model, self.order))
+    def solve(self, evaluator: Evaluator) -> Solution[Dag]:
+        model, options = self._model(evaluator), evaluator.options
+        with options.progress.task("finding parents"):
+            dag = minimal_imap(self.names, decider(model, options), model.graph)
+        report = Report(Graph.of(dag), build=partial(network_on, dag, model, options))
+        return Solution(dag, report, lambda _: imap_steps(dag, is_bare_above(model, self.names)))
 
     def is_also_right(self, claimed: Graph, evaluator: Evaluator) -> bool:
         """Where there are zeros, an order may have several."""
         nodes, edges = claimed.nodes, claimed.edges
-        rank = {name: place for place, name in enumerate(self.order)}
+        rank = {name: place for place, name in enumerate(self.names)}
         if not rank.keys() >= nodes or any(rank[a] >= rank[b] for a, b in edges):
             return False
-        dag = dag_with(self.order, edges)
+        dag = dag_with(self.names, edges)
         holds = decider(self._model(evaluator), evaluator.options)
         return false_claim(dag, holds) is None and spare_edge(dag, holds) is None
 
 
-@dataclass(frozen=True)
-class Reverse(Finding[Reversal]):
+class Reverse(OfVariables[Reversal]):
+    """The `names` are a parent and its child."""
+
     word = "reverse"
-
-    parent: str
-    child: str
-
-    @property
-    def about(self) -> Iterable[str]:
-        return self.parent, self.child
 
     @classmethod
     def read(cls, reader: Reader, node: Node) -> Self:
         nodes, edges = structure.graph(reader.sentences, node)
         if len(edges) != 1 or len(nodes) != 2:
             raise reader.misused(node)
-        return cls(*edges[0])
+        return cls(edges[0])
 
     def text(self) -> Text:
-        return "reverse(", arrow(self.parent, self.child), ")"
+        return call(self.word, arrow(*self.names))
 
     def find(self, evaluator: Evaluator) -> Reversal:
-        return reverse_arc(self._network(evaluator), self.parent, self.child)
+        return reverse_arc(self._network(evaluator), *self.names)
 
-    def report(self, evaluator: Evaluator, found: Reversal) -> Report:
-        network = found.network
-        notes: list[Text] = [(note,) for note in network.notes]
-        return Report(
-            Graph.of(network.dag),
+    def solve(self, evaluator: Evaluator) -> Solution[Reversal]:
+        old, found = self._network(evaluator), self.find(evaluator)
+        new = found.network
+        report = Report(
+            Graph.of(new.dag),
             found.nonzero,
-            notes + time_note(evaluator.model, self.about),
-            [table_block(network.tables[name]) for name in (self.child, self.parent)],
-            keys={"model": bn.write(network)},
-            build=lambda: network,
+            [*((note,) for note in new.notes), *time_note(evaluator.model, self.names)],
+            [table_block(new.tables[name]) for name in reversed(self.names)],
+            keys={"model": bn.write(new)},
+            build=lambda: new,
         )
-
-    def reasons(
-        self, evaluator: Evaluator, found: Reversal, derivation: DerivationOptions
-    ) -> Iterable[Record]:
-        yield ReversedArc.of(self._network(evaluator), found, self.parent, self.child)
+        return Solution(found, report, lambda _: [ReversedArc.of(old, new, *self.names)])
 
 
 class _Parametrisation(Finding[Network]):
     """New tables for the model's graph. The value is the text of a `.bn` file."""
 
-    @abstractmethod
-    def _notes(self, evaluator: Evaluator, found: Network) -> list[Text]: ...
-
-    def report(self, evaluator: Evaluator, found: Network) -> Report:
-        notes, tables = self._notes(evaluator, found), model_blocks(found)
+    def _report(self, evaluator: Evaluator, found: Network, note: Text) -> Report:
+        notes, tables = [note, *time_note(evaluator.model, self.about)], model_blocks(found)
         return Report(NewTables(found), remarks=notes, tables=tables, build=lambda: found)
 
     @abstractmethod
@@ -172,41 +144,33 @@ class _Parametrisation(Finding[Network]):
         return not self.objection(claimed, evaluator)
 
 
-@dataclass(frozen=True)
 class Faithful(OfModel[Network], _Parametrisation):
     word = "faithful"
 
     def _flaw(self, claimed: Evaluator) -> str:
-        is_faithful = IsFaithful().find(claimed) is None
-        return (
-            "" if is_faithful else "These tables have an independence that the graph does not show."
-        )
+        if IsFaithful().find(claimed):
+            return ""
+        return "These tables have an independence that the graph does not show."
 
     def find(self, evaluator: Evaluator) -> Network:
         with evaluator.options.progress.task("trying tables"):
             return faithful_network(self._network(evaluator))
 
-    def _notes(self, evaluator: Evaluator, found: Network) -> list[Text]:
-        note = (
-            "verified: with these tables, the independences are just the d-separations"
-            if can_verify(found)
-            else "not verified, as the graph is too large: only a coincidence makes them unfaithful"
-        )
-        return [(note,), *time_note(evaluator.model)]
-
-    def reasons(
-        self, evaluator: Evaluator, found: Network, derivation: DerivationOptions
-    ) -> Iterable[Record]:
+    def solve(self, evaluator: Evaluator) -> Solution[Network]:
+        dag, found = self._dag(evaluator), self.find(evaluator)
+        note = "not verified, as the graph is too large: only a coincidence makes them unfaithful"
         method = (
             "Every d-separation holds, whatever the tables. Any other independence needs a "
             "polynomial in the entries to vanish, and for almost all tables none does."
         )
         if can_verify(found):
+            note = "verified: with these tables, the independences are just the d-separations"
             method += (
                 " So tables in small fractions are drawn, and each d-connected statement about two "
                 "variables is checked to fail. That covers the statements about sets."
             )
-        yield About(found, (Faithfulness(self._dag(evaluator), None, method),))
+        reason = About(found, (Faithfulness(dag, None, method),))
+        return Solution(found, self._report(evaluator, found, (note,)), lambda _: [reason])
 
 
 class Witness(OfStatement[Network], _Parametrisation):
@@ -219,11 +183,12 @@ class Witness(OfStatement[Network], _Parametrisation):
     def find(self, evaluator: Evaluator) -> Network:
         return witness_network(self._network(evaluator), self.statement)
 
-    def _notes(self, evaluator: Evaluator, found: Network) -> list[Text]:
-        notes = time_note(evaluator.model, self.about)
-        return [("with these tables, ", self.statement, " fails"), *notes]
+    def solve(self, evaluator: Evaluator) -> Solution[Network]:
+        found = self.find(evaluator)
+        report = self._report(evaluator, found, ("with these tables, ", self.statement, " fails"))
+        return Solution(found, report, partial(self._reasons, evaluator, found))
 
-    def reasons(
+    def _reasons(
         self, evaluator: Evaluator, found: Network, derivation: DerivationOptions
     ) -> Iterable[Record]:
         network = self._network(evaluator)

@@ -1,9 +1,10 @@
 """Independence in the distribution: of sets of variables, in a context, and of events."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any
 
 from symbn.algebra.numbers import ONE
 from symbn.algebra.printing import python_text
@@ -17,21 +18,15 @@ from symbn.model.base import Model
 from symbn.model.events import Event, Is, conjuncts, joined, ranging_in, variables_of
 from symbn.model.evidence import Do, Evidence, Given, Soft, events_in
 from symbn.model.statement import Statement
-from symbn.proof.distribution.deciding import Verdict, names_in
-from symbn.topics.independence.questions.base import Finding
+from symbn.proof.distribution.deciding import names_in
+from symbn.topics.independence.questions.base import Finding, Solution
 from symbn.topics.independence.working.equations import (
     IndependenceClaim,
     grounds,
     independence_steps,
 )
 from symbn.working.evaluation import Evaluator
-from symbn.working.options import DerivationOptions
-from symbn.working.records import Conditions, Names, Record, Text, call, separated
-
-
-class Decision(NamedTuple):
-    claim: IndependenceClaim
-    verdict: Verdict
+from symbn.working.records import Conditions, Names, Text, call, separated
 
 
 def _flattened(given: Given) -> Iterator[Evidence]:
@@ -47,7 +42,7 @@ def _refuse_late_rule(before: Sequence[object], item: Evidence) -> None:
         )
 
 
-class _Decided(Finding[Decision]):
+class _Decided(Finding[bool]):
     @abstractmethod
     def claim(self, evaluator: Evaluator) -> IndependenceClaim: ...
 
@@ -55,12 +50,12 @@ class _Decided(Finding[Decision]):
         """All of it: the claim finds its own part, once the context is applied."""
         return evaluator.model
 
-    def find(self, evaluator: Evaluator) -> Decision:
-        claim = self.claim(evaluator)
-        return Decision(claim, claim.verdict())
+    def find(self, evaluator: Evaluator) -> bool:
+        return self.claim(evaluator).verdict().holds
 
-    def report(self, evaluator: Evaluator, found: Decision) -> Report:
-        claim, decided = found
+    def solve(self, evaluator: Evaluator) -> Solution[bool]:
+        claim = self.claim(evaluator)
+        decided = claim.verdict()
         keys: dict[str, Any] = {}
         if decided.in_graph is not None:
             keys["guaranteed"] = decided.is_guaranteed
@@ -72,12 +67,8 @@ class _Decided(Finding[Decision]):
         elif not decided.holds and decided.is_symbolic and decided.polynomials != (ONE,):
             wording = "false in general"
         shape = Truth(decided.holds, is_independence=True, wording=wording)
-        return Report(shape, tuple(evaluator.nonzero()), grounds(claim, decided), keys=keys)
-
-    def reasons(
-        self, evaluator: Evaluator, found: Decision, derivation: DerivationOptions
-    ) -> Iterable[Record]:
-        return independence_steps(*found, derivation)
+        report = Report(shape, tuple(evaluator.nonzero()), grounds(claim, decided), keys=keys)
+        return Solution(decided.holds, report, partial(independence_steps, claim, decided))
 
 
 @dataclass(frozen=True)
@@ -139,9 +130,8 @@ class Independent(_Decided):
 
     def claim(self, evaluator: Evaluator) -> IndependenceClaim:
         about = map(evaluator.model.variable, names_in(self.statement))
-        return IndependenceClaim.of(
-            evaluator.conditioned(self.context, about, {}), self.context, self.statement
-        )
+        conditioned = evaluator.conditioned(self.context, about, {})
+        return IndependenceClaim.of(conditioned, self.context, self.statement)
 
 
 @dataclass(frozen=True)

@@ -2,18 +2,10 @@
 
 from symbn.language.questions import Kind, Reader
 from symbn.language.syntax import Node
+from symbn.topics.independence.questions import maps, separation
 from symbn.topics.independence.questions.building import Faithful, Imap, Reverse, Witness
 from symbn.topics.independence.questions.independence import Independent, IndependentEvents
-from symbn.topics.independence.questions.maps import (
-    Equivalent,
-    IsFaithful,
-    IsImap,
-    IsMinimalImap,
-    IsPerfectMap,
-)
 from symbn.topics.independence.questions.reading_off import Blanket, Markov, Moral
-from symbn.topics.independence.questions.separation import Reachable, Separated
-from symbn.topics.independence.questions.separators import Separator, Separators, SmallestSeparator
 from symbn.topics.independence.questions.surveys import Independences, Separations, Sparsest
 from symbn.working import expressions as ex
 
@@ -34,22 +26,22 @@ KINDS: dict[str, Kind] = {
         "independent(a or b; c | d), for events. For variables, write X _|_ Y | Z",
         IndependentEvents.read,
     ),
-    "dsep": Kind("dsep(X, {Z}, Y) or dsep(X _|_ Y | Z)", Separated.read),
-    "reachable": Kind("reachable(X | Z)", Reachable.read),
+    "dsep": Kind("dsep(X, {Z}, Y) or dsep(X _|_ Y | Z)", separation.Separated.read),
+    "reachable": Kind("reachable(X | Z)", separation.Reachable.read),
     "markov": Kind("markov or markov(X)", Markov.read, may_be_bare=True),
     "blanket": Kind("blanket(X)", Blanket.read),
     "moral": Kind("moral or moral(X, Y)", Moral.read, may_be_bare=True),
     "independences": _INDEPENDENCES,
     "independencies": _INDEPENDENCES,
     "separations": Kind("separations or separations(A, B, C)", Separations.read, may_be_bare=True),
-    "separators": Kind("separators(X; Y)", Separators.read),
-    "separator": Kind("separator(X; Y)", Separator.read),
-    "smallest_separator": Kind("smallest_separator(X; Y)", SmallestSeparator.read),
-    "equivalent": Kind("equivalent(A -> B, B -> C)", Equivalent.read),
-    "is_imap": Kind("is_imap(A -> B, B -> C)", IsImap.read),
-    "is_minimal_imap": Kind("is_minimal_imap(A -> B, B -> C)", IsMinimalImap.read),
-    "is_perfect_map": Kind("is_perfect_map(A -> B, B -> C)", IsPerfectMap.read),
-    "is_faithful": Kind("is_faithful", IsFaithful.read, may_be_bare=True),
+    "separators": Kind("separators(X; Y)", separation.Separators.read),
+    "separator": Kind("separator(X; Y)", separation.Separator.read),
+    "smallest_separator": Kind("smallest_separator(X; Y)", separation.SmallestSeparator.read),
+    "equivalent": Kind("equivalent(A -> B, B -> C)", maps.Equivalent.read),
+    "is_imap": Kind("is_imap(A -> B, B -> C)", maps.IsImap.read),
+    "is_minimal_imap": Kind("is_minimal_imap(A -> B, B -> C)", maps.IsMinimalImap.read),
+    "is_perfect_map": Kind("is_perfect_map(A -> B, B -> C)", maps.IsPerfectMap.read),
+    "is_faithful": Kind("is_faithful", maps.IsFaithful.read, may_be_bare=True),
     "imap": Kind("imap(A, B, C)", Imap.read),
     "sparsest": Kind("sparsest or sparsest(A, B, C)", Sparsest.read, may_be_bare=True),
     "reverse": Kind("reverse(A -> B)", Reverse.read),

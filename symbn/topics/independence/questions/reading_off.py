@@ -1,6 +1,5 @@
 """What is read off a graph node by node: Markov statements, blankets, the moral graph."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from symbn import limits
@@ -8,14 +7,7 @@ from symbn.asking.answer import Report
 from symbn.asking.shapes.graphs import Graph
 from symbn.asking.shapes.sets import NameSet, Statements
 from symbn.errors import QuestionError, TooLarge
-from symbn.graph.markov import (
-    blanket,
-    blanket_parts,
-    in_order,
-    markov_statement,
-    marriages,
-    moral_edges,
-)
+from symbn.graph.markov import blanket, blanket_parts, in_order, markov_statement, marriages
 from symbn.model.base import Model
 from symbn.model.dag import Dag
 from symbn.model.names import Timed, timed
@@ -23,38 +15,26 @@ from symbn.model.statement import Statement
 from symbn.model.temporal import TemporalModel
 from symbn.proof.distribution.imaps import screening_set
 from symbn.proof.distribution.independences import decider
-from symbn.topics.independence.questions.base import OfVariables, time_note
+from symbn.topics.independence.questions.base import OfVariables, Solution, time_note
 from symbn.topics.independence.working.graphs import BlanketParts, MarkovTable, MoralGraph
 from symbn.topics.independence.working.maps import joint_blanket_steps
 from symbn.working.evaluation import Evaluator
-from symbn.working.options import DerivationOptions
-from symbn.working.records import Record
 
 
 class Markov(OfVariables[list[Statement]]):
     word = "markov"
 
-    def _dag(self, evaluator: Evaluator) -> Dag:
-        dag = super()._dag(evaluator)
-        if len(self.names or dag.parents) * len(dag.parents) > limits.MARKOV_NODES**2:
+    def solve(self, evaluator: Evaluator) -> Solution[list[Statement]]:
+        dag = self._dag(evaluator)
+        nodes = self.names or dag.parents
+        if len(nodes) * len(dag.parents) > limits.MARKOV_NODES**2:
             raise TooLarge(
                 f"all the Markov statements are listed for {limits.MARKOV_NODES:,} variables at "
                 "most. Name a few, as in markov(A, B)."
             )
-        return dag
-
-    def find(self, evaluator: Evaluator) -> list[Statement]:
-        dag = self._dag(evaluator)
-        return [s for node in self.names or dag.parents if (s := markov_statement(dag, node))]
-
-    def report(self, evaluator: Evaluator, found: list[Statement]) -> Report:
-        return Report(Statements(found), remarks=time_note(evaluator.model, self.names))
-
-    def reasons(
-        self, evaluator: Evaluator, found: list[Statement], derivation: DerivationOptions
-    ) -> Iterable[Record]:
-        dag = self._dag(evaluator)
-        yield MarkovTable.of(dag, self.names or dag.parents, found)
+        found = [statement for node in nodes if (statement := markov_statement(dag, node))]
+        report = Report(Statements(found), remarks=time_note(evaluator.model, self.names))
+        return Solution(found, report, lambda _: [MarkovTable.of(dag, nodes, found)])
 
 
 @dataclass(frozen=True)
@@ -84,27 +64,19 @@ class Blanket(OfVariables[tuple[str, ...]]):
         later = (str(Timed(base, last)) for base in model.templates if last > model.first_step)
         return model.unrolled(last, [*self.names, *later])
 
-    def _others(self, model: Model) -> tuple[str, ...]:
-        return tuple(v.name for v in model.variables if v.name not in self.names)
+    def _rest(self, model: Model, screen: tuple[str, ...] = ()) -> tuple[str, ...]:
+        return tuple(v.name for v in model.variables if v.name not in self.names + screen)
 
-    def find(self, evaluator: Evaluator) -> tuple[str, ...]:
-        model = self._model(evaluator)
-        if model.graph is None:
-            return screening_set(self.names, self._others(model), decider(model, evaluator.options))
-        return in_order(model.graph, blanket(model.graph, self.names))
-
-    def report(self, evaluator: Evaluator, found: tuple[str, ...]) -> Report:
-        return Report(NameSet(found))
-
-    def reasons(
-        self, evaluator: Evaluator, found: tuple[str, ...], derivation: DerivationOptions
-    ) -> Iterable[Record]:
+    def solve(self, evaluator: Evaluator) -> Solution[tuple[str, ...]]:
         model = self._model(evaluator)
         if (dag := model.graph) is None:
-            rest = tuple(name for name in self._others(model) if name not in found)
-            return joint_blanket_steps(self.names, found, rest)
-        parts = tuple(in_order(dag, part) for part in blanket_parts(dag, self.names))
-        return [BlanketParts(self.names, parts, found)]
+            found = screening_set(self.names, self._rest(model), decider(model, evaluator.options))
+            steps = joint_blanket_steps(self.names, found, self._rest(model, found))
+        else:
+            found = in_order(dag, blanket(dag, self.names))
+            parts = tuple(in_order(dag, part) for part in blanket_parts(dag, self.names))
+            steps = [BlanketParts(self.names, parts, found)]
+        return Solution(found, Report(NameSet(found)), lambda _: steps)
 
     def is_also_right(self, claimed: NameSet, evaluator: Evaluator) -> bool:
         """A joint with zeros may have several."""
@@ -112,7 +84,7 @@ class Blanket(OfVariables[tuple[str, ...]]):
         if model.graph is not None or set(names) & set(self.names):
             return False
         holds = decider(model, evaluator.options)
-        rest = tuple(name for name in self._others(model) if name not in names)
+        rest = self._rest(model, names)
         is_screen = not rest or holds(Statement(self.names, rest, names))
         return is_screen and screening_set(self.names, names, holds) == names
 
@@ -122,20 +94,12 @@ class Moral(OfVariables[list[tuple[str, str]]]):
 
     word = "moral"
 
-    def _dag(self, evaluator: Evaluator) -> Dag:
-        dag = super()._dag(evaluator)
-        kept = in_order(dag, dag.with_ancestors(self.names or dag.parents))
-        return Dag({node: dag.parents[node] for node in kept})
-
-    def find(self, evaluator: Evaluator) -> list[tuple[str, str]]:
-        return moral_edges(self._dag(evaluator))
-
-    def report(self, evaluator: Evaluator, found: list[tuple[str, str]]) -> Report:
-        return Report(Graph(found, link="--"), remarks=self._time_note(evaluator))
-
-    def reasons(
-        self, evaluator: Evaluator, found: list[tuple[str, str]], derivation: DerivationOptions
-    ) -> Iterable[Record]:
-        dag = self._dag(evaluator)
-        joined = tuple(marriages(dag, dag.parents).items())
-        yield MoralGraph(self.names, tuple(dag.parents), joined, tuple(found))
+    def solve(self, evaluator: Evaluator) -> Solution[list[tuple[str, str]]]:
+        whole = self._dag(evaluator)
+        kept = in_order(whole, whole.with_ancestors(self.names or whole.parents))
+        dag = Dag({node: whole.parents[node] for node in kept})
+        joined = marriages(dag, kept)
+        edges = [*dag.edges, *joined]
+        report = Report(Graph(edges, link="--"), remarks=self._time_note(evaluator))
+        reason = MoralGraph(self.names, kept, tuple(joined.items()), tuple(edges))
+        return Solution(edges, report, lambda _: [reason])

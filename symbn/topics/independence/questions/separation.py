@@ -1,37 +1,49 @@
-"""d-separation: one statement, and all that Bayes ball can reach."""
+"""d-separation: one statement, all that Bayes ball can reach, and the sets that separate two."""
 
+from abc import abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
+from typing import Self, TypeAlias
 
+from symbn import limits
 from symbn.asking.answer import Report
-from symbn.asking.shapes.sets import NameSet
+from symbn.asking.shapes.base import Shape
+from symbn.asking.shapes.sets import NameSet, NameSets
 from symbn.asking.shapes.words import Truth
-from symbn.errors import QuestionError
+from symbn.errors import QuestionError, TooLarge
 from symbn.graph.markov import in_order
 from symbn.graph.separation import is_separated, reachable
+from symbn.graph.separators import (
+    is_minimal_separator,
+    joining_edge,
+    minimal_separators,
+    smallest_separator,
+)
 from symbn.language import structure
 from symbn.language.questions import Reader
 from symbn.language.syntax import Node
-from symbn.topics.independence.questions.base import Finding, OfStatement, time_note
-from symbn.topics.independence.working.valves import Ball, Separation
+from symbn.model.dag import Dag
+from symbn.model.statement import Statement
+from symbn.topics.independence.questions.base import Finding, OfStatement, Solution, time_note
+from symbn.topics.independence.working.graphs import NoneSmaller, arrow, separator_steps
+from symbn.topics.independence.working.valves import Separation, ball_steps
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
-from symbn.working.records import Call, Names, Record, Text
+from symbn.working.records import Call, Names, Record, Text, call
+
+Sets: TypeAlias = list[tuple[str, ...]]
 
 
 class Separated(OfStatement[bool]):
     word = "dsep"
 
-    def find(self, evaluator: Evaluator) -> bool:
-        return is_separated(self._dag(evaluator), self.statement)
-
-    def report(self, evaluator: Evaluator, found: bool) -> Report:
-        return Report(Truth(found, is_independence=True))
-
-    def reasons(
-        self, evaluator: Evaluator, found: bool, derivation: DerivationOptions
-    ) -> Iterable[Record]:
-        yield Separation.of(self._dag(evaluator), self.statement, found, derivation)
+    def solve(self, evaluator: Evaluator) -> Solution[bool]:
+        dag = self._dag(evaluator)
+        found = is_separated(dag, self.statement)
+        report = Report(Truth(found, is_independence=True))
+        return Solution(found, report, lambda how: [Separation.of(dag, self.statement, found, how)])
 
 
 @dataclass(frozen=True)
@@ -61,22 +73,104 @@ class Reachable(Finding[tuple[str, ...]]):
         return self.sources + self.given
 
     def text(self) -> Text:
-        return (
-            Call(self.word, (Names(self.sources),), (Names(self.given),) if self.given else ()),
-        )
+        conditions = (Names(self.given),) if self.given else ()
+        return (Call(self.word, (Names(self.sources),), conditions),)
 
-    def find(self, evaluator: Evaluator) -> tuple[str, ...]:
-        dag = self._dag(evaluator)
-        return in_order(dag, reachable(dag, self.sources, self.given).difference(self.sources))
-
-    def report(self, evaluator: Evaluator, found: tuple[str, ...]) -> Report:
-        return Report(NameSet(found), remarks=time_note(evaluator.model, self.about))
-
-    def reasons(
-        self, evaluator: Evaluator, found: tuple[str, ...], derivation: DerivationOptions
-    ) -> Iterable[Record]:
-        yield Ball.of(self._dag(evaluator), self.sources, self.given, found, derivation)
+    def solve(self, evaluator: Evaluator) -> Solution[tuple[str, ...]]:
+        dag, sources, given = self._dag(evaluator), self.sources, self.given
+        found = in_order(dag, reachable(dag, sources, given).difference(sources))
+        report = Report(NameSet(found), remarks=time_note(evaluator.model, self.about))
+        return Solution(found, report, partial(ball_steps, dag, sources, given, found))
 
     def is_also_right(self, claimed: NameSet, evaluator: Evaluator) -> bool:
         """The sources may be listed too: the ball is there."""
         return set(claimed.names or ()).difference(self.sources) == set(self.find(evaluator))
+
+
+class _Separating(OfStatement[Sets]):
+    """The `statement` has the two sides, and nothing given."""
+
+    @classmethod
+    def read(cls, reader: Reader, node: Node) -> Self:
+        parts = [section.children for section in node.children]
+        if not node.signs:
+            parts = [(item,) for item in parts[0]]
+        if len(parts) != 2 or node.signs not in ((), (";",), ("⊥",)):
+            raise reader.misused(node)
+        left, right = (structure.names(reader.sentences, part) for part in parts)
+        if not left or not right:
+            raise QuestionError(f"both sides need a variable, as in {cls.word}(X; Y).")
+        return cls(Statement(left, right))
+
+    def text(self) -> Text:
+        return call(self.word, Names(self.statement.left), Names(self.statement.right))
+
+    @abstractmethod
+    def _search(self, dag: Dag) -> Sets: ...
+
+    def _shape(self, found: Sets) -> Shape:
+        return NameSet(found[0] if found else None, may_be_none=True)
+
+    def _reasons(self, dag: Dag, found: Sets, derivation: DerivationOptions) -> Iterable[Record]:
+        return separator_steps(dag, self.statement, found, derivation)
+
+    def solve(self, evaluator: Evaluator) -> Solution[Sets]:
+        dag = self._dag(evaluator)
+        found = self._search(dag)
+        why: Text = ("whatever blocks one path between them opens another",)
+        if not found and (edge := joining_edge(dag, self.statement)):
+            why = "nothing can block the edge ", arrow(*edge)
+        report = Report(self._shape(found), remarks=[] if found else [why])
+        return Solution(found, report, partial(self._reasons, dag, found))
+
+
+class Separators(_Separating):
+    """All the minimal ones, the smaller first."""
+
+    word = "separators"
+
+    def _search(self, dag: Dag) -> Sets:
+        found = list(islice(minimal_separators(dag, self.statement), limits.LISTED_SEPARATORS + 1))
+        if len(found) > limits.LISTED_SEPARATORS:
+            raise TooLarge(
+                f"there are more than {limits.LISTED_SEPARATORS:,} minimal separators, which is "
+                "the limit. Ask for one, with separator(…) or smallest_separator(…)."
+            )
+        return sorted((in_order(dag, nodes) for nodes in found), key=lambda s: (len(s), s))
+
+    def _shape(self, found: Sets) -> Shape:
+        return NameSets(found)
+
+
+class Separator(_Separating):
+    """Any minimal one."""
+
+    word = "separator"
+
+    def _search(self, dag: Dag) -> Sets:
+        return [
+            in_order(dag, nodes) for nodes in islice(minimal_separators(dag, self.statement), 1)
+        ]
+
+    def is_also_right(self, claimed: NameSet, evaluator: Evaluator) -> bool:
+        if claimed.names is None:
+            return False
+        dag, nodes = self._dag(evaluator), frozenset(claimed.names)
+        return nodes <= dag.parents.keys() and is_minimal_separator(dag, self.statement, nodes)
+
+
+class SmallestSeparator(Separator):
+    word = "smallest_separator"
+
+    def _search(self, dag: Dag) -> Sets:
+        found = smallest_separator(dag, self.statement)
+        return [] if found is None else [in_order(dag, found)]
+
+    def _reasons(self, dag: Dag, found: Sets, derivation: DerivationOptions) -> Iterable[Record]:
+        yield from super()._reasons(dag, found, derivation)
+        if any(found):
+            yield NoneSmaller(replace(self.statement, given=found[0]))
+
+    def is_also_right(self, claimed: NameSet, evaluator: Evaluator) -> bool:
+        is_as_small = list(map(len, self.find(evaluator))) == [len(claimed.names or ())]
+        return is_as_small and super().is_also_right(claimed, evaluator)

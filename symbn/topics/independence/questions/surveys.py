@@ -1,6 +1,5 @@
 """Questions that go through every statement about a few variables."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, product
 
@@ -15,7 +14,7 @@ from symbn.model.statement import Statement
 from symbn.proof.distribution.deciding import names_in
 from symbn.proof.distribution.imaps import sparsest_imaps
 from symbn.proof.distribution.independences import SmallDistribution, check_count
-from symbn.topics.independence.questions.base import OfVariables, T
+from symbn.topics.independence.questions.base import OfVariables, Solution, T
 from symbn.topics.independence.working.maps import SparsestMaps, Survey
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
@@ -41,31 +40,24 @@ class _Survey(OfVariables[T]):
         model = self._model(evaluator)
         return SmallDistribution(model, evaluator.options, self.word, self.names, self.most)
 
-    def _is_bare(self, evaluator: Evaluator) -> bool:
-        """Whether the graph alone decides."""
-        return self._distribution(evaluator).is_bare
-
 
 class Independences(_Survey[list[Statement]]):
     """Those about two single variables. They determine all the others."""
 
     word = "independences"
 
-    def find(self, evaluator: Evaluator) -> list[Statement]:
-        return self._distribution(evaluator).independences()
+    def _search(self, evaluator: Evaluator) -> tuple[list[Statement], bool]:
+        """The statements, and whether the graph alone decided them."""
+        source = self._distribution(evaluator)
+        return source.independences(), source.is_bare
 
-    def report(self, evaluator: Evaluator, found: list[Statement]) -> Report:
-        graph = self._model(evaluator).graph
-        by_numbers = (s for s in found if graph and not is_separated(graph, s))
+    def solve(self, evaluator: Evaluator) -> Solution[list[Statement]]:
+        (found, in_graph), graph = self._search(evaluator), self._model(evaluator).graph
+        by_numbers = (s for s in found if graph and not in_graph and not is_separated(graph, s))
         remarks = dict.fromkeys(by_numbers, ", though the graph does not guarantee it")
-        return Report(Statements(found, remarks), remarks=self._time_note(evaluator))
-
-    def reasons(
-        self, evaluator: Evaluator, found: list[Statement], derivation: DerivationOptions
-    ) -> Iterable[Record]:
-        names = tuple(self._names(evaluator))
-        tried = Counter(len(statement.given) for statement in elementary_statements(names))
-        yield Survey(names, tuple(found), tuple(tried.values()), self._is_bare(evaluator))
+        report = Report(Statements(found, remarks), remarks=self._time_note(evaluator))
+        names = self._names(evaluator)
+        return Solution(found, report, lambda _: [Survey.of(names, found, in_graph)])
 
     def is_also_right(self, claimed: Statements, evaluator: Evaluator) -> bool:
         """A statement about sets stands for all that it says about pairs."""
@@ -84,13 +76,10 @@ class Separations(Independences):
 
     word = "separations"
 
-    def _is_bare(self, evaluator: Evaluator) -> bool:
-        return True
-
-    def find(self, evaluator: Evaluator) -> list[Statement]:
+    def _search(self, evaluator: Evaluator) -> tuple[list[Statement], bool]:
         dag, names = self._dag(evaluator), self._names(evaluator)
         check_count(names, self.word)
-        return [s for s in elementary_statements(names) if is_separated(dag, s)]
+        return [s for s in elementary_statements(names) if is_separated(dag, s)], True
 
 
 class Sparsest(_Survey[list[Dag]]):
@@ -99,16 +88,15 @@ class Sparsest(_Survey[list[Dag]]):
     word = "sparsest"
     most = limits.SPARSEST_VARIABLES
 
-    def find(self, evaluator: Evaluator) -> list[Dag]:
+    def solve(self, evaluator: Evaluator) -> Solution[list[Dag]]:
+        source = self._distribution(evaluator)
         with evaluator.options.progress.task("trying orders"):
-            return sparsest_imaps(self._names(evaluator), self._distribution(evaluator).holds)
+            found = sparsest_imaps(source.names, source.holds)
 
-    def report(self, evaluator: Evaluator, found: list[Dag]) -> Report:
-        return Report(Graphs(list(map(Graph.of, found))), remarks=self._time_note(evaluator))
+        def reasons(derivation: DerivationOptions) -> Iterable[Record]:
+            shown = found[: {"brief": 1, "normal": 12, "full": len(found)}[derivation.detail]]
+            claims = tuple(tuple(ordered_statements(dag)) for dag in shown)
+            yield SparsestMaps(tuple(found), len(found[0].edges), claims, source.is_bare)
 
-    def reasons(
-        self, evaluator: Evaluator, found: list[Dag], derivation: DerivationOptions
-    ) -> Iterable[Record]:
-        shown = found[: {"brief": 1, "normal": 12, "full": len(found)}[derivation.detail]]
-        claims = tuple(tuple(ordered_statements(dag)) for dag in shown)
-        yield SparsestMaps(tuple(found), len(found[0].edges), claims, self._is_bare(evaluator))
+        report = Report(Graphs(list(map(Graph.of, found))), remarks=self._time_note(evaluator))
+        return Solution(found, report, reasons)

@@ -2,14 +2,14 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
 from symbn.asking.shapes.graphs import Graph
-from symbn.graph.markov import ordered_statements
+from symbn.graph.markov import elementary_statements, ordered_statements
 from symbn.model.dag import Dag
 from symbn.model.statement import Statement
 from symbn.proof.distribution.imaps import without_parent
@@ -20,13 +20,8 @@ from symbn.topics.independence.working.valves import name
 from symbn.working.records import Fact, Items, Names, Record, Text, remark
 from symbn.working.reference import Reference
 
-PAIRS_SUFFICE = (
-    "Every independence must be a d-separation as well. It is enough to go through the statements "
-    "about two single variables."
-)
 
-
-def truth_word(holds: bool, is_bare: bool) -> str:
+def _truth_word(holds: bool, is_bare: bool) -> str:
     """A bare graph has no numbers, so nothing can fail in it."""
     if is_bare:
         return " is a d-separation" if holds else " is no d-separation"
@@ -70,7 +65,7 @@ class Trials(Fact):
     is_bare: bool = False
 
     def shown(self) -> Iterator[Record]:
-        lines = ((*t.label, t.statement, truth_word(t.holds, self.is_bare)) for t in self.trials)
+        lines = ((*t.label, t.statement, _truth_word(t.holds, self.is_bare)) for t in self.trials)
         if self.trials:
             yield Items(tuple(lines))
 
@@ -103,7 +98,7 @@ def imap_steps(dag: Dag, is_bare: bool) -> Iterator[Record]:
 
 def joint_blanket_steps(
     nodes: tuple[str, ...], blanket: tuple[str, ...], rest: tuple[str, ...]
-) -> Iterator[Record]:
+) -> Iterable[Record]:
     trials = [Trial((), Statement(nodes, rest, blanket), True, blanket)] if rest else []
     for node in blanket:
         fewer = tuple(other for other in blanket if other != node)
@@ -197,6 +192,11 @@ class Survey(Fact):
     """How many there are with nothing given, with one variable given, and so on."""
     in_graph: bool
 
+    @staticmethod
+    def of(names: Sequence[str], found: Sequence[Statement], in_graph: bool) -> "Survey":
+        tried = Counter(len(statement.given) for statement in elementary_statements(names))
+        return Survey(tuple(names), tuple(found), tuple(tried.values()), in_graph)
+
     def shown(self) -> Iterator[Record]:
         yield remark(
             "Two sets are independent given Z exactly if each variable of one is independent "
@@ -229,7 +229,7 @@ class SparsestMaps(Fact):
 
     def shown(self) -> Iterator[Record]:
         def item(dag: Dag, claims: tuple[Statement, ...]) -> Text:
-            parts = [p for claim in claims for p in ("; ", claim, truth_word(True, self.is_bare))]
+            parts = [p for claim in claims for p in ("; ", claim, _truth_word(True, self.is_bare))]
             return *Graph.of(dag).text(), ": ", *(parts[1:] or ["it claims nothing"])
 
         yield remark(

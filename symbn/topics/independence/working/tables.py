@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from symbn.algebra.numbers import ZERO, Value
+from symbn.algebra.simplify import is_zero
 from symbn.asking.shapes.graphs import Graph
 from symbn.inference.conditional import assignments
 from symbn.model.dag import Dag
@@ -15,7 +16,6 @@ from symbn.model.network import Network
 from symbn.model.statement import Statement
 from symbn.model.table import Table
 from symbn.model.variable import Variable
-from symbn.proof.distribution.reversal import Reversal
 from symbn.topics.independence.working.judge import Judge, graph_of
 from symbn.topics.independence.working.valves import name
 from symbn.working import expressions as ex
@@ -58,9 +58,9 @@ class ReversedArc(rec.Fact):
     posteriors: tuple[NewEntry, ...]
 
     @staticmethod
-    def of(old: Network, reversal: Reversal, parent: str, child: str) -> "ReversedArc":
+    def of(old: Network, new: Network, parent: str, child: str) -> "ReversedArc":
         tables = old.tables[child], old.tables[parent]
-        marginal, posterior = (reversal.network.tables[node] for node in (child, parent))
+        marginal, posterior = (new.tables[node] for node in (child, parent))
         cause, shared = posterior.variable, marginal.parents
         marginals, posteriors = [], []
         for row in assignments(marginal.family, "the new table"):
@@ -69,9 +69,7 @@ class ReversedArc(rec.Fact):
             terms = [ex.Multiply(tuple(ex.Constant(t.entry(w)) for t in tables)) for w in worlds]
             marginals.append(NewEntry(states, ex.Add(tuple(terms)), total))
             for world, term in zip(worlds, terms, strict=True):
-                share = (
-                    None if states in reversal.undefined else ex.Divide(term, ex.Constant(total))
-                )
+                share = None if is_zero(total) else ex.Divide(term, ex.Constant(total))
                 posteriors.append(NewEntry((*world.values(),), share, posterior.entry(world)))
         names = rec.names_of((v for v in old.variables if v in shared), is_set=True)
         product = ex.Multiply(tuple(_entry(table.family) for table in tables))

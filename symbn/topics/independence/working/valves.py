@@ -14,6 +14,7 @@ from symbn.working.reference import Reference
 
 _MOST_PATHS = {"brief": 3, "normal": 12, "full": 200}
 _LONGEST_IN_A_NOTE = 10
+_Nodes = tuple[str, ...]
 
 
 def name(node: str) -> Names:
@@ -213,18 +214,6 @@ class Ball(Fact):
     ways: tuple[Trail, ...]
     closed: tuple[Valve, ...]
 
-    @staticmethod
-    def of(
-        dag: Dag,
-        sources: tuple[str, ...],
-        given: tuple[str, ...],
-        reached: tuple[str, ...],
-        derivation: DerivationOptions,
-    ) -> "Ball":
-        shown = reached[: _MOST_PATHS[derivation.detail]]
-        ways = filter(None, (open_path(dag, Statement(sources, (n,), given)) for n in shown))
-        return Ball(sources, given, reached, tuple(ways), frontier(dag, sources, given))
-
     def shown(self) -> Iterator[Record]:
         yield remark(
             "The ball passes a node that is not given, except from parent to parent. "
@@ -248,3 +237,11 @@ class Ball(Fact):
             and set(self.reached)
             == {n for n in others if not judge.separates(Statement(self.sources, (n,), self.given))}
         )
+
+
+def ball_steps(
+    dag: Dag, sources: _Nodes, given: _Nodes, reached: _Nodes, derivation: DerivationOptions
+) -> Iterator[Record]:
+    shown = reached[: _MOST_PATHS[derivation.detail]]
+    ways = filter(None, (open_path(dag, Statement(sources, (n,), given)) for n in shown))
+    yield Ball(sources, given, reached, tuple(ways), frontier(dag, sources, given))
