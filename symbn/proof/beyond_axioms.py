@@ -13,7 +13,7 @@ from symbn.proof.closure import Closure
 from symbn.proof.kernel.cited import RULES
 from symbn.proof.kernel.derivations import SHANNON
 from symbn.proof.ledger import Ledger, Reason
-from symbn.proof.problem import Problem
+from symbn.proof.premises import Problem
 from symbn.proof.triples import Deadline, Triple, elementary, subsets, union
 
 _Holds = Callable[[Triple], bool]
@@ -64,7 +64,9 @@ def _membership(forced: set[Triple]) -> _Holds:
     return cache(lambda triple: forced.issuperset(elementary(triple)))
 
 
-class _Rounds:
+class Rounds:
+    """Writes a derivation, if it finds one, into a ledger that holds the premises."""
+
     def __init__(self, problem: Problem, ledger: Ledger, deadline: Deadline) -> None:
         self._problem, self._ledger, self._deadline = problem, ledger, deadline
         self._facts = list(problem.premises)
@@ -78,9 +80,9 @@ class _Rounds:
             if forced is None:
                 return False
             holds = _membership(forced)
-            if not (positive and self._learn(_intersections(size, holds), holds)) and (
-                not self._learn(_cited_steps(size, holds, self._deadline), holds)
-            ):
+            if positive and self._learn(_intersections(size, holds), holds):
+                continue
+            if not self._learn(_cited_steps(size, holds, self._deadline), holds):
                 return False
         return True
 
@@ -99,9 +101,8 @@ class _Rounds:
         if wanted in self._ledger.reasons:
             return True
         draft = Ledger(facts)
-        if not Closure(facts, goal=wanted, deadline=self._deadline.share(0.2)).derive(
-            wanted, draft
-        ):
+        closure = Closure(facts, goal=wanted, deadline=self._deadline.share(0.2))
+        if not closure.derive(wanted, draft):
             found = entropies.identity(self._problem.size, facts, wanted, self._deadline)
             if found is None:
                 return False
@@ -114,8 +115,3 @@ class _Rounds:
                     return False
             self._ledger.reasons.setdefault(triple, reason)
         return True
-
-
-def derive(problem: Problem, positive: bool, ledger: Ledger, deadline: Deadline) -> bool:
-    """Writes a derivation, if it finds one, into a ledger that holds the premises."""
-    return _Rounds(problem, ledger, deadline).reach_goal(positive)

@@ -15,8 +15,7 @@ from symbn.proof.kernel.claims import Rejected
 from symbn.proof.kernel.derivations import Line, Theorem, check_proof
 from symbn.proof.kernel.tables import Distribution, Violation, check_counterexample
 from symbn.proof.ledger import Ledger
-from symbn.proof.premises import Premises
-from symbn.proof.problem import Problem, essential, restricted
+from symbn.proof.premises import Premises, Problem, essential, restricted
 from symbn.proof.shortening import shortened
 from symbn.proof.single_steps import Stock
 from symbn.proof.triples import Deadline, Universe, claim_of
@@ -115,9 +114,8 @@ class _Search:
 
         most = entropies.MOST_VARIABLES
         is_small = problem.size <= most
-        if is_small and beyond_axioms.derive(
-            problem, self._positive, ledger, self._deadline.share(0.7)
-        ):
+        rounds = beyond_axioms.Rounds(problem, ledger, self._deadline.share(0.7))
+        if is_small and rounds.reach_goal(self._positive):
             return self._proved(ledger, universe, shorten=False)
         for worlds in _random_tables(problem, self._positive, self._deadline):
             if refuted := self._refuted(worlds, names):

@@ -11,6 +11,10 @@ from symbn.proof.triples import Triple, Universe
 Weighted = tuple[tuple[Fraction, Triple], ...]
 
 
+def certificate_of(identity: tuple[Weighted, Weighted], universe: Universe) -> Certificate:
+    return Certificate(*(tuple((w, universe.claim(t)) for w, t in side) for side in identity))
+
+
 class Reason(NamedTuple):
     rule: str
     uses: tuple[Triple, ...] = ()
@@ -60,9 +64,7 @@ class Ledger:
         lines = []
         for triple in numbers:
             rule, uses, identity = self.reasons[triple]
-            sides = [tuple((w, universe.claim(t)) for w, t in side) for side in identity or ()]
             cited = tuple(numbers[use] for use in uses)
-            lines.append(
-                Line(universe.claim(triple), rule, cited, Certificate(*sides) if sides else None)
-            )
+            certificate = certificate_of(identity, universe) if identity else None
+            lines.append(Line(universe.claim(triple), rule, cited, certificate))
         return lines

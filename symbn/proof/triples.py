@@ -2,6 +2,8 @@
 
 import time
 from collections.abc import Iterable, Iterator
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from symbn.model.statement import Statement
@@ -51,10 +53,7 @@ def subsets(mask: int) -> Iterator[int]:
 
 
 def union(masks: Iterable[int]) -> int:
-    whole = 0
-    for mask in masks:
-        whole |= mask
-    return whole
+    return reduce(or_, masks, 0)
 
 
 def elementary(triple: Triple) -> Iterator[Triple]:
@@ -69,7 +68,7 @@ def claim_of(statement: Statement) -> Claim:
     return Claim(frozenset(statement.left), frozenset(statement.right), frozenset(statement.given))
 
 
-def names_in(statements: Iterable[Statement]) -> tuple[str, ...]:
+def names_in(*statements: Statement) -> tuple[str, ...]:
     """In the order in which they first occur."""
     return tuple(dict.fromkeys(name for s in statements for name in s.left + s.right + s.given))
 

@@ -45,7 +45,7 @@ def planted(
     premises = tasks.read_statements(statements, reader)
     reader.check_names()
     names = tuple(
-        dict.fromkeys((*names_in(premises), *([also] if isinstance(also, str) else also)))
+        dict.fromkeys((*names_in(*premises), *([also] if isinstance(also, str) else also)))
     )
     if not names:
         raise QuestionError("there is nothing to plant. Give a statement, such as 'X _|_ Y | Z'.")

@@ -13,7 +13,7 @@ from itertools import product
 
 from symbn.proof.countermodels import Worlds
 from symbn.proof.kernel.tables import Distribution
-from symbn.proof.problem import Problem
+from symbn.proof.premises import Problem
 from symbn.proof.triples import Deadline, Triple, places, union
 
 _MOST_TRIES = 4_000

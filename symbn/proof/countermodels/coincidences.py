@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symbn.proof.countermodels import Worlds
-from symbn.proof.problem import Problem
+from symbn.proof.premises import Problem
 from symbn.proof.triples import Triple
 
 MOST_VARIABLES = 6

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from symbn.proof.countermodels import Worlds
 from symbn.proof.entropies import separating_ranks
-from symbn.proof.problem import Problem
+from symbn.proof.premises import Problem
 from symbn.proof.triples import Deadline
 
 MOST_VARIABLES = 8

@@ -15,7 +15,7 @@ from symbn.model.dag import Dag
 from symbn.model.statement import Statement
 from symbn.proof.countermodels import Worlds
 from symbn.proof.distribution.parametrisations import carrying_tree
-from symbn.proof.problem import Problem
+from symbn.proof.premises import Problem
 from symbn.proof.triples import Deadline, Universe
 
 MOST_ROWS = 2**14

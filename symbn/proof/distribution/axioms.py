@@ -39,18 +39,16 @@ class Tally:
     failures: list[Instance] = field(default_factory=list)
 
 
-def _subsets(mask: int) -> list[int]:
-    return sorted(subsets(mask))
-
-
 def _choices(count: int, has_w: bool) -> Iterator[tuple[int, int, int, int]]:
     """Disjoint sets X, Y, W and Z, of which only Z may be empty."""
-    everything = 2**count - 1
-    for z in _subsets(everything):
-        for x in filter(None, _subsets(everything & ~z)):
-            for y in filter(None, _subsets(everything & ~(z | x))):
-                for w in filter(None, _subsets(everything & ~(z | x | y))) if has_w else (0,):
-                    yield x, y, w, z
+
+    def beside(taken: int) -> list[int]:
+        return sorted(filter(None, subsets(2**count - 1 & ~taken)))
+
+    for z in 0, *beside(0):
+        for x in beside(z):
+            for y in beside(z | x):
+                yield from ((x, y, w, z) for w in (beside(z | x | y) if has_w else [0]))
 
 
 def _instance(universe: Universe, triples: Sequence[tuple[int, int, int]]) -> Instance:

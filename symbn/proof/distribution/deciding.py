@@ -28,6 +28,7 @@ from symbn.proof.distribution.equations import (
     event_equations,
     statement_equations,
 )
+from symbn.proof.triples import names_in
 
 MOST_SYMBOLS = 24
 """With more, polynomials are past reading. Values that refute the statement are tried first."""
@@ -51,11 +52,7 @@ class Verdict:
     """A smaller statement that follows from the one asked, if that is what failed."""
 
 
-def names_in(statement: Statement) -> tuple[str, ...]:
-    return statement.left + statement.right + statement.given
-
-
-def size_of(conditioned: ConditionedModel, statement: Statement) -> int:
+def _size(conditioned: ConditionedModel, statement: Statement) -> int:
     """The number of its equations."""
     return worlds_of(map(conditioned.model.variable, names_in(statement)))
 
@@ -181,9 +178,9 @@ def decide(conditioned: ConditionedModel, statement: Statement) -> Verdict:
             return Verdict(True, in_graph, is_guaranteed=True)
         if is_bare_above(model, names_in(in_graph)):
             return Verdict(False, in_graph, is_symbolic=True)
-        if not conditioned.events and size_of(conditioned, statement) > _FEW_ROWS:
+        if not conditioned.events and _size(conditioned, statement) > _FEW_ROWS:
             checked = essential(model.graph, statement)
-    if size_of(conditioned, checked) > limits.ANSWER_ROWS:
+    if _size(conditioned, checked) > limits.ANSWER_ROWS:
         return replace(_refuted_in_part(conditioned, checked), in_graph=in_graph)
     verdict = replace(by_numbers(conditioned, checked), in_graph=in_graph)
     return verdict if checked == statement else replace(verdict, checked=checked)

@@ -35,21 +35,18 @@ def missed_independence(dag: Dag, holds: Holds, progress: Progress = SILENT) -> 
     Pairs are enough: sets that are independent and d-connected hold such a pair.
     """
     statements = list(elementary_statements(list(dag.parents)))
-    with progress.task("deciding", len(statements)) as advance:
-        for statement in statements:
-            if not is_separated(dag, statement) and holds(statement):
-                return statement
-            advance(1)
-    return None
+    connected = (s for s in progress.over(statements, "deciding") if not is_separated(dag, s))
+    return next(filter(holds, connected), None)
 
 
-def without_parent(node: str, parents: Iterable[str], parent: str) -> Statement:
-    return Statement((node,), (parent,), tuple(other for other in parents if other != parent))
+def without_one(nodes: tuple[str, ...], screen: Iterable[str], member: str) -> Statement:
+    """The statement that a screen, such as the nodes' parents, can spare this member."""
+    return Statement(nodes, (member,), tuple(other for other in screen if other != member))
 
 
 def spare_edge(dag: Dag, holds: Holds) -> Statement | None:
     """In an I-map, `child ⊥ parent | the other parents` for an edge that it can do without."""
-    statements = (without_parent(child, dag.parents[child], parent) for parent, child in dag.edges)
+    statements = (without_one((child,), dag.parents[child], parent) for parent, child in dag.edges)
     return next(filter(holds, statements), None)
 
 
@@ -60,8 +57,8 @@ def screening_set(nodes: tuple[str, ...], others: Sequence[str], holds: Holds) -
     """
     kept = tuple(others)
     for other in others:
-        fewer = tuple(name for name in kept if name != other)
-        kept = fewer if holds(Statement(nodes, (other,), fewer)) else kept
+        if holds(spared := without_one(nodes, kept, other)):
+            kept = spared.given
     return kept
 
 

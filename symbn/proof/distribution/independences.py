@@ -14,9 +14,10 @@ from symbn.inference.conditioned import ConditionedModel, Options
 from symbn.model.base import Model
 from symbn.model.statement import Statement
 from symbn.model.variable import Variable, worlds_of
-from symbn.proof.distribution.deciding import decide, is_bare_above, is_guaranteed, names_in
+from symbn.proof.distribution.deciding import decide, is_bare_above, is_guaranteed
 from symbn.proof.distribution.drawn import instance
 from symbn.proof.distribution.equations import all_zero, masses_of
+from symbn.proof.triples import names_in
 
 Holds: TypeAlias = Callable[[Statement], bool]
 

@@ -18,10 +18,7 @@ from symbn.model.table import Table, check_size
 from symbn.model.variable import Variable
 from symbn.proof.distribution.drawn import drawn_table
 from symbn.proof.distribution.imaps import missed_independence
-from symbn.proof.distribution.independences import (
-    SmallDistribution,
-    marginal_cells,
-)
+from symbn.proof.distribution.independences import SmallDistribution, marginal_cells
 
 # Tried in turn. The larger the denominator, the rarer an independence by coincidence.
 _DENOMINATORS = (5, 5, 10, 10, 10, 20, 20, 101, 101, 1009, 1009)
@@ -41,11 +38,6 @@ def can_verify(network: Network) -> bool:
     return is_few and marginal_cells(network.variables) <= limits.SURVEYED_CELLS
 
 
-def _is_faithful(network: Network) -> bool:
-    distribution = SmallDistribution(network, Options(), "a test of faithfulness")
-    return missed_independence(network.dag, distribution.holds) is None
-
-
 def faithful_network(network: Network) -> Network:
     """New, strictly positive tables in small fractions, for the same variables and graph.
 
@@ -62,7 +54,8 @@ def faithful_network(network: Network) -> Network:
     if not can_verify(network):
         return drawn(_UNVERIFIED_DENOMINATOR)
     for candidate in map(drawn, _DENOMINATORS):
-        if _is_faithful(candidate):
+        distribution = SmallDistribution(candidate, Options(), "a test of faithfulness")
+        if missed_independence(candidate.dag, distribution.holds) is None:
             return candidate
     raise Undecided("no faithful tables were found for this graph.")
 

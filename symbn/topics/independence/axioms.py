@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from symbn import limits
 from symbn.inference.conditioned import ConditionedModel, Options
 from symbn.model.base import Model
+from symbn.model.statement import Statement
 from symbn.proof.distribution.axioms import Instance, Tally, tally_axioms
 from symbn.proof.distribution.independences import SmallDistribution
 from symbn.proof.kernel.axioms import check_axiom
@@ -25,10 +26,6 @@ from symbn.working.replay import checked
 _FAILURES_SHOWN = 6
 
 
-def _implication(instance: Instance) -> Text:
-    return "if ", *separated(instance.premises, " and "), ", then ", instance.conclusion
-
-
 def _tally_data(tally: Tally) -> dict[str, Any]:
     return {
         "axiom": tally.axiom,
@@ -42,9 +39,24 @@ def _tally_data(tally: Tally) -> dict[str, Any]:
 
 
 class _Failure(NamedTuple):
-    instance: Instance
+    premises: tuple[Statement, ...]
+    conclusion: Statement
     sides: tuple[ex.Comparison, ...]
     """Those of an equation that fails, each with its value, if they can be written out."""
+
+    def text(self) -> Text:
+        why = (", since ", *separated(self.sides, " and ")) if self.sides else ()
+        return *separated(self.premises, " and "), " hold, but not ", self.conclusion, *why
+
+    def is_one_of(self, axiom: str, reference: Reference) -> bool:
+        (premises, conclusion, sides), holds = self, Judge.of(reference).holds
+        try:
+            check_axiom(axiom, list(map(claim_of, premises)), claim_of(conclusion), strict=True)
+        except Rejected:
+            return False
+        are_right = all(reference.is_equation(*side.operands) for side in sides)
+        differ = not sides or not reference.is_equation(*(side.operands[1] for side in sides))
+        return are_right and differ and all(map(holds, premises)) and not holds(conclusion)
 
 
 @dataclass(frozen=True)
@@ -57,28 +69,10 @@ class _Failures(Fact):
     failures: tuple[_Failure, ...]
 
     def shown(self) -> Iterator[Record]:
-        items = []
-        for (premises, conclusion), sides in self.failures:
-            why = (", since ", *separated(sides, " and ")) if sides else ()
-            items.append((*separated(premises, " and "), " hold, but not ", conclusion, *why))
-        yield Items(tuple(items))
-
-    def _is_failure(self, failure: _Failure, reference: Reference) -> bool:
-        (premises, conclusion), holds = failure.instance, Judge.of(reference).holds
-        try:
-            check_axiom(
-                self.axiom, list(map(claim_of, premises)), claim_of(conclusion), strict=True
-            )
-        except Rejected:
-            return False
-        are_right = all(reference.is_equation(*side.operands) for side in failure.sides)
-        differ = not failure.sides or not reference.is_equation(
-            *(s.operands[1] for s in failure.sides)
-        )
-        return are_right and differ and all(map(holds, premises)) and not holds(conclusion)
+        yield Items(tuple(failure.text() for failure in self.failures))
 
     def is_true(self, reference: Reference) -> bool:
-        return all(self._is_failure(failure, reference) for failure in self.failures)
+        return all(failure.is_one_of(self.axiom, reference) for failure in self.failures)
 
 
 @dataclass(frozen=True, repr=False)
@@ -102,21 +96,23 @@ class AxiomReport:
     def _failure(self, instance: Instance) -> _Failure:
         claim = IndependenceClaim.of(self._conditioned, (), instance.conclusion)
         failure = claim.verdict().failure
-        return _Failure(instance, both_sides(claim, failure) if failure else ())
+        return _Failure(*instance, both_sides(claim, failure) if failure else ())
 
     def _failures(self, tally: Tally) -> list[Block]:
         count, shown = len(tally.failures), tally.failures[:_FAILURES_SHOWN]
         some = f" Here are {len(shown)} of the {count:,} failures:" if len(shown) < count else ""
-        why = (
-            ", as it may where some worlds have probability 0"
-            if tally.axiom == "intersection"
-            else ""
-        )
+        why = ""
+        if tally.axiom == "intersection":
+            why = ", as it may where some worlds have probability 0"
         opening = remark(f"{tally.axiom.capitalize()} fails{why}.{some}")
         failures = _Failures(tally.axiom, tuple(map(self._failure, shown)))
         return checked([opening, failures], Reference.of(self._conditioned.model))
 
     def blocks(self) -> list[Block]:
+        def form(tally: Tally) -> Text:
+            premises, conclusion = tally.form
+            return f"{tally.axiom}: if ", *separated(premises, " and "), ", then ", conclusion
+
         def row(tally: Tally) -> tuple[Text, ...]:
             counts = tally.instances, tally.premises_held, len(tally.failures)
             return (tally.axiom,), *((f"{count:,}",) for count in counts)
@@ -124,7 +120,7 @@ class AxiomReport:
         header = ("Axiom",), ("Instances",), ("Premises held",), ("Failed",)
         blocks: list[Block] = [
             remark("The axioms, for disjoint sets X, Y, W and Z:"),
-            Items(tuple((f"{t.axiom}: ", *_implication(t.form)) for t in self.tallies)),
+            Items(tuple(map(form, self.tallies))),
             Grid(header, tuple(map(row, self.tallies))),
             *(remark(*note) for note in self._notes),
         ]

@@ -6,7 +6,7 @@ from symbn.asking.attempts import Attempt, MistakenAnswers
 from symbn.errors import listing
 from symbn.graph.markov import blanket_parts
 from symbn.graph.paths import Trail, Valve, paths_between
-from symbn.proof.distribution.deciding import names_in
+from symbn.proof.triples import names_in
 from symbn.topics.independence.questions.independence import Independent
 from symbn.topics.independence.questions.reading_off import Blanket
 from symbn.topics.independence.questions.separation import Separated

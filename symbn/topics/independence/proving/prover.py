@@ -16,10 +16,7 @@ from symbn.proof.premises import Premises
 from symbn.topics.independence.proving import tasks
 from symbn.topics.independence.proving.results import Implication, Verdict
 from symbn.topics.independence.working import algebra as by_algebra
-from symbn.topics.independence.working.proofs import (
-    Counterexample,
-    ProofWriter,
-)
+from symbn.topics.independence.working.proofs import counterexample, written_proof
 from symbn.working import records as rec
 from symbn.working.records import Outcome
 from symbn.working.reference import Reference
@@ -65,18 +62,18 @@ def prove(
     found = decide(known, wanted, positive, time_limit)
     working: list[rec.Record] = []
     if algebra and network is not None:
-        working = by_algebra.working(network, wanted)
+        working.append(by_algebra.working(network, wanted))
         if example := by_algebra.explaining_away(network, wanted):
             found, working = example[0], [*working, example[1]]
     if isinstance(found, Proved):
-        proof = [ProofWriter(known, [wanted]).with_title(found), *working]
-        result, theorem = _checked(str(wanted), "proved", proof, network), found.theorem
+        proof, theorem = written_proof(known, [wanted], found.lines, found.theorem), found.theorem
+        result = _checked(str(wanted), "proved", [proof, *working], network)
         return replace(result, method=theorem.method, needs_positivity=theorem.needs_positivity)
     if isinstance(found, Open):
         why = found.why or f"Neither a proof nor a counterexample was found in {time_limit:g} s."
         unknown = [Outcome(("unknown: ", wanted)), rec.remark(why), *working]
         return _checked(str(wanted), "unknown", unknown, network)
-    table = Counterexample.of(found, known, wanted, positive)
+    table = counterexample(found, known, wanted, positive)
     records: list[rec.Record] = [table]
     if not positive and follows_if_positive(known, wanted, _SECONDS_FOR_A_HINT):
         hint = "It does follow for strictly positive distributions ("

@@ -1,6 +1,5 @@
 """What `prove` and `verify` give back."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -17,16 +16,12 @@ Verdict = Literal["proved", "refuted", "unknown"]
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class _Result(ABC):
+class _Result:
     method: Method | None = None
     """The strongest that a proof used."""
     needs_positivity: bool = False
     """Whether the proof holds only for strictly positive distributions."""
     _shown: Sequence[Block] = field(compare=False)
-
-    @abstractmethod
-    def as_dict(self) -> dict[str, Any]:
-        """What `--json` prints."""
 
     def blocks(self) -> list[Block]:
         return list(self._shown)
@@ -59,6 +54,7 @@ class Implication(_Result):
         return self.verdict == "proved"
 
     def as_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
         data: dict[str, Any] = {"goal": self.goal, "verdict": self.verdict}
         if self.verdict == "proved":
             positivity = {"needs_positivity": self.needs_positivity}
@@ -86,6 +82,7 @@ class Verification(_Result):
         return self.verdict == "valid"
 
     def as_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
         data = {"verdict": self.verdict, "message": self.message}
         if self.verdict == "invalid":
             return data | {"line": self.line}

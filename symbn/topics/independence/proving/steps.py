@@ -18,7 +18,7 @@ from symbn.proof.kernel.cited import RULES
 from symbn.proof.kernel.claims import Claim, Rejected
 from symbn.proof.kernel.derivations import PREMISE, SHANNON, Line, check_line
 from symbn.proof.kernel.shannon import Certificate
-from symbn.proof.ledger import Ledger
+from symbn.proof.ledger import Ledger, certificate_of
 from symbn.proof.premises import Premises
 from symbn.proof.single_steps import Stock, Way
 from symbn.proof.triples import Deadline, Universe, claim_of
@@ -187,4 +187,4 @@ def _certificate(claim: Claim, uses: Sequence[Claim]) -> Certificate:
     found = entropies.identity(size, premises, universe.triple(claim), deadline)
     if found is None:
         raise Rejected("no identity by Shannon's inequalities was found that gives it")
-    return Certificate(*(tuple((w, universe.claim(t)) for w, t in side) for side in found))
+    return certificate_of(found, universe)

@@ -8,7 +8,6 @@ from symbn.errors import Place, QuestionError, located
 from symbn.language.scope import Scope
 from symbn.language.statements import StatementReader
 from symbn.model.base import Model
-from symbn.model.dag import Dag
 from symbn.model.network import Network
 from symbn.model.statement import Statement
 
@@ -44,7 +43,3 @@ def network_of(model: Model, reader: StatementReader) -> Network:
     network = model.finite_part(model.variable(n) for n in reader.names if n not in own)
     advice = "To test a statement in the table, use 'symbn ask'."
     return Network.of(network, "a proof", advice)
-
-
-def graph_of(model: Model | None, reader: StatementReader) -> Dag | None:
-    return None if model is None else network_of(model, reader).dag

@@ -41,8 +41,8 @@ def verify_proof(
     wanted = None if goal is None else tasks.read_statement(goal, reader)
     reader.check_names()
     typed = read_proof(proof, source, reader)
-    run = _Run(typed, premises, tasks.graph_of(model, reader), wanted, strict)
-    result = run.verdict(may_intersect=positive or wanted is None)
+    dag = None if model is None else tasks.network_of(model, reader).dag
+    result = _Run(typed, premises, dag, wanted, strict).verdict(positive or wanted is None)
     if not result:
         # `YW` may be one variable in a proof that is right. In a wrong one it is the likely cause.
         reader.check_names()
@@ -123,7 +123,9 @@ class _Run:
             readings = (wanted,) if self._strict else wanted.both_ways
             last = next((way for way in readings if way in stated), None)
             if last is None:
-                return self._failed(None, f"every line is right, but none states the goal, {goal}.")
+                why = f"every line is right, but none states the goal, {goal}."
+                shown = [Outcome(("invalid: ", why))]
+                return Verification(verdict="invalid", message=why, _shown=shown)
             self._written[wanted] = goal
             assumed = {line.claim for line in lines if line.rule == PREMISE}
             theorems.append(check_proof(lines, assumed, wanted, strict=False))
@@ -171,11 +173,7 @@ class _Run:
             return f" It does follow from the premises {POSITIVE}, in more than one step."
         return " It does not follow from the premises." if isinstance(found, Refuted) else ""
 
-    def _failed(self, step: TypedStep | None, why: str) -> Verification:
-        if step is None:
-            return Verification(
-                verdict="invalid", message=why, _shown=[Outcome(("invalid: ", why))]
-            )
+    def _failed(self, step: TypedStep, why: str) -> Verification:
         place = step.place
         is_typed = any(own.place is place and own.label for own in self._typed.steps)
         where = f"line {step.label}" if is_typed else f"line {place.line} of the text"

@@ -14,7 +14,7 @@ from symbn.model.base import Model
 from symbn.model.dag import Dag
 from symbn.model.network import Network
 from symbn.model.statement import Statement
-from symbn.proof.distribution.deciding import names_in
+from symbn.proof.triples import names_in
 from symbn.working import expressions as ex
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions

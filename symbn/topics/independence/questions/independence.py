@@ -18,7 +18,7 @@ from symbn.model.base import Model
 from symbn.model.events import Event, Is, conjuncts, joined, ranging_in, variables_of
 from symbn.model.evidence import Do, Evidence, Given, Soft, events_in
 from symbn.model.statement import Statement
-from symbn.proof.distribution.deciding import names_in
+from symbn.proof.triples import names_in
 from symbn.topics.independence.questions.base import Finding, Solution
 from symbn.topics.independence.working.equations import (
     IndependenceClaim,

@@ -7,7 +7,7 @@ from symbn.asking.answer import Report
 from symbn.asking.shapes.graphs import Graph
 from symbn.asking.shapes.sets import NameSet, Statements
 from symbn.errors import QuestionError, TooLarge
-from symbn.graph.markov import blanket, blanket_parts, in_order, markov_statement, marriages
+from symbn.graph.markov import blanket, in_order, markov_statement, marriages
 from symbn.model.base import Model
 from symbn.model.dag import Dag
 from symbn.model.names import Timed, timed
@@ -16,7 +16,7 @@ from symbn.model.temporal import TemporalModel
 from symbn.proof.distribution.imaps import screening_set
 from symbn.proof.distribution.independences import decider
 from symbn.topics.independence.questions.base import OfVariables, Solution, time_note
-from symbn.topics.independence.working.graphs import BlanketParts, MarkovTable, MoralGraph
+from symbn.topics.independence.working.graphs import MarkovTable, MoralGraph, blanket_steps
 from symbn.topics.independence.working.maps import joint_blanket_steps
 from symbn.working.evaluation import Evaluator
 
@@ -74,8 +74,7 @@ class Blanket(OfVariables[tuple[str, ...]]):
             steps = joint_blanket_steps(self.names, found, self._rest(model, found))
         else:
             found = in_order(dag, blanket(dag, self.names))
-            parts = tuple(in_order(dag, part) for part in blanket_parts(dag, self.names))
-            steps = [BlanketParts(self.names, parts, found)]
+            steps = blanket_steps(dag, self.names, found)
         return Solution(found, Report(NameSet(found)), lambda _: steps)
 
     def is_also_right(self, claimed: NameSet, evaluator: Evaluator) -> bool:

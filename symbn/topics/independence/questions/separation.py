@@ -26,7 +26,7 @@ from symbn.language.questions import Reader
 from symbn.language.syntax import Node
 from symbn.model.dag import Dag
 from symbn.model.statement import Statement
-from symbn.topics.independence.questions.base import Finding, OfStatement, Solution, time_note
+from symbn.topics.independence.questions.base import OfStatement, OfVariables, Solution, time_note
 from symbn.topics.independence.working.graphs import NoneSmaller, arrow, separator_steps
 from symbn.topics.independence.working.valves import Separation, ball_steps
 from symbn.working.evaluation import Evaluator
@@ -47,18 +47,17 @@ class Separated(OfStatement[bool]):
 
 
 @dataclass(frozen=True)
-class Reachable(Finding[tuple[str, ...]]):
-    """The other variables that are not given and not d-separated from the sources."""
+class Reachable(OfVariables[tuple[str, ...]]):
+    """The other variables that are not given and not d-separated from the `names`."""
 
     word = "reachable"
 
-    sources: tuple[str, ...]
-    given: tuple[str, ...]
+    given: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        if not self.sources:
+        if not self.names:
             raise QuestionError("the ball needs a variable to start from, as in reachable(A | B).")
-        if both := [name for name in self.sources if name in self.given]:
+        if both := [name for name in self.names if name in self.given]:
             raise QuestionError(f"{both[0]} stands on both sides of the bar. Leave one out.")
 
     @classmethod
@@ -70,21 +69,21 @@ class Reachable(Finding[tuple[str, ...]]):
 
     @property
     def about(self) -> Iterable[str]:
-        return self.sources + self.given
+        return self.names + self.given
 
     def text(self) -> Text:
         conditions = (Names(self.given),) if self.given else ()
-        return (Call(self.word, (Names(self.sources),), conditions),)
+        return (Call(self.word, (Names(self.names),), conditions),)
 
     def solve(self, evaluator: Evaluator) -> Solution[tuple[str, ...]]:
-        dag, sources, given = self._dag(evaluator), self.sources, self.given
+        dag, sources, given = self._dag(evaluator), self.names, self.given
         found = in_order(dag, reachable(dag, sources, given).difference(sources))
         report = Report(NameSet(found), remarks=time_note(evaluator.model, self.about))
         return Solution(found, report, partial(ball_steps, dag, sources, given, found))
 
     def is_also_right(self, claimed: NameSet, evaluator: Evaluator) -> bool:
         """The sources may be listed too: the ball is there."""
-        return set(claimed.names or ()).difference(self.sources) == set(self.find(evaluator))
+        return set(claimed.names or ()).difference(self.names) == set(self.find(evaluator))
 
 
 class _Separating(OfStatement[Sets]):

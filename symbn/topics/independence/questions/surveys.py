@@ -11,9 +11,9 @@ from symbn.graph.markov import elementary_statements, ordered_statements
 from symbn.graph.separation import is_separated
 from symbn.model.dag import Dag
 from symbn.model.statement import Statement
-from symbn.proof.distribution.deciding import names_in
 from symbn.proof.distribution.imaps import sparsest_imaps
 from symbn.proof.distribution.independences import SmallDistribution, check_count
+from symbn.proof.triples import names_in
 from symbn.topics.independence.questions.base import OfVariables, Solution, T
 from symbn.topics.independence.working.maps import SparsestMaps, Survey
 from symbn.working.evaluation import Evaluator

@@ -21,7 +21,7 @@ from symbn.proof.ledger import Ledger
 from symbn.proof.premises import Premises
 from symbn.proof.triples import Universe, claim_of, names_in
 from symbn.topics.independence.working import rules
-from symbn.topics.independence.working.proofs import ProofWriter, joint_of_weights
+from symbn.topics.independence.working.proofs import joint_of_weights, written_proof
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.building import summed, times
@@ -100,7 +100,7 @@ def chain_rule(network: Network) -> list[rec.Record]:
         rec.Step(times(entries), rules.AsEntries()),
     ]
     chain = rec.Chain(terms.p(upwards), tuple(steps if used else steps[::2]))
-    proof = [ProofWriter(premises, used).numbered(lines)] if used else []
+    proof = [written_proof(premises, used, lines)] if used else []
     return [*proof, _for_all_tables(network, chain)]
 
 
@@ -116,11 +116,7 @@ def _one_valve(terms: _Terms, goal: Statement) -> list[rec.Step]:
         return [*steps, rec.Step(result, rules.Cancelling())]
     if parents == [(), (terms.nodes[0],), given] and terms.nodes[1] in given:
         merged = ex.Multiply((terms.over(terms.p(terms.nodes[:2]), given), tables[2]))
-        return [
-            *steps,
-            rec.Step(merged, ProductRule()),
-            rec.Step(result, rules.Conditioning()),
-        ]
+        return [*steps, rec.Step(merged, ProductRule()), rec.Step(result, rules.Conditioning())]
     return []
 
 
@@ -134,47 +130,40 @@ def _sides(terms: _Terms, goal: Statement) -> tuple[set[str], set[str]]:
     return left, set(terms.nodes).difference(left, goal.given)
 
 
-def _by_factors(terms: _Terms, goal: Statement) -> list[rec.Record]:
+def _equation(left: ex.Expression, right: ex.Expression, rule: rec.Rule) -> rec.Chain:
+    return rec.Chain(left, (rec.Step(right, rule),))
+
+
+def _by_factors(terms: _Terms, goal: Statement) -> Iterator[rec.Record]:
     """The tables fall into a function of X and Z, and one of Y and Z."""
-    x, y, z = goal.left, goal.right, goal.given
+    x, y, z, p = goal.left, goal.right, goal.given, terms.p
     left, right = _sides(terms, goal)
     own = [node for node in terms.nodes if left & {node, *terms.parents[node]}]
     rest = [node for node in terms.nodes if node not in own]
     f, g = ex.Named("f", "", terms.ranging(x + z)), ex.Named("g", "", terms.ranging(y + z))
-    blocks: list[rec.Record] = []
     for name, nodes, part, side in (f, own, left, x), (g, rest, right, y):
         hidden = [node for node in terms.nodes if node in part and node not in side]
-        blocks.append(rec.Definition(name, terms.summed(hidden, times(terms.tables(nodes)))))
-    all_f, all_g = terms.summed(x, f), terms.summed(y, g)
-    blocks.append(
-        rec.Chain(
-            terms.p(x + y + z),
-            (_expanded(terms, goal), rec.Step(times((f, g)), rules.Grouping())),
-        )
-    )
+        yield rec.Definition(name, terms.summed(hidden, times(terms.tables(nodes))))
+    grouped = rec.Step(times((f, g)), rules.Grouping())
+    yield rec.Chain(p(x + y + z), (_expanded(terms, goal), grouped))
     if not z:
-        margins = terms.p(x), terms.p(y)
-        blocks += (
-            rec.Chain(m, (rec.Step(name, rules.SummingOut()),))
-            for m, name in zip(margins, (f, g), strict=True)
-        )
-        return [
-            *blocks,
-            rec.Chain(terms.p(x + y), (rec.Step(times(margins), rules.ByLinesAbove()),)),
-        ]
+        yield _equation(p(x), f, rules.SummingOut())
+        yield _equation(p(y), g, rules.SummingOut())
+        yield _equation(p(x + y), times((p(x), p(y))), rules.ByLinesAbove())
+        return
+    all_f, all_g = terms.summed(x, f), terms.summed(y, g)
     for kept, factors in (x + z, (f, all_g)), (y + z, (g, all_f)), (z, (all_f, all_g)):
-        blocks.append(rec.Chain(terms.p(kept), (rec.Step(times(factors), rules.SummingOut()),)))
-    shares = ex.Divide(f, all_f), ex.Divide(g, all_g)
+        yield _equation(p(kept), times(factors), rules.SummingOut())
     steps = (
-        rec.Step(terms.over(terms.p(x + y + z), z), rules.Conditioning()),
-        rec.Step(times(shares), rules.ByLinesAbove()),
-        rec.Step(times((terms.p(x, z), terms.p(y, z))), rules.ByLinesAbove("conditioning")),
+        rec.Step(terms.over(p(x + y + z), z), rules.Conditioning()),
+        rec.Step(times((ex.Divide(f, all_f), ex.Divide(g, all_g))), rules.ByLinesAbove()),
+        rec.Step(times((p(x, z), p(y, z))), rules.ByLinesAbove("conditioning")),
     )
-    return [*blocks, rec.Chain(terms.p(x + y, z), steps)]
+    yield rec.Chain(p(x + y, z), steps)
 
 
 def _expanded(terms: _Terms, goal: Statement, given: _Names = ()) -> rec.Step:
-    hidden = [node for node in terms.nodes if node not in names_in([goal])]
+    hidden = [node for node in terms.nodes if node not in names_in(goal)]
     whole = terms.summed(hidden, times(terms.tables(terms.nodes)))
     return rec.Step(terms.over(whole, given), rules.ProductOfTables())
 
@@ -190,9 +179,9 @@ def _unobserved_collider(terms: _Terms, goal: Statement) -> list[rec.Step]:
     return steps
 
 
-def working(network: Network, goal: Statement) -> list[rec.Record]:
+def working(network: Network, goal: Statement) -> rec.Record:
     """P(X, Y | Z) from the tables. It ends in P(X | Z) P(Y | Z) if the sets are d-separated."""
-    terms = _Terms(network, names_in([goal]))
+    terms = _Terms(network, names_in(goal))
     opening = "The same by algebra, for all states where the conditions are possible:"
     if not is_separated(network.dag, goal):
         opening = "In algebra, the tables tie the sides together. This need not factor:"
@@ -203,7 +192,7 @@ def working(network: Network, goal: Statement) -> list[rec.Record]:
         steps = _one_valve(terms, goal)
     wanted = terms.p(goal.left + goal.right, goal.given)
     records = [rec.Chain(wanted, tuple(steps))] if steps else _by_factors(terms, goal)
-    return [_for_all_tables(network, rec.remark(opening), *records)]
+    return _for_all_tables(network, rec.remark(opening), *records)
 
 
 @dataclass(frozen=True)
@@ -226,7 +215,7 @@ class ExplainingAway(rec.Fact):
 
 def explaining_away(network: Network, goal: Statement) -> tuple[Refuted, rec.Record] | None:
     """For X → Z ← Y given Z: Z is likely if either cause is there, so one explains it away."""
-    names = names_in([goal])
+    names = names_in(goal)
     if len(names) != 3 or len(goal.given) != 1:
         return None
     if not set(names[:2]) <= set(network.dag.parents[names[2]]):

@@ -16,11 +16,7 @@ from symbn.model.statement import Statement
 from symbn.model.table import Table
 from symbn.model.variable import worlds_of
 from symbn.proof.distribution.deciding import Verdict, by_numbers, decide, decide_events
-from symbn.proof.distribution.equations import (
-    Equation,
-    event_equations,
-    statement_equations,
-)
+from symbn.proof.distribution.equations import Equation, event_equations, statement_equations
 from symbn.topics.independence.working.judge import Judge
 from symbn.topics.independence.working.valves import Separation, open_path_note
 from symbn.working import expressions as ex
@@ -102,18 +98,11 @@ class IndependenceClaim:
         is_soft = any(isinstance(item, Soft) for item in self.context)
         return self.context + own if is_soft else own + self.context
 
-    @property
-    def together(self) -> ex.Expression:
-        return chance((self.left, self.right), self.condition)
-
-    @property
-    def apart(self) -> ex.Expression:
-        return ex.Multiply(
-            tuple(ex.Probability(e, self.condition) for e in (self.left, self.right))
-        )
-
     def equation(self, relation: ex.Relation = "=") -> ex.Comparison:
-        return ex.Comparison((self.together, self.apart), (relation,))
+        """P(x, y | z) against P(x | z) P(y | z)."""
+        events, condition = (self.left, self.right), self.condition
+        apart = ex.Multiply(tuple(ex.Probability(event, condition) for event in events))
+        return ex.Comparison((chance(events, condition), apart), (relation,))
 
 
 def _sides(equation: Equation) -> tuple[tuple[ex.Expression, ...], tuple[ex.Expression, ...]]:
@@ -143,7 +132,7 @@ def _tabulated(claim: IndependenceClaim) -> rec.Tabulation:
             assignments(claim.ranging, "a table"), claim.equations(), strict=True
         )
     )
-    return rec.Tabulation(claim.ranging, (claim.together, claim.apart), tuple(rows))
+    return rec.Tabulation(claim.ranging, claim.equation().operands, tuple(rows))
 
 
 @dataclass(frozen=True)
@@ -173,9 +162,7 @@ class Equations(rec.Fact):
         yield self._meaning()
         if self.case:
             if self.ranging:
-                yield remark(
-                    "This one fails in general:" if self.is_symbolic else "This one fails:"
-                )
+                yield remark(f"This one fails{' in general' if self.is_symbolic else ''}:")
             yield from self.case
         elif not self.holds:
             yield remark("There are too many symbols to write them out. One fails for some values.")

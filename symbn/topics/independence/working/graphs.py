@@ -6,7 +6,7 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from symbn.graph.equivalence import v_structures
-from symbn.graph.markov import in_order
+from symbn.graph.markov import blanket_parts, in_order
 from symbn.graph.paths import Trail, open_path
 from symbn.model.dag import Dag
 from symbn.model.statement import Statement
@@ -23,7 +23,7 @@ def arrow(parent: str, child: str) -> Path:
     return Path((parent, child), ("->",))
 
 
-def line(one: str, other: str) -> Path:
+def _line(one: str, other: str) -> Path:
     return Path((one, other), ("--",))
 
 
@@ -119,6 +119,10 @@ class BlanketParts(Fact):
         )
 
 
+def blanket_steps(dag: Dag, nodes: tuple[str, ...], blanket: tuple[str, ...]) -> Iterator[Record]:
+    yield BlanketParts(nodes, tuple(in_order(dag, p) for p in blanket_parts(dag, nodes)), blanket)
+
+
 @dataclass(frozen=True)
 class MoralGraph(Fact):
     """Of the nodes `kept`: those `asked` for and their ancestors, or else all."""
@@ -136,7 +140,7 @@ class MoralGraph(Fact):
             return
         yield remark("Join any two parents of a child that are not joined yet:")
         yield Items(
-            tuple((line(*pair), ", the parents of ", name(c)) for pair, c in self.marriages)
+            tuple((_line(*pair), ", the parents of ", name(c)) for pair, c in self.marriages)
         )
         yield remark("Then drop the directions of the arrows.")
 
@@ -300,7 +304,7 @@ class Equivalence(Fact):
         )
         items: list[Text] = []
         for owner, pattern in zip(("model's", "other"), self.patterns, strict=True):
-            edges = separated(line(*edge) for edge in pattern.skeleton)
+            edges = separated(_line(*edge) for edge in pattern.skeleton)
             valves = separated(map(v_structure, pattern.v_structures))
             items.append((f"The {owner} graph, skeleton: ", *(edges or ("none",))))
             items.append((f"The {owner} graph, v-structures: ", *(valves or ("none",))))

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
@@ -12,7 +12,7 @@ from symbn.asking.shapes.graphs import Graph
 from symbn.graph.markov import elementary_statements, ordered_statements
 from symbn.model.dag import Dag
 from symbn.model.statement import Statement
-from symbn.proof.distribution.imaps import without_parent
+from symbn.proof.distribution.imaps import without_one
 from symbn.proof.distribution.independences import Holds
 from symbn.topics.independence.working.graphs import arrow
 from symbn.topics.independence.working.judge import Judge, pair_statements
@@ -31,10 +31,6 @@ def _truth_word(holds: bool, is_bare: bool) -> str:
 def _test(reference: Reference, is_bare: bool, among: Sequence[str] = ()) -> Holds:
     judge = Judge.of(reference)
     return judge.separates if is_bare else lambda statement: judge.holds(statement, among)
-
-
-def _count_pair_statements(size: int) -> int:
-    return math.comb(size, 2) << max(size - 2, 0)
 
 
 def _claims_of(dag: Dag) -> list[Statement]:
@@ -86,7 +82,7 @@ def imap_steps(dag: Dag, is_bare: bool) -> Iterator[Record]:
     screened = {statement.left[0]: statement for statement in ordered_statements(dag)}
     for node, parents in dag.parents.items():
         trials = [
-            Trial((name(p), " is needed: "), without_parent(node, parents, p), False, parents)
+            Trial((name(p), " is needed: "), without_one((node,), parents, p), False, parents)
             for p in parents
         ]
         if node in screened:
@@ -98,11 +94,9 @@ def imap_steps(dag: Dag, is_bare: bool) -> Iterator[Record]:
 
 def joint_blanket_steps(
     nodes: tuple[str, ...], blanket: tuple[str, ...], rest: tuple[str, ...]
-) -> Iterable[Record]:
+) -> Iterator[Record]:
     trials = [Trial((), Statement(nodes, rest, blanket), True, blanket)] if rest else []
-    for node in blanket:
-        fewer = tuple(other for other in blanket if other != node)
-        trials.append(Trial((), Statement(nodes, (node,), fewer), False, blanket))
+    trials += (Trial((), without_one(nodes, blanket, node), False, blanket) for node in blanket)
     yield remark(
         "A joint table has no graph. The blanket screens off the rest, with none to spare."
     )
@@ -149,8 +143,8 @@ class GraphClaims(Fact):
 def edges_steps(dag: Dag, holds: Holds, is_bare: bool) -> list[Record]:
     trials = []
     for parent, child in dag.edges:
-        label, statement = arrow(parent, child), without_parent(child, dag.parents[child], parent)
-        trials.append(Trial((label, ": "), statement, holds(statement), dag.parents[child]))
+        label, spared = arrow(parent, child), without_one((child,), dag.parents[child], parent)
+        trials.append(Trial((label, ": "), spared, holds(spared), dag.parents[child]))
     if not trials:
         return [remark("It has no arrow to spare.")]
     rule = "An arrow can be spared if the child is independent of that parent, given its others:"
@@ -175,7 +169,8 @@ class Faithfulness(Fact):
         judge, names = Judge.of(reference), list(self.dag.parents)
         if self.missed is not None:
             return judge.holds(self.missed) and not judge.separates(self.missed, self.dag)
-        judge.spend(_count_pair_statements(len(names)))
+        # A unit for each statement, so that too many are refused at once.
+        judge.spend(math.comb(len(names), 2) << max(len(names) - 2, 0))
         connected = (s for s in pair_statements(names) if not judge.separates(s, self.dag))
         return not any(judge.holds(statement, names) for statement in connected)
 

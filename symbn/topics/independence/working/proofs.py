@@ -16,14 +16,14 @@ from symbn.model.events import Is
 from symbn.model.joint import Joint
 from symbn.model.statement import Statement
 from symbn.model.variable import Variable
-from symbn.proof.deciding import Proved, Refuted
+from symbn.proof.deciding import Refuted
 from symbn.proof.kernel.cited import RULES
 from symbn.proof.kernel.claims import Claim, Rejected
-from symbn.proof.kernel.derivations import PREMISE, Line, check_proof
+from symbn.proof.kernel.derivations import PREMISE, Line, Theorem, check_proof
 from symbn.proof.kernel.shannon import Certificate, Terms, check_certificate
 from symbn.proof.kernel.tables import Distribution, check_counterexample
 from symbn.proof.premises import Premises
-from symbn.proof.triples import claim_of, names_in
+from symbn.proof.triples import Universe, claim_of, names_in
 from symbn.topics.independence.working.graphs import is_markov_statement
 from symbn.topics.probability.questions.information import MutualInformation
 from symbn.working import expressions as ex
@@ -41,6 +41,13 @@ _SOURCE = "The cited rules are taken on trust from Studený (2021), arXiv:2012.0
 
 def _number(value: Fraction) -> sympy.Rational:
     return sympy.Rational(value.numerator, value.denominator)
+
+
+def _term(weight: Fraction, statement: Statement) -> ex.Expression:
+    sets = statement.left, statement.right, statement.given
+    left, right, known = (tuple(map(Variable, names)) for names in sets)
+    term = MutualInformation(left, right, known)
+    return term if weight == 1 else ex.Multiply((ex.Constant(_number(weight)), term))
 
 
 def _terms(side: ex.Expression) -> Terms:
@@ -150,49 +157,35 @@ class Proof(rec.Fact):
         return are_reached and are_given and theorem.needs_positivity == self.needs_positivity
 
 
-class ProofWriter:
-    """A premise and the goal keep the order of their names. Other lines take one fixed order."""
+def written_proof(
+    premises: Premises, goals: Sequence[Statement], lines: Sequence[Line], of: Theorem | None = None
+) -> Proof:
+    """The kernel's lines as they are shown, under a title if they are the proof `of` a theorem.
 
-    def __init__(self, premises: Premises, goals: Sequence[Statement]) -> None:
-        self._given, self._goals = frozenset(map(claim_of, premises.given)), tuple(goals)
-        self._has_graph = premises.dag is not None
-        self._typed = premises.by_claim | {claim_of(goal): goal for goal in goals}
-        self._ranks = {name: rank for rank, name in enumerate(premises.names(*goals))}
+    A premise and a goal keep the order of their names. Other lines take one fixed order.
+    """
+    given = frozenset(map(claim_of, premises.given))
+    typed = premises.by_claim | {claim_of(goal): goal for goal in goals}
+    universe = Universe(premises.names(*goals))
 
-    def _statement(self, claim: Claim) -> Statement:
-        sets = claim.left, claim.right, claim.given
-        ordered = (tuple(sorted(names, key=self._ranks.__getitem__)) for names in sets)
-        return self._typed.get(claim) or Statement(*ordered)
+    def statement(claim: Claim) -> Statement:
+        return typed.get(claim) or universe.statement(universe.triple(claim))
 
-    def _term(self, weight: Fraction, claim: Claim) -> ex.Expression:
-        statement = self._statement(claim)
-        sets = statement.left, statement.right, statement.given
-        left, right, known = (tuple(map(Variable, names)) for names in sets)
-        term = MutualInformation(left, right, known)
-        return term if weight == 1 else ex.Multiply((ex.Constant(_number(weight)), term))
-
-    def _line(self, line: Line) -> ProofLine:
+    def written(line: Line) -> ProofLine:
         rule, identity = line.rule, None
         if rule == PREMISE:
-            rule = _GIVEN if line.claim in self._given else _MARKOV
+            rule = _GIVEN if line.claim in given else _MARKOV
         if line.certificate:
             sides = line.certificate.vanishing, line.certificate.bounded
-            left, right = (plus(self._term(*term) for term in side) for side in sides)
+            left, right = (plus(_term(w, statement(c)) for w, c in side) for side in sides)
             identity = left, right
-        return ProofLine(self._statement(line.claim), rule, line.uses, identity)
+        return ProofLine(statement(line.claim), rule, line.uses, identity)
 
-    def numbered(self, lines: Sequence[Line]) -> Proof:
-        return Proof(tuple(map(self._line, lines)), self._given, self._goals)
-
-    def with_title(self, proved: Proved) -> Proof:
-        theorem = proved.theorem
-        further = [c for c in theorem.premises if c in self._given] if self._has_graph else []
-        return replace(
-            self.numbered(proved.lines),
-            needs_positivity=theorem.needs_positivity,
-            has_title=True,
-            declared=tuple(map(self._statement, further)),
-        )
+    proof = Proof(tuple(map(written, lines)), given, tuple(goals))
+    if of is None:
+        return proof
+    further = tuple(statement(claim) for claim in of.premises if premises.dag and claim in given)
+    return replace(proof, needs_positivity=of.needs_positivity, has_title=True, declared=further)
 
 
 def joint_of_weights(table: Distribution) -> Joint:
@@ -214,16 +207,6 @@ class Counterexample(rec.Fact):
     world: tuple[str, ...]
     numbers: tuple[Value, ...]
     """P(x, y | z), P(x | z) and P(y | z)."""
-
-    @staticmethod
-    def of(
-        refuted: Refuted, premises: Premises, goal: Statement, positive: bool
-    ) -> "Counterexample":
-        found, joint = refuted.violation, joint_of_weights(refuted.table)
-        numbers = tuple(map(_number, (found.together, found.left, found.right)))
-        return Counterexample(
-            joint, premises, goal, positive, tuple(map(str, found.world)), numbers
-        )
 
     def _probabilities(self) -> list[ex.Probability]:
         pairs = zip(self.joint.variables, self.world, strict=True)
@@ -265,20 +248,27 @@ class Counterexample(rec.Fact):
         scale = math.lcm(*(value.q for value in worlds.values()))
         weights = {tuple(map(int, w)): value.p * (scale // value.q) for w, value in worlds.items()}
         table = Distribution(tuple(variable.name for variable in self.joint.variables), weights)
+        premises, goal = self.premises.by_claim, claim_of(self.goal)
         try:
-            check_counterexample(
-                table, self.premises.by_claim, claim_of(self.goal), self.is_positive
-            )
+            check_counterexample(table, premises, goal, self.is_positive)
         except Rejected:
             return False
         values = tuple(reference.defined(probability, {}) for probability in self._probabilities())
         return values == self.numbers and both != left * right
 
 
+def counterexample(
+    refuted: Refuted, premises: Premises, goal: Statement, positive: bool
+) -> Counterexample:
+    found, joint = refuted.violation, joint_of_weights(refuted.table)
+    numbers = tuple(map(_number, (found.together, found.left, found.right)))
+    return Counterexample(joint, premises, goal, positive, tuple(map(str, found.world)), numbers)
+
+
 def _strangers(premises: Premises, goal: Statement) -> Iterator[rec.Block]:
     """A slip in a name makes a true goal false."""
-    known = names_in(premises.all)
-    for name in names_in([goal]) if premises.given and not premises.dag else ():
+    known = names_in(*premises.all)
+    for name in names_in(goal) if premises.given and not premises.dag else ():
         if name not in known:
             near = nearest(name, known)
             hint = (" Did you mean ", rec.Names((near,)), "?") if near else ()

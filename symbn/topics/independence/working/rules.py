@@ -28,24 +28,25 @@ class RowSumsToOne(networks.DroppingSums):
 
 
 @dataclass(frozen=True)
-class ChainRule(rec.Rule):
+class _ByForm(rec.Rule):
+    is_proof = True
+
+
+class ChainRule(_ByForm):
     """A joint probability is a product with one factor for each variable."""
 
     name = "chain rule"
-    is_proof = True
 
     def allows(self, before: ex.Expression, after: ex.Expression, reference: Reference) -> bool:
         are_single = all(isinstance(f, EventSets) and len(f.events) == 1 for f in powers_of(after))
         return are_single and in_joints(before) == in_joints(after)
 
 
-@dataclass(frozen=True)
-class ProductOfTables(rec.Rule):
+class ProductOfTables(_ByForm):
     """P(x | z) is the network's product for P(x, z), over P(z)."""
 
     name = "chain rule"
     detail = ("of the network",)
-    is_proof = True
 
     def allows(self, before: ex.Expression, after: ex.Expression, reference: Reference) -> bool:
         if not isinstance(before, ex.Probability) or _has_names(after):
@@ -58,12 +59,10 @@ class ProductOfTables(rec.Rule):
         return is_factorisation(chance([before.event, *known]), after, reference)
 
 
-@dataclass(frozen=True)
-class AsEntries(rec.Rule):
+class AsEntries(_ByForm):
     """Each factor P(x | u) is the entry θ(x | u)."""
 
     name = "table entries"
-    is_proof = True
 
     def allows(self, before: ex.Expression, after: ex.Expression, reference: Reference) -> bool:
         are_entries = all(
@@ -72,43 +71,35 @@ class AsEntries(rec.Rule):
         return are_entries and powers_of(before) == powers_of(after)
 
 
-@dataclass(frozen=True)
-class Cancelling(rec.Rule):
+class Cancelling(_ByForm):
     name = "cancelling"
-    is_proof = True
 
     def allows(self, before: ex.Expression, after: ex.Expression, reference: Reference) -> bool:
         return len(leaves(after)) < len(leaves(before)) and powers_of(before) == powers_of(after)
 
 
-@dataclass(frozen=True)
-class Grouping(rec.Rule):
+class Grouping(_ByForm):
     """The same sum of products, with parts of it named."""
 
     name = "grouping"
-    is_proof = True
 
     def allows(self, before: ex.Expression, after: ex.Expression, reference: Reference) -> bool:
         old = flattened(before, reference)
         return _has_names(after) and old is not None and old == flattened(after, reference)
 
 
-@dataclass(frozen=True)
-class SummingOut(rec.Rule):
+class SummingOut(_ByForm):
     """A joint probability is the named parts of the network's product, summed over all else."""
 
     name = "summing out"
-    is_proof = True
 
     def allows(self, before: ex.Expression, after: ex.Expression, reference: Reference) -> bool:
         return _has_names(after) and is_factorisation(before, after, reference)
 
 
 @dataclass(frozen=True)
-class ByLinesAbove(rec.Rule):
+class ByLinesAbove(_ByForm):
     """The sides are alike once each joint probability is what a line above found it to be."""
-
-    is_proof = True
 
     reason: Literal["the lines above", "conditioning"] = "the lines above"
 
