@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,8 +21,7 @@ from symbn.model.variable import Variable
 _as_int = np.frompyfunc(int, 1, 1)
 
 
-@dataclass(frozen=True, slots=True)
-class Factors:
+class Factors(NamedTuple):
     """The product of `factors`, over the product of `denominators`, weighs each world."""
 
     factors: list[Factor]

@@ -97,7 +97,7 @@ def weigh(
 
 
 def maximise(conditioned: ConditionedModel, targets: Sequence[Variable]) -> Best:
-    """As `maximisation.maximise`."""
+    """The heaviest assignments to the targets, with all else summed out."""
     totals, denominator = _totals(conditioned, targets, Integers())
     top = max(totals.values(), default=0)
     tied = sorted(place for place, total in totals.items() if total == top)

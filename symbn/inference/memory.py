@@ -13,6 +13,7 @@ Holding: TypeAlias = Literal["inputs", "products", "results"]
 
 _BYTES_PER_CELL = 40
 _BITS_PER_BYTE = 7.5
+_UNITS = (2**30, "GB"), (2**20, "MB"), (2**10, "kB"), (1, "bytes")
 
 
 def peak_bytes(plan: Plan, shapes: Shapes, holding: Holding) -> int:
@@ -49,9 +50,6 @@ def size_text(size: int) -> str:
 
 def count_text(count: int) -> str:
     return f"{count:,}" if count < 10**20 else f"about 10^{math.log10(count):.0f}"
-
-
-_UNITS = (2**30, "GB"), (2**20, "MB"), (2**10, "kB"), (1, "bytes")
 
 
 def check_memory(plan: Plan, needed: int, allowed: int) -> None:

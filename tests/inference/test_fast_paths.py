@@ -12,16 +12,7 @@ from hypothesis import strategies as st
 import symbn
 from symbn.algebra import matrices
 from symbn.asking.asking import answer
-from symbn.inference import (
-    elimination,
-    factor,
-    marginals,
-    planning,
-    propagation,
-    recipes,
-    search,
-    sentences,
-)
+from symbn.inference import elimination, factor, marginals, planning, recipes, search, sentences
 from symbn.inference.conditioned import Options
 from symbn.model.events import Compound, Is
 from symbn.render.notation import question_text
@@ -32,7 +23,7 @@ from tests import oracle
 
 SWITCHES = {
     "matrices, not one loop": [(factor, "TINY", -1)],
-    "zeros": [(m, "WORTH_NARROWING", -1) for m in (elimination, propagation, recipes)],
+    "zeros": [(m, "WORTH_NARROWING", -1) for m in (elimination, marginals, recipes)],
     "search": [(planning, "DEAR", -1), (search, "TRY", 0), (search, "_MOST_RESTARTS", 3)],
     "FLINT's integers": [(matrices, "FEW_PRODUCTS", 0), (matrices, "FLINT_CALL", -(10**6))],
     "FLINT's matrices": [(matrices, "FEW_PRODUCTS", 0), (matrices, "FLINT_ENTRY", -(10**9))],
