@@ -114,7 +114,7 @@ class Candidates:
         except (ZeroDivisionError, SymbnError):
             return None
         lengths = [
-            max(map(_length, values), default=_NO_VALUE * (task in self._template.equations))
+            max(map(_length, values), default=_NO_VALUE if task in self._template.equations else 0)
             for task, values in answers.items()
         ]
         likes = Counter(min(value, 1 - value) for value in quick.values())

@@ -34,13 +34,9 @@ def _mistaken(
         value = slip.values[0] if slip.values else None
         if value is not None and value.is_Rational and is_possible(value):
             by_name.setdefault(slip.name, []).append(value)
+    longest = len(str(right.q)) + _EXTRA_DIGITS
     ranks = {
-        (
-            len(str(value.q)) > len(str(right.q)) + _EXTRA_DIGITS,
-            place,
-            name in _BY_CHANCE,
-            order,
-        ): value
+        (len(str(value.q)) > longest, place, name in _BY_CHANCE, order): value
         for order, (name, values) in enumerate(by_name.items())
         for place, value in enumerate(sorted(values, key=lambda value: value.q))
     }

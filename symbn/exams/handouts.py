@@ -33,12 +33,8 @@ from symbn.working.records import Path as Arrow
 _MOST_NODES = 30
 
 
-def _is_bare(model: Model) -> bool:
-    return model.graph is not None and all(table.is_bare for table in model.tables.values())
-
-
 def _model(model: Model) -> list[Block]:
-    if model.graph is None or not _is_bare(model):
+    if model.graph is None or not all(table.is_bare for table in model.tables.values()):
         return model_blocks(model)
     arrows = separated(Arrow(edge, ("->",)) for edge in model.graph.edges)
     return [remark("The arrows are ", *arrows, ".")]
@@ -54,7 +50,7 @@ def _choice(text: str) -> Inline:
 def _task(marker: Marker, is_solved: bool) -> Iterator[Block]:
     task, key = marker.task, marker.key
     points = as_number(task.terms.points)
-    yield Heading((f"{task.label} ({points} point{'s' * (points != 1)})",))
+    yield Heading((f"{task.label} ({points} {'point' if points == 1 else 'points'})",))
     if task.line.wording:
         yield remark(task.line.wording)
     yield Outcome((key.question,))
@@ -63,7 +59,8 @@ def _task(marker: Marker, is_solved: bool) -> Iterator[Block]:
     for letter, check in marker.choices.items():
         causes = (cause.name for cause in check.causes[: 1 + check.together])
         why = "right" if check.passes else " and ".join(causes) or "wrong"
-        yield Outcome((f"({letter}) ", _choice(check.answer), f" — {why}" * is_solved), indent=2)
+        verdict = f" — {why}" if is_solved else ""
+        yield Outcome((f"({letter}) ", _choice(check.answer), verdict), indent=2)
     if is_solved:
         try:
             yield from key.expected.blocks(steps=True)
@@ -109,9 +106,9 @@ class Handouts:
             self._key += (_key_row(number, marker) for marker in markers)
             self._notes |= {note: None for m in markers for note in m.key.expected.notes}
             title = f"{variant.title}: variant {number}"
+            story = [remark(variant.story)] if variant.story else []
             for folder, ending in (QUESTIONS, ""), (SOLUTIONS, ", solutions"):
-                head: list[Block] = [Heading((title + ending,))]
-                head += [remark(variant.story)] * bool(variant.story)
+                head: list[Block] = [Heading((title + ending,)), *story]
                 tasks = (block for marker in markers for block in _task(marker, bool(ending)))
                 rest = [*_model(paper.document.model), *tasks]
                 for own in self._styles:

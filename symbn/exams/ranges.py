@@ -92,7 +92,7 @@ def read_ranges(
         if any(symbol.name == name for symbol in unknowns):
             raise ParseError(f"a question is about {name}, so it must stay a symbol.", place)
         if name not in by_name:
-            known = f" The symbols are {listing(sorted(by_name))}." * bool(by_name)
+            known = f" The symbols are {listing(sorted(by_name))}." if by_name else ""
             hint = suggestion(name, by_name) or known
             raise UnknownName(f"no symbol is called '{name}'.{hint}", place)
         if by_name[name] in found:

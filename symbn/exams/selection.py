@@ -32,11 +32,6 @@ _LONG_DIGITS = 5
 _NUDGES = 20
 
 
-class Selection(NamedTuple):
-    variants: list[Variant]
-    notes: list[str]
-
-
 class _Unseen(NamedTuple):
     """The mistakes that do not show in the answer to one question."""
 
@@ -121,7 +116,8 @@ class _Search:
                 ):
                     if unseen.equal - harmless:
                         return None
-                    near += [task.label] * unseen.is_near
+                    if unseen.is_near:
+                        near.append(task.label)
             except SymbnError:
                 return None
             self._near[rank] = near
@@ -180,7 +176,10 @@ def _notes(chosen: Sequence[Candidate], near: Counter[str], equations: list[Task
         yield f"in {count} of the variants, a known mistake in {label} could go unnoticed."
 
 
-def select(template: Template, count: int, seed: int, options: Options) -> Selection:
+def select(
+    template: Template, count: int, seed: int, options: Options
+) -> tuple[list[Variant], list[str]]:
+    """The variants, and notes on their flaws."""
     search = _Search(template, count, seed, options)
     search.run()
     near = Counter(label for rank in search.chosen for label in search.near_misses(rank) or ())
@@ -188,4 +187,4 @@ def select(template: Template, count: int, seed: int, options: Options) -> Selec
     # So that the first variant is not always the easiest.
     search.chance.shuffle(chosen)
     notes = list(_notes(chosen, near, template.equations))
-    return Selection([template.at(c.point) for c in chosen], notes)
+    return [template.at(c.point) for c in chosen], notes

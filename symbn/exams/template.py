@@ -47,7 +47,8 @@ class Asked:
     def lines(self) -> Iterator[str]:
         wording = re.sub(r'["\\]', r"\\\g<0>", self.wording)
         caption = f'{self.label} "{wording}"' if wording else self.label
-        yield f"ask {caption}: {self.question}" + f" [{self.terms}]" * bool(self.terms)
+        terms = f" [{self.terms}]" if self.terms else ""
+        yield f"ask {caption}: {self.question}{terms}"
         yield from (f"  {letter}) {text}" for letter, text in (self.choices or {}).items())
 
 

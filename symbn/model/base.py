@@ -11,7 +11,7 @@ import sympy
 from symbn import notebook
 from symbn.algebra.numbers import Value
 from symbn.algebra.region import Region
-from symbn.errors import ModelError, QuestionError, UnknownName, suggestion
+from symbn.errors import ModelError, QuestionError, UnknownName, listing, suggestion
 from symbn.model.dag import Dag
 from symbn.model.potential import Potential
 from symbn.model.table import Table
@@ -119,6 +119,9 @@ class Model(ABC):
     def region(self) -> Region:
         """The values of the symbols for which every entry is a probability."""
         return Region(self.expressions)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {listing(self.variables)}>"
 
     def _repr_html_(self) -> str:
         return notebook.model_html(self)

@@ -82,6 +82,3 @@ class Joint(Model):
 
     def __hash__(self) -> int:
         return hash(self.variables)
-
-    def __repr__(self) -> str:
-        return f"<Joint of {listing(self.variables)}>"

@@ -122,6 +122,3 @@ class Network(Model):
 
     def __hash__(self) -> int:
         return hash(frozenset(self.variables))
-
-    def __repr__(self) -> str:
-        return f"<Network of {listing(self.variables)}>"

@@ -7,7 +7,7 @@ import sympy
 
 from symbn import limits
 from symbn.algebra.numbers import Value
-from symbn.errors import ModelError, TooLarge, UnknownName, listing, suggestion
+from symbn.errors import ModelError, TooLarge, UnknownName, suggestion
 from symbn.model.base import Model
 from symbn.model.dag import Dag
 from symbn.model.names import Timed, timed
@@ -161,9 +161,6 @@ class TemporalModel(Model):
 
     def __hash__(self) -> int:
         return hash(frozenset(self.variables))
-
-    def __repr__(self) -> str:
-        return f"<TemporalModel of {listing(self.variables)}>"
 
 
 def _relative_times(variables: Iterable[Variable]) -> list[Timed]:
