@@ -61,8 +61,7 @@ def starting_tables(network: Network, hidden: Iterable[Variable], seed: int) -> 
             continue
         most = 1 if unseen.isdisjoint(table.family) else 9
         weights = (fmpq(draw.randint(1, most)) for _ in range(math.prod(table.shape)))
-        drawn = cells(weights, table.shape)
-        tables[name] = drawn / drawn.sum(axis=-1, keepdims=True)
+        tables[name] = normalised(cells(weights, table.shape))
     return tables
 
 

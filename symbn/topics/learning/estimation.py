@@ -104,7 +104,7 @@ def entries_of(table: Table) -> Array:
     return table.numerators * fmpq(1, table.denominator)
 
 
-def normalised(counts: Array, otherwise: Array) -> Array:
+def normalised(counts: Array, otherwise: Array | int = 0) -> Array:
     """Each row divided by its sum. Where that is 0, the row of `otherwise`."""
     totals = counts.sum(axis=-1, keepdims=True)
     is_empty = totals == 0

@@ -60,10 +60,8 @@ class Choice:
         return iter(())
 
     def blocks(self, after_working: bool) -> Iterator[rec.Block]:
-        return iter(())
-
-    def _graph(self) -> rec.Remark:
-        return rec.remark("Graph: ", *phrases.edges_text(self.families))
+        if self.method:
+            yield rec.remark("Graph: ", *phrases.edges_text(self.families))
 
 
 class BestTree(Choice):
@@ -78,16 +76,16 @@ class BestTree(Choice):
         return {link.names: self.tree.information(link).logarithm(True) for link in self.tree.links}
 
     def keys(self, digits: int) -> dict[str, Any]:
-        pairs = zip(self.informations().items(), self.tree.links, strict=True)
+        informations = ((link, self.tree.information(link)) for link in self.tree.links)
         rows = [
             {
-                "variables": list(names),
-                "value": python_text(value),
-                "decimal": self.tree.information(link).log_decimal(digits, in_bits=True),
+                "variables": list(link.names),
+                "value": python_text(information.logarithm(in_bits=True)),
+                "decimal": information.log_decimal(digits, in_bits=True),
                 "rank": link.rank,
                 "edge": link.fate,
             }
-            for (names, value), link in pairs
+            for link, information in informations
         ]
         return {"mutual_information": rows, "ties": integer_text(self.ties)}
 
@@ -100,7 +98,7 @@ class BestTree(Choice):
             if len(links) > _MOST_PAIRS_SHOWN:
                 links = tuple(link for link in links if link.fate in ("required", "taken"))
             yield trees.information_grid(trees.informations(self.tree, links))
-        yield self._graph()
+        yield from super().blocks(after_working)
         if self.ties > 1:
             tied = [link for link in self.tree.links if link.fate == "tied"]
             yield rec.remark(
@@ -141,7 +139,7 @@ class _Scored(Choice, ABC):
         }
 
     def blocks(self, after_working: bool) -> Iterator[rec.Block]:
-        yield self._graph()
+        yield from super().blocks(after_working)
         criterion = self.scorer.criterion
         value = graphs.score_text(criterion, graphs.as_shown(criterion, self._product))
         yield Outcome((graphs.score_title(criterion), *phrases.equals(value)))
@@ -230,6 +228,6 @@ class Filled(Choice):
         return {"criterion": "bic", "log_score_decimal": f"{self.bic:.{min(digits, 12)}g}"}
 
     def blocks(self, after_working: bool) -> Iterator[rec.Block]:
-        yield self._graph()
+        yield from super().blocks(after_working)
         if self.bic is not None:
             yield Outcome(("BIC ", *phrases.number(self.bic)))

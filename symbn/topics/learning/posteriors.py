@@ -153,8 +153,9 @@ def is_exact(arrays: Arrays) -> bool:
 
 
 def row_counts(data: Data, exact: bool) -> Array:
-    counts = data.weights.astype(object) * fmpq(1, data.unit) if exact else data.weights / data.unit
-    return counts if exact else counts.astype(float)
+    if exact:
+        return data.weights.astype(object) * fmpq(1, data.unit)
+    return (data.weights / data.unit).astype(float)
 
 
 def check_possible(done: Pass) -> None:

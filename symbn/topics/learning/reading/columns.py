@@ -1,7 +1,7 @@
 """Which column is which variable, which holds the counts, and which variables are hidden."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from numbers import Number
@@ -21,6 +21,7 @@ from symbn.errors import (
     nearest,
 )
 from symbn.formats.spreadsheets.columns import missing_column, notes_on_left_out
+from symbn.formats.spreadsheets.totals import first_total
 from symbn.model.constructors import bare_graph
 from symbn.model.names import folded
 from symbn.model.network import Network
@@ -29,7 +30,6 @@ from symbn.model.variable import Variable
 from symbn.topics.learning.data import MISSING, Array, Data, weights_of
 from symbn.topics.learning.reading.sources import Records, Source, records_of
 from symbn.topics.learning.reading.states import Column
-from symbn.topics.learning.reading.stray_rows import refuse_second_header, refuse_totals
 
 _COUNTS = ("count", "counts")
 _PERHAPS_COUNTS = ("freq", "frequency", "n", "cases")
@@ -71,6 +71,27 @@ def _are_own_states(column: Column) -> bool:
     """A stray cell among true and false is a typo, but a third category is meant."""
     words, truths = set(map(folded, column.possible)), {"true", "false"}
     return not words <= truths if column.declared else words.isdisjoint(truths)
+
+
+def _is_numbering(header: Sequence[str]) -> bool:
+    """Whether the headings count the columns from 0 or 1, and so may well be values too."""
+    return any(all(own == str(at) for at, own in enumerate(header, first)) for first in (0, 1))
+
+
+def _refuse_second_header(records: Records) -> None:
+    header, tally = records.header, records.tally
+    if (
+        len(header) > 1
+        and not _is_numbering(header)
+        and all(map(tuple.__contains__, tally.texts, header))
+    ):
+        is_heading = tally.codes == list(map(tuple.index, tally.texts, header))
+        rows = np.flatnonzero(is_heading.any(axis=1))
+        if len(rows) == 1:
+            raise ParseError(
+                f"{records.where(int(rows[0]))}: this row repeats the header. Remove it or, if "
+                "both rows are cases, add one at the top with the names of the variables."
+            )
 
 
 class _Loader:
@@ -141,7 +162,12 @@ class _Loader:
         scaled = [count.p * (unit // count.q) for count in counts]
         rows = zip(column.codes.tolist(), times.tolist(), strict=True)
         weights = weights_of([scaled[code] * own for code, own in rows])
-        refuse_totals(records, weights, place)
+        others = [at for at in range(len(records.header)) if at != place]
+        if (row := first_total(records.tally, weights, others)) is not None:
+            raise ParseError(
+                f"{records.where(row, place)}: this row is the total of others, and would count "
+                "them twice. Remove all totals."
+            )
         return weights, unit
 
     def _check_headings(self, columns: dict[str, Column | None]) -> None:
@@ -229,6 +255,7 @@ class _Loader:
         return {name: found[name] for name in network.tables}
 
     def _cases(self, data: Data) -> Data:
+        """The rows that count and, unless blank ones are kept, show something."""
         is_counted = data.weights > 0
         is_case = is_counted & (data.codes.max(axis=0) != MISSING)
         if not is_case.any():
@@ -249,7 +276,7 @@ class _Loader:
             raise ParseError(
                 f"{records.source}: there are no rows below the header. Add the cases."
             )
-        refuse_second_header(records)
+        _refuse_second_header(records)
         if self._counts is None:
             self._counts = self._count_column()
         weights, unit = self._weights()

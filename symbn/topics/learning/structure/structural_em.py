@@ -14,8 +14,8 @@ import numpy as np
 from symbn.progress import SILENT, Progress
 from symbn.topics.learning.data import Arrays, Data, Families, weights_of
 from symbn.topics.learning.em import EmRun, converge
-from symbn.topics.learning.estimation import Prior, checked
-from symbn.topics.learning.posteriors import completions
+from symbn.topics.learning.estimation import Prior, checked, normalised
+from symbn.topics.learning.posteriors import completions, row_counts
 from symbn.topics.learning.structure.scores import Criterion
 
 Search: TypeAlias = Callable[[Data, Families], Families]
@@ -43,7 +43,7 @@ class Round:
 def _completed(data: Data, families: Families, tables: Arrays, seed: int) -> Data:
     most = max(2, _COMPLETED_ROWS // len(data))
     codes, rows, shares = completions(data, families, tables, most, np.random.default_rng(seed))
-    counts = (data.weights / data.unit).astype(float)[rows] * shares
+    counts = row_counts(data, exact=False)[rows] * shares
     weights = weights_of([max(1, round(count * _GRAIN)) for count in counts.tolist()])
     whole = replace(data, codes=codes, weights=weights, lines=data.lines[rows], unit=_GRAIN)
     return whole.merged(data.variables)
@@ -84,9 +84,7 @@ def structural_em(
             if rounds and found == families:
                 break
             counts = {n: completed.tally(f) / _GRAIN + _SMOOTHING for n, f in found.items()}
-            better = fitted(
-                found, {n: c / c.sum(axis=-1, keepdims=True) for n, c in counts.items()}
-            )
+            better = fitted(found, {name: normalised(own) for name, own in counts.items()})
             score = _score(data, found, better.logs[-1], criterion)
             if rounds and score <= rounds[-1].score + _LEAST_GAIN:
                 break
