@@ -1,5 +1,6 @@
 """One family of errors. A message says what is wrong and how to fix it; a place says where."""
 
+import math
 import shlex
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -23,6 +24,11 @@ class Place:
     @property
     def column(self) -> int:
         return self.start + 1
+
+    @property
+    def content(self) -> str:
+        """The text of this stretch."""
+        return self.text[self.start : self.end]
 
     def excerpt(self) -> str:
         """The line, cut down if it is long, over a row of carets."""
@@ -186,3 +192,11 @@ def listing(items: Iterable[object], most: int = 12) -> str:
     texts = [str(item) for item in items]
     rest = f", … ({len(texts)} in all)" if len(texts) > most else ""
     return ", ".join(texts[:most]) + rest
+
+
+def count_text(count: int) -> str:
+    return f"{count:,}" if count < 10**20 else f"about 10^{math.log10(count):.0f}"
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count_text(count)} {one if count == 1 else many or one + 's'}"

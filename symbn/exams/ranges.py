@@ -85,7 +85,7 @@ def read_ranges(
     """Only the `free` symbols may have one. The questions are about the `unknowns`."""
     by_name, found = {symbol.name: symbol for symbol in free}, {}
     for place in (line.place for line in lines):
-        match = _LINE.fullmatch(place.text[place.start : place.end].translate(PLAIN_SIGNS))
+        match = _LINE.fullmatch(place.content.translate(PLAIN_SIGNS))
         if match is None or not match["values"]:
             raise ParseError(_USAGE, place)
         name = unquoted(match["name"]) if match["name"][0] == '"' else match["name"]

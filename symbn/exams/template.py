@@ -151,10 +151,10 @@ class Template:
         questions = []
         for task, question in self.questions.items():
             place, terms = task.line.place, task.line.terms
-            text = place.text[place.start : place.end]
+            text = place.content
             if not _symbols_in(question).isdisjoint(point):
                 text = question_text(at_point(model, question, point).question)
-            written = terms.text[terms.start : terms.end] if terms else ""
+            written = terms.content if terms else ""
             choices = _choices_at(task, point)
             questions.append(Asked(task.label, text, filled(task.line.wording), written, choices))
         return Variant(self._title, filled(self._story), model, tuple(questions))
@@ -164,7 +164,7 @@ def _choices_at(task: Task, point: Point) -> dict[str, str]:
     """A choice such as `1 - p` gets its value. Any other stays as it is."""
     choices = {}
     for letter, place in task.choices.items():
-        choices[letter] = place.text[place.start : place.end]
+        choices[letter] = place.content
         with suppress(SymbnError):
             node = parse(place, lambda _: False).only()
             value = Formulas().constant(node) if node else None

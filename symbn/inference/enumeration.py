@@ -10,9 +10,8 @@ import numpy as np
 
 from symbn import limits
 from symbn.algebra.rings import Element, Integers, Ring, cells
-from symbn.errors import TooLarge
+from symbn.errors import TooLarge, count_text
 from symbn.inference.conditioned import Best, ConditionedModel, Weights
-from symbn.inference.memory import count_text
 from symbn.model.events import holds
 from symbn.model.potential import Potential
 from symbn.model.variable import Variable, worlds_of

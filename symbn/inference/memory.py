@@ -4,7 +4,7 @@ import math
 from typing import Literal, TypeAlias
 
 from symbn.algebra.rings import Cells
-from symbn.errors import Message, Option, TooLarge
+from symbn.errors import Message, Option, TooLarge, count_text
 from symbn.inference.plan import Plan
 from symbn.inference.search import Shapes, extents
 
@@ -46,10 +46,6 @@ def size_text(size: int) -> str:
         return f"10^{math.log10(size) - math.log10(2**30):.0f} GB"
     unit, name = next((unit, name) for unit, name in _UNITS if size >= unit or unit == 1)
     return f"{size / unit:,.1f}".removesuffix(".0") + f" {name}"
-
-
-def count_text(count: int) -> str:
-    return f"{count:,}" if count < 10**20 else f"about 10^{math.log10(count):.0f}"
 
 
 def check_memory(plan: Plan, needed: int, allowed: int) -> None:

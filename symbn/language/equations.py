@@ -96,8 +96,8 @@ def _pieces(code: str, start: int, depth: int) -> Iterator[tuple[str, int, int]]
 
 
 def _joined(side: Side, more: Place) -> Side:
-    place, text = side.place, more.text[more.start : more.end]
-    if not place.text[place.start : place.end].strip():
+    place, text = side.place, more.content
+    if not place.content.strip():
         return side._replace(place=more)
     whole = f"{place.text[: place.end]} {text.strip()}"
     check_length(place := replace(place, text=whole, end=len(whole)))

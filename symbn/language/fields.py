@@ -35,7 +35,7 @@ class Cell(NamedTuple):
 
 
 def _masked(place: Place) -> str:
-    return " " * place.start + masked(place.text[place.start : place.end])
+    return " " * place.start + masked(place.content)
 
 
 def _label(line: Place, mask: str, start: int, end: int) -> Label:
@@ -120,6 +120,9 @@ def _starts_entry(tokens: list[Token], number: int, line: Place) -> bool:
 
 def entries(place: Place) -> list[Cell]:
     mask = _masked(place)
+    if thousands := re.search(r"(?<=[0-9]),000(?![0-9])", mask):
+        message = "a comma parts entries here, so 1,000 would be 1 and 0. Leave the comma out."
+        raise ParseError(message, at(place, *thousands.span()))
     if _PLAIN_ROW.fullmatch(mask.strip()):
         # Saved networks have millions of these, so they skip the parser.
         cells = []

@@ -1,5 +1,6 @@
 """Arithmetic, from syntax to expression. Subclasses say what names and calls mean."""
 
+import re
 from itertools import pairwise
 
 import sympy
@@ -11,6 +12,8 @@ from symbn.errors import ParseError, located, suggestion
 from symbn.language.syntax import Node
 from symbn.working import expressions as ex
 from symbn.working.calculator import Calculator
+
+_EXPONENT = re.compile(r"[eE][-+]?[0-9]")
 
 
 def _multiplied(factors: list[ex.Expression]) -> ex.Expression:
@@ -112,6 +115,12 @@ class Formulas:
             if first.kind == "number":
                 raise ParseError(
                     "a sign is missing before this number. Write a comma, or * for a product.",
+                    after.place,
+                )
+            rest = before.place.text[before.place.end :]
+            if before.kind == "number" and is_recurring(before.text) and _EXPONENT.match(rest):
+                raise ParseError(
+                    "a recurring decimal takes no exponent. Write a product, as in 0.(3) * 1e-1.",
                     after.place,
                 )
             touching = before.place.end == after.place.start and first.kind == "brackets"

@@ -1,5 +1,6 @@
 """The symbols of a question: those of the model, and those that the question brings in."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 import sympy
@@ -40,6 +41,10 @@ class Symbols:
         """A name in a weight of soft evidence, or in a value that is substituted."""
         self._introduced.add(node.text)
         return self._value(node.text)
+
+    def adopt(self, symbols: Iterable[sympy.Symbol]) -> None:
+        """Those of another model, which a part of the question is about."""
+        self._introduced.update(symbol.name for symbol in symbols)
 
     def subject(self, node: Node) -> sympy.Symbol:
         """The symbol that `where`, `diff`, `limit` or `solve` is about."""

@@ -62,7 +62,7 @@ class Node:
     @property
     def source(self) -> str:
         """As typed, but with plain minus signs."""
-        return self.place.text[self.place.start : self.place.end].translate(PLAIN_SIGNS)
+        return self.place.content.translate(PLAIN_SIGNS)
 
     def only(self) -> "Node | None":
         """The one thing inside brackets or a line, if there are no separators."""

@@ -127,7 +127,7 @@ def _state_of(child: Variable, place: Place) -> str | None:
 def _states(child: Variable, rest: Place, columns: list[re.Match[str]]) -> list[str] | None:
     """None if the columns are numbers or symbols, so that the row is no heading."""
     places = [at(rest, *column.span("event" if column["call"] else 0)) for column in columns]
-    texts = [place.text[place.start : place.end].strip() for place in places]
+    texts = [place.content.strip() for place in places]
     if len(columns) == 1 and (columns[0]["plain"] or folded(texts[0]) == folded(child.name)):
         return []
     found = [_state_of(child, place) for place in places]

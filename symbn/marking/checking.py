@@ -117,7 +117,7 @@ class Key:
 
     def check(self, place: Place) -> Check:
         """An answer that cannot be read, or that could mean two things, raises a `SymbnError`."""
-        given = place.text[place.start : place.end]
+        given = place.content
         try:
             with guarded(None):
                 return self._check(given)

@@ -48,7 +48,7 @@ def variant_key(name: str) -> str:
 def _choices(line: ModelLine) -> dict[str, Place]:
     found: dict[str, Place] = {}
     for row in line.rows:
-        mark, _, rest = row.text[row.start : row.end].partition(")")
+        mark, _, rest = row.content.partition(")")
         if mark[-1].lower() in found:
             raise ParseError("two choices have this letter. Give each its own.", row)
         found[mark[-1].lower()] = at(row, row.end - len(rest.lstrip()), row.end)

@@ -37,7 +37,7 @@ def read_terms(place: Place | None) -> Terms:
     if place is None:
         return Terms()
     found: dict[str, str] = {}
-    for text in re.split(r";|(?<![0-9]),|,(?![0-9])", place.text[place.start : place.end]):
+    for text in re.split(r";|(?<![0-9]),|,(?![0-9])", place.content):
         term = _TERM.fullmatch(text.strip())
         if term is None or term.lastgroup is None:
             raise ParseError(

@@ -250,3 +250,9 @@ def test_random_fractions_are_read_alike(seed, tmp_path):
         assert symbn.ask(symbn.load(tmp_path / "saved.bn"), "P(A)").value == value, text
         symbn.save(symbn.parse(f"P(A) = {text}"), tmp_path / "saved.bn")
         assert symbn.ask(symbn.load(tmp_path / "saved.bn"), "P(A)").value == value, text
+
+
+@pytest.mark.parametrize(("entry", "cause"), [("1/1,000", "comma"), ("0.(3)e-1", "exponent")])
+def test_an_entry_that_would_silently_mean_something_else_is_refused(entry, cause):
+    with pytest.raises(symbn.ParseError, match=cause):
+        symbn.parse(f"P(A) = {entry}")

@@ -126,3 +126,9 @@ def test_none_is_not_guessed_to_be_the_empty_separator():
 def test_a_proof_is_told_where_it_fails():
     result = symbn.check(model("two"), UNION, "1. X _|_ Y, W | Z given; 2. X _|_ W | Z weak union")
     assert "line 2" in result.as_dict()["remark"]
+
+
+@pytest.mark.parametrize("copy", ["X _|_ W | Z, Y", "W ⊥ X | Y, Z"])
+def test_the_goal_alone_is_no_proof(copy):
+    assert "repeats the goal" in symbn.check(model("two"), UNION, copy).as_dict()["remark"]
+    assert symbn.check(model("two"), UNION, "X _|_ W | Z, Y by weak union").passes

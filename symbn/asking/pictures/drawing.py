@@ -99,7 +99,9 @@ def draw(
             )
         return Picture(plot_of(model, plot, between, options))
     if between is not None:
-        raise QuestionError("between is the stretch of a plot. Give a question to plot too.")
+        raise QuestionError(
+            Message(Option("between"), " is the stretch of a plot. Give a question to plot too.")
+        )
     if direction not in (None, "down", "right"):
         raise QuestionError(f"the direction is down or right, not {direction!r}.")
     if unroll is not None and (not isinstance(unroll, int) or unroll < 0):

@@ -31,7 +31,7 @@ class Definitions:
 
     def define(self, left: Place, right: Place) -> bool:
         """Whether the equation gives a new name to its right side."""
-        call = _CALL.fullmatch(left.text[left.start : left.end])
+        call = _CALL.fullmatch(left.content)
         if (
             call is None
             or function_name(call[1])
@@ -41,7 +41,7 @@ class Definitions:
         ):
             return False
         formula = self.expanded(right)
-        self._formulas[_name(call)] = _arguments(call), formula.text[formula.start : formula.end]
+        self._formulas[_name(call)] = _arguments(call), formula.content
         return True
 
     def expanded(self, place: Place) -> Place:
@@ -60,7 +60,7 @@ class Definitions:
                 raise TooLarge("with its factors written out, this line is too long.", place)
             return f"({text})"
 
-        text = place.text[: place.start] + _CALL.sub(formula, place.text[place.start : place.end])
+        text = place.text[: place.start] + _CALL.sub(formula, place.content)
         return place if length == place.end else replace(place, text=text, end=len(text))
 
 

@@ -103,15 +103,16 @@ def _check_start(data: Data, families: Families, tables: Arrays) -> None:
 def _check_digits(arrays: Iterable[Array], step: int) -> None:
     bits = max(number.height_bits() for array in arrays for number in array.flat)
     if bits * math.log10(2) > limits.DIGITS:
-        fewer = Message("Ask for ", Option("iterations", step - 1), ", or leave")
+        fewer = Message(" Ask for ", Option("iterations", step - 1), ".") if step > 1 else ""
+        floats = Message(
+            " Without ", Option("iterations"), ", learn runs to convergence in floating point."
+        )
         raise TooLarge(
             Message(
                 f"step {step} of exact EM needs numbers of more than {limits.DIGITS:,} digits, "
-                "which is the limit; the digits multiply with each step. ",
-                fewer if step > 1 else "Leave",
-                " out ",
-                Option("iterations"),
-                " to run to convergence in floating point.",
+                "which is the limit; the digits multiply with each step.",
+                fewer,
+                floats,
             )
         )
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from symbn.errors import Message, Option, listing
+from symbn.errors import Message, Option, counted, listing
 from symbn.model.network import Network
 from symbn.topics.learning import em
 from symbn.topics.learning.data import Arrays, Data, Families
@@ -78,7 +78,7 @@ class _Em(Fit):
         self.iterations = len(run.steps) if self.is_exact else len(run.logs) - 1
 
     def _tables_after(self, steps: int, tables: Arrays) -> Iterator[rec.Record]:
-        after = f"The tables after {phrases.counted(steps, 'step')}"
+        after = f"The tables after {counted(steps, 'step')}"
         yield rec.Heading((after if steps else "The starting tables",))
         if sum(table.size for table in tables.values()) > phrases.MOST_ENTRIES:
             yield rec.remark("They have too many entries to show.")
@@ -97,7 +97,7 @@ class ExactEm(_Em):
 
     @property
     def method(self) -> str:
-        method = f"{phrases.counted(self.iterations, 'exact step')} of EM"
+        method = f"{counted(self.iterations, 'exact step')} of EM"
         if self.prior:
             method += f", {_with(self.prior)}"
         if self.iterations < self._steps_asked:
@@ -149,7 +149,7 @@ class FloatEm(_Em):
         end = "converged after" if self.is_converged else "stopped, not yet converged, after"
         return (
             f"EM in floating point{f' {_with(self.prior)}' if self.prior else ''}, {end} "
-            f"{phrases.counted(self.iterations, 'step')}. The tables are approximate, and other "
+            f"{counted(self.iterations, 'step')}. The tables are approximate, and other "
             "starting tables may end higher"
         )
 
@@ -182,7 +182,7 @@ def _is_readable(tables: Arrays) -> bool:
 
 
 def _labels(rows: Sequence[Unseen]) -> str:
-    more = f" and {phrases.counted(len(rows) - 3, 'more row')}" if len(rows) > 3 else ""
+    more = f" and {counted(len(rows) - 3, 'more row')}" if len(rows) > 3 else ""
     return "; ".join(map(str, rows[:3])) + more
 
 

@@ -36,7 +36,7 @@ def own_questions(document: Document) -> dict[str, ModelLine]:
         with suppress(SymbnError):
             place = line.place if line.kind == "ask" else split_claim(line.place)[0]
             # An answer that stands before `where` leaves a gap.
-            question = re.sub(r" {3,}(?=where )", " ", place.text[place.start : place.end])
+            question = re.sub(r" {3,}(?=where )", " ", place.content)
             found.setdefault(question, line)
     return found
 
@@ -44,7 +44,7 @@ def own_questions(document: Document) -> dict[str, ModelLine]:
 def _questions(document: Document, shown: Model) -> Iterator[Reply]:
     """The file's own, or else two that fit any model."""
     for question, line in own_questions(document).items():
-        terms = f"[{line.terms.text[line.terms.start : line.terms.end]}]" if line.terms else ""
+        terms = f"[{line.terms.content}]" if line.terms else ""
         yield {"question": question, "wording": f"{line.wording} {terms}".strip()}
     if not document.requests:
         order = shown.graph.order if shown.graph else [v.name for v in shown.variables]

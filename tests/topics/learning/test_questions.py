@@ -160,3 +160,13 @@ def test_a_note_on_the_file_reaches_the_user_from_inside_arithmetic(tmp_path, mo
     (tmp_path / "d.csv").write_text("A,Colour\ntrue,red\nfalse,blue\n", "utf-8")
     (note,) = symbn.ask(symbn.parse("P(A) = 1/3"), 'likelihood("d.csv") / 2').notes
     assert "Colour" in note
+
+
+def test_a_symbol_as_pseudocount_takes_a_value(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "d.csv").write_text("A\ntrue\nfalse\nfalse\n", "utf-8")
+    model, learned = symbn.parse("P(A) = 1/3"), 'learned(P(A); "d.csv", pseudocount: n)'
+    found = symbn.ask(model, f"{learned} where n = 2")
+    assert str(found.value) == "3/7" and found.steps
+    solved = symbn.ask(model, f"solve({learned} = 3/7, n)")
+    assert solved.value == [2] and solved.steps

@@ -6,8 +6,9 @@ from itertools import pairwise
 
 from symbn.asking.answer import Answer, Report
 from symbn.asking.queries import Query
+from symbn.asking.shapes.sets import Statements
 from symbn.asking.shapes.words import Proof
-from symbn.errors import Undecided
+from symbn.errors import SymbnError, Undecided
 from symbn.language.lines import outermost
 from symbn.language.questions import Reader
 from symbn.language.syntax import Node
@@ -53,7 +54,19 @@ class Prove(Query):
     ) -> list[Record]:
         return [self._proved(evaluator)._working]
 
+    def _is_copied(self, lines: str) -> bool:
+        """Reasons may be left out, so a goal that one axiom gives would pass for its own proof."""
+        try:
+            only = tasks.read_statement(lines.strip(), tasks.reader_for(None))
+        except SymbnError:
+            return False
+        return Statements([self.goal]).is_same(Statements([only]))
+
     def objection(self, claimed: Proof, evaluator: Evaluator) -> str:
+        if claimed.lines is not None and self._is_copied(claimed.lines):
+            return (
+                "This only repeats the goal. Give the statements and the rule that it follows by."
+            )
         if claimed.lines is not None:
             task = self.goal, self.premises, self._graph(evaluator.model)
             found = verify_proof(

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import product, takewhile
 
 from symbn.algebra.numbers import Value
 from symbn.errors import TooLarge
@@ -78,7 +78,8 @@ def _for_all_tables(network: Network, *records: rec.Record) -> rec.About:
         model = Network(drawn_table(t.variable, t.parents, _DENOMINATOR, rng) for t in tables)
     else:
         model = bare_graph([edge for edge in network.edges if edge[1] in named], variables)
-    return rec.About(model, (rec.ranges(variables), *records))
+    opening = list(takewhile(lambda record: isinstance(record, rec.Remark), records))
+    return rec.About(model, (*opening, rec.ranges(variables), *records[len(opening) :]))
 
 
 def chain_rule(network: Network) -> list[rec.Record]:
@@ -182,9 +183,9 @@ def _unobserved_collider(terms: _Terms, goal: Statement) -> list[rec.Step]:
 def working(network: Network, goal: Statement) -> rec.Record:
     """P(X, Y | Z) from the tables. It ends in P(X | Z) P(Y | Z) if the sets are d-separated."""
     terms = _Terms(network, names_in(goal))
-    opening = "The same by algebra, for all states where the conditions are possible:"
+    opening = "The same by algebra, for all states where the conditions are possible."
     if not is_separated(network.dag, goal):
-        opening = "In algebra, the tables tie the sides together. This need not factor:"
+        opening = "In algebra, the tables tie the sides together. This need not factor."
         steps = [_expanded(terms, goal, goal.given)]
     elif not goal.given and len(terms.nodes) == 2:
         steps = _unobserved_collider(terms, goal)

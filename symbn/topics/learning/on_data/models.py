@@ -263,6 +263,7 @@ def read(reader: Reader, node: Node) -> ex.Question:
     with located(node.children[-1].children[0].place):
         kind = _Learned if call.word == "learned" else _Empirical
         made = kind(call, reader.model, node.children[0])
+    reader.symbols.adopt(made.model.symbols)
     named = {variable.name for variable in ex.mentioned(made.question)}
     if summed := sorted(named & {variable.name for variable in reader.sentences.summed}):
         raise QuestionError(

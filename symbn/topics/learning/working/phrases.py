@@ -84,10 +84,6 @@ def equals(text: rec.Text) -> rec.Text:
     return (" " if isinstance(text[0], str) else " = ", *text)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
-
-
 def states_text(assignment: Assignment) -> rec.Text:
     return rec.separated(Is(variable, state) for variable, state in assignment.items())
 

@@ -8,8 +8,7 @@ from typing import NamedTuple
 import sympy
 
 from symbn.algebra.numbers import Value
-from symbn.errors import QuestionError
-from symbn.inference.memory import count_text
+from symbn.errors import QuestionError, count_text
 from symbn.language.questions import Kind, Reader
 from symbn.language.syntax import Node
 from symbn.model.base import Model

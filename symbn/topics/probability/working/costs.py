@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-from symbn.inference.memory import count_text
+from symbn.errors import count_text, counted
 from symbn.model.variable import Variable, worlds_of
 from symbn.working import expressions as ex
 from symbn.working import records as rec
@@ -14,10 +14,6 @@ from symbn.working.building import operands
 from symbn.working.reference import Reference
 
 _LARGEST_STEPS = 5
-
-
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count_text(count)} {one if count == 1 else many or one + 's'}"
 
 
 def entries(count: int) -> str:

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from symbn.errors import QuestionError
-from symbn.inference.memory import count_text
+from symbn.errors import QuestionError, count_text
 from symbn.inference.updating import interventions
 from symbn.model.events import Ranging, holds, literals, variables_of
 from symbn.model.evidence import Do, events_in, observed

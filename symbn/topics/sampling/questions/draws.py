@@ -19,6 +19,7 @@ from symbn.model.events import Assignment, Is, Ranging, event_text, literals
 from symbn.model.evidence import Given
 from symbn.model.variable import Variable
 from symbn.render.notation import question_text
+from symbn.render.values import value_text
 from symbn.topics.sampling.names import RULES, Sampler, sampler_for
 from symbn.topics.sampling.questions import base
 from symbn.topics.sampling.questions.case import Case, entry, one_style, states_in
@@ -227,7 +228,8 @@ class Draws(Query):
         for number in self.numbers:
             if not (number.value.is_Rational and 0 <= number.value < 1):
                 raise QuestionError(
-                    f"a random number is at least 0 and less than 1, unlike {number.written}."
+                    "a random number is at least 0 and less than 1, "
+                    f"unlike {number.written or value_text(number.value)}."
                 )
 
     def text(self) -> rec.Text:

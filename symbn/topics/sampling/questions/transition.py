@@ -166,7 +166,8 @@ class GibbsChain:
         if any(self._resamplings.values()):
             page.say(
                 "A variable is drawn given its Markov blanket: multiply the entries of its own "
-                "table and of its children's, and normalise."
+                "table and of its children's, and normalise. Below, P(…) stands for that quotient, "
+                "even in a state that is impossible."
             )
         for variable, done in self._resamplings.items():
             column, product = self._conditional(variable), product_for(self._case, variable)
