@@ -147,7 +147,7 @@ def test_candy_converges_to_its_frequencies_in_floats(candy, examples):
 
 def test_exact_steps_stop_at_the_limit_of_digits(candy, monkeypatch):
     monkeypatch.setattr(symbn.limits, "DIGITS", 1000)
-    with pytest.raises(symbn.TooLarge, match="iterations=2. Without the option iterations"):
+    with pytest.raises(symbn.TooLarge, match=r"iterations=2\. Without the option iterations"):
         candy(iterations=50)
     assert candy(iterations=2).is_exact
 
