@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import Self
+from typing import Self, get_args
 
 _EXCERPT_WIDTH = 100
 
@@ -192,6 +192,14 @@ def listing(items: Iterable[object], most: int = 12) -> str:
     texts = [str(item) for item in items]
     rest = f", … ({len(texts)} in all)" if len(texts) > most else ""
     return ", ".join(texts[:most]) + rest
+
+
+def check_choice(name: str, value: object, kind: object, may_be_none: bool = False) -> None:
+    """Refuses a value that is not one of those of the `Literal` type `kind`."""
+    if value not in get_args(kind) and not (may_be_none and value is None):
+        raise QuestionError(
+            f"there is no {name} {value!r}. Choose one of {listing(get_args(kind))}."
+        )
 
 
 def count_text(count: int) -> str:

@@ -29,6 +29,9 @@ class Query(rec.Worded):
         """Whether an answer of the same shape is right, though it is not the one found."""
         return False
 
-    def objection(self, claimed: Any, evaluator: Evaluator) -> str:
-        """Why such an answer is wrong, where there is more to say than that it is."""
-        return ""
+    def objection(self, claimed: Any, evaluator: Evaluator) -> str | None:
+        """Why such an answer is wrong, or `None` if it is right. It may be wrong without a word.
+
+        A question that can say why has this in place of `is_also_right`.
+        """
+        return None if self.is_also_right(claimed, evaluator) else ""

@@ -1,7 +1,6 @@
 """Builds a network from what a reader finds, and says where in the file a fault lies."""
 
 import itertools
-import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -28,7 +27,7 @@ from symbn.model.network import Network
 from symbn.model.rows import number_label, row_label
 from symbn.model.table import Table, check_family, check_size, missing_row
 from symbn.model.theta import ThetaTable
-from symbn.model.variable import Variable
+from symbn.model.variable import Variable, worlds_of
 
 Locator: TypeAlias = Callable[[int], int]
 """From the number of an entry to its position in the file."""
@@ -40,7 +39,7 @@ class Family(NamedTuple):
 
     @property
     def rows(self) -> int:
-        return math.prod(parent.size for parent in self.parents)
+        return worlds_of(self.parents)
 
     def states(self, row: int) -> list[str]:
         """Those of the parents in this row. The last parent runs fastest."""

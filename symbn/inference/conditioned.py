@@ -8,7 +8,7 @@ from symbn import limits
 from symbn.algebra.numbers import Value
 from symbn.algebra.rings import Cells, Element, Ring, ring_for
 from symbn.model.base import Model
-from symbn.model.events import Event, Is, conjuncts, variables_of
+from symbn.model.events import Event, conjuncts, fixed_states, variables_of
 from symbn.model.potential import Potential
 from symbn.model.variable import Variable
 from symbn.progress import SILENT, Progress
@@ -48,7 +48,7 @@ class ConditionedModel:
 
     @property
     def observed(self) -> dict[Variable, str]:
-        return {event.variable: event.state for event in self.events if isinstance(event, Is)}
+        return fixed_states(self.events)
 
     def mentioned(self) -> tuple[Variable, ...]:
         soft = (event for weighting in self.weightings for event in weighting.events)

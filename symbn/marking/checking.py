@@ -138,23 +138,25 @@ class Key:
         right = self.expected.shape
         assert isinstance(right, Discrete)
         claimed = right.read(given, self._reader)
-        if self._is_right(right, claimed):
+        why = self._objection(right, claimed)
+        if why is None:
             return Check("exact", given, self.expected)
-        if any(self._is_right(right, other) for other in right.other_readings(given, self._reader)):
+        others = right.other_readings(given, self._reader)
+        if any(self._objection(right, other) is None for other in others):
             raise ParseError(
                 "a name beside an arrow may stand alone, or share the arrow. "
                 "If it shares it, use braces, as in {A, B} -> C."
             )
         causes = self.diagnoser.of_result(claimed.value).causes if self.diagnoser else []
-        why = (
-            self._body.objection(claimed, self._evaluator) if isinstance(self._body, Query) else ""
-        )
         return Check("wrong", given, self.expected, causes, remark=(why,) if why else ())
 
-    def _is_right(self, right: Discrete, claimed: Discrete) -> bool:
+    def _objection(self, right: Discrete, claimed: Discrete) -> str | None:
+        """`None` for a right answer."""
         if right.is_same(claimed):
-            return True
-        return isinstance(self._body, Query) and self._body.is_also_right(claimed, self._evaluator)
+            return None
+        return (
+            self._body.objection(claimed, self._evaluator) if isinstance(self._body, Query) else ""
+        )
 
 
 def question_of_line(model: Model, line: Place) -> ex.Question:

@@ -90,6 +90,11 @@ def ranging_in(*events: Event) -> tuple[Variable, ...]:
     return tuple(dict.fromkeys(atom.variable for atom in found))
 
 
+def fixed_states(events: Iterable[Event]) -> dict[Variable, str]:
+    """The state that each plain `X=x` among these events gives. The others are passed over."""
+    return {event.variable: event.state for event in events if isinstance(event, Is)}
+
+
 def bound(event: Event, assignment: Assignment) -> Event:
     """The event with ranging variables set to their states in `assignment`."""
     if isinstance(event, Ranging) and event.variable in assignment:
@@ -121,6 +126,10 @@ def holds(event: Event, positions: Mapping[str, Any]) -> Any:
             return (truths[0] ^ True) | truths[1]
         case "iff":
             return truths[0] == truths[1]
+
+
+def holds_at(event: Event, world: Assignment) -> bool:
+    return bool(holds(event, {v.name: v.index(state) for v, state in world.items()}))
 
 
 def truth_table(event: Event, variables: Sequence[Variable]) -> NDArray[np.bool_]:

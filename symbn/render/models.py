@@ -1,12 +1,12 @@
 """A model's tables, as blocks."""
 
-import math
 from collections.abc import Iterable, Iterator, Mapping
 
 from symbn.algebra.numbers import Value
 from symbn.model.base import Model
 from symbn.model.events import Is, Ranging, joined
 from symbn.model.table import Table, parent_states
+from symbn.model.variable import worlds_of
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 
@@ -40,7 +40,7 @@ def _joint_blocks(joint: Model, worlds: Mapping[tuple[str, ...], Value]) -> Iter
         for states, value in worlds.items()
     )
     yield rec.Tabulation(joint.variables, (column,), tuple(rows))
-    if len(worlds) < math.prod(variable.size for variable in joint.variables):
+    if len(worlds) < worlds_of(joint.variables):
         yield rec.remark("All other worlds have probability 0.")
 
 

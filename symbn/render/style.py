@@ -1,9 +1,9 @@
 """The choices that a user has in how results are written."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias, get_args
+from typing import Literal, TypeAlias
 
-from symbn.errors import QuestionError, listing
+from symbn.errors import QuestionError, check_choice
 
 Format: TypeAlias = Literal["text", "markdown", "latex", "html"]
 NotationName: TypeAlias = Literal["not", "bar", "sign"]
@@ -33,12 +33,8 @@ class Style:
     def __post_init__(self) -> None:
         if not isinstance(self.digits, int) or not 1 <= self.digits <= MOST_DIGITS:
             raise QuestionError(f"digits must be from 1 to {MOST_DIGITS:,}, not {self.digits!r}.")
-        for name, kind in ("format", Format), ("notation", NotationName):
-            if getattr(self, name) not in get_args(kind):
-                raise QuestionError(
-                    f"there is no {name} {getattr(self, name)!r}. "
-                    f"Choose one of {listing(get_args(kind))}."
-                )
+        check_choice("format", self.format, Format)
+        check_choice("notation", self.notation, NotationName)
 
     @property
     def is_document(self) -> bool:

@@ -130,6 +130,6 @@ def key(node: ex.Expression) -> Hashable:
 
 def leaves(node: ex.Expression) -> list[ex.Expression]:
     """As `operands`, but also those inside sums and maxima."""
-    if isinstance(node, ARITHMETIC | ex.Sum | ex.Maximum):
+    if isinstance(node, ARITHMETIC | ex.Reduction):
         return [leaf for part in ex.parts(node) for leaf in leaves(cast(ex.Expression, part))]
     return [node]

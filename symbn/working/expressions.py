@@ -90,13 +90,25 @@ class Function(Expression):
 
 
 @dataclass(frozen=True, slots=True)
-class Sum(Expression):
+class Reduction(Expression):
+    """One value from those of `body`, over the states of `variables`."""
+
     variables: Variables
     body: Expression
 
     @property
     def bound(self) -> Variables:
         return self.variables
+
+
+@dataclass(frozen=True, slots=True)
+class Sum(Reduction):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Maximum(Reduction):
+    pass
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,18 +145,6 @@ class Named(Expression):
     letter: str
     index: str = ""
     arguments: tuple[Is | Ranging, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
-class Maximum(Expression):
-    """Over the states of `variables`."""
-
-    variables: Variables
-    body: Expression
-
-    @property
-    def bound(self) -> Variables:
-        return self.variables
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,9 +1,9 @@
 """The choices that a user has in how an answer is derived."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias, get_args
+from typing import Literal, NamedTuple, TypeAlias
 
-from symbn.errors import QuestionError, listing
+from symbn.errors import check_choice
 
 Method: TypeAlias = Literal[
     "auto", "lookup", "product", "worlds", "bayes", "enumeration", "elimination", "forward"
@@ -35,12 +35,8 @@ class DerivationOptions:
     prune: bool = True
 
     def __post_init__(self) -> None:
-        for name, kind in ("method", Method), ("detail", Detail):
-            if getattr(self, name) not in get_args(kind):
-                raise QuestionError(
-                    f"there is no {name} {getattr(self, name)!r}. "
-                    f"Choose one of {listing(get_args(kind))}."
-                )
+        check_choice("method", self.method, Method)
+        check_choice("detail", self.detail, Detail)
 
     @property
     def limits(self) -> PageLimits:

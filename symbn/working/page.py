@@ -135,7 +135,7 @@ class Page:
 
     def numbers(self, node: ex.Expression, at: Assignment) -> ex.Expression:
         """With sums written out, and a number for each operand. All of those must be known."""
-        if isinstance(node, ex.Sum | ex.Maximum):
+        if isinstance(node, ex.Reduction):
             rows = assignments(node.variables, "a sum")
             terms = tuple(self.numbers(node.body, {**at, **row}) for row in rows)
             return plus(terms) if isinstance(node, ex.Sum) else ex.Largest(terms)

@@ -21,7 +21,7 @@ from symbn.inference.conditional import assignments
 from symbn.inference.conditioned import Options
 from symbn.model.base import Model
 from symbn.model.dag import Dag
-from symbn.model.events import Assignment, Is, Ranging, atoms, conjuncts, variables_of
+from symbn.model.events import Assignment, Is, Ranging, atoms, conjuncts, fixed_states, variables_of
 from symbn.model.evidence import Evidence, Soft, observed, unobserved
 from symbn.model.statement import Statement
 from symbn.model.table import Table
@@ -95,7 +95,7 @@ class Reference(Calculator):
             or variables_of(*name.arguments) != variables_of(*named.arguments)
         ):
             raise UndefinedValue("this name has not been defined.")
-        return at_states(body, {s.variable: s.state for s in named.arguments if isinstance(s, Is)})
+        return at_states(body, fixed_states(named.arguments))
 
     def part(self, variables: Iterable[Variable]) -> Model:
         """The finite part of the model that covers them."""
@@ -227,13 +227,7 @@ class Reference(Calculator):
         if isinstance(node, ex.Named):
             return self.value(self.unfolded(node), {})
         if isinstance(node, ex.Listed | ex.Entry) and (table := self.table_of(node)):
-            states = {
-                s.variable: s.state
-                for e in ex.own_events(node)
-                for s in atoms(e)
-                if isinstance(s, Is)
-            }
-            return table.values[tuple(v.index(states[v]) for v in table.family)]
+            return table.entry(fixed_states(s for e in ex.own_events(node) for s in atoms(e)))
         found = None
         if type(node) is ex.Probability:
             found = self._worlds.probability(node.event, tuple(map(self._with_values, node.given)))

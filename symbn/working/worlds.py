@@ -20,9 +20,9 @@ from symbn.model.events import (
     Assignment,
     Compound,
     Event,
-    Is,
     Not,
     atoms,
+    fixed_states,
     holds,
     literals,
     variables_of,
@@ -99,7 +99,7 @@ class Worlds:
             return None
         named = frozenset(variables_of(event, *events_in(given)))
         done = (part for item in given if isinstance(item, Do) for part in atoms(item.settings))
-        settings = {part.variable: part.state for part in done if isinstance(part, Is)}
+        settings = fixed_states(done)
         key = named, frozenset(settings.items())
         if key not in self._listings:
             self._listings[key] = self._listing(named, settings)

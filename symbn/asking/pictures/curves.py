@@ -25,6 +25,7 @@ from symbn.inference.conditioned import Options
 from symbn.language.questions import whole
 from symbn.limits import PLOT_LINES
 from symbn.model.base import Model
+from symbn.model.variable import worlds_of
 from symbn.render.notation import question_text
 from symbn.render.pictures.models import value_label
 from symbn.render.pictures.records import Guideline, Plot, Point, Series, shortened
@@ -94,7 +95,7 @@ def _forms(evaluator: Evaluator, body: ex.Question) -> dict[str, Value]:
     if not isinstance(body, ex.Expression):
         raise QuestionError("only a number or a table can be plotted, such as P(A | B).")
     variables = ex.free_variables(body)
-    if (count := math.prod(variable.size for variable in variables)) > PLOT_LINES:
+    if (count := worlds_of(variables)) > PLOT_LINES:
         raise TooLarge(f"a plot holds at most {PLOT_LINES} lines, not {count:,}. Name some states.")
     forms, errors = {}, []
     for row in assignments(variables, "a plot"):

@@ -17,7 +17,7 @@ from symbn.inference.conditional import Conditional
 from symbn.inference.conditioned import Options
 from symbn.inference.updating import condition_on, interventions
 from symbn.model.base import Model
-from symbn.model.events import Compound, Is, conjuncts, variables_of
+from symbn.model.events import Compound, conjuncts, fixed_states, variables_of
 from symbn.model.evidence import Do, Given, Soft, events_in
 from symbn.model.network import Network
 from symbn.model.variable import Variable
@@ -133,7 +133,7 @@ def _under_evidence(
         bars = bool(given) and not any(table.is_bare for table in network.tables.values())
     settings = interventions(given)
     hard = (part for item in given if not isinstance(item, Do | Soft) for part in conjuncts(item))
-    observed = {event.variable: event.state for event in hard if isinstance(event, Is)}
+    observed = fixed_states(hard)
     with guarded(None):
         posteriors = _posteriors(network, given, options) if bars else {}
 

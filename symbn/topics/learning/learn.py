@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from os import PathLike
-from typing import Any, Literal, TypeAlias, cast, get_args
+from typing import Any, Literal, TypeAlias, cast
 
 from flint import fmpq
 
 from symbn import limits
 from symbn.algebra.numbers import Entry
-from symbn.errors import Message, ModelError, Option, QuestionError, listing
+from symbn.errors import Message, ModelError, Option, QuestionError, check_choice
 from symbn.formats.registry import load
 from symbn.model.base import Model
 from symbn.model.network import Network
@@ -95,13 +95,6 @@ def _refuse(*reason: str | Option, **given: Any) -> None:
             raise QuestionError(Message(Option(name), " ", *reason, "."))
 
 
-def check_choice(name: str, value: str | None, kind: Any) -> None:
-    if value is not None and value not in get_args(kind):
-        raise QuestionError(
-            f"there is no {name} {value!r}. Choose one of {listing(get_args(kind))}."
-        )
-
-
 def _check_whole(name: str, value: int | None, least: int, most: int) -> None:
     if value is not None and not (isinstance(value, int) and least <= value <= most):
         raise QuestionError(
@@ -112,7 +105,7 @@ def _check_whole(name: str, value: int | None, least: int, most: int) -> None:
 def criterion_for(
     data: Data, score: str | None, ess: Entry | None, edge_prior: Weights = ()
 ) -> Criterion:
-    check_choice("score", score, ScoreName)
+    check_choice("score", score, ScoreName, may_be_none=True)
     is_counted = data.is_complete and data.unit == 1
     name = cast(ScoreName, score or ("bdeu" if ess is not None or is_counted else "bic"))
     if name != "bdeu":
@@ -153,8 +146,8 @@ def learn(
     >>> symbn.posterior(symbn.learn(rows, pseudocount=1).model, "Coin")
     {'heads': 3/5, 'tails': 2/5}
     """
-    check_choice("structure", structure, Structure)
-    check_choice("score", score, ScoreName)
+    check_choice("structure", structure, Structure, may_be_none=True)
+    check_choice("score", score, ScoreName, may_be_none=True)
     _check_whole("iterations", iterations, 1, limits.EM_STEPS)
     _check_whole("max_parents", max_parents, 0, 60)
     _check_whole("seed", seed, 0, 2**63)

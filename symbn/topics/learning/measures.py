@@ -6,14 +6,14 @@ from typing import Literal, TypeAlias
 
 from symbn.algebra.numbers import Entry, Value
 from symbn.asking.asking import checked_model
-from symbn.errors import QuestionError
+from symbn.errors import QuestionError, check_choice
 from symbn.formats.registry import load
 from symbn.inference.conditioned import Options
 from symbn.model.base import Model
 from symbn.model.network import Network
 from symbn.topics.learning.data import MISSING, Data
 from symbn.topics.learning.estimation import families_of
-from symbn.topics.learning.learn import check_choice, criterion_for, network_for
+from symbn.topics.learning.learn import criterion_for, network_for
 from symbn.topics.learning.likelihood import Bound, Terms, bound, likelihood_of
 from symbn.topics.learning.reading.columns import Names, Reading, load_data
 from symbn.topics.learning.reading.sources import Source
@@ -69,7 +69,7 @@ def score(
 ) -> Value:
     """The `likelihood` or `loglikelihood` of the model's tables, or its graph's `k2`, `bdeu` or
     `bic`. All are exact; K2 and BDeu are probabilities, and not their logarithms."""
-    check_choice("measure", measure, Measure)
+    check_choice("measure", measure, Measure, may_be_none=True)
     network, cases = _paired(model, data, Reading(count, missing, (), hidden))
     if ess is not None and measure != "bdeu":
         raise QuestionError("an equivalent sample size is for bdeu alone. Leave it out.")

@@ -16,7 +16,7 @@ from symbn.working.rules.probability import is_complement
 
 def written_out(node: ex.Expression) -> list[ex.Expression]:
     """The operands from left to right, with those of each term of a sum or maximum."""
-    if isinstance(node, ex.Sum | ex.Maximum):
+    if isinstance(node, ex.Reduction):
         terms = (at_states(node.body, at) for at in assignments(node.variables, "a sum"))
         return [operand for term in terms for operand in written_out(term)]
     inner = list(operands(node))

@@ -62,7 +62,7 @@ class Prove(Query):
             return False
         return Statements([self.goal]).is_same(Statements([only]))
 
-    def objection(self, claimed: Proof, evaluator: Evaluator) -> str:
+    def objection(self, claimed: Proof, evaluator: Evaluator) -> str | None:
         if claimed.lines is not None and self._is_copied(claimed.lines):
             return (
                 "This only repeats the goal. Give the statements and the rule that it follows by."
@@ -72,13 +72,10 @@ class Prove(Query):
             found = verify_proof(
                 claimed.lines, *task, positive=self.positive, strict=False, source="the proof"
             )
-            return "" if found else f"The proof fails: {found.message}"
+            return None if found else f"The proof fails: {found.message}"
         if self._proved(evaluator):
             return "It follows, and the question asks for the proof."
-        return "It does not follow." if claimed.follows else ""
-
-    def is_also_right(self, claimed: Proof, evaluator: Evaluator) -> bool:
-        return not self.objection(claimed, evaluator)
+        return "It does not follow." if claimed.follows else None
 
 
 def read(reader: Reader, call: Node) -> Prove:

@@ -66,17 +66,20 @@ class Finding(Query, Generic[T]):
     @abstractmethod
     def solve(self, evaluator: Evaluator) -> Solution[T]: ...
 
+    def _solved(self, evaluator: Evaluator) -> Solution[T]:
+        return evaluator.remember(self, lambda: self.solve(evaluator))
+
     def find(self, evaluator: Evaluator) -> T:
         """The value alone. A question whose report is costly has a shorter way to it."""
-        return self.solve(evaluator).value
+        return self._solved(evaluator).value
 
     def answer(self, evaluator: Evaluator) -> Report:
-        return self.solve(evaluator).report
+        return self._solved(evaluator).report
 
     def working(
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
     ) -> list[Record]:
-        reasons = tuple(self.solve(evaluator).reasons(derivation))
+        reasons = tuple(self._solved(evaluator).reasons(derivation))
         if (part := self._model(evaluator)) is not evaluator.model:
             reasons = (About(part, reasons),)
         return [*reasons, *(_of_new_network(block, found) for block in found.lines())]

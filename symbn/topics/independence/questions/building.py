@@ -128,7 +128,7 @@ class _Parametrisation(Finding[Network]):
     def _flaw(self, claimed: Evaluator) -> str:
         """Of other tables for the graph. Empty if they are as good."""
 
-    def objection(self, claimed: NewTables, evaluator: Evaluator) -> str:
+    def objection(self, claimed: NewTables, evaluator: Evaluator) -> str | None:
         own, right = claimed.model, self._network(evaluator)
         if (
             own.graph is None
@@ -138,10 +138,7 @@ class _Parametrisation(Finding[Network]):
             return "These tables are not for the model's graph."
         if any(variable.size != right.variable(variable.name).size for variable in own.variables):
             return "Each variable needs as many states as it has in the model."
-        return self._flaw(Evaluator(own, evaluator.options))
-
-    def is_also_right(self, claimed: NewTables, evaluator: Evaluator) -> bool:
-        return not self.objection(claimed, evaluator)
+        return self._flaw(Evaluator(own, evaluator.options)) or None
 
 
 class Faithful(OfModel[Network], _Parametrisation):

@@ -1,6 +1,7 @@
 """What is read off a graph node by node: Markov statements, blankets, the moral graph."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from symbn import limits
 from symbn.asking.answer import Report
@@ -71,11 +72,11 @@ class Blanket(OfVariables[tuple[str, ...]]):
         model = self._model(evaluator)
         if (dag := model.graph) is None:
             found = screening_set(self.names, self._rest(model), decider(model, evaluator.options))
-            steps = joint_blanket_steps(self.names, found, self._rest(model, found))
+            steps = partial(joint_blanket_steps, self.names, found, self._rest(model, found))
         else:
             found = in_order(dag, blanket(dag, self.names))
-            steps = blanket_steps(dag, self.names, found)
-        return Solution(found, Report(NameSet(found)), lambda _: steps)
+            steps = partial(blanket_steps, dag, self.names, found)
+        return Solution(found, Report(NameSet(found)), lambda _: steps())
 
     def is_also_right(self, claimed: NameSet, evaluator: Evaluator) -> bool:
         """A joint with zeros may have several."""

@@ -21,7 +21,7 @@ from symbn.errors import QuestionError, UndefinedValue, listing, located
 from symbn.language.questions import Reader, whole
 from symbn.language.syntax import Node
 from symbn.model.base import Model
-from symbn.model.events import Assignment, Is, conjuncts
+from symbn.model.events import Assignment, conjuncts, fixed_states
 from symbn.model.evidence import observed, unobserved
 from symbn.model.joint import Joint
 from symbn.model.table import Table, parent_states
@@ -98,7 +98,7 @@ class _Learned(_Made):
             elif isinstance(node, ex.Probability) and not unobserved(node.given):
                 settled = list(observed(node.given)) or [node.event]
             parts = (part for event in settled for part in conjuncts(event))
-            yield names, {part.variable: part.state for part in parts if isinstance(part, Is)}
+            yield names, fixed_states(parts)
 
     def _wanted(self) -> Wanted:
         needs, wanted = list(self._needs()), dict[str, list[States]]()

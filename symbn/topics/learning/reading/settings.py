@@ -15,7 +15,7 @@ from symbn.language.scope import Scope
 from symbn.language.sentences import Sentences
 from symbn.language.structure import graph
 from symbn.language.syntax import Node, parse
-from symbn.model.events import Is, Ranging
+from symbn.model.events import Is, Ranging, fixed_states
 from symbn.model.variable import Variable
 from symbn.topics.learning.estimation import Prior, Pseudocount
 from symbn.topics.learning.structure.search import Edge
@@ -85,7 +85,7 @@ def _pseudocount(label: str, value: Value, variables: Sequence[Variable]) -> Pse
         plain = [event for event in events if isinstance(event, Is | Ranging)]
         if plain != events or line.signs not in ((), ("|",)) or len(line.children[0].children) != 1:
             raise ParseError("name a table or its entries, as in X, X=low or X=low | A=true.")
-        states = {event.variable: event.state for event in plain if isinstance(event, Is)}
+        states = fixed_states(plain)
         return Pseudocount(value, plain[0].variable, states)
 
 

@@ -11,6 +11,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from symbn.model.variable import worlds_of
 from symbn.progress import SILENT, Progress
 from symbn.topics.learning.data import Arrays, Data, Families, weights_of
 from symbn.topics.learning.em import EmRun, converge
@@ -53,7 +54,7 @@ def _score(data: Data, families: Families, log: float, criterion: Criterion | No
     if criterion is None:
         return log
     for *parents, variable in families.values():
-        free = math.prod(parent.size for parent in parents) * (variable.size - 1)
+        free = worlds_of(parents) * (variable.size - 1)
         log -= free / 2 * math.log(float(data.total))
         log += sum(math.log(float(criterion.weight(p.name, variable.name))) for p in parents)
     return log

@@ -22,7 +22,7 @@ from symbn.algebra.region import Region
 from symbn.algebra.rings import cells
 from symbn.errors import TooLarge, Undecided
 from symbn.model.base import Model
-from symbn.model.variable import Variable
+from symbn.model.variable import Variable, worlds_of
 from symbn.topics.learning.data import MISSING, Array, Arrays, Data, Families, Family
 from symbn.topics.learning.estimation import Prior
 from symbn.topics.learning.structure.scores import Criterion
@@ -257,11 +257,11 @@ def _reals(numbers: Array, point: Point | None = None) -> Array:
 
 
 def free_parameters(family: Family) -> int:
-    return math.prod(parent.size for parent in family[:-1]) * (family[-1].size - 1)
+    return worlds_of(family[:-1]) * (family[-1].size - 1)
 
 
 def pseudocount(family: Family, criterion: Criterion) -> fmpq:
-    entries = math.prod(variable.size for variable in family)
+    entries = worlds_of(family)
     return fmpq(1) if criterion.name == "k2" else criterion.sample_size / entries
 
 

@@ -1,6 +1,5 @@
 """Mistakes in working out a probability that was understood."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -19,7 +18,7 @@ from symbn.model.events import (
     variables_of,
 )
 from symbn.model.evidence import Soft, observed, unobserved
-from symbn.model.variable import Variable
+from symbn.model.variable import Variable, worlds_of
 from symbn.topics.probability.mistakes.tables import flat_priors
 from symbn.topics.probability.questions.odds import Odds
 from symbn.working import expressions as ex
@@ -80,7 +79,7 @@ def _likelihoods_alone(attempt: Attempt, asked: ex.Probability) -> Rewrites:
     likelihood, targets = parts.p(parts.evidence, parts.event), variables_of(parts.event)
     against = parts.p(parts.evidence, negated(parts.event))
     yield text, ex.Divide(likelihood, ex.Add((likelihood, against)))
-    if 2 < math.prod(variable.size for variable in targets) <= _MOST_TERMS:
+    if 2 < worlds_of(targets) <= _MOST_TERMS:
         each = parts.p(parts.evidence, *map(Ranging, targets))
         yield text, ex.Divide(likelihood, ex.Sum(targets, each))
 
@@ -129,7 +128,7 @@ def wrong_denominator(attempt: Attempt, asked: ex.Probability) -> Rewrites:
 
 def _cases(groups: Sequence[Sequence[Variable]]) -> Iterator[Event]:
     for group in dict.fromkeys(map(tuple, groups)):
-        if group and math.prod(variable.size for variable in group) <= _MOST_TERMS:
+        if group and worlds_of(group) <= _MOST_TERMS:
             yield from map(literals, assignments(group, "a sum"))
 
 
@@ -191,12 +190,12 @@ def assumed_independent(attempt: Attempt, asked: ex.Probability) -> Rewrites:
         naive = ex.Multiply((p(asked.event), apart(seen, asked.event)))
         said = text(p(parts.evidence, asked.event), apart(seen, asked.event))
         targets = variables_of(asked.event)
-        if math.prod(variable.size for variable in targets) <= _MOST_TERMS:
+        if worlds_of(targets) <= _MOST_TERMS:
             case = both(*map(Ranging, targets))
             yield said, ex.Divide(naive, ex.Sum(targets, ex.Multiply((p(case), apart(seen, case)))))
     for table in attempt.relevant[::-1]:
         hidden = tuple(v for v in table.parents if v not in attempt.mentioned)
-        if len(hidden) > 1 and math.prod(v.size for v in hidden) <= 4 * _MOST_TERMS:
+        if len(hidden) > 1 and worlds_of(hidden) <= 4 * _MOST_TERMS:
             states = [Ranging(variable) for variable in hidden]
             product = apart(states, *seen)
             said = (

@@ -1,6 +1,5 @@
 """Rounding before the end, at each place where people do it."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
@@ -10,6 +9,7 @@ from symbn.asking.attempts import Attempt, MistakenAnswers, both
 from symbn.asking.reading.precision import Rounding
 from symbn.model.dag import Dag
 from symbn.model.events import Event, Is, Ranging, joined, negated, variables_of
+from symbn.model.variable import worlds_of
 from symbn.topics.probability.mistakes.calculating import Parts
 from symbn.topics.probability.mistakes.tables import tables_in_use, with_entries
 from symbn.topics.probability.questions.odds import Odds
@@ -57,7 +57,7 @@ def _by_bayes(attempt: Attempt, asked: ex.Probability) -> Iterator[_Route]:
         yield _Route(("the products, before they are normalised,",), whole, terms)
         yield _Route((priors[0],), whole, tuple(priors))
         yield _Route(("the likelihoods",), whole, likelihoods)
-    if hidden and math.prod(variable.size for variable in hidden) <= _MOST_CASES:
+    if hidden and worlds_of(hidden) <= _MOST_CASES:
         states: list[Event] = [Ranging(variable) for variable in hidden]
         weight = parts.p(joined("and", states), *before)
         summands = [ex.Multiply((weight, parts.p(case, *states, *before))) for case in cases]

@@ -13,6 +13,7 @@ from symbn.algebra.rings import Cells
 from symbn.asking.attempts import Attempt, MistakenAnswers
 from symbn.model.events import Is
 from symbn.model.table import Table, parent_states
+from symbn.model.variable import worlds_of
 from symbn.topics.probability.questions.parameters import Parameters
 from symbn.working import expressions as ex
 from symbn.working.records import Text
@@ -103,6 +104,6 @@ def cells_for_parameters(attempt: Attempt) -> MistakenAnswers:
             "has k − 1 free parameters in each row."
         )
     else:
-        cells = math.prod(variable.size for variable in variables)
+        cells = worlds_of(variables)
         text = "This counts every cell of the joint. They sum to 1, so one of them is not free."
     yield text, sympy.Integer(cells)

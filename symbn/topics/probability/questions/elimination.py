@@ -26,8 +26,12 @@ from symbn.working.records import Outcome
 
 def _scopes(evaluator: Evaluator, goal: Goal) -> Scopes:
     """Nothing is pruned: an exam's order names every variable, relevant or not."""
-    network = evaluator.model.finite_part(goal.variables)
-    return Scopes(Factorisation(network, goal.with_targets_ranging(), prune=False))
+
+    def make() -> Scopes:
+        network = evaluator.model.finite_part(goal.variables)
+        return Scopes(Factorisation(network, goal.with_targets_ranging(), prune=False))
+
+    return evaluator.remember((Scopes, goal), make)
 
 
 def _working(

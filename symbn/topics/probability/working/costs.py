@@ -103,7 +103,7 @@ class NewFactor(rec.Fact):
     """The sizes in one step, whose `body` is the sum or maximum of a product."""
 
     step: Eliminated
-    body: ex.Sum | ex.Maximum
+    body: ex.Reduction
 
     def shown(self) -> Iterator[rec.Record]:
         variable, factors, before, _, after = self.step

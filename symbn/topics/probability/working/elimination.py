@@ -22,7 +22,7 @@ _MOST_SYMBOLIC_CELLS = 64
 
 def _taken_out(
     variable: Variable, factors: Sequence[ex.Expression], maximised: Collection[Variable]
-) -> ex.Sum | ex.Maximum:
+) -> ex.Reduction:
     if variable in maximised:
         return ex.Maximum((variable,), times(factors))
     return ex.Sum((variable,), times(factors))

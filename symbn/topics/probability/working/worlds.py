@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from symbn.errors import QuestionError, count_text
 from symbn.inference.updating import interventions
-from symbn.model.events import Ranging, holds, literals, variables_of
+from symbn.model.events import Ranging, holds_at, literals, variables_of
 from symbn.model.evidence import Do, events_in, observed
 from symbn.model.table import parent_states
 from symbn.model.variable import worlds_of
@@ -44,7 +44,7 @@ class MatchingWorlds(rec.Rule):
         expected = [
             chance([literals(world)], before.given)
             for world in every
-            if holds(before.event, {v.name: v.index(s) for v, s in (world | done).items()})
+            if holds_at(before.event, world | done)
         ]
         terms = after.terms if isinstance(after, ex.Add) else (after,)[: len(expected)]
         return len(terms) == len(expected) and all(map(reference.is_equation, expected, terms))
@@ -55,7 +55,8 @@ def derive(page: Page, node: ex.Probability) -> None:
     if evidence := observed(node.given):
         return page.expand(node, conditioning(node.event, evidence, done))
     model = page.entries.covering(variables_of(node.event, *events_in(done)))
-    variables = tuple(v for v in model.variables if v not in interventions(done))
+    settings = interventions(done)
+    variables = tuple(v for v in model.variables if v not in settings)
     if model.tables and worlds_of(variables) > _MOST_WORLDS:
         raise QuestionError(
             f"this network has {count_text(worlds_of(variables))} worlds, and the method worlds "
@@ -63,11 +64,7 @@ def derive(page: Page, node: ex.Probability) -> None:
         )
     every = model.worlds or parent_states(variables)
     worlds = [dict(zip(variables, states, strict=True)) for states in every]
-    worlds = [
-        world
-        for world in worlds
-        if holds(node.event, {v.name: v.index(s) for v, s in (world | interventions(done)).items()})
-    ]
+    worlds = [world for world in worlds if holds_at(node.event, world | settings)]
     if len(worlds) > page.limits.rows:
         return page.fold(node, f"The sum over {len(worlds):,} matching worlds is left out.")
     total = plus(chance([literals(world)], done) for world in worlds)

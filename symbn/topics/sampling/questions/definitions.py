@@ -7,7 +7,7 @@ from symbn.algebra import arithmetic
 from symbn.algebra.numbers import Value
 from symbn.algebra.simplify import reduced
 from symbn.inference.updating import interventions
-from symbn.model.events import Assignment, Is, conjuncts, variables_of
+from symbn.model.events import Assignment, conjuncts, fixed_states, variables_of
 from symbn.model.evidence import Given, events_in
 from symbn.model.table import Table
 from symbn.model.variable import Variable
@@ -20,7 +20,7 @@ class Definitions:
     def __init__(self, reference: Reference, given: Given, about: Iterable[Variable]) -> None:
         self.settings = interventions(given)
         self.evidence = [part for event in events_in(given) for part in conjuncts(event)]
-        self.fixed = {part.variable: part.state for part in self.evidence if isinstance(part, Is)}
+        self.fixed = fixed_states(self.evidence)
         model = reference.model.finite_part([*about, *variables_of(*self.evidence)])
         tables = model.tables.values()
         self.tables = {t.variable: t for t in tables if t.variable not in self.settings}

@@ -21,7 +21,8 @@ from symbn.model.events import (
     bound,
     conjuncts,
     event_text,
-    holds,
+    fixed_states,
+    holds_at,
     literals,
     variables_of,
 )
@@ -121,7 +122,7 @@ def holds_in(event: Event, states: Assignment) -> bool:
         raise QuestionError(
             f"the sample {event_text(literals(states))} needs a state for {listing(lacking)}."
         )
-    return bool(holds(event, {v.name: v.index(state) for v, state in states.items()}))
+    return holds_at(event, states)
 
 
 def _total(terms: Iterable[Value]) -> Value:
@@ -248,7 +249,7 @@ class EstimateFrom(base.ExactQuantity):
         about = {variable for sample in samples for variable in sample.states}
         case = Case.of(evaluator.model, self.given, about) if self.weighting else None
         evidence = [part for event in events_in(self.given) for part in conjuncts(event)]
-        observed = {part.variable: part.state for part in evidence if isinstance(part, Is)}
+        observed = fixed_states(evidence)
 
         def weight(sample: Sample, world: Assignment) -> Weight | None:
             if case is not None:

@@ -7,7 +7,17 @@ from symbn.algebra.numbers import Value
 from symbn.language.questions import Kind, Reader
 from symbn.language.syntax import Node
 from symbn.model.base import Model
-from symbn.model.events import Assignment, Event, Is, atoms, bound, conjuncts, joined, variables_of
+from symbn.model.events import (
+    Assignment,
+    Event,
+    Is,
+    atoms,
+    bound,
+    conjuncts,
+    fixed_states,
+    joined,
+    variables_of,
+)
 from symbn.model.variable import worlds_of
 from symbn.topics.temporal.chains import MarkovChain
 from symbn.working import expressions as ex
@@ -61,13 +71,13 @@ def _is_weighed(
     for term in terms_of(after):
         match term:
             case ex.Multiply((ex.Constant(weight), Stationary(state))):
-                states = {s.variable: s.state for s in atoms(state) if isinstance(s, Is)}
+                states = fixed_states(atoms(state))
             case _:
                 return False
         if is_same_step:
             table = reference.model.tables[variables_of(before.event)[0].name]
-            own = states | {s.variable: s.state for s in atoms(before.event) if isinstance(s, Is)}
-            chance_there = table.values[tuple(v.index(own[v]) for v in table.family)]
+            own = states | fixed_states(atoms(before.event))
+            chance_there = table.entry(own)
         else:
             earlier = (
                 Is(past, states[now]) for past, now in zip(chain.past, chain.following, strict=True)
