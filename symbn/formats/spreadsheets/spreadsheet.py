@@ -31,7 +31,7 @@ class SpreadsheetRow(NamedTuple):
     cells: tuple[str, ...]
     """One for each heading, without the spaces around it."""
     fault: str = ""
-    """Why the cells may not be under their headings."""
+    """Where in the file, and why, the cells may not be under their headings."""
 
 
 @dataclass(frozen=True)
@@ -144,10 +144,12 @@ class Spreadsheet:
 
     def where(self, row: int, column: int | None = None) -> str:
         """`data.csv, row 7, column C (Rain)`, to stand before a message."""
+        return f"{self.source}, {self._place(row, column)}"
+
+    def _place(self, row: int, column: int | None = None) -> str:
         if column is None:
-            return f"{self.source}, row {row}"
-        letters = _letters(self._positions[column])
-        return f"{self.source}, row {row}, column {letters} ({self.header[column]})"
+            return f"row {row}"
+        return f"row {row}, column {_letters(self._positions[column])} ({self.header[column]})"
 
     def where_first(self, column: int, text: str) -> str:
         """Where this text first stands in the column."""
@@ -173,7 +175,7 @@ class Spreadsheet:
                     continue
                 fault = self._fault(number, texts)
                 if fault and not keep_ragged:
-                    raise ParseError(fault)
+                    raise ParseError(f"{self.source}, {fault}")
                 texts += [""] * (self._width - len(texts))
                 if not fault:
                     self._note_unnamed(number, texts)
@@ -193,16 +195,18 @@ class Spreadsheet:
             return ""
         if (swallowed := self._swallowed(texts)) is not None:
             return (
-                f"{self.where(row)}: a quotation mark is not closed, and takes in what follows, "
+                f"{self._place(row)}: a quotation mark is not closed, and takes in what follows, "
                 f"from the line '{swallowed[:30]}…' on. Close it, or remove it."
             )
         sizes = f"the row has {len(texts)} of the header's {self._width} cells"
         if len(texts) <= self._positions[-1]:
             column = next(at for at, own in enumerate(self._positions) if own >= len(texts))
-            return f"{self.where(row, column)}: {sizes}. Add those that are missing, even if empty."
+            return (
+                f"{self._place(row, column)}: {sizes}. Add those that are missing, even if empty."
+            )
         if any(texts[self._width :]):
             return (
-                f"{self.where(row)}, column {_letters(self._width)}: the row has {len(texts)} "
+                f"{self._place(row)}, column {_letters(self._width)}: the row has {len(texts)} "
                 f"cells, but the header has {self._width}. "
                 f"Put a cell that holds {self._grid.separator!r} in quotation marks."
             )

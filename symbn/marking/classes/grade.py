@@ -186,7 +186,7 @@ def grade(
     def script(row: SpreadsheetRow) -> Script:
         variant = "" if columns.variant is None else row.cells[columns.variant]
         paper = papers.get(variant_key(variant)) if path.is_dir() else first
-        fault = _row_fault(row, table) or (
+        fault = _row_fault(row) or (
             "" if paper else f"No variant is called '{quotation(variant).text}'."
         )
         markers = markers_of(paper) if paper and not fault else []
@@ -205,7 +205,6 @@ def grade(
     return Marks(labels, scripts, notes)
 
 
-def _row_fault(row: SpreadsheetRow, table: Spreadsheet) -> str:
+def _row_fault(row: SpreadsheetRow) -> str:
     """With too many or too few cells, nobody knows which answer stands under which label."""
-    fault = row.fault.removeprefix(f"{table.source}, ")
-    return fault[:1].upper() + fault[1:]
+    return row.fault[:1].upper() + row.fault[1:]
