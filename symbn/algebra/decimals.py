@@ -1,10 +1,11 @@
-"""The decimals of other tools' files, digit for digit as scaled integers."""
+"""Decimals read and written digit for digit, as scaled integers."""
 
 import re
 from collections.abc import Sequence
 
 import numpy as np
 
+from symbn.algebra.numbers import Value
 from symbn.algebra.numerals import DECIMAL, decimal_parts
 from symbn.algebra.printing import integer_text
 from symbn.algebra.rings import Cells
@@ -14,6 +15,7 @@ MOST_PLACES = 400
 """Past the smallest double, so no tool writes more."""
 
 _SIGNED = re.compile(rf"([-+]?)({DECIMAL})")
+_SHORT_PLACES = 14
 
 
 def parts(text: str) -> tuple[int, int]:
@@ -51,3 +53,11 @@ def text(digits: int, places: int) -> str:
     padded = integer_text(digits).zfill(places + 1)
     point = len(padded) - places
     return f"{padded[:point]}.{padded[point:]}".rstrip("0").rstrip(".")
+
+
+def short_decimal(value: Value) -> str | None:
+    """All the digits of a number, or None unless they end within a few places."""
+    if not value.is_Rational or 10**_SHORT_PLACES % value.q:
+        return None
+    sign = "-" if value.p < 0 else ""
+    return sign + text(abs(value.p) * 10**_SHORT_PLACES // value.q, _SHORT_PLACES)

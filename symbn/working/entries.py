@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from symbn.algebra.decimals import short_decimal
 from symbn.algebra.numbers import ZERO, Value, read_number
 from symbn.algebra.numerals import DECIMAL
 from symbn.model.base import Model
@@ -16,15 +17,6 @@ from symbn.model.variable import Variable
 from symbn.working import expressions as ex
 
 _NUMBER = re.compile(rf"{DECIMAL}%?|[0-9]+/[0-9]+")
-_MOST_PLACES = 14
-
-
-def _decimal(value: Value) -> str | None:
-    """All the digits of a fraction between 0 and 100, if they are few."""
-    if not value.is_Rational or not 0 <= value.p <= 100 * value.q or 10**_MOST_PLACES % value.q:
-        return None
-    whole, rest = divmod(value.p * 10**_MOST_PLACES // value.q, 10**_MOST_PLACES)
-    return f"{whole}.{rest:0{_MOST_PLACES}}".rstrip("0").rstrip(".")
 
 
 def _like(sibling: str, value: Value) -> str | None:
@@ -36,8 +28,8 @@ def _like(sibling: str, value: Value) -> str | None:
         top = value * int(bottom[:20])
         return f"{top}/{bottom}" if top.is_Integer and len(bottom) < 20 else None
     if sibling.endswith("%"):
-        return (text := _decimal(100 * value)) and f"{text}%"
-    text = _decimal(value)
+        return (text := short_decimal(100 * value)) and f"{text}%"
+    text = short_decimal(value)
     return text.removeprefix("0") if text and sibling.startswith(".") else text
 
 
@@ -89,7 +81,7 @@ class Entries:
 
     def shown(self, value: Value) -> ex.Constant:
         """As a decimal like those of the tables, where that is exact and they hold no fraction."""
-        text = _decimal(value) if self._prefers_decimals else None
+        text = short_decimal(value) if self._prefers_decimals else None
         is_cut = text and text.startswith("0.") and self._drops_zeros
         return ex.Constant(value, text[1:] if text and is_cut else text)
 

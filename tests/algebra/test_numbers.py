@@ -10,6 +10,7 @@ from sympy import Rational
 
 import symbn
 from symbn.algebra import arithmetic
+from symbn.algebra.decimals import short_decimal
 from symbn.algebra.numbers import exact, ratio
 from symbn.algebra.printing import abridged, decimal, python_text
 
@@ -76,3 +77,14 @@ def test_powers_that_are_refused(base, exponent, error):
 def test_substitution_notices_a_hidden_division_by_zero():
     with pytest.raises(symbn.UndefinedValue):
         arithmetic.substitute(1 / (1 + 1 / p), {p: sympy.S.Zero})
+
+
+@given(st.integers(-(10**20), 10**20), st.integers(0, 14))
+def test_a_short_decimal_has_every_digit_and_no_spare_zero(digits, places):
+    written = Decimal(digits).scaleb(-places).normalize()
+    assert short_decimal(Rational(digits, 10**places)) == f"{written:f}"
+
+
+@pytest.mark.parametrize("value", [Rational(1, 3), Rational(1, 10**15), p, sympy.sqrt(2)])
+def test_a_number_that_does_not_end_soon_has_no_short_decimal(value):
+    assert short_decimal(value) is None

@@ -13,6 +13,7 @@ import sympy
 from flint import fmpq
 
 from symbn import limits
+from symbn.algebra.decimals import short_decimal
 from symbn.algebra.numbers import ONE, ZERO, Value, ratio
 from symbn.algebra.rings import cells
 from symbn.algebra.simplify import is_zero, reduced
@@ -139,10 +140,6 @@ def _undefined_row(names: list[str], variable: Variable) -> list[Value]:
     return row
 
 
-def _decimal(value: Value) -> str:
-    return f"{value.p / value.q:.{DECIMALS}f}".rstrip("0").rstrip(".")
-
-
 def _table(family: Family, counts: Array, prior: Prior, unseen: list[Unseen]) -> Table:
     """Its undefined rows are added to `unseen`."""
     *parents, variable = family
@@ -157,7 +154,7 @@ def _table(family: Family, counts: Array, prior: Prior, unseen: list[Unseen]) ->
             entries = _undefined_row(names[len(values) : len(values) + size], variable)
             unseen.append(Unseen(family, states))
         values += entries
-    written = {} if is_exact else {i: _decimal(v) for i, v in enumerate(values) if v.is_Rational}
+    written = {} if is_exact else {i: t for i, v in enumerate(values) if (t := short_decimal(v))}
     return Table.of_values(variable, parents, values, written)
 
 
