@@ -149,7 +149,16 @@ def test_a_folder_is_replaced_whole_or_not_at_all(run, monkeypatch, method, faul
         assert snapshot() == before
 
 
+@pytest.fixture
+def _heeding_ctrl_c():
+    """A shell starts its background jobs with SIGINT ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 @pytest.mark.slow
+@pytest.mark.usefixtures("_heeding_ctrl_c")
 @pytest.mark.parametrize("method", ["open", "replace"])
 def test_ctrl_c_leaves_the_old_exercise_or_the_new(run, monkeypatch, method):
     def interrupting(path, *arguments, **options):
