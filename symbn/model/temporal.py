@@ -33,6 +33,7 @@ class TemporalModel(Model):
 
     noun = "a model over time"
     runs_over_time = True
+    _latest_part: tuple[list[str], Network] | None = None
 
     def __init__(self, tables: Iterable[Table]) -> None:
         self.tables: Mapping[str, Table] = MappingProxyType(tables_by_name(tables))
@@ -141,8 +142,12 @@ class TemporalModel(Model):
 
     def finite_part(self, variables: Iterable[Variable] = ()) -> Network:
         """The network as far as the latest of these variables."""
-        names = [variable.name for variable in variables]
-        return self.unrolled(max((_step(name) or 0 for name in names), default=0), names)
+        names, latest = [variable.name for variable in variables], self._latest_part
+        # The terms of a sum or a maximum ask for the same part, one after another.
+        if latest is None or latest[0] != names:
+            last_step = max((_step(name) or 0 for name in names), default=0)
+            self._latest_part = latest = names, self.unrolled(last_step, names)
+        return latest[1]
 
     def representative_part(self, names: Iterable[str] = ()) -> Network:
         """Without names, the network as far as it takes for the steps to repeat."""
