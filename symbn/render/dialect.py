@@ -60,6 +60,11 @@ class Dialect:
     cast: Cast = field(default_factory=Cast)
     bound: frozenset[Variable] = frozenset()
     """Bound by a sum or a definition around this place, so that the bare name ranges."""
+    binds_all: bool = False
+    """Whether that is so of every variable, as on a page that says what ranges."""
+
+    def binds(self, variable: Variable) -> bool:
+        return self.binds_all or variable in self.bound
 
     @property
     def is_typed(self) -> bool:
@@ -75,7 +80,9 @@ class Dialect:
         return self.is_typed or (self.level == "text" and self.style.ascii)
 
     def binding(self, variables: Iterable[Variable]) -> "Dialect":
-        return Dialect(self.level, self.style, self.cast, self.bound.union(variables))
+        return Dialect(
+            self.level, self.style, self.cast, self.bound.union(variables), self.binds_all
+        )
 
     def flat(self) -> "Dialect":
         return dataclasses.replace(self, level="inline") if self.level == "display" else self

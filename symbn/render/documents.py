@@ -22,12 +22,15 @@ def _text(blocks: Sequence[Block], dialect: Dialect) -> str:
     return TextPage(dialect.style).write(part_of(group, dialect) for group in groups(blocks))
 
 
-def body(blocks: Sequence[Block], style: Style) -> str:
-    """A whole result, without a final line break."""
+def body(blocks: Sequence[Block], style: Style, follows_ranging: bool = False) -> str:
+    """A whole result, without a final line break.
+
+    `follows_ranging` says that an earlier result on the same page has let bare names range.
+    """
     if style.format != "text":
         blocks = with_word_on_ranging(blocks)
-    ranging = (v for block in blocks if isinstance(block, rec.Ranges) for v in block.variables)
-    dialect = Dialect("display", style, Cast(blocks), frozenset(ranging))
+    ranges = follows_ranging or any(isinstance(block, rec.Ranges) for block in blocks)
+    dialect = Dialect("display", style, Cast(blocks), binds_all=ranges)
     parts = (part_of(group, dialect) for group in groups(blocks))
     match style.format:
         case "text":

@@ -98,7 +98,7 @@ class Events:
         if not isinstance(event, Is | Ranging):
             return "", None
         state = event.state if isinstance(event, Is) else None
-        return event.variable.name, (state, event.variable in self.dialect.bound)
+        return event.variable.name, (state, self.dialect.binds(event.variable))
 
     def event(self, event: Event, explicit: bool = False, more: int = 0) -> Box:
         match event:
@@ -112,7 +112,7 @@ class Events:
                 return self._setting(variable, "=", bx.tight("*"), more)
             case Not(Is(variable, state)):
                 return self._setting(variable, "≠", self.state(state), 0)
-            case Not(Ranging(variable)) if variable in self.dialect.bound:
+            case Not(Ranging(variable)) if self.dialect.binds(variable):
                 return bx.row(bx.tight("¬"), self.name(variable.name))
             case Not(operand):
                 return bx.row(bx.tight("¬"), bx.Fenced(self.event(operand, explicit)))
@@ -132,7 +132,7 @@ class Events:
     def _has_short_values(self, variable: Variable) -> bool:
         if variable.true_state in (None, "1"):
             return False
-        return variable not in self.dialect.bound or self._marks_values(variable)
+        return not self.dialect.binds(variable) or self._marks_values(variable)
 
     def _marks_values(self, variable: Variable) -> bool:
         """Whether `a` or `+a` sets the value apart from the variable A, as in books."""
@@ -142,7 +142,7 @@ class Events:
         return notation == "sign" or self._value_name(variable) != variable.name
 
     def _ranges_bare(self, variable: Variable) -> bool:
-        if variable.true_state is None or variable in self.dialect.bound:
+        if variable.true_state is None or self.dialect.binds(variable):
             return True
         # A variable with the states 1 and 0 is always shown with its state.
         return self._marks_values(variable) or (

@@ -1,7 +1,8 @@
 """On paper a variable that ranges is its bare name, and a sentence says so. `X=*` is for typing."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from symbn.model.events import Ranging
 from symbn.model.variable import Variable
@@ -32,13 +33,29 @@ def _starred(thing: object, found: dict[Variable, None], bound: ex.Variables = (
         _starred([getattr(thing, part.name) for part in dataclasses.fields(thing)], found, inner)
 
 
-def with_word_on_ranging(blocks: Sequence[rec.Block]) -> Sequence[rec.Block]:
+def _sections(blocks: Sequence[rec.Block]) -> Iterator[Sequence[rec.Block]]:
+    """From each heading to the next, as for the questions of an exam."""
+    starts = [at for at, block in enumerate(blocks) if not at or isinstance(block, rec.Heading)]
+    return (blocks[start:end] for start, end in pairwise([*starts, len(blocks)]))
+
+
+def _with_word(section: Sequence[rec.Block], said: ex.Variables) -> Sequence[rec.Block]:
     """The sentence stands before the first block that needs it, or after a line that asks."""
-    said = {v for block in blocks if isinstance(block, rec.Ranges) for v in block.variables}
     found: dict[Variable, None] = {}
     place = None
-    for number, block in enumerate(blocks):
-        _starred(block, found, tuple(said))
+    for number, block in enumerate(section):
+        _starred(block, found, said)
         if found and place is None:
-            place = number + isinstance(block, rec.Outcome)
-    return blocks if place is None else [*blocks[:place], rec.ranges(found), *blocks[place:]]
+            place = number + isinstance(block, rec.Outcome | rec.Heading)
+    return section if place is None else [*section[:place], rec.ranges(found), *section[place:]]
+
+
+def with_word_on_ranging(blocks: Sequence[rec.Block]) -> list[rec.Block]:
+    """Each section gets a sentence of its own, which names only what ranges there."""
+    said = tuple(v for block in blocks if isinstance(block, rec.Ranges) for v in block.variables)
+    return [block for section in _sections(blocks) for block in _with_word(section, said)]
+
+
+def lets_names_range(blocks: Sequence[rec.Block]) -> bool:
+    """Whether, on paper, these blocks have such a sentence."""
+    return any(isinstance(block, rec.Ranges) for block in with_word_on_ranging(blocks))

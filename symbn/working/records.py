@@ -200,7 +200,7 @@ class Outcome(Remark):
 
 @dataclass(frozen=True, slots=True)
 class Ranges(Remark):
-    """A paragraph which says that, on its whole page, the bare names of these variables range."""
+    """Says that these bare names range. On its whole page, every state is then written out."""
 
     variables: ex.Variables
 

@@ -1,6 +1,7 @@
 """What ranges, and the style of numbers, as a reader of working sees them."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -55,3 +56,36 @@ def test_a_value_keeps_its_style_from_one_table_to_the_next():
     lines = answer.render(steps=True).splitlines()
     in_tables = [line for line in lines if line.split()[:1] in (["true"], ["false"])]
     assert in_tables and not [line for line in in_tables if "." in line or "%" in line]
+
+
+def _plainly(paper):
+    """LaTeX without what only sets its letters."""
+    return re.sub(r"\\mathit|\\text|\\thinspace|[{}$]", "", paper).replace(r"\mid", "|")
+
+
+def test_where_names_range_every_state_is_written_out(examples):
+    answer = symbn.ask(symbn.load(examples / "disease_test.bn"), "entropy(Disease | Test=true)")
+    text = _plainly(answer.render("markdown", steps=True))
+    assert "P(Disease | Test=true)" in text
+    assert not re.search(r"\bTest(?!=)[,)]|\\neg|\\lnot", text)
+
+
+@pytest.mark.parametrize("format", ["latex", "markdown"])
+def test_an_answer_below_a_table_does_not_look_like_it(format, run, examples):
+    questions = "P(Disease=* | Test)", "P(Disease | Test)"
+    result = run("ask", examples / "disease_test.bn", *questions, "--format", format)
+    assert "P(Disease=true | Test=true) = " in _plainly(result.stdout)
+
+
+def test_each_question_of_an_exam_says_what_ranges_in_it(run):
+    Path("sheet.bn").write_text(
+        "P(A) = p\nP(B | A) = .9\nP(B | ~A) = .1\np in 0.1..0.4\n"
+        "ask Q1: P(A | B)\nask Q2: P(B | A=*)\nask Q3: P(A=* | B=*)\n",
+        "utf-8",
+    )
+    run("exercise", "sheet.bn", "--variants", 1, "--seed", 1, "--format", "markdown", "-o", "exam")
+    (handout,) = Path("exam/questions").glob("*.md")
+    *_, one, two, three = _plainly(handout.read_text("utf-8")).split("####")
+    assert "P(A=true | B=true)" in one and "Here" not in one
+    assert "P(B=true | A)" in two and "Here A stands" in two
+    assert "P(A | B)" in three and "Here A, B stand" in three
