@@ -7,7 +7,7 @@ from itertools import product
 import sympy
 from sympy.core.evalf import PrecisionExhausted
 
-from symbn.algebra.intervals import interval_at
+from symbn.algebra.intervals import interval_at, sign_at
 from symbn.algebra.logarithms import split_logarithms
 from symbn.algebra.numbers import ONE, ZERO, Value, height
 from symbn.algebra.polynomials import Polynomials
@@ -111,6 +111,8 @@ def sign_of_number(value: Value) -> int | None:
     """-1 or 1 once the digits of a real number are certain; None if they all keep cancelling."""
     if value.is_Rational:
         return (value.p > 0) - (value.p < 0) or None
+    if sign := sign_at(value, {}):
+        return sign
     try:
         digits = value.evalf(5, strict=True, maxn=500 + 2 * height(value).bit_length())
     except PrecisionExhausted:

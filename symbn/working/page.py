@@ -6,14 +6,15 @@ evaluating the arithmetic that is shown, so the working and its result cannot di
 
 import copy
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Self
 
 import sympy
 
 from symbn.algebra.numbers import Value
-from symbn.algebra.simplify import is_zero, reduced
-from symbn.errors import UndefinedValue
+from symbn.algebra.simplify import reduced
+from symbn.errors import Undecided, UndefinedValue
 from symbn.inference.conditional import assignments
 from symbn.model.events import Assignment, Is
 from symbn.model.variable import Variable
@@ -24,6 +25,7 @@ from symbn.working.calculator import Calculator
 from symbn.working.entries import Entries
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions, Method
+from symbn.working.reference import Reference
 from symbn.working.replay import withheld
 from symbn.working.rules.substitution import EntriesAndAbove, FromAbove, TableEntries
 
@@ -118,8 +120,14 @@ class Page:
     def confirm(self, node: ex.Expression, value: Value) -> None:
         """Working that does not end in the engine's own answer is never shown."""
         found = self._known.get(key(node))
-        if found is not None and found.value != value and not is_zero(found.value - value):
-            raise withheld("the working does not end in the answer")
+        if found is None or found.value == value:
+            return
+        reference = Reference(self.evaluator)
+        reference.start_claim()
+        # What cannot be decided here is left to replay, which checks the answer or says it did not.
+        with suppress(Undecided):
+            if not reference.are_equal(found.value, value):
+                raise withheld("the working does not end in the answer")
 
     def next_number(self) -> int:
         """For the next factor that is named."""

@@ -187,7 +187,8 @@ class CaseAnalysis(rec.Rule):
             return False
         sentences = [event for event in asked.events if not isinstance(event, Is)]
         if sentences:
-            return not self.is_thinned and set(self.on) in ({*variables_of(*sentences)}, set())
+            is_on_these = set(self.on) in ({*variables_of(*sentences)}, set())
+            return is_on_these and len(cases) > 1 and not self.is_thinned
         added = [case - asked.events - asked.known for case in filter(None, cases)]
         is_on_these = all(set(variables_of(*own)) == set(self.on) for own in added)
         return is_on_these and self.is_thinned == (len(cases) < worlds_of(self.on))
@@ -224,6 +225,7 @@ class ByLogic(rec.Rule):
         "what is set is certain",
         "it always holds",
         "it never holds",
+        "the two events are the same",
     ]
 
     @property
@@ -255,3 +257,7 @@ class ByLogic(rec.Rule):
                 return after == ex.Constant(ONE) and is_tautology(before.event)
             case "it never holds":
                 return after == ex.Constant(ZERO) and is_tautology(Not(before.event))
+            case "the two events are the same":
+                if not isinstance(after, ex.Probability) or after.given != before.given:
+                    return False
+                return is_tautology(Compound("iff", (before.event, after.event)))

@@ -134,3 +134,19 @@ def test_an_entry_under_a_limit_is_looked_up_and_not_from_above():
 def test_replay_raises_no_false_alarm_on_roots_and_logarithms(question):
     model = symbn.parse("P(A) = 1/sqrt(2)\nP(B | A) = exp(-1)\nP(B | ~A) = .5\nP(C) = p")
     assert "not checked" not in symbn.ask(model, question, detail="full").render(steps=True)
+
+
+def test_one_case_is_no_case_analysis():
+    found = rules(symbn.ask(example("disease_test"), "P(Disease and (Disease or Test))"))
+    assert "the two events are the same" in found
+    assert "case analysis" not in found
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "entries",
+    [("p^2", "sqrt(p)", "0"), ("log2(3/2)", "2^(-1/3)", "1/3"), ("1e-300", "1-1e-200", "1e-400")],
+)
+def test_an_entropy_has_working_where_the_laws_of_logarithms_are_hard_to_apply(entries):
+    model = symbn.parse("P(A) = {}\nP(B | A) = {}\nP(B | ~A) = {}".format(*entries))
+    assert "term by term" in rules(symbn.ask(model, "entropy(A | B)"))

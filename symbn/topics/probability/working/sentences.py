@@ -122,4 +122,6 @@ def reduction(node: ex.Probability, most_terms: int) -> rec.Step | None:
             ByLogic("it always holds" if possible else "it never holds"),
         )
     terms = plus(chance(case, given) for case in possible)
+    if len(possible) == 1:
+        return rec.Step(terms, ByLogic("the two events are the same"))
     return rec.Step(terms, CaseAnalysis(variables))
