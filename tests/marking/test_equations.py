@@ -179,3 +179,10 @@ def test_names_range_below_the_sentence_that_says_so():
         "P(A) = 1/3\nHere A stands for each of its states.\nP(A=true) = 1/3", model=model
     )
     assert not symbn.verify("Here A stands for each of its states.\nP(A) = 1/3", model=model)
+
+
+def test_a_named_factor_may_be_of_a_variable_called_p():
+    model = symbn.parse("P(P) = 1/3\nP(Q) = 1/4")
+    text = "g(P, Q) = P(P) P(Q)\ng(P=true, Q=false) = "
+    assert symbn.verify(text + "1/4", model=model)
+    assert not symbn.verify(text + "1/12", model=model)

@@ -13,7 +13,7 @@ from symbn.errors import ParseError, Place, TooLarge
 from symbn.language.questions import function_name
 
 _CALL = re.compile(r"(?<![\w\]])([^\W\d]\w*)\(([^()|]*)\)")
-_BARE = r"(?<![\w=~¬!+-])(?<!Σ_){}(?![\w\[]|\s*(?:[=≠]|!=))"
+_BARE = r"(?<![\w=~¬!+-])(?<!Σ_){}(?![\w\[(]|\s*(?:[=≠]|!=))"
 _BELOW_SUM = r"[Σ∑]_\{[^{}]*\}|sum\([^():]*:"
 
 
