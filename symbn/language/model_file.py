@@ -388,8 +388,9 @@ def _model(lines: list[ModelLine], text: str, source: str) -> Model:
         except SymbnError:
             raise error from None
         notes = [
-            f"{source} makes a model only if a number like 0.1(6) is the product 0.1*6, and one "
-            "like 1/200% is 1/(200%). They are read so. Write them that way."
+            f"{source} would be refused for a number like 0.1(6) or 1/200%. So throughout it, the "
+            "first is the product 0.1*6, not a recurring decimal, and the second is 1/(200%). "
+            "Write them that way, or as fractions."
         ]
     model.notes += tuple(notes)
     return model
