@@ -5,16 +5,24 @@ from collections.abc import Callable, Hashable, Iterator, Sequence, Sized
 from dataclasses import replace
 from typing import TypeGuard
 
-from symbn.algebra.decimals import short_decimal
+from symbn.algebra.numbers import Value
+from symbn.algebra.printing import decimal
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.building import operands, with_operands
+
+_MOST_DIGITS = 12
+
+
+def _short_decimal(value: Value) -> str | None:
+    text, is_exact = decimal(value, _MOST_DIGITS)
+    return text if is_exact and "e" not in text else None
 
 
 def _style(number: ex.Constant) -> str:
     """One that nobody typed is shown as a fraction, but may do as a decimal too."""
     if not number.written:
-        return "either" if short_decimal(number.value) else "fraction"
+        return "either" if _short_decimal(number.value) else "fraction"
     return (
         "fraction" if "/" in number.written else "percent" if "%" in number.written else "decimal"
     )
@@ -28,7 +36,7 @@ def _as_decimal(number: ex.Constant) -> ex.Constant:
     return (
         number
         if _style(number) == "decimal"
-        else ex.Constant(number.value, short_decimal(number.value))
+        else ex.Constant(number.value, _short_decimal(number.value))
     )
 
 

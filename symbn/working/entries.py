@@ -19,6 +19,11 @@ from symbn.working import expressions as ex
 _NUMBER = re.compile(rf"{DECIMAL}%?|[0-9]+/[0-9]+")
 
 
+def _decimal(value: Value) -> str | None:
+    """All the digits of a fraction between 0 and 100, if they are few."""
+    return short_decimal(value) if value.is_Rational and 0 <= value.p <= 100 * value.q else None
+
+
 def _like(sibling: str, value: Value) -> str | None:
     """The entry that completes a row, written as another entry of that row is."""
     if not value.is_Rational or value.is_Integer:
@@ -28,8 +33,8 @@ def _like(sibling: str, value: Value) -> str | None:
         top = value * int(bottom[:20])
         return f"{top}/{bottom}" if top.is_Integer and len(bottom) < 20 else None
     if sibling.endswith("%"):
-        return (text := short_decimal(100 * value)) and f"{text}%"
-    text = short_decimal(value)
+        return (text := _decimal(100 * value)) and f"{text}%"
+    text = _decimal(value)
     return text.removeprefix("0") if text and sibling.startswith(".") else text
 
 
@@ -81,7 +86,7 @@ class Entries:
 
     def shown(self, value: Value) -> ex.Constant:
         """As a decimal like those of the tables, where that is exact and they hold no fraction."""
-        text = short_decimal(value) if self._prefers_decimals else None
+        text = _decimal(value) if self._prefers_decimals else None
         is_cut = text and text.startswith("0.") and self._drops_zeros
         return ex.Constant(value, text[1:] if text and is_cut else text)
 

@@ -150,3 +150,8 @@ def test_one_case_is_no_case_analysis():
 def test_an_entropy_has_working_where_the_laws_of_logarithms_are_hard_to_apply(entries):
     model = symbn.parse("P(A) = {}\nP(B | A) = {}\nP(B | ~A) = {}".format(*entries))
     assert "term by term" in rules(symbn.ask(model, "entropy(A | B)"))
+
+
+def test_a_number_past_a_hundred_stays_a_fraction_beside_decimal_entries():
+    model = symbn.parse("P(A) = .995\nP(B | A) = .9\nP(B | ~A) = .2")
+    assert "2 · 1791/2" in str(symbn.ask(model, "2 * odds(A | B)").steps)
