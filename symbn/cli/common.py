@@ -20,8 +20,7 @@ from symbn.formats.overwriting import will_write
 from symbn.formats.registry import load_document
 from symbn.formats.saving import write_text
 from symbn.language.model_file import Document
-from symbn.render.documents import body, document
-from symbn.render.ranging import lets_names_range
+from symbn.render.documents import ResultWriter, document
 from symbn.render.spelling import with_options_spelled
 from symbn.render.style import (
     DEFAULT_DIGITS,
@@ -145,7 +144,7 @@ class Output:
         self.style, self.as_json, self.path = style, as_json, path
         self._streams = path is None and (as_json or not style.is_document)
         self._results: list[str] = []
-        self._names_range = False
+        self._writer = ResultWriter(style)
 
     def add(
         self,
@@ -158,9 +157,7 @@ class Output:
                 text = json.dumps(data())
             else:
                 shown = blocks() if callable(blocks) else blocks
-                shown = with_options_spelled(shown, Option.as_flag)
-                text = body(shown, self.style, self._names_range)
-                self._names_range |= self.style.format != "text" and lets_names_range(shown)
+                text = self._writer.body(with_options_spelled(shown, Option.as_flag))
         self.write(text)
 
     def write(self, text: str) -> None:

@@ -14,7 +14,7 @@ from symbn.render.text import TextPage
 from symbn.working import records as rec
 from symbn.working.records import Block
 
-__all__ = ["as_data", "body", "document", "illustrated", "plain", "render"]
+__all__ = ["ResultWriter", "as_data", "body", "document", "illustrated", "plain", "render"]
 
 
 def _text(blocks: Sequence[Block], dialect: Dialect) -> str:
@@ -22,15 +22,29 @@ def _text(blocks: Sequence[Block], dialect: Dialect) -> str:
     return TextPage(dialect.style).write(part_of(group, dialect) for group in groups(blocks))
 
 
-def body(blocks: Sequence[Block], style: Style, follows_ranging: bool = False) -> str:
-    """A whole result, without a final line break.
+class ResultWriter:
+    """Results one after another. On paper, once bare names range, they do so in all that follow."""
 
-    `follows_ranging` says that an earlier result on the same page has let bare names range.
-    """
-    if style.format != "text":
-        blocks = with_word_on_ranging(blocks)
-    ranges = follows_ranging or any(isinstance(block, rec.Ranges) for block in blocks)
-    dialect = Dialect("display", style, Cast(blocks), binds_all=ranges)
+    def __init__(self, style: Style) -> None:
+        self._style, self._names_range = style, False
+
+    def body(self, blocks: Sequence[Block]) -> str:
+        """A whole result, without a final line break."""
+        is_paper = self._style.format != "text"
+        if is_paper:
+            blocks = with_word_on_ranging(blocks)
+        ranges = self._names_range or any(isinstance(block, rec.Ranges) for block in blocks)
+        self._names_range = is_paper and ranges
+        return _written(blocks, Dialect("display", self._style, Cast(blocks), binds_all=ranges))
+
+
+def body(blocks: Sequence[Block], style: Style) -> str:
+    """A result that stands by itself."""
+    return ResultWriter(style).body(blocks)
+
+
+def _written(blocks: Sequence[Block], dialect: Dialect) -> str:
+    style = dialect.style
     parts = (part_of(group, dialect) for group in groups(blocks))
     match style.format:
         case "text":

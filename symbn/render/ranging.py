@@ -54,8 +54,3 @@ def with_word_on_ranging(blocks: Sequence[rec.Block]) -> list[rec.Block]:
     """Each section gets a sentence of its own, which names only what ranges there."""
     said = tuple(v for block in blocks if isinstance(block, rec.Ranges) for v in block.variables)
     return [block for section in _sections(blocks) for block in _with_word(section, said)]
-
-
-def lets_names_range(blocks: Sequence[rec.Block]) -> bool:
-    """Whether, on paper, these blocks have such a sentence."""
-    return any(isinstance(block, rec.Ranges) for block in with_word_on_ranging(blocks))
