@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from symbn.errors import ParseError, UnknownName, listing
-from symbn.formats.spreadsheets import Spreadsheet
+from symbn.formats.spreadsheets import Spreadsheet, SpreadsheetRow
 from symbn.formats.spreadsheets.columns import notes_on_left_out
 from symbn.marking.papers import VARIANT, Task, label_key
 
@@ -20,6 +20,13 @@ class Columns(NamedTuple):
     student: int
     variant: int | None
     answers: list[int]
+    notes: list[str]
+
+    def is_student(self, row: SpreadsheetRow) -> bool:
+        return True
+
+    def given(self, row: SpreadsheetRow) -> list[str]:
+        return [row.cells[at] for at in self.answers]
 
 
 def _column_of(task: Task, sheet: Spreadsheet, keys: Sequence[str], labels: set[str]) -> int | None:
@@ -45,7 +52,9 @@ def _column_of(task: Task, sheet: Spreadsheet, keys: Sequence[str], labels: set[
     return None
 
 
-def find_columns(sheet: Spreadsheet, tasks: Sequence[Task], id_column: str | None) -> Columns:
+def find_columns(
+    sheet: Spreadsheet, rows: Sequence[SpreadsheetRow], tasks: Sequence[Task], id_column: str | None
+) -> Columns:
     keys, labels = list(map(label_key, sheet.header)), {label_key(t.label) for t in tasks}
     found = {task.label: _column_of(task, sheet, keys, labels) for task in tasks}
     if missing := [label for label, column in found.items() if column is None]:
@@ -60,18 +69,15 @@ def find_columns(sheet: Spreadsheet, tasks: Sequence[Task], id_column: str | Non
             f"{listing(found)}."
         )
     variant = sheet.find_column(VARIANT)
-    if id_column is not None:
-        return Columns(sheet.column(id_column), variant, answers)
     others = [at for at in range(len(keys)) if at not in (variant, *answers)]
-    if not others:
+    if not others and id_column is None:
         raise ParseError(f"{sheet.source} has no column for the students. Add one, headed ID.")
     named = (at for kind in (_ID, _NAME) for at in others if kind.fullmatch(keys[at]))
-    return Columns(next(named, others[0]), variant, answers)
-
-
-def notes_on_unused(sheet: Spreadsheet, columns: Columns) -> list[str]:
-    """Names and further IDs are plainly no answers, and go unmentioned."""
-    used = {columns.student, columns.variant, *columns.answers}
-    others = (heading for at, heading in enumerate(sheet.header) if at not in used)
-    unused = [own for own in others if not any(k.fullmatch(label_key(own)) for k in (_ID, _NAME))]
-    return notes_on_left_out(sheet.source, unused, "question")
+    student = next(named, others[0]) if id_column is None else sheet.column(id_column)
+    notes = []
+    if id_column is None and keys[student] != "id":
+        notes.append(f"{sheet.source}: the column '{sheet.header[student]}' gives the IDs.")
+    left = (sheet.header[at] for at in others if at != student)
+    unused = [own for own in left if not any(k.fullmatch(label_key(own)) for k in (_ID, _NAME))]
+    notes += notes_on_left_out(sheet.source, unused, "question")
+    return Columns(student, variant, answers, notes)

@@ -15,7 +15,7 @@ from symbn.errors import ParseError, QuestionError, listing
 from symbn.formats.spreadsheets import Spreadsheet, SpreadsheetRow, write_sheet
 from symbn.formats.spreadsheets.writing import Cell
 from symbn.inference.conditioned import Options
-from symbn.marking.classes.columns import Columns, find_columns, notes_on_unused
+from symbn.marking.classes.columns import Columns, find_columns
 from symbn.marking.classes.marker import Mark, Marker, as_number
 from symbn.marking.mistakes import MISTAKES
 from symbn.marking.papers import VARIANT, Paper, load_paper, load_variants, variant_key
@@ -169,8 +169,9 @@ def grade(
     labels = [task.label for task in first.tasks]
     with progress.task("reading"):
         table = Spreadsheet(answers, [*labels, VARIANT, id_column or "id"])
-        columns = find_columns(table, first.tasks, id_column)
         rows = list(table.rows(keep_ragged=True))
+        columns = find_columns(table, rows, first.tasks, id_column)
+        rows = list(filter(columns.is_student, rows))
     if not rows:
         raise ParseError(f"{table.source} has no rows of answers below its header.")
     if not path.is_dir():
@@ -190,17 +191,13 @@ def grade(
             "" if paper else f"No variant is called '{quotation(variant).text}'."
         )
         markers = markers_of(paper) if paper and not fault else []
-        given = (m.mark(row.cells[at]) for m, at in zip(markers, columns.answers, strict=False))
+        given = (m.mark(cell) for m, cell in zip(markers, columns.given(row), strict=False))
         marks = dict.fromkeys(labels, _UNMARKED) | dict(zip(labels, given, strict=False))
         doubts = [doubt for doubt in (id_doubts.get(row.number), fault) if doubt]
         return Script(row.cells[columns.student], row.number, variant, marks, markers, doubts)
 
     scripts = list(map(script, progress.over(rows, "marking")))
-    heading = table.header[columns.student]
-    notes = table.notes
-    if id_column is None and heading.lower() != "id":
-        notes.append(f"{table.source}: the column '{heading}' gives the IDs.")
-    notes += notes_on_unused(table, columns)
+    notes = [*table.notes, *columns.notes]
     notes += dict.fromkeys(n for s in scripts for m in s.markers for n in m.key.expected.notes)
     return Marks(labels, scripts, notes)
 
