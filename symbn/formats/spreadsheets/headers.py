@@ -115,12 +115,26 @@ def _is_spaced(header: Header, lines: Sequence[_Line], keys: Collection[str]) ->
     )
 
 
+def _is_data(line: _Line, header: _Line, expected: Collection[str]) -> bool:
+    """Whether a row only happens to hold headings such as `1` or `a`, among other values."""
+    keys = set(map(heading_key, line.cells))
+    return (
+        line.number > header.number
+        and line.filled <= header.filled
+        and all(key.isdigit() or len(key) == 1 for key in keys.intersection(expected))
+        and any(re.search("[0-9@]", key) for key in keys.difference(expected))
+    )
+
+
 def _header(grid: Grid, lines: Sequence[_Line], expected: Collection[str]) -> Header:
-    found = [
-        len({heading_key(cell) for cell in line.cells}.intersection(expected)) for line in lines
-    ]
     # The one heading over numbered rows is narrower than they are, and yet no title.
     at = 0 if _are_numbered(lines[1:]) and _lacks_corner(grid, lines) else _by_shape(lines)
+    found = [
+        0
+        if _is_data(line, lines[at], expected)
+        else len(set(map(heading_key, line.cells)).intersection(expected))
+        for line in lines
+    ]
     if max(found) > found[at] and (max(found) > 1 or _reads_as_names(lines, found.index(1))):
         at = found.index(max(found))
     header = lines[at]
