@@ -81,6 +81,9 @@ LISTED_SEPARATORS = 1_000
 EQUATIONS = 2_000
 """The lines and equations of working that is verified."""
 
+WRITTEN_OUT = 20_000
+"""The operands of one formula of such working, once the names in it are written out."""
+
 LISTED_TIES = 100
 """Tied best assignments that are listed. All of them are counted."""
 

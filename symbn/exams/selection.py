@@ -8,7 +8,7 @@ from typing import NamedTuple
 import sympy
 from flint import fmpq
 
-from symbn.asking.reading.precision import Rounding
+from symbn.asking.reading.precision import Precision
 from symbn.asking.shapes.numbers import Valued
 from symbn.errors import QuestionError, SymbnError, listing
 from symbn.exams.candidates import Candidate, Candidates, Values
@@ -41,15 +41,15 @@ class _Unseen(NamedTuple):
     """Whether one passes at the demanded precision, or picks the right assignment."""
 
 
-def _is_near(slip: Slip, right: Slip, rounding: Rounding | None) -> bool:
+def _is_near(slip: Slip, right: Slip, precision: Precision) -> bool:
     if right.assignments:
         is_alike = any(right.assignments[0].items() <= best.items() for best in slip.assignments)
         return slip.name == "mpe-for-map" and is_alike
-    if rounding is None or not slip.values or slip.name == "wrong-entry":
+    if not slip.values or slip.name == "wrong-entry":
         return False
     pairs = zip(slip.numbers, right.numbers, strict=True)
-    gaps = [abs(a - b) / rounding.unit(b) for a, b in pairs if a is not None and b is not None]
-    return 0 < 2 * max(gaps, default=0) <= 1
+    gaps = [(abs(a - b), precision.margin(b)) for a, b in pairs if a is not None and b is not None]
+    return any(gap for gap, _ in gaps) and all(gap <= (margin or 0) for gap, margin in gaps)
 
 
 def _unseen(variant: Variant, place: int, task: Task, options: Options) -> _Unseen:
@@ -58,7 +58,7 @@ def _unseen(variant: Variant, place: int, task: Task, options: Options) -> _Unse
         return _Unseen(Counter(), False)
     right, ways = key.diagnoser.right, key.diagnoser.every_way
     equal = Counter(s.name for s in ways if s.values and s.numbers == right.numbers)
-    return _Unseen(equal, any(_is_near(slip, right, task.terms.precision.least) for slip in ways))
+    return _Unseen(equal, any(_is_near(slip, right, task.terms.precision) for slip in ways))
 
 
 def _nudged(point: Point, chance: random.Random, template: Template) -> Point:

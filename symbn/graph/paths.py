@@ -129,6 +129,11 @@ class _Valves:
         return came_from
 
 
+def trail_along(dag: Dag, nodes: Sequence[str], given: Sequence[str]) -> Trail:
+    """Each two nodes in a row must have an edge."""
+    return _Valves(dag, given).trail(nodes)
+
+
 def open_path(dag: Dag, statement: Statement) -> Trail | None:
     """A shortest open path from the left side to the right, found in linear time."""
     valves, targets = _Valves(dag, statement.given), set(statement.right)

@@ -3,7 +3,7 @@
 import re
 
 from symbn import limits
-from symbn.algebra.numerals import NUMERAL
+from symbn.algebra.numerals import FRACTIONS, NUMERAL
 from symbn.errors import ParseError, TooLarge
 from symbn.language.lines import replaced
 
@@ -23,21 +23,37 @@ _COMMANDS = {
         "∞": "infty",
         "⟨": "langle",
         "⟩": "rangle",
-        "→": "to rightarrow",
-        "←": "leftarrow gets",
+        "→": "to rightarrow longrightarrow",
+        "←": "leftarrow gets longleftarrow",
+        "⇒": "Rightarrow Longrightarrow implies therefore",
+        "⇔": "Leftrightarrow iff",
         "≠": "neq ne",
+        "<": "lt ll",
+        ">": "gt gg",
+        "≤": "le leq",
+        "≥": "ge geq",
+        "α": "alpha",
+        "η": "eta",
+        "•": "item",
+        "∎": "square blacksquare qed checkmark",
         "…": "dots ldots cdots",
-        "\n": "cr",
+        "\n": "cr newline",
         " ": "thinspace",
         "  ": "quad qquad",
-        "": "left right big Big bigl bigr Bigl Bigr displaystyle textstyle limits nonumber notag",
+        "": "left right middle big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr displaystyle "
+        "textstyle limits nonumber notag noindent hline",
     }.items()
     for command in commands.split()
 }
 _FRACTIONS = ("frac", "dfrac", "tfrac", "cfrac", "nicefrac", "sfrac")
 _COMMAND = re.compile(r"\\([A-Za-z]++|.)", re.DOTALL)
-_WRAPPER = re.compile(r"(?:text|math)(?:rm|bf|it|bb|sf|tt)?|operatorname|boxed")
-_LAYOUT = re.compile(r"\\(?:begin|end|label|tag)\{[\w*:.-]*\}|(?<=\\\\)\[[0-9.]+[a-z]{2}\]|\$")
+_WRAPPER = re.compile(
+    r"(?:text|math)(?:rm|bf|it|bb|sf|tt|cal)?|operatorname|boxed|mbox|emph|underline|bm|boldsymbol"
+)
+_LAYOUT = re.compile(
+    r"\\(?:begin\{(?:array|tabular)\}\{[^{}]*\}|(?:begin|end|label|tag|eqref|[hv]space)\{[\w*:.-]*\})"
+    r"|(?<=\\\\)\[[0-9.]+[a-z]{2}\]|\$"
+)
 _BRACES = re.compile(r"\\.|[{}]", re.DOTALL)
 _ARGUMENT = re.compile(r"\s*+(\\[A-Za-z]++|[^\s}])")
 _DECIMAL_MARK = re.compile(r"(?<=[0-9])\{([,.])\}")
@@ -51,8 +67,35 @@ _SPELLINGS = {
     rf"√ ?({NUMERAL})": r" sqrt(\1)",
     r"√ ?": " sqrt",
     r"(?<=[0-9]) ?(?i:per ?cent|pct)\b": "%",
-    r"(?<=[0-9%)]) x (?=\.?[0-9])|(?<=[0-9])x(?=10\^)": " * ",
+    r"(?<=[0-9%)]) x (?=\.?[0-9])": " * ",
+    # A raised point is a decimal one where a product would start with 0, or go on with 05.
+    r"(?<![\w.,])0·(?=[0-9]++(?![.,][0-9]))": "0.",
+    r"(?<![\w.,])([0-9]++)·(?=0[0-9])": r"\1.",
+    rf"(?<![\w./^])(?<![/^] )([0-9]++)(?: ([0-9]+/[0-9]++)| ?([{FRACTIONS}])) ?%": r"((\1+\2\3)/100)",
+    rf"(?<![\w./^])(?<![/^] )([0-9]++)(?: ([0-9]/[0-9]++)(?![.,]?[0-9])| ?([{FRACTIONS}]))": r"(\1+\2\3)",
 }
+_SCIENTIFIC = re.compile(
+    r"(?<![\w.^])([0-9]++(?:\.[0-9]++)?|\.[0-9]++)(?: ?[*x×·⋅] ?10 ?"
+    r"(?:(?:\^|\*\*) ?(?:([-+]?[0-9]++)(?!\.[0-9])|[({] ?([-+]?[0-9]+) ?[)}])|(⁻?[⁰¹²³⁴-⁹]++))"
+    r"| [eE]([-+]0*[0-9]{1,3})\b(?!\.[0-9]))"
+)
+_RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
+
+_UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+_UNITS += "fifteen sixteen seventeen eighteen nineteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_COUNTS = {word: count for count, word in enumerate(_UNITS.split())}
+_COUNTS |= {word: 10 * count for count, word in enumerate(_TENS.split(), 2)}
+_PARTS = "half third quarter fifth sixth seventh eighth ninth tenth"
+_DIVISORS = {word: count for count, word in enumerate(_PARTS.split(), 2)} | {"fourth": 4}
+_COUNT = rf"(?:(?:{_TENS.replace(' ', '|')})[- ](?:{'|'.join(_UNITS.split()[1:10])})|{'|'.join(_COUNTS)})\b"
+_IN_WORDS = re.compile(
+    rf"(?:^ *|(?<=[=≈:]) ?|(?<=\bis )|(?<=\bare )|(?<=about )|(?<=only )|(?<=equals )|(?<=roughly ))"
+    rf"(?:(?:(?P<top>{_COUNT}|a)[- ])?(?P<part>{'|'.join(_DIVISORS)})s?|(?P<count>{_COUNT})"
+    rf"(?: (?:in|out of) (?P<among>{_COUNT}))?)"
+    r"(?=$|[.,;)]| ?%| per ?cent| (?:free |independent )?param| bits?\b| because| since)",
+    re.IGNORECASE,
+)
 
 
 def _argument(text: str, start: int, depth: int) -> tuple[str, int]:
@@ -96,6 +139,7 @@ def _from_latex(text: str, depth: int = 0) -> str:
         elif name.isalpha():
             done += _COMMANDS.get(name, space + name)
         else:
+            space = "" if text[position : position + 1] == " " else space
             done += {"\\": "\n", "!": ""}.get(name, name if name in "{}%_&#" else space)
     return done + text[position:]
 
@@ -110,4 +154,27 @@ def with_plain_arithmetic(text: str) -> str:
     """`text` with `√2`, `log₂ 3`, `5 percent` and `2 x 3` as the question language has them."""
     for pattern, plain in _SPELLINGS.items():
         text = replaced(pattern, plain, text)
-    return text
+    return _SCIENTIFIC.sub(_with_exponent, text)
+
+
+def _with_exponent(number: re.Match[str]) -> str:
+    """`4.5 × 10⁻²` is one number, with the digits of 4.5."""
+    return f"{number[1]}e{next(filter(None, number.groups()[1:])).translate(_RAISED)}"
+
+
+def _count(words: str) -> int:
+    return sum(_COUNTS.get(word, 1) for word in re.split("[- ]", words.lower()))
+
+
+def with_digits(text: str) -> str:
+    """`ten`, `two thirds` and `one in four` in digits, where they stand for a value."""
+
+    def digits(match: re.Match[str]) -> str:
+        if match["part"] and not match["top"] and match["part"].lower() != "half":
+            return match[0]
+        top = _count(match["top"] or match["count"] or "a")
+        among = match["among"] and _count(match["among"])
+        bottom = _DIVISORS[match["part"].lower()] if match["part"] else among
+        return " " * (len(match[0]) - len(match[0].lstrip())) + f"{top}/{bottom}".removesuffix("/None")
+
+    return _IN_WORDS.sub(digits, text)

@@ -27,7 +27,9 @@ _CAPTION = re.compile(
     r"""(?P<wording>"_*+")? *+:(?!=) *+"""
 )
 _TERMS = re.compile(
-    r" \[(?P<terms> *+(?:[0-9.,/]++ *+[a-z]{2}[^\[\]]*+|exact\b[^\[\]]*+))\]$", re.IGNORECASE
+    r" \[(?P<terms> *+(?:[0-9.,/]++ *+(?:% *+)?[a-z]{2}|exact\b|within\b|±|\+/-"
+    r"|(?:[a-z]++-[a-z-]++|follow through|complement|collider|close)[ :=]++[0-9.])[^\[\]]*+)\]$",
+    re.IGNORECASE,
 )
 _CHOICE = re.compile(r"\(?[a-z]\) ", re.IGNORECASE)
 

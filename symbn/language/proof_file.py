@@ -32,6 +32,11 @@ _NEGATION = re.compile(r"(?:\b(?i:not)|[¬~!])[\s(]*$")
 _EQUATION = re.compile(
     r"\s*(?:(?i:p|pr|prob|ℙ|θ|odds|sum|h|ent|entropy|kl)\s*[(\[]|[Σ∑]_|[fg]\d*\()"
 )
+_NUMERIC = re.compile(
+    r"[0-9)] *(?:[≈≠<]|!?=(?!=*>)|(?<![-=])>) *[-.(\w]|[=≈] *[-.]?[0-9]|[0-9] ?%|(?<![\w.])0?\.[0-9]"
+)
+_MARKOV_STEP = re.compile(r"(?i)markov statement")
+_RANGING = re.compile(r" *Here ")
 _NEIGHBOUR = r'("_*"|\{?\w+)'
 _SPOKEN = r"(?i:and|or|given|knowing|condition(?:al|ed|ing) on)"
 
@@ -213,23 +218,35 @@ def _parts(rows: list[_Row]) -> Iterator[tuple[str, list[_Row]]]:
         yield kind, held
 
 
-def split_kinds(text: str) -> tuple[str, str]:
-    """The proof and the equations in a file. Each keeps its line numbers, or is empty."""
+def _cites_a_rule(row: _Row) -> bool:
+    rules = read_reason(row.code, frozenset(), frozenset()).rules - {PREMISE, MARKOV, GOAL}
+    return bool(_START.search(row.code) and (rules or _MARKOV_STEP.search(row.code)))
+
+
+def split_kinds(text: str, needs_rules: bool = False, may_be_working: bool = False) -> tuple[str, str]:
+    """The proof in a file, and the working beside it. Each keeps its line numbers, or is empty.
+
+    If they `may_be_working`, statements beside equations are a proof only if they cite its rules.
+    With `needs_rules`, that holds for any.
+    """
     lines = re.split(r"\r\n|\r|\n", text)
     every = list(_rows(text, ""))
     if not any(_START.search(row.code) for row in every):
         has_equation = any(re.search(r"[=≈∝]|\\approx|\\propto", row.code) for row in every)
-        return ("", text) if has_equation else (text, "")
+        return ("", text) if has_equation or may_be_working else (text, "")
     parts = list(_parts(every))
-    equations = {row.place.line for kind, rows in parts if kind == "equations" for row in rows}
-    if not equations:
-        return text, ""
-    others = (rows[0] for kind, rows in parts if kind == "proof")
-    if not any(row.label and _START.search(row.code) for row in others):
+    working = {row.place.line for kind, rows in parts if kind == "equations" for row in rows}
+    others = [rows[0] for kind, rows in parts if kind == "proof"]
+    steps = [row for row in others if _START.search(row.code)]
+    working |= {row.place.line for row in others if _NUMERIC.search(row.code)}
+    working |= {row.place.line for row in others if working and _RANGING.match(row.code)}
+    if not steps or (may_be_working and (working or needs_rules) and not any(map(_cites_a_rule, steps))):
         return "", text
-    proof = ("" if number in equations else line for number, line in enumerate(lines, 1))
-    chains = (line if number in equations else "" for number, line in enumerate(lines, 1))
-    return "\n".join(proof), "\n".join(chains)
+    shared = {row.place.line for row in steps}
+    numbered = list(enumerate(lines, 1))
+    proof = (line if number not in working - shared else "" for number, line in numbered)
+    rest = (line if number in working else "" for number, line in numbered)
+    return "\n".join(proof), "\n".join(rest) if working else ""
 
 
 def _is_preamble(row: _Row) -> bool:

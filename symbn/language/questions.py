@@ -102,13 +102,13 @@ class Reader(Formulas):
     def functions(self) -> tuple[str, ...]:  # type: ignore[override]
         return (*_USAGE, *FUNCTIONS, *self._vocabulary.words())
 
-    def parse(self, place: Place) -> Node:
-        def is_function(word: str) -> bool:
-            if word in ("p", "θ"):
-                return word not in self.symbols.of_model
-            return function_name(word) is not None or self._kind(word) is not None
+    def is_function(self, word: str) -> bool:
+        if word in ("p", "θ"):
+            return word not in self.symbols.of_model
+        return function_name(word) is not None or self._kind(word) is not None
 
-        tokens = with_sums_as_calls(tokenize(place, is_function), self._is_symbol_named)
+    def parse(self, place: Place) -> Node:
+        tokens = with_sums_as_calls(tokenize(place, self.is_function), self._is_symbol_named)
         return parse_tokens(tokens, place)
 
     def _is_symbol_named(self, word: str) -> bool:

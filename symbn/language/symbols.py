@@ -17,7 +17,7 @@ class Symbols:
 
     def __init__(self, model: Model) -> None:
         self._model = model
-        self._introduced: set[str] = set()
+        self.introduced: set[str] = set()
         self._used: dict[str, Node] = {}
         self._subjects: dict[str, Node] = {}
 
@@ -39,12 +39,12 @@ class Symbols:
 
     def introduce(self, node: Node) -> Value:
         """A name in a weight of soft evidence, or in a value that is substituted."""
-        self._introduced.add(node.text)
+        self.introduced.add(node.text)
         return self._value(node.text)
 
     def adopt(self, symbols: Iterable[sympy.Symbol]) -> None:
         """Those of another model, which a part of the question is about."""
-        self._introduced.update(symbol.name for symbol in symbols)
+        self.introduced.update(symbol.name for symbol in symbols)
 
     def subject(self, node: Node) -> sympy.Symbol:
         """The symbol that `where`, `diff`, `limit` or `solve` is about."""
@@ -62,7 +62,7 @@ class Symbols:
 
     def check(self) -> None:
         """Refuses a name that nothing introduces. One that is used, and also a subject, passes."""
-        known = self._introduced | (self._used.keys() & self._subjects.keys())
+        known = self.introduced | (self._used.keys() & self._subjects.keys())
         for name, node in (self._used | self._subjects).items():
             if name not in self.of_model and name not in known:
                 raise UnknownName(self._unknown(name), node.place)
@@ -70,7 +70,7 @@ class Symbols:
     def _unknown(self, name: str) -> str:
         if self._model.find_variable(name) is not None:
             return f"{name} is a variable, not a number. For its probability, write P({name})."
-        known = [*self.of_model, *sorted(self._introduced)]
+        known = [*self.of_model, *sorted(self.introduced)]
         hint = suggestion(name, [*known, "parameters"])
         if not hint and known:
             hint = f" The symbols are {listing(known)}."

@@ -1,38 +1,32 @@
-"""`check`: the verdict on an answer to any kind of question."""
+"""`check`: the verdict on an answer to any kind of question. It accounts for all of the text."""
 
+import re
 from collections.abc import Mapping
+from decimal import Decimal
 from functools import cached_property
 
 import sympy
 
 from symbn import limits
-from symbn.asking.asking import answer, checked_model, guarded, with_values
-from symbn.asking.attempts import Attempt, Mistake
+from symbn.asking.asking import checked_model, guarded
+from symbn.asking.attempts import Mistake
 from symbn.asking.claims import split_claim
-from symbn.asking.queries import Query
-from symbn.asking.reading.numbers import Copied
 from symbn.asking.reading.precision import ANY_PRECISION, Precision
 from symbn.asking.reading.tidying import tidied
-from symbn.asking.shapes.base import Discrete, as_json
-from symbn.asking.shapes.numbers import Valued
-from symbn.asking.shapes.sets import NameSet
 from symbn.asking.shapes.words import Truth
-from symbn.asking.topics import read_question, reader_for
+from symbn.asking.topics import read_question
 from symbn.errors import ParseError, Place, SymbnError, TooLarge
 from symbn.inference.conditioned import Options
 from symbn.language.lines import ModelLine
 from symbn.language.questions import whole
-from symbn.marking.diagnosis import Diagnoser
+from symbn.marking.keys import BareKey
 from symbn.marking.mistakes import MISTAKES
-from symbn.marking.numeric import ValueKey
+from symbn.marking.printed import Printed
 from symbn.marking.terms import precision_of, read_terms
 from symbn.marking.verdicts import Check
 from symbn.model.base import Model
 from symbn.render.values import value_text
 from symbn.working import expressions as ex
-from symbn.working.evaluation import Evaluator
-
-_COPIED = "An answer may not be a question itself. Work out its value."
 
 
 def check(
@@ -43,6 +37,7 @@ def check(
     digits: int | None = None,
     decimals: int | None = None,
     exact: bool = False,
+    within: str | float | Decimal | None = None,
     mistakes: Mapping[str, Mistake] = MISTAKES,
     max_memory: int = limits.MEMORY_BYTES,
 ) -> Check:
@@ -53,9 +48,11 @@ def check(
     >>> [symbn.check(model, "P(Rain)", text).verdict for text in ("2/6", "33%", "0.66", "2/3")]
     ['exact', 'rounded', 'wrong', 'wrong']
 
-    `digits`, `decimals` or `exact` demand a precision. An answer that cannot be read is an error.
+    `digits`, `decimals` or `exact` demand a precision, and `within` allows an error such as `0.005`
+    or `"1%"`. An answer that cannot be read whole is an error.
     """
-    precision, options = precision_of(digits, decimals, exact), Options(max_memory=max_memory)
+    precision = precision_of(digits, decimals, exact, None if within is None else _as_text(within))
+    options = Options(max_memory=max_memory)
     key = Key(checked_model(model), whole(question), options, precision, mistakes)
     return key.check(whole(_as_text(answer)))
 
@@ -80,83 +77,44 @@ def _as_item(given: object) -> str:
     return _as_text(given)
 
 
-class Key:
-    """One question with its right answer. Its mistakes are worked out once, for all answers."""
-
-    def __init__(
-        self,
-        model: Model,
-        question: Place,
-        options: Options,
-        precision: Precision = ANY_PRECISION,
-        mistakes: Mapping[str, Mistake] = MISTAKES,
-    ) -> None:
-        self._reader, self._mistakes, self.precision = reader_for(model), mistakes, precision
-        with guarded(question):
-            self.question = self._reader.read(self._reader.parse(question))
-            self.expected = answer(model, self.question, options)
-            self._evaluator, self._body = with_values(Evaluator(model, options), self.question)
-        right = f"{as_json(self.expected.value)}{self.expected.assignments[:1]}"
-        self._most_characters = limits.ANSWER_CHARACTERS + 10 * len(right)
+class Key(BareKey):
+    """Also takes an answer as symbn prints it, and one with reasons or working beside it."""
 
     @cached_property
-    def _values(self) -> ValueKey | None:
-        if not isinstance(self.expected.shape, Valued):
-            return None
-        parts = self._reader, self._evaluator, self._body, self.expected
-        return ValueKey(*parts, self.precision, self._mistakes)
-
-    @cached_property
-    def diagnoser(self) -> Diagnoser | None:
-        if self._values is not None:
-            return self._values.diagnoser
-        if not (isinstance(self._body, Query) and isinstance(self.expected.shape, Truth | NameSet)):
-            return None
-        attempt = Attempt(self._evaluator.model, self._body)
-        return Diagnoser(attempt, [{}], self._mistakes, self._evaluator.options)
+    def _printed(self) -> Printed:
+        return Printed(self.expected)
 
     def check(self, place: Place) -> Check:
         """An answer that cannot be read, or that could mean two things, raises a `SymbnError`."""
-        given = place.content
         try:
             with guarded(None):
-                return self._check(given)
-        except Copied:
-            return Check("wrong", given, self.expected, remark=(_COPIED,))
+                return self._whole(place.content)
         except SymbnError as error:
             # Its own place would lie in the tidied text, which the user has never seen.
             error.place = place
             raise
 
-    def _check(self, given: str) -> Check:
-        if len(given) > self._most_characters:
-            raise TooLarge(f"this answer is longer than {self._most_characters:,} characters.")
-        if not (text := tidied(given)):
-            raise ParseError("the answer is empty.")
-        if self._values is not None:
-            return self._values.check(text, given)
-        right = self.expected.shape
-        assert isinstance(right, Discrete)
-        claimed = right.read(given, self._reader)
-        why = self._objection(right, claimed)
-        if why is None:
+    def _whole(self, given: str) -> Check:
+        if "\n" in given.strip() and self._printed.is_all_of(given):
             return Check("exact", given, self.expected)
-        others = right.other_readings(given, self._reader)
-        if any(self._objection(right, other) is None for other in others):
-            raise ParseError(
-                "a name beside an arrow may stand alone, or share the arrow. "
-                "If it shares it, use braces, as in {A, B} -> C."
-            )
-        causes = self.diagnoser.of_result(claimed.value).causes if self.diagnoser else []
-        return Check("wrong", given, self.expected, causes, remark=(why,) if why else ())
+        try:
+            found = self.check_text(given)
+        except SymbnError as error:
+            if re.search(r"[^\W\d]", given) and self._printed.is_all_of(given):
+                return Check("exact", given, self.expected)
+            if isinstance(error, TooLarge) or (found := self._with_more(given)) is None:  # type: ignore[assignment]
+                raise
+        return found
 
-    def _objection(self, right: Discrete, claimed: Discrete) -> str | None:
-        """`None` for a right answer."""
-        if right.is_same(claimed):
-            return None
-        return (
-            self._body.objection(claimed, self._evaluator) if isinstance(self._body, Query) else ""
-        )
+    def _with_more(self, given: str) -> Check | None:
+        # Most answers have nothing beside them, and need not load this code.
+        from symbn.marking.remarks import Remarks
+
+        text = self._printed.without_remarks(given) if "\n" in given else given
+        if text.split() != given.split():
+            found = self._whole(text)
+            return Check(**{**vars(found), "answer": given})
+        return Remarks(self).check(tidied(text), given) if text.strip() else None
 
 
 def question_of_line(model: Model, line: Place) -> ex.Question:

@@ -81,7 +81,7 @@ class _Index:
         return self._slips[start : bisect_right(self._keys, centre + radius, start)]
 
 
-def _telling_digits(written: Written) -> int:
+def telling_digits(written: Written) -> int:
     """How unlikely a match by chance is, in digits. Zeros after the point count as one."""
     if written.value is None or not is_real(written.value):
         return 0
@@ -233,8 +233,8 @@ class Diagnoser:
     def of_numbers(self, cells: Sequence[Written]) -> Diagnosis:
         if not all(cell.value is None or is_real(cell.value) for cell in cells):
             return Diagnosis([])
-        row, cell = max(enumerate(cells), key=lambda pair: _telling_digits(pair[1]))
-        digits = _telling_digits(cell)
+        row, cell = max(enumerate(cells), key=lambda pair: telling_digits(pair[1]))
+        digits = telling_digits(cell)
         if cell.value is None:
             return Diagnosis([])
         fitting = [slip for slip in self._near(0, row, cell) if _fits(cells, slip)]
@@ -269,7 +269,7 @@ class Diagnoser:
 
     def _tells(self, slip: Slip, row: int, cell: Written, is_equal: bool) -> bool:
         """Whether a match with an answer as short as `0.3` or `0.25` is worth a word."""
-        digits = _telling_digits(cell)
+        digits = telling_digits(cell)
         if slip.name == EARLY_ROUNDING and cell.unit is not None and cell.digits < 2:
             return False
         if digits == 2 and is_equal:

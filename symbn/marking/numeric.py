@@ -1,30 +1,40 @@
 """Checks values: one, a table of them, a list of solutions, or the best assignment."""
 
+import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice, product
+
+import sympy
 
 from symbn.algebra.arithmetic import substitute
 from symbn.algebra.region import Region
 from symbn.asking.answer import Answer
 from symbn.asking.attempts import Mistake
 from symbn.asking.reading.formulas import FormulaReader
-from symbn.asking.reading.numbers import NumberReader
+from symbn.asking.reading.numbers import Copied, NumberReader, other_readings
 from symbn.asking.reading.precision import Precision, Written
 from symbn.asking.shapes.base import as_json
-from symbn.asking.shapes.numbers import BestAssignments, Solutions, TableOfValues, Valued
-from symbn.errors import SymbnError
+from symbn.asking.shapes.numbers import BestAssignments, Chains, Solutions, TableOfValues, Valued
+from symbn.errors import ParseError, SymbnError
 from symbn.language.questions import Reader
 from symbn.marking.diagnosis import Diagnoser, Diagnosis
+from symbn.marking.labels import Labels
 from symbn.marking.points import Point, at_point, difference, soft_constraints
-from symbn.marking.verdicts import Check, Judgement, RightValue, are_equal, best, worst
+from symbn.marking.verdicts import PASSING, Check, Judgement, RightValue, are_equal, best, worst
 from symbn.model.events import Assignment, literals
+from symbn.model.evidence import observed, unobserved
 from symbn.model.names import variable_text
-from symbn.topics.probability.mistakes import EARLY_ROUNDING
+from symbn.topics.probability.mistakes import EARLY_ROUNDING, WRONG_BASE
 from symbn.working import expressions as ex
+from symbn.working.building import chance
 from symbn.working.evaluation import Evaluator
 from symbn.working.quantities import Quantity
 from symbn.working.records import Number, Text, separated
+
+_MOST_PAIRINGS = 10_000
 
 
 def _for_diagnosis(question: ex.Question) -> ex.Question | None:
@@ -47,15 +57,16 @@ class ValueKey:
         evaluator: Evaluator,
         question: ex.Question,
         expected: Answer,
+        labels: Labels,
         precision: Precision,
         mistakes: Mapping[str, Mistake],
     ) -> None:
         self._reader, self._evaluator, self._question = reader, evaluator, question
-        self._expected, self._mistakes = expected, mistakes
+        self._expected, self._mistakes, self._precision = expected, mistakes, precision
         assert isinstance(expected.shape, Valued)
         self._shape, rights = expected.shape, expected.shape.values
         is_count = self._is_count = isinstance(question, Quantity) and question.is_count
-        self._targets = [
+        self.targets = [
             RightValue(right, precision, is_count, lambda: self._region) for right in rights
         ]
         self._own_symbols = set().union(*(r.free_symbols for r in rights if r is not None))
@@ -63,46 +74,75 @@ class ValueKey:
         symbols = {} if is_count else dict(reader.symbols.of_model)
         symbols |= {symbol.name: symbol for symbol in self._own_symbols}
         formulas = FormulaReader(symbols, str(as_json(expected.value)), lambda: self._region)
+
+        def check_side(label: str, row: int) -> None:
+            labels.check_side(label, rights[row] if rights else None)
+
         is_ratio = isinstance(question, Quantity) and question.is_ratio
-        self._numbers = NumberReader(formulas, is_count, is_ratio)
+        self._numbers = NumberReader(formulas, check_side, is_count, is_ratio)
         self._rows: list[Assignment] = [{}]
         if isinstance(self._shape, TableOfValues):
             columns = ex.free_variables(question) or self._shape.columns(reader.model)
             self._rows = [dict(zip(columns, states, strict=True)) for states in self._shape.table]
 
+    def read(self, text: str) -> Chains:
+        return self._shape.read(text, self._numbers, self._reader)
+
     def check(self, text: str, answer: str) -> Check:
-        """`text` is the `answer`, tidied."""
+        """`text` is the `answer`, tidied. One that is right only in a rarer reading is refused."""
+        found = self._check(text, answer)
+        has_e, is_in_bits = "e" in self._numbers.formulas.symbols, self._expected.unit == "bits"
+        for other, advice in () if found.passes else other_readings(text, has_e, is_in_bits):
+            with suppress(SymbnError, Copied):
+                if not self._check(other, answer).passes:
+                    continue
+                found = Check("exact", answer, self._expected)
+            if found.passes:
+                raise ParseError(f"this can be read in two ways, of which one is right. {advice}")
+        return found
+
+    def _check(self, text: str, answer: str) -> Check:
         if isinstance(self._shape, BestAssignments):
             named, chains = self._shape.read_claim(text, self._numbers, self._reader)
             result = None if named is None else self._assigned(named, answer)
             if result is not None and not (result.passes and chains):
                 return result
-            return self._cells(chains, answer)
-        chains = self._shape.read(text, self._numbers, self._reader)
+            if named is not None and not re.search("(?i)posterior", text):
+                joint = self._joint(named).judge_chain(chains[0])
+                if joint.verdict in PASSING and self.targets[0].judge_chain(chains[0]).verdict != "exact":
+                    return Check(joint.verdict, answer, self._expected)
+            return self.of_cells(chains, answer)
         if isinstance(self._shape, Solutions):
-            return self._solutions([chain[-1] for chain in chains], answer)
-        return self._cells(chains, answer)
+            return self._solutions(self.read(text), answer)
+        return self.of_cells(self.read(text), answer)
 
-    def _cells(self, chains: Sequence[Sequence[Written]], answer: str) -> Check:
+    def _joint(self, best: Assignment) -> RightValue:
+        """Of the assignment with the evidence, which is what Viterbi's table ends in."""
+        given = ex.evidence_of(self._question)
+        joint = chance([literals(best), *observed(given)], unobserved(given))
+        value = self._evaluator.simplified(joint, {})
+        return RightValue(value, self._precision, False, lambda: self._region)
+
+    def of_cells(self, chains: Sequence[Sequence[Written]], answer: str) -> Check:
         in_table = len(chains) > 1
         judgements = [
             target.judge_chain(chain, in_table)
-            for target, chain in zip(self._targets, chains, strict=True)
+            for target, chain in zip(self.targets, chains, strict=True)
         ]
         overall = worst(judgements)
         remark: Text = (overall.remark,) if overall.remark else ()
-        result = Check(overall.verdict, answer, self._expected, remark=remark)
+        written = [judgement.written for judgement in judgements]
         if overall.verdict != "wrong":
-            return result
-        found = self._diagnosis([judgement.written for judgement in judgements])
+            return Check(overall.verdict, answer, self._expected, remark=remark, written=written)
+        found = self._diagnosis(written)
         if found.is_close:
-            return Check("close", answer, self._expected, found.causes)
+            return Check("close", answer, self._expected, found.causes, written=written)
         if in_table and not remark:
             missed = [row for row, j in zip(self._rows, judgements, strict=True) if j is overall]
             named = ", ".join(f"{variable.name}={state}" for variable, state in missed[0].items())
             remark = (f"The first value that is wrong is that for {named}.",)
-        result = Check("wrong", answer, self._expected, found.causes, found.together, remark)
-        return self._with_difference(result, overall, self._targets[judgements.index(overall)])
+        result = Check("wrong", answer, self._expected, found.causes, found.together, remark, {}, written)
+        return self._with_difference(result, overall, self.targets[judgements.index(overall)])
 
     def _with_difference(self, result: Check, wrong: Judgement, target: RightValue) -> Check:
         claimed, right = wrong.written.value, target.value
@@ -135,14 +175,24 @@ class ValueKey:
     @cached_property
     def diagnoser(self) -> Diagnoser | None:
         question = _for_diagnosis(self._question)
+        evaluator, mistakes = self._evaluator, dict(self._mistakes)
+        if question is None and (question := self._as_logarithm()) is not None:
+            mistakes = {name: own for name, own in mistakes.items() if name == WRONG_BASE}
         if question is None or self._point is None:
             return None
-        evaluator, mistakes = self._evaluator, dict(self._mistakes)
         attempt = at_point(evaluator.model, question, evaluator.bindings)
         if self._point:
             attempt = at_point(attempt.model, attempt.question, self._point)
             mistakes.pop(EARLY_ROUNDING, None)
         return Diagnoser(attempt, self._rows, mistakes, evaluator.options)
+
+    def _as_logarithm(self) -> ex.Expression | None:
+        """The answer times a logarithm of 1, which tells the base of those in it."""
+        value, is_in_bits = self.targets[0].value if self.targets else None, self._expected.unit == "bits"
+        if value is None or self.targets[1:] or not (is_in_bits or value.has(sympy.log)):
+            return None
+        name, base = ("log2", sympy.Integer(2)) if is_in_bits else ("ln", sympy.E)
+        return ex.Multiply((ex.Constant(value), ex.Function(name, ex.Constant(base))))
 
     def _diagnosis(self, cells: Sequence[Written]) -> Diagnosis:
         if self.diagnoser is None:
@@ -154,16 +204,19 @@ class ValueKey:
                 return Diagnosis([])
         return self.diagnoser.of_numbers(cells)
 
-    def _solutions(self, claims: Sequence[Written], answer: str) -> Check:
-        if not claims and not self._targets:
-            return Check("exact", answer, self._expected)
-        grid = [[target.judge(claim) for claim in claims] for target in self._targets]
-        if not claims or not self._targets:
-            return Check("wrong", answer, self._expected)
-        lines = [*grid, *zip(*grid, strict=True)]
-        overall = worst(map(best, lines))
-        remark = (overall.remark,) if overall.remark else ()
-        return Check(overall.verdict, answer, self._expected, remark=remark)
+    def _solutions(self, claims: Chains, answer: str) -> Check:
+        """Each solution needs an answer of its own: `.5` does not give both .45 and .55."""
+        if not claims or not self.targets:
+            return Check("wrong" if claims or self.targets else "exact", answer, self._expected)
+        grid = [[target.judge_chain(claim) for claim in claims] for target in self.targets]
+        overall = worst(map(best, [*grid, *zip(*grid, strict=True)]))
+        fitting = ({j.written.value for j in row if j.verdict != "wrong"} for row in grid)
+        ways = islice(product(*fitting), _MOST_PAIRINGS)
+        if overall.verdict != "wrong" and not any(len(set(way)) == len(way) for way in ways):
+            remark = f"There are {len(grid)} solutions, and these digits do not tell them apart."
+            return Check("wrong", answer, self._expected, remark=(remark,))
+        said = (overall.remark,) if overall.remark else ()
+        return Check(overall.verdict, answer, self._expected, remark=said)
 
     def _assigned(self, claimed: Assignment, answer: str) -> Check:
         named = {variable.name for variable in claimed}
@@ -171,9 +224,9 @@ class ValueKey:
             remark = f"The answer gives no state for {', '.join(map(variable_text, missing))}."
             return Check("wrong", answer, self._expected, remark=(remark,))
         posterior = ex.Probability(literals(claimed), ex.evidence_of(self._question))
-        chance = self._evaluator.simplified(posterior, {})
-        if are_equal(chance, self._targets[0].value):
+        own = self._evaluator.simplified(posterior, {})
+        if are_equal(own, self.targets[0].value):
             return Check("exact", answer, self._expected)
         found = self.diagnoser.of_assignment(claimed) if self.diagnoser else Diagnosis([])
-        said = "This assignment has the probability ", Number(chance), "."
+        said = "This assignment has the probability ", Number(own), "."
         return Check("wrong", answer, self._expected, found.causes, remark=said)

@@ -63,6 +63,8 @@ class Check:
     remark: Text = ()
     differs_at: Mapping[str, Value] = field(default_factory=dict)
     """For a wrong closed form, values of the symbols that show it."""
+    written: Sequence[Written] = field(default=(), compare=False)
+    """The values that were read, one for each row of the right answer."""
 
     @property
     def passes(self) -> bool:
@@ -142,10 +144,19 @@ class RightValue:
     ) -> None:
         """`region` gives the valid values of the symbols, which few answers need."""
         self.value, self._precision, self._region = value, precision, region
-        self._number = fraction(value) if is_real(value) and not is_count else None
+        is_rounded = is_real(value) and (not is_count or precision.within)
+        self._number = fraction(value) if is_rounded else None
+        self._margin = None if self._number is None else precision.margin(self._number)
 
     def judge(self, written: Written, in_table: bool = False) -> Judgement:
         """Among the other values of a table, `0.00` does say something."""
+        judgement = self._by_its_digits(written, in_table)
+        if judgement.verdict in PASSING or self._margin is None or not is_real(written.value):
+            return judgement
+        is_within = abs(fraction(written.value) - self._number) <= self._margin
+        return Judgement("rounded", written) if is_within else judgement
+
+    def _by_its_digits(self, written: Written, in_table: bool) -> Judgement:
         if self._number is None or written.unit is None:
             if are_equal(written.value, self.value):
                 return self._by_signs(written)
@@ -225,4 +236,6 @@ def _is_float_of(written: Written, number: fmpq) -> bool:
 def _agree(fine: Written, other: Written) -> bool:
     if other.unit is None or not is_real(fine.value):
         return are_equal(fine.value, other.value)
-    return bool(abs(fraction(fine.value) - fraction(other.value)) < other.unit)
+    number = fraction(fine.value)
+    is_short_for = other.is_rounding_of(number) or other.is_truncation_of(number)
+    return other.value == fine.value or (is_short_for and other.says_something)

@@ -1,10 +1,18 @@
-"""`verify`: a person's working, which is a proof, a chain of equations, or both."""
+"""`verify`: a person's working, which is a proof, equations and statements, or both."""
 
+from symbn.asking.asking import checked_model
+from symbn.asking.shapes.words import Proof
 from symbn.errors import Message, Option, ParseError, QuestionError
+from symbn.inference.conditioned import Options
 from symbn.language.proof_file import split_kinds
-from symbn.marking.equations.chains import verify_equations
+from symbn.language.prose.claims import Unread
+from symbn.language.questions import whole
+from symbn.marking.keys import BareKey
+from symbn.marking.working.marker import MarkedText, mark_text
+from symbn.marking.working.report import verification
 from symbn.model.base import Model
 from symbn.topics.independence.proving import tasks
+from symbn.topics.independence.proving.question import Prove
 from symbn.topics.independence.proving.results import Verification
 from symbn.topics.independence.proving.verifier import verify_proof
 
@@ -15,11 +23,12 @@ def verify(
     goal: tasks.StatementLike | None = None,
     given: tasks.Statements = (),
     model: Model | None = None,
+    question: str | None = None,
     positive: bool = False,
     strict: bool = False,
     source: str = "<proof>",
 ) -> Verification:
-    """Checks a typed proof of an independence, or equations about `model`.
+    """Checks a typed proof of an independence, or working about `model`.
 
     >>> verify('''
     ... 1. X _|_ Y, W | Z   given
@@ -29,27 +38,85 @@ def verify(
 
     With a `goal` or `given`, the task is set: the proof may assume only those statements and the
     Markov statements of `model`. With a `goal`, it may use intersection only if `positive`. Unless
-    `strict`, symmetry may be left implicit. Text that cannot be read raises a `SymbnError`, in
-    which `source` names it.
+    `strict`, symmetry may be left implicit. A proof that cannot be read raises a `SymbnError`, in
+    which `source` names it. Working is `incomplete` if a line of it cannot be read, or if it does
+    not answer the `question`.
     """
+    if question is None:
+        return _verified(text, goal, given, model, positive, strict, source)
+    if model is None:
+        raise QuestionError(Message("a question needs its model. Name it with ", Option("model"), "."))
+    if goal is not None or given:
+        raise QuestionError("give either a question, or the goal and premises of a proof.")
+    key = BareKey(checked_model(model), whole(question), Options())
+    return verify_answer(text, key, source, strict)
+
+
+def verify_answer(text: str, key: BareKey, source: str, strict: bool = False) -> Verification:
+    """Working that must answer the question of `key`, to the precision that it demands."""
+    if isinstance(key.expected.shape, Proof) and isinstance(task := key.body, Prove):
+        model = task.graph(key.model)
+        return _verified(text, task.goal, task.premises, model, task.positive, strict, source)
+    _check_text(text, source)
+    return _working(text, key.model, source, strict, False, key)
+
+
+def _check_text(text: str, source: str) -> None:
     if not isinstance(text, str):
         raise QuestionError(f"verify takes the text of a proof or of equations, not {text!r}.")
     if not text.strip():
         raise ParseError(f"{source} is empty. It should hold a proof, or equations.")
-    proof, equations = split_kinds(text)
-    if equations and not proof and (goal is not None or given):
-        # Equations that are true must not pass for a proof of the goal.
-        proof, equations = text, ""
-    above = []
-    if proof or not equations:
-        result = verify_proof(
-            proof, goal, given, model, positive=positive, strict=strict, source=source
-        )
-        if not (result and equations):
-            return result
-        above = result.blocks()
-    if model is None:
+
+
+def _verified(
+    text: str,
+    goal: tasks.StatementLike | None,
+    given: tasks.Statements,
+    model: Model | None,
+    positive: bool,
+    strict: bool,
+    source: str,
+) -> Verification:
+    _check_text(text, source)
+    if model is not None and goal is None and not given:
+        return _working(text, checked_model(model), source, strict, positive)
+    proof, rest = split_kinds(text)
+    if not proof and goal is None and not given:
         raise QuestionError(
             Message(f"{source} holds equations. Name their model with ", Option("model"), ".")
         )
-    return verify_equations(model, equations, text, source, above)
+    # Equations that are true must not pass for a proof of the goal.
+    result = verify_proof(
+        proof or text, goal, given, model, positive=positive, strict=strict, source=source
+    )
+    if not (result and rest):
+        return result
+    if model is not None:
+        return verification(mark_text(model, rest, source), result.blocks())
+    why = "without a model, equations and numbers cannot be marked."
+    lines = enumerate(rest.split("\n"), 1)
+    unread = [Unread(line.strip(), number, why) for number, line in lines if line.strip()]
+    return verification(MarkedText(unread=unread), result.blocks())
+
+
+def _working(
+    text: str, model: Model, source: str, strict: bool, positive: bool, key: BareKey | None = None
+) -> Verification:
+    """Statements are a proof if they cite its rules, or stand alone with nothing to answer."""
+    proof, rest = split_kinds(text, needs_rules=key is not None, may_be_working=True)
+    above = []
+    if proof:
+        result = verify_proof(proof, None, (), model, positive=positive, strict=strict, source=source)
+        if not (result and (rest or key)):
+            return result
+        above = result.blocks()
+        if key is not None:
+            rest = f"{rest or chr(10) * text.count(chr(10))}"
+            last = rest.split("\n")
+            free = max(at for at, line in enumerate(proof.split("\n")) if line.strip())
+            last[free] = f"{last[free]}; {result.conclusion}"
+            rest = "\n".join(last)
+    marked = mark_text(model, rest, source, key)
+    if not (marked.steps or marked.unread or marked.missing or above):
+        raise ParseError(f"{source} holds no equation, such as P(A | B) = P(A, B) / P(B).")
+    return verification(marked, above)

@@ -1,7 +1,6 @@
 """Arithmetic and closed forms in an answer, kept small enough that none can hold up a class."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Mapping
 
 import sympy
@@ -16,6 +15,7 @@ from symbn.errors import ParseError, TooLarge, listing
 from symbn.language.formulas import Formulas
 from symbn.language.leniency import with_plain_arithmetic
 from symbn.language.questions import whole
+from symbn.language.symbol_names import SymbolNames
 from symbn.language.syntax import Node, parse
 from symbn.working import expressions as ex
 from symbn.working.calculator import Calculator
@@ -25,16 +25,6 @@ _LOG2 = re.compile(r"\b(?:ld|lb)(?![0-9]) ?")
 _SYMBOL_BULK = 20
 _ROOTS = 3
 _EULER = ex.Constant(sympy.E)
-
-
-def _key(name: str) -> str:
-    """What `β₁`, `beta_1` and `beta1` share."""
-
-    def spelt(char: str) -> str:
-        words = unicodedata.name(char, "").lower().replace("lamda", "lambda").split()
-        return words[-1] if words[:2] == ["greek", "small"] else char
-
-    return "".join(map(spelt, unicodedata.normalize("NFKC", name))).replace("_", "")
 
 
 def _bulk(expression: ex.Question, most: int, depth: int = 0) -> int:
@@ -83,9 +73,7 @@ class FormulaReader(Formulas):
         self._most_roots = _ROOTS + 4 * len(re.findall(r"sqrt|exp|\*\*[^0-9]", right))
         powers = re.findall(r"\*\*([0-9]{1,5})", right)
         self._most_bulk = 2 * self.most_characters + 10 * _SYMBOL_BULK * sum(map(int, powers))
-        self._by_key: dict[str, list[str]] = {}
-        for name in symbols:
-            self._by_key.setdefault(_key(name), []).append(name)
+        self._spellings = SymbolNames(symbols)
 
     def value(self, text: str) -> Value:
         text = _WORD.sub(self._spelling, with_plain_arithmetic(_LOG2.sub("log2 ", text)))
@@ -112,24 +100,9 @@ class FormulaReader(Formulas):
         name = word[1]
         if name is None or name in self.symbols or name.lower() in FUNCTIONS:
             return word[0]
-        ways = self._products(_key(name)) if len(name) <= 30 else []
-        if len(ways) == 1:
-            return " ".join(f'"{symbol}"' for symbol in ways[0])
+        if factors := self._spellings.factors(name):
+            return " ".join(f'"{symbol}"' for symbol in factors)
         return "*" if name == "x" else re.sub(r"^x(?=[0-9]+$)", "*", name)
-
-    def _products(self, key: str) -> list[list[str]]:
-        """Up to two ways to spell `key` as symbols in a row."""
-        ways: list[list[list[str]]] = [[[]]]
-        for end in range(1, len(key) + 1):
-            ways.append(
-                [
-                    [*before, name]
-                    for start in range(end)
-                    for name in self._by_key.get(key[start:end], ())
-                    for before in ways[start]
-                ][:2]
-            )
-        return [[name] for name in self._by_key.get(key, ())] or ways[-1]
 
     def name(self, node: Node) -> ex.Expression:
         if node.text in self.symbols:

@@ -15,14 +15,11 @@ States = tuple[str, ...]
 
 _SEPARATORS = (r"\n", r"[\n;]", r"[\n;]|, ", r"[\n;]|(?<![0-9]),|,(?![0-9])", r"[\n;,]", r"[\n; ]")
 """A comma between two digits parts values only if nothing else does."""
-_VECTOR = re.compile(r"(?:^|.*[=≈:] ?)([<⟨(\[{].*[>⟩)\]}])", re.DOTALL)
 
 
 def _cuts(text: str) -> Iterator[list[str]]:
     """The ways to cut a list into items, the likeliest first."""
     wholes = [unbracketed(text)]
-    if vector := _VECTOR.fullmatch(text):
-        wholes.append(unbracketed(vector[1]))
     if "[[" in wholes[0].replace(" ", "") or wholes[0].startswith("["):
         wholes.append(re.sub(r"[\[\]]", "", wholes[0]))
     for whole in wholes:
@@ -73,11 +70,11 @@ class TableReader:
         if not any(labelled):
             if any(re.match(r"[^\W\d]", side) for item in items for side in sides(item)[:-1]):
                 raise ParseError(f"a row is named by its states, as in {self._example()}.")
-            return list(map(self._numbers.chain, items))
+            return [self._numbers.chain(item, row) for row, item in enumerate(items)]
         by_states = dict(filter(None, labelled))
         if len(by_states) < len(self._rows):
             raise ParseError(f"name each row once, as in {self._example()}, or name none.")
-        return [self._numbers.chain(by_states[states]) for states in self._rows]
+        return [self._numbers.chain(by_states[own], row) for row, own in enumerate(self._rows)]
 
     def _labelled(self, item: str) -> tuple[States, str] | None:
         """The states at the start of an item, and the rest of it."""
@@ -87,13 +84,16 @@ class TableReader:
                 is_value = sign == " " and rest[:1] in "+-*/=≈%("
                 states = None if is_value or not rest else self._states(item[: cut.start()])
                 if states is not None:
+                    if "|" in (label := item[: cut.start()].strip(" ,")):
+                        call = label if label.endswith(")") and label[0] != "(" else f"P({unbracketed(label)})"
+                        self._numbers.check_side(call, self._rows.index(states))
                     return states, rest
         return None
 
     def _states(self, label: str) -> States | None:
         label = re.sub(r"(?i)^(?:p|pr|prob) ?(?=\()", "", label.strip(" ,"))
         try:
-            # What is given may be any evidence, so it is read only if a variable ranges there.
+            # What is given helps to name the row only if a variable ranges there.
             for text in dict.fromkeys((unbracketed(label).split("|")[0], label.replace("|", ","))):
                 named = assignment(text, self._variables, self._sentences)
                 if all(variable in named for variable in self._variables):
@@ -103,14 +103,21 @@ class TableReader:
         return None
 
 
-def solutions(text: str, numbers: NumberReader) -> list[Written]:
+def solutions(text: str, numbers: NumberReader) -> list[list[Written]]:
     """`1/2`, `k = 1/2 or k = 3`, `{1/2, 3}` or `none`."""
     if is_nothing(text):
         return []
-    inner = unbracketed(re.sub(r"^\w+ ?(?:∈|in\b) ?", "", text))
+    if member := re.match(r"(\w+) ?(?:∈|in\b) ?(?=[{\[])", text):
+        numbers.check_side(member[1], 0)
+    inner = unbracketed(text[member.end() if member else 0 :])
     items = split(r"[\n;]|\b(?:or|and)\b|(?<!\b0),|,(?![0-9])", inner)
     if re.fullmatch(r"(?:\w+ ?= ?)?[0-9]+,[0-9]+", inner) and len(items) > 1:
         raise ParseError(
             "this may be one solution or two. Write a point, or a space after the comma."
         )
-    return [numbers.chain(sides(item)[-1] if sides(item) else item)[-1] for item in items]
+    chains = []
+    for item in items:
+        if named := re.match(r"([^\W\d]\w*?)(?:_?[0-9₀-₉])? ?[=≈] ?", item):
+            numbers.check_side(named[1] if named[0].rstrip(" =≈") not in numbers.formulas.symbols else named[0].rstrip(" =≈"), 0)
+        chains.append(numbers.chain(item[named.end() if named else 0 :]))
+    return chains

@@ -1,6 +1,8 @@
 """One value: `4,5 %`, `95/2093`, or a whole line such as `P(d | t) = 95/2093 ≈ 0.045`."""
 
 import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 import sympy
@@ -11,13 +13,14 @@ from symbn.asking.claims import asks_the_model
 from symbn.asking.reading.formulas import FormulaReader
 from symbn.asking.reading.precision import Written
 from symbn.errors import ParseError, SymbnError
+from symbn.language.leniency import with_digits, with_plain_arithmetic
 from symbn.language.lines import outermost
 
 _PLAIN = re.compile(rf"(?P<number>[-+]?{DECIMAL})(?P<dots> ?(?:…|\.\.\.))? ?(?P<percent>%)?")
 _FRACTION = re.compile(r"[0-9]{1,99} ?/ ?[1-9][0-9]{0,99}")
-_EQUALS = r"=>|==|~=|=~|[=≈≃≅≐⇒→]|->|(?<=[0-9)%]) ?(?:~|,? (?:or )?(?:approx(?:imately|\.)?|about))"
+_EQUALS = r"=>|==|~=|=~|(?<![!<>/])=|[≈≃≅≐⇒→]|->|(?<=[0-9)%]) ?(?:~|,? (?:or )?(?:approx(?:imately|\.)?|about))"
 _HEDGE = re.compile(
-    r"^(?:(?:the |final )*(?:answer|ans|result|probability)(?: is\b| ?:)|approx(?:imately|\.)?"
+    r"^(?:(?:the |final )*(?:answer|ans|result|probability)(?: is\b| ?:|(?= [0-9.]))|approx(?:imately|\.)?"
     r"|about|around|roughly|ca\.?|~) ?| ?(?:bits?|\(?rounded\)?|\(?approx\.?\)?"
     r"|(?<= )(?:chance|probability|likely)"
     r"|[ (](?:rounded )?(?:to )?[0-9]+ ?(?:[sd]\.? ?[fp]\.?|sig\.? figs?\.?|decimals?"
@@ -27,14 +30,10 @@ _HEDGE = re.compile(
 _COUNTED = re.compile(
     r"(?i)(?<=[0-9)]) (?:free |independent )?(?:param(?:eter)?s?|numbers?|entries)(?: in total)?$"
 )
-_SCIENTIFIC = re.compile(
-    r"([-+]?[0-9]+(?:\.[0-9]+)?) ?[*x×·⋅] ?10 ?"
-    r"(?:(?:\^|\*\*) ?[({]?([-+]?[0-9]+)[)}]?|(⁻?[⁰¹²³⁴-⁹]+))"
-)
-_RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 _ASIDE = re.compile(
     rf"(?P<main>.*[0-9%)])(?: \((?P<bare>{DECIMAL} ?%?)| ?\( ?[=≈~] ?(?P<marked>[^()]+))\)"
 )
+_WORKED = re.compile(r"([-0-9.,/]+ ?%?) \((.+[-+*/×·].+)\)")
 _WORDS = {
     **dict.fromkeys(("undefined", "undef", "not defined")),
     **dict.fromkeys(("oo", "∞", "+∞", "inf", "infinity", "infinite"), sympy.oo),
@@ -46,46 +45,61 @@ class Copied(Exception):
     """The answer is a question again."""
 
 
+def is_question(text: str, has_symbol_p: bool) -> bool:
+    """Whether a probability or the like stands in it."""
+    lower_p = not has_symbol_p and re.search(r"\bp ?\(", text)
+    return bool(asks_the_model(text) or lower_p or re.search(r"\bPr? ?[\[{]|ℙ", text))
+
+
 @dataclass(frozen=True)
 class NumberReader:
     formulas: FormulaReader
+    check_side: Callable[[str, int], None]
+    """Refuses a name or a `P(…)` that does not stand for the value of this row."""
     is_count: bool = False
     is_odds: bool = False
 
-    def chain(self, text: str) -> list[Written]:
-        """The values on the sides of its equals signs. A name or a `P(…)` among them is skipped."""
+    def chain(self, text: str, row: int = 0) -> list[Written]:
+        """The values on the sides of its equals signs."""
         if plain := _PLAIN.fullmatch(text) if not self.is_count else None:
             return [_decimal(plain)]
         if _FRACTION.fullmatch(text):
             return [Written(read_number(text))]
-        text = _COUNTED.sub("", text) if self.is_count else text
-        parts = [part for side in sides(text) for part in _with_aside(side)]
-        kept = [part for part in parts if not self._is_question(part)]
-        if parts and not kept:
+        text = _COUNTED.sub("", with_digits(text)) if self.is_count else with_digits(text)
+        parts = [part for side in sides(text) for part in self._with_working(side)]
+        has_p = "p" in self.formulas.symbols
+        named = [part for part in parts if is_question(part, has_p)]
+        if parts and len(named) == len(parts) and not re.search(r"[0-9]\.[0-9]|[=<>≠]\s*\.?[0-9]", _outside(text)):
             raise Copied
-        if len(kept) > 1 and re.fullmatch(r"[^\W\d][\w ]*", kept[0]):
-            del kept[0]
-        if not kept:
+        if parts[1:] and re.fullmatch(r"[^\W\d][\w ]*\*?", parts[0]) and not self._is_value(parts[0]):
+            named.append(parts[0])
+        for part in named:
+            self.check_side(part, row)
+        if not (values := [self.value(part) for part in parts if part not in named]):
             raise ParseError("expected a value, such as 3/7, 0.43 or 43%.")
-        values = []
-        for part in kept[:-1]:
-            try:
-                values.append(self.value(part))
-            except SymbnError:
-                continue  # Working that cannot be read takes nothing from the result.
-        return [*values, self.value(kept[-1])]
+        return values
 
-    def _is_question(self, text: str) -> bool:
-        lower_p = "p" not in self.formulas.symbols and re.search(r"\bp ?\(", text)
-        return bool(asks_the_model(text) or lower_p or re.search(r"\bPr? ?[\[{]|ℙ", text))
+    def _with_working(self, side: str) -> list[str]:
+        """In `10 (1 + 4 + 5)` the brackets are no factor, but where the number comes from."""
+        if worked := _WORKED.fullmatch(side):
+            with suppress(SymbnError):
+                result, working = self.value(worked[1]), self.value(worked[2])
+                if working.value.is_number and result.is_rounding_of(working.number):
+                    return [worked[1], worked[2]] if result.says_something else [side]
+        return _with_aside(side)
+
+    def _is_value(self, text: str) -> bool:
+        try:
+            return bool(text != "e" and self.value(text))
+        except SymbnError:
+            return False
 
     def value(self, text: str) -> Written:
         text = _HEDGE.sub("", _HEDGE.sub("", text)).strip()
         if text.lower() in _WORDS:
             return Written(_WORDS[text.lower()])
         text = self._with_points(re.sub(r"(?i) ?\b(?:per ?cent|pct)$", "%", text))
-        if scientific := _SCIENTIFIC.fullmatch(text):
-            text = f"{scientific[1]}e{scientific[2] or scientific[3].translate(_RAISED)}"
+        text = with_plain_arithmetic(text)
         if plain := _PLAIN.fullmatch(re.sub(r"^[({\[] ?([^()]*?) ?[)}\]]$", r"\1", text)):
             return _decimal(plain)
         over = "to|:" if self.is_odds else "in|out of|over"
@@ -106,11 +120,32 @@ class NumberReader:
 
 def sides(text: str) -> list[str]:
     """What stands between the equals signs."""
-    text = text.replace("\n", " ")
+    # A line break inside a value could part two of them.
+    text = re.sub(r"(?<=[0-9%])\n(?=[0-9.-])", " ; ", text).replace("\n", " ")
     spans = [match.span() for match in outermost(rf"{_EQUALS}|(?<=\)) ?(?::|is\b)", text)]
     edges = [0, *(edge for span in spans for edge in span), len(text)]
     found = (text[start:end].strip() for start, end in zip(edges[::2], edges[1::2], strict=True))
     return [side for side in found if side]
+
+
+def _outside(text: str) -> str:
+    """Without what stands in round brackets."""
+    return re.sub(r"\([^()]*\)", "", text)
+
+
+def other_readings(text: str, has_e: bool, is_in_bits: bool) -> Iterator[tuple[str, str]]:
+    """What else the writer may have meant, each with the advice that would make it clear."""
+    if _PLAIN.fullmatch(text) and not has_e:
+        return
+    for pattern, other, advice in (
+        (r"(log ?\([0-9.]+),(?=[0-9]+\))", r"\1, ", "For a base, write log(3, 2) or log2(3)."),
+        (r"^([-+]?[0-9]+)·([0-9]+ ?%?)$", r"\1.\2", "Write a decimal point, or * for a product."),
+        (r"^([1-9][0-9]{0,2}),([0-9]{3})$", r"\1\2", "Leave out the comma between thousands."),
+        *[(r"(?<=[0-9]) ?e(?=[-+][0-9])", "*e ", "For the symbol e, write 2*e - 1.")] * has_e,
+        *[(r"\blog(?=[ (])", "log2", "log is the natural logarithm. Write log2.")] * is_in_bits,
+    ):
+        if (reading := re.sub(pattern, other, text)) != text:
+            yield reading, advice
 
 
 def _with_aside(side: str) -> list[str]:

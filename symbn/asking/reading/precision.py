@@ -40,6 +40,11 @@ class Written:
         return Written(ratio(value.p, value.q), unit, count, goes_on, has_decimals=True)
 
     @property
+    def number(self) -> fmpq:
+        """Of a value that is a real number."""
+        return fraction(self.value)
+
+    @property
     def says_something(self) -> bool:
         """`0`, `0.00` and `1` are what too many probabilities round to."""
         return self.unit is None or self.digits > (self.unit >= 1)
@@ -80,23 +85,38 @@ class Rounding:
 
 
 @dataclass(frozen=True, slots=True)
+class Tolerance:
+    size: fmpq
+    text: str
+    """As the teacher wrote it. A percentage is one of the right value."""
+
+
+@dataclass(frozen=True, slots=True)
 class Precision:
     """What a teacher demands of an answer that is not exact."""
 
     least: Rounding | None = None
     is_exact: bool = False
+    within: Tolerance | None = None
 
     def __str__(self) -> str:
         if self.is_exact:
             return "an exact value"
+        if self.within:
+            return f"a value within {self.within.text} of the exact one"
         return f"at least {self.least}" if self.least else ""
 
+    def margin(self, number: fmpq) -> fmpq | None:
+        """How far from `number` any answer may lie, if the teacher has said."""
+        if self.within:
+            return self.within.size * (abs(number) if self.within.text.endswith("%") else 1)
+        return self.least.unit(number) / 2 if self.least and number != 0 else None
+
     def is_met(self, written: Written, number: fmpq) -> bool:
-        """By a right rounding. Zeros at its end may be missing, since spreadsheets drop them."""
-        if self.is_exact or self.least is None:
-            return not self.is_exact
-        wanted = self.least.unit(number)
-        return bool(written.unit <= wanted or 2 * abs(fraction(written.value) - number) <= wanted)
+        """By a right rounding that lies outside the `margin`, as `0.666…` may."""
+        if self.least is not None:
+            return bool(written.unit <= self.least.unit(number))
+        return not (self.is_exact or self.within)
 
 
 ANY_PRECISION = Precision()

@@ -7,6 +7,8 @@ from symbn.language.tokens import PLAIN_SIGNS, SPACE
 
 _DELIMITED = re.compile(r"""(\$\$?|`|\*\*)(.+)\1|\\[(\[](.+)\\[)\]]""", re.DOTALL)
 _SPACES = re.compile(rf"(?:(?!\n)[{SPACE}])+")
+_CLOSING = re.compile(r"(?<!\.)\.$|(?<=\S) [✓✔∎□]$|(?P<kept>\.[0-9]++%?|[^\W\d])!+$")
+"""After a whole number, ! may be a factorial."""
 _WIDE = str.maketrans("，（）＝；：", ",()=;:")
 
 
@@ -16,4 +18,5 @@ def tidied(text: str) -> str:
     text = _SPACES.sub(" ", text).strip()
     if delimited := _DELIMITED.fullmatch(text):
         text = delimited[2] or delimited[3]
-    return re.sub(r"(?<!\.)\.$", "", _SPACES.sub(" ", without_latex(text)).strip()).strip()
+    text = _SPACES.sub(" ", without_latex(text)).strip()
+    return _CLOSING.sub(lambda own: own["kept"] or "", text).strip()

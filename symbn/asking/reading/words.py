@@ -5,7 +5,9 @@ from collections.abc import Sequence
 
 from symbn.errors import ParseError
 from symbn.language.lines import outermost
+from symbn.language.prose.names import ShortNames
 from symbn.language.questions import whole
+from symbn.language.scope import Scope
 from symbn.language.sentences import Sentences
 from symbn.language.syntax import parse
 from symbn.model.events import Is, conjuncts
@@ -16,16 +18,19 @@ _TRUTHS = {
     **dict.fromkeys("true t yes y 1 ✓ ✔ holds wahr ja vrai oui verdadero sí".split(), True),  # noqa: SIM905
     **dict.fromkeys("false f no n 0 ✗ ✘ falsch nein faux non falso".split(), False),  # noqa: SIM905
     "not true": False,
+    "false in general": False,
+    "it is true": True,
+    "it is false": False,
     "it holds": True,
     "does not hold": False,
     "it does not hold": False,
 }
 _INDEPENDENCE = re.compile(
-    r"(?:they are |it is )?(?P<not>not )?(?:conditionally )?"
+    r"(?:(?:they are|they're|it is) )?(?P<not>not |cannot be )?(?:"
+    r"(?:(?:guaranteed|necessarily) (?:to be )?)?(?:conditionally )?"
     r"(?:(?P<apart>independent|(?:d[- ]?)?separated)|dependent|(?:d[- ]?)?connected)"
+    r"|(?P<sure>guaranteed(?: by the graph)?|necessarily))"
 )
-_WITH_WORKING = re.compile(r"([^,:;]+)[,:;]([^=≠<>]*[=≠<>].*)", re.DOTALL)
-_VERDICT_WORD = re.compile(r"\b(?:true|false|yes|no|not|holds)\b|dependent|separated|connected")
 _EMPTY_SET = re.compile(r"\{ ?\}|\[ ?\]|\( ?\)|[∅Øø]|(?:the )?empty(?: set)?", re.IGNORECASE)
 _NOTHING = re.compile(
     r"(?:there is )?(?:none|nothing|no (?:valid )?(?:solution|separator)s?)(?: exists?)?",
@@ -66,14 +71,12 @@ def unbracketed(text: str) -> str:
 
 
 def truth(text: str, is_independence: bool) -> bool:
-    """`yes`, `F`, `No, because …`, and for an independence also `d-separated` or `dependent`."""
-    verdict = re.split(r"\b(?:because|since)\b", text.lower())[0]
-    if (parts := _WITH_WORKING.fullmatch(verdict)) and not _VERDICT_WORD.search(parts[2]):
-        verdict = parts[1]
+    """`yes`, `F`, and for an independence also `d-separated`, `dependent` or `not guaranteed`."""
     said = set()
-    for clause in filter(None, map(str.strip, re.split(r"[,;:!()\n]|\. | - ", verdict))):
+    for clause in filter(None, map(str.strip, re.split(r"[,;:!()\n]|\. | - ", text.lower()))):
         words = _INDEPENDENCE.fullmatch(clause) if is_independence else None
-        said.add(bool(words["apart"]) != bool(words["not"]) if words else _TRUTHS.get(clause))
+        holds = words and bool(words["apart"] or words["sure"]) != bool(words["not"])
+        said.add(_TRUTHS.get(clause) if words is None else holds)
     if said not in ({True}, {False}):
         raise ParseError("the answer to this question is true or false.")
     return bool(said.pop())
@@ -86,15 +89,20 @@ def _state(variable: Variable, word: str) -> str | None:
 
 
 def assignment(text: str, order: Sequence[Variable], sentences: Sentences) -> dict[Variable, str]:
-    """`A, ~B, X=low`, `{A: true, …}`, `+a -b`, or just the states of the variables in `order`."""
+    """`A, ~B, X=low`, `{A: true, …}`, `+a -b`, or just the states of the variables in `order`.
+
+    Those of a path may have arrows between them.
+    """
     text = re.sub(r" ?[:=] ?", "=", unbracketed(text))
-    items = split(r"[\n,;∧&]|\b(?i:and)\b", text)
+    items = split(r"[\n,;∧&→]|-+>|\b(?i:and|then)\b", text)
     if len(items) == 1 and sentences.scope.find(items[0]) is None:
         items = split(r"(?<![~¬!])(?<!\b(?i:not)) ", items[0])
     in_order = [_state(v, item) for v, item in zip(order, items, strict=False)]
-    is_named = any(isinstance(sentences.scope.find(item), Variable) for item in items)
+    is_named = any(isinstance(Scope.find(sentences.scope, item), Variable) for item in items)
     is_exact = all(item in v.states for v, item in zip(order, items, strict=False))
     if len(items) == len(order) and all(in_order) and (is_exact or not is_named):
+        if items[1:] and not is_exact and {sentences.scope.find(own) for own in items} == set(order):
+            raise ParseError("these letters may be states or variables. Write the names out.")
         return {v: state for v, state in zip(order, in_order, strict=True) if state}
     named: dict[Variable, str] = {}
     for part in (part for item in items for part in _settings(item, sentences)):
@@ -117,18 +125,20 @@ def _settings(item: str, sentences: Sentences) -> list[Is]:
 
 def as_list(text: str, is_set: bool, sentences: Sentences) -> str:
     """Names, statements or arrows, in the form that the grammar takes."""
-    if is_set:
-        text = re.sub(r"^[^={}]+=", "", text).strip()
     if is_nothing(text):
         return "none"
     if not is_set:
-        return "; ".join(_names(line.strip(" ,;"), sentences) for line in split(r"\n", text))
+        lines = split(r"[\n;]|(?<=[})]),? (?i:and) (?=[{(I])", text)
+        return "; ".join(_names(line.strip(" ,"), sentences) for line in lines)
     items = split(r"[\n,;&∧]|\b(?i:and)\b", unbracketed(text))
     return ", ".join(_names(item, sentences) for item in items)
 
 
 def _names(text: str, sentences: Sentences) -> str:
     """One name, or several with only spaces between them. All else stays as it is."""
+    scope = sentences.scope
+    if isinstance(scope, ShortNames) and (initials := scope.initials(text)):
+        return ", ".join(map(str, initials))
     for names in [text], split(" ", text):
         if all(sentences.scope.find(name.strip('"')) for name in names):
             return ", ".join(variable_text(name.strip('"')) for name in names)

@@ -12,9 +12,8 @@ from typing import Any, TypeAlias
 from symbn.algebra.numbers import Value
 from symbn.algebra.printing import abridged, decimal, integer_text
 from symbn.algebra.simplify import is_finite
-from symbn.asking.claims import asks_the_model
 from symbn.asking.reading import lists, words
-from symbn.asking.reading.numbers import NumberReader, sides
+from symbn.asking.reading.numbers import NumberReader
 from symbn.asking.reading.precision import Written
 from symbn.asking.shapes.base import Shape, ValueTable, indented
 from symbn.errors import SymbnError
@@ -32,19 +31,17 @@ _TIES_SHOWN = 10
 
 
 _WITH_PROBABILITY = re.compile(
-    r"(?P<assignment>.+?)[ ,;:]*(?P<open>\()? ?(?:with )?"
-    r"(?:(?:a )?(?:posterior|probability|prob\.?)(?: of)? ?[=:≈]?|\b[pP] ?[=≈])"
-    r" ?(?P<number>[^A-Za-z]+)(?(open)\))",
+    r"(?P<assignment>.+?)[ ,;:]*(?P<open>\()? ?(?:with |and )?(?:an? |the )?(?:joint |posterior )?"
+    r"(?:(?:posterior|joint|probability|prob\.?|score|value)(?: of| is)? ?[=:≈]?|\b[pP] ?[=≈])"
+    r" ?(?P<number>(?:[^A-Za-z]|(?<=[0-9])[eE]-)+)(?(open)\))",
     re.DOTALL,
 )
-
-
 _WITH_NUMBER = re.compile(
-    r"(?P<assignment>.+?)(?:[,;:] | ?(?P<open>\())"
-    r"(?P<number>[0-9]*[./][0-9]+%?|[0-9]+%)(?(open)\))",
+    r"(?P<assignment>.+?)(?:[,;:=] | ?(?P<open>\())"
+    r"(?P<number>[0-9]*[./][0-9]+(?:%|[eE]-[0-9]+)?|[0-9]+%)(?(open)\))",
     re.DOTALL,
 )
-
+_PROBABILITY_FIRST = re.compile(r"probability (?P<number>[^\n]+)\n(?P<assignment>[^\n]+)")
 
 Chains: TypeAlias = list[list[Written]]
 """For each value that is given, all the forms in which it is, as in `95/2093 ≈ 0.045`."""
@@ -145,7 +142,7 @@ class Solutions(Valued):
         return question, ": ", *(listed or ("no valid solution",))
 
     def read(self, text: str, numbers: NumberReader, reader: Reader) -> Chains:
-        return [[solution] for solution in lists.solutions(text, numbers)]
+        return lists.solutions(text, numbers)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -187,9 +184,8 @@ class BestAssignments(OneValue):
 
         if match := _WITH_PROBABILITY.fullmatch(text):
             return both(match)
-        first, *rest = sides(text) or [text]
-        if rest and asks_the_model(first):
-            text = text[len(first) :].strip(" =:≈")
+        if match := _PROBABILITY_FIRST.fullmatch(text):
+            return both(match)
         try:
             return words.assignment(text, wanted, reader.sentences), []
         except SymbnError as error:

@@ -79,6 +79,8 @@ class NameSets(Discrete):
 
 
 def _sections(claimed: Node) -> list[tuple[Node, ...]]:
+    if claimed.kind != "items" and set(claimed.signs) - {";"}:
+        raise ParseError("expected names, with commas or semicolons between them.")
     return [claimed.children] if claimed.kind == "items" else [s.children for s in claimed.children]
 
 
@@ -86,7 +88,9 @@ def _listed_sets(claimed: Node, expected: int) -> list[tuple[Node, ...]]:
     """From `A; B, C`, `{A}, {B, C}`, `[[A], [B, C]]` or `f1(A), f2(B, C)`."""
 
     def inside(node: Node) -> tuple[Node, ...]:
-        node = node.children[-1] if node.kind == "adjacent" else node
+        if node.kind == "adjacent" and node.children[-1].kind != "brackets":
+            return node.children
+        node = node.children[1] if node.kind == "adjacent" and not node.children[2:] else node
         if node.kind == "brackets":
             return tuple(item for section in node.children for item in section.children)
         return set_members(node)
@@ -144,7 +148,7 @@ class Order(Discrete):
 
     def read(self, text: str, reader: Reader) -> Self:
         items = [item for section in _sections(parsed_list(text, reader)) for item in section]
-        items = [name for i in items for name in (i.children if i.kind == "arrows" else [i])]
+        items = [name for i in items for name in (i.children if set(i.signs) == {"->"} else [i])]
         return replace(self, names=tuple(v.name for v in reader.sentences.variables(items)))
 
 

@@ -10,12 +10,13 @@ from symbn.asking.shapes.base import Discrete
 from symbn.errors import ParseError, SymbnError
 from symbn.formats import bn
 from symbn.language.model_file import read_document
+from symbn.language.proof_file import split_kinds
 from symbn.language.questions import Reader
 from symbn.model.base import Model
 from symbn.working.records import Inline, Text
 
 DOES_NOT_FOLLOW = "does not follow"
-_DENIAL = re.compile(r"(?i)(?:it |this )?(?:does ?n[o'’]t follow|refuted|cannot be proved)\b")
+_DENIAL = re.compile(r"(?i)(?:no, )?(?:it |this )?(?:does ?n[o'’]t follow|refuted|cannot be proved)")
 
 
 def _lines(text: str) -> str:
@@ -30,6 +31,8 @@ class Truth(Discrete):
     """Whether `dependent` or `d-separated` is an answer too."""
     wording: str = ""
     """In the place of `true` or `false`, as `not guaranteed` is."""
+    is_by_numbers: bool = False
+    """Whether it is an independence that holds though the graph does not guarantee it."""
 
     @property
     def value(self) -> bool:
@@ -45,6 +48,8 @@ class Truth(Discrete):
         return question, f" is {self.wording or self.typed()}"
 
     def read(self, text: str, reader: Reader) -> Self:
+        if self.is_by_numbers and re.search("(?i)guarantee|necessar|separated|connected", text):
+            raise ParseError("this speaks of the graph, and the question is about the numbers.")
         return replace(self, holds=words.truth(tidied(text), self.is_independence))
 
 
@@ -66,11 +71,15 @@ class Proof(Discrete):
         return question, ": ", "it follows" if self.follows else DOES_NOT_FOLLOW
 
     def read(self, text: str, reader: Reader) -> Self:
-        if _DENIAL.match(text.strip()):
+        if denial := _DENIAL.match(tidied(text)):
+            if denial.end() < len(tidied(text)):
+                raise ParseError(f"expected a proof, or '{DOES_NOT_FOLLOW}'.")
             return replace(self, follows=False, lines=None)
         try:
             return replace(self, follows=words.truth(tidied(text), False), lines=None)
         except SymbnError:
+            if split_kinds(_lines(text))[1]:
+                raise ParseError("expected a proof, which has no equations or numbers.") from None
             return replace(self, follows=True, lines=_lines(text))
 
     def is_same(self, other: Self) -> bool:
@@ -91,7 +100,7 @@ class NewTables(Discrete):
         return question, ":"
 
     def read(self, text: str, reader: Reader) -> Self:
-        model = read_document(_lines(text), "the answer").model
-        if model.graph is None or model.symbols:
+        document = read_document(_lines(text), "the answer")
+        if (model := document.model).graph is None or model.symbols or document.requests:
             raise ParseError("expected a table of numbers for each variable, as in a .bn file.")
         return replace(self, model=model)

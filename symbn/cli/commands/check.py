@@ -40,7 +40,7 @@ def _blocks(result: Check, where: str, steps: bool) -> list[Block]:
 @click.option(
     "--require",
     metavar="PRECISION",
-    help="What a decimal needs to pass: '3 digits', '4 decimals' or 'exact'.",
+    help="What a decimal needs to pass: '3 digits', '4 decimals', 'exact' or 'within 1%'.",
 )
 @common.steps_option
 @common.memory_option
@@ -73,7 +73,7 @@ def check(
             raise click.NoSuchOption(word, possibilities=get_close_matches(word, known))
     if question is not None and answer is None:
         raise click.UsageError("a QUESTION needs its ANSWER. To see the answer, use 'symbn ask'.")
-    precision = read_terms(whole(require) if require else None).precision
+    precision = read_terms(whole(require.strip("[] ")) if require else None).precision
     document, settings = common.open_document(model), Options(max_memory=max_memory)
     jobs: dict[str, partial[Check]] = {}
     if question is not None and answer is not None:

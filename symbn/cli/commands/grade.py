@@ -93,6 +93,9 @@ def grade(
         if output:
             with progress_bar().task("writing marks"):
                 marks.save(output)
+    if feedback:
+        # The format is that of the pages, and the terminal gets plain text.
+        out.style = replace(out.style, format="text", standalone=False)
     if out.as_json:
         for script in marks.scripts:
             out.add((), script.as_dict)

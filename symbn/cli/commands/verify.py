@@ -13,6 +13,7 @@ from symbn.marking import verifying
 @click.command()
 @click.argument("file", type=common.PATH)
 @common.model_option("The model of the equations, or whose Markov statements a proof may use.")
+@click.option("--question", metavar="QUESTION", help="What the working must answer.")
 @click.option("--goal", metavar="STATEMENT", help="What a proof must reach.")
 @click.option("--given", multiple=True, metavar="STATEMENT", help="What a proof may assume.")
 @click.option("--positive", is_flag=True, help="With --goal, allow intersection.")
@@ -22,8 +23,8 @@ def verify(file: Path, model: Path | None, out: common.Output, **options: Any) -
     """Check a typed proof or a chain of equations, and say which line fails and why.
 
     A proof has one statement a line. Line numbers, rule names and the lines that a rule uses may
-    be left out. Equations need a model. Exits with 0 if all is right, 1 if it is not, and 2 on bad
-    input.
+    be left out. Equations need a model, and may stand in sentences. Exits with 0 if all is valid,
+    with 1 if it is invalid or incomplete, and with 2 on bad input.
 
     \b
     Equations:
@@ -38,7 +39,7 @@ def verify(file: Path, model: Path | None, out: common.Output, **options: Any) -
     \b
     Examples:
       symbn verify mixing.proof
-      symbn verify working.txt --model disease_test.bn
+      symbn verify working.txt --model disease_test.bn --question 'P(Disease | Test)'
       symbn verify five_nodes.proof --model five_nodes.bn --goal 'D _|_ E | A, C'
     """
     opened = common.open_document(model).model if model else None

@@ -16,10 +16,12 @@ from symbn.formats.spreadsheets import Spreadsheet, SpreadsheetRow, write_sheet
 from symbn.formats.spreadsheets.writing import Cell
 from symbn.inference.conditioned import Options
 from symbn.marking.classes.columns import Columns, find_columns
-from symbn.marking.classes.marker import Mark, Marker, as_number
+from symbn.marking.classes.following import FollowThrough
+from symbn.marking.classes.marker import OTHER_VARIANT, Mark, Marker, as_number
+from symbn.marking.classes.other_variants import Match, OtherVariants
 from symbn.marking.mistakes import MISTAKES
 from symbn.marking.papers import VARIANT, Paper, load_paper, load_variants, variant_key
-from symbn.marking.verdicts import quotation
+from symbn.marking.verdicts import Cause, quotation
 from symbn.progress import SILENT, Progress
 
 _UNMARKED = Mark("", "review", None)
@@ -184,6 +186,9 @@ def grade(
     def markers_of(paper: Paper) -> list[Marker]:
         return [Marker(paper, task, share, mistakes, options) for task in paper.tasks]
 
+    following_of = cache(lambda paper: FollowThrough(markers_of(paper)))
+    others = OtherVariants(papers.values(), markers_of)
+
     def script(row: SpreadsheetRow) -> Script:
         variant = "" if columns.variant is None else row.cells[columns.variant]
         paper = papers.get(variant_key(variant)) if path.is_dir() else first
@@ -192,14 +197,32 @@ def grade(
         )
         markers = markers_of(paper) if paper and not fault else []
         given = (m.mark(cell) for m, cell in zip(markers, columns.given(row), strict=False))
-        marks = dict.fromkeys(labels, _UNMARKED) | dict(zip(labels, given, strict=False))
-        doubts = [doubt for doubt in (id_doubts.get(row.number), fault) if doubt]
+        own, misnamed = list(given), ""
+        if len(papers) > 1 and (match := others.find(own)):
+            own, misnamed = _of_other_variant(match, markers, own)
+        elif paper and markers:
+            own = list(following_of(paper).marks(own))
+        marks = dict.fromkeys(labels, _UNMARKED) | dict(zip(labels, own, strict=False))
+        doubts = [doubt for doubt in (id_doubts.get(row.number), fault, misnamed) if doubt]
         return Script(row.cells[columns.student], row.number, variant, marks, markers, doubts)
 
     scripts = list(map(script, progress.over(rows, "marking")))
     notes = [*table.notes, *columns.notes]
     notes += dict.fromkeys(n for s in scripts for m in s.markers for n in m.key.expected.notes)
     return Marks(labels, scripts, notes)
+
+
+def _of_other_variant(
+    match: Match, markers: Sequence[Marker], marks: Sequence[Mark]
+) -> tuple[list[Mark], str]:
+    """The marks with that cause, and what a person should know."""
+    cause = Cause(OTHER_VARIANT, (f"This is the answer of {match.variant}.",))
+    own = [
+        marker.with_cause(mark, cause) if place in match.places and mark.check is not None else mark
+        for place, (marker, mark) in enumerate(zip(markers, marks, strict=True))
+    ]
+    labels = listing(markers[place].task.label for place in match.places)
+    return own, f"The script answers another variant: {labels} would be right in {match.variant}."
 
 
 def _row_fault(row: SpreadsheetRow) -> str:

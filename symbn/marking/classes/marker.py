@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
@@ -11,18 +11,21 @@ from typing import Any, Literal, TypeAlias
 import sympy
 
 from symbn.asking.attempts import Mistake
-from symbn.asking.reading.precision import ANY_PRECISION
-from symbn.errors import ParseError, SymbnError, listing
+from symbn.asking.reading.precision import ANY_PRECISION, Written
+from symbn.errors import ParseError, SymbnError, UnknownName, listing, suggestion
 from symbn.inference.conditioned import Options
 from symbn.language.questions import whole
 from symbn.marking.checking import Key
 from symbn.marking.classes.dates import typed_as
 from symbn.marking.papers import Paper, Task
-from symbn.marking.verdicts import PASSING, Cause, Check, Verdict, quotation
+from symbn.marking.terms import mistake_key
+from symbn.marking.verdicts import PASSING, Cause, Check, Verdict, is_real, quotation
 from symbn.render.documents import plain, render
 from symbn.render.style import Style
 
 Status: TypeAlias = Verdict | Literal["blank", "review"]
+
+FOLLOW_THROUGH, OTHER_VARIANT, _CLOSE = "follow-through", "other-variant", "close"
 
 _CHOICES = (
     re.compile(r"(?i)(?:option |choice )?\(?(?P<letter>[a-z])(?:[).:]?|[).:] +(?P<value>.+))"),
@@ -53,6 +56,12 @@ class Mark:
     def causes(self) -> list[Cause]:
         """The likeliest, or the two that explain the answer together."""
         return self.check.causes[: 1 + self.check.together] if self.check is not None else []
+
+    @cached_property
+    def numbers(self) -> Sequence[Written]:
+        """The values of the answer, if all are real numbers."""
+        written = self.check.written if self.check is not None else ()
+        return written if all(is_real(own.value) for own in written) else ()
 
     @cached_property
     def explanation(self) -> str:
@@ -97,7 +106,11 @@ class Marker:
         options: Options,
     ) -> None:
         self.task, self._marks = task, {"": Mark("", "blank", Decimal(0))}
-        self._shares = {"exact": Decimal(1), "rounded": Decimal(1), "close": close}
+        self._earned = {_CLOSE: task.terms.points * close, **task.terms.earned}
+        known = [*map(mistake_key, mistakes), FOLLOW_THROUGH, OTHER_VARIANT, _CLOSE]
+        if unknown := [name for name in task.terms.earned if name not in known]:
+            hint = suggestion(unknown[0], known) or f" The names are {listing(known, 40)}."
+            raise UnknownName(f"no mistake is called '{unknown[0]}'.{hint}", task.line.terms)
         precision = ANY_PRECISION if task.choices else task.terms.precision
         self.key = Key(paper.document.model, task.line.place, options, precision, mistakes)
         self.choices = _best_only({x: self.key.check(text) for x, text in task.choices.items()})
@@ -124,8 +137,22 @@ class Marker:
             doubt = self._spreadsheets_doing(answer, check) or doubt
         if check is None or doubt:
             return Mark(answer, "review", None, doubt=f"'{quotation(answer).text}' {doubt}")
-        points = self.task.terms.points * self._shares.get(check.verdict, 0)
-        return Mark(answer, check.verdict, points, check)
+        return Mark(answer, check.verdict, self._points(check), check)
+
+    def _points(self, check: Check) -> Decimal:
+        """Of causes that each explain the answer, the kindest counts. Of a pair, the harsher."""
+        if check.passes:
+            return self.task.terms.points
+        earned = [self._earned.get(mistake_key(own.name), Decimal(0)) for own in check.causes]
+        for_cause = (min if check.together else max)(earned, default=Decimal(0))
+        return max(for_cause, self._earned[_CLOSE] if check.verdict == "close" else Decimal(0))
+
+    def with_cause(self, mark: Mark, cause: Cause) -> Mark:
+        """With a likelier cause, which the rest of the script shows. It never costs points."""
+        assert mark.check is not None and mark.points is not None
+        others = [] if mark.check.together else mark.check.causes
+        check = replace(mark.check, causes=[cause, *others], together=False)
+        return replace(mark, check=check, points=max(mark.points, self._points(check)))
 
     def _read(self, answer: str) -> tuple[Check | None, str]:
         try:

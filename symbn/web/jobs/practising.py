@@ -1,17 +1,13 @@
 """Marks on a student's answer, working or proof. The solution is a job of its own."""
 
-from contextlib import suppress
 
-from symbn.asking.shapes.numbers import OneValue
-from symbn.errors import SymbnError
 from symbn.inference.conditioned import Options
 from symbn.language.questions import whole
 from symbn.marking.checking import Key
 from symbn.marking.terms import read_terms
 from symbn.marking.verdicts import Check
-from symbn.marking.verifying import verify
+from symbn.marking.verifying import verify, verify_answer
 from symbn.render.notebook import abridged_html
-from symbn.topics.independence.proving.results import Verification
 from symbn.web.jobs.form import Form, Reply
 from symbn.web.jobs.modelling import own_questions
 from symbn.web.jobs.separating import premises
@@ -41,28 +37,19 @@ def marked_answer(form: Form) -> Reply:
     return {"verdict": result.verdict, "diagnosisHtml": abridged_html(blocks) if blocks else ""}
 
 
-def _ends_in_the_answer(key: Key, result: Verification) -> bool:
-    """True too where the question asks for no single value."""
-    if not isinstance(key.expected.shape, OneValue):
-        return True
-    equations = result.as_dict().get("equations")
-    with suppress(SymbnError):
-        return equations is not None and key.check(whole(equations[-1]["right"])).passes
-    return False
-
-
 def marked_steps(form: Form) -> Reply:
-    """A proof of `goal` or, without one, equations about the model that answer `question`."""
-    key = _key(form) if form.text("question").strip() else None
-    given = premises(form)
-    result = verify(
-        form.text("answer"),
-        goal=form.text("goal").strip() or None,
-        given=given,
-        model=None if given else form.model,
-        positive=form.flag("positive"),
-        source="your text",
-    )
-    is_unfinished = result and key and not _ends_in_the_answer(key, result)
-    verdict = "unfinished" if is_unfinished else result.verdict
-    return {"verdict": verdict, "diagnosisHtml": abridged_html(result.blocks())}
+    """Working that answers `question` or, without one, a proof of `goal`."""
+    text, source = form.text("answer"), "your text"
+    if form.text("question").strip():
+        result = verify_answer(text, _key(form), source)
+    else:
+        given = premises(form)
+        result = verify(
+            text,
+            goal=form.text("goal").strip() or None,
+            given=given,
+            model=None if given else form.model,
+            positive=form.flag("positive"),
+            source=source,
+        )
+    return {"verdict": result.verdict, "diagnosisHtml": abridged_html(result.blocks())}

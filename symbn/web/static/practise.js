@@ -12,7 +12,7 @@ const VERDICTS = {
   close: ["near", "Close", "This is near, but does not pass."],
   wrong: ["bad", "Not right", "Try again, or see what went wrong."],
   valid: ["good", "Valid", "Every line follows."],
-  unfinished: ["near", "Not finished", "Every line follows, but the last is not the answer yet."],
+  incomplete: ["near", "Not finished", "No line is false, but one was not read, or the answer is missing."],
   invalid: ["bad", "Not valid", "Try again, or see what went wrong."],
 };
 const ENTRIES = { answer: "attempt", working: "equations", proof: "steps" };

@@ -35,11 +35,11 @@ class Prove(Query):
         parts: Text = self.goal, *self.premises, *(["positive"] if self.positive else [])
         return "prove(", *separated(parts, "; "), ")"
 
-    def _graph(self, model: Model) -> Model | None:
+    def graph(self, model: Model) -> Model | None:
         return None if self.premises else model
 
     def _proved(self, evaluator: Evaluator) -> Implication:
-        model = self._graph(evaluator.model)
+        model = self.graph(evaluator.model)
         search = partial(prove, self.goal, self.premises, model=model, positive=self.positive)
         return evaluator.remember(self, search)
 
@@ -68,7 +68,7 @@ class Prove(Query):
                 "This only repeats the goal. Give the statements and the rule that it follows by."
             )
         if claimed.lines is not None:
-            task = self.goal, self.premises, self._graph(evaluator.model)
+            task = self.goal, self.premises, self.graph(evaluator.model)
             found = verify_proof(
                 claimed.lines, *task, positive=self.positive, strict=False, source="the proof"
             )

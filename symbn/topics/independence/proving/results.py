@@ -69,11 +69,11 @@ class Implication(_Result):
 class Verification(_Result):
     """Whether a typed proof is right. It is true in an `if` just when it is."""
 
-    verdict: Literal["valid", "invalid"]
+    verdict: Literal["valid", "invalid", "incomplete"]
     message: str
     """What the proof shows, or which line fails and why."""
     line: int | None = None
-    """The first that fails, counted in the text from 1. None if no single line is at fault."""
+    """The first that fails or else was not read, counted from 1. None if no line is at fault."""
     conclusion: Statement | None = None
     premises: tuple[Statement, ...] = ()
     """Those that the conclusion rests on."""

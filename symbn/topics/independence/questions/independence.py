@@ -66,7 +66,8 @@ class _Decided(Finding[bool]):
             wording = "not guaranteed"
         elif not decided.holds and decided.is_symbolic and decided.polynomials != (ONE,):
             wording = "false in general"
-        shape = Truth(decided.holds, is_independence=True, wording=wording)
+        is_by_numbers = decided.holds and keys.get("guaranteed") is False
+        shape = Truth(decided.holds, True, wording, is_by_numbers)
         report = Report(shape, tuple(evaluator.nonzero()), grounds(claim, decided), keys=keys)
         return Solution(decided.holds, report, partial(independence_steps, claim, decided))
 

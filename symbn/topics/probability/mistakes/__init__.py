@@ -3,9 +3,17 @@
 from itertools import chain
 
 from symbn.asking.attempts import Mistake
-from symbn.topics.probability.mistakes import calculating, explaining, misreading, rounding, tables
+from symbn.topics.probability.mistakes import (
+    calculating,
+    explaining,
+    logarithms,
+    misreading,
+    rounding,
+    tables,
+)
 
 EARLY_ROUNDING = "early-rounding"
+WRONG_BASE = "wrong-base"
 
 MISREADINGS: dict[str, Mistake] = {
     "inverted-conditional": misreading.inverted_conditional,
@@ -28,4 +36,6 @@ MISTAKES: dict[str, Mistake] = {
     "complement": calculating.complement,
     EARLY_ROUNDING: rounding.early_rounding,
     "cells-for-parameters": tables.cells_for_parameters,
+    "joint-for-parameters": tables.joint_for_parameters,
+    WRONG_BASE: logarithms.wrong_base,
 }

@@ -107,3 +107,12 @@ def cells_for_parameters(attempt: Attempt) -> MistakenAnswers:
         cells = worlds_of(variables)
         text = "This counts every cell of the joint. They sum to 1, so one of them is not free."
     yield text, sympy.Integer(cells)
+
+
+def joint_for_parameters(attempt: Attempt) -> MistakenAnswers:
+    asked, model = attempt.question, attempt.model
+    if isinstance(asked, Parameters) and model.tables and not model.runs_over_time:
+        worlds = worlds_of(asked.variables or model.variables)
+        advice = "The network needs only a table for each variable, given its parents."
+        yield f"This is the size of the full joint table. {advice}", sympy.Integer(worlds)
+        yield f"This counts the free entries of the full joint. {advice}", sympy.Integer(worlds - 1)

@@ -1,10 +1,11 @@
 """`sample`: samples that are drawn from a given list of random numbers."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self, get_args
 
-from symbn.algebra.numbers import ZERO, Value
+from symbn.algebra.numbers import ZERO, Value, read_number
 from symbn.algebra.printing import python_text
 from symbn.asking.answer import Answer, Report
 from symbn.asking.queries import Query
@@ -33,6 +34,7 @@ from symbn.working.options import DerivationOptions
 from symbn.working.reference import Reference
 
 _SAMPLES_DERIVED = {"brief": 1, "normal": 12, "full": 10_000}
+_WEIGHED = re.compile(r"(?i)[:,]? (?:with )?(?:weight|w ?=) ?[:=]? ?(.+)")
 _CONVENTION = (
     "The states of a variable share the interval [0, 1) in their declared order. Each part is as "
     "long as the state's probability, and includes its left end."
@@ -185,6 +187,11 @@ class _Samples(Discrete):
     """Those that are kept, in order."""
 
     worlds: Sequence[Assignment]
+    weights: Sequence[Value | None] = field(default=(), compare=False)
+    """Of an answer, those that it gives."""
+
+    def is_same(self, other: Self) -> bool:
+        return self.value == other.value and not any(own is not None for own in other.weights)
 
     @property
     def value(self) -> list[str]:
@@ -200,14 +207,19 @@ class _Samples(Discrete):
     def read(self, text: str, reader: Reader) -> Self:
         if words.is_nothing(tidied(text)):
             return replace(self, worlds=[])
-        if len(lines := words.split(r"[\n;]", tidied(text))) > 1:
-            text = ", ".join(f"({words.unbracketed(line.strip(','))})" for line in lines)
+        lines = [_WEIGHED.split(line) for line in words.split(r"[\n;]", tidied(text))]
+        weights = [read_number(line[1]) if line[1:] else None for line in lines]
+        if any(line[1:] and own is None for line, own in zip(lines, weights, strict=True)):
+            raise ParseError("a weight is a number, as in A, ~B: weight 9/10.")
+        if lines[1:] or weights[0] is not None:
+            text = ", ".join(f"({words.unbracketed(line[0].strip(','))})" for line in lines)
         items: Sequence[Node] = parsed_list(text, reader).children[0].children
         if len(items) == 1 and items[0].text in ("{", "[", "∅"):
             items = set_members(items[0])
         is_one = len(self.worlds) == 1 and not all(item.kind == "brackets" for item in items)
         groups = [items] if is_one else [[item] for item in items]
-        return replace(self, worlds=[states_in(map(reader.sentences.event, own)) for own in groups])
+        worlds = [states_in(map(reader.sentences.event, own)) for own in groups]
+        return replace(self, worlds=worlds, weights=weights)
 
 
 @dataclass(frozen=True)
@@ -256,8 +268,11 @@ class Draws(Query):
     def is_also_right(self, claimed: _Samples, evaluator: Evaluator) -> bool:
         """The evidence in the samples may be left out."""
         fixed = Case.of(evaluator.model, self.given, ()).fixed
-        kept = [sample.world for sample in self.drawing(evaluator).kept]
-        return [{**fixed, **world} for world in claimed.worlds] == kept
+        kept = self.drawing(evaluator).kept
+        return [{**fixed, **world} for world in claimed.worlds] == [own.world for own in kept] and all(
+            weight is None or (own.weight is not None and own.weight.value == weight)
+            for own, weight in zip(kept, claimed.weights, strict=False)
+        )
 
     def drawing(self, evaluator: Evaluator, most_shown: int = 0) -> Drawing:
         """As many whole samples as the numbers make."""

@@ -5,35 +5,30 @@ tables of symbols, if those are small enough; otherwise it counts as tested.
 """
 
 import random
-from collections.abc import Callable
-from typing import Literal, NamedTuple, TypeAlias
+from collections.abc import Callable, Sequence
+from typing import get_args
 
 import numpy as np
 import sympy
 
 from symbn.algebra.numbers import ONE, ratio
 from symbn.errors import TooLarge, Undecided
+from symbn.marking.working.steps import Generality, Reach
 from symbn.model.base import Model
 from symbn.model.evidence import Do
 from symbn.model.joint import Joint
 from symbn.model.table import Table, parent_states
 from symbn.model.theta import ThetaTable
-from symbn.model.variable import worlds_of
+from symbn.model.variable import Variable, worlds_of
 from symbn.working import expressions as ex
+from symbn.working.building import ARITHMETIC
 from symbn.working.quantities import Quantity, is_about_all
 from symbn.working.reference import Reference
 from symbn.working.replay import differences
 
-Reach: TypeAlias = Literal["arithmetic", "always", "graph", "numbers"]
-
 _TRIALS = 4
 _MOST_WORLDS, _MOST_SYMBOLS = 4096, 32
-_ARITHMETIC = ex.Constant | ex.Add | ex.Negative | ex.Multiply | ex.Divide | ex.Power | ex.Function
-
-
-class Generality(NamedTuple):
-    reach: Reach
-    is_proved: bool = True
+_ARITHMETIC = ex.Constant | ARITHMETIC
 
 
 def _needs_a_graph(node: ex.Question) -> bool:
@@ -87,11 +82,31 @@ def _holds(
         return None
 
 
-def generality(model: Model, left: ex.Expression, right: ex.Expression) -> Generality:
-    """Of an equation that holds on the model."""
+def general_model(names: Sequence[str]) -> Model:
+    """A joint of true-or-false variables in general position."""
+    return _random_joint(tuple(map(Variable, names)), random.Random(_TRIALS))
+
+
+def generality(
+    model: Model, cases: Sequence[tuple[ex.Expression, ex.Expression]], is_equation: bool
+) -> Generality:
+    """Of a step that holds on the model, by the case in which it holds least widely."""
+    found = (_of_case(model, *case, is_equation) for case in cases)
+    return max(
+        found,
+        key=lambda own: (get_args(Reach).index(own.reach), not own.is_proved),
+        default=Generality("arithmetic"),
+    )
+
+
+def _of_case(
+    model: Model, left: ex.Expression, right: ex.Expression, is_equation: bool
+) -> Generality:
     nodes = [*ex.walk(left), *ex.walk(right)]
     if all(isinstance(node, _ARITHMETIC) for node in nodes):
         return Generality("arithmetic")
+    if not is_equation:
+        return Generality("numbers")
     equation = left, right
     named = (
         model.variables if any(map(is_about_all, nodes)) else ex.mentioned(ex.Add((left, right)))

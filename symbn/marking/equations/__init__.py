@@ -1,1 +1,0 @@
-"""Marks a person's chain of equations."""

@@ -1,0 +1,156 @@
+"""A question with its right answer, and the verdict on a text that is an answer and nothing else."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+
+from symbn import limits
+from symbn.asking.asking import answer, guarded, with_values
+from symbn.asking.attempts import Attempt, Mistake
+from symbn.asking.queries import Query
+from symbn.asking.reading.numbers import Copied
+from symbn.asking.reading.precision import ANY_PRECISION, Precision
+from symbn.asking.reading.tidying import tidied
+from symbn.asking.shapes.base import Discrete, as_json
+from symbn.asking.shapes.numbers import OneValue, Valued
+from symbn.asking.shapes.sets import NameSet
+from symbn.asking.shapes.words import NewTables, Proof, Truth
+from symbn.asking.topics import reader_for
+from symbn.errors import ParseError, Place, SymbnError, TooLarge
+from symbn.inference.conditioned import Options
+from symbn.language.lines import masked
+from symbn.language.questions import whole
+from symbn.marking.diagnosis import Diagnoser
+from symbn.marking.labels import Labels
+from symbn.marking.mistakes import MISTAKES
+from symbn.marking.numeric import ValueKey
+from symbn.marking.verdicts import Check
+from symbn.marking.working.reading import WorkingReader
+from symbn.model.base import Model
+from symbn.model.events import Is, Ranging
+from symbn.render.notation import question_text
+from symbn.working import expressions as ex
+from symbn.working.evaluation import Evaluator
+
+_COPIED = "An answer may not be a question itself. Work out its value."
+_VECTOR = re.compile(r"[<⟨(\[][^<>⟨⟩]*[0-9%)](?:;|, |,(?=\d*[./]))[^<>⟨⟩]*[>⟩)\]]")
+
+
+class BareKey:
+    """Its mistakes are worked out once, for all answers."""
+
+    def __init__(
+        self,
+        model: Model,
+        question: Place,
+        options: Options,
+        precision: Precision = ANY_PRECISION,
+        mistakes: Mapping[str, Mistake] = MISTAKES,
+    ) -> None:
+        self.model, self._mistakes, self.precision = model, mistakes, precision
+        with guarded(question):
+            reader = reader_for(model)
+            self.question = reader.read(reader.parse(question))
+            self.expected = answer(model, self.question, options)
+            self.plain_evaluator = Evaluator(model, options)
+            self.evaluator, self.body = with_values(self.plain_evaluator, self.question)
+        right = f"{as_json(self.expected.value)}{self.expected.assignments[:1]}"
+        self._most_characters = limits.ANSWER_CHARACTERS + 10 * len(right)
+
+    @cached_property
+    def _reader(self) -> WorkingReader:
+        return WorkingReader(self.model)
+
+    @cached_property
+    def labels(self) -> Labels:
+        return Labels(self.expected, self.body, self.evaluator, self.model)
+
+    @cached_property
+    def values(self) -> ValueKey:
+        """Only for a question whose answer is made of values."""
+        parts = self._reader, self.evaluator, self.body, self.expected, self.labels
+        return ValueKey(*parts, self.precision, self._mistakes)
+
+    @cached_property
+    def diagnoser(self) -> Diagnoser | None:
+        if isinstance(self.expected.shape, Valued):
+            return self.values.diagnoser
+        if not (isinstance(self.body, Query) and isinstance(self.expected.shape, Truth | NameSet)):
+            return None
+        attempt = Attempt(self.evaluator.model, self.body)
+        return Diagnoser(attempt, [{}], self._mistakes, self.evaluator.options)
+
+    def check_length(self, given: str) -> None:
+        if len(given) > self._most_characters:
+            raise TooLarge(f"this answer is longer than {self._most_characters:,} characters.")
+
+    def check_text(self, given: str) -> Check:
+        """A text that cannot be read whole, or could mean two things, raises a `SymbnError`."""
+        self.check_length(given)
+        has_lines = isinstance(self.expected.shape, Proof | NewTables)
+        if "#" in given and not has_lines and "#" in masked(given):
+            raise ParseError("'#' has no meaning in an answer.")
+        errors = []
+        for text in self._unlabelled(given):
+            try:
+                return self._checked(text, given)
+            except Copied:
+                return Check("wrong", given, self.expected, remark=(_COPIED,))
+            except SymbnError as error:
+                errors.append(error)
+        raise errors[-1]
+
+    def _unlabelled(self, given: str) -> Iterator[str]:
+        yield given
+        if (rest := self.labels.without_label(tidied(given))) is not None:
+            yield rest
+
+    def _checked(self, typed: str, given: str) -> Check:
+        if not (text := tidied(typed)):
+            raise ParseError("the answer is empty.")
+        right = self.expected.shape
+        if isinstance(right, Valued):
+            if _VECTOR.fullmatch(text) and self._distribution is not None:
+                return self._in_distribution(self._distribution.check_text(text), given)
+            return self.values.check(text, given)
+        assert isinstance(right, Discrete)
+        claimed = right.read(typed, self._reader)
+        why = self._objection(right, claimed)
+        if why is None:
+            return Check("exact", given, self.expected)
+        others = right.other_readings(typed, self._reader)
+        if any(self._objection(right, other) is None for other in others):
+            raise ParseError(
+                "a name beside an arrow may stand alone, or share the arrow. "
+                "If it shares it, use braces, as in {A, B} -> C."
+            )
+        causes = self.diagnoser.of_result(claimed.value).causes if self.diagnoser else []
+        return Check("wrong", given, self.expected, causes, remark=(why,) if why else ())
+
+    def _objection(self, right: Discrete, claimed: Discrete) -> str | None:
+        """`None` for a right answer."""
+        if right.is_same(claimed):
+            return None
+        return self.body.objection(claimed, self.evaluator) if isinstance(self.body, Query) else ""
+
+    @cached_property
+    def _distribution(self) -> "BareKey | None":
+        """For `P(A | b)`, the key of `P(A=* | b)`: many books answer with the whole of it."""
+        asked = self.body
+        if not (isinstance(self.expected.shape, OneValue) and type(asked) is ex.Probability):
+            return None
+        if not isinstance(asked.event, Is):
+            return None
+        table: ex.Question = replace(asked, event=Ranging(asked.event.variable))
+        if isinstance(self.question, ex.Where):
+            table = replace(self.question, body=table)
+        parts = self.evaluator.options, self.precision, self._mistakes
+        return BareKey(self.model, whole(question_text(table)), *parts)
+
+    def _in_distribution(self, found: Check, given: str) -> Check:
+        """The verdict on the whole, with the causes of the one value that was asked for."""
+        assert isinstance(self.body, ex.Probability) and isinstance(event := self.body.event, Is)
+        written = found.written[event.variable.index(event.state)]
+        causes = found.causes or ([] if found.passes else self.values.of_cells([[written]], given).causes)
+        return replace(found, answer=given, expected=self.expected, causes=causes, written=[written])

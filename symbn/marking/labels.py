@@ -1,0 +1,116 @@
+"""What may stand before an answer: the question, or a name for it. Anything else is a claim."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cached_property
+
+from symbn.algebra.numbers import Value
+from symbn.asking.answer import Answer
+from symbn.asking.shapes.numbers import Valued
+from symbn.errors import ParseError, SymbnError
+from symbn.language.lines import outermost
+from symbn.language.prose import words
+from symbn.marking.verdicts import are_equal
+from symbn.marking.working.reading import WorkingReader
+from symbn.marking.working.statements import are_alike, statement_of
+from symbn.model.base import Model
+from symbn.model.events import Ranging, atoms, variables_of
+from symbn.model.variable import Variable
+from symbn.working import expressions as ex
+from symbn.working.building import key
+from symbn.working.evaluation import Evaluator
+
+_SIGN = r"(?:\b(?:is|are)\b:?|(?<![<>!=])=(?![>=])|[:≈∈]|¶)"
+_MOST_CUTS = 6
+_PLAIN = frozenset(
+    """answer ans result solution solutions final my so thus hence therefore of for given it set
+    probability prob posterior value total number most probable likely best path sequence explanation
+    assignment order scopes factors edges graph markov statement claim free nodes variables
+    distribution table viterbi state states""".split()  # noqa: SIM905
+)
+"""Words that can name any answer. So can those of the question itself."""
+
+
+class Labels:
+    def __init__(
+        self, expected: Answer, question: ex.Question, evaluator: Evaluator, model: Model
+    ) -> None:
+        self._expected, self._question, self._evaluator = expected, question, evaluator
+        self._reader = WorkingReader(model, preferred=ex.mentioned(question))
+        self._known: dict[tuple[str, Value | None], bool] = {}
+
+    @cached_property
+    def _own_words(self) -> set[str]:
+        return set(re.findall(r"[^\W_]+", self._expected.question.lower()))
+
+    def _read(self, label: str) -> ex.Question:
+        return self._reader.question_of(self._reader.names.plain_call(re.sub(r"^(?:ℙ|Pr?\s)\s*", "P", label)))
+
+    def _is_name(self, label: str) -> bool:
+        """As `x`, `Final answer` and `MB(Fire)` are, where the question is about Fire."""
+        call = re.fullmatch(r"([^\W\d]\w*)\(([\w, ]*)\)", label)
+        said = (call[2].replace(",", " ") if call else label).split()
+        if isinstance(self._question, ex.Solve) and label == self._question.symbol.name:
+            return True
+        if call is None and re.fullmatch(r"[^\W\d]_?[0-9]*\*?", label):
+            is_variable = self._reader.model.find_variable(label)
+            return not is_variable and label not in self._reader.symbols.of_model
+        head = self._expected.question.lower()
+        if call and (self._reader.is_function(call[1]) or head[0] not in call[1].lower()):
+            return False
+        known = _PLAIN | words.ARTICLES | self._own_words
+        named = (str(self._reader.names.find(word)).lower() for word in said)
+        is_plain = all(w.lower() in known or own in known for w, own in zip(said, named, strict=True))
+        is_variable = not call and len(said) == 1 and self._reader.names.find(label)
+        return bool(said) and is_plain and not is_variable
+
+    def _is_question(self, label: str) -> bool:
+        if " ".join(label.split()) == self._expected.question:
+            return True
+        with suppress(SymbnError):
+            own, asked = self._read(label), self._question
+            statements = statement_of(own), statement_of(asked)
+            if statements[0] and statements[1]:
+                return type(own) is type(asked) and are_alike(statements[0], statements[1])
+            if isinstance(own, ex.Probability) and isinstance(asked, ex.Probability):
+                if all(isinstance(part, Ranging) for part in atoms(asked.event)):
+                    is_whole = variables_of(own.event) == variables_of(asked.event)
+                    own = ex.Probability(asked.event, own.given) if is_whole and "¬" not in label and "~" not in label else own
+                return key(own) == key(asked)
+            return own in (asked, self._expected.asked)
+        return False
+
+    def is_label(self, text: str) -> bool:
+        return self._is_question(text) or self._is_name(text)
+
+    def names_others(self, said: Iterable[str]) -> bool:
+        """Whether words name a variable that neither the question nor a best assignment has."""
+        own = self._own_words.union(name.lower() for best in self._expected.assignments for name in best)
+        found = map(self._reader.names.spelt_out, said)
+        return any(isinstance(v, Variable) and v.name.lower().partition("[")[0] not in own for v in found)
+
+    def without_label(self, text: str) -> str | None:
+        """None if no label leads it. Under a question, the heading of its table goes too."""
+        code = text.replace("\n", "¶")
+        for cut, _ in zip(outermost(_SIGN, code), range(_MOST_CUTS), strict=False):
+            label, rest = text[: cut.start()].strip(), text[cut.end() :].lstrip(" :=\n")
+            if rest and (self._is_question(label) or (cut[0] != "¶" and self._is_name(label))):
+                first, _, below = rest.partition("\n")
+                is_heading = first.split() == list(getattr(self._expected.value, "variables", "?"))
+                return below if is_heading else rest
+        return None
+
+    def check_side(self, label: str, right: Value | None) -> None:
+        """Refuses a side of an answer's chain that is no number, unless it has the `right` value."""
+        if (label, right) not in self._known:
+            is_own = self._is_name(label) or (
+                len(getattr(self._expected.shape, "values", ())) == 1 and self._is_question(label)
+            )
+            if not is_own and isinstance(self._expected.shape, Valued):
+                found = self._read(label)
+                is_single = isinstance(found, ex.Expression) and not ex.free_variables(found)
+                is_own = is_single and are_equal(self._evaluator.simplified(found, {}), right)
+            self._known[label, right] = is_own
+        if not self._known[label, right]:
+            raise ParseError(f"'{label[:60]}' is not what the question asks for.")

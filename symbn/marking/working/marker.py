@@ -1,0 +1,240 @@
+"""Marks every claim of a text. What cannot be read is listed, and the rest is still marked."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import combinations
+
+from symbn.asking.asking import guarded
+from symbn.errors import ParseError, SymbnError, UnknownName
+from symbn.inference.conditioned import Options
+from symbn.language.prose.claims import (
+    Answered,
+    Blocking,
+    Chain,
+    Choices,
+    Claim,
+    Independence,
+    Ranges,
+    Sentence,
+    Trail,
+    Unread,
+)
+from symbn.language.prose.sentences import read_claims
+from symbn.language.questions import whole
+from symbn.marking.keys import BareKey
+from symbn.marking.working.answering import Answering, answer_step
+from symbn.marking.working.chains import ChainMarker, MarkedChain, Term
+from symbn.marking.working.generality import general_model
+from symbn.marking.working.links import Links
+from symbn.marking.working.meanings import TERMS, Describer
+from symbn.marking.working.naming import Naming
+from symbn.marking.working.reading import WorkingReader
+from symbn.marking.working.rounding import Roundings
+from symbn.marking.working.statements import StatementMarker
+from symbn.marking.working.steps import MarkedStep
+from symbn.marking.working.values_in_words import ValuesInWords
+from symbn.model.base import Model
+from symbn.render.documents import plain
+from symbn.working import expressions as ex
+from symbn.working.entries import Entries
+from symbn.working.evaluation import Evaluator
+from symbn.working.records import Text
+from symbn.working.reference import Reference
+
+_MOST_CHOICES = 3
+
+
+@dataclass
+class MarkedText:
+    steps: list[MarkedStep] = field(default_factory=list)
+    unread: list[Unread] = field(default_factory=list)
+    missing: Text = ()
+    """What it lacks to answer the question."""
+    claims: Sequence[Claim] = ()
+    fits: Callable[[Chain], bool] = lambda chain: False
+    """Whether the words around a number could be about the question."""
+
+    @property
+    def first_false(self) -> MarkedStep | None:
+        return next((step for step in self.steps if step.truth == "false"), None)
+
+
+def mark_text(model: Model, text: str, source: str, key: BareKey | None = None) -> MarkedText:
+    """Where a line is false as most people would mean it, the rarer senses are tried too."""
+    choices = Choices()
+    marked = _TextMarker(model, key, choices).mark(text, source)
+    met = list(choices.met)[:_MOST_CHOICES] if marked.first_false else []
+    for taken in (own for size in range(len(met)) for own in combinations(met, size + 1)):
+        other = _TextMarker(model, key, Choices(frozenset(taken))).mark(text, source)
+        if other.first_false is None and len(other.unread) <= len(marked.unread):
+            return other
+    return marked
+
+
+def _typed(chain: Chain) -> str:
+    return " ".join(f"{side.relation} {side.text}" for side in chain.sides).strip()
+
+
+class _TextMarker:
+    def __init__(self, model: Model, key: BareKey | None, choices: Choices) -> None:
+        self._model, self._key = model, key
+        about = ex.mentioned(key.body) if key else ()
+        self._reader = WorkingReader(model, choices, about)
+        evaluator = key.evaluator if key else Evaluator(model, Options())
+        reference = Reference(evaluator, zero_absorbs=True)
+        self._links = Links(reference, Roundings(reference, Entries(evaluator.model).typed_values))
+        self._chains = ChainMarker(self._reader, self._links)
+        self._statements = StatementMarker(self._reader, key.body if key else None)
+        self._answering = Answering(key, self._links) if key else None
+        self._marked = MarkedText()
+
+    def mark(self, text: str, source: str) -> MarkedText:
+        lexicon = self._reader.lexicon()
+        lexicon.learn(TERMS)
+        claims = self._marked.claims = read_claims(text, source, lexicon)
+        chains = [claim for claim in claims if isinstance(claim, Chain)]
+        goal = self._answering.goal if self._answering else None
+        describer = Describer(self._reader, goal or self._likely_goal(chains))
+        self._naming = Naming(self._reader, chains, describer)
+        self._values = ValuesInWords(self._chains, self._links, describer, is_asked=goal is not None)
+        for claim in claims:
+            try:
+                with guarded(None):
+                    self._take(claim)
+            except SymbnError as error:
+                self._marked.unread.append(Unread(_quoted(claim), claim.line, error.message))
+        marked = self._marked
+        marked.unread += (guess.doubt for guess in self._chains.guesses.values())
+        marked.unread += self._statements.doubts()
+        marked.unread += self._values.unaccounted()
+        marked.fits = lambda chain: goal is not None and describer.fits(chain, goal)
+        marked.unread.sort(key=lambda own: own.line)
+        marked.missing = self._answering.missing() if self._answering else ()
+        return marked
+
+    def _likely_goal(self, chains: Sequence[Chain]) -> ex.Expression | None:
+        """A probability that the text only names, or else the last that it works out."""
+        named = [chain for chain in chains if len(chain.sides) == 1][:1]
+        found = []
+        for chain in (*named, *(own for own in reversed(chains) if own.sides[1:])):
+            with suppress(SymbnError):
+                is_call = re.fullmatch(r"\w+\([^()]*\)", chain.sides[0].text)
+                found += [self._reader.side(chain.sides[0].text)] if is_call else []
+        is_entry = self._links.reference.is_entry
+        return next((own for own in found if not is_entry(own)), found[0] if found else None)
+
+    def _take(self, claim: Claim) -> None:
+        match claim:
+            case Unread():
+                self._marked.unread.append(claim)
+            case Ranges(names):
+                variables = frozenset(map(self._reader.names.variable, names))
+                sentences = self._reader.sentences
+                self._reader.sentences = replace(sentences, summed=sentences.summed | variables)
+            case Trail():
+                self._statements.check_trail(claim)
+            case Blocking():
+                self._statements.note_blocking(claim)
+            case Independence():
+                self._independence(claim)
+            case Answered():
+                self._answered(claim)
+            case Sentence():
+                if self._answering and (step := self._answering.of_sentence(claim)):
+                    self._add([step], claim)
+            case Chain():
+                self._chain(claim)
+
+    def _add(self, steps: Sequence[MarkedStep], claim: Claim, is_sure: bool = True) -> None:
+        """A claim that may have been meant otherwise is never called false."""
+        mood = getattr(claim, "mood", "asserted")
+        for step in steps:
+            if step.truth == "false" and mood == "asked":
+                continue
+            if step.truth == "false" and (mood == "doubtful" or not is_sure):
+                why = f"as it is read, it is false: {plain(step.reason)}."
+                self._marked.unread.append(Unread(_quoted(claim), step.line, why))
+            else:
+                self._marked.steps.append(step)
+
+    def _independence(self, claim: Independence) -> None:
+        if claim.mood == "asked" or (found := self._statements.mark(claim)) is None:
+            return
+        self._add([found.step], claim, found.is_sure)
+        if self._answering and found.step.truth == "true" and claim.mood == "asserted":
+            self._answering.note_statement(found.statement)
+
+    def _answered(self, claim: Answered) -> None:
+        if self._key and self._key.labels.is_label(claim.question):
+            question = self._key.question
+        elif self._reader.is_function(claim.question.partition("(")[0]):
+            question = self._reader.statement_of(claim.question)
+        else:
+            raise UnknownName(f"{claim.question[:40]} is no question that symbn knows.")
+        key = BareKey(self._model, whole(plain((question,))), Options())
+        is_statement = hasattr(key.expected.shape, "holds")
+        if claim.mood == "asked" or not (claim.answer or is_statement):
+            return
+        is_worded = is_statement and not re.match(r"(?i)true|false|yes|no\b|does|fails", claim.answer)
+        found = key.check_text("true" if is_worded else claim.answer)
+        self._add([answer_step(found, claim.line)], claim, is_sure=not (is_worded and claim.answer))
+        if self._answering and found.passes:
+            self._answering.note_question(question)
+
+    def _chain(self, chain: Chain) -> None:
+        if chain.before[-1:] == ["denied"] and len(chain.sides) > 1:
+            raise ParseError("a claim that is denied in words is not read. Write it with ≠.")
+        try:
+            chain, terms, is_sure = self._naming.terms(chain)
+        except UnknownName:
+            if (steps := self._general(chain)) is None:
+                raise
+            self._marked.steps += steps
+            return
+        if not terms:
+            return
+        for marked in self._values.marked(chain, terms):
+            self._note(marked, chain, is_sure)
+
+    def _note(self, marked: MarkedChain, chain: Chain, is_sure: bool) -> None:
+        self._add(marked.steps, chain, is_sure)
+        why = "if these words stand for a sign, it is false. Write it as an equation."
+        self._marked.unread += (Unread(_typed(chain), own.line, why) for own in marked.doubts)
+        if self._answering and chain.mood != "asked":
+            self._answering.note(marked.equalities)
+            for step in marked.steps:
+                if step.truth != "false" and isinstance(step.left[0], ex.Expression):
+                    self._answering.note_comparison(step.left[0], step.right[0])  # type: ignore[arg-type]
+
+    def _general(self, chain: Chain) -> list[MarkedStep] | None:
+        """A rule such as Bayes' in letters of its own, if it holds for every distribution."""
+        text = " ".join(side.text for side in chain.sides)
+        letters = sorted({own.upper() for own in re.findall(r"\b[A-Za-z]\b(?!\()", text)})
+        if not 0 < len(letters) <= 5 or re.search(r"\.[0-9]", text) or not chain.sides[1:]:
+            return None
+        model = general_model(letters)
+        reader, reference = WorkingReader(model), Reference.of(model)
+        marker = ChainMarker(reader, Links(reference, Roundings(reference, ())))
+        with suppress(SymbnError):
+            steps = marker.mark([Term(side, reader.side(side.text)) for side in chain.sides]).steps
+            if all(own.truth == "true" and own.generality().reach == "always" for own in steps):
+                return steps
+        return None
+
+
+def _quoted(claim: Claim) -> str:
+    match claim:
+        case Chain():
+            return _typed(claim)
+        case Independence(left, right, given):
+            condition = f" | {', '.join(given)}" if given else ""
+            return f"{', '.join(left) or 'they'} ⊥ {', '.join(right) or 'each other'}{condition}"
+        case Answered(question, answer):
+            return f"{question} {answer}".strip()
+        case Trail(names, links):
+            return " ".join(part for pair in zip(names, (*links, ""), strict=True) for part in pair)
+        case Ranges(names):
+            return ", ".join(names)
+    return getattr(claim, "text", "")

@@ -1,0 +1,244 @@
+"""One side of an equation in working, with the writer's own names and vectors."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import sympy
+
+from symbn import limits
+from symbn.algebra.numbers import ONE
+from symbn.asking.asking import guarded
+from symbn.asking.attempts import rewritten
+from symbn.asking.topics import VOCABULARY
+from symbn.errors import ParseError, TooLarge, UnknownName
+from symbn.language.prose.claims import Choices
+from symbn.language.prose.lexicon import Lexicon, name_key
+from symbn.language.prose.names import ShortNames, ShortSentences
+from symbn.language.questions import Reader, function_name, whole
+from symbn.language.symbol_names import SymbolNames
+from symbn.language.syntax import Node
+from symbn.model.base import Model
+from symbn.model.events import Is, Ranging, conjuncts, fixed_states
+from symbn.model.variable import Variable, worlds_of
+from symbn.working import expressions as ex
+from symbn.working.building import at_states, mapped, table_rows, times
+
+CONSTANTS = "alpha", "eta", "beta", "c", "C", "k", "K", "Z", "z", "N", "const"
+"""Letters that stand for a normalising constant, unless they are given another meaning."""
+_CALL = re.compile(r"([^\W\d]\w*)\(([^()]*)\)")
+_MAXIMUM = re.compile(r"\bmax_")
+
+
+@dataclass(frozen=True, slots=True)
+class Vector(ex.Expression):
+    """`<0.2, 0.8>`: a value for each state of a variable."""
+
+    entries: tuple[ex.Expression, ...]
+
+
+def length_of(expression: ex.Expression) -> int:
+    """Of the vectors in it. 0 if it has none."""
+    lengths = {len(node.entries) for node in ex.walk(expression) if isinstance(node, Vector)}
+    if len(lengths) > 1:
+        raise ParseError("these vectors differ in length.")
+    return max(lengths, default=0)
+
+
+def entry(expression: ex.Expression, place: int) -> ex.Expression:
+    if isinstance(expression, Vector):
+        return entry(expression.entries[place], place)
+    return mapped(expression, lambda part: entry(part, place))
+
+
+def with_states(expression: ex.Expression, new: dict[Is, Is | Ranging]) -> ex.Expression:
+    """With other events in the place of these, but not inside a vector."""
+    return rewritten(
+        expression,
+        lambda part: (
+            part
+            if isinstance(part, Vector | ex.Constant)
+            else new.get(part)
+            if isinstance(part, Is)
+            else None
+        ),
+    )
+
+
+class Factor(NamedTuple):
+    """What a name was given, for these states of its arguments."""
+
+    arguments: tuple[Is | Ranging, ...]
+    body: ex.Expression
+
+
+class WorkingReader(Reader):
+    """Names are replaced by what they stand for, so that nothing else meets them.
+
+    A constant that normalises stays, as an `ex.Named`.
+    """
+
+    def __init__(
+        self, model: Model, choices: Choices | None = None, preferred: Collection[Variable] = ()
+    ) -> None:
+        super().__init__(model, VOCABULARY)
+        self.names, self.choices = ShortNames(model, preferred), choices or Choices()
+        self.sentences = ShortSentences(self.names)
+        self._spellings = SymbolNames(self.symbols.of_model)
+        self.factors: dict[str, list[Factor]] = {}
+        self.find_name: Callable[[str], ex.Expression | None] = lambda key: None
+        """Asked for a name that has no value yet."""
+        self._size = 0
+
+    def lexicon(self) -> Lexicon:
+        def is_query(word: str) -> bool:
+            kind = self._kind(word)
+            return kind is not None and (not kind.is_quantity or word.lower() in ("mpe", "map"))
+
+        return Lexicon(self.names, self._spellings, super().is_function, is_query, self.choices)
+
+    def is_function(self, word: str) -> bool:
+        has_arguments = any(own.arguments for own in self.factors.get(name_key(word), ()))
+        return has_arguments or word in ("max", "log10", "lg") or super().is_function(word)
+
+    def question_of(self, text: str, ranging: Iterable[Variable] = ()) -> ex.Question:
+        """The bare names of the `ranging` variables stand for each state."""
+        outer, self._size = self.sentences, 0
+        self.sentences = replace(outer, summed=outer.summed | set(ranging))
+        try:
+            with guarded(None):
+                text = _MAXIMUM.sub("Σ_{_max}Σ_", re.sub(r"(?<=[0-9])(?:…|\.\.\.)", "", text))
+                return self.question(self.parse(whole(re.sub(r"Σ(?=[^\W_])", "Σ_", text))))
+        finally:
+            self.sentences = outer
+
+    def statement_of(self, text: str) -> ex.Question:
+        """Its names are variables, whatever ranges in the equations around it."""
+        outer, self.sentences = self.sentences, ShortSentences(self.names)
+        try:
+            return self.question_of(text)
+        finally:
+            self.sentences = outer
+
+    def side(self, text: str, ranging: Iterable[Variable] = ()) -> ex.Expression:
+        line = f"({text})" if "where" not in text else text
+        found = body = self.question_of(line, ranging)
+        while isinstance(body, ex.Where):
+            body = body.body
+        if not isinstance(body, ex.Expression) or not isinstance(found, ex.Expression):
+            raise ParseError("expected a number or a probability on this side of the equation.")
+        return found
+
+    def new_name(self, text: str) -> tuple[str, tuple[Is | Ranging, ...]] | None:
+        """The key and the arguments of a side that is a name, or a factor such as `f1(A, b)`."""
+        if re.fullmatch(r"[^\W\d]\w*", text):
+            is_own = self._spellings.factors(text) or self._kind(text)
+            return None if is_own else (name_key(text), ())
+        call = _CALL.fullmatch(text)
+        if call is None or call[1] == "p" or function_name(call[1]) or self._kind(call[1]):
+            return None
+        if self._spellings.factors(call[1]) or name_key(call[1]) == "alpha":
+            return None
+        items = [item for own in self.parse(whole(call[2])).children for item in own.children]
+        return name_key(call[1]), self._arguments(call[1], items)
+
+    def _arguments(self, name: str, items: Sequence[Node]) -> tuple[Is | Ranging, ...]:
+        """A bare variable takes each state in turn, unless it is written small or stands in P′."""
+        has_case = [name[0] in "PO" or (item.is_name and item.text.islower()) for item in items]
+        events = (
+            (self.sentences if is_small else self.sentences.ranging()).event(item)
+            for item, is_small in zip(items, has_case, strict=True)
+        )
+        parts = [part for event in events for part in conjuncts(event)]
+        if not all(isinstance(part, Is | Ranging) for part in parts):
+            raise ParseError("the arguments of a factor are variables, or their states.")
+        return tuple(part for part in parts if isinstance(part, Is | Ranging))
+
+    def define(self, key: str, arguments: tuple[Is | Ranging, ...], body: ex.Expression) -> None:
+        ranging = tuple(own.variable for own in arguments if isinstance(own, Ranging))
+        new = [Factor(arguments, body)]
+        if ranging and length_of(body) == worlds_of(ranging):
+            rows = table_rows(ex.Add(tuple(ex.Probability(Ranging(v)) for v in ranging)))
+            new = [
+                Factor(_settled(arguments, row), at_states(entry(body, place), row))
+                for place, row in enumerate(rows)
+            ]
+        self.factors[key] = [*new, *self.factors.get(key, ())]
+
+    def defined(self, key: str, arguments: tuple[Is | Ranging, ...]) -> ex.Expression | None:
+        fixed = fixed_states(arguments)
+        for own, body in self.factors.get(key, ()):
+            is_alike = {a.variable for a in own} == {a.variable for a in arguments}
+            if is_alike and fixed_states(own).items() <= fixed.items():
+                return self._counted(at_states(body, fixed))
+        ranging = [own.variable for own in arguments if isinstance(own, Ranging)]
+        if not ranging or key not in self.factors:
+            return None
+        # It was given state by state.
+        variable, terms = ranging[0], []
+        for state in variable.states:
+            if (own_body := self.defined(key, _settled(arguments, {variable: state}))) is None:
+                return None
+            is_so = ex.Probability(Is(variable, state), (Ranging(variable),))
+            terms.append(times([is_so, own_body]))
+        return ex.Add(tuple(terms))
+
+    def _counted(self, body: ex.Expression) -> ex.Expression:
+        self._size += sum(1 for _ in ex.walk(body))
+        if self._size > limits.WRITTEN_OUT:
+            raise TooLarge("with its names written out, this formula is too long.")
+        return body
+
+    def name(self, node: Node) -> ex.Expression:
+        key, own = name_key(node.text), self.symbols.of_model
+        if symbols := self._spellings.factors(node.text):
+            return times(ex.Constant(own[name]) for name in symbols)
+        if (found := self.defined(key, ())) is not None:
+            return found
+        if self._kind(node.text) or node.text in self.symbols.introduced:
+            return super().name(node)
+        if (found := self.find_name(key)) is not None:
+            return self._counted(found)
+        if key in CONSTANTS:
+            return ex.Named("α" if key == "alpha" else node.text)
+        if node.text == "e":
+            return ex.Constant(sympy.E)
+        if self.names.spelt_out(node.text) is not None and len(node.text) > 1:
+            raise UnknownName(f"{node.text} is no number. For its probability, write P({node.text}).")
+        raise UnknownName(f"'{node.text[:40].replace('_', ' ')}' has been given no value.")
+
+    def is_symbol(self, name: Node, product: Node) -> bool:
+        key = name_key(name.text)
+        return key in (*CONSTANTS, *self.factors) or super().is_symbol(name, product)
+
+    def question(self, node: Node) -> ex.Question:
+        items = [item for section in node.children for item in section.children]
+        if node.kind == "brackets" and len(items) > 1 and set(node.signs) <= {";"}:
+            return Vector(tuple(map(self.expression, items)))
+        return super().question(node)
+
+    def call(self, node: Node) -> ex.Expression:
+        key, items = name_key(node.text), [i for own in node.children for i in own.children]
+        if key in self.factors and not super().is_function(node.text):
+            if (found := self.defined(key, self._arguments(node.text, items))) is None:
+                raise ParseError(f"{node.source[:40]} has been given no value.")
+            return found
+        if node.text == "max":
+            return ex.Largest(tuple(map(self.expression, items)))
+        if node.text == "sum" and items[:1] and items[0].source.startswith("_max"):
+            inner = self.expression(items[0].children[-1])
+            assert isinstance(inner, ex.Sum)
+            return ex.Maximum(inner.variables, inner.body)
+        if node.text == "log" and len(items) == 1 and self.choices("log is to base 2"):
+            return ex.Function("log2", self.expression(items[0]))
+        if node.text in ("log10", "lg") and len(items) == 1:
+            ten = ex.Function("log", ex.Constant(10 * ONE))
+            return ex.Divide(ex.Function("log", self.expression(items[0])), ten)
+        return super().call(node)
+
+
+def _settled(
+    arguments: Iterable[Is | Ranging], states: dict[Variable, str]
+) -> tuple[Is | Ranging, ...]:
+    return tuple(Is(a.variable, states[a.variable]) if a.variable in states else a for a in arguments)

@@ -1,0 +1,151 @@
+"""Whether a person's decimals could be the rounded values of working that is right."""
+
+import re
+from bisect import bisect_left, bisect_right, insort
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+from itertools import islice, product
+
+from flint import fmpq
+
+from symbn.algebra.numbers import ONE, Value
+from symbn.algebra.numerals import DECIMAL
+from symbn.asking.reading.precision import Written, fraction
+from symbn.errors import SymbnError
+from symbn.marking.verdicts import is_real
+from symbn.working import expressions as ex
+from symbn.working.building import mapped
+from symbn.working.reference import Reference
+
+_MOST_DECIMALS, _MOST_RESTORED, _MOST_SOURCES = 64, 200, 3
+_NEAR, _ROUGH = fmpq(1, 100), fmpq(1, 20)
+"""How far off a value may be after ≈, and one that rests on numbers from nowhere."""
+
+
+def literal(expression: ex.Expression) -> Written | None:
+    """The number as it was typed, if it is a plain decimal or percentage."""
+    is_negative = isinstance(expression, ex.Negative)
+    number = expression.operand if isinstance(expression, ex.Negative) else expression
+    written = number.written if isinstance(number, ex.Constant) else None
+    match = re.fullmatch(rf"({DECIMAL})(%?)", written or "")
+    return Written.decimal("-" * is_negative + match[1], bool(match[2])) if match else None
+
+
+def is_near(value: Value, exact: Value, share: fmpq = _NEAR) -> bool:
+    if not (is_real(value) and is_real(exact)):
+        return False
+    return bool(abs(fraction(value) - fraction(exact)) <= abs(fraction(exact)) * share)
+
+
+def is_roughly(value: Value, exact: Value) -> bool:
+    return is_near(value, exact, _ROUGH)
+
+
+def _replaced(node: ex.Expression, values: Mapping[ex.Expression, Value]) -> ex.Expression:
+    if isinstance(node, ex.Constant):
+        return ex.Constant(values.get(node, node.value))
+    return mapped(node, lambda part: _replaced(part, values))
+
+
+def _decimals(typed: ex.Expression) -> dict[ex.Expression, Written]:
+    """Those that may have been rounded. `1.0` is a whole number, and has not."""
+    constants = (node for node in ex.walk(typed) if isinstance(node, ex.Constant))
+    return {c: own for c in constants if (own := literal(c)) and not c.value.is_Integer}
+
+
+class Roundings:
+    """Knows the exact values that the working has met, which its decimals may stand for."""
+
+    def __init__(self, reference: Reference, entries: Collection[Value]) -> None:
+        self._reference, self.entries = reference, entries
+        self._waiting: list[ex.Expression] = []
+        self._numbers: list[fmpq] = []
+        self._values: dict[fmpq, Value] = {}
+        self._reached: dict[Value, Value] = {}
+
+    def meet(self, expression: ex.Expression) -> None:
+        self._waiting.append(expression)
+
+    def note_result(self, typed: Value, exact: Value) -> None:
+        """Rounding on the way has led from `exact` to `typed`, which may now stand for it."""
+        self._reached[typed] = exact
+
+    def parts(self, expression: ex.Expression) -> Iterator[Value]:
+        """The real values of the expression and of all in it."""
+        for node in dict.fromkeys(ex.walk(expression)):
+            if isinstance(node, ex.Expression) and not ex.free_variables(node):
+                with suppress(SymbnError):
+                    if is_real(value := self._reference.value(node, {})):
+                        yield value
+
+    def _sources(self, written: Written) -> list[Value]:
+        """The values so far of which this is a rounding."""
+        while self._waiting:
+            for value in self.parts(self._waiting.pop()):
+                if (number := fraction(value)) not in self._values:
+                    self._values[number] = value
+                    insort(self._numbers, number)
+        own, half = fraction(written.value), (written.unit or fmpq(0)) / 2
+        span = slice(bisect_left(self._numbers, own - half), bisect_right(self._numbers, own + half))
+        found = [self._values[number] for number in reversed(self._numbers[span]) if number != own]
+        reached = [self._reached[written.value]] if written.value in self._reached else []
+        return [*reached, *found][:_MOST_SOURCES]
+
+    def restored(self, typed: ex.Expression) -> Iterator[Value]:
+        """Its values, if some of its decimals are taken for what they were rounded from."""
+        decimals = _decimals(typed) if literal(typed) is None else {}
+        sources = {c: found for c, own in decimals.items() if (found := self._sources(own))}
+        ways = product(*([*found, node.value] for node, found in sources.items()))  # type: ignore[attr-defined]
+        for way in islice(ways, _MOST_RESTORED if sources else 0):
+            value = self._reference.defined(_replaced(typed, dict(zip(sources, way, strict=True))), {})
+            if value is not None:
+                yield value
+
+    def reaches(self, typed: ex.Expression, exact: Value, is_approximate: bool = False) -> bool:
+        if not is_real(exact):
+            return False
+        if (written := literal(typed)) is not None:
+            return self._is_rounding(written, exact, is_approximate)
+        is_equal = self._reference.are_equal
+        return self._may_move_to(typed, exact) or any(is_equal(v, exact) for v in self.restored(typed))
+
+    def _is_rounding(self, written: Written, exact: Value, is_approximate: bool) -> bool:
+        number, unit = fraction(exact), written.unit or fmpq(0)
+        if self._reached.get(written.value) == exact:
+            return True
+        if not is_approximate:
+            is_telling = unit < 1 and (written.digits > 1 or (written.digits and unit <= _NEAR))
+            return bool(is_telling) and written.is_rounding_of(number)
+        own = fraction(written.value)
+        if not written.digits:
+            return bool(2 * abs(number) <= min(unit, _NEAR))
+        # In `about 30%` the zero only fills a place.
+        is_round = unit == _NEAR and written.digits == 2 and (own * 10).q == 1 and own < 1
+        is_whole = unit >= 1 and not is_roughly(written.value, exact)
+        return not is_whole and bool(2 * abs(own - number) <= unit * (10 if is_round else 1))
+
+    def _may_move_to(self, typed: ex.Expression, exact: Value) -> bool:
+        """Whether `typed` reaches `exact` when each decimal moves by half its last place at most.
+
+        One of a single digit stays put, as does an entry of the model or its complement.
+        """
+        halves = {
+            node: ONE * own.unit.p / own.unit.q / 2
+            for node, own in _decimals(typed).items()
+            if own.unit and own.digits > 1 and {own.value, ONE - own.value}.isdisjoint(self.entries)
+        }
+        if not 0 < len(halves) <= _MOST_DECIMALS:
+            return False
+        if (exact / (2 * min(halves.values()))).is_Integer and isinstance(typed, ex.Add):
+            # The sum is no longer than its terms, so nothing had to be rounded.
+            return False
+
+        def value(shifts: Mapping[ex.Expression, Value]) -> Value:
+            moved = {node: node.value + shift for node, shift in shifts.items()}  # type: ignore[attr-defined]
+            return self._reference.value(_replaced(typed, moved), {})
+
+        with suppress(SymbnError):
+            if is_roughly(middle := value({}), exact):
+                up = {n: half if value({n: half}) >= middle else -half for n, half in halves.items()}
+                return bool(value({n: -shift for n, shift in up.items()}) <= exact <= value(up))
+        return False
