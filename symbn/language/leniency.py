@@ -140,7 +140,7 @@ def _from_latex(text: str, depth: int = 0) -> str:
             done += _COMMANDS.get(name, space + name)
         else:
             space = "" if text[position : position + 1] == " " else space
-            done += {"\\": "\n", "!": ""}.get(name, name if name in "{}%_&#" else space)
+            done += {"\\": "\n", "!": "", "|": "|"}.get(name, name if name in "{}%_&#" else space)
     return done + text[position:]
 
 
@@ -175,6 +175,8 @@ def with_digits(text: str) -> str:
         top = _count(match["top"] or match["count"] or "a")
         among = match["among"] and _count(match["among"])
         bottom = _DIVISORS[match["part"].lower()] if match["part"] else among
-        return " " * (len(match[0]) - len(match[0].lstrip())) + f"{top}/{bottom}".removesuffix("/None")
+        return " " * (len(match[0]) - len(match[0].lstrip())) + f"{top}/{bottom}".removesuffix(
+            "/None"
+        )
 
     return _IN_WORDS.sub(digits, text)

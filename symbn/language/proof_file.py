@@ -32,6 +32,7 @@ _NEGATION = re.compile(r"(?:\b(?i:not)|[¬~!])[\s(]*$")
 _EQUATION = re.compile(
     r"\s*(?:(?i:p|pr|prob|ℙ|θ|odds|sum|h|ent|entropy|kl)\s*[(\[]|[Σ∑]_|[fg]\d*\()"
 )
+_SET_OR_CALL = re.compile(rf"{_SET.pattern}\s*{_REST.pattern}|\w++\([^()]*\)")
 _NUMERIC = re.compile(
     r"[0-9)] *(?:[≈≠<]|!?=(?!=*>)|(?<![-=])>) *[-.(\w]|[=≈] *[-.]?[0-9]|[0-9] ?%|(?<![\w.])0?\.[0-9]"
 )
@@ -223,7 +224,17 @@ def _cites_a_rule(row: _Row) -> bool:
     return bool(_START.search(row.code) and (rules or _MARKOV_STEP.search(row.code)))
 
 
-def split_kinds(text: str, needs_rules: bool = False, may_be_working: bool = False) -> tuple[str, str]:
+def is_argument(text: str) -> bool:
+    """Whether statements stand among sentences or trails, and no rule of a proof is cited."""
+    rows = list(_rows(text, ""))
+    words = (read_reason(_SET_OR_CALL.sub("", row.code), frozenset(), frozenset()) for row in rows)
+    has_prose = any(len(own.others) > 3 for own in words) or re.search("->|<-|[→←]", text)
+    return bool(has_prose) and not any(map(_cites_a_rule, rows))
+
+
+def split_kinds(
+    text: str, needs_rules: bool = False, may_be_working: bool = False
+) -> tuple[str, str]:
     """The proof in a file, and the working beside it. Each keeps its line numbers, or is empty.
 
     If they `may_be_working`, statements beside equations are a proof only if they cite its rules.
@@ -240,7 +251,9 @@ def split_kinds(text: str, needs_rules: bool = False, may_be_working: bool = Fal
     steps = [row for row in others if _START.search(row.code)]
     working |= {row.place.line for row in others if _NUMERIC.search(row.code)}
     working |= {row.place.line for row in others if working and _RANGING.match(row.code)}
-    if not steps or (may_be_working and (working or needs_rules) and not any(map(_cites_a_rule, steps))):
+    if not steps or (
+        may_be_working and (working or needs_rules) and not any(map(_cites_a_rule, steps))
+    ):
         return "", text
     shared = {row.place.line for row in steps}
     numbered = list(enumerate(lines, 1))

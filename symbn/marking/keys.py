@@ -152,5 +152,9 @@ class BareKey:
         """The verdict on the whole, with the causes of the one value that was asked for."""
         assert isinstance(self.body, ex.Probability) and isinstance(event := self.body.event, Is)
         written = found.written[event.variable.index(event.state)]
-        causes = found.causes or ([] if found.passes else self.values.of_cells([[written]], given).causes)
-        return replace(found, answer=given, expected=self.expected, causes=causes, written=[written])
+        causes = found.causes or (
+            [] if found.passes else self.values.of_cells([[written]], given).causes
+        )
+        return replace(
+            found, answer=given, expected=self.expected, causes=causes, written=[written]
+        )

@@ -37,7 +37,7 @@ class Labels:
         self, expected: Answer, question: ex.Question, evaluator: Evaluator, model: Model
     ) -> None:
         self._expected, self._question, self._evaluator = expected, question, evaluator
-        self._reader = WorkingReader(model, preferred=ex.mentioned(question))
+        self._reader = WorkingReader(model, question=question)
         self._known: dict[tuple[str, Value | None], bool] = {}
 
     @cached_property
@@ -45,7 +45,9 @@ class Labels:
         return set(re.findall(r"[^\W_]+", self._expected.question.lower()))
 
     def _read(self, label: str) -> ex.Question:
-        return self._reader.question_of(self._reader.names.plain_call(re.sub(r"^(?:ℙ|Pr?\s)\s*", "P", label)))
+        return self._reader.question_of(
+            self._reader.names.plain_call(re.sub(r"^(?:ℙ|Pr?\s)\s*", "P", label))
+        )
 
     def _is_name(self, label: str) -> bool:
         """As `x`, `Final answer` and `MB(Fire)` are, where the question is about Fire."""
@@ -61,7 +63,9 @@ class Labels:
             return False
         known = _PLAIN | words.ARTICLES | self._own_words
         named = (str(self._reader.names.find(word)).lower() for word in said)
-        is_plain = all(w.lower() in known or own in known for w, own in zip(said, named, strict=True))
+        is_plain = all(
+            w.lower() in known or own in known for w, own in zip(said, named, strict=True)
+        )
         is_variable = not call and len(said) == 1 and self._reader.names.find(label)
         return bool(said) and is_plain and not is_variable
 
@@ -76,7 +80,11 @@ class Labels:
             if isinstance(own, ex.Probability) and isinstance(asked, ex.Probability):
                 if all(isinstance(part, Ranging) for part in atoms(asked.event)):
                     is_whole = variables_of(own.event) == variables_of(asked.event)
-                    own = ex.Probability(asked.event, own.given) if is_whole and "¬" not in label and "~" not in label else own
+                    own = (
+                        ex.Probability(asked.event, own.given)
+                        if is_whole and "¬" not in label and "~" not in label
+                        else own
+                    )
                 return key(own) == key(asked)
             return own in (asked, self._expected.asked)
         return False
@@ -86,9 +94,13 @@ class Labels:
 
     def names_others(self, said: Iterable[str]) -> bool:
         """Whether words name a variable that neither the question nor a best assignment has."""
-        own = self._own_words.union(name.lower() for best in self._expected.assignments for name in best)
+        own = self._own_words.union(
+            name.lower() for best in self._expected.assignments for name in best
+        )
         found = map(self._reader.names.spelt_out, said)
-        return any(isinstance(v, Variable) and v.name.lower().partition("[")[0] not in own for v in found)
+        return any(
+            isinstance(v, Variable) and v.name.lower().partition("[")[0] not in own for v in found
+        )
 
     def without_label(self, text: str) -> str | None:
         """None if no label leads it. Under a question, the heading of its table goes too."""

@@ -109,7 +109,10 @@ class ValueKey:
                 return result
             if named is not None and not re.search("(?i)posterior", text):
                 joint = self._joint(named).judge_chain(chains[0])
-                if joint.verdict in PASSING and self.targets[0].judge_chain(chains[0]).verdict != "exact":
+                if (
+                    joint.verdict in PASSING
+                    and self.targets[0].judge_chain(chains[0]).verdict != "exact"
+                ):
                     return Check(joint.verdict, answer, self._expected)
             return self.of_cells(chains, answer)
         if isinstance(self._shape, Solutions):
@@ -141,7 +144,9 @@ class ValueKey:
             missed = [row for row, j in zip(self._rows, judgements, strict=True) if j is overall]
             named = ", ".join(f"{variable.name}={state}" for variable, state in missed[0].items())
             remark = (f"The first value that is wrong is that for {named}.",)
-        result = Check("wrong", answer, self._expected, found.causes, found.together, remark, {}, written)
+        result = Check(
+            "wrong", answer, self._expected, found.causes, found.together, remark, {}, written
+        )
         return self._with_difference(result, overall, self.targets[judgements.index(overall)])
 
     def _with_difference(self, result: Check, wrong: Judgement, target: RightValue) -> Check:
@@ -188,7 +193,10 @@ class ValueKey:
 
     def _as_logarithm(self) -> ex.Expression | None:
         """The answer times a logarithm of 1, which tells the base of those in it."""
-        value, is_in_bits = self.targets[0].value if self.targets else None, self._expected.unit == "bits"
+        value, is_in_bits = (
+            self.targets[0].value if self.targets else None,
+            self._expected.unit == "bits",
+        )
         if value is None or self.targets[1:] or not (is_in_bits or value.has(sympy.log)):
             return None
         name, base = ("log2", sympy.Integer(2)) if is_in_bits else ("ln", sympy.E)

@@ -18,9 +18,13 @@ from symbn.marking.verdicts import Check, quotation
 from symbn.marking.working.marker import MarkedText, mark_text
 from symbn.marking.working.reading import WorkingReader
 
-_OPENING = r"(?:because|since|as|by|due to|from|using|via|where|which|i\.e\.|so|hence|therefore|thus)"
+_OPENING = (
+    r"(?:because|since|as|by|due to|from|using|via|where|which|i\.e\.|so|hence|therefore|thus)"
+)
 _CUT = rf"[;¶]|[,:](?![0-9])|(?<!\b\w)\.(?= )|(?<=[0-9%)])\.(?= )| -+ (?=[^\W\d]{{3}})|=>|⇒|(?= (?i:{_OPENING}|and|but)\s)"
-_ASIDE = re.compile(r"(?<=\S) [(\[]((?:[^()\[\]]|\([^()]*\))*[^\W\d]{3}(?:[^()\[\]]|\([^()]*\))*)[)\]]")
+_ASIDE = re.compile(
+    r"(?<=\S) [(\[]((?:[^()\[\]]|\([^()]*\))*[^\W\d]{3}(?:[^()\[\]]|\([^()]*\))*)[)\]]"
+)
 _IS_REASON = re.compile(rf"(?i)\W*{_OPENING}\s")
 _DOUBT = re.compile(
     r"(?i)\?|\b(?:maybe|perhaps|possibly|probably not|unsure|not sure|no idea|guess\w*|wrong|incorrect"
@@ -32,7 +36,9 @@ _VERDICT = re.compile(
     r"(?i)(?P<not>\b(?:not|no longer|n't)\s+(?:\w+\s+)?)?(?<![=\w-])(?<!= )(?:(?P<yes>true|yes|independent"
     r"|(?:d-?)?separated)|false|dependent|d-?connected|no(?=\s*(?:$|[,.;!])))\b"
 )
-_BEFORE_VALUE = re.compile(rf"(?:^|\b(?:is|are|was|be|get|got|equals|gives|a|an|of|only|just|{words.HEDGE}\.?)|:)$")
+_BEFORE_VALUE = re.compile(
+    rf"(?:^|\b(?:is|are|was|be|get|got|equals|gives|a|an|of|only|just|{words.HEDGE}\.?)|:)$"
+)
 _MOST_PARTS = 12
 
 
@@ -44,9 +50,15 @@ def _partings(text: str) -> Iterator[tuple[str, list[str]]]:
         if len(cuts) > 2 * _MOST_PARTS:
             cuts = cuts[:_MOST_PARTS] + cuts[-_MOST_PARTS:]
         edges = [(0, 0), *cuts, (len(own), len(own))]
-        spans = [(a, b) for a, b in combinations(edges, 2) if a is edges[0] or b is edges[-1] or len(edges) < 8]
+        spans = [
+            (a, b)
+            for a, b in combinations(edges, 2)
+            if a is edges[0] or b is edges[-1] or len(edges) < 8
+        ]
         for first, last in sorted(spans, key=lambda span: (span[0][0], -span[1][0])):
-            beside = [part for part in (own[: first[0]], own[last[1] :], *asides) if part.strip(" ,;:.")]
+            beside = [
+                part for part in (own[: first[0]], own[last[1] :], *asides) if part.strip(" ,;:.")
+            ]
             is_label = own[first[0] : first[1]] == ":" and not _IS_REASON.match(own)
             if beside and not is_label and (answer := own[first[1] : last[0]].strip(" ,;")):
                 yield re.sub(r"(?i)^(?:so|hence|therefore|thus|and)\b,? ", "", answer), beside
@@ -98,14 +110,20 @@ class Remarks:
     def _check_words(self, part: str, answer: str, found: Check) -> None:
         """Words alone are passed over, unless they could change the answer."""
         marked, shape = self._marked(part), self._key.expected.shape
-        has_claims = any(not isinstance(claim, Sentence | Trail | Blocking) for claim in marked.claims)
+        has_claims = any(
+            not isinstance(claim, Sentence | Trail | Blocking) for claim in marked.claims
+        )
         names = WorkingReader(self._key.model).names
         said = re.findall(r"[^\W\d][\w']*", part)
         named = [word for word in said if names.find(word) and (len(word) > 2 or word.isupper())]
         is_aside = f"({part})" in found.answer
         is_list = not isinstance(shape, OneValue | Truth) or isinstance(shape, BestAssignments)
-        is_more = len(named) == len(said) or (is_list and not _IS_REASON.match(part) and (named or (len(said) < 3 and not is_aside)))
-        doubt = _DOUBT.search(re.sub(r"(?i)^\W*(?:and|but|also)\b", "", part) if has_claims else part)
+        is_more = len(named) == len(said) or (
+            is_list and not _IS_REASON.match(part) and (named or (len(said) < 3 and not is_aside))
+        )
+        doubt = _DOUBT.search(
+            re.sub(r"(?i)^\W*(?:and|but|also)\b", "", part) if has_claims else part
+        )
         if isinstance(shape, Truth) and not has_claims:
             holds = shape.holds == found.passes
             verdicts = (bool(own["yes"]) != bool(own["not"]) for own in _VERDICT.finditer(part))
@@ -124,7 +142,11 @@ class Remarks:
                 return self._verdict(Check("exact", given, self._key.expected), marked)
             is_denied = marked.first_false and not marked.unread and len(marked.steps) == 1
             is_wrong = is_denied and marked.first_false and not marked.first_false.left
-            return self._verdict(Check("close", given, self._key.expected), marked) if is_wrong else None
+            return (
+                self._verdict(Check("close", given, self._key.expected), marked)
+                if is_wrong
+                else None
+            )
         chains = [claim for claim in marked.claims if isinstance(claim, Chain)]
         for chain in reversed([own for own in chains if not own.is_reason] or chains):
             if (found := self._of_chain(chain)) is not None:
@@ -139,7 +161,9 @@ class Remarks:
             after = [word.lower() for word in chain.after[:1]]
             is_whole = not after or after[0] in (*words.CHANCES, "of", "that")
             is_unit = bool(after) and after[0] in ("bits", "free", "independent", "parameters")
-            is_led = _BEFORE_VALUE.search(" ".join(chain.before).lower()) and (after or chain.before)
+            is_led = _BEFORE_VALUE.search(" ".join(chain.before).lower()) and (
+                after or chain.before
+            )
             if not (is_unit or (is_whole and is_led)):
                 return None
         for start in range(len(chain.sides)):
@@ -168,6 +192,8 @@ class Remarks:
         return verdict
 
     def _rest(self, found: Check, last: Chain, marked: MarkedText) -> Check:
-        chains = (claim for claim in marked.claims if isinstance(claim, Chain) and claim is not last)
+        chains = (
+            claim for claim in marked.claims if isinstance(claim, Chain) and claim is not last
+        )
         passing = (own for own in map(self._of_chain, chains) if own is not None and own.passes)
         return replace(next(passing, found), answer=found.answer)

@@ -39,7 +39,9 @@ class Terms:
 def _tolerance(text: str) -> Tolerance:
     size = read_number(with_points(text.strip()) or "")
     if size is None or size <= 0:
-        raise ParseError(f"a tolerance is a number above 0, such as 0.005 or 1%, not '{text[:40]}'.")
+        raise ParseError(
+            f"a tolerance is a number above 0, such as 0.005 or 1%, not '{text[:40]}'."
+        )
     return Tolerance(fraction(size), text.strip())
 
 
@@ -77,7 +79,9 @@ def _terms(text: str) -> Terms:
     for part in map(str.strip, re.split(r";|(?<![0-9]),|,(?![0-9])", text)):
         term = _TERM.fullmatch(part)
         if term is not None and term.lastgroup is not None:
-            if term.lastgroup in found or (term.lastgroup != "points" and found.keys() - {"points"}):
+            if term.lastgroup in found or (
+                term.lastgroup != "points" and found.keys() - {"points"}
+            ):
                 raise ParseError("give the points once, and demand one precision.")
             found[term.lastgroup] = term[term.lastgroup]
         elif share := next(filter(None, (form.fullmatch(part) for form in _SHARES)), None):

@@ -1,10 +1,13 @@
 """`verify`: a person's working, which is a proof, equations and statements, or both."""
 
+from collections.abc import Callable
+from functools import partial
+
 from symbn.asking.asking import checked_model
 from symbn.asking.shapes.words import Proof
-from symbn.errors import Message, Option, ParseError, QuestionError
+from symbn.errors import Message, Option, ParseError, QuestionError, SymbnError
 from symbn.inference.conditioned import Options
-from symbn.language.proof_file import split_kinds
+from symbn.language.proof_file import is_argument, split_kinds
 from symbn.language.prose.claims import Unread
 from symbn.language.questions import whole
 from symbn.marking.keys import BareKey
@@ -45,7 +48,9 @@ def verify(
     if question is None:
         return _verified(text, goal, given, model, positive, strict, source)
     if model is None:
-        raise QuestionError(Message("a question needs its model. Name it with ", Option("model"), "."))
+        raise QuestionError(
+            Message("a question needs its model. Name it with ", Option("model"), ".")
+        )
     if goal is not None or given:
         raise QuestionError("give either a question, or the goal and premises of a proof.")
     key = BareKey(checked_model(model), whole(question), Options())
@@ -106,17 +111,32 @@ def _working(
     proof, rest = split_kinds(text, needs_rules=key is not None, may_be_working=True)
     above = []
     if proof:
-        result = verify_proof(proof, None, (), model, positive=positive, strict=strict, source=source)
+        check = partial(verify_proof, proof, None, (), model, positive=positive, strict=strict)
+        if is_argument(proof) and not _is_valid(partial(check, source=source)):
+            return verification(mark_text(model, text, source))
+        result = check(source=source)
         if not (result and (rest or key)):
             return result
         above = result.blocks()
         if key is not None:
-            rest = f"{rest or chr(10) * text.count(chr(10))}"
-            last = rest.split("\n")
-            free = max(at for at, line in enumerate(proof.split("\n")) if line.strip())
-            last[free] = f"{last[free]}; {result.conclusion}"
-            rest = "\n".join(last)
+            # What was proved may be the answer.
+            rest = _with_conclusion(rest, proof, str(result.conclusion))
     marked = mark_text(model, rest, source, key)
     if not (marked.steps or marked.unread or marked.missing or above):
         raise ParseError(f"{source} holds no equation, such as P(A | B) = P(A, B) / P(B).")
     return verification(marked, above)
+
+
+def _is_valid(check: Callable[[], Verification]) -> bool:
+    try:
+        return bool(check())
+    except SymbnError:
+        return False
+
+
+def _with_conclusion(rest: str, proof: str, conclusion: str) -> str:
+    """The working, with the conclusion on the last line of the proof."""
+    last = proof.rstrip().count("\n")
+    lines = [*rest.split("\n"), *[""] * last]
+    lines[last] += f"; {conclusion}"
+    return "\n".join(lines)

@@ -69,9 +69,17 @@ class NumberReader:
         parts = [part for side in sides(text) for part in self._with_working(side)]
         has_p = "p" in self.formulas.symbols
         named = [part for part in parts if is_question(part, has_p)]
-        if parts and len(named) == len(parts) and not re.search(r"[0-9]\.[0-9]|[=<>≠]\s*\.?[0-9]", _outside(text)):
+        if (
+            parts
+            and len(named) == len(parts)
+            and not re.search(r"[0-9]\.[0-9]|[=<>≠]\s*\.?[0-9]", _outside(text))
+        ):
             raise Copied
-        if parts[1:] and re.fullmatch(r"[^\W\d][\w ]*\*?", parts[0]) and not self._is_value(parts[0]):
+        if (
+            parts[1:]
+            and re.fullmatch(r"[^\W\d][\w ]*\*?", parts[0])
+            and not self._is_value(parts[0])
+        ):
             named.append(parts[0])
         for part in named:
             self.check_side(part, row)

@@ -101,7 +101,11 @@ def assignment(text: str, order: Sequence[Variable], sentences: Sentences) -> di
     is_named = any(isinstance(Scope.find(sentences.scope, item), Variable) for item in items)
     is_exact = all(item in v.states for v, item in zip(order, items, strict=False))
     if len(items) == len(order) and all(in_order) and (is_exact or not is_named):
-        if items[1:] and not is_exact and {sentences.scope.find(own) for own in items} == set(order):
+        if (
+            items[1:]
+            and not is_exact
+            and {sentences.scope.find(own) for own in items} == set(order)
+        ):
             raise ParseError("these letters may be states or variables. Write the names out.")
         return {v: state for v, state in zip(order, in_order, strict=True) if state}
     named: dict[Variable, str] = {}

@@ -16,7 +16,9 @@ from symbn.model.base import Model
 from symbn.working.records import Inline, Text
 
 DOES_NOT_FOLLOW = "does not follow"
-_DENIAL = re.compile(r"(?i)(?:no, )?(?:it |this )?(?:does ?n[o'’]t follow|refuted|cannot be proved)")
+_DENIAL = re.compile(
+    r"(?i)(?:no, )?(?:it |this )?(?:does ?n[o'’]t follow|refuted|cannot be proved)"
+)
 
 
 def _lines(text: str) -> str:

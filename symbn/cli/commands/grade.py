@@ -95,7 +95,7 @@ def grade(
                 marks.save(output)
     if feedback:
         # The format is that of the pages, and the terminal gets plain text.
-        out.style = replace(out.style, format="text", standalone=False)
+        out = common.Output(replace(out.style, format="text", standalone=False), out.as_json)
     if out.as_json:
         for script in marks.scripts:
             out.add((), script.as_dict)

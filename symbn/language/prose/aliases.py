@@ -8,14 +8,18 @@ from symbn.model.variable import Variable
 
 _LETTER = r"(?:[~¬]?[A-Z][A-Za-z]{0,2}_?[0-9]?['+-]?|[a-z][0-9]?|[+-])"
 _VERB = r"(?:be|denotes?|for|stands?\ for|means?|represents?|is\ short\ for|the\ event)"
-_CUE = re.compile(r"(?i)\b(?:let|write|writing|define|denote|notation|use|using|call|abbreviat\w+)\b")
+_CUE = re.compile(
+    r"(?i)\b(?:let|write|writing|define|denote|notation|use|using|call|abbreviat\w+)\b"
+)
 _ALIAS = re.compile(
     rf"""(?<![\w|=*/(])(?P<letter>{_LETTER})(?:\ *(?P<sign>:?=|:)\ *|\ +(?=(?P<verb>{_VERB})\b))
         (?P<phrase>["“'{{]?[^\W\d](?:(?!\ and\ {_LETTER}(?:\ *[=:]|\ +{_VERB}\b))[\w\ '"“”{{}}-])*+)
         (?=$|[,;.)]|\ and\ )""",
     re.VERBOSE,
 )
-_AFTER_NAME = re.compile(r"(?P<phrase>[^\W\d]{3,}+) (?:\((?=[A-Z]\))|as (?=[A-Z]\b))(?P<letter>[A-Z])")
+_AFTER_NAME = re.compile(
+    r"(?P<phrase>[^\W\d]{3,}+) (?:\((?=[A-Z]\))|as (?=[A-Z]\b))(?P<letter>[A-Z])"
+)
 _IN_CALL = re.compile(r"(?<=\w)\([^()]*\)")
 
 

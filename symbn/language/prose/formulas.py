@@ -58,7 +58,8 @@ def _compound(pieces: Sequence[Piece], at: int, lexicon: Lexicon) -> tuple[Piece
     """A call, a setting such as `Rain = true`, or `¬Rain`, with the pieces that it takes."""
     first, second, third = (_at(pieces, at + step) for step in range(3))
     if first.kind == "word" and second.kind == "brackets":
-        if second.text[0] == "(" and lexicon.is_call(first.text, second.gap):
+        is_given = not second.gap and third.kind == "relation" and not lexicon.is_letter(first.text)
+        if second.text[0] == "(" and (is_given or lexicon.is_call(first.text, second.gap)):
             return _call(first, second, lexicon), 2
         if _PROBABILITY.fullmatch(first.text) and not second.gap:
             return _call(first, second, lexicon), 2
@@ -68,6 +69,19 @@ def _compound(pieces: Sequence[Piece], at: int, lexicon: Lexicon) -> tuple[Piece
         if is_state and isinstance(variable, Variable):
             if lexicon.names.setting(variable, third.text):
                 return replace(first, text=f"{first.text}={third.text}"), 3
+    if (
+        first.kind == "word"
+        and second.text in ("+", "-")
+        and not second.gap
+        and third.kind == "relation"
+    ):
+        return replace(first, text=f"{first.text}_{'pos' if second.text == '+' else 'neg'}"), 2
+    if first.text in ("Σ_", "max_", "sum_") and second.kind == "brackets" and not second.gap:
+        if all(own.kind == "word" or own.text == "," for own in second.inner):
+            sign = first.text.removesuffix("_")
+            return replace(first, kind="sum", text=f"{sign}_{{{second.text[1:-1]}}}"), 2
+    if first.text == "&":
+        return replace(first, kind="word", text="and"), 1
     is_signed = first.text in f"+-{_NOT_SIGNS}" and first.kind == "operator" and not second.gap
     if is_signed and second.kind == "word" and not lexicon.is_letter(second.text):
         is_free = _at(pieces, at - 1).kind not in ("number", "brackets") and (first.gap or at == 0)
@@ -114,6 +128,7 @@ def _says_again(pieces: Sequence[Piece], at: int, lexicon: Lexicon) -> bool:
 
 def _is_plain(piece: Piece) -> bool:
     is_own = piece.kind == "word" and not re.search("[=\"']|^[-+~¬!]|\\.$", piece.text)
+    is_own = is_own and not re.fullmatch(f"{words.HEDGE}|just|only|exactly", piece.lower)
     return is_own and (piece.lower not in words.JOINING | words.ARTICLES or len(piece.text) == 1)
 
 
@@ -170,7 +185,7 @@ def _with_names(pieces: Sequence[Piece], lexicon: Lexicon) -> list[Piece]:
 
     while at < len(pieces):
         piece, before, after = pieces[at], _at(done, len(done) - 1), _at(pieces, at + 1)
-        if piece.kind == "operator" and piece.text not in "()[]{}&":
+        if piece.kind == "operator" and piece.text not in "()[]{}":
             run = list(takewhile(_is_plain, done[: -_LONGEST_NAME - 1 : -1]))
             length = _name_length(run, lexicon, is_backwards=True)
             is_sure = piece.text not in "-+" and (_starts_operand(after) or _is_plain(after))
@@ -213,7 +228,7 @@ def _run_end(pieces: Sequence[Piece], start: int, lexicon: Lexicon) -> int:
     end = start + 1
     while _starts_operand(piece := _at(pieces, end)) or piece.kind == "operator":
         after = _at(pieces, end + 1)
-        is_dash = piece.text in "-&" and piece.gap and after.kind in ("word", "aside")
+        is_dash = piece.text == "-" and piece.gap and after.kind in ("word", "aside")
         if is_dash or _starts_anew(pieces, end, lexicon):
             break
         end += 1
@@ -234,7 +249,7 @@ def _with_runs(pieces: Sequence[Piece], lexicon: Lexicon) -> list[Piece]:
     at = 0
     while at < len(pieces):
         piece, before, after = pieces[at], _at(done, len(done) - 1), _at(pieces, at + 1)
-        is_dash = piece.text in "-*&" and after.gap and before.kind != "relation" and at > 0
+        is_dash = piece.text in ("-", "*") and after.gap and before.kind != "relation" and at > 0
         is_sign = piece.kind == "operator" and _starts_operand(after) and not is_dash
         if not (_starts_operand(piece) or is_sign):
             is_stop = piece.kind == "operator" and is_dash and piece.text == "-"

@@ -34,8 +34,10 @@ _ADVERBS = (
 )
 _QUALITY = r"(?P<quality>indep(?:endent|\.)?|dependent|d-?\ ?(?:separated|connected)|separated|ci)"
 _VERB = r"(?P<verb>is|are|isn't|aren't|becomes?|remains?|would|must|were)"
-_PRONOUN = r"(?:they|it|these|the two(?: [a-z]+)?|the [a-z]+s|(?:the|these|both) (?:two )?variables) "
-_BEFORE = rf"(?:(?:given|conditioned on|conditional on|knowing) (?P<before>{_PHRASE}(?:and {_PHRASE})*), )?"
+_PRONOUN = (
+    r"(?:they|it|these|the two(?: [a-z]+)?|the [a-z]+s|(?:the|these|both) (?:two )?variables) "
+)
+_BEFORE = rf"(?:(?:given|conditioned on|conditional on|knowing) (?:only )?(?P<before>{_PHRASE}(?:and {_PHRASE})*)(?:alone )?(?:, |(?=they |the )))?"
 _SPOKEN = [
     re.compile(_BEFORE + form)
     for form in (
@@ -53,18 +55,23 @@ _SIGNED = re.compile(
 )
 _TRAIL = re.compile(r"@ (?:(?:->|<-|--) @ )+")
 _IS_STATEMENT = re.compile(rf"\b(?:is|are|becomes?) (?:\S+ ){{0,2}}{_QUALITY} ")
-_UNREAD_CONDITION = re.compile(r"\b(?:given|once|when|knowing|known|observ\w+|condition\w+|until) ")
+_UNREAD_CONDITION = re.compile(
+    r"\b(?:given|once|when|knowing|known|observ\w+|condition\w+|until|would) "
+)
 _BLOCKING = re.compile(
     r"(?:(?:the|this|that) (?:only )?(?:path|trail) is |^(?=\S+ (?:by @ |at @ )?$)|(?<=: )|(?<=so ))"
     r"(?:now |therefore |thus )?(?P<not>not )?(?:(?P<open>open|active|unblocked)|blocked|inactive|closed) "
 )
-_OTHERWISE = re.compile(rf"{words.SUPPOSING.pattern}|\b(?:when|once|until|usually|general)|marginal|normally|initially|default|priori|without|no evidence")
+_OTHERWISE = re.compile(
+    rf"{words.SUPPOSING.pattern}|\b(?:when|once|until|usually|general)|marginal|normally|initially|default|priori|without|no evidence"
+)
 _MARGINALLY = re.compile(
     "marginal|uncond|priori|normally|initially|originally|by default|on their own"
     "|(?:no|without(?: any)?) (?:evidence|observ|condition)|nothing is (?:observed|given)"
 )
 _DEFINING = re.compile(r"(?:if|iff|means|requires|exactly when|only if|\?) ")
 _DENIED = re.compile(rf"(?:{words.DENIED.pattern}|fails) ")
+_MOST_ANTECEDENTS = 4
 _LINKS = {"->": "->", "-->": "->", "→": "->", "⟶": "->", "<-": "<-", "<--": "<-", "←": "<-"}
 _LINKS |= {"⟵": "<-", "--": "--"}
 
@@ -133,7 +140,10 @@ class Skeleton:
         """Only where the words leave the evidence as it is, and speak of one trail."""
         for match in _BLOCKING.finditer(self.text):
             clause = re.split(r"\b(?:but|however) ", self.text[: match.start()])[-1]
-            if not (_OTHERWISE.search(clause + self.text[match.end() :][:40]) or match.start() not in self._starts):
+            if not (
+                _OTHERWISE.search(clause + self.text[match.end() :][:40])
+                or match.start() not in self._starts
+            ):
                 at, is_open = self._starts[match.start()], bool(match["open"]) != bool(match["not"])
                 yield at, Blocking(is_open, self._pieces[at].line)
 
@@ -145,7 +155,11 @@ class Skeleton:
                 yield self.span(match), self._independence(match, mood)
 
     def _independence(self, match: re.Match[str], mood: Mood) -> Independence:
-        parts, before, after = match.groupdict(), self.text[: match.start()], self.text[match.end() :]
+        parts, before, after = (
+            match.groupdict(),
+            self.text[: match.start()],
+            self.text[match.end() :],
+        )
         modifiers = f"{parts.get('verb') or parts.get('verb2') or ''} {parts['adverbs'] or ''}"
         denials = (
             re.search(r"\bnot |n't |no longer|[¬~] ", modifiers),
@@ -154,10 +168,14 @@ class Skeleton:
             _DENIED.match(after),
         )
         given = self._group(match, "before") + self._group(match, "given")
-        is_marginal = parts.get("nothing") or _MARGINALLY.search(before[-40:] + match[0] + after[:20])
+        is_marginal = parts.get("nothing") or _MARGINALLY.search(
+            before[-40:] + match[0] + after[:20]
+        )
         has_condition = bool(given or is_marginal or "⊥" in parts["quality"])
         rest = re.split(r"\b(?:so|because|since|but|hence|thus) |: |# ", after)[0]
-        is_conditional = "cond" in modifiers or _UNREAD_CONDITION.search(f"{before[-200:]}{rest}")
+        is_conditional = "cond" in modifiers or _UNREAD_CONDITION.search(
+            f"{before[-200:]}{modifiers}{rest}"
+        )
         if _DEFINING.match(after) or re.fullmatch(r"(?:is|are) ", before):
             mood = "asked"
         elif mood == "asserted" and (
@@ -181,7 +199,7 @@ class Skeleton:
 
     def _antecedents(self, end: int) -> tuple[str, ...]:
         named = (own for members in self._members[:end] for own in members or () if "=" not in own)
-        return tuple(dict.fromkeys(reversed([*self._earlier, *named])))[:2]
+        return tuple(dict.fromkeys(reversed([*self._earlier, *named])))[:_MOST_ANTECEDENTS]
 
     def last_named(self) -> tuple[str, ...]:
         return self._antecedents(len(self._pieces))[::-1]

@@ -8,6 +8,8 @@ from symbn.language.prose.lexicon import Lexicon, name_key
 from symbn.language.prose.pieces import Piece, depth_of
 
 _MOST_OPEN_LINES = 200
+_MARGIN = 24
+"""Words that are indented so far go on with those in the margin above."""
 _MATHEMATICS = "number", "close", "sum", "relation"
 
 
@@ -16,7 +18,7 @@ class Passage:
     """A line, with those that go on it."""
 
     pieces: list[Piece]
-    margins: list[list[Piece]] = field(default_factory=list)
+    margin: list[Piece] = field(default_factory=list)
     is_bullet: bool = False
 
 
@@ -26,7 +28,7 @@ def _starts_prose(pieces: Sequence[Piece], lexicon: Lexicon) -> bool:
         return _starts_prose(pieces[1:], lexicon)
     word, after = pieces[0], pieces[1] if pieces[1:] else None
     if word.kind != "word":
-        return word.text == "//"
+        return word.text == "//" or word.kind == "perp"
     if after and after.kind == "open" and lexicon.is_call(word.text, after.gap):
         return False
     is_named = after and after.kind == "operator" and name_key(word.text) in lexicon.given_names
@@ -38,10 +40,15 @@ def _margin_start(pieces: Sequence[Piece], depth: int, lexicon: Lexicon) -> int:
     for at, piece in enumerate(pieces):
         # Inside brackets only a wide gap can be the margin between a formula and its reason.
         is_wide = piece.gap >= (4 if depth > 0 else 2) or piece.text == "//"
-        if has_mathematics and is_wide and pieces[at - 1].kind not in ("stop", "relation"):
+        is_after_sign = pieces[at - 1].kind in ("stop", "relation") and not (
+            depth and piece.gap >= 4
+        )
+        if has_mathematics and is_wide and not is_after_sign:
             goes_on = piece.lower in words.CLAUSE_STARTS - words.REASONS or piece.lower == "and"
             is_equation = at + 1 < len(pieces) and pieces[at + 1].kind == "relation"
-            if not (goes_on or is_equation) and _starts_prose(pieces[at : at + 4], lexicon):
+            if not (
+                goes_on or is_equation or (piece.kind == "perp" and piece.gap < 4)
+            ) and _starts_prose(pieces[at : at + 4], lexicon):
                 return at
         has_mathematics |= piece.kind in _MATHEMATICS
         depth += depth_of([piece])
@@ -93,6 +100,9 @@ def passages(lines: Sequence[list[Piece]], lexicon: Lexicon) -> Iterator[Passage
     last: Passage | None = None
     depth = 0
     for number, line in enumerate(lines):
+        if last and last.margin and line[0].gap >= _MARGIN and _starts_prose(line[:4], lexicon):
+            last.margin += line
+            continue
         cut = _margin_start(line, depth, lexicon)
         own, margin = line[:cut], [piece for piece in line[cut:] if piece.text != "//"]
         is_bullet = not depth and _is_bullet(own, last, lexicon)
@@ -103,7 +113,7 @@ def passages(lines: Sequence[list[Piece]], lexicon: Lexicon) -> Iterator[Passage
             if last:
                 yield last
             last = Passage(own, is_bullet=is_bullet)
-        last.margins += [margin] if margin else []
+        last.margin += margin
         depth = still = max(0, depth + depth_of(own))
         for later in depths[number + 1 : number + _MOST_OPEN_LINES] if depth else ():
             if (still := still + later) <= 0:

@@ -17,10 +17,16 @@ _EMPHASIS = re.compile(
 )
 _BOLD = re.compile(r"(?<![\w)\]])\*\*(?=\S)(.{1,500}?)(?<=\S)\*\*(?![\w(])")
 _LABEL = re.compile(
-    r"\s*(?:(?:[•◦▪‣●○➢]|[>·o](?=\t)|>(?= +[^\W\d]{2}))\s*)*"
+    r"\s*(?:(?:[•◦▪‣●○➢]|[>·o](?=\t)|>(?= +(?:[^\W\d][^(]|P\([^()]*\) *[=≈])))\s*)*"
+    r"(?:[1-9][0-9]?(?:\.[0-9]{1,2})+\.? +(?=[A-Z][a-z]{2}))?"
     r"(?:(?:\(?(?:[1-9][0-9]?[a-z]?|[a-zA-Z]|[ivx]{2,4})\)[.:]?|\[[1-9][0-9]?\]|[1-9][0-9]?[.:]"
     r"|(?:[a-h]|[ivx]{1,4})\.)(?:\s+(?=[^\s*/+^×·-])|\s+(?=[-*]\S)|(?=[A-Z][a-z(])))*"
 )
+_IDIOMS = {
+    r"(?<!\S)w/(?= )": "with",
+    r"(?<!\S)w\.p\.": "with probability",
+    r"\b(go|goes|going|went|gone|sets?) off\b": "rings",
+}
 _QUOTES = str.maketrans("’‘′（）＝；：，", "'''()=;:,")
 _INVISIBLE = re.compile(rf"(?![\t\n])[{SPACE}]")
 _MOST_JOINED = 20
@@ -58,6 +64,8 @@ def _plain(text: str) -> list[str]:
     # A long dash is punctuation, where the language takes it for a minus.
     text = _INVISIBLE.sub(" ", text.replace("—", " ; ")).translate(_QUOTES).translate(PLAIN_SIGNS)
     text = _EMPHASIS.sub(r"\2", _BOLD.sub(r"\1", text.replace("`", "")))
+    for idiom, plain in _IDIOMS.items():
+        text = re.sub(idiom, plain, text)
     if not _LATEX.search(text):
         return [text]
     text = without_latex(text)

@@ -23,6 +23,8 @@ _STEP = re.compile(r"(.+?)(?:_?([0-9]{1,9})|\[([0-9]{1,9})\])")
 _SIGNED = {"+": True, "pos": True, "positive": True, "-": False, "neg": False, "negative": False}
 _TRUTHS = {"1": True, "0": False, "y": True, "n": False, "on": True, "off": False, **_SIGNED}
 _TRUTHS |= {"present": True, "absent": False}
+_NEGATED_WORDS = 5
+_HEALTH = {"sick": True, "ill": True, "infected": True, "healthy": False}
 _NAME = r"[^\W\d]\w*+(?:\[[0-9]+\])?"
 _SPELLINGS = {
     r"\s(?i:given(?: that)?)\s": " | ",
@@ -32,10 +34,13 @@ _SPELLINGS = {
     r"(?<=[^\W\d])\^\{?([0-9]+|[-+])\}?(?=\s*[,|)])": r"\1",
     rf"(?<!\w)({_NAME})([-+])(?=\s*[,|)∧∩&])": r'\1="\2"',
     r"(?<=[(|,=∧∩&])(\s*)([-+])(?:ve)?(?=\s*[,|)∧∩&])": r'\1"\2"',
+    r"^(P\([^|()/]*[^\W\d][\w\]]*\s*)/(?=\s*[~¬]?[^\W\d][^|/]*$)": r"\1|",
     r"(?<=\w)[⁺]": '="+"',
     r"(?<=\w)[⁻]": '="-"',
 }
-_PHRASE = re.compile(r"(?<![\w\"=])(?<!= )[^\W\d][\w']*+(?:[ -]+[^\W\d][\w']*+)+(?![(\[]|\s*[=≠:!])")
+_PHRASE = re.compile(
+    r"(?<![\w\"=])(?<!= )[^\W\d][\w']*+(?:[ -]+[^\W\d][\w']*+)+(?![(\[]|\s*[=≠:!])"
+)
 _CONNECTIVE = re.compile(r"( (?i:and|or|xor|implies|iff|in|where) )")
 
 
@@ -51,11 +56,12 @@ def _is_short_for(short: str, name: str) -> bool:
 
 
 def _is_longer_for(long: str, name: str) -> bool:
-    """As `JohnCalls` and `alarms` are, and not `AlarmOff`."""
-    rest = long[len(name) :].strip("_")
-    is_more = len(name) > 2 and _key(long).startswith(_key(name)) and rest.isalpha()
-    is_ending = rest in ("s", "es", "ed", "d", "ing") or long[len(name) :][:1] in "_"
-    return is_more and (is_ending or rest[0].isupper()) and not words.is_negation(rest)
+    """As `JohnCalls` and `alarms` are."""
+    rest = long[len(name) :]
+    is_more = len(name) > 2 and folded(long).startswith(folded(name)) and rest.strip("_").isalpha()
+    return is_more and (
+        rest in ("s", "es", "ed", "d", "ing") or rest[0] == "_" or rest[0].isupper()
+    )
 
 
 class ShortNames(Scope):
@@ -79,7 +85,9 @@ class ShortNames(Scope):
     def spelt_out(self, name: str) -> Variable | Is | None:
         """What a word of a sentence names, where a short form would more likely be English."""
         is_english = name.lower() in words.JOINING | words.ARTICLES and not name.isupper()
-        if is_english or (name.isalpha() and name.islower() and len(name) < 5):
+        if is_english or (
+            name.islower() and len(name) < 5 and name.isalpha() and name not in _HEALTH
+        ):
             found = None if is_english else Scope.find(self, name)
             return None if isinstance(found, Is) and found.variable.true_state else found
         found = self.find(name) if name[:1].isalpha() else None
@@ -92,7 +100,15 @@ class ShortNames(Scope):
             return self.setting(self._test, name)
         if "_" in name and (plain := Scope.find(self, name.replace("_", ""))):
             return plain
+        if name.lower() in _HEALTH and (cause := self._cause) is not None:
+            return cause if _HEALTH[name.lower()] else self.setting(cause, "-")
         fitting = self._fitting(name, "")
+        if len(fitting) == 1 and _is_longer_for(name, fitting[0].name):
+            # `TestNeg` and `gauge_empty` name a state.
+            rest = name[len(fitting[0].name) :].strip("_")
+            state = None if rest.islower() and "_" not in name else self.setting(fitting[0], rest)
+            if state or words.is_negation(rest):
+                return state
         if not fitting and (step := _STEP.fullmatch(name)):
             fitting = self._fitting(step[1], f"[{int(step[2] or step[3])}]")
         if not fitting and (negative := re.fullmatch(r"(?:[Nn]ot?|[Nn]on)_?([A-Za-z].*)", name)):
@@ -128,7 +144,9 @@ class ShortNames(Scope):
     def initials(self, word: str) -> list[Variable]:
         """`EA` as two variables, if it is no name itself."""
         is_run = 1 < len(word) <= 8 and word.isalpha() and word.isupper()
-        found = [self.find(letter) for letter in word] if is_run and not Scope.find(self, word) else []
+        found = (
+            [self.find(letter) for letter in word] if is_run and not Scope.find(self, word) else []
+        )
         variables = [own for own in found if isinstance(own, Variable)]
         return variables if len(set(variables)) == len(word) and word not in self.aliases else []
 
@@ -140,6 +158,12 @@ class ShortNames(Scope):
             return None
         leaves = [v for v in self._model.variables if not graph.children[v.name]]
         return leaves[0] if len(leaves) == 1 else None
+
+    @cached_property
+    def _cause(self) -> Variable | None:
+        """What `sick` and `healthy` are about, where the model is one illness and its test."""
+        others = [variable for variable in self._model.variables if variable != self._test]
+        return others[0] if self._test and len(others) == 1 and others[0].true_state else None
 
     def setting(self, variable: Variable, word: str) -> Is | None:
         """The variable in the state that `word` names, as `1`, `+`, `yes` or a state's start do."""
@@ -155,12 +179,14 @@ class ShortNames(Scope):
 
     def mentions(self, said: Sequence[str]) -> Iterator[tuple[int, Variable | Event]]:
         """What these words name, each with its place. A negation counts for the next name."""
-        is_negated = False
+        reach = -1
         for at, word in enumerate(said):
             found = self._mention(word)
             if found is None:
-                is_negated |= words.is_negation(word)
+                if words.is_negation(word):
+                    reach = at + (1 if word.lower() in words.OPPOSITES else _NEGATED_WORDS)
                 continue
+            is_negated, reach = at <= reach, -1
             if isinstance(found, Variable):
                 near = (*said[at + 1 : at + 3], *said[max(0, at - 1) : at])
                 named = (Is(found, s) for s in found.states if s in near and not found.true_state)
@@ -168,7 +194,6 @@ class ShortNames(Scope):
                 is_negated |= is_last and any(map(words.is_negation, said[at + 1 : at + 4]))
                 found = next(named, None) or self.setting(found, "true") or found
             yield at, negated(found) if is_negated and not isinstance(found, Variable) else found
-            is_negated = False
 
     def _mention(self, word: str) -> Variable | Is | None:
         name, _, state = word.partition("=")
@@ -207,7 +232,9 @@ class ShortNames(Scope):
             said = re.split(r"[ -]+", part.strip())
             if len(said) == 1 or (len(said) == 2 and said[0].lower() == "not"):
                 return part
-            found = self.find("_".join(said)) or self.one_event(said)
+            found = (
+                Scope.find(self, "_".join(said)) or self.find("".join(said)) or self.one_event(said)
+            )
             if isinstance(found, Variable):
                 return str(found)
             is_true = isinstance(found, Is) and found.state == found.variable.true_state

@@ -23,6 +23,7 @@ _RANGING = re.compile(r" *Here (?P<names>[^=]{1,2000}?) stands? for each of (?:i
 _WRAPPED = re.compile(r"^ *Here [^=]{1,2000}?\sstands?\sfor\seach\sof\s(?:its|their)\sstates", re.M)
 _DECIMAL_COMMA = re.compile(r"(?<![\w.,=(|])0,[0-9]+(?![.0-9])")
 _POINTING = re.compile(r"(?:, |: )?(?:which|that|this) |(?:, )?i\.e\. (?:, )?")
+_LEADING = re.compile(r"(?i)(?:(?:so|which|this|that|is|and|then|thus|hence|therefore|,) ?)*")
 _WITHIN_SENTENCE = ",", ":"
 _LONGEST_LABEL = 4
 _MOST_WORDS = 40
@@ -32,7 +33,9 @@ def _label(said: Sequence[str]) -> list[str]:
     """The last words, as far as they can be a name."""
     if said and re.fullmatch(r"[^\W\d]_?[0-9]*", said[-1]):
         return [said[-1]]
-    own = takewhile(lambda word: word.lower() not in (*words.JOINING, *_WITHIN_SENTENCE), said[::-1])
+    own = takewhile(
+        lambda word: word.lower() not in (*words.JOINING, *_WITHIN_SENTENCE), said[::-1]
+    )
     label = list(own)[:_LONGEST_LABEL][::-1]
     return label[1:] if label[1:] and label[0].lower() in words.ARTICLES else label
 
@@ -116,6 +119,8 @@ class _Sentence:
         is_set = has_sign and rest[1].kind == "set"
         if not (is_set or self._text.lexicon.is_query(piece.text.partition("(")[0])):
             return None
+        if not has_sign and piece.text.lower().startswith(("mpe", "map")):
+            return None
         if has_sign and rest[1].kind == "formula" and not is_set and "(" in rest[1].text[1:]:
             return None
         answer = spelling(rest[1:] if has_sign else rest)
@@ -153,7 +158,9 @@ class _Sentence:
             yield from self._end_chain()
             name = re.sub(r"\W+", "_", "_".join(label)).strip("_") or "_"
             self._start(Side("", name, sign.line))
-        elif self._chain is None and not self._is_aside and not self._said[3:]:
+        elif (
+            self._chain is None and not self._is_aside and _LEADING.fullmatch(" ".join(self._said))
+        ):
             self._chain = self._text.open_chain()
         elif self._gap and not is_unit and not _POINTING.match(" ".join(self._gap).lower() + " "):
             yield from self._end_chain()
@@ -170,11 +177,26 @@ class _Sentence:
             sign = words.relation_of(gap[pointing.end() :]) if gap[pointing.end() :] else "="
             following = self._pieces[self._pieces.index(piece) + 1 :][:1]
             is_whole = not following or following[0].kind != "word"
-            return (sign, len(sides) > 1 and sign in "=≈") if sign and is_whole else None
+            return (
+                (
+                    sign,
+                    len(sides) > 1
+                    and sign in "=≈"
+                    and self._has_formula
+                    and "P(" not in piece.text,
+                )
+                if sign and is_whole
+                else None
+            )
         sign = words.relation_of(gap) if gap else None
         return (sign, not preposition or len(sides) > 1) if sign else None
 
     def _formula(self, piece: Piece) -> Iterator[Claim]:
+        is_call = len(piece.inner) == 1 and piece.inner[0].kind == "call"
+        if not (self._chain or self._sign) and is_call and self._formulas_left == 1:
+            # As in `… = 0.2 (this is P(A))`.
+            is_pointed = re.fullmatch("(?i)(?:this|which|that) is(?: just)?", " ".join(self._said))
+            self._chain = self._text.open_chain() if is_pointed else None
         link = (self._sign.text, True) if self._sign else self._chain and self._link(piece)
         if self._chain is not None and link:
             self._chain.sides.append(Side(link[0], piece.text, piece.line, link[1]))
@@ -295,7 +317,7 @@ def read_claims(text: str, source: str, lexicon: Lexicon) -> list[Claim]:
         raise TooLarge(f"{source}: {error.message}") from None
     for reader.row, alike in groupby((row for row in rows if row[1]), key=lambda row: row[0]):
         for passage in passages([pieces for _, pieces in alike], lexicon):
-            for number, pieces in enumerate([passage.pieces, *passage.margins]):
+            for number, pieces in enumerate([passage.pieces, passage.margin]):
                 try:
                     claims += reader.claims(grouped(bracketed(pieces), lexicon), number > 0)
                 except SymbnError as error:

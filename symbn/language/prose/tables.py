@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 from typing import NamedTuple
 
 from symbn.language.lines import outermost
 from symbn.language.prose.markup import Line
 from symbn.language.prose.names import ShortNames
+from symbn.model.events import Is
 from symbn.model.names import state_text
 from symbn.model.variable import Variable
 
 _CALL = re.compile(r"\w[(\[]")
+_PRODUCT = re.compile(r".*\w *(?:[×*·]| x ) *\w.*")
 _VALUE = re.compile(r"[-(]*\.?[0-9]|\w+\(|[-–]$")
 
 
@@ -23,7 +25,9 @@ class Cell(NamedTuple):
 
 def _cells(text: str) -> list[str]:
     has_bars = text.strip().startswith("|") or text.strip().endswith("|")
-    cuts = [cut.span() for cut in outermost(r"\|" if has_bars else r"  +", text.expandtabs(4).strip())]
+    cuts = [
+        cut.span() for cut in outermost(r"\|" if has_bars else r"  +", text.expandtabs(4).strip())
+    ]
     if not has_bars and "\t" in text:
         return [cell.strip() for cell in text.strip().split("\t")]
     text, edges = text.expandtabs(4).strip(), [0, *(edge for cut in cuts for edge in cut)]
@@ -38,28 +42,36 @@ def _cells(text: str) -> list[str]:
 
 
 def _is_header(cells: Sequence[str]) -> bool:
-    is_heading = (not re.match(r"[-.]?[0-9]", own) and not any(outermost("[=≈∝⟨⟩]", own)) for own in cells)
+    is_heading = (
+        not re.match(r"[-.]?[0-9]", own) and not any(outermost("[=≈∝⟨⟩]", own)) for own in cells
+    )
     return len(cells) > 1 and all(is_heading)
 
 
+def _state(heading: str, cell: str, names: ShortNames) -> Is | None:
+    """If the heading is a variable, the state that the cell names."""
+    variable = names.find(heading, states=False) if heading and cell else None
+    if not isinstance(variable, Variable):
+        return None
+    found = names.setting(variable, cell) or names.one_event(cell.split())
+    return found if isinstance(found, Is) and found.variable == variable else None
+
+
 def _row(header: Sequence[str], line: Line, names: ShortNames) -> Iterator[Cell]:
-    cells, states, labels = _cells(line.text), [], []
-    for heading, cell in zip([*header, *[""] * len(cells)], cells, strict=False):
-        variable = names.find(heading, states=False) if heading else None
-        setting = names.setting(variable, cell) if isinstance(variable, Variable) and cell else None
-        if isinstance(variable, Variable) and setting is None:
-            setting = names.one_event(cell.split()) if not _VALUE.match(cell) else None  # type: ignore[assignment]
-        if setting is not None and hasattr(setting, "state"):
-            states.append(f"{setting.variable}={state_text(setting.state)}")
-        elif not _VALUE.match(cell) or (_CALL.search(cell) and not _CALL.search(heading) and not labels and not states):
+    states: list[str] = []
+    labels: list[str] = []
+    for heading, cell in zip_longest(header, _cells(line.text), fillvalue=""):
+        is_label = _CALL.search(cell) and not (_CALL.search(heading) or labels or states)
+        if state := _state(heading, cell, names):
+            states.append(f"{state.variable}={state_text(state.state)}")
+        elif is_label or not _VALUE.match(cell):
             labels.append(cell)
             yield Cell(Line(line.number, cell))
-        elif _CALL.search(heading):
-            yield Cell(Line(line.number, f"{heading} = {cell}"), tuple(states))
-        elif labels and _CALL.search(labels[-1]):
-            yield Cell(Line(line.number, f"{labels[-1]} = {cell}"), tuple(states))
+        elif formula := next((own for own in (heading, *labels[-1:]) if _CALL.search(own)), None):
+            yield Cell(Line(line.number, f"{formula} = {cell}"), tuple(states))
         else:
-            yield Cell(Line(line.number, f"{' '.join([*states, *labels, heading])}: {cell}"))
+            said = " ".join([*states, *labels, _PRODUCT.sub("product", heading)])
+            yield Cell(Line(line.number, f"{said}: {cell}"))
 
 
 def with_tables_as_cells(lines: Sequence[Line], names: ShortNames) -> Iterator[Cell]:
@@ -70,7 +82,7 @@ def with_tables_as_cells(lines: Sequence[Line], names: ShortNames) -> Iterator[C
         def is_row(line: Line, width: int = len(header)) -> bool:
             cells = _cells(line.text)
             is_equation = bool(cells) and any(outermost("[=≈]", cells[0])) and "(" in cells[0]
-            has_value = any(map(_VALUE.match, cells))
+            has_value = any(_VALUE.match(own) and not _CALL.match(own) for own in cells)
             return width <= len(cells) <= width + 1 and has_value and not is_equation
 
         following = (lines[later] for later in range(at + 1, len(lines)))

@@ -7,9 +7,9 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-NEGATIONS = _words(
-    "no not non never without cannot absent negative neg off false fails neither nor"
-)
+OPPOSITES = _words("absent negative neg off false")
+"""These deny only the word beside them."""
+NEGATIONS = OPPOSITES | _words("no not non never without cannot fails neither nor")
 ARTICLES = _words("the a an both our its their")
 REASONS = _words("because since as where using by recall note")
 PREPOSITIONS = _words("of by in for to than from with and into at")
@@ -65,7 +65,9 @@ CRITERION = re.compile(
 )
 """A sentence that says what independence would demand, and not that it holds."""
 DENYING = re.compile(r"\b(?:(?:not (?:true|the case)|false) that|not(?: have| hold that)?)$")
-DENIED = re.compile(r"(?:is|are) (?:false|wrong|incorrect|not (?:true|right|correct))|does not hold")
+DENIED = re.compile(
+    r"(?:is|are) (?:false|wrong|incorrect|not (?:true|right|correct))|does not hold"
+)
 
 _REFERRING = (
     "step|line|eq|eqn|equation|question|part|problem|exercise|task|case|path|trail|row|column|day"
@@ -78,7 +80,7 @@ REFERENCE = re.compile(
       | \b[0-9]+(?:st|nd|rd|th)\b
       | (?<![\w(|,])t\ ?=\ ?[0-9]+\b(?![.,][0-9])
       | (?<![\w.,])[0-9]+\ ?(?:[sd]\.?\ ?[fp]\b\.?|sig\w*\.?\ (?:fig|digit)\w*|decimals?(?:\ places?)?|digits|places)
-      | \b(?:sum|add|total)\w*(?:\ up)?\ to\ (?:1(?:\.0+)?|100\ ?%)(?![\w%]|[.,][0-9])
+      | \b(?:sum|add|total)\w*(?:(?:\ up)?\ to|\ that\ equals?)\ (?:1(?:\.0+)?|100\ ?%)(?![\w%]|[.,][0-9])
       | \bbetween\ 0\ and\ 1(?![\w%]|[.,][0-9])""",
     re.VERBOSE | re.IGNORECASE,
 )

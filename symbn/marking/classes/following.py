@@ -72,9 +72,17 @@ class FollowThrough:
                 found.setdefault(_event_key(asked), []).insert(0, _Source((earlier, row), asked))
                 if isinstance(asked, ex.Probability):
                     event = asked.event
-                    others = [Is(event.variable, s) for s in event.variable.states if s != event.state] if isinstance(event, Is) else []
-                    opposite = ex.Probability(others[0] if len(others) == 1 else negated(event), asked.given)
-                    found.setdefault(_event_key(opposite), []).append(_Source((earlier, row), opposite, True))
+                    others = (
+                        [Is(event.variable, s) for s in event.variable.states if s != event.state]
+                        if isinstance(event, Is)
+                        else []
+                    )
+                    opposite = ex.Probability(
+                        others[0] if len(others) == 1 else negated(event), asked.given
+                    )
+                    found.setdefault(_event_key(opposite), []).append(
+                        _Source((earlier, row), opposite, True)
+                    )
         return found
 
     def _source(self, operand: ex.Expression, sources: Sequence[_Source]) -> _Source | None:
@@ -84,17 +92,23 @@ class FollowThrough:
         given = set(ex.evidence_of(operand))
         for source in sources:
             theirs = set(ex.evidence_of(source.asked))
-            if (given < theirs or theirs < given) and self._value(source.asked) == self._value(operand):
+            if (given < theirs or theirs < given) and self._value(source.asked) == self._value(
+                operand
+            ):
                 return source
         return None
 
     def _find_routes(self, place: int, row: int) -> list[_Route]:
         sources = self._sources(place)
         earlier = (own.asked for alike in sources.values() for own in alike)
-        over = list(variables_of(*(own.event for own in earlier if isinstance(own, ex.Probability))))
+        over = list(
+            variables_of(*(own.event for own in earlier if isinstance(own, ex.Probability)))
+        )
         source_of = cache(lambda own: self._source(own, sources.get(_event_key(own), ())))
         routes = []
-        for formula in formulas(self._evaluator.model, self._rows(place)[row], over) if sources else ():
+        for formula in (
+            formulas(self._evaluator.model, self._rows(place)[row], over) if sources else ()
+        ):
             with suppress(SymbnError):
                 used = {own: found for own in operands(formula) if (found := source_of(own))}
                 if used:
@@ -106,11 +120,15 @@ class FollowThrough:
         """A class has thousands of answers, and sympy would take a hundred times as long."""
         if node in used:
             (cell, _, is_complement), right = used[node], self._value(node)
-            return lambda own: right if cell not in own else 1 - own[cell] if is_complement else own[cell]
+            return lambda own: (
+                right if cell not in own else 1 - own[cell] if is_complement else own[cell]
+            )
         if used.keys().isdisjoint(operands(node)):
             value = self._value(node)
             return lambda own: value
-        parts = [self._compiled(part, used) for part in ex.parts(node) if isinstance(part, ex.Expression)]
+        parts = [
+            self._compiled(part, used) for part in ex.parts(node) if isinstance(part, ex.Expression)
+        ]
         match node:
             case ex.Add():
                 return lambda own: sum(part(own) for part in parts)
@@ -135,13 +153,21 @@ class FollowThrough:
             values = mark.numbers
             has_share = FOLLOW_THROUGH in marker.task.terms.earned
             earlier = wrong | rounded if has_share else wrong
-            cause = earlier and values and not mark and self._cause(place, values, earlier, has_share)
+            cause = (
+                earlier and values and not mark and self._cause(place, values, earlier, has_share)
+            )
             yield marker.with_cause(mark, cause) if cause else mark
             if mark.verdict != "exact":
-                (rounded if mark else wrong).update({(place, row): own for row, own in enumerate(values)})
+                (rounded if mark else wrong).update(
+                    {(place, row): own for row, own in enumerate(values)}
+                )
 
     def _cause(
-        self, place: int, values: Sequence[Written], earlier: Mapping[_Cell, Written], has_share: bool
+        self,
+        place: int,
+        values: Sequence[Written],
+        earlier: Mapping[_Cell, Written],
+        has_share: bool,
     ) -> Cause | None:
         if len(self._rows(place)) != len(values):
             return None
@@ -160,7 +186,9 @@ class FollowThrough:
         how = (", as ", found[0].formula) if found[0].formula != self._rows(place)[0] else ()
         return Cause(FOLLOW_THROUGH, (f"This is right given your {noun} to {labels}", *how, "."))
 
-    def _fits(self, place: int, route: _Route, written: Written, earlier: Mapping[_Cell, Written]) -> bool:
+    def _fits(
+        self, place: int, route: _Route, written: Written, earlier: Mapping[_Cell, Written]
+    ) -> bool:
         """The student may have gone on with more digits than they wrote down."""
         used = {cell: earlier[cell] for cell in route.cells if cell in earlier}
         own, precision = written.number, self._markers[place].key.precision
@@ -169,7 +197,9 @@ class FollowThrough:
             margin = max((written.unit or 0) / fmpq(2), precision.margin(results[0]) or 0)
             if written.unit and abs(own - results[0]) * 20 < abs(own):
                 halves = {c: w.unit / 2 if w.unit and w.digits > 2 else 0 for c, w in used.items()}
-                shifted = ({c: w.number + sign * halves[c] for c, w in used.items()} for sign in (-1, 1))
+                shifted = (
+                    {c: w.number + sign * halves[c] for c, w in used.items()} for sign in (-1, 1)
+                )
                 results += map(route.calculation, shifted)
         except (ZeroDivisionError, SymbnError):
             return False

@@ -25,7 +25,9 @@ from symbn.working.building import ARITHMETIC, at_states, key, operands, table_r
 from symbn.working.records import Text, Typed, separated
 
 _LEAD = r"(?:(?:so|thus|hence|therefore|and|final|the|my|this|that|it|statement|claim|answer|ans|is)\W+)*"
-_VERDICT = re.compile(rf"(?i)(?:^|(?<=[,:(])|(?=\bso\b)) *{_LEAD}(yes|no|true|false|not guaranteed)\b *(?=$|[,:!)]|because|since|as\b)")
+_VERDICT = re.compile(
+    rf"(?i)(?:^|(?<=[,:(])|(?=\bso\b)) *{_LEAD}(yes|no|true|false|not guaranteed)\b *(?=$|[,:!)]|because|since|as\b)"
+)
 _CUE = re.compile(r"(?i)^|\b(?:is|are|be|of|so|thus|hence|therefore)\b,?|[:=]")
 _END = re.compile(r"(?i),? (?:with|because|since|as|which|and (?:it|its|this)\b|\()")
 _MOST_NAMED, _MOST_TRIED = 4, 12
@@ -40,7 +42,9 @@ class Answering:
     def __init__(self, key: BareKey, links: Links) -> None:
         self.key, self._links = key, links
         shape, question = key.expected.shape, key.body
-        is_value = isinstance(shape, OneValue | TableOfValues) and isinstance(question, ex.Expression)
+        is_value = isinstance(shape, OneValue | TableOfValues) and isinstance(
+            question, ex.Expression
+        )
         self.goal = question if is_value and isinstance(question, ex.Expression) else None
         self._is_value = is_value and not isinstance(shape, BestAssignments)
         self._equalities: list[Equality] = []
@@ -66,20 +70,26 @@ class Answering:
         """The parts of a sentence that may be the answer, and whether the words say that they are."""
         if isinstance(self.key.expected.shape, Truth):
             for verdict in _VERDICT.finditer(text):
-                is_called = verdict.start() == 0 or re.search("(?i)answer|statement|so", verdict[0])
+                is_called = verdict.start() <= len("A:") or re.search(
+                    "(?i)answer|statement|so", verdict[0]
+                )
                 yield from [(verdict[1], True)] if is_called else ()
             with suppress(SymbnError):
                 answers.truth(re.sub(f"(?i)^{_LEAD}", "", text), is_independence=True)
                 yield from [(re.sub(f"(?i)^{_LEAD}", "", text), False)] if len(text) > 3 else ()
             return
         own = re.findall(r"[a-z]{3,}", self.key.expected.question.partition("(")[0].lower())
-        named = re.compile(rf"(?i)\b(?:answer|ans|most (?:probable|likely)|{'|'.join(own or ['ans'])})")
+        named = re.compile(
+            rf"(?i)\b(?:answer|ans|most (?:probable|likely)|{'|'.join(own or ['ans'])})"
+        )
         for cue, _ in zip(_CUE.finditer(text), range(_MOST_TRIED), strict=False):
             rest, is_called = text[cue.end() :].strip(), bool(named.search(text[: cue.end()]))
             if not self._may_lead(text[: cue.start()]):
                 return
             for part in dict.fromkeys((rest, _END.split(rest)[0])):
-                if re.search(r"[^\W\d]|∅|\{", part) or not isinstance(self.key.expected.shape, OneValue):
+                if re.search(r"[^\W\d]|∅|\{", part) or not isinstance(
+                    self.key.expected.shape, OneValue
+                ):
                     yield part, is_called
 
     def _may_lead(self, lead: str) -> bool:
@@ -87,9 +97,9 @@ class Answering:
         if calls := re.findall(r"\w+\([^()]*\)", lead):
             return all(map(self.key.labels.is_label, calls))
         said = re.findall(r"[\w']+", re.split(r"(?i)\b(?:so|thus|hence|therefore)\b", lead)[-1])
-        return not any(words.is_negation(word) or word in ("but", "except") for word in said) and not (
-            self.key.labels.names_others(said)
-        )
+        return not any(
+            words.is_negation(word) or word in ("but", "except") for word in said
+        ) and not (self.key.labels.names_others(said))
 
     def of_sentence(self, sentence: Sentence) -> MarkedStep | None:
         """The verdict on a sentence that answers a question which has no value."""
@@ -139,7 +149,9 @@ class Answering:
         if self._is_said:
             return ()
         if self.goal is None or not self._is_value:
-            kind = "whether it is true" if isinstance(self.key.expected.shape, Truth) else "its answer"
+            kind = (
+                "whether it is true" if isinstance(self.key.expected.shape, Truth) else "its answer"
+            )
             return "The working does not answer ", question, f": say {kind} at the end."
         rows = [at_states(self.goal, row) for row in table_rows(self.goal)]
         targets = self.key.values.targets

@@ -101,7 +101,9 @@ class ChainMarker:
         whole = ex.Add(tuple(term.expression for term in terms))
         ranging, first = ex.free_variables(whole), terms[0].expression
         is_first_whole = ex.free_variables(first) == ranging
-        rows: list[Assignment] = list(table_rows(first) if is_first_whole else assignments(ranging, "a table"))
+        rows: list[Assignment] = list(
+            table_rows(first) if is_first_whole else assignments(ranging, "a table")
+        )
         if length and not ranging:
             if ex.mentioned(first) and not length_of(first):
                 raise ParseError("one side is a single probability, and another a list of values.")
@@ -109,7 +111,10 @@ class ChainMarker:
         if length and len(rows) != length:
             raise ParseError(f"this table has {len(rows)} rows, but {length} values are given.")
         cells = [
-            [at_states(entry(t.expression, n) if length else t.expression, at) for n, at in enumerate(rows)]
+            [
+                at_states(entry(t.expression, n) if length else t.expression, at)
+                for n, at in enumerate(rows)
+            ]
             for t in terms
         ]
         return list(terms), rows, cells
@@ -126,7 +131,9 @@ class ChainMarker:
             if link.truth == "false" and not term.side.is_firm:
                 marked.doubts.append(term.side)
             else:
-                marked.steps.append(self._step(terms[number - 1], term, link, (lefts, rights), number))
+                marked.steps.append(
+                    self._step(terms[number - 1], term, link, (lefts, rights), number)
+                )
             if link.truth == "false" or term.side.relation not in (*EQUALITIES, "∝"):
                 marked.equalities += self._equalities(equal, cases, terms[number - 1].side)
                 subjects, equal = rights, [[] for _ in rights]
@@ -187,7 +194,9 @@ class ChainMarker:
         is_partner = known is not None and key(known[0]) != key(subjects[0])
         if link.truth == "false" and is_number and not (is_partner or self._is_binding):
             factor = [ex.Divide(subjects[0], normalising.bare(rights[0]))]
-            link, found, _ = self._first_true(cases, iter([(self._with(rights, factor), factor)]), side)
+            link, found, _ = self._first_true(
+                cases, iter([(self._with(rights, factor), factor)]), side
+            )
             why = "one number is proportional to any other. Give the other states' values too."
             self.guesses[group] = Guess(subjects[0], Unread(side.text, side.line, why))
         elif link.truth != "false" and is_partner:
@@ -217,7 +226,11 @@ class ChainMarker:
         return [with_constant(cell, normalising.scaling(cell, own)) for cell, own in pairs]
 
     def _scaled(self, cells: Cells, factors: Cells | None) -> Cells:
-        return cells if factors is None else self._with(list(map(normalising.proportional, cells)), factors)
+        return (
+            cells
+            if factors is None
+            else self._with(list(map(normalising.proportional, cells)), factors)
+        )
 
     def _first_true(
         self, cases: list[Case], ways: Iterator[tuple[Cells, Cells | None]], side: Side
@@ -242,10 +255,19 @@ class ChainMarker:
         is_equation = relation in (*EQUALITIES, "∝")
         is_arithmetic = not any(ex.mentioned(own) for own in typed) and not is_plain
         reach = partial(generality, self._reader.model, [] if is_arithmetic else pairs, is_equation)
-        sign = "≈" if link.truth == "rounded" and relation == "=" else _SHOWN.get(relation, relation)
+        sign = (
+            "≈" if link.truth == "rounded" and relation == "=" else _SHOWN.get(relation, relation)
+        )
         reason = link.reason
         if link.truth == "false" and (relation == "∝" or has_constant(right.expression)):
             reason = ("no one constant makes the two sides equal in all states",)
         return MarkedStep(
-            right.side.line, left.shown(), sign, right.shown(), link.truth, reason, reach, goes_on=number > 1
+            right.side.line,
+            left.shown(),
+            sign,
+            right.shown(),
+            link.truth,
+            reason,
+            reach,
+            goes_on=number > 1,
         )

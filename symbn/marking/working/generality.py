@@ -108,9 +108,9 @@ def _of_case(
     if not is_equation:
         return Generality("numbers")
     equation = left, right
-    named = (
-        model.variables if any(map(is_about_all, nodes)) else ex.mentioned(ex.Add((left, right)))
-    )
+    named = ex.mentioned(ex.Add((left, right)))
+    if any(map(is_about_all, nodes)):
+        named = model.finite_part(named).variables
     if named and not any(map(_needs_a_graph, nodes)) and worlds_of(named) <= _MOST_WORLDS:
         holds = _holds(
             equation,

@@ -73,13 +73,22 @@ class Links:
             if any(holds) if side.relation == "!=" else all(holds):
                 return Link("true", anew)
             case, _, before, after = rows[holds.index(False)]
-            reason = "the left side is ", rec.Number(before), ", and the right side ", rec.Number(after)
+            reason = (
+                "the left side is ",
+                rec.Number(before),
+                ", and the right side ",
+                rec.Number(after),
+            )
             return Link("false", anew, reason)
         truth: Truth = "true"
         following = []
         for case, right, before, after in every:
             exact = case.exact if case.exact is not None else after
-            if before is not None and after is not None and not self.reference.are_equal(before, after):
+            if (
+                before is not None
+                and after is not None
+                and not self.reference.are_equal(before, after)
+            ):
                 truth, exact = "rounded", self._rounded_from(case, right, side)
                 if exact is None:
                     return Link("false", anew, _difference(case.at, before, after))
@@ -105,7 +114,9 @@ class Links:
             is_result = literal(case.last) is None and (written or is_roughly(after, exact))
             return exact if is_result and reaches(right, before, is_approximate) else None
         for restored in self.roundings.restored(case.last):
-            if self.reference.are_equal(restored, after) or reaches(right, restored, is_approximate):
+            if self.reference.are_equal(restored, after) or reaches(
+                right, restored, is_approximate
+            ):
                 return restored
         is_exact = written is None or after.is_Integer
         return after if is_exact and reaches(case.last, after, is_approximate) else None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import combinations
 
 from symbn.asking.asking import guarded
@@ -33,7 +34,7 @@ from symbn.marking.working.naming import Naming
 from symbn.marking.working.reading import WorkingReader
 from symbn.marking.working.rounding import Roundings
 from symbn.marking.working.statements import StatementMarker
-from symbn.marking.working.steps import MarkedStep
+from symbn.marking.working.steps import Generality, MarkedStep
 from symbn.marking.working.values_in_words import ValuesInWords
 from symbn.model.base import Model
 from symbn.render.documents import plain
@@ -80,8 +81,7 @@ def _typed(chain: Chain) -> str:
 class _TextMarker:
     def __init__(self, model: Model, key: BareKey | None, choices: Choices) -> None:
         self._model, self._key = model, key
-        about = ex.mentioned(key.body) if key else ()
-        self._reader = WorkingReader(model, choices, about)
+        self._reader = WorkingReader(model, choices, key.body if key else None)
         evaluator = key.evaluator if key else Evaluator(model, Options())
         reference = Reference(evaluator, zero_absorbs=True)
         self._links = Links(reference, Roundings(reference, Entries(evaluator.model).typed_values))
@@ -98,7 +98,9 @@ class _TextMarker:
         goal = self._answering.goal if self._answering else None
         describer = Describer(self._reader, goal or self._likely_goal(chains))
         self._naming = Naming(self._reader, chains, describer)
-        self._values = ValuesInWords(self._chains, self._links, describer, is_asked=goal is not None)
+        self._values = ValuesInWords(
+            self._chains, self._links, describer, is_asked=goal is not None
+        )
         for claim in claims:
             try:
                 with guarded(None):
@@ -108,7 +110,7 @@ class _TextMarker:
         marked = self._marked
         marked.unread += (guess.doubt for guess in self._chains.guesses.values())
         marked.unread += self._statements.doubts()
-        marked.unread += self._values.unaccounted()
+        marked.unread += self._values.unaccounted(self._naming.is_used)
         marked.fits = lambda chain: goal is not None and describer.fits(chain, goal)
         marked.unread.sort(key=lambda own: own.line)
         marked.missing = self._answering.missing() if self._answering else ()
@@ -177,7 +179,9 @@ class _TextMarker:
         is_statement = hasattr(key.expected.shape, "holds")
         if claim.mood == "asked" or not (claim.answer or is_statement):
             return
-        is_worded = is_statement and not re.match(r"(?i)true|false|yes|no\b|does|fails", claim.answer)
+        is_worded = is_statement and not re.match(
+            r"(?i)true|false|yes|no\b|does|fails", claim.answer
+        )
         found = key.check_text("true" if is_worded else claim.answer)
         self._add([answer_step(found, claim.line)], claim, is_sure=not (is_worded and claim.answer))
         if self._answering and found.passes:
@@ -196,7 +200,25 @@ class _TextMarker:
         if not terms:
             return
         for marked in self._values.marked(chain, terms):
-            self._note(marked, chain, is_sure)
+            is_false = any(step.truth == "false" for step in marked.steps)
+            self._note((is_false and self._at_a_solution(terms)) or marked, chain, is_sure)
+
+    def _at_a_solution(self, terms: Sequence[Term]) -> MarkedChain | None:
+        """While an equation is solved, its lines hold for a solution, and not for all values."""
+        if self._key is None or not isinstance(asked := self._key.body, ex.Solve):
+            return None
+        for solution in self._key.values.targets:
+            evaluator = self._key.evaluator.where(((asked.symbol, solution.value),))
+            reference = Reference(evaluator, zero_absorbs=True)
+            marked = ChainMarker(self._reader, Links(reference, Roundings(reference, ()))).mark(
+                terms
+            )
+            if all(step.truth != "false" for step in marked.steps):
+                steps = [
+                    replace(own, generality=partial(Generality, "numbers")) for own in marked.steps
+                ]
+                return replace(marked, steps=steps)
+        return None
 
     def _note(self, marked: MarkedChain, chain: Chain, is_sure: bool) -> None:
         self._add(marked.steps, chain, is_sure)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from symbn.errors import SymbnError
 from symbn.language.prose import words
-from symbn.language.prose.claims import Chain
+from symbn.language.prose.claims import EQUALITIES, Chain
 from symbn.marking.working.normalising import splits
 from symbn.marking.working.reading import WorkingReader
 from symbn.model.events import Event, Is, atoms, conjuncts, negated, variables_of
@@ -18,10 +18,10 @@ from symbn.working.building import at_states, chance, table_rows
 
 # H is the hypothesis, E the evidence that is new, and K what was known before it.
 _TERMS = {
-    "prior odds": "H/~H",
-    "posterior odds": "H|E/~H|E",
+    "prior odds, pre test odds, odds before": "H/~H",
+    "posterior odds, post test odds, odds after": "H|E/~H|E",
     "likelihood ratio, bayes factor, lr": "E|H/E|~H",
-    "prior, priors, base rate, prevalence": "H",
+    "prior, priors, pre test, base rate, prevalence": "H",
     "posterior, posteriors, ppv": "H|E",
     "likelihood, likelihoods": "E|H; E|~H",
     "evidence, marginal likelihood, denominator, denom, den, normaliser, normalizer": "E",
@@ -33,17 +33,25 @@ _OF_A_TEST = {
     "false positive rate, false alarm rate, false positives, false positive, fpr": "E|~H",
     "false negative rate, miss rate, false negatives, false negative, fnr": "~E|H",
 }
-_FORMULAS = {term: own for terms, own in (_OF_A_TEST | _TERMS).items() for term in terms.split(", ")}
-_TERM = re.compile(rf"\b(?:{'|'.join(sorted(_FORMULAS, key=len, reverse=True))})\b")
+_FORMULAS = {
+    term: own for terms, own in (_OF_A_TEST | _TERMS).items() for term in terms.split(", ")
+}
+_TERM = re.compile(rf"\b(?:{'|'.join(sorted(_FORMULAS, key=len, reverse=True))})\b", re.IGNORECASE)
 TERMS = tuple(_FORMULAS)
 _LOOSE = "E", "HE; ~HE", "E|H; E|~H"
 _GIVEN = frozenset({"given", "if", "when", "after", "among", "once", "knowing", "following"})
 _CONCLUDING = frozenset({"so", "therefore", "thus", "hence"})
 _OPERATING = re.compile(
-    r"\b(?:by|from|than|with|into|use|using|compared to|versus|vs\.?|instead of|plug(?:ging)? in"
+    r"\b(?:by|into|use|using|plug(?:ging)? in"
     r"|divid\w+|multiply\w*|add\w*|subtract\w*|substitut\w+)(?: (?:the|just|only|about))?$"
 )
-_MOST_ROWS = 64
+_BOUNDS = {sign: re.compile(rf"\b{own}$") for sign, own in words.BOUNDS.items()}
+_HEDGED = re.compile(rf"\b{words.HEDGE}\.?(?: an?| just| only)?$")
+_COMPARING = re.compile(
+    r"\b(?:from|than|compared (?:to|with)|versus|vs\.?)(?: (?:the|just|only|about))?$"
+)
+_ANSWER = re.compile(r"^(?:final )?ans(?:wer)?\b|\bans(?:wer)?\b.*(?:\b(?:is|be|was|of)\b|[:=])")
+_MOST_ROWS, _MOST_RECENT = 64, 4
 
 
 class Meanings(NamedTuple):
@@ -52,7 +60,9 @@ class Meanings(NamedTuple):
     is_demanded: bool = False
     """Whether even a calculation must come to one of them."""
     may_be_reused: bool = False
-    """Whether it is enough that the rest of the working has this number too."""
+    """Whether it is enough that the model, or the rest of the working, has this number too."""
+    may_be_used_later: bool = False
+    """Whether it is enough that a later line calculates with it, if the model does not have it."""
 
 
 def rows_of(expression: ex.Expression) -> list[ex.Expression]:
@@ -68,8 +78,16 @@ def _parts(word: str) -> list[str]:
     return re.split(r"-(?=[a-z]{3})", word) if word[0].isalpha() and "=" not in word else [word]
 
 
-def is_answer(said: Sequence[str]) -> bool:
-    return not words.ANSWERS.isdisjoint(word.lower() for word in said)
+def relation_of(chain: Chain) -> str:
+    """Between what the words name and the first side: `about`, `less than`, or plain equality."""
+    before = " ".join(chain.before).lower()
+    bound = next((sign for sign, own in _BOUNDS.items() if own.search(before)), None)
+    return chain.sides[0].relation or bound or ("≈" if _HEDGED.search(before) else "=")
+
+
+def is_answer(before: Sequence[str]) -> bool:
+    """`The answer is`, but not `many people answer`."""
+    return bool(_ANSWER.search(" ".join(before).lower()))
 
 
 class Describer:
@@ -89,7 +107,9 @@ class Describer:
         own = [event for event in mentioned if set(variables_of(event)) <= set(targets)]
         found = [
             self._formula(formula, hypothesis, new, known)
-            for hypothesis, new, known in self._roles(formulas, own[0] if own else self._event, term)
+            for hypothesis, new, known in self._roles(
+                formulas, own[0] if own else self._event, term
+            )
             for formula in formulas.split("; ")[: 1 if own else None]
         ]
         if formulas == "H":
@@ -103,11 +123,15 @@ class Describer:
             graph = self._reader.model.graph
             about = {variable.name for variable in ex.mentioned(self.goal or chance(()))}
             for edge in graph.edges if graph else ():
-                cause, effect = (self._names.setting(self._reader.model.variable(n), "+") for n in edge)
+                cause, effect = (
+                    self._names.setting(self._reader.model.variable(n), "+") for n in edge
+                )
                 if cause and effect and edge[1] in about:
                     yield cause, [effect], []
             return
-        evidence = [part for item in self._given if isinstance(item, Event) for part in conjuncts(item)]
+        evidence = [
+            part for item in self._given if isinstance(item, Event) for part in conjuncts(item)
+        ]
         if formulas.startswith("H|E"):
             yield hypothesis, evidence, []
         for new, known in splits(evidence) if evidence else [((), ())]:
@@ -117,11 +141,15 @@ class Describer:
         self, formula: str, hypothesis: Event, new: list[Event], known: list[Event]
     ) -> ex.Expression:
         if "/" in formula:
-            return ex.Divide(*(self._formula(own, hypothesis, new, known) for own in formula.split("/")))
+            return ex.Divide(
+                *(self._formula(own, hypothesis, new, known) for own in formula.split("/"))
+            )
         roles = {"H": [hypothesis], "~H": [negated(hypothesis)], "E": new}
         roles["~E"] = [negated(event) for event in new]
         left, _, right = formula.partition("|")
-        events, given = ([e for r in re.findall("~?[HE]", own) for e in roles[r]] for own in (left, right))
+        events, given = (
+            [e for r in re.findall("~?[HE]", own) for e in roles[r]] for own in (left, right)
+        )
         return chance(events, (*given, *known))
 
     def _events(self, said: Sequence[str]) -> list[Event]:
@@ -139,6 +167,8 @@ class Describer:
         mentioned = [a for found in self._events(said) for a in atoms(found)]
         about = {a.variable for a in own}
         if any(a.variable in about and a not in own for a in mentioned):
+            return False
+        if mentioned and about and about.isdisjoint(a.variable for a in mentioned):
             return False
         has_negatives = any(isinstance(a, Is) and a.state != a.variable.true_state for a in own)
         if any(map(words.is_negation, said)) and not has_negatives:
@@ -165,12 +195,18 @@ class Describer:
             return [row for own in goal if given for row in rows_of(chance([own], given))]
         if given:
             return [chance(events, given), chance(events, (*given, *evidence))]
-        if evidence and events == goal and not _CONCLUDING.isdisjoint(w.lower() for w in chain.earlier):
+        if (
+            evidence
+            and events == goal
+            and not _CONCLUDING.isdisjoint(w.lower() for w in chain.earlier)
+        ):
             return []
         seen = [item for item in evidence if isinstance(item, Event)]
         found = [chance(events), chance(events, evidence), chance([*events, *seen])]
         if words.CHANCES.isdisjoint(lower) or len(events) > 1:
-            found += (chance([own], [e for e in events if e != own]) for own in events if events[1:])
+            found += (
+                chance([own], [e for e in events if e != own]) for own in events if events[1:]
+            )
             found += (chance([own], events) for own in goal if own not in events)
             found += (chance([*events, *goal], evidence), chance([*events, *goal, *seen]))
         return [row for expression in found for row in rows_of(expression)]
@@ -186,23 +222,32 @@ class Describer:
                     found.append(self._reader.side(f"{word}({variable})"))
         return found
 
-    def meanings(self, chain: Chain, recent: Sequence[ex.Expression]) -> Meanings:
-        """`recent` are what the working has last spoken of, the latest first."""
+    def meanings(
+        self, chain: Chain, latest: Sequence[ex.Expression], earlier: Sequence[ex.Expression]
+    ) -> Meanings:
+        """The working has just spoken of the `latest`, and of the `earlier` at some time."""
         said = said_of(chain)
         lower = [word.lower() for word in said]
         if not words.CHANGING.isdisjoint(lower[: len(chain.before) + 1][-2:]):
             return Meanings([])
-        text = " ".join(lower)
-        terms = _TERM.findall(text)
+        terms = _TERM.findall(" ".join(lower))
+        if not terms and chain.earlier[-1:] == [","] and lower[:1] == ["which"]:
+            terms = _TERM.findall(" ".join(chain.earlier[-5:]).lower())[-1:]
         mentioned = self._events(_TERM.sub("", " ".join(said)).split())
-        if found := [own for term in terms for own in self.of_term(term.replace(" ", ""), mentioned)]:
+        if found := [
+            own for term in terms for own in self.of_term(term.replace(" ", ""), mentioned)
+        ]:
             is_loose = all(_FORMULAS[term] in _LOOSE for term in terms)
-            return Meanings([*found, *self._probabilities(chain)] if is_loose else found, True, is_loose)
-        subjects = [*(rows_of(self.goal) if self.goal else ()), *recent]
+            return Meanings(
+                [*found, *self._probabilities(chain)] if is_loose else found, True, is_loose
+            )
+        subjects = [*(rows_of(self.goal) if self.goal else ()), *latest[:_MOST_RECENT]]
+        if _COMPARING.search(" ".join(chain.before).lower()) and relation_of(chain) in EQUALITIES:
+            return Meanings([*self.of_term("prior"), *earlier[1:], *self._probabilities(chain)])
         restated = [subject for subject in subjects if self.fits(chain, subject)]
         is_operand = bool(_OPERATING.search(" ".join(chain.before).lower()))
-        is_label = chain.before[-1:] == [":"] and not mentioned
         is_described = bool(mentioned) and not words.CHANCES.isdisjoint(lower)
         values = [*restated, *self._counts(chain), *self._probabilities(chain)]
-        is_reused = is_operand or is_label or bool(terms) or (is_described and len(chain.sides) > 1)
-        return Meanings(values, is_described, is_reused)
+        is_reused = is_operand or bool(terms) or (is_described and len(chain.sides) > 1)
+        is_plain = not mentioned and words.CHANCES.isdisjoint(lower)
+        return Meanings(values, is_described, is_reused, is_plain)

@@ -35,9 +35,12 @@ def _is_wordy(chain: Chain) -> bool:
 class Naming:
     """A name may be used above the line that gives it."""
 
-    def __init__(self, reader: WorkingReader, chains: Sequence[Chain], describer: Describer) -> None:
+    def __init__(
+        self, reader: WorkingReader, chains: Sequence[Chain], describer: Describer
+    ) -> None:
         self._reader, self._describer = reader, describer
         self._later: dict[str, Chain] = {}
+        self._keys: dict[int, tuple[Chain, list[str]]] = {}
         self._is_guessed = False
         for chain in reversed(chains):
             name, side = chain.sides[0].text, chain.sides[1:2]
@@ -74,11 +77,17 @@ class Naming:
         reader, (first, *rest) = self._reader, chain.sides
         row = [own for text in chain.row for own in reader.new_name(f"f({text})")[1]]  # type: ignore[index]
         states = {own.variable: own.state for own in row if isinstance(own, Is)}
-        new = reader.new_name(first.text) if rest and rest[0].relation in (*EQUALITIES, "∝") else None
+        new = (
+            reader.new_name(first.text) if rest and rest[0].relation in (*EQUALITIES, "∝") else None
+        )
+        if not rest and "(" in first.text and reader.new_name(first.text):
+            return chain, []
         if new is None or new[0] in _NORMALISING:
             return chain, self._labelled(chain, self._read(chain.sides, states))
         key, arguments = new
-        arguments = tuple(Is(a.variable, states[a.variable]) if a.variable in states else a for a in arguments)
+        arguments = tuple(
+            Is(a.variable, states[a.variable]) if a.variable in states else a for a in arguments
+        )
         ranging = [own.variable for own in arguments if isinstance(own, Ranging)]
         old = reader.defined(key, arguments)
         if rest[0].relation == "∝" and old is None:
@@ -86,17 +95,31 @@ class Naming:
             if old is None:
                 raise UnknownName(f"'{first.text}' has been given no value.")
         terms = self._read([rest[0]._replace(relation=""), *rest[1:]], states, ranging)
-        said = [] if arguments else [w for w in first.text.split("_") if w and w not in chain.before]
-        named = replace(chain, sides=[term.side for term in terms], before=[*chain.before, *said, "="])
+        said = (
+            []
+            if "(" in first.text
+            else [w for w in first.text.split("_") if w and w not in chain.before]
+        )
+        named = replace(
+            chain, sides=[term.side for term in terms], before=[*chain.before, *said, "="]
+        )
         if old is not None and key not in words.ANSWERS:
             # It may be said again in another form, or be used anew for something else.
             self._is_guessed |= not states
             terms = [Term(first, old), terms[0]._replace(side=rest[0]), *terms[1:]]
             return named, terms
-        for own in [key] if arguments else _ends(first.text):
+        for own in [key] if "(" in first.text else _ends(first.text):
             reader.define(own, arguments, terms[0].expression)
-        is_letter = bool(arguments) or len(key) <= 2
-        return replace(named, before=[]) if is_letter else named, [] if is_letter and not terms[1:] else terms
+        if "(" in first.text or len(key) <= 2:
+            named = replace(named, before=["="], after=[])
+        self._keys[id(named)] = named, [key, *_ends(first.text)]
+        return named, terms
+
+    def is_used(self, chain: Chain) -> bool:
+        """Whether a formula has the name that this chain gives."""
+        return id(chain) in self._keys and not self._reader.used.isdisjoint(
+            self._keys[id(chain)][1]
+        )
 
     def _labelled(self, chain: Chain, terms: list[Term]) -> list[Term]:
         """`Numerator: …` gives a name too."""
@@ -107,7 +130,10 @@ class Naming:
         return terms
 
     def _read(
-        self, sides: Sequence[Side], states: dict[ex.Variable, str], ranging: Sequence[ex.Variable] = ()
+        self,
+        sides: Sequence[Side],
+        states: dict[ex.Variable, str],
+        ranging: Sequence[ex.Variable] = (),
     ) -> list[Term]:
         """Words between two equals signs only describe, as in `P(T) = total probability = …`."""
         terms: list[Term] = []
@@ -120,5 +146,7 @@ class Naming:
                 if not (are_words and sides[at + 1 :] and sides[at + 1].relation in EQUALITIES):
                     raise
                 continue
-            terms.append(Term(side if terms else side._replace(relation=""), at_states(found, states)))
+            terms.append(
+                Term(side if terms else side._replace(relation=""), at_states(found, states))
+            )
         return terms

@@ -71,7 +71,9 @@ class Distribution(NamedTuple):
     def of(subject: ex.Expression) -> "Distribution | None":
         if not isinstance(subject, ex.Probability):
             return None
-        return Distribution(variables_of(subject.event), key(ex.Probability(chance(()).event, subject.given)))
+        return Distribution(
+            variables_of(subject.event), key(ex.Probability(chance(()).event, subject.given))
+        )
 
 
 def factors(
@@ -102,8 +104,13 @@ def _over_all_states(subject: ex.Expression, right: ex.Expression) -> ex.Express
     """A formula for one state is one for all, with the other states in its place."""
     assert isinstance(subject, ex.Probability)
     settings = [part for part in conjuncts(subject.event) if isinstance(part, Is)]
-    rows = product(*([Is(own.variable, state) for state in own.variable.states] for own in settings))
-    changes = [dict(zip(settings, row, strict=True)) for row, _ in zip(rows, range(_MOST_STATES), strict=False)]
+    rows = product(
+        *([Is(own.variable, state) for state in own.variable.states] for own in settings)
+    )
+    changes = [
+        dict(zip(settings, row, strict=True))
+        for row, _ in zip(rows, range(_MOST_STATES), strict=False)
+    ]
     if not ex.mentioned(right):
         return _ONE
     totals = (plus(with_states(side, dict(new)) for new in changes) for side in (subject, right))

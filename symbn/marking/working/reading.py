@@ -1,7 +1,7 @@
 """One side of an equation in working, with the writer's own names and vectors."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from symbn.algebra.numbers import ONE
 from symbn.asking.asking import guarded
 from symbn.asking.attempts import rewritten
 from symbn.asking.topics import VOCABULARY
-from symbn.errors import ParseError, TooLarge, UnknownName
+from symbn.errors import ParseError, SymbnError, TooLarge, UnknownName
 from symbn.language.prose.claims import Choices
 from symbn.language.prose.lexicon import Lexicon, name_key
 from symbn.language.prose.names import ShortNames, ShortSentences
@@ -80,15 +80,22 @@ class WorkingReader(Reader):
     """
 
     def __init__(
-        self, model: Model, choices: Choices | None = None, preferred: Collection[Variable] = ()
+        self, model: Model, choices: Choices | None = None, question: ex.Question | None = None
     ) -> None:
+        """The symbols of the `question` may be used, and its variables are the likelier ones."""
         super().__init__(model, VOCABULARY)
-        self.names, self.choices = ShortNames(model, preferred), choices or Choices()
+        self.names, self.choices = (
+            ShortNames(model, ex.mentioned(question) if question else ()),
+            choices or Choices(),
+        )
         self.sentences = ShortSentences(self.names)
+        self.symbols.of_model |= {own.name: own for own in _symbols_of(question)}
         self._spellings = SymbolNames(self.symbols.of_model)
         self.factors: dict[str, list[Factor]] = {}
         self.find_name: Callable[[str], ex.Expression | None] = lambda key: None
         """Asked for a name that has no value yet."""
+        self.used: set[str] = set()
+        self._opaque: dict[str, str] = {}
         self._size = 0
 
     def lexicon(self) -> Lexicon:
@@ -97,6 +104,10 @@ class WorkingReader(Reader):
             return kind is not None and (not kind.is_quantity or word.lower() in ("mpe", "map"))
 
         return Lexicon(self.names, self._spellings, super().is_function, is_query, self.choices)
+
+    def _is_bare_quantity(self, word: str) -> bool:
+        kind = self._kind(word)
+        return kind is not None and kind.may_be_bare and kind.is_quantity
 
     def is_function(self, word: str) -> bool:
         has_arguments = any(own.arguments for own in self.factors.get(name_key(word), ()))
@@ -122,6 +133,7 @@ class WorkingReader(Reader):
             self.sentences = outer
 
     def side(self, text: str, ranging: Iterable[Variable] = ()) -> ex.Expression:
+        text = _CALL.sub(lambda call: self._opaque.get(call[0], call[0]), text)
         line = f"({text})" if "where" not in text else text
         found = body = self.question_of(line, ranging)
         while isinstance(body, ex.Where):
@@ -133,15 +145,22 @@ class WorkingReader(Reader):
     def new_name(self, text: str) -> tuple[str, tuple[Is | Ranging, ...]] | None:
         """The key and the arguments of a side that is a name, or a factor such as `f1(A, b)`."""
         if re.fullmatch(r"[^\W\d]\w*", text):
-            is_own = self._spellings.factors(text) or self._kind(text)
+            is_own = self._spellings.factors(text) or self._is_bare_quantity(text)
             return None if is_own else (name_key(text), ())
         call = _CALL.fullmatch(text)
         if call is None or call[1] == "p" or function_name(call[1]) or self._kind(call[1]):
             return None
+        if text in self._opaque:
+            return name_key(self._opaque[text]), ()
         if self._spellings.factors(call[1]) or name_key(call[1]) == "alpha":
             return None
-        items = [item for own in self.parse(whole(call[2])).children for item in own.children]
-        return name_key(call[1]), self._arguments(call[1], items)
+        try:
+            items = [item for own in self.parse(whole(call[2])).children for item in own.children]
+            return name_key(call[1]), self._arguments(call[1], items)
+        except SymbnError:
+            # Arguments of the writer's own, as in `v1(H)`, only tell names apart.
+            self._opaque[text] = name = f"{call[1]}_of_{len(self._opaque)}"
+            return name_key(name), ()
 
     def _arguments(self, name: str, items: Sequence[Node]) -> tuple[Is | Ranging, ...]:
         """A bare variable takes each state in turn, unless it is written small or stands in P′."""
@@ -194,9 +213,10 @@ class WorkingReader(Reader):
         key, own = name_key(node.text), self.symbols.of_model
         if symbols := self._spellings.factors(node.text):
             return times(ex.Constant(own[name]) for name in symbols)
+        self.used.add(key)
         if (found := self.defined(key, ())) is not None:
             return found
-        if self._kind(node.text) or node.text in self.symbols.introduced:
+        if self._is_bare_quantity(node.text) or node.text in self.symbols.introduced:
             return super().name(node)
         if (found := self.find_name(key)) is not None:
             return self._counted(found)
@@ -205,7 +225,9 @@ class WorkingReader(Reader):
         if node.text == "e":
             return ex.Constant(sympy.E)
         if self.names.spelt_out(node.text) is not None and len(node.text) > 1:
-            raise UnknownName(f"{node.text} is no number. For its probability, write P({node.text}).")
+            raise UnknownName(
+                f"{node.text} is no number. For its probability, write P({node.text})."
+            )
         raise UnknownName(f"'{node.text[:40].replace('_', ' ')}' has been given no value.")
 
     def is_symbol(self, name: Node, product: Node) -> bool:
@@ -221,6 +243,7 @@ class WorkingReader(Reader):
     def call(self, node: Node) -> ex.Expression:
         key, items = name_key(node.text), [i for own in node.children for i in own.children]
         if key in self.factors and not super().is_function(node.text):
+            self.used.add(key)
             if (found := self.defined(key, self._arguments(node.text, items))) is None:
                 raise ParseError(f"{node.source[:40]} has been given no value.")
             return found
@@ -238,7 +261,16 @@ class WorkingReader(Reader):
         return super().call(node)
 
 
+def _symbols_of(question: ex.Question | None) -> Iterator[sympy.Symbol]:
+    for node in ex.walk(question) if question else ():
+        weights = (own for item in ex.evidence_of(node) for own in getattr(item, "weights", ()))
+        for value in [node.value] if isinstance(node, ex.Constant) else weights:
+            yield from value.free_symbols
+
+
 def _settled(
     arguments: Iterable[Is | Ranging], states: dict[Variable, str]
 ) -> tuple[Is | Ranging, ...]:
-    return tuple(Is(a.variable, states[a.variable]) if a.variable in states else a for a in arguments)
+    return tuple(
+        Is(a.variable, states[a.variable]) if a.variable in states else a for a in arguments
+    )

@@ -62,7 +62,9 @@ class _MarkedWorking(Verification):
         data |= {} if self else {"line": self.line}
         data["equations"] = [row.as_dict() for row in self._rows if row.step.left]
         data["statements"] = [row.as_dict() for row in self._rows if not row.step.left]
-        data["unread"] = [{"line": u.line, "text": u.text, "message": u.why} for u in self._marked.unread]
+        data["unread"] = [
+            {"line": u.line, "text": u.text, "message": u.why} for u in self._marked.unread
+        ]
         return data | ({"missing": plain(self._marked.missing)} if self._marked.missing else {})
 
 

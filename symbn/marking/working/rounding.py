@@ -86,7 +86,9 @@ class Roundings:
                     self._values[number] = value
                     insort(self._numbers, number)
         own, half = fraction(written.value), (written.unit or fmpq(0)) / 2
-        span = slice(bisect_left(self._numbers, own - half), bisect_right(self._numbers, own + half))
+        span = slice(
+            bisect_left(self._numbers, own - half), bisect_right(self._numbers, own + half)
+        )
         found = [self._values[number] for number in reversed(self._numbers[span]) if number != own]
         reached = [self._reached[written.value]] if written.value in self._reached else []
         return [*reached, *found][:_MOST_SOURCES]
@@ -97,7 +99,9 @@ class Roundings:
         sources = {c: found for c, own in decimals.items() if (found := self._sources(own))}
         ways = product(*([*found, node.value] for node, found in sources.items()))  # type: ignore[attr-defined]
         for way in islice(ways, _MOST_RESTORED if sources else 0):
-            value = self._reference.defined(_replaced(typed, dict(zip(sources, way, strict=True))), {})
+            value = self._reference.defined(
+                _replaced(typed, dict(zip(sources, way, strict=True))), {}
+            )
             if value is not None:
                 yield value
 
@@ -107,7 +111,9 @@ class Roundings:
         if (written := literal(typed)) is not None:
             return self._is_rounding(written, exact, is_approximate)
         is_equal = self._reference.are_equal
-        return self._may_move_to(typed, exact) or any(is_equal(v, exact) for v in self.restored(typed))
+        return self._may_move_to(typed, exact) or any(
+            is_equal(v, exact) for v in self.restored(typed)
+        )
 
     def _is_rounding(self, written: Written, exact: Value, is_approximate: bool) -> bool:
         number, unit = fraction(exact), written.unit or fmpq(0)
@@ -146,6 +152,8 @@ class Roundings:
 
         with suppress(SymbnError):
             if is_roughly(middle := value({}), exact):
-                up = {n: half if value({n: half}) >= middle else -half for n, half in halves.items()}
+                up = {
+                    n: half if value({n: half}) >= middle else -half for n, half in halves.items()
+                }
                 return bool(value({n: -shift for n, shift in up.items()}) <= exact <= value(up))
         return False

@@ -49,11 +49,20 @@ class StatementMarker:
         asked = statement_of(self._goal)
         left, right = claim.left, claim.right
         if not left:
-            sides = [tuple(map(variable_text, own)) for own in (asked.left, asked.right)] if asked else []
-            sides = [own for own in sides or [(name,) for name in claim.antecedents] if own != right]
+            sides = (
+                [tuple(map(variable_text, own)) for own in (asked.left, asked.right)]
+                if asked
+                else []
+            )
+            named = self._children(claim.given) or [
+                n for n in claim.antecedents if n not in (claim.given or ())
+            ]
+            sides = [own for own in sides or [(name,) for name in named] if own != right]
             if len(sides) < (1 if right else 2) or not (asked or right or claim.given):
                 return
             left, right = sides[0], right or sides[1]
+        if claim.given is None and claim.is_conditional and claim.mood == "doubtful":
+            raise Undecided("name the variables and the condition, as in A _|_ B | C.")
         if claim.given is not None:
             yield left, right, claim.given
             return
@@ -66,20 +75,36 @@ class StatementMarker:
             return
         model, named = self._reader.model, {*left, *right}
         parents = (p for own in named if (t := model.tables.get(own)) for p in t.parents)
-        evidence = ex.mentioned(ex.Probability(ex.own_events(self._goal)[0], ex.evidence_of(self._goal))) if self._goal and ex.own_events(self._goal) else ()
+        evidence = (
+            ex.mentioned(ex.Probability(ex.own_events(self._goal)[0], ex.evidence_of(self._goal)))
+            if self._goal and ex.own_events(self._goal)
+            else ()
+        )
         for known in parents, evidence:
             if given := tuple(dict.fromkeys(str(v) for v in known if str(v) not in named)):
                 yield left, right, given
+
+    def _children(self, given: _Names | None) -> _Names:
+        """In `the calls are independent given Alarm`, they are its two children."""
+        graph = self._reader.model.graph
+        own = graph.children.get(given[0], ()) if graph and given and not given[1:] else ()
+        return tuple(map(variable_text, own)) if len(own) == 2 else ()
 
     def mark(self, claim: Independence) -> MarkedStatement | None:
         """None for words such as `they are independent`, where nothing says who they are."""
         marked = [self._mark(claim, *reading) for reading in self._readings(claim)]
         if not marked and (claim.left or claim.right or claim.given):
             raise Undecided("name the variables and the condition, as in A _|_ B | C.")
-        return next((own for own in marked if own.step.truth == "true"), marked[0] if marked else None)
+        return next(
+            (own for own in marked if own.step.truth == "true"), marked[0] if marked else None
+        )
 
-    def _mark(self, claim: Independence, left: _Names, right: _Names, given: _Names) -> MarkedStatement:
-        text = f"{', '.join(left)} ⊥ {', '.join(right)}" + (f" | {', '.join(given)}" if given else "")
+    def _mark(
+        self, claim: Independence, left: _Names, right: _Names, given: _Names
+    ) -> MarkedStatement:
+        text = f"{', '.join(left)} ⊥ {', '.join(right)}" + (
+            f" | {', '.join(given)}" if given else ""
+        )
         question = self._reader.statement_of(f"dsep({text})" if claim.is_separation else text)
         found = answer(self._reader.model, question, Options())
         is_in_graph = bool(found.report.keys.get("guaranteed", claim.is_separation and bool(found)))
@@ -102,8 +127,12 @@ class StatementMarker:
         graph = self._reader.model.finite_part([*variables, *given]).graph
         self._trail = None
         for link, (one, other) in zip(trail.links, pairwise(variables), strict=True):
-            edges = {"->": [(one, other)], "<-": [(other, one)]}.get(link, [(one, other), (other, one)])
-            if graph is None or not any(tail.name in graph.parents[head.name] for tail, head in edges):
+            edges = {"->": [(one, other)], "<-": [(other, one)]}.get(
+                link, [(one, other), (other, one)]
+            )
+            if graph is None or not any(
+                tail.name in graph.parents[head.name] for tail, head in edges
+            ):
                 raise QuestionError(f"the graph has no edge {one} {link} {other}.")
         nodes = [variable.name for variable in variables]
         ends = {nodes[0], nodes[-1]}
@@ -118,5 +147,7 @@ class StatementMarker:
     def doubts(self) -> Iterator[Unread]:
         for nodes, (claim, is_open) in self._blockings.items():
             if claim.is_open != is_open:
-                why = f"on the question's evidence, this path is {'open' if is_open else 'blocked'}."
+                why = (
+                    f"on the question's evidence, this path is {'open' if is_open else 'blocked'}."
+                )
                 yield Unread(", ".join(nodes), claim.line, why)

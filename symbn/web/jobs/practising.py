@@ -1,6 +1,5 @@
 """Marks on a student's answer, working or proof. The solution is a job of its own."""
 
-
 from symbn.inference.conditioned import Options
 from symbn.language.questions import whole
 from symbn.marking.checking import Key

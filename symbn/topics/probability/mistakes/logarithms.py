@@ -6,7 +6,11 @@ from symbn.asking.attempts import Attempt, MistakenAnswers
 from symbn.working import expressions as ex
 from symbn.working.quantities import unit_of
 
-_BASES = {"base 2, in bits": sympy.Integer(2), "base e, in nats": sympy.E, "base 10": sympy.Integer(10)}
+_BASES = {
+    "base 2, in bits": sympy.Integer(2),
+    "base e, in nats": sympy.E,
+    "base 10": sympy.Integer(10),
+}
 
 
 def _base(node: ex.Question) -> sympy.Expr | None:

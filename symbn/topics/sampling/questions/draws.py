@@ -269,7 +269,9 @@ class Draws(Query):
         """The evidence in the samples may be left out."""
         fixed = Case.of(evaluator.model, self.given, ()).fixed
         kept = self.drawing(evaluator).kept
-        return [{**fixed, **world} for world in claimed.worlds] == [own.world for own in kept] and all(
+        return [{**fixed, **world} for world in claimed.worlds] == [
+            own.world for own in kept
+        ] and all(
             weight is None or (own.weight is not None and own.weight.value == weight)
             for own, weight in zip(kept, claimed.weights, strict=False)
         )
