@@ -81,6 +81,12 @@ LISTED_SEPARATORS = 1_000
 EQUATIONS = 2_000
 """The lines and equations of working that is verified."""
 
+WORKING_LINE = 20_000
+"""The characters of one line of such working."""
+
+SENTENCE_WORDS = 300
+"""The words and formulas of one sentence of it."""
+
 WRITTEN_OUT = 20_000
 """The operands of one formula of such working, once the names in it are written out."""
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from symbn.asking.answer import Answer, Report
+from symbn.model.statement import Statement
+from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
@@ -35,3 +37,9 @@ class Query(rec.Worded):
         A question that can say why has this in place of `is_also_right`.
         """
         return None if self.is_also_right(claimed, evaluator) else ""
+
+
+def statement_of(question: ex.Question | None) -> Statement | None:
+    """The independence that a question asks about, if it has no further context."""
+    own = getattr(question, "statement", None)
+    return own if isinstance(own, Statement) and not getattr(question, "context", ()) else None

@@ -25,8 +25,8 @@ from symbn.marking.diagnosis import Diagnoser
 from symbn.marking.labels import Labels
 from symbn.marking.mistakes import MISTAKES
 from symbn.marking.numeric import ValueKey
+from symbn.marking.reading import WorkingReader
 from symbn.marking.verdicts import Check
-from symbn.marking.working.reading import WorkingReader
 from symbn.model.base import Model
 from symbn.model.events import Is, Ranging
 from symbn.render.notation import question_text

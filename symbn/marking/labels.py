@@ -1,21 +1,20 @@
 """What may stand before an answer: the question, or a name for it. Anything else is a claim."""
 
 import re
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from symbn.algebra.numbers import Value
 from symbn.asking.answer import Answer
+from symbn.asking.queries import statement_of
 from symbn.asking.shapes.numbers import Valued
 from symbn.errors import ParseError, SymbnError
 from symbn.language.lines import outermost
 from symbn.language.prose import words
+from symbn.marking.reading import WorkingReader, with_states
 from symbn.marking.verdicts import are_equal
-from symbn.marking.working.reading import WorkingReader
-from symbn.marking.working.statements import are_alike, statement_of
 from symbn.model.base import Model
-from symbn.model.events import Ranging, atoms, variables_of
+from symbn.model.events import Is, Ranging, ranging_in
 from symbn.model.variable import Variable
 from symbn.working import expressions as ex
 from symbn.working.building import key
@@ -25,8 +24,8 @@ _SIGN = r"(?:\b(?:is|are)\b:?|(?<![<>!=])=(?![>=])|[:≈∈]|¶)"
 _MOST_CUTS = 6
 _PLAIN = frozenset(
     """answer ans result solution solutions final my so thus hence therefore of for given it set
-    probability prob posterior value total number most probable likely best path sequence explanation
-    assignment order scopes factors edges graph markov statement claim free nodes variables
+    probability prob posterior value total number most probable likely best path sequence
+    explanation assignment order scopes factors edges graph markov statement claim free nodes variables
     distribution table viterbi state states""".split()  # noqa: SIM905
 )
 """Words that can name any answer. So can those of the question itself."""
@@ -51,43 +50,38 @@ class Labels:
 
     def _is_name(self, label: str) -> bool:
         """As `x`, `Final answer` and `MB(Fire)` are, where the question is about Fire."""
-        call = re.fullmatch(r"([^\W\d]\w*)\(([\w, ]*)\)", label)
-        said = (call[2].replace(",", " ") if call else label).split()
+        reader = self._reader
         if isinstance(self._question, ex.Solve) and label == self._question.symbol.name:
             return True
-        if call is None and re.fullmatch(r"[^\W\d]_?[0-9]*\*?", label):
-            is_variable = self._reader.model.find_variable(label)
-            return not is_variable and label not in self._reader.symbols.of_model
-        head = self._expected.question.lower()
-        if call and (self._reader.is_function(call[1]) or head[0] not in call[1].lower()):
-            return False
+        if re.fullmatch(r"[^\W\d]_?[0-9]*\*?", label):
+            return not reader.model.find_variable(label) and label not in reader.symbols.of_model
+        if call := re.fullmatch(r"([^\W\d]\w*)\(([\w, ]*)\)", label):
+            initial = self._expected.question[0].lower()
+            is_short_form = initial in call[1].lower() and not reader.is_function(call[1])
+            return is_short_form and self._are_plain(call[2].replace(",", " ").split())
+        return self._are_plain(label.split()) and not reader.names.find(label)
+
+    def _are_plain(self, said: Sequence[str]) -> bool:
         known = _PLAIN | words.ARTICLES | self._own_words
-        named = (str(self._reader.names.find(word)).lower() for word in said)
-        is_plain = all(
-            w.lower() in known or own in known for w, own in zip(said, named, strict=True)
-        )
-        is_variable = not call and len(said) == 1 and self._reader.names.find(label)
-        return bool(said) and is_plain and not is_variable
+        spellings = ({word.lower(), str(self._reader.names.find(word)).lower()} for word in said)
+        return bool(said) and all(own & known for own in spellings)
 
     def _is_question(self, label: str) -> bool:
         if " ".join(label.split()) == self._expected.question:
             return True
-        with suppress(SymbnError):
+        try:
             own, asked = self._read(label), self._question
-            statements = statement_of(own), statement_of(asked)
-            if statements[0] and statements[1]:
-                return type(own) is type(asked) and are_alike(statements[0], statements[1])
-            if isinstance(own, ex.Probability) and isinstance(asked, ex.Probability):
-                if all(isinstance(part, Ranging) for part in atoms(asked.event)):
-                    is_whole = variables_of(own.event) == variables_of(asked.event)
-                    own = (
-                        ex.Probability(asked.event, own.given)
-                        if is_whole and "¬" not in label and "~" not in label
-                        else own
-                    )
-                return key(own) == key(asked)
-            return own in (asked, self._expected.asked)
-        return False
+        except SymbnError:
+            return False
+        if (theirs := statement_of(own)) and (ours := statement_of(asked)):
+            return type(own) is type(asked) and theirs.key == ours.key
+        if isinstance(own, ex.Probability) and isinstance(asked, ex.Probability):
+            # Before a list of values, a bare name stands for all the states of its variable.
+            true = {
+                Is(v, v.true_state): Ranging(v) for v in ranging_in(asked.event) if v.true_state
+            }
+            return key(with_states(own, true)) == key(asked)
+        return own in (asked, self._expected.asked)
 
     def is_label(self, text: str) -> bool:
         return self._is_question(text) or self._is_name(text)
@@ -114,7 +108,7 @@ class Labels:
         return None
 
     def check_side(self, label: str, right: Value | None) -> None:
-        """Refuses a side of an answer's chain that is no number, unless it has the `right` value."""
+        """Refuses a side of an answer that is no number, unless it stands for the `right` one."""
         if (label, right) not in self._known:
             is_own = self._is_name(label) or (
                 len(getattr(self._expected.shape, "values", ())) == 1 and self._is_question(label)

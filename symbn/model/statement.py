@@ -1,5 +1,6 @@
 """An independence statement about sets of variables."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 from symbn.errors import QuestionError
@@ -25,6 +26,11 @@ class Statement:
             if name in seen:
                 raise QuestionError(f"{name} stands twice in {self}. The sets must not overlap.")
             seen.add(name)
+
+    @property
+    def key(self) -> Hashable:
+        """The same for two that differ only in the order of their names, or of their sides."""
+        return frozenset(map(frozenset, (self.left, self.right))), frozenset(self.given)
 
     def __str__(self) -> str:
         left, right, given = (

@@ -173,9 +173,4 @@ class Statements(Discrete):
         return replace(self, statements=list(found))
 
     def is_same(self, other: Self) -> bool:
-        """But for the order of names, and of the two sides."""
-        ours, theirs = (
-            {(frozenset(map(frozenset, (s.left, s.right))), frozenset(s.given)) for s in own}
-            for own in (self.statements, other.statements)
-        )
-        return ours == theirs
+        return {own.key for own in self.statements} == {own.key for own in other.statements}

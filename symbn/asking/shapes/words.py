@@ -10,7 +10,6 @@ from symbn.asking.shapes.base import Discrete
 from symbn.errors import ParseError, SymbnError
 from symbn.formats import bn
 from symbn.language.model_file import read_document
-from symbn.language.proof_file import split_kinds
 from symbn.language.questions import Reader
 from symbn.model.base import Model
 from symbn.working.records import Inline, Text
@@ -80,8 +79,6 @@ class Proof(Discrete):
         try:
             return replace(self, follows=words.truth(tidied(text), False), lines=None)
         except SymbnError:
-            if split_kinds(_lines(text))[1]:
-                raise ParseError("expected a proof, which has no equations or numbers.") from None
             return replace(self, follows=True, lines=_lines(text))
 
     def is_same(self, other: Self) -> bool:

@@ -1,5 +1,6 @@
 """Finds the mathematics in what students write, and leaves none of it out.
 
-`markup` makes plain lines, `pieces` splits them, `formulas` joins the pieces that belong together,
-and `sentences` says what is claimed. Whether it is true is for `marking.working`.
+`text` runs the stages: `markup` makes plain lines, `pieces` splits them, `layout` joins those that
+go on one another, `formulas` gathers the pieces of each formula, and `sentences` says what is
+claimed. Whether it is true is for `marking.working`.
 """

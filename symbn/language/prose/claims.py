@@ -32,6 +32,10 @@ class Chain:
     mood: Mood = "asserted"
     is_reason: bool = False
     """Whether it stands in brackets, in the margin or after `because`."""
+    is_denied: bool = False
+    """Whether words such as `it is not true that` stand around it."""
+    is_named: bool = False
+    """Whether it gives a name, which is then the last of the words before it."""
     row: tuple[str, ...] = ()
     """In a table, the states of its row, as in `Rain=true`."""
 

@@ -28,7 +28,7 @@ def _starts_prose(pieces: Sequence[Piece], lexicon: Lexicon) -> bool:
         return _starts_prose(pieces[1:], lexicon)
     word, after = pieces[0], pieces[1] if pieces[1:] else None
     if word.kind != "word":
-        return word.text == "//" or word.kind == "perp"
+        return word.text == "//" or word.kind in ("perp", "bar")
     if after and after.kind == "open" and lexicon.is_call(word.text, after.gap):
         return False
     is_named = after and after.kind == "operator" and name_key(word.text) in lexicon.given_names
@@ -47,7 +47,7 @@ def _margin_start(pieces: Sequence[Piece], depth: int, lexicon: Lexicon) -> int:
             goes_on = piece.lower in words.CLAUSE_STARTS - words.REASONS or piece.lower == "and"
             is_equation = at + 1 < len(pieces) and pieces[at + 1].kind == "relation"
             if not (
-                goes_on or is_equation or (piece.kind == "perp" and piece.gap < 4)
+                goes_on or is_equation or (piece.kind in ("perp", "bar") and piece.gap < 4)
             ) and _starts_prose(pieces[at : at + 4], lexicon):
                 return at
         has_mathematics |= piece.kind in _MATHEMATICS

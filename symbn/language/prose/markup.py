@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from symbn.errors import SymbnError
+from symbn import limits
+from symbn.errors import SymbnError, TooLarge
 from symbn.language.leniency import without_latex
 from symbn.language.lines import masked, numbered_lines, outermost
 from symbn.language.prose.claims import Unread
@@ -13,7 +14,8 @@ from symbn.language.tokens import PLAIN_SIGNS, SPACE
 _HEADING = re.compile(r"^ *#{2,6} ")
 _LATEX = re.compile(r"[\\$]|\{[,.]\}|[_^]\{|^\s*&|&\s*[=≈]")
 _EMPHASIS = re.compile(
-    r"(?<![\w)%\]*])(?<![0-9)%\]] )(\*{1,3}|__)(?=[^\s*_])([^*]{1,500}?)(?<=[^\s=])\1(?![\w(*]|\.[0-9])"
+    r"(?<![\w)%\]*])(?<![0-9)%\]] )(\*{1,3}|__)(?=[^\s*_])"
+    r"([^*]{1,500}?)(?<=[^\s=])\1(?![\w(*]|\.[0-9])"
 )
 _BOLD = re.compile(r"(?<![\w)\]])\*\*(?=\S)(.{1,500}?)(?<=\S)\*\*(?![\w(])")
 _LABEL = re.compile(
@@ -77,6 +79,8 @@ def _plain(text: str) -> list[str]:
 def plain_lines(text: str, source: str) -> Iterator[Line | Unread]:
     for number, raw in _whole_commands(text, source):
         try:
+            if len(raw) > limits.WORKING_LINE:
+                raise TooLarge(f"a line of working may have {limits.WORKING_LINE:,} characters.")
             rows = _plain(raw)
         except SymbnError as error:
             yield Unread(raw.strip(), number, error.message)

@@ -53,15 +53,17 @@ _LINKS = {
 
 ASKING = re.compile(
     r"\b(?:whether|(?:check|test|see|decide|determine|ask|know|wonder)\w* if"
-    r"|(?:to|must) (?:show|prove|check|decide|test)|question|asked|goal)\b"
+    r"|(?:to|must) (?:show|prove|check|decide|test))\b(?!.*: )"
+    r"|^(?:question|claim|statement|goal|task|q) :$"
 )
 SUPPOSING = re.compile(
     r"\b(?:if|iff|unless|suppose|supposing|assum\w+|would|were|claim|requires?|needs?"
     r"|mistake|wrong|incorrect|fallacy|tempting|naive(?:ly)?(?! bayes))\b"
 )
 CRITERION = re.compile(
-    r"(?i)\b(?:if|for|were|assuming|suppose)\b[^.]{0,60}\bindependen(?:t|ce)\b(?=.*\b(?:would|need|must|should)\b)"
-    r"|\bindependen(?:t|ce)\b.{0,30}\b(?:iff?|requires|would|means)\b|\bif\b.{0,60}\bwere (?:\w+ )?independent"
+    r"(?i)\b(?:if|for|assuming|suppose)\b.{0,60}\bindependen.{0,80}\b(?:would|need|must|should)\b"
+    r"|\bindependen(?:t|ce)\b.{0,30}\b(?:iff?|requires|would|means)\b"
+    r"|\bif\b.{0,60}\bwere (?:\w+ )?independent"
 )
 """A sentence that says what independence would demand, and not that it holds."""
 DENYING = re.compile(r"\b(?:(?:not (?:true|the case)|false) that|not(?: have| hold that)?)$")
@@ -71,18 +73,22 @@ DENIED = re.compile(
 
 _REFERRING = (
     "step|line|eq|eqn|equation|question|part|problem|exercise|task|case|path|trail|row|column|day"
-    "|time|slice|slide|page|p(?=\\.)|figure|fig|table|section|chapter|ch|lecture|week|sheet|homework|hw"
-    "|assignment|quiz|exam|theorem|rule|method|option|term|stage|round|base|world"
+    r"|time|slice|slide|page|p(?=\. )|figure|fig|table|section|chapter|ch|lecture|week|sheet|hw"
+    "|homework|assignment|quiz|exam|theorem|rule|method|option|term|stage|base|world"
 )
-_NUMBERED = r"\(?[0-9]{1,4}(?:\.[0-9]{1,2})?[a-z]?\)?(?![\w%]|[.,][0-9]|\ ?[*/^×·])"
+_NUMBERED = (
+    r"(?!\(?0[.,])\(?[0-9]{1,4}(?:\.[0-9]{1,2})?[a-z]?\)?(?![\w%]|[.,][0-9]| ?[*/^×·])"
+    r"(?:(?:, | and | to |-)[1-9][0-9]?\b(?![.,]?[0-9%]))*"
+)
+_PRECISION = (
+    r"(?:[sd]\.? ?[fp]\b\.?|sig\w*\.? (?:fig|digit)\w*|decimals?(?: places?)?|digits|places)"
+)
+_ONE = r"(?:1(?:\.0+)?|100 ?%)(?![\w%]|[.,][0-9])"
 REFERENCE = re.compile(
-    rf"""\b(?:{_REFERRING})s?\.?\ ?(?!\(?0[.,]){_NUMBERED}(?:(?:,\ |\ and\ |\ to\ |-)[1-9][0-9]?\b(?![.,]?[0-9%]))*
-      | \b[0-9]+(?:st|nd|rd|th)\b
-      | (?<![\w(|,])t\ ?=\ ?[0-9]+\b(?![.,][0-9])
-      | (?<![\w.,])[0-9]+\ ?(?:[sd]\.?\ ?[fp]\b\.?|sig\w*\.?\ (?:fig|digit)\w*|decimals?(?:\ places?)?|digits|places)
-      | \b(?:sum|add|total)\w*(?:(?:\ up)?\ to|\ that\ equals?)\ (?:1(?:\.0+)?|100\ ?%)(?![\w%]|[.,][0-9])
-      | \bbetween\ 0\ and\ 1(?![\w%]|[.,][0-9])""",
-    re.VERBOSE | re.IGNORECASE,
+    rf"(?i)\b(?:{_REFERRING})s?\.? ?{_NUMBERED}"
+    r"|\b[0-9]+(?:st|nd|rd|th)\b|(?<![\w(|,])t ?= ?[0-9]+\b(?![.,][0-9])"
+    rf"|(?<![\w.,])[0-9]{{1,2}} ?{_PRECISION}"
+    rf"|\b(?:(?:sum|add|total)\w*(?:(?: up)? to| that equals?)|between 0 and) {_ONE}"
 )
 """Numbers that claim nothing: those of a step or a page, and those of set phrases."""
 

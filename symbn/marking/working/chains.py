@@ -11,22 +11,27 @@ from symbn.algebra.numbers import ONE
 from symbn.errors import ParseError
 from symbn.inference.conditional import assignments
 from symbn.language.prose.claims import EQUALITIES, Side, Unread
+from symbn.marking.reading import WorkingReader, entry, length_of, with_states
 from symbn.marking.working import normalising
 from symbn.marking.working.generality import generality
 from symbn.marking.working.links import Case, Link, Links
 from symbn.marking.working.normalising import Distribution, has_constant, with_constant
-from symbn.marking.working.reading import WorkingReader, entry, length_of, with_states
-from symbn.marking.working.rounding import literal
+from symbn.marking.working.rounding import literal, literals_in
 from symbn.marking.working.steps import MarkedStep
 from symbn.model.events import Assignment, Is, Ranging, atoms
 from symbn.model.variable import worlds_of
 from symbn.working import expressions as ex
-from symbn.working.building import at_states, key, plus, table_rows
+from symbn.working.building import at_states, chance, key, operands, plus, table_rows
 from symbn.working.records import Text, separated
 
 _SHOWN = {"!=": "≠", "<=": "≤", ">=": "≥"}
 _MOST_CASES_COMPARED = 4
 Cells = list[ex.Expression]
+
+
+def is_closed(expression: ex.Expression) -> bool:
+    """Whether it is a number or a closed form, with nothing left to look up."""
+    return all(isinstance(part, ex.Constant) for part in operands(expression))
 
 
 class Term(NamedTuple):
@@ -91,7 +96,7 @@ class ChainMarker:
             are_true = all(isinstance(a, Is) and a.state == a.variable.true_state for a in own)
             if own and are_true and worlds_of(a.variable for a in own) == length:
                 new = {a: Ranging(a.variable) for a in own if isinstance(a, Is)}
-                return [t._replace(expression=with_states(t.expression, dict(new))) for t in terms]
+                return [t._replace(expression=with_states(t.expression, new)) for t in terms]
         return list(terms)
 
     def _cases(self, terms: Sequence[Term]) -> tuple[list[Term], list[Assignment], list[Cells]]:
@@ -151,7 +156,7 @@ class ChainMarker:
             # What Bayes' rule divides, which working often gives only as rounded numbers.
             evidence = [own for own in cell.given if isinstance(own, Is)]
             for events in evidence, [cell.event, *evidence]:
-                self._links.roundings.meet(normalising.chance(events))
+                self._links.roundings.meet(chance(events))
 
     def _equalities(self, equal: list[Cells], cases: list[Case], side: Side) -> Iterator[Equality]:
         for sides, case in zip(equal, cases, strict=True):
@@ -190,7 +195,7 @@ class ChainMarker:
         group = Distribution.of(subjects[0])
         link, found, factor = self._first_true(cases, self._ways(subjects, rights, is_tacit), side)
         known = self._factors.get(group)
-        is_number = len(rights) == 1 and any(map(literal, ex.walk(rights[0])))  # type: ignore[arg-type]
+        is_number = len(rights) == 1 and any(literals_in(rights[0]))
         is_partner = known is not None and key(known[0]) != key(subjects[0])
         if link.truth == "false" and is_number and not (is_partner or self._is_binding):
             factor = [ex.Divide(subjects[0], normalising.bare(rights[0]))]

@@ -11,7 +11,7 @@ from symbn.errors import Undecided
 from symbn.language.prose.claims import Side
 from symbn.marking.verdicts import is_real
 from symbn.marking.working.rounding import Roundings, is_near, is_roughly, literal
-from symbn.marking.working.steps import Truth
+from symbn.marking.working.steps import Standing
 from symbn.model.events import Assignment, literals
 from symbn.render.values import value_text
 from symbn.working import expressions as ex
@@ -34,7 +34,7 @@ class Case:
 
 
 class Link(NamedTuple):
-    truth: Truth
+    truth: Standing
     cases: list[Case]
     reason: rec.Text = ()
 
@@ -80,7 +80,7 @@ class Links:
                 rec.Number(after),
             )
             return Link("false", anew, reason)
-        truth: Truth = "true"
+        truth: Standing = "true"
         following = []
         for case, right, before, after in every:
             exact = case.exact if case.exact is not None else after

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import combinations
 
 from symbn.asking.asking import guarded
-from symbn.errors import ParseError, SymbnError, UnknownName
+from symbn.errors import SymbnError, UnknownName
 from symbn.inference.conditioned import Options
 from symbn.language.prose.claims import (
     Answered,
@@ -22,19 +22,21 @@ from symbn.language.prose.claims import (
     Trail,
     Unread,
 )
-from symbn.language.prose.sentences import read_claims
-from symbn.language.questions import whole
+from symbn.language.prose.text import read_claims
 from symbn.marking.keys import BareKey
-from symbn.marking.working.answering import Answering, answer_step
+from symbn.marking.reading import WorkingReader
+from symbn.marking.working import spoken_answers
+from symbn.marking.working.answering import Answering
 from symbn.marking.working.chains import ChainMarker, MarkedChain, Term
 from symbn.marking.working.generality import general_model
 from symbn.marking.working.links import Links
-from symbn.marking.working.meanings import TERMS, Describer
+from symbn.marking.working.loose_numbers import LooseNumbers
+from symbn.marking.working.meanings import Describer
 from symbn.marking.working.naming import Naming
-from symbn.marking.working.reading import WorkingReader
 from symbn.marking.working.rounding import Roundings
 from symbn.marking.working.statements import StatementMarker
 from symbn.marking.working.steps import Generality, MarkedStep
+from symbn.marking.working.terms import TERMS
 from symbn.marking.working.values_in_words import ValuesInWords
 from symbn.model.base import Model
 from symbn.render.documents import plain
@@ -78,6 +80,11 @@ def _typed(chain: Chain) -> str:
     return " ".join(f"{side.relation} {side.text}" for side in chain.sides).strip()
 
 
+def _plain_marker(reader: WorkingReader, reference: Reference) -> ChainMarker:
+    """One that knows nothing of the lines before."""
+    return ChainMarker(reader, Links(reference, Roundings(reference, ())))
+
+
 class _TextMarker:
     def __init__(self, model: Model, key: BareKey | None, choices: Choices) -> None:
         self._model, self._key = model, key
@@ -97,10 +104,9 @@ class _TextMarker:
         chains = [claim for claim in claims if isinstance(claim, Chain)]
         goal = self._answering.goal if self._answering else None
         describer = Describer(self._reader, goal or self._likely_goal(chains))
-        self._naming = Naming(self._reader, chains, describer)
-        self._values = ValuesInWords(
-            self._chains, self._links, describer, is_asked=goal is not None
-        )
+        loose = LooseNumbers(self._links)
+        self._naming = Naming(self._reader, chains, describer.glossary)
+        self._values = ValuesInWords(self._chains, loose, describer, is_asked=goal is not None)
         for claim in claims:
             try:
                 with guarded(None):
@@ -110,7 +116,9 @@ class _TextMarker:
         marked = self._marked
         marked.unread += (guess.doubt for guess in self._chains.guesses.values())
         marked.unread += self._statements.doubts()
-        marked.unread += self._values.unaccounted(self._naming.is_used)
+        weights = (own for item in describer.glossary.given for own in getattr(item, "weights", ()))
+        stated = *map(ex.Constant, weights), *self._chains.factors()
+        marked.unread += loose.unread(self._reader.used, stated)
         marked.fits = lambda chain: goal is not None and describer.fits(chain, goal)
         marked.unread.sort(key=lambda own: own.line)
         marked.missing = self._answering.missing() if self._answering else ()
@@ -144,8 +152,7 @@ class _TextMarker:
             case Answered():
                 self._answered(claim)
             case Sentence():
-                if self._answering and (step := self._answering.of_sentence(claim)):
-                    self._add([step], claim)
+                self._sentence(claim)
             case Chain():
                 self._chain(claim)
 
@@ -166,42 +173,37 @@ class _TextMarker:
             return
         self._add([found.step], claim, found.is_sure)
         if self._answering and found.step.truth == "true" and claim.mood == "asserted":
-            self._answering.note_statement(found.statement)
+            self._answering.note_answer(found.question)
+
+    def _sentence(self, claim: Sentence) -> None:
+        key, answering = self._key, self._answering
+        if not (key and answering) or answering.is_value or claim.mood != "asserted":
+            return
+        if step := spoken_answers.in_sentence(key, claim):
+            self._add([step], claim)
+            if step.truth != "false":
+                answering.note_answer(key.question)
 
     def _answered(self, claim: Answered) -> None:
-        if self._key and self._key.labels.is_label(claim.question):
-            question = self._key.question
-        elif self._reader.is_function(claim.question.partition("(")[0]):
-            question = self._reader.statement_of(claim.question)
-        else:
-            raise UnknownName(f"{claim.question[:40]} is no question that symbn knows.")
-        key = BareKey(self._model, whole(plain((question,))), Options())
-        is_statement = hasattr(key.expected.shape, "holds")
-        if claim.mood == "asked" or not (claim.answer or is_statement):
-            return
-        is_worded = is_statement and not re.match(
-            r"(?i)true|false|yes|no\b|does|fails", claim.answer
-        )
-        found = key.check_text("true" if is_worded else claim.answer)
-        self._add([answer_step(found, claim.line)], claim, is_sure=not (is_worded and claim.answer))
-        if self._answering and found.passes:
-            self._answering.note_question(question)
+        key = spoken_answers.key_for(claim, self._reader, self._key)
+        if claim.mood != "asked" and (found := spoken_answers.in_call(key, claim)):
+            self._add([found[0]], claim, is_sure=found[1])
+            if self._answering and found[0].truth != "false":
+                self._answering.note_answer(key.question)
 
     def _chain(self, chain: Chain) -> None:
-        if chain.before[-1:] == ["denied"] and len(chain.sides) > 1:
-            raise ParseError("a claim that is denied in words is not read. Write it with ≠.")
         try:
-            chain, terms, is_sure = self._naming.terms(chain)
+            read = self._naming.read(chain)
         except UnknownName:
             if (steps := self._general(chain)) is None:
                 raise
             self._marked.steps += steps
             return
-        if not terms:
-            return
-        for marked in self._values.marked(chain, terms):
+        for marked in self._values.marked(read) if read.terms else ():
             is_false = any(step.truth == "false" for step in marked.steps)
-            self._note((is_false and self._at_a_solution(terms)) or marked, chain, is_sure)
+            self._note(
+                (is_false and self._at_a_solution(read.terms)) or marked, chain, read.is_sure
+            )
 
     def _at_a_solution(self, terms: Sequence[Term]) -> MarkedChain | None:
         """While an equation is solved, its lines hold for a solution, and not for all values."""
@@ -209,15 +211,10 @@ class _TextMarker:
             return None
         for solution in self._key.values.targets:
             evaluator = self._key.evaluator.where(((asked.symbol, solution.value),))
-            reference = Reference(evaluator, zero_absorbs=True)
-            marked = ChainMarker(self._reader, Links(reference, Roundings(reference, ()))).mark(
-                terms
-            )
+            marked = _plain_marker(self._reader, Reference(evaluator, True)).mark(terms)
             if all(step.truth != "false" for step in marked.steps):
-                steps = [
-                    replace(own, generality=partial(Generality, "numbers")) for own in marked.steps
-                ]
-                return replace(marked, steps=steps)
+                reach = partial(Generality, "numbers")
+                return replace(marked, steps=[replace(s, generality=reach) for s in marked.steps])
         return None
 
     def _note(self, marked: MarkedChain, chain: Chain, is_sure: bool) -> None:
@@ -225,10 +222,7 @@ class _TextMarker:
         why = "if these words stand for a sign, it is false. Write it as an equation."
         self._marked.unread += (Unread(_typed(chain), own.line, why) for own in marked.doubts)
         if self._answering and chain.mood != "asked":
-            self._answering.note(marked.equalities)
-            for step in marked.steps:
-                if step.truth != "false" and isinstance(step.left[0], ex.Expression):
-                    self._answering.note_comparison(step.left[0], step.right[0])  # type: ignore[arg-type]
+            self._answering.note_chain(marked)
 
     def _general(self, chain: Chain) -> list[MarkedStep] | None:
         """A rule such as Bayes' in letters of its own, if it holds for every distribution."""
@@ -237,8 +231,8 @@ class _TextMarker:
         if not 0 < len(letters) <= 5 or re.search(r"\.[0-9]", text) or not chain.sides[1:]:
             return None
         model = general_model(letters)
-        reader, reference = WorkingReader(model), Reference.of(model)
-        marker = ChainMarker(reader, Links(reference, Roundings(reference, ())))
+        reader = WorkingReader(model)
+        marker = _plain_marker(reader, Reference.of(model))
         with suppress(SymbnError):
             steps = marker.mark([Term(side, reader.side(side.text)) for side in chain.sides]).steps
             if all(own.truth == "true" and own.generality().reach == "always" for own in steps):

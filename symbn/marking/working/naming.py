@@ -4,24 +4,39 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from symbn.errors import ParseError, SymbnError, UnknownName
 from symbn.language.prose import words
 from symbn.language.prose.claims import EQUALITIES, Chain, Side
 from symbn.language.prose.lexicon import name_key
+from symbn.marking.reading import Arguments, WorkingReader, settled
 from symbn.marking.working.chains import Term
-from symbn.marking.working.meanings import TERMS, Describer
-from symbn.marking.working.reading import WorkingReader
-from symbn.model.events import Is, Ranging
+from symbn.marking.working.terms import TERMS, Glossary
+from symbn.model.events import Assignment, fixed_states, ranging_in
+from symbn.model.variable import Variable
 from symbn.working import expressions as ex
 from symbn.working.building import at_states
 
 _NORMALISING = "alpha", "eta"
 _NOUNS = {*TERMS, *words.CHANCES, *words.ANSWERS, "total", "sum", "result"}
+_WORDS = re.compile(r"[^\W\d]{3}\w*(?: *[-+*/×·] *[^\W\d]{3}\w*)*")
+_LONGEST_LABEL = 3
+
+
+class ReadChain(NamedTuple):
+    """Where a chain gives a name, that is one of its words, and no side."""
+
+    chain: Chain
+    terms: list[Term]
+    keys: Sequence[str] = ()
+    """By which later lines may use the name."""
+    is_sure: bool = True
+    """False if the meaning of a name in it was guessed."""
 
 
 def _ends(name: str) -> list[str]:
-    """`total positives` may be called `positives` later."""
+    """The keys of a name: `total positives` may be called `positives` later."""
     parts = [part for part in re.split(r"[_ ]", name) if part]
     has_words = all(len(part) > 1 for part in parts)
     return [name_key("_".join(parts[start:])) for start in range(len(parts) if has_words else 1)]
@@ -32,15 +47,17 @@ def _is_wordy(chain: Chain) -> bool:
     return not any(re.search(r"(?<![\w.])\.?[0-9]|\w\(", side.text) for side in chain.sides)
 
 
-class Naming:
-    """A name may be used above the line that gives it."""
+def _only_describes(text: str) -> bool:
+    """As the middle of `P(T) = total probability = …` does."""
+    return bool(_WORDS.fullmatch(text)) and (not text.isalpha() or text.lower() in _NOUNS)
 
-    def __init__(
-        self, reader: WorkingReader, chains: Sequence[Chain], describer: Describer
-    ) -> None:
-        self._reader, self._describer = reader, describer
+
+class Naming:
+    """A name may be used above the line that gives it. A term of the field needs no such line."""
+
+    def __init__(self, reader: WorkingReader, chains: Sequence[Chain], glossary: Glossary) -> None:
+        self._reader, self._glossary = reader, glossary
         self._later: dict[str, Chain] = {}
-        self._keys: dict[int, tuple[Chain, list[str]]] = {}
         self._is_guessed = False
         for chain in reversed(chains):
             name, side = chain.sides[0].text, chain.sides[1:2]
@@ -58,95 +75,68 @@ class Naming:
                         return self._reader.side(side.text)
             finally:
                 self._later[key] = chain
-        found = self._describer.of_term(key)
+        found = self._glossary.meanings(key)
         self._is_guessed |= bool(found)
         return found[0] if found else None
 
-    def terms(self, chain: Chain) -> tuple[Chain, list[Term], bool]:
-        """The chain with any new name among its words, its sides, and whether those are sure."""
+    def read(self, chain: Chain) -> ReadChain:
+        """Without terms, if it is words alone."""
         self._is_guessed = False
         try:
-            chain, terms = self._terms(chain)
+            found = self._read(chain)
         except SymbnError:
             if _is_wordy(chain):
-                return chain, [], True
+                return ReadChain(chain, [])
             raise
-        return chain, terms, not self._is_guessed
+        return found._replace(is_sure=found.is_sure and not self._is_guessed)
 
-    def _terms(self, chain: Chain) -> tuple[Chain, list[Term]]:
-        reader, (first, *rest) = self._reader, chain.sides
-        row = [own for text in chain.row for own in reader.new_name(f"f({text})")[1]]  # type: ignore[index]
-        states = {own.variable: own.state for own in row if isinstance(own, Is)}
-        new = (
-            reader.new_name(first.text) if rest and rest[0].relation in (*EQUALITIES, "∝") else None
-        )
-        if not rest and "(" in first.text and reader.new_name(first.text):
-            return chain, []
-        if new is None or new[0] in _NORMALISING:
-            return chain, self._labelled(chain, self._read(chain.sides, states))
-        key, arguments = new
-        arguments = tuple(
-            Is(a.variable, states[a.variable]) if a.variable in states else a for a in arguments
-        )
-        ranging = [own.variable for own in arguments if isinstance(own, Ranging)]
-        old = reader.defined(key, arguments)
-        if rest[0].relation == "∝" and old is None:
-            old = self._find(key)
-            if old is None:
-                raise UnknownName(f"'{first.text}' has been given no value.")
-        terms = self._read([rest[0]._replace(relation=""), *rest[1:]], states, ranging)
-        said = (
-            []
-            if "(" in first.text
-            else [w for w in first.text.split("_") if w and w not in chain.before]
-        )
-        named = replace(
-            chain, sides=[term.side for term in terms], before=[*chain.before, *said, "="]
-        )
+    def _read(self, chain: Chain) -> ReadChain:
+        first, *rest = chain.sides
+        states = fixed_states(self._reader.arguments(", ".join(chain.row)))
+        name = self._reader.new_name(first.text)
+        if name and not rest and "(" in first.text:
+            return ReadChain(chain, [])
+        if name and rest and rest[0].relation in EQUALITIES and name[0] not in _NORMALISING:
+            return self._defining(chain, name[0], settled(name[1], states), states)
+        terms, label = self._terms(chain.sides, states), chain.before[:-1]
+        if chain.before[-1:] == [":"] and 0 < len(label) <= _LONGEST_LABEL and len(label[-1]) > 2:
+            # `Numerator: …` gives a name too.
+            keys = [key for key in _ends("_".join(label)) if key not in self._later]
+            for key in keys:
+                self._reader.define(key, (), terms[0].expression)
+            return ReadChain(chain, terms, keys)
+        return ReadChain(chain, terms)
+
+    def _defining(
+        self, chain: Chain, key: str, arguments: Arguments, states: Assignment
+    ) -> ReadChain:
+        first, *rest = chain.sides
+        is_factor = "(" in first.text
+        terms = self._terms(rest, states, ranging_in(*arguments))
+        said = [word for word in first.text.split("_") if word and word not in chain.before]
+        named = replace(chain, before=[*chain.before, *said], is_named=True)
+        old = self._reader.defined(key, arguments)
         if old is not None and key not in words.ANSWERS:
             # It may be said again in another form, or be used anew for something else.
-            self._is_guessed |= not states
-            terms = [Term(first, old), terms[0]._replace(side=rest[0]), *terms[1:]]
-            return named, terms
-        for own in [key] if "(" in first.text else _ends(first.text):
-            reader.define(own, arguments, terms[0].expression)
-        if "(" in first.text or len(key) <= 2:
-            named = replace(named, before=["="], after=[])
-        self._keys[id(named)] = named, [key, *_ends(first.text)]
-        return named, terms
+            terms[:1] = Term(first, old), terms[0]._replace(side=rest[0])
+            return ReadChain(named, terms, is_sure=bool(states))
+        keys = [key] if is_factor else _ends(first.text)
+        for own in keys:
+            self._reader.define(own, arguments, terms[0].expression)
+        if is_factor or len(key) <= 2:
+            named = replace(named, before=[], after=[])
+        return ReadChain(named, terms, keys)
 
-    def is_used(self, chain: Chain) -> bool:
-        """Whether a formula has the name that this chain gives."""
-        return id(chain) in self._keys and not self._reader.used.isdisjoint(
-            self._keys[id(chain)][1]
-        )
-
-    def _labelled(self, chain: Chain, terms: list[Term]) -> list[Term]:
-        """`Numerator: …` gives a name too."""
-        if chain.before[-1:] == [":"] and 1 < len(chain.before) <= 4 and len(chain.before[-2]) > 2:
-            for key in _ends("_".join(chain.before[:-1])):
-                if key not in self._later:
-                    self._reader.define(key, (), terms[0].expression)
-        return terms
-
-    def _read(
-        self,
-        sides: Sequence[Side],
-        states: dict[ex.Variable, str],
-        ranging: Sequence[ex.Variable] = (),
+    def _terms(
+        self, sides: Sequence[Side], states: Assignment, ranging: Sequence[Variable] = ()
     ) -> list[Term]:
-        """Words between two equals signs only describe, as in `P(T) = total probability = …`."""
         terms: list[Term] = []
-        for at, side in enumerate(sides):
+        for side, following in zip(sides, [*sides[1:], None], strict=True):
             try:
-                found = self._reader.side(side.text, [*states, *ranging])
+                found = at_states(self._reader.side(side.text, [*states, *ranging]), states)
             except (UnknownName, ParseError):
-                are_words = re.fullmatch(r"[^\W\d]{3}\w*(?: *[-+*/×·] *[^\W\d]{3}\w*)*", side.text)
-                are_words = are_words and (not side.text.isalpha() or side.text.lower() in _NOUNS)
-                if not (are_words and sides[at + 1 :] and sides[at + 1].relation in EQUALITIES):
-                    raise
-                continue
-            terms.append(
-                Term(side if terms else side._replace(relation=""), at_states(found, states))
-            )
+                if following and following.relation in EQUALITIES and _only_describes(side.text):
+                    continue
+                raise
+            terms.append(Term(side if terms else side._replace(relation=""), found))
         return terms

@@ -1,15 +1,18 @@
 """`∝`, and the α of `P(A | b) = α P(b | A) P(A)`: a constant that may change from line to line."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import combinations, product
-from typing import NamedTuple
+from itertools import combinations, islice, product
+from typing import NamedTuple, TypeVar
 
 from symbn.algebra.numbers import ONE
 from symbn.errors import ParseError
-from symbn.marking.working.reading import with_states
+from symbn.marking.reading import with_states
 from symbn.model.events import Is, conjuncts, variables_of
+from symbn.model.evidence import observed
 from symbn.working import expressions as ex
 from symbn.working.building import chance, key, mapped, plus, times
+
+T = TypeVar("T")
 
 _ONE = ex.Constant(ONE)
 _MOST_SPLIT, _MOST_STATES = 4, 64
@@ -53,16 +56,15 @@ def bare(expression: ex.Expression) -> ex.Expression:
     return with_constant(expression, _ONE)
 
 
-def splits(given: Sequence[object]) -> Iterator[tuple[tuple[object, ...], tuple[object, ...]]]:
+def splits(given: Sequence[T]) -> list[tuple[tuple[T, ...], tuple[T, ...]]]:
     """The evidence as what is new and what was known before, with all of it new at first."""
     sizes = range(len(given), 0, -1) if len(given) <= _MOST_SPLIT else (len(given), 1)
-    for size in sizes:
-        for new in combinations(given, size):
-            yield new, tuple(item for item in given if item not in new)
+    news = (new for size in sizes for new in combinations(given, size))
+    return [(new, tuple(item for item in given if item not in new)) for new in news]
 
 
 class Distribution(NamedTuple):
-    """The probabilities that share one constant: all states of the targets, on the same evidence."""
+    """The probabilities that share a constant: all states of the targets, on one evidence."""
 
     targets: ex.Variables
     given: Hashable
@@ -94,9 +96,9 @@ def factors(
     if not all(isinstance(subject, ex.Probability) for subject in subjects):
         return
     yield [_over_all_states(s, bare(r)) for s, r in zip(subjects, rights, strict=True)]
-    for ways in zip(*(splits(ex.evidence_of(subject)) for subject in subjects), strict=False):
-        if all(isinstance(item, Is) for new, _ in ways for item in new):
-            yield [ex.Divide(_ONE, chance(new, known)) for new, known in ways]  # type: ignore[arg-type]
+    seen = [list(observed(ex.evidence_of(subject))) for subject in subjects]
+    for ways in zip(*map(splits, seen), strict=False):
+        yield [ex.Divide(_ONE, chance(new, known)) for new, known in ways]
     yield [_ONE] * len(subjects)
 
 
@@ -104,16 +106,11 @@ def _over_all_states(subject: ex.Expression, right: ex.Expression) -> ex.Express
     """A formula for one state is one for all, with the other states in its place."""
     assert isinstance(subject, ex.Probability)
     settings = [part for part in conjuncts(subject.event) if isinstance(part, Is)]
-    rows = product(
-        *([Is(own.variable, state) for state in own.variable.states] for own in settings)
-    )
-    changes = [
-        dict(zip(settings, row, strict=True))
-        for row, _ in zip(rows, range(_MOST_STATES), strict=False)
-    ]
+    rows = product(*([Is(s.variable, state) for state in s.variable.states] for s in settings))
+    changes = [dict(zip(settings, row, strict=True)) for row in islice(rows, _MOST_STATES)]
     if not ex.mentioned(right):
         return _ONE
-    totals = (plus(with_states(side, dict(new)) for new in changes) for side in (subject, right))
+    totals = (plus(with_states(side, new) for new in changes) for side in (subject, right))
     return ex.Divide(*totals)
 
 

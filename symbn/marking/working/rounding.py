@@ -31,6 +31,10 @@ def literal(expression: ex.Expression) -> Written | None:
     return Written.decimal("-" * is_negative + match[1], bool(match[2])) if match else None
 
 
+def literals_in(expression: ex.Expression) -> Iterator[ex.Constant]:
+    return (own for own in ex.walk(expression) if isinstance(own, ex.Constant) and literal(own))
+
+
 def is_near(value: Value, exact: Value, share: fmpq = _NEAR) -> bool:
     if not (is_real(value) and is_real(exact)):
         return False
@@ -41,16 +45,15 @@ def is_roughly(value: Value, exact: Value) -> bool:
     return is_near(value, exact, _ROUGH)
 
 
-def _replaced(node: ex.Expression, values: Mapping[ex.Expression, Value]) -> ex.Expression:
+def _replaced(node: ex.Expression, values: Mapping[ex.Constant, Value]) -> ex.Expression:
     if isinstance(node, ex.Constant):
         return ex.Constant(values.get(node, node.value))
     return mapped(node, lambda part: _replaced(part, values))
 
 
-def _decimals(typed: ex.Expression) -> dict[ex.Expression, Written]:
+def _decimals(typed: ex.Expression) -> dict[ex.Constant, Written]:
     """Those that may have been rounded. `1.0` is a whole number, and has not."""
-    constants = (node for node in ex.walk(typed) if isinstance(node, ex.Constant))
-    return {c: own for c in constants if (own := literal(c)) and not c.value.is_Integer}
+    return {c: own for c in literals_in(typed) if (own := literal(c)) and not c.value.is_Integer}
 
 
 class Roundings:
@@ -97,7 +100,7 @@ class Roundings:
         """Its values, if some of its decimals are taken for what they were rounded from."""
         decimals = _decimals(typed) if literal(typed) is None else {}
         sources = {c: found for c, own in decimals.items() if (found := self._sources(own))}
-        ways = product(*([*found, node.value] for node, found in sources.items()))  # type: ignore[attr-defined]
+        ways = product(*([*found, node.value] for node, found in sources.items()))
         for way in islice(ways, _MOST_RESTORED if sources else 0):
             value = self._reference.defined(
                 _replaced(typed, dict(zip(sources, way, strict=True))), {}
@@ -146,8 +149,8 @@ class Roundings:
             # The sum is no longer than its terms, so nothing had to be rounded.
             return False
 
-        def value(shifts: Mapping[ex.Expression, Value]) -> Value:
-            moved = {node: node.value + shift for node, shift in shifts.items()}  # type: ignore[attr-defined]
+        def value(shifts: Mapping[ex.Constant, Value]) -> Value:
+            moved = {node: node.value + shift for node, shift in shifts.items()}
             return self._reference.value(_replaced(typed, moved), {})
 
         with suppress(SymbnError):

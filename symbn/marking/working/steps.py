@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from symbn.working.records import Text
 
 Reach: TypeAlias = Literal["arithmetic", "always", "graph", "numbers"]
-Truth: TypeAlias = Literal["true", "rounded", "false"]
+Standing: TypeAlias = Literal["true", "rounded", "false"]
 
 
 class Generality(NamedTuple):
@@ -23,7 +23,7 @@ class MarkedStep:
     left: Text
     sign: str
     right: Text
-    truth: Truth
+    truth: Standing
     reason: Text = ()
     """Why it is false."""
     generality: Callable[[], Generality] = lambda: Generality("numbers")

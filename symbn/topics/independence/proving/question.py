@@ -8,8 +8,9 @@ from symbn.asking.answer import Answer, Report
 from symbn.asking.queries import Query
 from symbn.asking.shapes.sets import Statements
 from symbn.asking.shapes.words import Proof
-from symbn.errors import SymbnError, Undecided
+from symbn.errors import ParseError, SymbnError, Undecided
 from symbn.language.lines import outermost
+from symbn.language.proof_file import split_kinds
 from symbn.language.questions import Reader
 from symbn.language.syntax import Node
 from symbn.model.base import Model
@@ -68,6 +69,8 @@ class Prove(Query):
                 "This only repeats the goal. Give the statements and the rule that it follows by."
             )
         if claimed.lines is not None:
+            if split_kinds(claimed.lines)[1]:
+                raise ParseError("expected a proof, which has no equations or numbers.")
             task = self.goal, self.premises, self.graph(evaluator.model)
             found = verify_proof(
                 claimed.lines, *task, positive=self.positive, strict=False, source="the proof"

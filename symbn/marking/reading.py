@@ -1,9 +1,9 @@
-"""One side of an equation in working, with the writer's own names and vectors."""
+"""Formulas as students write them: with short forms, names of their own, and vectors."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import sympy
 
@@ -20,10 +20,12 @@ from symbn.language.questions import Reader, function_name, whole
 from symbn.language.symbol_names import SymbolNames
 from symbn.language.syntax import Node
 from symbn.model.base import Model
-from symbn.model.events import Is, Ranging, conjuncts, fixed_states
+from symbn.model.events import Assignment, Is, Ranging, conjuncts, fixed_states
 from symbn.model.variable import Variable, worlds_of
 from symbn.working import expressions as ex
 from symbn.working.building import at_states, mapped, table_rows, times
+
+Arguments: TypeAlias = tuple[Is | Ranging, ...]
 
 CONSTANTS = "alpha", "eta", "beta", "c", "C", "k", "K", "Z", "z", "N", "const"
 """Letters that stand for a normalising constant, unless they are given another meaning."""
@@ -52,24 +54,21 @@ def entry(expression: ex.Expression, place: int) -> ex.Expression:
     return mapped(expression, lambda part: entry(part, place))
 
 
-def with_states(expression: ex.Expression, new: dict[Is, Is | Ranging]) -> ex.Expression:
+def with_states(expression: ex.Expression, new: Mapping[Is, Is | Ranging]) -> ex.Expression:
     """With other events in the place of these, but not inside a vector."""
-    return rewritten(
-        expression,
-        lambda part: (
-            part
-            if isinstance(part, Vector | ex.Constant)
-            else new.get(part)
-            if isinstance(part, Is)
-            else None
-        ),
-    )
+
+    def change(part: object) -> object:
+        if isinstance(part, Is):
+            return new.get(part)
+        return part if isinstance(part, Vector | ex.Constant) else None
+
+    return rewritten(expression, change)
 
 
 class Factor(NamedTuple):
     """What a name was given, for these states of its arguments."""
 
-    arguments: tuple[Is | Ranging, ...]
+    arguments: Arguments
     body: ex.Expression
 
 
@@ -142,7 +141,7 @@ class WorkingReader(Reader):
             raise ParseError("expected a number or a probability on this side of the equation.")
         return found
 
-    def new_name(self, text: str) -> tuple[str, tuple[Is | Ranging, ...]] | None:
+    def new_name(self, text: str) -> tuple[str, Arguments] | None:
         """The key and the arguments of a side that is a name, or a factor such as `f1(A, b)`."""
         if re.fullmatch(r"[^\W\d]\w*", text):
             is_own = self._spellings.factors(text) or self._is_bare_quantity(text)
@@ -155,14 +154,17 @@ class WorkingReader(Reader):
         if self._spellings.factors(call[1]) or name_key(call[1]) == "alpha":
             return None
         try:
-            items = [item for own in self.parse(whole(call[2])).children for item in own.children]
-            return name_key(call[1]), self._arguments(call[1], items)
+            return name_key(call[1]), self.arguments(call[2], call[1])
         except SymbnError:
             # Arguments of the writer's own, as in `v1(H)`, only tell names apart.
             self._opaque[text] = name = f"{call[1]}_of_{len(self._opaque)}"
             return name_key(name), ()
 
-    def _arguments(self, name: str, items: Sequence[Node]) -> tuple[Is | Ranging, ...]:
+    def arguments(self, text: str, name: str = "f") -> Arguments:
+        line = self.parse(whole(text)).children if text else ()
+        return self._arguments(name, [item for own in line for item in own.children])
+
+    def _arguments(self, name: str, items: Sequence[Node]) -> Arguments:
         """A bare variable takes each state in turn, unless it is written small or stands in P′."""
         has_case = [name[0] in "PO" or (item.is_name and item.text.islower()) for item in items]
         events = (
@@ -174,18 +176,18 @@ class WorkingReader(Reader):
             raise ParseError("the arguments of a factor are variables, or their states.")
         return tuple(part for part in parts if isinstance(part, Is | Ranging))
 
-    def define(self, key: str, arguments: tuple[Is | Ranging, ...], body: ex.Expression) -> None:
+    def define(self, key: str, arguments: Arguments, body: ex.Expression) -> None:
         ranging = tuple(own.variable for own in arguments if isinstance(own, Ranging))
         new = [Factor(arguments, body)]
         if ranging and length_of(body) == worlds_of(ranging):
             rows = table_rows(ex.Add(tuple(ex.Probability(Ranging(v)) for v in ranging)))
             new = [
-                Factor(_settled(arguments, row), at_states(entry(body, place), row))
+                Factor(settled(arguments, row), at_states(entry(body, place), row))
                 for place, row in enumerate(rows)
             ]
         self.factors[key] = [*new, *self.factors.get(key, ())]
 
-    def defined(self, key: str, arguments: tuple[Is | Ranging, ...]) -> ex.Expression | None:
+    def defined(self, key: str, arguments: Arguments) -> ex.Expression | None:
         fixed = fixed_states(arguments)
         for own, body in self.factors.get(key, ()):
             is_alike = {a.variable for a in own} == {a.variable for a in arguments}
@@ -197,7 +199,7 @@ class WorkingReader(Reader):
         # It was given state by state.
         variable, terms = ranging[0], []
         for state in variable.states:
-            if (own_body := self.defined(key, _settled(arguments, {variable: state}))) is None:
+            if (own_body := self.defined(key, settled(arguments, {variable: state}))) is None:
                 return None
             is_so = ex.Probability(Is(variable, state), (Ranging(variable),))
             terms.append(times([is_so, own_body]))
@@ -268,9 +270,7 @@ def _symbols_of(question: ex.Question | None) -> Iterator[sympy.Symbol]:
             yield from value.free_symbols
 
 
-def _settled(
-    arguments: Iterable[Is | Ranging], states: dict[Variable, str]
-) -> tuple[Is | Ranging, ...]:
+def settled(arguments: Iterable[Is | Ranging], states: Assignment) -> Arguments:
     return tuple(
         Is(a.variable, states[a.variable]) if a.variable in states else a for a in arguments
     )
