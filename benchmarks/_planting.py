@@ -264,12 +264,20 @@ def _neighbours(case: Case) -> tuple[str, str]:
     return f"blanket({name})", "{" + ", ".join(networkx.all_neighbors(case.net.graph, name)) + "}"
 
 
+def _nats(case: Case) -> tuple[str, str]:
+    (name,) = case.target
+    chances = [case.net.p({name: state}) for state in (True, False)]
+    return f"entropy({name})", four_digits(-sum(own * math.log(own) for own in chances))
+
+
 _OTHERS: dict[str, Callable[[Case], tuple[str, str]]] = {
     "soft-evidence-kind": _soft,
     "seeing-for-doing": _seeing,
     "mpe-for-map": _mpe_for_map,
     "marginal-maxima": _marginal_maxima,
     "cells-for-parameters": lambda case: ("parameters", str(2 * len(case.net.rows))),
+    "joint-for-parameters": lambda case: ("parameters", str(2 ** len(case.net.parents) - 1)),
+    "wrong-base": _nats,
     "missing-coparents": _neighbours,
 }
 

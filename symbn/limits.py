@@ -81,14 +81,14 @@ LISTED_SEPARATORS = 1_000
 EQUATIONS = 2_000
 """The lines and equations of working that is verified."""
 
-WORKING_LINE = 20_000
-"""The characters of one line of such working."""
+WORKING_CHARACTERS, WORKING_LINE = 400_000, 20_000
+"""The characters of such working, and of one line of it."""
 
 SENTENCE_WORDS = 300
 """The words and formulas of one sentence of it."""
 
-WRITTEN_OUT = 20_000
-"""The operands of one formula of such working, once the names in it are written out."""
+WRITTEN_OUT = 5_000
+"""The operands of one chain of it, once the names in it are written out."""
 
 LISTED_TIES = 100
 """Tied best assignments that are listed. All of them are counted."""

@@ -105,9 +105,9 @@ class Formulas:
                 f"{node.text}(…) cannot stand here. Use numbers, symbols, + - * /, ^, "
                 "exp, log and sqrt."
             )
-        if name == "log" and len(items := [i for s in node.children for i in s.children]) == 2:
-            if set(node.signs) <= {";"}:
-                return ex.Divide(*(ex.Function(name, self.expression(own)) for own in items))
+        items = [item for section in node.children for item in section.children]
+        if name == "log" and len(items) == 2 and set(node.signs) <= {";"}:
+            return ex.Divide(*(ex.Function(name, self.expression(own)) for own in items))
         if argument is None:
             raise ParseError(f"{name} takes one argument, as in {name}(2).")
         return ex.Function(name, self.expression(argument))

@@ -60,6 +60,8 @@ _DECIMAL_MARK = re.compile(r"(?<=[0-9])\{([,.])\}")
 _SUBSCRIPT = re.compile(r"(?<=\w)_\{(\w+)\}")
 
 _OPERAND = rf"((?>{NUMERAL})|[^\W\d]\w*+)"
+_WHOLE = r"(?<![\w./^])(?<![/^] )([0-9]++)"
+"""That of a mixed number, such as `33 1/3`."""
 _SPELLINGS = {
     r"(?<![^\W\d])log_?[2₂](?![0-9]) ?(?=\()": "log2",
     rf"(?<![^\W\d])log_?[2₂](?: |(?=[a-z])){_OPERAND}(?![\w.]| ?[(^/])": r"log2(\1)",
@@ -71,8 +73,8 @@ _SPELLINGS = {
     # A raised point is a decimal one where a product would start with 0, or go on with 05.
     r"(?<![\w.,])0·(?=[0-9]++(?![.,][0-9]))": "0.",
     r"(?<![\w.,])([0-9]++)·(?=0[0-9])": r"\1.",
-    rf"(?<![\w./^])(?<![/^] )([0-9]++)(?: ([0-9]+/[0-9]++)| ?([{FRACTIONS}])) ?%": r"((\1+\2\3)/100)",
-    rf"(?<![\w./^])(?<![/^] )([0-9]++)(?: ([0-9]/[0-9]++)(?![.,]?[0-9])| ?([{FRACTIONS}]))": r"(\1+\2\3)",
+    rf"{_WHOLE}(?: ([0-9]+/[0-9]++)| ?([{FRACTIONS}])) ?%": r"((\1+\2\3)/100)",
+    rf"{_WHOLE}(?: ([0-9]/[0-9]++)(?![.,]?[0-9])| ?([{FRACTIONS}]))": r"(\1+\2\3)",
 }
 _SCIENTIFIC = re.compile(
     r"(?<![\w.^])([0-9]++(?:\.[0-9]++)?|\.[0-9]++)(?: ?[*x×·⋅] ?10 ?"
@@ -80,22 +82,6 @@ _SCIENTIFIC = re.compile(
     r"| [eE]([-+]0*[0-9]{1,3})\b(?!\.[0-9]))"
 )
 _RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
-
-_UNITS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-_UNITS += "fifteen sixteen seventeen eighteen nineteen"
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_COUNTS = {word: count for count, word in enumerate(_UNITS.split())}
-_COUNTS |= {word: 10 * count for count, word in enumerate(_TENS.split(), 2)}
-_PARTS = "half third quarter fifth sixth seventh eighth ninth tenth"
-_DIVISORS = {word: count for count, word in enumerate(_PARTS.split(), 2)} | {"fourth": 4}
-_COUNT = rf"(?:(?:{_TENS.replace(' ', '|')})[- ](?:{'|'.join(_UNITS.split()[1:10])})|{'|'.join(_COUNTS)})\b"
-_IN_WORDS = re.compile(
-    rf"(?:^ *|(?<=[=≈:]) ?|(?<=\bis )|(?<=\bare )|(?<=about )|(?<=only )|(?<=equals )|(?<=roughly ))"
-    rf"(?:(?:(?P<top>{_COUNT}|a)[- ])?(?P<part>{'|'.join(_DIVISORS)})s?|(?P<count>{_COUNT})"
-    rf"(?: (?:in|out of) (?P<among>{_COUNT}))?)"
-    r"(?=$|[.,;)]| ?%| per ?cent| (?:free |independent )?param| bits?\b| because| since)",
-    re.IGNORECASE,
-)
 
 
 def _argument(text: str, start: int, depth: int) -> tuple[str, int]:
@@ -160,23 +146,3 @@ def with_plain_arithmetic(text: str) -> str:
 def _with_exponent(number: re.Match[str]) -> str:
     """`4.5 × 10⁻²` is one number, with the digits of 4.5."""
     return f"{number[1]}e{next(filter(None, number.groups()[1:])).translate(_RAISED)}"
-
-
-def _count(words: str) -> int:
-    return sum(_COUNTS.get(word, 1) for word in re.split("[- ]", words.lower()))
-
-
-def with_digits(text: str) -> str:
-    """`ten`, `two thirds` and `one in four` in digits, where they stand for a value."""
-
-    def digits(match: re.Match[str]) -> str:
-        if match["part"] and not match["top"] and match["part"].lower() != "half":
-            return match[0]
-        top = _count(match["top"] or match["count"] or "a")
-        among = match["among"] and _count(match["among"])
-        bottom = _DIVISORS[match["part"].lower()] if match["part"] else among
-        return " " * (len(match[0]) - len(match[0].lstrip())) + f"{top}/{bottom}".removesuffix(
-            "/None"
-        )
-
-    return _IN_WORDS.sub(digits, text)

@@ -34,7 +34,8 @@ _EQUATION = re.compile(
 )
 _SET_OR_CALL = re.compile(rf"{_SET.pattern}\s*{_REST.pattern}|\w++\([^()]*\)")
 _NUMERIC = re.compile(
-    r"[0-9)] *(?:[≈≠<]|!?=(?!=*>)|(?<![-=])>) *[-.(\w]|[=≈] *[-.]?[0-9]|[0-9] ?%|(?<![\w.])0?\.[0-9]"
+    r"[0-9)] *(?:[≈≠<]|!?=(?!=*>)|(?<![-=])>) *[-.(\w]"
+    r"|[=≈] *[-.]?[0-9]|[0-9] ?%|(?<![\w.])0?\.[0-9]"
 )
 _MARKOV_STEP = re.compile(r"(?i)markov statement")
 _RANGING = re.compile(r" *Here ")

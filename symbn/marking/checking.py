@@ -1,13 +1,14 @@
 """`check`: the verdict on an answer to any kind of question. It accounts for all of the text."""
 
-import re
 from collections.abc import Mapping
+from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
 
 import sympy
 
 from symbn import limits
+from symbn.algebra.numerals import is_number
 from symbn.asking.asking import checked_model, guarded
 from symbn.asking.attempts import Mistake
 from symbn.asking.claims import split_claim
@@ -95,16 +96,19 @@ class Key(BareKey):
             raise
 
     def _whole(self, given: str) -> Check:
-        if "\n" in given.strip() and self._printed.is_all_of(given):
+        # Printing the answer in all its styles takes time, and no number alone needs it.
+        may_be_printed = not is_number(given) and len(given) < limits.LINE_CHARACTERS
+        if "\n" in given.strip() and may_be_printed and self._printed.is_all_of(given):
             return Check("exact", given, self.expected)
         try:
-            found = self.check_text(given)
+            return self.check_text(given)
         except SymbnError as error:
-            if re.search(r"[^\W\d]", given) and self._printed.is_all_of(given):
+            if may_be_printed and self._printed.is_all_of(given):
                 return Check("exact", given, self.expected)
-            if isinstance(error, TooLarge) or (found := self._with_more(given)) is None:  # type: ignore[assignment]
+            found = None if isinstance(error, TooLarge) else self._with_more(given)
+            if found is None:
                 raise
-        return found
+            return found
 
     def _with_more(self, given: str) -> Check | None:
         # Most answers have nothing beside them, and need not load this code.
@@ -112,8 +116,7 @@ class Key(BareKey):
 
         text = self._printed.without_remarks(given) if "\n" in given else given
         if text.split() != given.split():
-            found = self._whole(text)
-            return Check(**{**vars(found), "answer": given})
+            return replace(self._whole(text), answer=given)
         return Remarks(self).check(tidied(text), given) if text.strip() else None
 
 

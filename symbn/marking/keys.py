@@ -1,4 +1,4 @@
-"""A question with its right answer, and the verdict on a text that is an answer and nothing else."""
+"""A question with its right answer, and the verdict on a text that is only an answer."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -150,7 +150,8 @@ class BareKey:
 
     def _in_distribution(self, found: Check, given: str) -> Check:
         """The verdict on the whole, with the causes of the one value that was asked for."""
-        assert isinstance(self.body, ex.Probability) and isinstance(event := self.body.event, Is)
+        event = ex.own_events(self.body)[0]
+        assert isinstance(event, Is)
         written = found.written[event.variable.index(event.state)]
         causes = found.causes or (
             [] if found.passes else self.values.of_cells([[written]], given).causes

@@ -25,8 +25,8 @@ _MOST_CUTS = 6
 _PLAIN = frozenset(
     """answer ans result solution solutions final my so thus hence therefore of for given it set
     probability prob posterior value total number most probable likely best path sequence
-    explanation assignment order scopes factors edges graph markov statement claim free nodes variables
-    distribution table viterbi state states""".split()  # noqa: SIM905
+    explanation assignment order scopes factors edges graph markov statement claim free nodes
+    variables distribution table viterbi state states""".split()  # noqa: SIM905
 )
 """Words that can name any answer. So can those of the question itself."""
 

@@ -114,7 +114,7 @@ class WorkingReader(Reader):
 
     def question_of(self, text: str, ranging: Iterable[Variable] = ()) -> ex.Question:
         """The bare names of the `ranging` variables stand for each state."""
-        outer, self._size = self.sentences, 0
+        outer = self.sentences
         self.sentences = replace(outer, summed=outer.summed | set(ranging))
         try:
             with guarded(None):
@@ -204,6 +204,10 @@ class WorkingReader(Reader):
             is_so = ex.Probability(Is(variable, state), (Ranging(variable),))
             terms.append(times([is_so, own_body]))
         return ex.Add(tuple(terms))
+
+    def start_chain(self) -> None:
+        """What is written out from here on counts towards one limit."""
+        self._size = 0
 
     def _counted(self, body: ex.Expression) -> ex.Expression:
         self._size += sum(1 for _ in ex.walk(body))

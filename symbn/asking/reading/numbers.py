@@ -13,15 +13,20 @@ from symbn.asking.claims import asks_the_model
 from symbn.asking.reading.formulas import FormulaReader
 from symbn.asking.reading.precision import Written
 from symbn.errors import ParseError, SymbnError
-from symbn.language.leniency import with_digits, with_plain_arithmetic
+from symbn.language.leniency import with_plain_arithmetic
 from symbn.language.lines import outermost
+from symbn.language.number_words import with_digits
 
 _PLAIN = re.compile(rf"(?P<number>[-+]?{DECIMAL})(?P<dots> ?(?:…|\.\.\.))? ?(?P<percent>%)?")
 _FRACTION = re.compile(r"[0-9]{1,99} ?/ ?[1-9][0-9]{0,99}")
-_EQUALS = r"=>|==|~=|=~|(?<![!<>/])=|[≈≃≅≐⇒→]|->|(?<=[0-9)%]) ?(?:~|,? (?:or )?(?:approx(?:imately|\.)?|about))"
+_EQUALS = (
+    r"=>|==|~=|=~|(?<![!<>/])=|[≈≃≅≐⇒→]|->"
+    r"|(?<=[0-9)%]) ?(?:~|,? (?:or )?(?:approx(?:imately|\.)?|about))"
+)
 _HEDGE = re.compile(
-    r"^(?:(?:the |final )*(?:answer|ans|result|probability)(?: is\b| ?:|(?= [0-9.]))|approx(?:imately|\.)?"
-    r"|about|around|roughly|ca\.?|~) ?| ?(?:bits?|\(?rounded\)?|\(?approx\.?\)?"
+    r"^(?:(?:the |final )*(?:answer|ans|result|probability)(?: is\b| ?:|(?= [0-9.]))"
+    r"|approx(?:imately|\.)?|about|around|roughly|ca\.?|~) ?"
+    r"| ?(?:bits?|\(?rounded\)?|\(?approx\.?\)?"
     r"|(?<= )(?:chance|probability|likely)"
     r"|[ (](?:rounded )?(?:to )?[0-9]+ ?(?:[sd]\.? ?[fp]\.?|sig\.? figs?\.?|decimals?"
     r"|significant (?:digit|figure)s?|decimal places?)\)?)$",
@@ -69,17 +74,10 @@ class NumberReader:
         parts = [part for side in sides(text) for part in self._with_working(side)]
         has_p = "p" in self.formulas.symbols
         named = [part for part in parts if is_question(part, has_p)]
-        if (
-            parts
-            and len(named) == len(parts)
-            and not re.search(r"[0-9]\.[0-9]|[=<>≠]\s*\.?[0-9]", _outside(text))
-        ):
+        has_number = re.search(r"[0-9]\.[0-9]|[=<>≠]\s*\.?[0-9]", re.sub(r"\([^()]*\)", "", text))
+        if parts and named == parts and not has_number:
             raise Copied
-        if (
-            parts[1:]
-            and re.fullmatch(r"[^\W\d][\w ]*\*?", parts[0])
-            and not self._is_value(parts[0])
-        ):
+        if parts[1:] and self._is_name(parts[0]):
             named.append(parts[0])
         for part in named:
             self.check_side(part, row)
@@ -92,15 +90,20 @@ class NumberReader:
         if worked := _WORKED.fullmatch(side):
             with suppress(SymbnError):
                 result, working = self.value(worked[1]), self.value(worked[2])
-                if working.value.is_number and result.is_rounding_of(working.number):
-                    return [worked[1], worked[2]] if result.says_something else [side]
+                is_number = working.value is not None and working.value.is_Rational
+                if is_number and result.says_something and result.is_rounding_of(working.number):
+                    return [worked[1], worked[2]]
         return _with_aside(side)
 
-    def _is_value(self, text: str) -> bool:
-        try:
-            return bool(text != "e" and self.value(text))
-        except SymbnError:
+    def _is_name(self, side: str) -> bool:
+        """As `x` and `final answer` are. A symbol is a value."""
+        if not re.fullmatch(r"[^\W\d][\w ]*\*?", side):
             return False
+        try:
+            self.value(side)
+        except SymbnError:
+            return True
+        return side == "e"
 
     def value(self, text: str) -> Written:
         text = _HEDGE.sub("", _HEDGE.sub("", text)).strip()
@@ -134,11 +137,6 @@ def sides(text: str) -> list[str]:
     edges = [0, *(edge for span in spans for edge in span), len(text)]
     found = (text[start:end].strip() for start, end in zip(edges[::2], edges[1::2], strict=True))
     return [side for side in found if side]
-
-
-def _outside(text: str) -> str:
-    """Without what stands in round brackets."""
-    return re.sub(r"\([^()]*\)", "", text)
 
 
 def other_readings(text: str, has_e: bool, is_in_bits: bool) -> Iterator[tuple[str, str]]:

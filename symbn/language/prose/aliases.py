@@ -18,7 +18,7 @@ _ALIAS = re.compile(
     re.VERBOSE,
 )
 _AFTER_NAME = re.compile(
-    r"(?P<phrase>[^\W\d]{3,}+) (?:\((?=[A-Z]\))|as (?=[A-Z]\b))(?P<letter>[A-Z])"
+    r"\b(?P<phrase>[^\W\d]{3,}+) (?:\((?=[A-Z]\))|as (?=[A-Z]\b))(?P<letter>[A-Z])"
 )
 _IN_CALL = re.compile(r"(?<=\w)\([^()]*\)")
 

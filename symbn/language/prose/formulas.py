@@ -15,9 +15,9 @@ from itertools import takewhile
 from symbn.algebra.numbers import read_number
 from symbn.algebra.numerals import is_number
 from symbn.language.prose import words
+from symbn.language.prose.compounds import Compounds
 from symbn.language.prose.lexicon import ARITHMETIC_WORDS, Lexicon, name_key
-from symbn.language.prose.pieces import Piece, spelling
-from symbn.model.variable import Variable
+from symbn.language.prose.pieces import NO_PIECE, Piece, piece_at, spelling
 
 _OPERANDS = "number", "call", "name", "formula"
 _SPOKEN = {
@@ -25,14 +25,7 @@ _SPOKEN = {
     **dict.fromkeys(("divided by", "over", "out of"), "/"),
     **{"plus": "+", "minus": "-"},
 }
-_PROBABILITY = re.compile(r"P|Pr|[Pp]rob(?:ability)?|[ℙ𝐏𝑃]")
-_NO_PIECE = Piece("stop", "", 0)
 _LONGEST_NAME = 4
-_NOT_SIGNS = "~¬!∼"
-
-
-def _at(pieces: Sequence[Piece], place: int) -> Piece:
-    return pieces[place] if 0 <= place < len(pieces) else _NO_PIECE
 
 
 def _is_operand(piece: Piece) -> bool:
@@ -41,54 +34,6 @@ def _is_operand(piece: Piece) -> bool:
 
 def _starts_operand(piece: Piece) -> bool:
     return piece.kind in (*_OPERANDS, "sum")
-
-
-def _call(word: Piece, brackets: Piece, lexicon: Lexicon) -> Piece:
-    name = "P" if _PROBABILITY.fullmatch(word.text) else word.text
-    if name in ARITHMETIC_WORDS:
-        inside = _listed(grouped(brackets.inner, lexicon)) or brackets.text[1:-1]
-        return replace(word, kind="call", text=f"{name}({inside})")
-    # The question language has I(X; Y) for no independence, and calls information MI.
-    name = "MI" if name == "I" and ";" in brackets.text else name.replace("'", "_prime")
-    text = lexicon.names.plain_call(f"{re.sub(r'[{}:,=+ -]', '', name)}({brackets.text[1:-1]})")
-    return replace(word, kind="call", text=text)
-
-
-def _compound(pieces: Sequence[Piece], at: int, lexicon: Lexicon) -> tuple[Piece, int]:
-    """A call, a setting such as `Rain = true`, or `¬Rain`, with the pieces that it takes."""
-    first, second, third = (_at(pieces, at + step) for step in range(3))
-    if first.kind == "word" and second.kind == "brackets":
-        is_given = not second.gap and third.kind == "relation" and not lexicon.is_letter(first.text)
-        if second.text[0] == "(" and (is_given or lexicon.is_call(first.text, second.gap)):
-            return _call(first, second, lexicon), 2
-        if _PROBABILITY.fullmatch(first.text) and not second.gap:
-            return _call(first, second, lexicon), 2
-    if first.kind == "word" and second.text == "=" and _at(pieces, at + 3).kind != "operator":
-        variable = lexicon.names.find(first.text, states=False)
-        is_state = third.kind in ("word", "number") and _at(pieces, at + 3).kind != "brackets"
-        if is_state and isinstance(variable, Variable):
-            if lexicon.names.setting(variable, third.text):
-                return replace(first, text=f"{first.text}={third.text}"), 3
-    if (
-        first.kind == "word"
-        and second.text in ("+", "-")
-        and not second.gap
-        and third.kind == "relation"
-    ):
-        return replace(first, text=f"{first.text}_{'pos' if second.text == '+' else 'neg'}"), 2
-    if first.text in ("Σ_", "max_", "sum_") and second.kind == "brackets" and not second.gap:
-        if all(own.kind == "word" or own.text == "," for own in second.inner):
-            sign = first.text.removesuffix("_")
-            return replace(first, kind="sum", text=f"{sign}_{{{second.text[1:-1]}}}"), 2
-    if first.text == "&":
-        return replace(first, kind="word", text="and"), 1
-    is_signed = first.text in f"+-{_NOT_SIGNS}" and first.kind == "operator" and not second.gap
-    if is_signed and second.kind == "word" and not lexicon.is_letter(second.text):
-        is_free = _at(pieces, at - 1).kind not in ("number", "brackets") and (first.gap or at == 0)
-        if (is_free or _at(pieces, at - 1).kind == "stop") and lexicon.names.find(second.text):
-            if third.kind != "brackets" or third.gap:
-                return replace(first, kind="word", text=first.text + second.text), 2
-    return first, 1
 
 
 def _listed(inner: Sequence[Piece]) -> str | None:
@@ -111,7 +56,7 @@ def _bracket(piece: Piece, lexicon: Lexicon) -> Piece:
 
 def _says_again(pieces: Sequence[Piece], at: int, lexicon: Lexicon) -> bool:
     """Whether a number in brackets ends a formula as a remark: `0.045 (4.5%)`, or `… = 0.3 (2)`."""
-    piece, before, after = pieces[at], _at(pieces, at - 1), _at(pieces, at + 1)
+    piece, before, after = pieces[at], piece_at(pieces, at - 1), piece_at(pieces, at + 1)
     inside = piece.text[1:-1]
     if not piece.gap or not is_number(inside) or before.kind in ("operator", "relation"):
         return False
@@ -120,10 +65,10 @@ def _says_again(pieces: Sequence[Piece], at: int, lexicon: Lexicon) -> bool:
     if inside.isdigit():
         return piece.gap > 1 or not _is_operand(before) or not lexicon.choices("brackets multiply")
     last = takewhile(lambda own: own.kind in ("number", "operator"), pieces[at - 1 :: -1])
-    left = "".join(own.text for own in reversed(list(last)))
-    if "%" in inside or not is_number(left) or left.endswith("/0"):
-        return "%" in inside
-    return bool(10 * abs(read_number(left) - read_number(inside)) <= abs(read_number(left)))
+    if "%" in inside:
+        return True
+    value, again = read_number("".join(own.text for own in list(last)[::-1])), read_number(inside)
+    return value is not None and again is not None and bool(10 * abs(value - again) <= abs(value))
 
 
 def _is_plain(piece: Piece) -> bool:
@@ -146,10 +91,10 @@ def _with_spoken_signs(pieces: Sequence[Piece], lexicon: Lexicon) -> list[Piece]
     done: list[Piece] = []
     at, is_odds = 0, any(piece.lower.startswith("odds") for piece in pieces)
     while at < len(pieces):
-        piece, before = pieces[at], _at(done, len(done) - 1)
-        two = f"{piece.lower} {_at(pieces, at + 1).lower}"
+        piece, before = pieces[at], piece_at(done, len(done) - 1)
+        two = f"{piece.lower} {piece_at(pieces, at + 1).lower}"
         length = 2 if two in _SPOKEN else 1
-        after = _at(pieces, at + length)
+        after = piece_at(pieces, at + length)
         sign = _SPOKEN.get(two) or _SPOKEN.get(piece.lower)
         are_named = all(
             _starts_operand(own) or name_key(own.text) in lexicon.given_names
@@ -184,7 +129,7 @@ def _with_names(pieces: Sequence[Piece], lexicon: Lexicon) -> list[Piece]:
         return replace(own[0], kind="name", text="_".join(p.text for p in own).replace("-", "_"))
 
     while at < len(pieces):
-        piece, before, after = pieces[at], _at(done, len(done) - 1), _at(pieces, at + 1)
+        piece, before, after = pieces[at], piece_at(done, len(done) - 1), piece_at(pieces, at + 1)
         if piece.kind == "operator" and piece.text not in "()[]{}":
             run = list(takewhile(_is_plain, done[: -_LONGEST_NAME - 1 : -1]))
             length = _name_length(run, lexicon, is_backwards=True)
@@ -217,7 +162,7 @@ def _starts_anew(pieces: Sequence[Piece], at: int, lexicon: Lexicon) -> bool:
     before, piece = pieces[at - 1], pieces[at]
     if not (_is_operand(before) and piece.kind in ("call", "name") and piece.gap):
         return False
-    if _at(pieces, at + 1).kind != "relation" or piece.line != before.line:
+    if piece_at(pieces, at + 1).kind != "relation" or piece.line != before.line:
         return False
     if before.kind != "number":
         return piece.gap > 2
@@ -226,8 +171,8 @@ def _starts_anew(pieces: Sequence[Piece], at: int, lexicon: Lexicon) -> bool:
 
 def _run_end(pieces: Sequence[Piece], start: int, lexicon: Lexicon) -> int:
     end = start + 1
-    while _starts_operand(piece := _at(pieces, end)) or piece.kind == "operator":
-        after = _at(pieces, end + 1)
+    while _starts_operand(piece := piece_at(pieces, end)) or piece.kind == "operator":
+        after = piece_at(pieces, end + 1)
         is_dash = piece.text == "-" and piece.gap and after.kind in ("word", "aside")
         if is_dash or _starts_anew(pieces, end, lexicon):
             break
@@ -237,7 +182,7 @@ def _run_end(pieces: Sequence[Piece], start: int, lexicon: Lexicon) -> int:
 
 def _formula(run: Sequence[Piece]) -> Piece:
     text = ""
-    for before, piece in zip((_NO_PIECE, *run), run, strict=False):
+    for before, piece in zip((NO_PIECE, *run), run, strict=False):
         is_product = piece.kind == "number" and before.kind in ("name", "call", "formula")
         text += " * " if is_product else " " * bool(piece.gap or before.kind == "name")
         text += piece.text
@@ -248,7 +193,7 @@ def _with_runs(pieces: Sequence[Piece], lexicon: Lexicon) -> list[Piece]:
     done: list[Piece] = []
     at = 0
     while at < len(pieces):
-        piece, before, after = pieces[at], _at(done, len(done) - 1), _at(pieces, at + 1)
+        piece, before, after = pieces[at], piece_at(done, len(done) - 1), piece_at(pieces, at + 1)
         is_dash = piece.text in ("-", "*") and after.gap and before.kind != "relation" and at > 0
         is_sign = piece.kind == "operator" and _starts_operand(after) and not is_dash
         if not (_starts_operand(piece) or is_sign):
@@ -258,7 +203,7 @@ def _with_runs(pieces: Sequence[Piece], lexicon: Lexicon) -> list[Piece]:
             at += 1
             continue
         end = _run_end(pieces, at, lexicon)
-        run, is_related = pieces[at:end], "relation" in (before.kind, _at(pieces, end).kind)
+        run, is_related = pieces[at:end], "relation" in (before.kind, piece_at(pieces, end).kind)
         if not is_related and all(
             own.kind == "operator"
             or (own.kind == "name" and not _name_length([own], lexicon, is_backwards=False))
@@ -276,7 +221,7 @@ def _with_asides_last(pieces: Sequence[Piece]) -> list[Piece]:
     done: list[Piece] = []
     held: list[Piece] = []
     for at, piece in enumerate(pieces):
-        after = _at(pieces, at + 1)
+        after = piece_at(pieces, at + 1)
         goes_on = after.kind == "relation" or (after.kind == "operator" and after.text != "-")
         if piece.kind == "aside" and goes_on and done:
             held.append(piece)
@@ -289,12 +234,12 @@ def _with_asides_last(pieces: Sequence[Piece]) -> list[Piece]:
 
 def grouped(pieces: Sequence[Piece], lexicon: Lexicon) -> list[Piece]:
     """Formulas, relations, words, asides and stops, from pieces with their brackets gathered."""
-    joined: list[Piece] = []
-    at = 0
-    while at < len(pieces):
-        piece, length = _compound(pieces, at, lexicon)
-        joined.append(_bracket(piece, lexicon) if piece.kind == "brackets" else piece)
-        at += length
+
+    def inside(brackets: Piece) -> str:
+        return _listed(grouped(brackets.inner, lexicon)) or brackets.text[1:-1]
+
+    compounds = Compounds(pieces, lexicon, inside)
+    joined = [_bracket(own, lexicon) if own.kind == "brackets" else own for own in compounds]
     kept = []
     for at, piece in enumerate(joined):
         if piece.kind != "formula" or not _says_again(joined, at, lexicon):

@@ -4,21 +4,22 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, cast
 
 from symbn import limits
 from symbn.algebra.numerals import FRACTIONS, NUMERAL
 from symbn.errors import TooLarge
-from symbn.language.leniency import with_digits, with_plain_arithmetic
+from symbn.language.leniency import with_plain_arithmetic
+from symbn.language.number_words import with_digits
 from symbn.language.prose import words
 from symbn.language.prose.claims import Choices
 from symbn.language.prose.markup import Line
 
 Kind: TypeAlias = Literal[
-    "number", "word", "operator", "relation", "sum", "open", "close", "stop", "perp", "bar", "arrow",
-    "brackets", "call", "name", "formula", "aside", "set",
+    "number", "word", "operator", "relation", "sum", "open", "close", "stop", "perp", "bar",
+    "arrow", "brackets", "call", "name", "formula", "aside", "set",
 ]  # fmt: skip
-"""The first row is what a line is split into. The second is made of those."""
+"""A line is split into those up to `arrow`. The others are made of them."""
 
 _RELATIONS = {
     "=": "= == := ≔ ≡ ≜",
@@ -35,10 +36,12 @@ _RAISED = "⁰¹²³⁴-⁹"
 _INDEX = r"(?:\[[0-9t][0-9t.+-]*\]|(?<=_)\{[\w:,=+ -]*\})?"
 _PIECE = re.compile(
     rf"""(?P<gap>\s*+)(?:
-        (?P<sum>(?:Σ|(?:sum|max)(?=_))(?:_\{{[^{{}}]*\}}|_?[^\W\d_]\w*?{_INDEX}(?=\W|P\(|$)|_(?=\())?)
+        (?P<sum>(?:Σ|(?:sum|max)(?=_))
+            (?:_\{{[^{{}}]*\}}|_?[^\W\d_]\w*?{_INDEX}(?=\W|P\(|$)|_(?=\())?)
       | (?P<number>(?:[0-9]+(?=\.(?![0-9(]))|{NUMERAL})(?:\ ?%)?(?:(?:…|\.\.\.)(?:\ ?%)?)?)
       | (?P<perp>(?:(?:\bnot|[¬!/])\ ?)?(?:_\|\|?_|[⊥⫫⟂](?:\ ?⊥)?)\u0338?|_\|?/\|?_|⫫̸|⊬)
-      | (?P<word>"[^\W\d][^"]{{0,80}}"|(?i:i\.e|e\.g|w\.r\.t|approx|ca|cf|vs|resp|indep|cond|prob)\.(?=[\ ,])
+      | (?P<word>"[^\W\d][^"]{{0,80}}"
+          | (?i:i\.e|e\.g|w\.r\.t|approx|ca|cf|vs|resp|indep|cond|prob)\.(?=[\ ,])
           | [^\W\d{_RAISED}{FRACTIONS}](?:(?!_\|)[\w\u0300-\u036f])*+{_INDEX}
             (?:(?:'|-(?=[^\W\d_]{{3}})(?!\w+\())[^\W\d_]++)*+'?)
       | (?P<arrow><?--?>|<--?(?![0-9.])|--(?!-)|[→←⟶⟵↔])
@@ -68,6 +71,13 @@ class Piece:
     @property
     def lower(self) -> str:
         return self.text.lower()
+
+
+NO_PIECE = Piece("stop", "", 0)
+
+
+def piece_at(pieces: Sequence[Piece], place: int) -> Piece:
+    return pieces[place] if 0 <= place < len(pieces) else NO_PIECE
 
 
 def spelling(pieces: Sequence[Piece]) -> str:
@@ -100,11 +110,10 @@ def split(line: Line, has_decimal_commas: bool, choices: Choices) -> Iterator[Pi
     text = with_digits(_with_points(_TIMES.sub(" * ", text), has_decimal_commas, choices))
     text = _VECTOR.sub(lambda own: f"⟨{own[1]}⟩", with_plain_arithmetic(text))
     for match in _PIECE.finditer(text):
-        kind = match.lastgroup
-        assert kind is not None
+        kind = cast(Kind, match.lastgroup)
         if not (kind == "operator" and _is_decoration(match[kind])):
             own = _SIGNS[match[kind]] if kind == "relation" else match[kind]
-            yield Piece(kind, own, line.number, len(match["gap"].expandtabs(4)))  # type: ignore[arg-type]
+            yield Piece(kind, own, line.number, len(match["gap"].expandtabs(4)))
 
 
 def depth_of(pieces: Sequence[Piece]) -> int:

@@ -56,6 +56,8 @@ def _claims(lines: Sequence[Line], lexicon: Lexicon) -> Iterator[Claim]:
 
 def read_claims(text: str, source: str, lexicon: Lexicon) -> list[Claim]:
     """In the order of the text. Only a text that is too large is an error."""
+    if len(text) > limits.WORKING_CHARACTERS:
+        raise TooLarge(f"working may have {limits.WORKING_CHARACTERS:,} characters at most.")
     claims: list[Claim] = []
     lines = []
     for own in plain_lines(_unwrapped(text), source):

@@ -39,19 +39,17 @@ def _by_rules(asked: ex.Probability, over: Iterable[Variable]) -> Iterator[ex.Ex
     for some, rest in _splits(events):
         if rest:
             yield times([p(some, *rest, *seen), p(rest, *seen)])
-    if isinstance(either := asked.event, Compound) and either.connective == "or":
-        if len(either.operands) == 2:
-            overlap = ex.Negative(p(either.operands, *seen))
-            yield plus([*(p([own], *seen) for own in either.operands), overlap])
+    either = asked.event
+    if isinstance(either, Compound) and either.connective == "or" and len(either.operands) == 2:
+        overlap = ex.Negative(p(either.operands, *seen))
+        yield plus([*(p([own], *seen) for own in either.operands), overlap])
     rivals = _cases(asked.event.variable) if isinstance(asked.event, Is) else []
     for new, known in _splits(seen):
-        for weight in (
-            lambda own: times([p(new, *own, *known), p(own, *known)]),  # noqa: B023
-            lambda own: p([*own, *new], *known),  # noqa: B023
-        ):
-            yield ex.Divide(weight(events), p(new, *known))
-            if 0 < len(rivals) <= _MOST_CASES:
-                yield ex.Divide(weight(events), plus(weight([own]) for own in rivals))
+        hypotheses = [events, *([own] for own in rivals if len(rivals) <= _MOST_CASES)]
+        by_bayes = [times([p(new, *own, *known), p(own, *known)]) for own in hypotheses]
+        for top, *terms in by_bayes, [p([*own, *new], *known) for own in hypotheses]:
+            yield ex.Divide(top, p(new, *known))
+            yield from [ex.Divide(top, plus(terms))] if terms else ()
 
 
 def formulas(model: Model, asked: ex.Expression, over: list[Variable]) -> Iterator[ex.Expression]:

@@ -53,7 +53,7 @@ class OtherVariants:
         return [number for _, number in values[start:end]]
 
     def find(self, marks: Sequence[Mark]) -> Match | None:
-        """A variant for which more of the answers are right, with digits enough to rule out luck."""
+        """A variant for which more answers are right, with digits enough to rule out luck."""
         votes: dict[int, list[int]] = defaultdict(list)
         for place, mark in enumerate(marks):
             for number in self._near(place, mark.numbers[0]) if mark.numbers and not mark else ():

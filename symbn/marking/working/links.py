@@ -107,9 +107,13 @@ class Links:
             return exact
         if reaches(right, exact, is_approximate) or (is_approximate and is_near(after, exact)):
             return exact
-        if written and side.text.endswith(("…", "...")) and is_real(exact):
-            if any(written.is_truncation_of(fraction(own)) for own in (exact, before)):
-                return exact
+        goes_on = side.text.endswith(("…", "...")) and is_real(exact)
+        if (
+            written
+            and goes_on
+            and any(written.is_truncation_of(fraction(v)) for v in (exact, before))
+        ):
+            return exact
         if not case.is_first:
             is_result = literal(case.last) is None and (written or is_roughly(after, exact))
             return exact if is_result and reaches(right, before, is_approximate) else None

@@ -60,7 +60,7 @@ class LooseNumbers:
     def unread(
         self, used_names: Collection[str], stated: Iterable[ex.Expression]
     ) -> Iterator[Unread]:
-        """`stated` are the numbers of the question, and those that the working has normalised by."""
+        """`stated` are the numbers of the question, and those that were normalised by."""
         if not self._loose:
             return
         parts, entries = self._links.roundings.parts, set(self._links.roundings.entries)

@@ -58,6 +58,7 @@ class Naming:
     def __init__(self, reader: WorkingReader, chains: Sequence[Chain], glossary: Glossary) -> None:
         self._reader, self._glossary = reader, glossary
         self._later: dict[str, Chain] = {}
+        self._ahead: dict[str, ex.Expression] = {}
         self._is_guessed = False
         for chain in reversed(chains):
             name, side = chain.sides[0].text, chain.sides[1:2]
@@ -67,14 +68,13 @@ class Naming:
         reader.find_name = self._find
 
     def _find(self, key: str) -> ex.Expression | None:
-        if chain := self._later.pop(key, None):
-            # While it is read, it cannot be found: a name is not given by itself.
-            try:
-                for side in chain.sides[1:]:
-                    with suppress(UnknownName):
-                        return self._reader.side(side.text)
-            finally:
-                self._later[key] = chain
+        # Each line is read for its name once, so a name is not given by itself.
+        for side in self._later.pop(key).sides[1:] if key in self._later else ():
+            with suppress(UnknownName):
+                self._ahead[key] = self._reader.side(side.text)
+                break
+        if key in self._ahead:
+            return self._ahead[key]
         found = self._glossary.meanings(key)
         self._is_guessed |= bool(found)
         return found[0] if found else None
@@ -82,6 +82,7 @@ class Naming:
     def read(self, chain: Chain) -> ReadChain:
         """Without terms, if it is words alone."""
         self._is_guessed = False
+        self._reader.start_chain()
         try:
             found = self._read(chain)
         except SymbnError:
@@ -101,7 +102,9 @@ class Naming:
         terms, label = self._terms(chain.sides, states), chain.before[:-1]
         if chain.before[-1:] == [":"] and 0 < len(label) <= _LONGEST_LABEL and len(label[-1]) > 2:
             # `Numerator: …` gives a name too.
-            keys = [key for key in _ends("_".join(label)) if key not in self._later]
+            keys = [
+                key for key in _ends("_".join(label)) if key not in {*self._later, *self._ahead}
+            ]
             for key in keys:
                 self._reader.define(key, (), terms[0].expression)
             return ReadChain(chain, terms, keys)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from symbn.asking.asking import guarded
 from symbn.errors import SymbnError, listing
@@ -80,6 +80,7 @@ def verification(marked: MarkedText, above: Sequence[rec.Block] = ()) -> Verific
     elif lines or marked.missing:
         said = f"{unread} not read, and no other is false." if lines else "no line is false."
         message = (said, *((" ", *marked.missing) if marked.missing else ()))
+    verdict: Literal["valid", "invalid", "incomplete"]
     verdict = "invalid" if first else "incomplete" if lines or marked.missing else "valid"
     rows = tuple(map(_Row.of, marked.steps))
     blocks: list[rec.Block] = [*above, rec.Outcome((f"{verdict}: ", *message))]
@@ -90,7 +91,7 @@ def verification(marked: MarkedText, above: Sequence[rec.Block] = ()) -> Verific
         items = ((f"line {u.line}: ", quotation(u.text), f": {u.why}") for u in marked.unread)
         blocks += rec.Heading(("Not read",)), rec.Items(tuple(items))
     return _MarkedWorking(
-        verdict=verdict,  # type: ignore[arg-type]
+        verdict=verdict,
         message=plain(message),
         line=first.line if first else min(lines, default=None),
         _shown=blocks,
