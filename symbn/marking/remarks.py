@@ -37,8 +37,8 @@ def _refuse_unread(unread: Sequence[Unread]) -> None:
 
 
 def _refuted(found: Check, false: MarkedStep) -> Check:
-    claim = (*false.left, f" {false.sign} ", *false.right) if false.left else false.right
-    remark = "The answer claims ", *claim, ", which is false: ", *false.reason, "."
+    equation = "The answer claims ", *false.left, f" {false.sign} ", *false.right, ". There "
+    remark = *(equation if false.left else ("Contrary to the answer, ",)), *false.reason, "."
     return Check("wrong", found.answer, found.expected, remark=remark)
 
 

@@ -70,6 +70,8 @@ class NumberReader:
             return [_decimal(plain)]
         if _FRACTION.fullmatch(text):
             return [Written(read_number(text))]
+        if any(outermost("!=|[≠≤≥]|[<>]=", text)):
+            raise ParseError("this says what the value is not. Give the value itself.")
         text = _COUNTED.sub("", with_digits(text)) if self.is_count else with_digits(text)
         parts = [part for side in sides(text) for part in self._with_working(side)]
         has_p = "p" in self.formulas.symbols

@@ -26,7 +26,7 @@ from symbn.language.prose.claims import (
 )
 from symbn.language.prose.graphs import Skeleton
 from symbn.language.prose.lexicon import Lexicon
-from symbn.language.prose.pieces import Piece, depth_of, spelling
+from symbn.language.prose.pieces import Piece, depth_of, piece_at, spelling
 
 _POINTING = re.compile(r"(?:, |: )?(?:which|that|this) |(?:, )?i\.e\. (?:, )?")
 _POINTING_BACK = re.compile(r"(?i)(?:this|which|that) is(?: just)?")
@@ -113,6 +113,7 @@ class _Reader:
     def claims(self) -> Iterator[Claim]:
         pieces, context, taken = self._pieces, self._context, set[int]()
         skeleton = Skeleton(pieces, context.lexicon.names, context.last_named)
+        context.last_named = skeleton.last_named()
         found: dict[int, Claim] = dict(skeleton.trails(taken))
         last_trail = max(found, default=0)
         found |= skeleton.independences(taken)
@@ -132,7 +133,6 @@ class _Reader:
         yield Sentence(self._text, pieces[0].line, mood)
         is_about_independence = re.search("(?i)dependen|separated|⊥|_\\|", self._text)
         context.has_own_question = pieces[-1].text == "?" and not is_about_independence
-        context.last_named = skeleton.last_named()
 
     def _mood(self) -> Mood:
         """Of a claim that starts here."""
@@ -281,11 +281,26 @@ def _flattened(pieces: Sequence[Piece]) -> Iterator[Piece]:
         yield from inner if is_statement and len(inner) < _LONGEST_STATEMENT else (piece,)
 
 
+def _leads_to_result(pieces: Sequence[Piece], at: int) -> bool:
+    """As the arrow in `0.5 * 0.2 => 0.1` does."""
+    before, arrow, after, later = (piece_at(pieces, at + step) for step in range(-1, 3))
+    are_formulas = before.kind == after.kind == "formula" and len(before.inner) > 1
+    is_alone = later.kind not in ("relation", "word") and "P(" not in after.text
+    return are_formulas and is_alone and arrow.text in ("->", "-->", "→", "=>", "==>", "⇒")
+
+
 def _sentences(pieces: Sequence[Piece]) -> Iterator[list[Piece]]:
     """An arrow that leads to the next step parts two, as a full stop does."""
     sentence: list[Piece] = []
-    for piece in _flattened(pieces):
+    flat = list(_flattened(pieces))
+    for at, piece in enumerate(flat):
         before = sentence[-1].kind if sentence else ""
+        if _leads_to_result(flat, at):
+            sentence += (
+                replace(piece, kind="word", text="which"),
+                replace(piece, kind="word", text="is"),
+            )
+            continue
         is_blank = piece.text in _BLANKS and before == "relation"
         is_stop = piece.kind == "stop" and piece.text not in _WITHIN_SENTENCE and not is_blank
         is_end = is_stop or (piece.kind == "arrow" and before not in ("word", "set"))

@@ -161,7 +161,12 @@ class ChainMarker:
     def _equalities(self, equal: list[Cells], cases: list[Case], side: Side) -> Iterator[Equality]:
         for sides, case in zip(equal, cases, strict=True):
             written = literal(case.last)
-            if written and case.exact is not None and side.relation == "=" and len(sides) > 2:
+            is_worked_out = side.relation == "=" and len(sides) > 2
+            if (
+                written
+                and case.exact not in (None, written.value)
+                and (is_worked_out or written.digits == 1)
+            ):
                 self._links.roundings.note_result(written.value, case.exact)
             if sides:
                 yield Equality(sides, case, side.line)

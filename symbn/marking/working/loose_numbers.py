@@ -13,8 +13,7 @@ from symbn.marking.working.rounding import literal, literals_in
 from symbn.working import expressions as ex
 
 
-def unclear(number: str) -> str:
-    return f"it is unclear what {number[:40]} is the value of. Write an equation: P(A | B) = …"
+UNCLEAR = "it is unclear what this is the value of. Write an equation, as in P(A | B) = 0.5."
 
 
 class _Loose(NamedTuple):
@@ -46,11 +45,11 @@ class LooseNumbers:
         self._loose.append(_Loose(read, [term.expression for term in read.terms]))
 
     def parts_must_be_known(self, read: ReadChain) -> None:
-        """A calculation without its result claims only that its decimals belong here."""
-        self._links.roundings.meet(head := read.terms[0].expression)
-        self._loose += (
-            _Loose(read, [own]) for own in literals_in(head) if not own.value.is_Integer
-        )
+        """A calculation without its result, or a comparison, must be of numbers that belong."""
+        for term in read.terms:
+            self._links.roundings.meet(term.expression)
+            decimals = (own for own in literals_in(term.expression) if not own.value.is_Integer)
+            self._loose += (_Loose(read, [own]) for own in decimals)
 
     def must_be_used(self, read: ReadChain, may_be_entry: bool) -> None:
         """A later line must calculate with it, or any line with its name."""
@@ -81,7 +80,7 @@ class LooseNumbers:
             is_used = any(key in used_names for key in loose.read.keys)
             if not (is_used or any(self._is_among(form, known) for form in loose.forms)):
                 text = loose.read.terms[-1].side.text
-                yield Unread(text, loose.read.chain.line, unclear(text))
+                yield Unread(text, loose.read.chain.line, UNCLEAR)
 
     def _is_among(self, typed: ex.Expression, known: set[Value]) -> bool:
         if isinstance(typed, Vector):

@@ -41,6 +41,8 @@ class Meanings(NamedTuple):
     """Whether it is enough that the model, or the rest of the working, has this number too."""
     may_be_used_later: bool = False
     """Whether it is enough that a later line calculates with it, if the model does not have it."""
+    is_label: bool = False
+    """Whether the words only give it a name, so that even an entry need only be used."""
 
 
 def _before(chain: Chain) -> str:
@@ -100,7 +102,9 @@ class Describer:
         noun = next((at for at, word in enumerate(said) if _has([word], words.CHANCES)), len(said))
         targets = self._events(list(takewhile(lambda w: not _has([w], _GIVEN), said[noun + 1 :])))
         event = getattr(subject, "event", None)
-        return not (targets and event) or bool({*variables_of(*targets)} & {*variables_of(event)})
+        if noun < len(said) and about and not named <= about:
+            return False
+        return not (targets and event) or {*variables_of(event)} <= {*variables_of(*targets)}
 
     def _probabilities(self, chain: Chain) -> list[ex.Expression]:
         """Those that the variables in the words could make up."""
@@ -122,7 +126,7 @@ class Describer:
             return []
         seen = [item for item in evidence if isinstance(item, Event)]
         found = [chance(events), chance(events, evidence), chance([*events, *seen])]
-        if events[1:] or not _has(said, words.CHANCES):
+        if events[1:] or chain.before[-1:] == [":"]:
             found += (chance([own], [e for e in events if e != own]) for own in events)
             found += (chance([own], events) for own in goal if own not in events)
             found += (chance([*events, *goal], evidence), chance([*events, *goal, *seen]))
@@ -157,18 +161,22 @@ class Describer:
         terms, found = self._of_terms(chain)
         if found:
             is_loose = all(term.lower() in LOOSE_TERMS for term in terms)
-            return Meanings(found + self._probabilities(chain) * is_loose, True, is_loose)
+            found += self._probabilities(chain) if is_loose else ()
+            return Meanings(found, is_demanded=True, may_be_used_later=is_loose)
         if _COMPARING.search(_before(chain)) and relation_of(chain) in EQUALITIES:
             prior = self.glossary.meanings("prior")
             return Meanings([*prior, *earlier[1:], *self._probabilities(chain)])
         subjects = [*(rows_of(self.goal) if self.goal else ()), *latest[:_MOST_RESTATED]]
         restated = [subject for subject in subjects if self.fits(chain, subject)]
+        # Words beside an equation may say its number again in their own way.
+        restated += latest[:1] if chain.is_reason else ()
         has_names, has_noun = bool(self._events(said)), _has(said, words.CHANCES)
         is_described = has_names and has_noun
-        is_operand = bool(terms or _OPERATING.search(_before(chain)))
+        is_operand = bool(_OPERATING.search(_before(chain)))
         return Meanings(
             [*restated, *self._counts(chain), *self._probabilities(chain)],
             is_demanded=is_described,
-            may_be_known=is_operand or (is_described and len(chain.sides) > 1),
-            may_be_used_later=not (has_names or has_noun),
+            may_be_known=is_operand,
+            may_be_used_later=len(chain.sides) > 1 or not (has_names or has_noun),
+            is_label=bool(terms) or (not has_names and chain.before[-1:] == [":"]),
         )

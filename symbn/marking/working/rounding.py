@@ -70,29 +70,32 @@ class Roundings:
         self._waiting.append(expression)
 
     def note_result(self, typed: Value, exact: Value) -> None:
-        """Rounding on the way has led from `exact` to `typed`, which may now stand for it."""
+        """The writer has rounded `exact` to `typed`, perhaps on the way, and may go on with it."""
         self._reached[typed] = exact
 
-    def parts(self, expression: ex.Expression) -> Iterator[Value]:
-        """The real values of the expression and of all in it."""
+    def parts(self, expression: ex.Expression, is_typed: bool = True) -> Iterator[Value]:
+        """The real values of the expression and of all in it, with its decimals if `is_typed`."""
         for node in dict.fromkeys(ex.walk(expression)):
             if isinstance(node, ex.Expression) and not ex.free_variables(node):
                 with suppress(SymbnError):
-                    if is_real(value := self._reference.value(node, {})):
+                    value = self._reference.value(node, {})
+                    if is_real(value) and (is_typed or literal(node) is None):
                         yield value
 
-    def _sources(self, written: Written) -> list[Value]:
-        """The values so far of which this is a rounding."""
+    def _known(self) -> Mapping[fmpq, Value]:
         while self._waiting:
-            for value in self.parts(self._waiting.pop()):
+            for value in self.parts(self._waiting.pop(), is_typed=False):
                 if (number := fraction(value)) not in self._values:
                     self._values[number] = value
                     insort(self._numbers, number)
-        own, half = fraction(written.value), (written.unit or fmpq(0)) / 2
-        span = slice(
-            bisect_left(self._numbers, own - half), bisect_right(self._numbers, own + half)
-        )
-        found = [self._values[number] for number in reversed(self._numbers[span]) if number != own]
+        return self._values
+
+    def _sources(self, written: Written) -> list[Value]:
+        """The values so far of which this is a rounding. One digit fits too many to tell."""
+        known, own, half = self._known(), written.number, (written.unit or fmpq(0)) / 2
+        start, end = bisect_left(self._numbers, own - half), bisect_right(self._numbers, own + half)
+        near = self._numbers[start:end] if written.digits > 1 else []
+        found = [known[number] for number in reversed(near) if number != own]
         reached = [self._reached[written.value]] if written.value in self._reached else []
         return [*reached, *found][:_MOST_SOURCES]
 
@@ -120,7 +123,7 @@ class Roundings:
 
     def _is_rounding(self, written: Written, exact: Value, is_approximate: bool) -> bool:
         number, unit = fraction(exact), written.unit or fmpq(0)
-        if self._reached.get(written.value) == exact:
+        if written.digits > 1 and self._reached.get(written.value) == exact:
             return True
         if not is_approximate:
             is_telling = unit < 1 and (written.digits > 1 or (written.digits and unit <= _NEAR))
@@ -136,12 +139,13 @@ class Roundings:
     def _may_move_to(self, typed: ex.Expression, exact: Value) -> bool:
         """Whether `typed` reaches `exact` when each decimal moves by half its last place at most.
 
-        One of a single digit stays put, as does an entry of the model or its complement.
+        One of a single digit stays put, as does one that the model or the working has exactly.
         """
         halves = {
             node: ONE * own.unit.p / own.unit.q / 2
             for node, own in _decimals(typed).items()
-            if own.unit and own.digits > 1 and {own.value, ONE - own.value}.isdisjoint(self.entries)
+            if own.unit and own.digits > 1 and own.number not in self._known()
+            if {own.value, ONE - own.value}.isdisjoint(self.entries)
         }
         if not 0 < len(halves) <= _MOST_DECIMALS:
             return False

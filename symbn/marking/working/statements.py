@@ -96,7 +96,7 @@ class StatementMarker:
         if found and not claim.holds and not is_in_graph:
             raise Undecided("the graph does not guarantee it, but with these numbers it holds.")
         is_right = bool(found) == claim.holds
-        shown: Text = (question,) if claim.holds else ("not ", question)
+        shown: Text = (question,) if claim.holds else (question, " does not hold")
         reason: Text = () if is_right else (question, f" is {str(bool(found)).lower()}")
         reach = partial(Generality, "graph" if is_in_graph or claim.is_separation else "numbers")
         step = MarkedStep(claim.line, (), "", shown, "true" if is_right else "false", reason, reach)

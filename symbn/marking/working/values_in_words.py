@@ -9,7 +9,7 @@ from symbn.language.prose import words
 from symbn.language.prose.claims import EQUALITIES, Chain, Side
 from symbn.marking.reading import Vector, length_of
 from symbn.marking.working.chains import ChainMarker, MarkedChain, Term, is_closed
-from symbn.marking.working.loose_numbers import LooseNumbers, unclear
+from symbn.marking.working.loose_numbers import UNCLEAR, LooseNumbers
 from symbn.marking.working.meanings import Describer, Meanings, is_answer, relation_of, said_of
 from symbn.marking.working.naming import ReadChain
 from symbn.marking.working.normalising import has_constant
@@ -74,7 +74,13 @@ class ValuesInWords:
             yield from [described] if described else ()
             return
         marked = self._chains.mark(terms)
-        self._loose.note_calculation(read)
+        if (
+            all(literal(own.expression) for own in terms)
+            and terms[1].side.relation not in EQUALITIES
+        ):
+            self._loose.parts_must_be_known(read)
+        else:
+            self._loose.note_calculation(read)
         subjects = [own.sides[0] for own in reversed(marked.equalities)]
         self._speak_of(subjects, self._latest * chain.is_reason)
         self._sought += (own.sides[0] for own in marked.equalities if not is_closed(own.sides[-1]))
@@ -116,8 +122,10 @@ class ValuesInWords:
         is_number = isinstance(head, ex.Constant | Vector) or literal(head) is not None
         if meanings.may_be_known and (is_number or meanings.is_demanded):
             self._loose.must_be_known(read)
+        elif meanings.is_demanded and meanings.may_be_used_later:
+            self._loose.must_be_used(read, may_be_entry=False)
         elif meanings.is_demanded:
-            raise ParseError(unclear(read.terms[-1].side.text))
+            raise ParseError(UNCLEAR)
         elif read.terms[1:]:
             return
         elif chain.is_named and not is_number:
@@ -125,9 +133,9 @@ class ValuesInWords:
         elif not (is_number or has_constant(head) or length_of(head)):
             self._loose.parts_must_be_known(read)
             self._speak_of([head], 0)
-        elif chain.is_named or chain.before[-1:] == [":"]:
+        elif chain.is_named or meanings.is_label:
             self._loose.must_be_used(read, may_be_entry=True)
         elif meanings.may_be_used_later:
             self._loose.must_be_used(read, may_be_entry=False)
         else:
-            raise ParseError(unclear(read.terms[-1].side.text))
+            raise ParseError(UNCLEAR)
