@@ -31,6 +31,7 @@ JSON_RUNS = [
     "prove 'X _|_ Y | Z' --given 'X _|_ Y'",
     "verify typed.proof",
     "verify typed.working --model disease_test.bn",
+    "verify partial.working --model disease_test.bn --question 'P(Test)'",
     "axioms sprinkler.bn",
     "learn cancer.csv --model cancer.bn --steps",
     "learn candy.csv --model candy.bn --iterations 1",
@@ -106,6 +107,7 @@ def keys(value, path=""):
 def json_surface(run):
     Path("typed.proof").write_text("A _|_ B, C  given\nA _|_ B | C\nB _|_ C\n", encoding="utf-8")
     Path("typed.working").write_text("P(Disease) = 1/1000 = 1/2\n", encoding="utf-8")
+    Path("partial.working").write_text("not Disease _|_ Test\nP(Test) =\n", encoding="utf-8")
     found = defaultdict(set)
     for line in JSON_RUNS:
         command, *words = shlex.split(line)
@@ -116,8 +118,18 @@ def json_surface(run):
     return {f"json {command} {key}" for command, own in found.items() for key in own}
 
 
+def is_kept_by(old, new):
+    """A function may gain keyword arguments that have a default."""
+    olds, news = (line.removesuffix(")").split(", ") for line in (old, new))
+    added = [own for own in news if own not in olds]
+    are_optional = all(own.endswith("=…") and "*" in news[: news.index(own)] for own in added)
+    return [own for own in news if own in olds] == olds and are_optional
+
+
 def test_python_names_and_arguments():
-    assert promised("python") <= set(python_surface())
+    kept = promised("python") & set(python_surface())
+    for line in promised("python") - kept:
+        assert any(is_kept_by(line, own) for own in kept), line
 
 
 def test_no_name_is_public_by_accident():

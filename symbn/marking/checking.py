@@ -55,7 +55,9 @@ def check(
     precision = precision_of(digits, decimals, exact, None if within is None else _as_text(within))
     options = Options(max_memory=max_memory)
     key = Key(checked_model(model), whole(question), options, precision, mistakes)
-    return key.check(whole(_as_text(answer)))
+    # JSON has a set as a list.
+    is_set = isinstance(key.expected.value, frozenset) and isinstance(answer, list)
+    return key.check(whole("{}" if is_set and not answer else _as_text(answer)))
 
 
 def _as_text(given: object) -> str:

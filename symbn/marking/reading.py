@@ -20,7 +20,7 @@ from symbn.language.questions import Reader, function_name, whole
 from symbn.language.symbol_names import SymbolNames
 from symbn.language.syntax import Node
 from symbn.model.base import Model
-from symbn.model.events import Assignment, Is, Ranging, conjuncts, fixed_states
+from symbn.model.events import Assignment, Is, Ranging, atoms, conjuncts, fixed_states
 from symbn.model.variable import Variable, worlds_of
 from symbn.working import expressions as ex
 from symbn.working.building import at_states, mapped, table_rows, times
@@ -83,10 +83,12 @@ class WorkingReader(Reader):
     ) -> None:
         """The symbols of the `question` may be used, and its variables are the likelier ones."""
         super().__init__(model, VOCABULARY)
-        self.names, self.choices = (
-            ShortNames(model, ex.mentioned(question) if question else ()),
-            choices or Choices(),
+        events = (
+            (atom for own in ex.own_events(question) for atom in atoms(own)) if question else ()
         )
+        settings = [own for own in events if isinstance(own, Is)]
+        self.names = ShortNames(model, ex.mentioned(question) if question else (), settings)
+        self.choices = choices or Choices()
         self.sentences = ShortSentences(self.names)
         self.symbols.of_model |= {own.name: own for own in _symbols_of(question)}
         self._spellings = SymbolNames(self.symbols.of_model)

@@ -31,7 +31,10 @@ def in_question(text, value):
 
 
 def in_verify(text, value):
-    (equation,) = symbn.verify(f"{value} = {text}", model=COIN).as_dict()["equations"]
+    marked = symbn.verify(f"{value} = {text}", model=COIN).as_dict()
+    if marked["unread"]:
+        raise symbn.ParseError(marked["unread"][0]["message"])
+    (equation,) = marked["equations"]
     return equation["holds"] == "arithmetic"
 
 
@@ -170,10 +173,11 @@ COMMAS = {
 
 
 @pytest.mark.parametrize(("text", "value"), cases(COMMAS))
-def test_a_comma_is_part_of_a_number_only_in_answers_and_cells(text, value):
+def test_a_comma_is_part_of_a_number_only_in_what_students_write(text, value):
     assert in_check(text, value)
+    assert in_verify(text, value)
     assert in_cell(text, value)
-    for reader in in_question, in_verify, in_python:
+    for reader in in_question, in_python:
         with pytest.raises(symbn.SymbnError):
             reader(text, value)
 
@@ -183,9 +187,8 @@ def test_a_point_in_a_count_is_not_taken_for_thousands():
         symbn.check(COIN, "parameters", "1.000")
 
 
-def test_a_comma_in_latex_that_may_part_thousands_is_no_point():
-    with pytest.raises(symbn.ParseError):
-        symbn.verify(r"P(A) = \frac{500}{1{,}000}", model=COIN)
+def test_a_comma_in_latex_may_part_thousands():
+    assert symbn.verify(r"1/2 = \frac{500}{1{,}000}", model=COIN)
 
 
 def test_working_in_latex_is_marked(examples):
@@ -212,9 +215,9 @@ def test_the_latex_of_a_derivation_verifies(examples):
 
 
 @pytest.mark.parametrize("text", [r"P(A) = \frac{1}", "P(A) = " + r"\text" * 5000])
-def test_broken_latex_is_refused_at_its_line(text):
-    with pytest.raises(symbn.SymbnError, match=":2:"):
-        symbn.verify(f"\n{text}", model=COIN)
+def test_broken_latex_is_unread_at_its_line(text):
+    result = symbn.verify(f"\n{text}", model=COIN)
+    assert (result.verdict, result.line) == ("incomplete", 2)
 
 
 def spellings(value, chance):

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import symbn
+from tests.marking.casebook import cases, model
 
 
 @pytest.fixture(scope="module")
@@ -80,6 +81,9 @@ def test_a_slip_is_marked_once_at_its_line(burglary):
         ("burglary", "P(Burglary | John, Mary)"),
         ("earthquake_joint", "P(Burglary | Alarm)"),
         ("simpson", "P(Recovery | do(Drug))"),
+        ("cloth", "P(Colour | Sold)"),
+        ("student", "P(l1 | i0, d0)"),
+        ("umbrella", "map(Rain[1..2] | Umbrella[1..2])"),
     ],
 )
 def test_printed_working_verifies(examples, name, question):
@@ -102,17 +106,58 @@ def test_true_equations_are_no_proof_of_a_goal(burglary):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"),
+    ("line", "message"),
     [
-        ("P(John) =", "a side of this equation is missing"),
+        ("P(John) =", "a value must follow"),
         ("P(John) = P(Jon)", "Did you mean 'John'"),
-        ("P(John) = P(John)\n" * 1001, "2,000 lines and equations"),
+        ("P(John) = (0.3", "never closed"),
+        ("P(John) = " + "1 + " * 6000, "20,000 characters"),
+        ("so " * 400, "300 words"),
     ],
-    ids=["side", "name", "size"],
+    ids=["side", "name", "bracket", "line", "sentence"],
 )
-def test_bad_working_is_an_error(burglary, text, message):
-    with pytest.raises(symbn.SymbnError, match=message):
+def test_a_line_that_is_not_read_is_listed_and_the_others_are_marked(burglary, line, message):
+    result = symbn.verify(f"P(Burglary) = .001\n\n{line}\nSo P(Earthquake) = .002", model=burglary)
+    (unread,) = result.as_dict()["unread"]
+    assert (result.verdict, result.line, unread["line"]) == ("incomplete", 3, 3)
+    assert message in unread["message"]
+    assert [own["line"] for own in result.as_dict()["equations"]] == [1, 4]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("P(John) = P(John)\n" * 1001, "2,000 lines and equations"), ("a" * 400_001, "400,000")],
+    ids=["lines", "characters"],
+)
+def test_working_past_a_limit_is_an_error(burglary, text, message):
+    with pytest.raises(symbn.TooLarge, match=message):
         symbn.verify(text, model=burglary)
+
+
+def test_names_that_double_are_not_written_out_without_end(burglary):
+    text = "".join(f"y{n} = y{n + 1} + y{n + 1}\n" for n in range(60)) + "y60 = 1\nP(John) = y0"
+    assert symbn.verify(text, model=burglary).verdict == "incomplete"
+
+
+@pytest.mark.parametrize(("name", "question", "_", "text", "verdict"), cases("working.txt"))
+def test_case(name, question, _, text, verdict):
+    assert symbn.verify(text, model=model(name), question=question).verdict == verdict
+
+
+def test_the_command_says_what_is_missing(run, examples):
+    Path("part.txt").write_text("P(Disease=true | Test) = 95/2093", encoding="utf-8")
+    words = "verify", "part.txt", "--model", examples / "disease_test.bn", "--question"
+    assert run(*words, "P(Disease | Test)").exit_code == 0
+    result = run(*words, "P(Disease=* | Test)")
+    assert (result.exit_code, result.stdout.split(":")[0]) == (1, "incomplete")
+    assert "no value for P(¬Disease | Test)" in " ".join(result.stdout.split())
+    assert "--model" in run("verify", "part.txt", "--question", "P(Test)").stderr
+
+
+def test_an_equation_beside_a_proof_without_a_model_is_not_passed_over():
+    proof = "1. X _|_ Y, W | Z given\n2. X _|_ W | Z decomposition\n"
+    assert symbn.verify(proof)
+    assert symbn.verify(proof + "So the answer is 45%.").verdict == "incomplete"
 
 
 def test_the_command(run, examples):
@@ -141,15 +186,13 @@ def test_working_as_students_write_it(burglary, text, expected):
     assert verdicts(burglary, text) == expected
 
 
-def test_an_equation_inside_a_remark_is_not_passed_in_silence(burglary):
-    result = symbn.verify("P(Burglary) = .001    so P(John) = .9", model=burglary)
-    assert "not marked: see line 1" in result.message
+def test_an_equation_inside_a_remark_is_marked(burglary):
+    assert verdicts(burglary, "P(Burglary) = .001    so P(John) = .9") == ["numbers", "false"]
 
 
 @pytest.mark.parametrize("step", ["∝ P(John | Alarm) P(Alarm)", "= α P(John | Alarm) P(Alarm)"])
-def test_a_hidden_constant_is_refused_by_name(burglary, step):
-    with pytest.raises(symbn.ParseError, match="normalising constant"):
-        symbn.verify(f"P(Alarm | John) {step}", model=burglary)
+def test_a_step_with_a_hidden_constant_holds_for_every_distribution(burglary, step):
+    assert verdicts(burglary, f"P(Alarm | John) {step}") == ["always"]
 
 
 def test_named_factors(burglary):
@@ -170,7 +213,6 @@ def test_the_algebra_of_a_proof_verifies(goal):
     model = symbn.parse("A -> C <- B\nC -> D")
     result = symbn.verify(symbn.prove(goal, model=model, algebra=True).proof, model=model)
     assert result, result
-    assert "not marked" not in result.message
 
 
 def test_names_range_below_the_sentence_that_says_so():

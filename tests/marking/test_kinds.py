@@ -102,10 +102,9 @@ def model(name):
     return symbn.load(Path(__file__).parents[2] / "worked_examples" / f"{name}.bn")
 
 
+@pytest.mark.usefixtures("in_folder_with_data")
 @pytest.mark.parametrize(("name", "question", "right", "wrong"), EVERY)
-def test_right_and_wrong(name, question, right, wrong, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    Path("data.csv").write_text("A,B\ntrue,true\ntrue,true\nfalse,false\n", "utf-8")
+def test_right_and_wrong(name, question, right, wrong):
     own = symbn.ask(model(name), question).value
     assert symbn.check(model(name), question, own).verdict == "exact"
     assert symbn.check(model(name), question, right).passes

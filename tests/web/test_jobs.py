@@ -153,3 +153,18 @@ def test_the_files_of_other_tools_open_as_they_load(shared):
         assert symbn.parse(reply["text"]) == model, path.name
         opened += 1
     assert opened > 20
+
+
+@pytest.mark.parametrize(
+    ("question", "working", "verdict"),
+    [
+        ("dsep(A _|_ B)", "1 = 1", "incomplete"),
+        ("dsep(A _|_ B)", "A -> B is an edge, so no.", "valid"),
+        ("P(B)", "0.2 = 0.2", "incomplete"),
+        ("P(B)", "P(B) = 1/3 * .5 = 0.1667\nCheck: P(~B) = 5/6", "valid"),
+        ("P(B)", "P(B) ≈ 0.17", "incomplete"),
+    ],
+)
+def test_working_must_answer_the_question_as_the_file_demands(question, working, verdict):
+    text = "P(A) = 1/3\nP(B | A) = .5\nP(B | ~A) = 0\nask P(B) [3 digits]"
+    assert job("verify", text=text, question=question, answer=working)["verdict"] == verdict

@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from symbn.language.prose.lexicon import ARITHMETIC_WORDS, Lexicon
 from symbn.language.prose.pieces import Piece, piece_at
+from symbn.language.scope import Scope
 from symbn.model.variable import Variable
 
 _PROBABILITY = re.compile(r"P|Pr|[Pp]rob(?:ability)?|[ℙ𝐏𝑃]")
@@ -27,7 +28,9 @@ class Compounds:
 
     def __iter__(self) -> Iterator[Piece]:
         while self._at < len(self._pieces):
-            found = self._call() or self._setting() or self._sum() or self._signed()
+            found = (
+                self._call() or self._setting() or self._numbered() or self._sum() or self._signed()
+            )
             piece, length = found or (self._ahead(0), 1)
             yield replace(piece, kind="word", text="and") if piece.text == "&" else piece
             self._at += length
@@ -61,6 +64,21 @@ class Compounds:
         variable = self._lexicon.names.find(word.text, states=False)
         if isinstance(variable, Variable) and self._lexicon.names.setting(variable, state.text):
             return replace(word, text=f"{word.text}={state.text}"), 3
+        return None
+
+    def _numbered(self) -> _Found:
+        """`sensor 1` for the variable Sensor1, and `bag 2:` for a state."""
+        word, number, after = map(self._ahead, range(3))
+        if (word.kind, number.kind) != ("word", "number") or after.kind in ("operator", "relation"):
+            return None
+        if not number.text.isdigit() or len(word.text) < 3:
+            return None
+        names = self._lexicon.names
+        if isinstance(own := Scope.find(names, word.text + number.text), Variable):
+            return replace(word, text=own.name), 2
+        own = Scope.find(names, word.text)
+        if isinstance(own, Variable) and number.text in own.states and not own.true_state:
+            return replace(word, text=f"{own.name}={number.text}"), 2
         return None
 
     def _sum(self) -> _Found:

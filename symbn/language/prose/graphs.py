@@ -57,7 +57,7 @@ class Skeleton:
             found = [self._named(own) for own in piece.inner if own.kind == "word"]
             return None if None in found else tuple(name for own in found for name in own or ())
         name, _, state = piece.text.strip('"').partition("=")
-        if piece.kind != "word" or name in ("a", "i"):
+        if piece.kind != "word" or (name in ("a", "i") and not self._names.is_own(name)):
             return None
         own = self._names.spelt_out(name.removesuffix("'s"))
         own = own or (self._names.find(name) if len(name) == 1 else None)

@@ -82,6 +82,8 @@ def _is_bullet(own: Sequence[Piece], last: Passage | None, lexicon: Lexicon) -> 
 
 def _goes_on(own: Sequence[Piece], last: Passage, lexicon: Lexicon) -> bool:
     end, first = last.pieces[-1], own[0]
+    if end.kind == first.kind == "relation":
+        return True
     if _starts_prose(own[:4], lexicon) or first.kind in ("relation", "stop", "arrow"):
         return False
     if end.kind in ("relation", "sum") or (end.kind == "operator" and end.text in "+-*/·×⋅÷"):

@@ -27,6 +27,7 @@ _LABEL = re.compile(
 _IDIOMS = {
     r"(?<!\S)w/(?= )": "with",
     r"(?<!\S)w\.p\.": "with probability",
+    r"(?<=[=∝+*]) ?[Ss]um over (?:all )?(\w+(?:, ?\w+)*) of ": r" Σ_{\1} ",
     r"\b(go|goes|going|went|gone|sets?) off\b": "rings",
 }
 _QUOTES = str.maketrans("’‘′（）＝；：，", "'''()=;:,")
@@ -66,9 +67,10 @@ def _plain(text: str) -> list[str]:
     # A long dash is punctuation, where the language takes it for a minus.
     text = _INVISIBLE.sub(" ", text.replace("—", " ; ")).translate(_QUOTES).translate(PLAIN_SIGNS)
     text = _EMPHASIS.sub(r"\2", _BOLD.sub(r"\1", text.replace("`", "")))
+    has_latex = _LATEX.search(text)
     for idiom, plain in _IDIOMS.items():
         text = re.sub(idiom, plain, text)
-    if not _LATEX.search(text):
+    if not has_latex:
         return [text]
     text = without_latex(text)
     # Outside brackets, & aligns the rows.

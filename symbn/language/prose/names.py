@@ -28,7 +28,8 @@ _HEALTH = {"sick": True, "ill": True, "infected": True, "healthy": False}
 _NAME = r"[^\W\d]\w*+(?:\[[0-9]+\])?"
 _SPELLINGS = {
     r"\s(?i:given(?: that)?)\s": " | ",
-    r"(?<=\w)_?\{?(?<![0-9])([0-9]+):([0-9]+)\}?(?=\s*[,|)=])": r"[\1..\2]",
+    r"([^\W\d_])_?\{?([0-9]+):([0-9]+)\}?(?=\s*[,|)=])": r"\1[\2..\3]",
+    r"(?<=[\w\]])(?: \^ |\^(?=[~¬]|[^\W\d]{2}))": ", ",
     rf"(?<![\w'])({_NAME}?)(?:\^\{{?[cC∁]\b\}}?|'(?!\w))": r"¬\1",
     r"(?<![\w'])([^\W\d]\w*?)ᶜ": r"¬\1",
     r"(?<=[^\W\d])\^\{?([0-9]+|[-+])\}?(?=\s*[,|)])": r"\1",
@@ -67,9 +68,12 @@ def _is_longer_for(long: str, name: str) -> bool:
 class ShortNames(Scope):
     """Where a short form fits several variables, one that is `preferred` may still be meant."""
 
-    def __init__(self, model: Model, preferred: Collection[Variable] = ()) -> None:
+    def __init__(
+        self, model: Model, preferred: Collection[Variable] = (), settings: Collection[Is] = ()
+    ) -> None:
+        """Those of a question. A name without its step is the one that the question has."""
         super().__init__(model.variables, model.find_variable)
-        self._model, self._preferred = model, preferred
+        self._model, self._preferred, self._settings = model, preferred, settings
         self.aliases: dict[str, Variable | Is] = {}
         """What the writer has said that names stand for."""
 
@@ -77,10 +81,13 @@ class ShortNames(Scope):
         alias = self.aliases.get(name)
         found = self._find(name) or alias or super().find(name, states)
         if found is None and not any(self._meanings(name, states=True)):
-            found = self.aliases.get(name.upper()) or self._lengthened(name)
+            found = self.aliases.get(name.upper()) or self._lengthened(name) or self._asked(name)
         if isinstance(found, Is) and not states:
             return found.variable if found is alias else None
         return found
+
+    def is_own(self, name: str) -> bool:
+        return self._existing(name) is not None
 
     def spelt_out(self, name: str) -> Variable | Is | None:
         """What a word of a sentence names, where a short form would more likely be English."""
@@ -88,7 +95,7 @@ class ShortNames(Scope):
         if is_english or (
             name.islower() and len(name) < 5 and name.isalpha() and name not in _HEALTH
         ):
-            found = None if is_english else Scope.find(self, name)
+            found = None if is_english else Scope.find(self, name) or self._asked(name)
             return None if isinstance(found, Is) and found.variable.true_state else found
         found = self.find(name) if name[:1].isalpha() else None
         return None if isinstance(found, Is) and name.lower() in ("true", "false") else found
@@ -119,6 +126,15 @@ class ShortNames(Scope):
                 return own[0]
         preferred = [variable for variable in fitting if variable in self._preferred]
         return preferred[0] if len(preferred) == 1 else None
+
+    def _asked(self, name: str) -> Variable | Is | None:
+        found: list[Variable | Is] = [own for own in self._settings if own.state == name]
+        if not found:
+            found += (Is(own, name) for own in self._preferred if name in own.states)
+        times = ((own, timed(own.name)) for own in self._preferred)
+        found += (own for own, time in times if time and folded(time.base) == folded(name))
+        is_one = self._model.runs_over_time and len(found) == 1 and name.lower() not in _TRUTHS
+        return found[0] if is_one and name not in ("true", "false") else None
 
     def _fitting(self, name: str, step: str) -> list[Variable]:
         if name[0].isdigit():

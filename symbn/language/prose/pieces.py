@@ -96,6 +96,7 @@ def _with_points(text: str, has_decimal_commas: bool, choices: Choices) -> str:
         is_list = whole != "0" and following == "/" and match.string[: match.start()].endswith("/")
         return f"{whole}, {rest}" if is_list else f"{whole}.{rest}"
 
+    text = re.sub(r"(?<== ),(?=[0-9])|(?<=\b0),(?=\([0-9]+\))", ".", text)
     parts = _CALL.split(re.sub(r"(?<=[0-9]) (?=000\b)", "", text))
     parts[::2] = (_COMMA.sub(number, part) for part in parts[::2])
     return "".join(parts)

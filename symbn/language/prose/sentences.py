@@ -261,6 +261,11 @@ class _Reader:
             if sign is not None and re.search("[0-9(]", formulas):
                 yield Unread(self._text, sign.line, f"a value must follow {sign.text}.")
             chain.after = list(takewhile(lambda word: not self._starts_clause(word), self._gap))
+            if not (chain.sides[1:] or chain.after) and asides:
+                # As in `0.3 (rain, no sprinkler)`.
+                said = asides[0].inner
+                is_plain = all(own.kind == "word" or own.text == "," for own in said)
+                chain.after = [own.text for own in said if is_plain and own.text != ","]
             chain.is_denied |= bool(words.DENIED.match(" ".join(chain.after).lower()))
             if _NUMERAL.search(formulas):
                 # A number is a claim, even in a question.

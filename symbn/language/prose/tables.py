@@ -25,6 +25,7 @@ class Cell(NamedTuple):
 
 def _cells(text: str) -> list[str]:
     has_bars = text.strip().startswith("|") or text.strip().endswith("|")
+    has_bars |= any(outermost(r" \| ", text)) and not re.search(r"_\||[⊥⫫⟂]", text)
     cuts = [
         cut.span() for cut in outermost(r"\|" if has_bars else r"  +", text.expandtabs(4).strip())
     ]

@@ -76,8 +76,9 @@ _REFERRING = (
     r"|time|slice|slide|page|p(?=\. )|figure|fig|table|section|chapter|ch|lecture|week|sheet|hw"
     "|homework|assignment|quiz|exam|theorem|rule|method|option|term|stage|base|world"
 )
+_PLACE = r"(?!0[.,])[0-9]{1,4}(?:\.[0-9]{1,2})?(?:[a-z]|\([a-z]\))?"
 _NUMBERED = (
-    r"(?!\(?0[.,])\(?[0-9]{1,4}(?:\.[0-9]{1,2})?[a-z]?\)?(?![\w%]|[.,][0-9]| ?[*/^×·])"
+    rf"(?:\({_PLACE}\)|{_PLACE})(?![\w%]|[.,][0-9]| ?[*/^×·])"
     r"(?:(?:, | and | to |-)[1-9][0-9]?\b(?![.,]?[0-9%]))*"
 )
 _PRECISION = (
@@ -86,6 +87,7 @@ _PRECISION = (
 _ONE = r"(?:1(?:\.0+)?|100 ?%)(?![\w%]|[.,][0-9])"
 REFERENCE = re.compile(
     rf"(?i)\b(?:{_REFERRING})s?\.? ?{_NUMBERED}"
+    r"|\b(?:from|in|see) [1-9][0-9]?(?:[a-h]|\([a-h]\))(?=[ ,.;)]|$)"
     r"|\b[0-9]+(?:st|nd|rd|th)\b|(?<![\w(|,])t ?= ?[0-9]+\b(?![.,][0-9])"
     rf"|(?<![\w.,])[0-9]{{1,2}} ?{_PRECISION}"
     rf"|\b(?:(?:sum|add|total)\w*(?:(?: up)? to| that equals?)|between 0 and) {_ONE}"

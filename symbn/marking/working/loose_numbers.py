@@ -12,7 +12,6 @@ from symbn.marking.working.normalising import has_constant
 from symbn.marking.working.rounding import literal, literals_in
 from symbn.working import expressions as ex
 
-
 UNCLEAR = "it is unclear what this is the value of. Write an equation, as in P(A | B) = 0.5."
 
 

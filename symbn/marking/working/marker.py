@@ -116,8 +116,7 @@ class _TextMarker:
         marked = self._marked
         marked.unread += (guess.doubt for guess in self._chains.guesses.values())
         marked.unread += self._statements.doubts()
-        weights = (own for item in describer.glossary.given for own in getattr(item, "weights", ()))
-        stated = *map(ex.Constant, weights), *self._chains.factors()
+        stated = *describer.glossary.weights(), *self._chains.factors()
         marked.unread += loose.unread(self._reader.used, stated)
         marked.fits = lambda chain: goal is not None and describer.fits(chain, goal)
         marked.unread.sort(key=lambda own: own.line)

@@ -6,12 +6,15 @@ from contextlib import suppress
 from itertools import takewhile
 from typing import NamedTuple
 
+from symbn.algebra.numbers import ONE
 from symbn.errors import SymbnError
 from symbn.language.prose import words
 from symbn.language.prose.claims import EQUALITIES, Chain
 from symbn.marking.reading import WorkingReader
+from symbn.marking.working.populations import Population
 from symbn.marking.working.terms import LOOSE_TERMS, TERM, Glossary, rows_of
-from symbn.model.events import Event, Is, atoms, variables_of
+from symbn.model.events import Event, Is, atoms, negated, variables_of
+from symbn.model.evidence import observed
 from symbn.model.variable import Variable
 from symbn.render.documents import plain
 from symbn.working import expressions as ex
@@ -20,11 +23,13 @@ from symbn.working.quantities import Quantity
 
 _GIVEN = frozenset({"given", "if", "when", "after", "among", "once", "knowing", "following"})
 _CONCLUDING = frozenset({"so", "therefore", "thus", "hence"})
+_TOTAL = frozenset({"total", "totals", "sum", "sums", "add", "adds", "together", "altogether"})
 _FILLER = r"(?: (?:the|just|only|about))?$"
 _OPERATING = re.compile(
     r"\b(?:by|into|use|using|plug(?:ging)? in|(?:divid|multiply|add|subtract|substitut)\w*)"
     + _FILLER
 )
+_OPERAND = re.compile(r"(?i)\b(?:by|with|in|from|using|times) (?:the |each |its )?[\w ]+:")
 _COMPARING = re.compile(r"\b(?:from|than|compared (?:to|with)|versus|vs\.?)" + _FILLER)
 _BOUNDS = {sign: re.compile(rf"\b{own}$") for sign, own in words.BOUNDS.items()}
 _HEDGED = re.compile(rf"\b{words.HEDGE}\.?(?: an?| just| only)?$")
@@ -77,7 +82,7 @@ class Describer:
 
     def __init__(self, reader: WorkingReader, goal: ex.Expression | None) -> None:
         self._reader, self._names, self.goal = reader, reader.names, goal
-        self.glossary = Glossary(reader, goal)
+        self.glossary, self._population = Glossary(reader, goal), Population(goal)
 
     def _events(self, said: Sequence[str]) -> list[Event]:
         found = (own for _, own in self._names.mentions(said) if not isinstance(own, Variable))
@@ -111,7 +116,7 @@ class Describer:
         said = said_of(chain)
         cut = next((at for at, word in enumerate(said) if at and _has([word], _GIVEN)), len(said))
         events, given = self._events(said[:cut]), self._events(said[cut:])
-        if _has(chain.earlier[:1], _GIVEN | {"of", "for", "with"}):
+        if chain.earlier[-1:] == [","] and _has(chain.earlier[:1], _GIVEN | {"of", "for", "with"}):
             given += self._events(chain.earlier)
         elif len(said) < 3 and said[-1:] == [":"]:
             events = self._events(chain.earlier) + events
@@ -132,7 +137,7 @@ class Describer:
             found += (chance([*events, *goal], evidence), chance([*events, *goal, *seen]))
         return [row for expression in found for row in rows_of(expression)]
 
-    def _counts(self, chain: Chain) -> list[ex.Expression]:
+    def _of_variables(self, chain: Chain) -> list[ex.Expression]:
         """For a question that may be asked of single variables, such as `parameters`."""
         if not (isinstance(self.goal, Quantity) and self.goal.is_count):
             return []
@@ -145,11 +150,29 @@ class Describer:
 
     def _of_terms(self, chain: Chain) -> tuple[list[str], list[ex.Expression]]:
         said = " ".join(said_of(chain))
-        terms = TERM.findall(said)
+        # In `multiply by the prior: …`, the prior is not what comes of it.
+        terms = TERM.findall(_OPERAND.sub("", said) if chain.before[-1:] == [":"] else said)
         if not terms and chain.earlier[-1:] == [","] and chain.before[:1] == ["which"]:
             terms = TERM.findall(" ".join(chain.earlier[-5:]))[-1:]
         mentioned = self._events(TERM.sub("", said).split())
         return terms, [own for term in terms for own in self.glossary.meanings(term, mentioned)]
+
+    def counts(self, chain: Chain, number: ex.Expression) -> list[ex.Expression]:
+        """What a whole number may count: members of a population, or parameters."""
+        return [
+            *self._population.counts(chain, number, self._events(said_of(chain))),
+            *self._of_variables(chain),
+        ]
+
+    def _by_other_words(self, chain: Chain, latest: Sequence[ex.Expression]) -> list[ex.Expression]:
+        """The total of the numerators, or what holds `otherwise`."""
+        said, last = said_of(chain), latest[0] if latest else None
+        if _has(said, _TOTAL):
+            return [*self.glossary.meanings("evidence"), *[ex.Constant(ONE)] * (said[-1] == ":")]
+        if _has(said, frozenset({"otherwise"})) and isinstance(last, ex.Probability):
+            seen = observed(last.given)
+            return [chance([last.event], list(map(negated, seen)))] if len(seen) == 1 else []
+        return []
 
     def meanings(
         self, chain: Chain, latest: Sequence[ex.Expression], earlier: Sequence[ex.Expression]
@@ -158,23 +181,26 @@ class Describer:
         said = said_of(chain)
         if _has(chain.before[-1:], words.CHANGING):
             return Meanings([])
+        subjects = [*(rows_of(self.goal) if self.goal else ()), *latest[:_MOST_RESTATED]]
+        restated = [subject for subject in subjects if self.fits(chain, subject)]
         terms, found = self._of_terms(chain)
         if found:
             is_loose = all(term.lower() in LOOSE_TERMS for term in terms)
+            found += self._by_other_words(chain, latest)
             found += self._probabilities(chain) if is_loose else ()
+            # In `5% of them are false alarms`, the term does not name the number.
+            found += restated if is_loose and not TERM.search(_before(chain)) else ()
             return Meanings(found, is_demanded=True, may_be_used_later=is_loose)
         if _COMPARING.search(_before(chain)) and relation_of(chain) in EQUALITIES:
             prior = self.glossary.meanings("prior")
             return Meanings([*prior, *earlier[1:], *self._probabilities(chain)])
-        subjects = [*(rows_of(self.goal) if self.goal else ()), *latest[:_MOST_RESTATED]]
-        restated = [subject for subject in subjects if self.fits(chain, subject)]
         # Words beside an equation may say its number again in their own way.
         restated += latest[:1] if chain.is_reason else ()
-        has_names, has_noun = bool(self._events(said)), _has(said, words.CHANCES)
-        is_described = has_names and has_noun
+        has_names, has_noun = any(self._names.mentions(said)), _has(said, words.CHANCES)
+        is_described = has_noun and bool(self._events(said))
         is_operand = bool(_OPERATING.search(_before(chain)))
         return Meanings(
-            [*restated, *self._counts(chain), *self._probabilities(chain)],
+            [*restated, *self._by_other_words(chain, latest), *self._probabilities(chain)],
             is_demanded=is_described,
             may_be_known=is_operand,
             may_be_used_later=len(chain.sides) > 1 or not (has_names or has_noun),

@@ -44,18 +44,21 @@ class StatementMarker:
         if claim.left:
             return claim.left, claim.right
         asked, given = statement_of(self._goal), claim.given or ()
-        named = self._children(given) or [own for own in claim.antecedents if own not in given]
-        sides = [_texts(asked.left), _texts(asked.right)] if asked else [(own,) for own in named]
+        sides = [(own,) for own in claim.antecedents if own not in given]
+        if asked:
+            sides = [_texts(asked.left), _texts(asked.right)]
+        elif (children := self._children(given))[1:]:
+            sides = [children[:1], children[1:]]
         sides = [own for own in sides if own != claim.right][: 1 if claim.right else 2]
         sides += [claim.right] if claim.right else []
         is_known = asked or claim.right or given
         return (sides[0], sides[1]) if sides[1:] and is_known else None
 
     def _children(self, given: _Names) -> _Names:
-        """In `the calls are independent given Alarm`, they are its two children."""
+        """In `the calls are independent given Alarm`, they are its children."""
         graph = self._reader.model.graph
         own = graph.children.get(given[0], ()) if graph and len(given) == 1 else ()
-        return _texts(own) if len(own) == 2 else ()
+        return _texts(own)
 
     def _conditions(self, claim: Independence, named: set[str]) -> Iterator[_Names]:
         asked = statement_of(self._goal)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from symbn.marking.reading import WorkingReader
 from symbn.marking.working.normalising import splits
 from symbn.model.events import Event, conjuncts, negated, variables_of
+from symbn.model.evidence import Soft, observed
 from symbn.working import expressions as ex
 from symbn.working.building import at_states, chance, table_rows
 
@@ -27,8 +28,14 @@ _OF_A_STEP = {
 _OF_A_TEST = {
     "sensitivity, true positive rate, hit rate, tpr": "E|H",
     "specificity, true negative rate, tnr": "~E|~H",
-    "false positive rate, false alarm rate, false positives, false positive, fpr": "E|~H",
-    "false negative rate, miss rate, false negatives, false negative, fnr": "~E|H",
+    "false positive rate, false alarm rate, fpr": "E|~H",
+    "false negative rate, miss rate, fnr": "~E|H",
+}
+_OF_AN_OUTCOME = {
+    "true positives, true positive": "HE; E|H",
+    "false positives, false positive, false alarms": "~HE; E|~H",
+    "true negatives, true negative": "~H~E; ~E|~H",
+    "false negatives, false negative": "H~E; ~E|H",
 }
 _MOST_ROWS = 64
 
@@ -39,11 +46,11 @@ def _by_term(*tables: dict[str, str]) -> dict[str, str]:
     }
 
 
-_FORMULAS = _by_term(_OF_BAYES, _OF_A_STEP, _OF_A_TEST)
+_FORMULAS = _by_term(_OF_BAYES, _OF_A_STEP, _OF_A_TEST, _OF_AN_OUTCOME)
 _SPELT_OUT = {term.replace(" ", ""): term for term in _FORMULAS}
 TERMS = tuple(_FORMULAS)
 TERM = re.compile(rf"(?i)\b(?:{'|'.join(sorted(TERMS, key=len, reverse=True))})\b")
-LOOSE_TERMS = frozenset(_by_term(_OF_A_STEP))
+LOOSE_TERMS = frozenset(_by_term(_OF_A_STEP, _OF_AN_OUTCOME))
 """Another way through Bayes' rule has another numerator, so these may mean still more."""
 
 
@@ -88,10 +95,20 @@ class Glossary:
         roles = self._roles(term, own[0] if own else self.event)
         found = [role.formula(formula) for role in roles for formula in formulas]
         found += (chance([event]) for event in mentioned if formulas == ["H"])
+        found += self.weights() if formulas == ["E|H/E|~H"] else ()
         return [row for expression in found for row in rows_of(expression)]
 
+    def weights(self) -> list[ex.Expression]:
+        """Those of the question's soft evidence."""
+        soft = (item for item in self.given if isinstance(item, Soft))
+        return [ex.Constant(weight) for item in soft for weight in item.weights]
+
+    def joint(self) -> list[ex.Expression]:
+        """Of the goal with its evidence, as a table if the goal is one."""
+        return [chance([self.event, *observed(self.given)])] if self.event else []
+
     def _roles(self, term: str, hypothesis: Event) -> Iterator[_Roles]:
-        if term in _by_term(_OF_A_TEST):
+        if term in _by_term(_OF_A_TEST, _OF_AN_OUTCOME):
             yield from self._tests()
             return
         seen = (item for item in self.given if isinstance(item, Event))

@@ -74,10 +74,8 @@ class ValuesInWords:
             yield from [described] if described else ()
             return
         marked = self._chains.mark(terms)
-        if (
-            all(literal(own.expression) for own in terms)
-            and terms[1].side.relation not in EQUALITIES
-        ):
+        is_comparison = terms[1].side.relation not in EQUALITIES and self._loose.has_calculations
+        if is_comparison and all(literal(own.expression) for own in terms):
             self._loose.parts_must_be_known(read)
         else:
             self._loose.note_calculation(read)
@@ -95,7 +93,10 @@ class ValuesInWords:
         chain, term, goal = read.chain, read.terms[0], self._describer.goal
         claimed = term._replace(side=term.side._replace(relation=relation_of(chain)))
         meanings = self._describer.meanings(chain, self._recent[: self._latest], self._recent)
-        subjects = meanings.values[: None if claimed.side.relation in EQUALITIES else 1]
+        subjects = [*meanings.values, *self._describer.counts(chain, term.expression)]
+        subjects = subjects[: None if claimed.side.relation in EQUALITIES else 1]
+        if length_of(term.expression):
+            subjects += self._describer.glossary.joint()
         is_called = self._is_the_answer(chain)
         if goal is not None and (is_called or length_of(term.expression)):
             subjects = [goal] if self._is_asked and is_called else [goal, *subjects, *self._sought]
