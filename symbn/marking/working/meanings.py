@@ -131,9 +131,11 @@ class Describer:
             return []
         seen = [item for item in evidence if isinstance(item, Event)]
         found = [chance(events), chance(events, evidence), chance([*events, *seen])]
-        if events[1:] or chain.before[-1:] == [":"]:
-            found += (chance([own], [e for e in events if e != own]) for own in events)
-            found += (chance([own], events) for own in goal if own not in events)
+        is_label = chain.before[-1:] == [":"]
+        if events[1:] or is_label:
+            # In `most positive patients are healthy`, what comes first is the condition.
+            found.append(chance(events[-1:], events[:-1]))
+            found += (chance([own], events) for own in goal if own not in events and is_label)
             found += (chance([*events, *goal], evidence), chance([*events, *goal, *seen]))
         return [row for expression in found for row in rows_of(expression)]
 
