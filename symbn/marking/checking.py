@@ -16,7 +16,7 @@ from symbn.asking.reading.precision import ANY_PRECISION, Precision
 from symbn.asking.reading.tidying import tidied
 from symbn.asking.shapes.words import Truth
 from symbn.asking.topics import read_question
-from symbn.errors import ParseError, Place, SymbnError, TooLarge
+from symbn.errors import ParseError, Place, SymbnError, TooLarge, Undecided
 from symbn.inference.conditioned import Options
 from symbn.language.lines import ModelLine
 from symbn.language.questions import whole
@@ -107,7 +107,7 @@ class Key(BareKey):
         except SymbnError as error:
             if may_be_printed and self._printed.is_all_of(given):
                 return Check("exact", given, self.expected)
-            found = None if isinstance(error, TooLarge) else self._with_more(given)
+            found = None if isinstance(error, TooLarge | Undecided) else self._with_more(given)
             if found is None:
                 raise
             return found

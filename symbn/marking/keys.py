@@ -34,6 +34,8 @@ from symbn.working import expressions as ex
 from symbn.working.evaluation import Evaluator
 
 _COPIED = "An answer may not be a question itself. Work out its value."
+_PART = re.compile(r"^(?:\(?(?:[a-h]|Q?[1-9][a-h]?)\)|Q[1-9][a-h]?[.:]|[1-9]\.(?= 0?\.)) ")
+_BULLETS = re.compile(r"(?m)^ ?(?:[-*•]|[1-9][0-9]?[.)]) (?=[^\W\d]|[~¬{])")
 _VECTOR = re.compile(r"[<⟨(\[][^<>⟨⟩]*[0-9%)](?:;|, |,(?=\d*[./]))[^<>⟨⟩]*[>⟩)\]]")
 
 
@@ -103,7 +105,10 @@ class BareKey:
 
     def _unlabelled(self, given: str) -> Iterator[str]:
         yield given
-        if (rest := self.labels.without_label(tidied(given))) is not None:
+        text = tidied(given)
+        if (bare := (_BULLETS if "\n" in text else _PART).sub("", text)) != text:
+            yield bare
+        if (rest := self.labels.without_label(bare)) is not None:
             yield rest
 
     def _checked(self, typed: str, given: str) -> Check:

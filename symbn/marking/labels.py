@@ -58,7 +58,9 @@ class Labels:
         if call := re.fullmatch(r"([^\W\d]\w*)\(([\w, ]*)\)", label):
             initial = self._expected.question[0].lower()
             is_short_form = initial in call[1].lower() and not reader.is_function(call[1])
-            return is_short_form and self._are_plain(call[2].replace(",", " ").split())
+            arguments = call[2].replace(",", " ").split()
+            spelt_out = (str(reader.names.find(own) or own) for own in arguments)
+            return is_short_form and self._are_plain(arguments) and not self.names_others(spelt_out)
         return self._are_plain(label.split()) and not reader.names.find(label)
 
     def _are_plain(self, said: Sequence[str]) -> bool:

@@ -18,12 +18,21 @@ from symbn.asking.reading.numbers import Copied, NumberReader, other_readings
 from symbn.asking.reading.precision import Precision, Written
 from symbn.asking.shapes.base import as_json
 from symbn.asking.shapes.numbers import BestAssignments, Chains, Solutions, TableOfValues, Valued
-from symbn.errors import ParseError, SymbnError
+from symbn.errors import ParseError, SymbnError, Undecided
 from symbn.language.questions import Reader
 from symbn.marking.diagnosis import Diagnoser, Diagnosis
 from symbn.marking.labels import Labels
 from symbn.marking.points import Point, at_point, difference, soft_constraints
-from symbn.marking.verdicts import PASSING, Check, Judgement, RightValue, are_equal, best, worst
+from symbn.marking.verdicts import (
+    PASSING,
+    Check,
+    Judgement,
+    RightValue,
+    are_equal,
+    best,
+    is_real,
+    worst,
+)
 from symbn.model.events import Assignment, literals
 from symbn.model.evidence import observed, unobserved
 from symbn.model.names import variable_text
@@ -35,6 +44,9 @@ from symbn.working.quantities import Quantity
 from symbn.working.records import Number, Text, separated
 
 _MOST_PAIRINGS = 10_000
+_ROUGH_FRACTION = re.compile(
+    r"(?i)(?:[≈~]|about|approx\S*|roughly) ?[0-9]+ ?(?:/|in|:|to) ?[0-9]+$"
+)
 
 
 def _for_diagnosis(question: ex.Question) -> ex.Question | None:
@@ -91,6 +103,8 @@ class ValueKey:
     def check(self, text: str, answer: str) -> Check:
         """`text` is the `answer`, tidied. One that is right only in a rarer reading is refused."""
         found = self._check(text, answer)
+        if found.verdict == "wrong" and self._is_rough_fraction(text, found):
+            raise Undecided("this fraction is only near the value. Give a decimal, or all of it.")
         has_e, is_in_bits = "e" in self._numbers.formulas.symbols, self._expected.unit == "bits"
         for other, advice in () if found.passes else other_readings(text, has_e, is_in_bits):
             with suppress(SymbnError, Copied):
@@ -100,6 +114,15 @@ class ValueKey:
             if found.passes:
                 raise ParseError(f"this can be read in two ways, of which one is right. {advice}")
         return found
+
+    def _is_rough_fraction(self, text: str, found: Check) -> bool:
+        """No rule says how near `about 1 in 22` must be, so a person does."""
+        if not (_ROUGH_FRACTION.search(text) and len(found.written) == len(self.targets) == 1):
+            return False
+        own, right = found.written[0].value, self.targets[0].value
+        if own is None or right is None or not (is_real(own) and is_real(right)):
+            return False
+        return bool(0 < 20 * abs(own - right) <= abs(right))
 
     def _check(self, text: str, answer: str) -> Check:
         if isinstance(self._shape, BestAssignments):
@@ -214,6 +237,11 @@ class ValueKey:
 
     def _solutions(self, claims: Chains, answer: str) -> Check:
         """Each solution needs an answer of its own: `.5` does not give both .45 and .55."""
+        values = (own.value for claim in claims for own in claim if own.value is not None)
+        if isinstance(asked := self._question, ex.Solve) and any(
+            v.has(asked.symbol) for v in values
+        ):
+            raise ParseError(f"this is still an equation. Solve it for {asked.symbol}.")
         if not claims or not self.targets:
             return Check("wrong" if claims or self.targets else "exact", answer, self._expected)
         grid = [[target.judge_chain(claim) for claim in claims] for target in self.targets]

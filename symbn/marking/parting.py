@@ -13,8 +13,8 @@ _OPENING = (
     r"(?:because|since|as|by|due to|from|using|via|where|which|i\.e\.|so|hence|therefore|thus)"
 )
 _CUT = (
-    r"[;¶⇒]|=>|[,:](?![0-9])|(?:(?<!\b\w)|(?<=[0-9]))\.(?= )| -+ (?=[^\W\d]{3})"
-    rf"|(?= (?i:{_OPENING}|and|but)\s)"
+    r"[;¶⇒]|=>|[,:](?![0-9])|(?:(?<!\b\w)|(?<=[0-9]))\.(?= )| -+ (?=[^\W\d]{3}|by )"
+    rf"|(?= (?i:{_OPENING}|and|but|vs\.?|versus|compared)\s)"
 )
 _ASIDE = re.compile(r"(?<=\S) [(\[]((?:[^()\[\]]++|\([^()]*+\))++)[)\]]")
 _IS_REASON = re.compile(rf"(?i)\W*{_OPENING}\s")

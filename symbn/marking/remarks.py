@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from symbn.asking.reading.numbers import is_question
 from symbn.asking.shapes.numbers import BestAssignments, OneValue, Valued
-from symbn.asking.shapes.words import Truth
+from symbn.asking.shapes.words import Proof, Truth
 from symbn.errors import ParseError, SymbnError
 from symbn.language.lines import masked
 from symbn.language.prose import words
@@ -87,6 +87,8 @@ class Remarks:
         if not found.passes and (not marked.missing or any(s.truth != "false" for s in restating)):
             raise ParseError(_TWO_ANSWERS)
         verdict = _settled(found, marked)
+        if found.verdict == "wrong" and marked.first_false:
+            verdict = replace(verdict, has_false_reason=True)
         for remark in () if found.passes and marked.first_false else remarks:
             if self._may_change(found, remark):
                 raise ParseError(f"{_shown(remark.text)} may change the answer, {_shown(answer)}.")
@@ -99,6 +101,8 @@ class Remarks:
         if remark.casts_doubt(has_claims) or has_claims:
             return remark.casts_doubt(has_claims)
         if isinstance(shape, Truth) and remark.verdicts() - {shape.holds == found.passes}:
+            return True
+        if isinstance(shape, Proof) and shape.follows and re.search("n[o']t follow", remark.text):
             return True
         is_list = not isinstance(shape, OneValue | Truth) or isinstance(shape, BestAssignments)
         return remark.may_be_more(ShortNames(self._key.model), is_list)

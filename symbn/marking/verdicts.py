@@ -65,6 +65,8 @@ class Check:
     """For a wrong closed form, values of the symbols that show it."""
     written: Sequence[Written] = field(default=(), compare=False)
     """The values that were read, one for each row of the right answer."""
+    has_false_reason: bool = False
+    """Whether a wrong value has a false claim beside it, which may or may not be the same error."""
 
     @property
     def passes(self) -> bool:

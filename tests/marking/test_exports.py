@@ -250,3 +250,28 @@ def test_notes_stay_short_for_many_questions(graded):
     marks = graded(GRADESCOPE + ";".join(columns), "ask P(Print)\n" * 20)
     assert "and so on until Q20 is 'Question 20 Response'" in notes(marks)
     assert len(marks.notes) == 4
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        ("Question 1 Response", "Question 2 Response", "Question 3 Response"),
+        ("1. I worked alone", "2. Posterior", "3. Marginal"),
+    ],
+)
+def test_a_pledge_before_the_questions_is_refused_and_one_after_them_left_out(graded, headings):
+    before = "SID=ID;{}=I agree;{}=A1;{}=A2".format(*headings)
+    with pytest.raises(symbn.SymbnError, match=f"seem to start at '{headings[1]}'"):
+        graded(before, BARE)
+    after = "SID=ID;{}=A1;{}=A2;{}=I agree".format(*headings)
+    assert [script.total for script in graded(after, BARE).scripts] == [3, 2, 0]
+
+
+def test_a_heading_may_say_that_its_numbers_are_percentages(graded):
+    marks = graded("ID=ID;Q1 (%)=85.7¦6/7¦0.857;Q2 (in %)=70¦70%¦7")
+    assert [script.total for script in marks.scripts] == [3, 3, 0]
+
+
+def test_zeros_that_a_platform_may_have_added_go_to_a_person(graded):
+    marks = graded("ID=ID;Q1=0.8600¦0.8500¦0.8571;Q2=A2")
+    assert [own.marks["Q1"].verdict for own in marks.scripts] == ["review", "wrong", "rounded"]

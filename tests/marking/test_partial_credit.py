@@ -136,3 +136,20 @@ def test_the_format_of_the_pages_is_not_that_of_the_terminal(run, examples):
     result = run("grade", *files, "--feedback", "pages", "--format", "html")
     assert "12 scripts" in result.stdout and "<" not in result.stdout
     assert "<html" in Path("pages/0001.html").read_text("utf-8")
+
+
+def test_a_person_decides_on_a_share_beside_a_false_claim(marks):
+    sheet = "ask P(Smoke) [50% for complement]\nask P(Fire | Smoke) [50% for follow-through]"
+    assert [own.points for own in marks(sheet, "0.73", "0.123")] == [Decimal("0.5")] * 2
+    claimed = marks(sheet, "0.73 because P(Fire) = 0.7", "1/3")[0]
+    followed = marks(sheet, "0.73", "0.123 because P(Fire) = 0.7")[1]
+    assert [own.verdict for own in (claimed, followed)] == ["review", "review"]
+
+
+def test_one_variant_does_not_mark_the_scripts_of_another(run):
+    Path("sheet.bn").write_text("P(A) = p\nask P(~A)", "utf-8")
+    assert run("exercise", "sheet.bn", "--variants", 2, "-o", "week").exit_code == 0
+    Path("class.csv").write_text("id,variant,Q1\ns1,2,0.5", "utf-8")
+    assert len(symbn.grade("week/variant-02.bn", "class.csv").scripts) == 1
+    with pytest.raises(symbn.SymbnError, match="answers another variant"):
+        symbn.grade("week/variant-01.bn", "class.csv")

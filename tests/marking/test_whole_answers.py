@@ -49,7 +49,7 @@ def test_case(name, question, demand, text, expected):
 
 
 def printed_forms(answer):
-    """All of it in each style, its value, and the lines of the answer without what is said of it."""
+    """All of it in each style, its value, and the answer without what is said of it."""
     yield from (answer.text(), answer.text(digits=7), answer.value, answer.shape.typed())
     yield from (answer.render(format) for format in ("markdown", "latex"))
     yield from (answer.render(notation=notation) for notation in ("bar", "sign"))

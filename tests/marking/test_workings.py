@@ -4,8 +4,8 @@ import pytest
 
 from benchmarks import workings
 
-# Their slip is in a name of the writer's own, whose meaning the working never gives.
-OWN_NAMES = {"$C = 0.81$", "m_A(¬c) = 0.52"}
+# Their slip is a number that the working has elsewhere, under a name that it never explains.
+OWN_NAMES = {"$C = 0.81$", "m_A(¬c) = 0.52", "sensor 2 with 0.8"}
 pytestmark = pytest.mark.slow
 
 

@@ -19,6 +19,7 @@ from symbn.language.number_words import with_digits
 
 _PLAIN = re.compile(rf"(?P<number>[-+]?{DECIMAL})(?P<dots> ?(?:…|\.\.\.))? ?(?P<percent>%)?")
 _FRACTION = re.compile(r"[0-9]{1,99} ?/ ?[1-9][0-9]{0,99}")
+_PER_POWER_OF_TEN = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,9})?) (?:in|out of|per) (10{2,9})")
 _EQUALS = (
     r"=>|==|~=|=~|(?<![!<>/])=|[≈≃≅≐⇒→]|->"
     r"|(?<=[0-9)%]) ?(?:~|,? (?:or )?(?:approx(?:imately|\.)?|about))"
@@ -115,6 +116,8 @@ class NumberReader:
         text = with_plain_arithmetic(text)
         if plain := _PLAIN.fullmatch(re.sub(r"^[({\[] ?([^()]*?) ?[)}\]]$", r"\1", text)):
             return _decimal(plain)
+        if share := _PER_POWER_OF_TEN.fullmatch(text) if not self.is_odds else None:
+            return Written.decimal(f"{share[1]}e-{share[2].count('0')}", False)
         over = "to|:" if self.is_odds else "in|out of|over"
         text = re.sub(rf"^([0-9.]+) ?(?:{over}) ?([0-9.]+)$", r"\1/\2", text)
         has_decimals = bool(re.search("[.%]", re.sub(RECURRING, "", text)))

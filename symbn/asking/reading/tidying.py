@@ -5,7 +5,7 @@ import re
 from symbn.language.leniency import without_latex
 from symbn.language.tokens import PLAIN_SIGNS, SPACE
 
-_DELIMITED = re.compile(r"""(\$\$?|`|\*\*)(.+)\1|\\[(\[](.+)\\[)\]]""", re.DOTALL)
+_DELIMITED = re.compile(r"""(\$\$?|`|\*\*)(.+)\1|(?:\\[(\[]|<p>)(.+)(?:\\[)\]]|</p>)""", re.DOTALL)
 _SPACES = re.compile(rf"(?:(?!\n)[{SPACE}])+")
 _CLOSING = re.compile(r"(?<!\.)\.$|(?<=\S) [✓✔∎□]$|(?P<kept>\.[0-9]++%?|[^\W\d])!+$")
 """After a whole number, ! may be a factorial."""

@@ -97,6 +97,8 @@ def assignment(text: str, order: Sequence[Variable], sentences: Sentences) -> di
     items = split(r"[\n,;∧&→]|-+>|\b(?i:and|then)\b", text)
     if len(items) == 1 and sentences.scope.find(items[0]) is None:
         items = split(r"(?<![~¬!])(?<!\b(?i:not)) ", items[0])
+    if re.fullmatch(r"[TF]{2,}", text) and sentences.scope.find(text) is None:
+        items = list(text)
     in_order = [_state(v, item) for v, item in zip(order, items, strict=False)]
     is_named = any(isinstance(Scope.find(sentences.scope, item), Variable) for item in items)
     is_exact = all(item in v.states for v, item in zip(order, items, strict=False))
@@ -120,7 +122,7 @@ def _settings(item: str, sentences: Sentences) -> list[Is]:
     variable = sentences.scope.find(name.strip("\"'"), states=False)
     if word and isinstance(variable, Variable) and (state := _state(variable, word)):
         return [Is(variable, state)]
-    node = parse(whole(item), lambda _: False).only()
+    node = parse(whole(re.sub("(?i)^no ", "not ", item)), lambda _: False).only()
     parts = conjuncts(sentences.event(node)) if node else []
     if not parts or not all(isinstance(part, Is) for part in parts):
         raise ParseError("an assignment gives each variable one state, as in A, ~B, X=low.")

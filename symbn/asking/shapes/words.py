@@ -21,8 +21,9 @@ _DENIAL = re.compile(
 
 
 def _lines(text: str) -> str:
-    """On one line, as in a cell, semicolons stand for the line breaks."""
-    return text if "\n" in text.strip() else "\n".join(words.split(";", text))
+    """On one line, as in a cell, semicolons and full stops stand for the line breaks."""
+    ends = r";|(?<=[^\W\d]|[)}])\.(?= [^\W\d]{2})"
+    return text if "\n" in text.strip() else "\n".join(words.split(ends, text))
 
 
 @dataclass(frozen=True)
@@ -72,8 +73,8 @@ class Proof(Discrete):
         return question, ": ", "it follows" if self.follows else DOES_NOT_FOLLOW
 
     def read(self, text: str, reader: Reader) -> Self:
-        if denial := _DENIAL.match(tidied(text)):
-            if denial.end() < len(tidied(text)):
+        if denial := _DENIAL.search(tidied(text)):
+            if denial[0] != tidied(text):
                 raise ParseError(f"expected a proof, or '{DOES_NOT_FOLLOW}'.")
             return replace(self, follows=False, lines=None)
         try:

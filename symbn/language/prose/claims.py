@@ -19,6 +19,13 @@ class Side(NamedTuple):
     """False where words stand for the sign, and could mean something else."""
 
 
+class Condition(NamedTuple):
+    """One that stands in words beside a formula, as in `P(J) = 0.9 given A`."""
+
+    names: tuple[str, ...]
+    is_denied: bool
+
+
 @dataclass
 class Chain:
     """Formulas with a relation between each two, or one formula alone."""
@@ -38,6 +45,7 @@ class Chain:
     """Whether it gives a name, which is then the last of the words before it."""
     row: tuple[str, ...] = ()
     """In a table, the states of its row, as in `Rain=true`."""
+    condition: Condition | None = None
 
     @property
     def line(self) -> int:
@@ -58,6 +66,8 @@ class Independence(NamedTuple):
     """Whether it is said to hold under a condition that was not read."""
     antecedents: tuple[str, ...] = ()
     """The variables that were named last before it, the latest first."""
+    observed: tuple[str, ...] = ()
+    """Those that its sentence, or the one before, says are observed."""
 
 
 class Answered(NamedTuple):
@@ -82,6 +92,7 @@ class Blocking(NamedTuple):
 
     is_open: bool
     line: int
+    given: tuple[str, ...] | None = None
 
 
 class Ranges(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from symbn.language.prose import independences, words
-from symbn.language.prose.claims import Blocking, Independence, Trail
+from symbn.language.prose.claims import Blocking, Condition, Independence, Trail
 from symbn.language.prose.names import ShortNames
 from symbn.language.prose.pieces import Piece
 from symbn.model.events import Is
@@ -15,8 +15,10 @@ from symbn.model.variable import Variable
 _TRAIL = re.compile(r"@ (?:(?:->|<-|--) @ )+")
 _BLOCKING = re.compile(
     r"(?:(?:the|this|that) (?:only )?(?:path|trail) is |^(?=\S+ (?:(?:by|at) @ )?$)|(?<=: )"
-    r"|(?<=so ))(?:now |therefore |thus )?(?P<not>not )?"
+    r"|(?<=[->] @ )is |(?<=so ))(?:now |therefore |thus )?(?P<not>not )?"
     r"(?:(?P<open>open|active|unblocked)|blocked|inactive|closed) "
+    r"(?:given (?P<given>@ (?:(?:,|and) @ (?!is ))*))?"
+    r"|(?P<opens>opens|unblocks|activates) (?:it|the (?:path|trail|collider|v-structure)) "
 )
 _OTHER_EVIDENCE = re.compile(
     rf"{words.SUPPOSING.pattern}|{independences.MARGINALLY.pattern}"
@@ -95,7 +97,27 @@ class Skeleton:
             clause = re.split(r"\b(?:but|however) ", self._text[: match.start()])[-1]
             around, at = clause + self._text[match.end() :][:40], self._places.get(match.start())
             if at is not None and not _OTHER_EVIDENCE.search(around):
-                yield at, Blocking(bool(match["open"]) != bool(match["not"]), self._pieces[at].line)
+                is_open = bool(match["open"] or match["opens"]) != bool(match["not"])
+                yield (
+                    at,
+                    Blocking(is_open, self._pieces[at].line, self._group(match, "given") or None),
+                )
+
+    def observed(self) -> tuple[str, ...]:
+        matches = independences.OBSERVING.finditer(self._text) if "@" in self._text else ()
+        return tuple(own for m in matches for name in m.groupdict() for own in self._group(m, name))
+
+    def conditions_outside(self, taken: set[int]) -> Iterator[tuple[int, Condition]]:
+        """As in `Given A, P(J) = 0.9`, each with the place of the formula beside it."""
+        for match in independences.CONDITION.finditer(self._text) if "@" in self._text else ():
+            span = self._span(match) if match.start() in self._places else range(0)
+            if span and taken.isdisjoint(span):
+                is_denied = words.is_negation((match["state"] or "is so").split()[-1])
+                own = Condition(self._group(match, "given"), is_denied)
+                if self._tokens[span.stop : span.stop + 2] == [",", "#"] and not span.start:
+                    yield span.stop + 1, own
+                elif self._tokens[max(span.start - 2, 0) : span.start] == ["=", "#"]:
+                    yield from [(span.start - 1, own)] * (span.stop == len(self._tokens))
 
     def independences(self, taken: set[int]) -> Iterator[tuple[int, Independence]]:
         patterns = [independences.SIGNED] if "⊥" in self._text else []
@@ -132,7 +154,7 @@ class Skeleton:
     def has_unread_statement(self, taken: set[int]) -> bool:
         """A ⊥ that is left over, or words that call named variables independent."""
         left = "".join("; " if at in taken else f"{own} " for at, own in enumerate(self._tokens))
-        return any(
+        return bool(independences.SAYS_MORE.search(left)) or any(
             "⊥" in clause or ("@" in clause and independences.CALLS_INDEPENDENT.search(clause))
             for clause in re.split(r"[;:] |\b(?:so|because|since|but) ", left)
         )

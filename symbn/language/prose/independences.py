@@ -51,6 +51,9 @@ SPOKEN = [
         rf"(?:(?P<left>{_NAME})(?:and|,) (?P<right>{_NAME})|{_PRONOUN}(?={_VERB})(?!is))"
         rf"(?P<manner>(?:{_VERB})?{_ADVERBS}){_QUALITY}"
         rf"(?:(?:of|from|on) (?:each other|one another) )?{_CONDITION}",
+        r"(?:by|using|from) (?:the )?(?P<manner>(?:conditional |marginal )?)"
+        rf"(?P<quality>independence) (?:of|between) (?P<left>{_NAME})and (?P<right>{_NAME})"
+        rf"{_CONDITION}",
         rf"(?P<given>{_NAMES})(?P<manner>(?:does not |do not |doesn't )?)"
         rf"(?P<quality>d-?separates?) (?P<left>{_NAME})(?:from|and) (?P<right>{_NAMES})",
     )
@@ -61,7 +64,23 @@ SIGNED = re.compile(
     rf"(?P<quality>¬?⊥) (?P<right>{_LIST})"
     rf"(?:(?:\||given|, given) (?:(?P<given>{_LIST})|(?P<nothing>∅) ))?"
 )
-CALLS_INDEPENDENT = re.compile(rf"\b(?:is|are|becomes?) (?:\S+ ){{0,2}}{_QUALITY}")
+CALLS_INDEPENDENT = re.compile(
+    rf"\b(?:is|are|becomes?) (?:\S+ ){{0,2}}{_QUALITY}|@ (?:\S+ )?independently "
+    rf"|@ (?:indep\.?|\| ?\|) @ |@ {_FILLER}?(?:do|does)(?: not|n't) depend on {_NAME}"
+)
+SAYS_MORE = re.compile(
+    r"; (?:, )?(?:and (?:so (?:is|are) @|(?:also|even) (?:given|when|if) @|(?:also )?marginally)"
+    r"|regardless of|whether or not|even (?:without|given) @) |\bnor ; "
+    r"|\b(?:still|also) (?:holds|true) given @ |^(?:unconditionally|marginally) independent $"
+)
+"""What widens a statement, or stands for one. A `;` stands for each piece that has been read."""
+CONDITION = re.compile(
+    rf"(?:given|condition(?:al|ed) on|when|if) (?P<given>{_NAMES})(?P<state>(?:is|are) \S+ )?"
+)
+OBSERVING = re.compile(
+    rf"we (?:now )?(?:observe|condition on) (?P<after>{_NAMES})"
+    rf"|(?<!not )(?<!until )(?<!unless )(?P<given>{_NAMES})(?:is|are) (?:now )?observed "
+)
 
 MARGINALLY = re.compile(
     "marginal|uncond|priori|normally|initially|originally|by default|on their own"
@@ -96,7 +115,7 @@ def sense_of(match: re.Match[str]) -> Sense:
         _DENIED.match(after),
     )
     is_asked = _DEFINING.match(after) or before in ("is ", "are ")
-    is_cut_short = _GOES_ON.match(after) or re.search(r"@ (?:,|and) $", before)
+    is_cut_short = _GOES_ON.match(after) or re.search(r"@ (?:,|and|nor) $", before)
     rest = re.split(r"\b(?:so|because|since|but|hence|thus) |: |# ", after)[0]
     is_marginal = MARGINALLY.search(before[-40:] + match[0] + after[:20])
     return Sense(

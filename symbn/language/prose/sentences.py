@@ -26,14 +26,21 @@ from symbn.language.prose.claims import (
 )
 from symbn.language.prose.graphs import Skeleton
 from symbn.language.prose.lexicon import Lexicon
-from symbn.language.prose.pieces import Piece, depth_of, piece_at, spelling
+from symbn.language.prose.pieces import Piece, depth_of, spelling
+from symbn.language.prose.punctuation import (
+    BLANKS,
+    WITHIN_SENTENCE,
+    is_call,
+    sentences_in,
+    with_lists_paired,
+)
 
-_POINTING = re.compile(r"(?:, |: )?(?:which|that|this) |(?:, )?i\.e\. (?:, )?")
+_POINTING = re.compile(r"(?:, |: )?(?:which|that|this) |(?:, )?i\.e\. (?:, )?|, (?=\w+ than )")
 _POINTING_BACK = re.compile(r"(?i)(?:this|which|that) is(?: just)?")
 _LEADING = re.compile(r"(?i)(?:(?:so|which|this|that|is|and|then|thus|hence|therefore|,) ?)*")
 _NUMERAL = re.compile(r"(?<![\w\[])[0-9]")
-_WITHIN_SENTENCE, _BLANKS, _UNITS = (",", ":"), ("?", "…", "..."), ("bits", "bit", "nats")
-_LONGEST_LABEL, _LONGEST_STATEMENT, _MOST_WORDS = 4, 12, 40
+_UNITS = "bits", "bit", "nats"
+_LONGEST_LABEL, _MOST_WORDS = 4, 40
 
 
 @dataclass
@@ -43,6 +50,7 @@ class Context:
     lexicon: Lexicon
     row: tuple[str, ...] = ()
     last_named: tuple[str, ...] = ()
+    observed: tuple[str, ...] = ()
     has_own_question: bool = False
     """Whether the last sentence was one such as `Is Alarm observed?`."""
     _main: Chain | None = None
@@ -68,7 +76,7 @@ def _label(said: Sequence[str]) -> list[str]:
     """The last words, as far as they can be a name."""
     if said and re.fullmatch(r"[^\W\d]_?[0-9]*", said[-1]):
         return [said[-1]]
-    others = words.JOINING.union(_WITHIN_SENTENCE)
+    others = words.JOINING.union(WITHIN_SENTENCE)
     label = list(takewhile(lambda word: word.lower() not in others, said[::-1]))
     label = label[:_LONGEST_LABEL][::-1]
     return label[1:] if label[1:] and label[0].lower() in words.ARTICLES else label
@@ -84,10 +92,6 @@ def names_given(pieces: Sequence[Piece]) -> Iterator[str]:
         yield from ("_".join(label[start:]).replace("-", "_") for start in range(len(label)))
         said = [*said[-_LONGEST_LABEL:], piece.text] if piece.kind == "word" else []
         depth += depth_of([piece])
-
-
-def _is_call(piece: Piece) -> bool:
-    return piece.kind == "formula" and [own.kind for own in piece.inner] == ["call"]
 
 
 def _ends_clause(piece: Piece) -> bool:
@@ -116,7 +120,10 @@ class _Reader:
         context.last_named = skeleton.last_named()
         found: dict[int, Claim] = dict(skeleton.trails(taken))
         last_trail = max(found, default=0)
-        found |= skeleton.independences(taken)
+        observed, context.observed = context.observed, skeleton.observed()
+        for at, own in skeleton.independences(taken):
+            found[at] = own._replace(observed=context.observed or observed)
+        conditions = dict(skeleton.conditions_outside(taken))
         if skeleton.has_unread_statement(taken):
             why = "write an independence as A _|_ B | C, with variables of the model."
             yield Unread(self._text, pieces[0].line, why)
@@ -127,6 +134,8 @@ class _Reader:
                 yield self._in_mood(claim)
             elif self._at not in taken:
                 yield from self._take(piece)
+                if self._chain and self._at in conditions:
+                    self._chain.condition = conditions[self._at]
         yield from self._end_chain()
         yield from (own for at, own in skeleton.blockings() if at >= last_trail)
         mood = "asked" if context.has_own_question and len(pieces) < 4 else self._mood()
@@ -152,7 +161,7 @@ class _Reader:
 
     def _answered(self, call: Piece, taken: set[int]) -> Answered | None:
         """A call whose answer is no number, with the rest of its clause, which is then `taken`."""
-        if not _is_call(call):
+        if not is_call(call):
             return None
         rest = list(takewhile(lambda own: not _ends_clause(own), self._pieces[self._at + 1 :]))
         has_sign = len(rest) > 1 and rest[0].lower in ("=", "is", ":")
@@ -176,7 +185,7 @@ class _Reader:
             yield from self._relation(piece)
         elif self._sign and re.fullmatch(rf"{words.HEDGE}\.?", piece.lower):
             self._sign = replace(self._sign, text="≈") if self._sign.text == "=" else self._sign
-        elif self._sign and piece.text in _BLANKS:
+        elif self._sign and piece.text in BLANKS:
             self._sign = None
         elif not (self._sign and piece.lower in ("just", "only", "exactly")):
             yield from self._end_chain() if self._sign else ()
@@ -218,7 +227,7 @@ class _Reader:
         return Side(sign, piece.text, piece.line, is_firm) if sign else None
 
     def _formula(self, piece: Piece) -> Iterator[Claim]:
-        is_alone = self._formulas == [self._at] and _is_call(piece) and not self._sign
+        is_alone = self._formulas == [self._at] and is_call(piece) and not self._sign
         if is_alone and _POINTING_BACK.fullmatch(" ".join(self._said)):
             self._chain = self._context.open_chain()
         side = Side(self._sign.text if self._sign else "", piece.text, piece.line)
@@ -278,46 +287,8 @@ class _Reader:
             yield from claims_of(aside.inner, self._context, is_aside=True)
 
 
-def _flattened(pieces: Sequence[Piece]) -> Iterator[Piece]:
-    """`(A ⊥ B | C)` without its brackets."""
-    for piece in pieces:
-        inner = piece.inner if piece.kind == "aside" else ()
-        is_statement = any(own.kind == "perp" for own in inner) and inner[0].text[:1].isupper()
-        yield from inner if is_statement and len(inner) < _LONGEST_STATEMENT else (piece,)
-
-
-def _leads_to_result(pieces: Sequence[Piece], at: int) -> bool:
-    """As the arrow in `0.5 * 0.2 => 0.1` does."""
-    before, arrow, after, later = (piece_at(pieces, at + step) for step in range(-1, 3))
-    are_formulas = before.kind == after.kind == "formula" and len(before.inner) > 1
-    is_alone = later.kind not in ("relation", "word") and "P(" not in after.text
-    return are_formulas and is_alone and arrow.text in ("->", "-->", "→", "=>", "==>", "⇒")
-
-
-def _sentences(pieces: Sequence[Piece]) -> Iterator[list[Piece]]:
-    """An arrow that leads to the next step parts two, as a full stop does."""
-    sentence: list[Piece] = []
-    flat = list(_flattened(pieces))
-    for at, piece in enumerate(flat):
-        before = sentence[-1].kind if sentence else ""
-        if _leads_to_result(flat, at):
-            sentence += (
-                replace(piece, kind="word", text="which"),
-                replace(piece, kind="word", text="is"),
-            )
-            continue
-        is_blank = piece.text in _BLANKS and before == "relation"
-        is_stop = piece.kind == "stop" and piece.text not in _WITHIN_SENTENCE and not is_blank
-        is_end = is_stop or (piece.kind == "arrow" and before not in ("word", "set"))
-        sentence += [piece] if not is_end or piece.text == "?" else []
-        if is_end:
-            yield sentence
-            sentence = []
-    yield sentence
-
-
 def claims_of(pieces: Sequence[Piece], context: Context, is_aside: bool) -> Iterator[Claim]:
-    for sentence in filter(None, _sentences(pieces)):
+    for sentence in filter(None, sentences_in(pieces)):
         if len(sentence) > limits.SENTENCE_WORDS:
             raise TooLarge(f"a sentence may have {limits.SENTENCE_WORDS:,} words and formulas.")
-        yield from _Reader(sentence, context, is_aside).claims()
+        yield from _Reader(with_lists_paired(sentence), context, is_aside).claims()

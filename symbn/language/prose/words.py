@@ -34,7 +34,8 @@ HEDGE = (
 _ADVERBS = r"(?:(?:just|only|simply|then|also|still|therefore|thus|exactly|now|again|indeed) )*"
 _IS = (
     r"(?:(?:is |are )?equal to|is given by|is|are|was|equals?|becomes|(?:will|must) be"
-    r"|(?:comes|works)(?: out)? (?:to|as|at)(?: be)?|(?:simplifies|evaluates|reduces) to)"
+    r"|(?:comes|works)(?: out)? (?:to|as|at)(?: be)?|(?:simplifies|evaluates|reduces) to"
+    r"|(?:factori[sz]es|factors|decomposes|expands) (?:as|into|to)|can be written as)"
 )
 _DEGREE = r"(?:(?:much|far|slightly|a lot|a bit|a little|even|well|way|just|still|strictly) )*"
 BOUNDS = {
@@ -58,7 +59,7 @@ ASKING = re.compile(
 )
 SUPPOSING = re.compile(
     r"\b(?:if|iff|unless|suppose|supposing|assum\w+|would|were|claim|requires?|needs?"
-    r"|mistake|wrong|incorrect|fallacy|tempting|naive(?:ly)?(?! bayes))\b"
+    r"|might|people think|mistake|wrong|incorrect|fallacy|tempting|naive(?:ly)?(?! bayes))\b"
 )
 CRITERION = re.compile(
     r"(?i)\b(?:if|for|assuming|suppose)\b.{0,60}\bindependen.{0,80}\b(?:would|need|must|should)\b"

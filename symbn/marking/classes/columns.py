@@ -16,6 +16,7 @@ from symbn.marking.classes.students import Kind, find_ids, is_summary, kind_by_h
 from symbn.marking.papers import VARIANT, Task, label_key
 
 _LONGEST_HEADING = 50
+_IN_PERCENT = re.compile(r"(?i)[(\[] ?(?:in )?(?:%|per ?cent) ?[)\]]")
 _EXPORT_ANSWERS = (
     "Export what the students answered: in Canvas the quiz's Student Analysis, in Moodle the "
     "Responses report, in Gradescope the submission_metadata.csv of Export Submissions."
@@ -28,14 +29,22 @@ class Columns(NamedTuple):
     answers: list[int]
     notes: list[str]
     """On what was taken for what, and what was left out."""
+    percentages: frozenset[int]
+    """Those whose heading says that its numbers are."""
+    later: list[Heading]
+    """If a platform counts more questions than the sheet has, the last of them, one for each."""
 
     def is_student(self, row: SpreadsheetRow) -> bool:
         return not is_summary(row)
 
     def given(self, row: SpreadsheetRow) -> list[str]:
         """The answers in this row. A platform's sign for no answer is an empty one."""
-        cells = (row.cells[at] for at in self.answers)
-        return ["" if cell in scores.NO_ANSWER else cell for cell in cells]
+        return [self._cell(row.cells[at], at) for at in self.answers]
+
+    def _cell(self, text: str, column: int) -> str:
+        if column in self.percentages and re.fullmatch(r"[0-9]*[.,]?[0-9]+", text):
+            return f"{text}%"
+        return "" if text in scores.NO_ANSWER else text
 
 
 def _short(heading: Heading) -> str:
@@ -134,6 +143,14 @@ def _notes_on_answers(
     return notes
 
 
+def _later(pairs: Pairs, others: Sequence[Heading]) -> list[Heading]:
+    if any(heading_key(own.text) == heading_key(task.label) for task, own in pairs.items()):
+        return []
+    surplus = [own for own in others if own.role in ("plain", "answer") and own.key.isdigit()]
+    numbered = sorted([*pairs.values(), *surplus], key=lambda own: own.column)
+    return numbered[-len(pairs) :] if surplus else []
+
+
 def _variant_column(sheet: Spreadsheet, headings: Sequence[Heading]) -> int | None:
     """A quiz may ask for the variant as it asks any question."""
     answers = (own for own in headings if own.role == "answer")
@@ -183,4 +200,6 @@ def find_columns(
     # A question that nobody marks matters more than a timestamp, so the list must reach it.
     unused.sort(key=lambda own: own.role != "answer")
     left_out = notes_on_left_out(sheet.source, list(map(_short, unused)), "question")
-    return Columns(student, variant, answers, [f"{sheet.source}: {n}" for n in notes] + left_out)
+    notes = [f"{sheet.source}: {note}" for note in notes] + left_out
+    percentages = frozenset(own.column for own in headings if _IN_PERCENT.search(own.text))
+    return Columns(student, variant, answers, notes, percentages, _later(matching.pairs, others))

@@ -17,6 +17,7 @@ from symbn.formats.spreadsheets.writing import Cell
 from symbn.inference.conditioned import Options
 from symbn.marking.classes.columns import Columns, find_columns
 from symbn.marking.classes.following import FollowThrough
+from symbn.marking.classes.headings import Heading
 from symbn.marking.classes.marker import OTHER_VARIANT, Mark, Marker, as_number
 from symbn.marking.classes.other_variants import Match, OtherVariants
 from symbn.marking.mistakes import MISTAKES
@@ -25,6 +26,7 @@ from symbn.marking.verdicts import Cause, quotation
 from symbn.progress import SILENT, Progress
 
 _UNMARKED = Mark("", "review", None)
+_SCRIPTS_SAMPLED = 50
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -140,14 +142,35 @@ def _check_is_one_sheet(
     paper: Paper, table: Spreadsheet, rows: Sequence[SpreadsheetRow], columns: Columns
 ) -> None:
     column = columns.variant
-    is_mixed = column is not None and len({variant_key(r.cells[column]) for r in rows} - {""}) > 1
+    named = set() if column is None else {variant_key(row.cells[column]) for row in rows} - {""}
+    stem = Path(paper.source).stem
     if paper.document.ranges:
         cause = f"{paper.source} has ranges, so it only describes variants"
-    elif is_mixed:
+    elif len(named) > 1:
         cause = f"{table.source} has several variants, and {paper.source} is one sheet"
+    elif stem.startswith(f"{VARIANT}-") and named - {variant_key(stem)}:
+        cause = f"{table.source} answers another variant than {paper.source}"
     else:
         return
     raise QuestionError(f"{cause}. In its place, give the folder that 'symbn exercise' wrote.")
+
+
+def _check_is_not_shifted(
+    scripts: Sequence[Script], rows: Sequence[SpreadsheetRow], later: Sequence[Heading]
+) -> None:
+    """A pledge or a student number as the first question moves all the others on."""
+    sample = list(zip(scripts, rows, strict=True))[:_SCRIPTS_SAMPLED]
+    right = sum(bool(mark) for script, _ in sample for mark in script.marks.values())
+    shifted = sum(
+        bool(marker.mark(row.cells[heading.column]))
+        for script, row in sample
+        for marker, heading in zip(script.markers, later, strict=False)
+    )
+    if shifted > 2 * right:
+        raise ParseError(
+            f"there are more numbered columns than questions, and the answers seem to start at "
+            f"'{later[0].text[:50]}'. Head each column of answers with its question's label."
+        )
 
 
 def grade(
@@ -207,6 +230,7 @@ def grade(
         return Script(row.cells[columns.student], row.number, variant, marks, markers, doubts)
 
     scripts = list(map(script, progress.over(rows, "marking")))
+    _check_is_not_shifted(scripts, rows, columns.later)
     notes = [*table.notes, *columns.notes]
     notes += dict.fromkeys(n for s in scripts for m in s.markers for n in m.key.expected.notes)
     return Marks(labels, scripts, notes)

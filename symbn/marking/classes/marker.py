@@ -32,6 +32,8 @@ _CHOICES = (
     re.compile(r"(?i)(?P<value>.+) \((?P<letter>[a-z])\)"),
 )
 _FORMULA = re.compile(r"=(?:[A-Z]+\()?\$?[A-Z]{1,2}\$?[0-9]+\b")
+_PADDED = re.compile(r"-?[0-9]*[.,](?=[0-9]{4}$)[0-9]*[1-9]0+")
+"""To four places."""
 _CALCULATED = re.compile(r"-?[0-9]*[.,][0-9]{9,}")
 
 
@@ -137,7 +139,15 @@ class Marker:
             doubt = self._spreadsheets_doing(answer, check) or doubt
         if check is None or doubt:
             return Mark(answer, "review", None, doubt=f"'{quotation(answer).text}' {doubt}")
-        return Mark(answer, check.verdict, self._points(check), check)
+        return self._with_points(answer, check, self._points(check))
+
+    def _with_points(self, answer: str, check: Check, points: Decimal) -> Mark:
+        if points and check.has_false_reason:
+            doubt = (
+                f"would earn a share for {check.causes[0].name}, but has a false claim beside it."
+            )
+            return Mark(answer, "review", None, doubt=f"'{quotation(answer).text}' {doubt}")
+        return Mark(answer, check.verdict, points, check)
 
     def _points(self, check: Check) -> Decimal:
         """Of causes that each explain the answer, the kindest counts. Of a pair, the harsher."""
@@ -152,7 +162,7 @@ class Marker:
         assert mark.check is not None and mark.points is not None
         others = [] if mark.check.together else mark.check.causes
         check = replace(mark.check, causes=[cause, *others], together=False)
-        return replace(mark, check=check, points=max(mark.points, self._points(check)))
+        return self._with_points(mark.answer, check, max(mark.points, self._points(check)))
 
     def _read(self, answer: str) -> tuple[Check | None, str]:
         try:
@@ -194,6 +204,9 @@ class Marker:
             return f"is a date or time that a spreadsheet made of the answer.{guess}{verdict}"
         if _FORMULA.match(answer):
             return "is a formula of the spreadsheet, without its result."
+        unpadded = self._read(answer.rstrip("0"))[0] if _PADDED.fullmatch(answer) else None
+        if unpadded is not None and unpadded.passes:
+            return "is right without its last zeros, which a platform may have added."
         is_all_but_exact = check is not None and check.verdict == "close" and not check.causes
         if is_all_but_exact and self.key.precision.is_exact and _CALCULATED.fullmatch(answer):
             return "may be the exact fraction, which a spreadsheet turned into a decimal."

@@ -153,10 +153,22 @@ class ChainMarker:
     def _meet(self, cell: ex.Expression) -> None:
         self._links.roundings.meet(cell)
         if isinstance(cell, ex.Probability) and all(isinstance(own, Is) for own in cell.given):
-            # What Bayes' rule divides, which working often gives only as rounded numbers.
-            evidence = [own for own in cell.given if isinstance(own, Is)]
-            for events in evidence, [cell.event, *evidence]:
-                self._links.roundings.meet(chance(events))
+            for part in self._tacit_parts(cell):
+                self._links.roundings.meet(part)
+
+    def _tacit_parts(self, cell: ex.Probability) -> Iterator[ex.Expression]:
+        """Those of Bayes' rule and of total probability, which working often gives as numbers."""
+        evidence, event = [own for own in cell.given if isinstance(own, Is)], cell.event
+        yield from (chance(evidence), chance([event, *evidence]))
+        table = (
+            self._reader.model.tables.get(event.variable.name) if isinstance(event, Is) else None
+        )
+        known = {own.variable for own in evidence}
+        hidden = [own for own in table.parents if own not in known] if table else []
+        if hidden and worlds_of(hidden) <= _MOST_CASES_COMPARED:
+            for row in assignments(hidden, "a sum"):
+                states = [Is(variable, state) for variable, state in row.items()]
+                yield from (chance(states, evidence), chance([event, *states], evidence))
 
     def _equalities(self, equal: list[Cells], cases: list[Case], side: Side) -> Iterator[Equality]:
         for sides, case in zip(equal, cases, strict=True):

@@ -90,6 +90,8 @@ class Links:
                 and not self.reference.are_equal(before, after)
             ):
                 truth, exact = "rounded", self._rounded_from(case, right, side)
+                if exact is None and self.roundings.may_be_carried(right, before):
+                    raise Undecided("the sides differ a little, perhaps by a rounding above.")
                 if exact is None:
                     return Link("false", anew, _difference(case.at, before, after))
             following.append(replace(case, last=right, exact=exact, is_first=False))

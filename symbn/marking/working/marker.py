@@ -8,7 +8,7 @@ from functools import partial
 from itertools import combinations
 
 from symbn.asking.asking import guarded
-from symbn.errors import SymbnError, UnknownName
+from symbn.errors import ParseError, SymbnError, UnknownName
 from symbn.inference.conditioned import Options
 from symbn.language.prose.claims import (
     Answered,
@@ -16,6 +16,7 @@ from symbn.language.prose.claims import (
     Chain,
     Choices,
     Claim,
+    Condition,
     Independence,
     Ranges,
     Sentence,
@@ -39,6 +40,7 @@ from symbn.marking.working.steps import Generality, MarkedStep
 from symbn.marking.working.terms import TERMS
 from symbn.marking.working.values_in_words import ValuesInWords
 from symbn.model.base import Model
+from symbn.model.events import Is, atoms
 from symbn.render.documents import plain
 from symbn.working import expressions as ex
 from symbn.working.entries import Entries
@@ -198,11 +200,25 @@ class _TextMarker:
                 raise
             self._marked.steps += steps
             return
+        if chain.condition and read.terms:
+            self._check_condition(chain.condition, read.terms[0].expression)
         for marked in self._values.marked(read) if read.terms else ():
             is_false = any(step.truth == "false" for step in marked.steps)
             self._note(
                 (is_false and self._at_a_solution(read.terms)) or marked, chain, read.is_sure
             )
+
+    def _check_condition(self, condition: Condition, subject: ex.Expression) -> None:
+        """Words beside a probability may only repeat what it is conditioned on."""
+        if not isinstance(subject, ex.Probability):
+            return
+        events = [atom for own in ex.own_events(subject) for atom in atoms(own)]
+        for name in condition.names:
+            variable = self._reader.names.variable(name.partition("=")[0].strip('"'))
+            true = Is(variable, variable.true_state) if variable.true_state else None
+            own = [event for event in events if event.variable == variable]
+            if not own or (condition.is_denied and own == [true]):
+                raise ParseError("write the condition inside the brackets, as in P(A | B).")
 
     def _at_a_solution(self, terms: Sequence[Term]) -> MarkedChain | None:
         """While an equation is solved, its lines hold for a solution, and not for all values."""

@@ -90,36 +90,50 @@ class Roundings:
                     insort(self._numbers, number)
         return self._values
 
-    def _sources(self, written: Written) -> list[Value]:
-        """The values so far of which this is a rounding. One digit fits too many to tell."""
+    def _sources(self, written: Written, fewest_digits: int) -> list[Value]:
+        """The values so far of which this is a rounding, the nearest first."""
         known, own, half = self._known(), written.number, (written.unit or fmpq(0)) / 2
         start, end = bisect_left(self._numbers, own - half), bisect_right(self._numbers, own + half)
-        near = self._numbers[start:end] if written.digits > 1 else []
-        found = [known[number] for number in reversed(near) if number != own]
-        reached = [self._reached[written.value]] if written.value in self._reached else []
-        return [*reached, *found][:_MOST_SOURCES]
+        near = self._numbers[start:end] if written.digits >= fewest_digits else []
+        found = [known[n] for n in sorted(near, key=lambda n: abs(n - own)) if n != own]
+        value, reached = written.value, self._reached
+        results = [reached[value]] if value in reached else []
+        results += [ONE - reached[ONE - value]] if ONE - value in reached else []
+        return list(dict.fromkeys([*results, *found]))[:_MOST_SOURCES]
 
-    def restored(self, typed: ex.Expression) -> Iterator[Value]:
+    def restored(self, typed: ex.Expression, fewest_digits: int = 2) -> Iterator[Value]:
         """Its values, if some of its decimals are taken for what they were rounded from."""
         decimals = _decimals(typed) if literal(typed) is None else {}
-        sources = {c: found for c, own in decimals.items() if (found := self._sources(own))}
-        ways = product(*([*found, node.value] for node, found in sources.items()))
-        for way in islice(ways, _MOST_RESTORED if sources else 0):
+        sources = {
+            c: found for c, own in decimals.items() if (found := self._sources(own, fewest_digits))
+        }
+        ways = product(*([node.value, *found] for node, found in sources.items()))
+        for way in islice(ways, 1, _MOST_RESTORED):
             value = self._reference.defined(
                 _replaced(typed, dict(zip(sources, way, strict=True))), {}
             )
             if value is not None:
                 yield value
 
+    def may_be_carried(self, typed: ex.Expression, exact: Value) -> bool:
+        """Whether a calculation is off by no more than a result that was rounded above it."""
+        if literal(typed) or not any(own.digits > 2 for own in _decimals(typed).values()):
+            return False
+        errors = (abs(fraction(own) / fraction(v) - 1) for own, v in self._reached.items() if v)
+        share = min(max(errors, default=fmpq(0)), _NEAR)
+        return is_near(self._reference.value(typed, {}), exact, share)
+
     def reaches(self, typed: ex.Expression, exact: Value, is_approximate: bool = False) -> bool:
         if not is_real(exact):
             return False
         if (written := literal(typed)) is not None:
             return self._is_rounding(written, exact, is_approximate)
+        # One digit fits many values, so it counts as rounded only if that changes little.
+        value = self._reference.defined(typed, {})
+        fewest = (2, 1) if value is not None and is_near(value, exact) else (2,)
+        restored = (own for digits in fewest for own in self.restored(typed, digits))
         is_equal = self._reference.are_equal
-        return self._may_move_to(typed, exact) or any(
-            is_equal(v, exact) for v in self.restored(typed)
-        )
+        return self._may_move_to(typed, exact) or any(is_equal(own, exact) for own in restored)
 
     def _is_rounding(self, written: Written, exact: Value, is_approximate: bool) -> bool:
         number, unit = fraction(exact), written.unit or fmpq(0)

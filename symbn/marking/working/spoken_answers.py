@@ -20,7 +20,7 @@ from symbn.working.records import Text, Typed
 
 _LEAD = (
     r"(?:(?:so|thus|hence|therefore|and|final|the|my|this|that|it|statement|claim|answer|ans"
-    r"|is)\W+)*"
+    r"|is|actually)\W+)*"
 )
 _VERDICT = re.compile(
     rf"(?i)(?:^|(?<=[,:(])|(?=\bso\b)) *{_LEAD}(yes|no|true|false|not guaranteed)\b *"

@@ -13,7 +13,9 @@ from symbn.inference.conditioned import Options
 from symbn.language.prose.claims import Blocking, Independence, Trail, Unread
 from symbn.marking.reading import WorkingReader
 from symbn.marking.working.steps import Generality, MarkedStep
+from symbn.model.events import Is
 from symbn.model.names import variable_text
+from symbn.model.variable import Variable
 from symbn.working import expressions as ex
 from symbn.working.records import Text
 
@@ -36,15 +38,15 @@ class StatementMarker:
 
     def __init__(self, reader: WorkingReader, goal: ex.Question | None) -> None:
         self._reader, self._goal = reader, goal
-        self._trail: paths.Trail | None = None
-        self._blockings: dict[_Names, tuple[Blocking, bool]] = {}
+        self._trail: list[Variable] = []
+        self._blockings: dict[tuple[_Names, _Names], tuple[Blocking, bool]] = {}
 
     def _sides(self, claim: Independence) -> tuple[_Names, _Names] | None:
         """`They` are the sides of the question, or else the variables that were named last."""
         if claim.left:
             return claim.left, claim.right
         asked, given = statement_of(self._goal), claim.given or ()
-        sides = [(own,) for own in claim.antecedents if own not in given]
+        sides: list[_Names] = [(own,) for own in claim.antecedents if own not in given]
         if asked:
             sides = [_texts(asked.left), _texts(asked.right)]
         elif (children := self._children(given))[1:]:
@@ -69,6 +71,8 @@ class StatementMarker:
         elif asked and named == set(_texts(asked.left + asked.right)):
             yield _texts(asked.given)
             yield from [()] if claim.left and not claim.is_conditional else ()
+        elif observed := tuple(own for own in claim.observed if own not in named):
+            yield observed
         elif not claim.is_conditional:
             yield ()
         else:
@@ -87,7 +91,18 @@ class StatementMarker:
         marked = [self._mark(claim, *sides, given) for given in conditions if sides]
         if not marked:
             raise Undecided("name the variables and the condition, as in A _|_ B | C.")
-        return next((own for own in marked if own.step.truth == "true"), marked[0])
+        found = next((own for own in marked if own.step.truth == "true"), marked[0])
+        if sides and claim.given is None and found.step.truth == "false" and found.is_sure:
+            return found._replace(is_sure=not self._may_be_tacit(claim, *sides))
+        return found
+
+    def _may_be_tacit(self, claim: Independence, left: _Names, right: _Names) -> bool:
+        """Whether a false statement would hold given what is observed, which it does not name."""
+        evidence = ex.evidence_of(self._goal) if self._goal else ()
+        known = (str(own.variable) for own in evidence if isinstance(own, Is))
+        given = tuple(own for own in known if own not in left + right)
+        is_true = given and self._mark(claim, left, right, given).step.truth == "true"
+        return bool(claim.observed or is_true)
 
     def _mark(
         self, claim: Independence, left: _Names, right: _Names, given: _Names
@@ -106,32 +121,35 @@ class StatementMarker:
         is_sure = bool(claim.left) and not claim.is_conditional
         return MarkedStatement(step, question, is_sure)
 
+    def _variables(self, names: Iterable[str]) -> list[Variable]:
+        return [self._reader.names.variable(own.partition("=")[0].strip('"')) for own in names]
+
     def check_trail(self, trail: Trail) -> None:
         """People draw arrows for more than edges, so one that the graph lacks is only unread."""
-        names = self._reader.names
-        variables = [names.variable(own.partition("=")[0].strip('"')) for own in trail.names]
-        asked = statement_of(self._goal)
-        given = [self._reader.model.variable(name) for name in asked.given] if asked else []
-        graph = self._reader.model.finite_part([*variables, *given]).graph
-        self._trail = None
+        variables, self._trail = self._variables(trail.names), []
+        graph = self._reader.model.finite_part(variables).graph
         for link, (one, other) in zip(trail.links, pairwise(variables), strict=True):
             tails = {"->": [one], "<-": [other]}.get(link, [one, other])
             edges = ((tail.name, (other if tail == one else one).name) for tail in tails)
             if graph is None or not any(tail in graph.parents[head] for tail, head in edges):
                 raise QuestionError(f"the graph has no edge {one} {link} {other}.")
-        nodes = [variable.name for variable in variables]
-        ends = {nodes[0], nodes[-1]}
-        if graph and asked and ends & {*asked.left} and ends & {*asked.right}:
-            self._trail = paths.trail_along(graph, nodes, asked.given)
+        self._trail = variables
 
     def note_blocking(self, claim: Blocking) -> None:
-        """The last word on a trail between the question's sides must hold on its evidence."""
-        if self._trail is not None:
-            self._blockings[self._trail.nodes] = claim, self._trail.is_open
+        """The last word on a trail must hold on its own evidence, or else on the question's."""
+        nodes, asked = tuple(own.name for own in self._trail), statement_of(self._goal)
+        ends = {*nodes[:1], *nodes[-1:]}
+        is_asked = asked and ends & {*asked.left} and ends & {*asked.right}
+        if not nodes or not (claim.given or is_asked):
+            return
+        given = self._variables(claim.given or (asked.given if asked else ()))
+        names = tuple(sorted(own.name for own in given))
+        if graph := self._reader.model.finite_part([*self._trail, *given]).graph:
+            self._blockings[nodes, names] = claim, paths.trail_along(graph, nodes, names).is_open
 
     def doubts(self) -> Iterator[Unread]:
-        for nodes, (claim, is_open) in self._blockings.items():
+        for (nodes, given), (claim, is_open) in self._blockings.items():
             if claim.is_open != is_open:
                 state = "open" if is_open else "blocked"
-                why = f"on the question's evidence, this path is {state}."
+                why = f"given {', '.join(given) or 'nothing'}, this path is {state}."
                 yield Unread(", ".join(nodes), claim.line, why)

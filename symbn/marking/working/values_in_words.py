@@ -102,6 +102,9 @@ class ValuesInWords:
             subjects = [goal] if self._is_asked and is_called else [goal, *subjects, *self._sought]
         failed = []
         for subject in subjects:
+            if subject is term.expression:
+                # The size of an imagined population is the writer's choice.
+                return None
             try:
                 marked = self._chains.mark([Term(Side("", "", chain.line), subject), claimed])
             except SymbnError:
