@@ -14,7 +14,7 @@ _OPENING = (
 )
 _CUT = (
     r"[;¶⇒]|=>|[,:](?![0-9])|(?:(?<!\b\w)|(?<=[0-9]))\.(?= )| -+ (?=[^\W\d]{3}|by )"
-    rf"|(?= (?i:{_OPENING}|and|but|vs\.?|versus|compared)\s)"
+    rf"|(?= (?i:{_OPENING}|and|but|vs\.?|versus|compared|instead|rather)\s)"
 )
 _ASIDE = re.compile(r"(?<=\S) [(\[]((?:[^()\[\]]++|\([^()]*+\))++)[)\]]")
 _IS_REASON = re.compile(rf"(?i)\W*{_OPENING}\s")

@@ -83,6 +83,8 @@ class Remarks:
 
     def _with_remarks(self, found: Check, answer: str, remarks: Sequence[Remark]) -> Check:
         marked = self._marked("\n".join(remark.text for remark in remarks))
+        if isinstance(self._key.expected.shape, Proof) and not found.passes and marked.steps:
+            raise ParseError("this may be more of the proof. Write one statement a line.")
         restating = (own for own in marked.steps if own.left == (self._key.body,))
         if not found.passes and (not marked.missing or any(s.truth != "false" for s in restating)):
             raise ParseError(_TWO_ANSWERS)

@@ -22,7 +22,7 @@ _DENIAL = re.compile(
 
 def _lines(text: str) -> str:
     """On one line, as in a cell, semicolons and full stops stand for the line breaks."""
-    ends = r";|(?<=[^\W\d]|[)}])\.(?= [^\W\d]{2})"
+    ends = r";|(?<=[^\W\d]|[)}])(?<!\.\w)\.(?= [^\W\d])"
     return text if "\n" in text.strip() else "\n".join(words.split(ends, text))
 
 

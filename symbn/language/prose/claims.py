@@ -46,6 +46,8 @@ class Chain:
     row: tuple[str, ...] = ()
     """In a table, the states of its row, as in `Rain=true`."""
     condition: Condition | None = None
+    named: tuple[str, ...] = ()
+    """The variables that the words of its sentence name, and those said to be observed."""
 
     @property
     def line(self) -> int:
@@ -67,7 +69,7 @@ class Independence(NamedTuple):
     antecedents: tuple[str, ...] = ()
     """The variables that were named last before it, the latest first."""
     observed: tuple[str, ...] = ()
-    """Those that its sentence, or the one before, says are observed."""
+    """Those that were last said to be observed."""
 
 
 class Answered(NamedTuple):

@@ -103,6 +103,9 @@ class Skeleton:
                     Blocking(is_open, self._pieces[at].line, self._group(match, "given") or None),
                 )
 
+    def named(self) -> tuple[str, ...]:
+        return tuple(own for members in self._members for own in members or ())
+
     def observed(self) -> tuple[str, ...]:
         matches = independences.OBSERVING.finditer(self._text) if "@" in self._text else ()
         return tuple(own for m in matches for name in m.groupdict() for own in self._group(m, name))

@@ -75,10 +75,11 @@ SAYS_MORE = re.compile(
 )
 """What widens a statement, or stands for one. A `;` stands for each piece that has been read."""
 CONDITION = re.compile(
-    rf"(?:given|condition(?:al|ed) on|when|if) (?P<given>{_NAMES})(?P<state>(?:is|are) \S+ )?"
+    r"(?:given|knowing|condition(?:al|ed) on|when|if|after (?:observing|seeing)) "
+    rf"(?P<given>{_NAMES})(?P<state>(?:is|are) \S+ )?"
 )
 OBSERVING = re.compile(
-    rf"we (?:now )?(?:observe|condition on) (?P<after>{_NAMES})"
+    rf"(?:we (?:now )?(?:observe|condition on)|^evidence :|^given(?=[^:#]*: $)) (?P<after>{_NAMES})"
     rf"|(?<!not )(?<!until )(?<!unless )(?P<given>{_NAMES})(?:is|are) (?:now )?observed "
 )
 

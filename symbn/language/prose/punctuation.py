@@ -14,7 +14,7 @@ _LIST = re.compile(
     r"(?:(?P<alike>re)|(?P<each>r|=b)b?(?P<value>N)(?!(?:,a?|a)N)|[r=](?P<values>N(?:(?:,a?|a)N)+))"
 )
 """Over one letter for each piece: a call, a number, and the words below."""
-_LETTERS = {",": ",", "=": "=", "and": "a", "are": "r", "both": "b", "all": "b", "equal": "e"}
+_LETTERS = dict(zip((",", "=", ":", "and", "are", "both", "all", "equal"), ",==arbbe", strict=True))
 
 
 def is_call(piece: Piece) -> bool:

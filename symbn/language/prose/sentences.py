@@ -38,6 +38,7 @@ from symbn.language.prose.punctuation import (
 _POINTING = re.compile(r"(?:, |: )?(?:which|that|this) |(?:, )?i\.e\. (?:, )?|, (?=\w+ than )")
 _POINTING_BACK = re.compile(r"(?i)(?:this|which|that) is(?: just)?")
 _LEADING = re.compile(r"(?i)(?:(?:so|which|this|that|is|and|then|thus|hence|therefore|,) ?)*")
+_SECOND_OPERAND = re.compile(r"\b(?:product|sum|difference|ratio) (?:of|between) (?:, )*and$")
 _NUMERAL = re.compile(r"(?<![\w\[])[0-9]")
 _UNITS = "bits", "bit", "nats"
 _LONGEST_LABEL, _MOST_WORDS = 4, 40
@@ -113,6 +114,7 @@ class _Reader:
         self._chain: Chain | None = None
         self._sign: Piece | None = None
         self._asides: list[Piece] = []
+        self._named: tuple[str, ...] = ()
 
     def claims(self) -> Iterator[Claim]:
         pieces, context, taken = self._pieces, self._context, set[int]()
@@ -120,9 +122,10 @@ class _Reader:
         context.last_named = skeleton.last_named()
         found: dict[int, Claim] = dict(skeleton.trails(taken))
         last_trail = max(found, default=0)
-        observed, context.observed = context.observed, skeleton.observed()
+        context.observed = skeleton.observed() or context.observed
+        self._named = (*skeleton.named(), *context.observed)
         for at, own in skeleton.independences(taken):
-            found[at] = own._replace(observed=context.observed or observed)
+            found[at] = own._replace(observed=context.observed)
         conditions = dict(skeleton.conditions_outside(taken))
         if skeleton.has_unread_statement(taken):
             why = "write an independence as A _|_ B | C, with variables of the model."
@@ -252,14 +255,16 @@ class _Reader:
         earlier = self._said[: len(self._said) - len(before)]
         mood = self._mood()
         is_reason = any(word.lower() in words.REASONS for word in (*earlier[-1:], *before[:2]))
+        is_part = before[-1:] == ["of"] or _SECOND_OPERAND.search(" ".join(self._said))
         self._chain = Chain(
             [side],
             before=before,
             earlier=earlier,
-            mood="doubtful" if mood == "asserted" and before[-1:] == ["of"] else mood,
+            mood="doubtful" if mood == "asserted" and is_part else mood,
             is_reason=is_reason or self._is_aside,
             is_denied=bool(words.DENYING.search(" ".join(before).lower())),
             row=self._context.row,
+            named=self._named,
         )
 
     def _end_chain(self) -> Iterator[Claim]:

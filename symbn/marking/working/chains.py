@@ -163,6 +163,10 @@ class ChainMarker:
         table = (
             self._reader.model.tables.get(event.variable.name) if isinstance(event, Is) else None
         )
+        if isinstance(event, Is) and worlds_of([event.variable]) <= _MOST_CASES_COMPARED:
+            yield from (
+                chance([Is(event.variable, own), *evidence]) for own in event.variable.states
+            )
         known = {own.variable for own in evidence}
         hidden = [own for own in table.parents if own not in known] if table else []
         if hidden and worlds_of(hidden) <= _MOST_CASES_COMPARED:

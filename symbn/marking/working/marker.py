@@ -8,7 +8,7 @@ from functools import partial
 from itertools import combinations
 
 from symbn.asking.asking import guarded
-from symbn.errors import ParseError, SymbnError, UnknownName
+from symbn.errors import SymbnError, UnknownName
 from symbn.inference.conditioned import Options
 from symbn.language.prose.claims import (
     Answered,
@@ -16,7 +16,6 @@ from symbn.language.prose.claims import (
     Chain,
     Choices,
     Claim,
-    Condition,
     Independence,
     Ranges,
     Sentence,
@@ -26,7 +25,7 @@ from symbn.language.prose.claims import (
 from symbn.language.prose.text import read_claims
 from symbn.marking.keys import BareKey
 from symbn.marking.reading import WorkingReader
-from symbn.marking.working import spoken_answers
+from symbn.marking.working import conditions, spoken_answers
 from symbn.marking.working.answering import Answering
 from symbn.marking.working.chains import ChainMarker, MarkedChain, Term
 from symbn.marking.working.generality import general_model
@@ -34,13 +33,12 @@ from symbn.marking.working.links import Links
 from symbn.marking.working.loose_numbers import LooseNumbers
 from symbn.marking.working.meanings import Describer
 from symbn.marking.working.naming import Naming
-from symbn.marking.working.rounding import Roundings
+from symbn.marking.working.rounding import Roundings, literal
 from symbn.marking.working.statements import StatementMarker
 from symbn.marking.working.steps import Generality, MarkedStep
 from symbn.marking.working.terms import TERMS
 from symbn.marking.working.values_in_words import ValuesInWords
 from symbn.model.base import Model
-from symbn.model.events import Is, atoms
 from symbn.render.documents import plain
 from symbn.working import expressions as ex
 from symbn.working.entries import Entries
@@ -201,33 +199,24 @@ class _TextMarker:
             self._marked.steps += steps
             return
         if chain.condition and read.terms:
-            self._check_condition(chain.condition, read.terms[0].expression)
+            conditions.check_is_inside(chain.condition, read.terms[0].expression, self._reader)
         for marked in self._values.marked(read) if read.terms else ():
             is_false = any(step.truth == "false" for step in marked.steps)
-            self._note(
-                (is_false and self._at_a_solution(read.terms)) or marked, chain, read.is_sure
-            )
-
-    def _check_condition(self, condition: Condition, subject: ex.Expression) -> None:
-        """Words beside a probability may only repeat what it is conditioned on."""
-        if not isinstance(subject, ex.Probability):
-            return
-        events = [atom for own in ex.own_events(subject) for atom in atoms(own)]
-        for name in condition.names:
-            variable = self._reader.names.variable(name.partition("=")[0].strip('"'))
-            true = Is(variable, variable.true_state) if variable.true_state else None
-            own = [event for event in events if event.variable == variable]
-            if not own or (condition.is_denied and own == [true]):
-                raise ParseError("write the condition inside the brackets, as in P(A | B).")
+            is_tacit = is_false and conditions.may_be_tacit(read, self._reader, self._links)
+            marked = (is_false and self._at_a_solution(read.terms)) or marked
+            self._note(marked, chain, read.is_sure and not is_tacit)
 
     def _at_a_solution(self, terms: Sequence[Term]) -> MarkedChain | None:
         """While an equation is solved, its lines hold for a solution, and not for all values."""
         if self._key is None or not isinstance(asked := self._key.body, ex.Solve):
             return None
+        # Too many coefficients would give 0.02, if that could be rounded.
+        is_coarse = any((own := literal(term.expression)) and own.digits < 2 for term in terms)
+        allowed = ("true",) if is_coarse else ("true", "rounded")
         for solution in self._key.values.targets:
             evaluator = self._key.evaluator.where(((asked.symbol, solution.value),))
             marked = _plain_marker(self._reader, Reference(evaluator, True)).mark(terms)
-            if all(step.truth != "false" for step in marked.steps):
+            if all(step.truth in allowed for step in marked.steps):
                 reach = partial(Generality, "numbers")
                 return replace(marked, steps=[replace(s, generality=reach) for s in marked.steps])
         return None
