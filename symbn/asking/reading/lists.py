@@ -85,11 +85,8 @@ class TableReader:
                 states = None if is_value or not rest else self._states(item[: cut.start()])
                 if states is not None:
                     if "|" in (label := item[: cut.start()].strip(" ,")):
-                        call = (
-                            label
-                            if label.endswith(")") and label[0] != "("
-                            else f"P({unbracketed(label)})"
-                        )
+                        is_call = label.endswith(")") and label[0] != "("
+                        call = label if is_call else f"P({unbracketed(label)})"
                         self._numbers.check_side(call, self._rows.index(states))
                     return states, rest
         return None
@@ -122,11 +119,7 @@ def solutions(text: str, numbers: NumberReader) -> list[list[Written]]:
     chains = []
     for item in items:
         if named := re.match(r"([^\W\d]\w*?)(?:_?[0-9₀-₉])? ?[=≈] ?", item):
-            numbers.check_side(
-                named[1]
-                if named[0].rstrip(" =≈") not in numbers.formulas.symbols
-                else named[0].rstrip(" =≈"),
-                0,
-            )
+            name = named[0].rstrip(" =≈")
+            numbers.check_side(name if name in numbers.formulas.symbols else named[1], 0)
         chains.append(numbers.chain(item[named.end() if named else 0 :]))
     return chains

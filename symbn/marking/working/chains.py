@@ -160,13 +160,12 @@ class ChainMarker:
         """Those of Bayes' rule and of total probability, which working often gives as numbers."""
         evidence, event = [own for own in cell.given if isinstance(own, Is)], cell.event
         yield from (chance(evidence), chance([event, *evidence]))
-        table = (
-            self._reader.model.tables.get(event.variable.name) if isinstance(event, Is) else None
-        )
-        if isinstance(event, Is) and worlds_of([event.variable]) <= _MOST_CASES_COMPARED:
-            yield from (
-                chance([Is(event.variable, own), *evidence]) for own in event.variable.states
-            )
+        if not isinstance(event, Is):
+            return
+        target = event.variable
+        if worlds_of([target]) <= _MOST_CASES_COMPARED:
+            yield from (chance([Is(target, state), *evidence]) for state in target.states)
+        table = self._reader.model.tables.get(target.name)
         known = {own.variable for own in evidence}
         hidden = [own for own in table.parents if own not in known] if table else []
         if hidden and worlds_of(hidden) <= _MOST_CASES_COMPARED:

@@ -35,13 +35,15 @@ def check_is_inside(condition: Condition, subject: ex.Expression, reader: Workin
 def may_be_tacit(read: ReadChain, reader: WorkingReader, links: Links) -> bool:
     """Whether a probability has the value claimed, given a variable that the words name."""
     subject, claimed = read.terms[0].expression, read.terms[-1].expression
-    if not isinstance(subject, ex.Probability) or ex.free_variables(ex.Add((subject, claimed))):
+    if not (read.terms[1:] and isinstance(subject, ex.Probability)):
+        return False
+    if ex.free_variables(ex.Add((subject, claimed))):
         return False
     named = _variables(read.chain.named[:_MOST_NAMED], reader)
     others = (own for own in named if own not in ex.mentioned(subject))
     for setting in (Is(own, state) for own in others for state in own.states):
         exact = links.reference.defined(chance([subject.event], (*subject.given, setting)), {})
-        if exact is not None and read.terms[1:]:
+        if exact is not None:
             is_equal = links.reference.defined(claimed, {}) == exact
             if is_equal or links.roundings.reaches(claimed, exact):
                 return True

@@ -142,7 +142,7 @@ class Roundings:
         if not is_approximate:
             is_telling = unit < 1 and (written.digits > 1 or (written.digits and unit <= _NEAR))
             return bool(is_telling) and written.is_rounding_of(number)
-        own = fraction(written.value)
+        own = written.number
         if not written.digits:
             return bool(2 * abs(number) <= min(unit, _NEAR))
         # In `about 30%` the zero only fills a place.
