@@ -78,6 +78,21 @@ MARKOV_NODES = 2_000
 LISTED_SEPARATORS = 1_000
 """The minimal separators of two sets."""
 
+LISTED_PATHS = 1_000
+"""The paths between two sets that are listed as an answer."""
+LISTED_GRAPHS = 1_000
+"""The members of an equivalence class, or the DAGs that fit some statements."""
+FITTED_VARIABLES = 5
+"""For going through every DAG."""
+PC_TESTS = 20_000
+"""The independences that one run of PC asks for."""
+LISTED_CLIQUES = 10_000
+"""The maximal cliques of a graph."""
+TREEWIDTH_SETS = 200_000
+"""The sets of variables that the search for a treewidth looks at."""
+ROUNDS, BELIEF_DIGITS = 1_000, 100_000
+"""The rounds of loopy propagation, and the digits of one entry of a message in them."""
+
 EQUATIONS = 2_000
 """The lines and equations of working that is verified."""
 

@@ -12,7 +12,7 @@ from symbn.language.questions import Kind, Reader
 from symbn.model.base import Model
 from symbn.working import expressions as ex
 
-TOPICS = "probability", "temporal", "independence", "learning", "sampling"
+TOPICS = "probability", "temporal", "independence", "graphs", "learning", "sampling", "markov"
 """The folders of `symbn.topics`. Each may import those before it."""
 
 _FIRST_WORDS = frozenset(

@@ -7,8 +7,11 @@ from itertools import groupby
 from symbn.algebra.numbers import ZERO, Value, read_number
 from symbn.algebra.printing import PythonPrinter
 from symbn.model.base import Model
-from symbn.model.names import quoted, state_text
+from symbn.model.clique_tree import CliqueTree, clique_text
+from symbn.model.names import quoted, state_text, variable_text
+from symbn.model.potential import Potential
 from symbn.model.table import Table, parent_states
+from symbn.model.undirected import UndirectedGraph
 from symbn.model.variable import Variable
 
 _NAMES_ON_A_LINE = 6
@@ -74,9 +77,36 @@ def _joint(joint: Model, worlds: Mapping[tuple[str, ...], Value]) -> Iterator[st
     yield from _rows(list(worlds), entries)
 
 
+def _factor(factor: Potential) -> Iterator[str]:
+    entry = cache(_entry)
+    cells = [entry(value, factor.written.get(i)) for i, value in enumerate(factor.values.flat)]
+    yield f"factor {variable_text(factor.name)}({', '.join(map(str, factor.scope))}):"
+    yield from _rows(list(parent_states(factor.scope)), cells)
+
+
+def _edges(model: Model, graph: UndirectedGraph) -> Iterator[str]:
+    """A variable that stands alone is named too, since one with a single state must be."""
+    for a, b in graph.edges if model.is_bare else ():
+        yield f"{_name(model.variable(a))} -- {_name(model.variable(b))}"
+    held = {name for factor in model.potentials.values() for name in factor.axes}
+    lone = [v for v in model.variables if v.name not in held and not graph.neighbours[v.name]]
+    yield from map(_name, lone)
+
+
+def _tree(tree: CliqueTree) -> Iterator[str]:
+    for link in tree.links():
+        yield f"jointree {' -- '.join(map(clique_text, link))}"
+    for name, place in tree.homes:
+        yield f"clique {clique_text(tree.cliques[place])}: {variable_text(name)}"
+
+
 def write(model: Model) -> str:
     blocks = [_declarations(model.variables)]
     if model.worlds is not None:
         blocks.append(_joint(model, model.worlds))
     blocks += map(_table, model.tables.values())
-    return "\n\n".join("\n".join(block) for block in blocks) + "\n"
+    if model.undirected is not None:
+        blocks += [_edges(model, model.undirected), *map(_factor, model.potentials.values())]
+    if model.tree is not None:
+        blocks.append(_tree(model.tree))
+    return "\n\n".join(filter(None, map("\n".join, blocks))) + "\n"

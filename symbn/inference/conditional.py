@@ -44,8 +44,25 @@ def weigh(
     return engine(conditioned, variables, ring, up_to_scale)
 
 
+def no_weight() -> ImpossibleEvidence:
+    return ImpossibleEvidence(
+        "the factors leave no world with a weight above 0, so Z = 0 and they give no "
+        "distribution. Check the zeros in the factors."
+    )
+
+
+def _weighs_nothing(conditioned: ConditionedModel) -> bool:
+    """Whether all worlds weigh 0, even without the evidence."""
+    plain = ConditionedModel(conditioned.model, conditioned.options)
+    ring = plain.ring(())
+    weights = weigh(plain, (), ring, up_to_scale=True)
+    return ring.is_zero(weights.cells.item() * weights.apart)
+
+
 def impossible(conditioned: ConditionedModel, *also: Event) -> ImpossibleEvidence:
     events = (*conditioned.events, *also)
+    if not conditioned.model.is_normalised and _weighs_nothing(conditioned):
+        return no_weight()
     text = event_text(Compound("and", events)) if events else ""
     text = text if len(text) <= 200 else f"{text[:200]}…"
     if conditioned.weightings:

@@ -118,7 +118,7 @@ def _starts_entry(tokens: list[Token], number: int, line: Place) -> bool:
     return token.type in _STARTS
 
 
-def entries(place: Place) -> list[Cell]:
+def entries(place: Place, noun: str = "probabilities") -> list[Cell]:
     mask = _masked(place)
     if thousands := re.search(r"(?<=[0-9]),000(?![0-9])", mask):
         message = "a comma parts entries here, so 1,000 would be 1 and 0. Leave the comma out."
@@ -134,7 +134,7 @@ def entries(place: Place) -> list[Cell]:
     _refuse_decimal_commas(place, mask)
     tokens = tokenize(place, lambda word: function_name(word) is not None)
     if not tokens:
-        raise ParseError("the probabilities are missing here.", at(place, place.end, place.end))
+        raise ParseError(f"the {noun} are missing here.", at(place, place.end, place.end))
     return [_cell(group, place) for group in _split(tokens, place)]
 
 

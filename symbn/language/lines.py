@@ -9,8 +9,9 @@ from symbn.errors import Place
 from symbn.language.tokens import PLAIN_SIGNS, QUOTED, SPACE, at, check_length, unquoted
 
 Kind = Literal[
-    "ask", "check", "range", "table", "entry", "definition", "graph", "declaration", "other"
-]
+    "ask", "check", "range", "table", "entry", "definition", "graph", "declaration", "other",
+    "factor", "undirected", "jointree", "clique",
+]  # fmt: skip
 
 _CODE = re.compile(rf"(?:(?<![\w\\])(?:{QUOTED})|[^\#])*+", re.VERBOSE)
 _QUOTED = re.compile(rf"(?<![\w\\])(?:{QUOTED})", re.VERBOSE)
@@ -21,6 +22,10 @@ _NAME = re.compile(r"""(?:[^\W\d][\w\u0300-\u036f]*|"_*")(?:\[[^\]]*\])?""")
 _FILLER = re.compile(r"[-=+|:,; ]*+")
 """An empty row from a spreadsheet, or the rule under a heading."""
 _ARROW = re.compile(r"->|<-|[→←⟶⟵]")
+_FACTOR = re.compile(r"""(?i:factor)(?: ++(?:\w++|"_*+"))? *+\([^()]*+\) *+(?P<sign>[:=＝])?""")
+_TREE = re.compile(r"(?i:(jointree|clique)) *+\{(?P<more>.*(?:[,:]|--))?")
+_NODE = r"""(?:[\w\u0300-\u036f]++|"_*+")(?:\[[^\]]*+\])?"""
+_DASHED = re.compile(rf"{_NODE}(?: *+(?:--?|[,;]) *+{_NODE})++[,;]?")
 _RANGE = re.compile(r"""(?:[^\W\d]\w*+|"_*+") *+(?:in\b|∈) *+(?:[\[{]|.*\.\.)""", re.IGNORECASE)
 _CAPTION = re.compile(
     r"""(?P<label>(?:\w(?:(?! is )[\w.\- ]){0,40}+)?(?:\(\w{1,4}\))?) *+"""
@@ -76,6 +81,18 @@ def replaced(pattern: str | re.Pattern[str], template: str, text: str) -> str:
     return re.sub(pattern, replacement, text)
 
 
+def _undirected_kind(code: str, in_table: bool, indented: bool) -> Kind | None:
+    """A row may start with a state that is called `factor`, or hold `1 - p`, and stays a row."""
+    if (factor := _FACTOR.match(code)) and (factor["sign"] or not in_table):
+        return "factor"
+    if indented:
+        return None
+    if (tree := _TREE.match(code)) and (tree["more"] or not in_table):
+        return "jointree" if tree[1].lower() == "jointree" else "clique"
+    is_dashed = _DASHED.fullmatch(code) and ("--" if in_table else "-") in code
+    return "undirected" if is_dashed or (not in_table and " -- " in code) else None
+
+
 def _kind(code: str, in_table: bool, indented: bool) -> Kind | None:
     """None for a row of the table above. Rows need no indentation unless they look like more."""
     keyword = _KEYWORD.match(code)
@@ -89,6 +106,8 @@ def _kind(code: str, in_table: bool, indented: bool) -> Kind | None:
         return "definition"
     if _ARROW.search(code):
         return "graph"
+    if kind := _undirected_kind(code, in_table, indented):
+        return kind
     if indented:
         return None
     if ":" in code:
@@ -137,8 +156,9 @@ def sorted_lines(text: str, source: str) -> Iterator[ModelLine]:
             yield table
         kind = kind or "other"
         line = _request(kind, place, code) if kind in ("ask", "check") else ModelLine(kind, place)
-        table, asked = (line if kind == waiting else None for waiting in ("table", "ask"))
-        if kind not in ("table", "ask"):
+        has_rows = kind == "table" or (kind == "factor" and code.endswith(":"))
+        table, asked = line if has_rows else None, line if kind == "ask" else None
+        if not has_rows and kind != "ask":
             yield line
     yield from filter(None, (table, asked))
 

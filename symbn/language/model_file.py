@@ -14,6 +14,7 @@ from symbn.language.drafts import JointDraft, TableDraft
 from symbn.language.fields import declared_states, entries
 from symbn.language.formulas import Formulas
 from symbn.language.lines import ModelLine, call_end, masked, replaced, sorted_lines
+from symbn.language.markov_lines import drawn_edges, factor_head, markov_network
 from symbn.language.questions import function_name
 from symbn.language.roster import Roster, lead, offering_states, shifted
 from symbn.language.sentences import Sentences
@@ -108,7 +109,9 @@ def _graph(line: ModelLine) -> Iterator[tuple[Node, Node | None]]:
     for item in (item for section in parsed.children for item in section.children):
         nodes = item.children if item.kind == "arrows" else (item,)
         if not all(node.is_name for node in nodes) or not set(item.signs) <= {"->", "<-"}:
-            raise ParseError("a graph is written like A -> C <- B.", item.place)
+            raise ParseError(
+                "a graph is written like A -> C <- B, or without arrows like A -- B.", item.place
+            )
         yield from ((node, None) for node in nodes)
         for left, sign, right in zip(nodes, item.signs, nodes[1:], strict=False):
             yield (right, left) if sign == "->" else (left, right)
@@ -118,6 +121,55 @@ def _as_joint(root: Table) -> Joint:
     worlds = list(parent_states(root.family))
     written = {worlds[place]: text for place, text in root.written.items()}
     return Joint(root.family, dict(zip(worlds, root.values, strict=True)), written=written)
+
+
+def _declare(roster: Roster, place: Place) -> None:
+    colon = masked(place.text[: place.end]).index(":")
+    names = _parse(at(place, place.start, colon))
+    nodes = names.children[0].children
+    if names.signs or not nodes or not all(node.is_name for node in nodes):
+        raise ParseError(
+            "a declaration looks like 'Grade: high, mid, low'. Put a name with odd characters "
+            "in quotes; if this is a title or a remark, start it with #.",
+            at(place, place.start, colon),
+        )
+    states = declared_states(at(place, colon + 1, place.end))
+    for node in nodes:
+        roster.declare(shifted(node.text), states, node.place)
+
+
+def _unknown_line(line: ModelLine) -> ParseError:
+    return ParseError(
+        "this line is no table, factor, declaration, graph, ask or check. A table starts like "
+        "P(A | B) = .9; if this is a title or a remark, start it with #.",
+        line.place,
+    )
+
+
+def _markov_network(lines: list[ModelLine], first: ModelLine) -> Model:
+    """`first` is the first line that only a Markov network has."""
+    roster, heads = Roster(), []
+    edges: list[tuple[Node, Node]] = []
+    for line in lines:
+        has_arrows = line.kind == "graph" and any(parent for _, parent in _graph(line))
+        if has_arrows or line.kind in ("table", "entry", "definition"):
+            raise ModelError(
+                f"line {line.place.line} belongs to a Bayesian network, and line "
+                f"{first.place.line} to a Markov network. A model has tables and arrows, or else "
+                "factors and edges such as A -- B. Start a title or a remark with #.",
+                max(line.place, first.place, key=lambda place: place.line),
+            )
+        if line.kind == "declaration":
+            _declare(roster, line.place)
+        elif line.kind == "factor":
+            heads.append(factor_head(line))
+        elif line.kind in ("graph", "undirected"):
+            edges += drawn_edges(line)
+        elif line.kind == "other":
+            raise _unknown_line(line)
+    nodes = [*(end for edge in edges for end in edge), *(n for head in heads for n in head.scope)]
+    roster.settle([(node.text, node.place) for node in nodes], [])
+    return markov_network(heads, edges, roster)
 
 
 class _Builder:
@@ -133,7 +185,7 @@ class _Builder:
         definitions: list[Node] = []
         for line in lines:
             if line.kind == "declaration":
-                self._declare(line.place)
+                _declare(self._roster, line.place)
             elif line.kind == "graph":
                 drawn += self._draw(line)
             elif line.kind in ("table", "entry"):
@@ -141,11 +193,7 @@ class _Builder:
             elif line.kind == "definition":
                 definitions.append(self._definition(line))
             elif line.kind == "other":
-                raise ParseError(
-                    "this line is no table, declaration, graph, ask or check. A table starts like "
-                    "P(A | B) = .9; if this is a title or a remark, start it with #.",
-                    line.place,
-                )
+                raise _unknown_line(line)
         subjects = [_subject(target) for head in heads for target in head.targets]
         subjects += (definition.children[0] for definition in definitions)
         self._roster.settle(drawn, [(shifted(n.text), n.place) for n in subjects])
@@ -157,20 +205,6 @@ class _Builder:
         for definition in definitions:
             with located(definition.place):
                 self._read_definition(definition)
-
-    def _declare(self, place: Place) -> None:
-        colon = masked(place.text[: place.end]).index(":")
-        names = _parse(at(place, place.start, colon))
-        nodes = names.children[0].children
-        if names.signs or not nodes or not all(node.is_name for node in nodes):
-            raise ParseError(
-                "a declaration looks like 'Grade: high, mid, low'. Put a name with odd characters "
-                "in quotes; if this is a title or a remark, start it with #.",
-                at(place, place.start, colon),
-            )
-        states = declared_states(at(place, colon + 1, place.end))
-        for node in nodes:
-            self._roster.declare(shifted(node.text), states, node.place)
 
     def _draw(self, line: ModelLine) -> Iterator[tuple[str, Place]]:
         for node, parent in _graph(line):
@@ -364,7 +398,7 @@ class _Builder:
 
 def _recurring_notes(lines: list[ModelLine]) -> list[str]:
     """A note on the first entry like `0.1(6)`, which its author may have meant as a product."""
-    tables = (line for line in lines if line.kind in ("table", "entry"))
+    tables = (line for line in lines if line.kind in ("table", "entry", "factor"))
     for place in (place for line in tables for place in (line.place, *line.rows)):
         if found := LIKE_PRODUCT.search(masked(place.text[: place.end])):
             return [
@@ -376,6 +410,10 @@ def _recurring_notes(lines: list[ModelLine]) -> list[str]:
 
 def _model(lines: list[ModelLine], text: str, source: str) -> Model:
     """Earlier versions took `0.1(6)` and `1/200%` for arithmetic. A file that needs that opens."""
+    if first := next((line for line in lines if line.kind in ("factor", "undirected")), None):
+        model = _markov_network(lines, first)
+        model.notes += tuple(_recurring_notes(lines))
+        return model
     try:
         model = _Builder(lines).model()
         notes = _recurring_notes(lines) if LIKE_PRODUCT.search(text) else []

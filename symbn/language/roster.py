@@ -77,6 +77,10 @@ class Roster:
         for name, place in entries:
             self.places.setdefault(name, place)
 
+    def is_declared(self, name: str) -> bool:
+        time = timed(name)
+        return name in self._declared or (time is not None and time.base in self._declared)
+
     def variable(self, name: str) -> Variable:
         time = timed(name)
         keys = [name] if time is None else [name, f"{time.base}[t]", time.base]

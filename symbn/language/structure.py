@@ -156,13 +156,19 @@ def graph(sentences: Sentences, node: Node) -> tuple[tuple[str, ...], tuple[Edge
     return tuple(dict.fromkeys(nodes)), tuple(dict.fromkeys(edges))
 
 
+def dashed_steps(item: Node) -> Items:
+    """What the dashes of `A -- B - C` join. Empty for anything else."""
+    if item.kind != "sum" or set(item.signs) != {"-"}:
+        return ()
+    # The grammar takes the second dash for the sign of what follows it.
+    return tuple(c.children[0] if (c.kind, c.text) == ("prefix", "-") else c for c in item.children)
+
+
 def undirected_edges(sentences: Sentences, node: Node) -> set[frozenset[str]]:
     """Of a list such as `A -- B -- C, A - C`. A name alone adds nothing."""
     edges = [_edge(sentences, pair) for pair in _pairs(node)]
     for item in () if edges else items_of(node):
-        if item.kind == "sum" and set(item.signs) == {"-"}:
-            # The grammar takes the second dash for the sign of what follows it.
-            steps = [c.children[0] if c.kind == "prefix" else c for c in item.children]
+        if steps := dashed_steps(item):
             edges += _links(sentences, item, steps)
         elif not (item.is_name and names(sentences, [item])):
             raise ParseError("expected edges without a direction, such as A -- B.", item.place)

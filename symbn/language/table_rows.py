@@ -78,14 +78,16 @@ def _sets_one_entry(child: Variable, label: str, rest: Place) -> bool:
     return len(cells) == 1 and first + cells[0].value != 1
 
 
-def read_rows(rows: list[Place], columns: Sequence[Variable]) -> Iterator[TableRow]:
+def read_rows(
+    rows: list[Place], columns: Sequence[Variable], noun: str = "probabilities"
+) -> Iterator[TableRow]:
     for row in rows:
         labels, rest = leading_labels(row, len(columns))
         states = {v: _state(v, label) for v, label in zip(columns, labels, strict=False)}
         if rest.start == rest.end:
             raise ParseError(
                 f"this row is too short. It needs a state for each of {listing(columns)}, "
-                "then the probabilities.",
+                f"then the {noun}.",
                 row,
             )
         yield TableRow(states, entries(rest), row)

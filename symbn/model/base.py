@@ -1,5 +1,6 @@
 """What every kind of model offers."""
 
+import copy
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -12,9 +13,11 @@ from symbn import notebook
 from symbn.algebra.numbers import Value
 from symbn.algebra.region import Region
 from symbn.errors import ModelError, QuestionError, UnknownName, listing, suggestion
+from symbn.model.clique_tree import CliqueTree
 from symbn.model.dag import Dag
 from symbn.model.potential import Potential
 from symbn.model.table import Table
+from symbn.model.undirected import UndirectedGraph
 from symbn.model.variable import Variable
 
 
@@ -28,6 +31,10 @@ class Model(ABC):
     """What a message calls a model of its kind."""
     runs_over_time: ClassVar[bool] = False
     """If so, it has no end, and only its `finite_part` has a graph and factors."""
+    is_normalised: ClassVar[bool] = True
+    """Whether the product of its factors sums to 1 by itself, with no Z to divide by."""
+    is_bare: ClassVar[bool] = False
+    """Whether it is a graph alone, with no numbers and no symbols in their place."""
 
     variables: tuple[Variable, ...]
     notes: tuple[str, ...] = ()
@@ -38,11 +45,31 @@ class Model(ABC):
     """The probability of each world, if the model lists them. Those left out have 0."""
     written: Mapping[tuple[str, ...], str] = MappingProxyType({})
     """Those of these probabilities that were typed, as they were."""
+    tree: CliqueTree | None = None
+    """The junction tree that its author fixed for messages, if any."""
 
     @property
     def graph(self) -> Dag | None:
-        """The graph whose separations are independences of the model."""
+        """The directed graph whose d-separations are independences of the model."""
         return None
+
+    @cached_property
+    def undirected(self) -> UndirectedGraph | None:
+        """The undirected graph that it is drawn as, whose separations are its independences."""
+        return None
+
+    @cached_property
+    def potentials(self) -> Mapping[str, Potential]:
+        """The factors that it is written in, by their names. A table of X is `f_X`."""
+        return MappingProxyType({table.name: table for table in self.tables.values()})
+
+    def with_tree(self, tree: CliqueTree | None) -> Self:
+        """The same model, with this junction tree fixed. The caller vouches that it is one."""
+        if tree is self.tree:
+            return self
+        model = copy.copy(self)
+        model.tree = tree
+        return model
 
     def factors(self, about: Iterable[Variable]) -> Sequence[Potential]:
         """Those whose product, summed over all else, weighs the states of these variables.
@@ -117,7 +144,7 @@ class Model(ABC):
 
     @cached_property
     def region(self) -> Region:
-        """The values of the symbols for which every entry is a probability."""
+        """The values of the symbols for which no entry is negative."""
         return Region(self.expressions)
 
     def __repr__(self) -> str:

@@ -83,7 +83,7 @@ class Network(Model):
     def of(model: Model, asker: str, advice: str = "") -> "Network":
         """A finite model as the network that `asker` needs, or else the refusal."""
         if not isinstance(model, Network):
-            raise model.lacks("a graph", asker, advice)
+            raise model.lacks("arrows" if model.undirected else "a graph", asker, advice)
         return model
 
     @property
@@ -106,7 +106,7 @@ class Network(Model):
         return Network(tables.values())
 
     def with_tables(self, tables: Iterable[Table]) -> "Network":
-        return Network(tables)
+        return Network(tables).with_tree(self.tree)
 
     @property
     def edges(self) -> tuple[tuple[str, str], ...]:
@@ -115,7 +115,7 @@ class Network(Model):
 
     def substituted(self, bindings: Mapping[sympy.Symbol, Value]) -> "Network":
         tables = (table.substituted(bindings) for table in self.tables.values())
-        return Network(tables, notes=self.notes)
+        return Network(tables, notes=self.notes).with_tree(self.tree)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Network) and self.tables == other.tables

@@ -1,7 +1,8 @@
 """A factor of a model: a weight for each assignment to some variables."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
+from types import MappingProxyType
 
 from symbn.algebra.numbers import Value
 from symbn.algebra.rings import Cells, Integers, cells
@@ -20,12 +21,24 @@ class Potential:
     also offered as integer `numerators` over one `denominator`, which inference multiplies.
     """
 
+    written: Mapping[int, str] = MappingProxyType({})
+    """Entries as the user or a tool wrote them, by their place in `values.flat`."""
+
     def __init__(self, scope: Sequence[Variable], values: Sequence[Value]) -> None:
         self._set_scope(scope)
         self._values = frozen(cells(values, self.shape))
 
     def _set_scope(self, scope: Sequence[Variable]) -> None:
         self.scope, self.axes = tuple(scope), tuple([variable.name for variable in scope])
+
+    @property
+    def name(self) -> str:
+        """What questions call it. Empty for one that only stands in for a missing factor."""
+        return ""
+
+    def entry(self, world: Mapping[Variable, str]) -> Value:
+        """The entry for the states that its variables have in this world."""
+        return self.values[tuple(variable.index(world[variable]) for variable in self.scope)]
 
     @property
     def values(self) -> Cells:

@@ -46,14 +46,14 @@ def spread(variable: Variable, entries: Sequence[T], label: str) -> list[T | Non
     return [*entries, None][: variable.size]
 
 
-def _is_negative(value: Value) -> bool:
+def is_negative(value: Value) -> bool:
     if value.is_Rational:
         return bool(value.p < 0)
     return bool(value.is_number) and not is_zero(value) and sign_of_number(value) != 1
 
 
 def check_entry(value: Value, label: str) -> None:
-    if _is_negative(value):
+    if is_negative(value):
         raise ModelError(
             f"{label} has the negative entry {abridged(python_text(value))}. "
             "A probability lies between 0 and 1."
@@ -65,11 +65,11 @@ def check_substituted(before: Sequence[Value], after: Sequence[Value], label: st
     faults = [
         (entry, value)
         for entry, value in zip(before, after, strict=True)
-        if _is_negative(value) or _is_negative(ONE - value)
+        if is_negative(value) or is_negative(ONE - value)
     ]
     if faults:
         entry, value = min(faults, key=lambda fault: sympy.count_ops(fault[0]))
-        side = "negative" if _is_negative(value) else "more than 1"
+        side = "negative" if is_negative(value) else "more than 1"
         raise ModelError(
             f"the entry {abridged(python_text(entry))} of {label} is {number_label(value)}, "
             f"which is {side}. A probability lies between 0 and 1."
@@ -120,7 +120,7 @@ def completed(variable: Variable, entries: Sequence[Value | None], label: str) -
     numeric = sympy.Add(*(entry for entry in known if entry.is_number))
     if len(known) == len(entries):
         check_total(known, f"the row {label}")
-    if _is_negative(ONE - numeric):
+    if is_negative(ONE - numeric):
         raise ModelError(
             f"the numbers in the row {label} come to {number_label(numeric)}, which is more "
             "than 1. A probability lies between 0 and 1; for a percentage, write %."

@@ -187,6 +187,10 @@ class Table(Potential):
         return spread(self.variable, entries, label)
 
     @property
+    def name(self) -> str:
+        return f"f_{self.variable.name}"
+
+    @property
     def family(self) -> tuple[Variable, ...]:
         """The parents, then the variable."""
         return self.scope
@@ -224,8 +228,7 @@ class Table(Potential):
         return frozen(cells(values, self.shape))
 
     @cached_property
-    def written(self) -> Mapping[int, str]:
-        """Entries as the user or a tool wrote them, by their place in `values.flat`."""
+    def written(self) -> Mapping[int, str]:  # type: ignore[override]
         written: dict[int, str] = {}
         if self.weights is not None and self.places is not None:
             text = cache(partial(decimals.text, places=self.places))
@@ -243,10 +246,6 @@ class Table(Potential):
         """The distribution of the variable, given a state for each parent."""
         place = tuple(map(Variable.index, self.parents, self._states(states)))
         return dict(zip(self.variable.states, self.values[place], strict=True))
-
-    def entry(self, world: Mapping[Variable, str]) -> Value:
-        """The entry for the states that the family has in this world."""
-        return self.values[tuple(variable.index(world[variable]) for variable in self.scope)]
 
     def renamed(self, variable: Variable, parents: Sequence[Variable]) -> Self:
         """The same entries for other variables with the same states."""

@@ -17,7 +17,7 @@ _TRUTH_PAIRS = {"true": "false", "t": "f", "yes": "no", "y": "n", "on": "off", "
 _TRUTH_WORDS = {"true": True, "t": True, "yes": True, "false": False, "f": False, "no": False}
 
 
-def _checked_name(name: str, what: str) -> str:
+def checked_name(name: str, what: str) -> str:
     if not isinstance(name, str) or not name:
         raise ModelError(f"the name of a {what} must be text that is not empty, not {name!r}.")
     if not name.isprintable() and any(
@@ -49,14 +49,14 @@ class Variable:
     def __init__(self, name: str, states: Iterable[State] = ("true", "false")) -> None:
         if isinstance(states, str | int | set | frozenset):
             raise ModelError(f"give the states of {name} as a list, in order, not as {states!r}.")
-        names = tuple(_checked_name(str(state), "state") for state in states)
+        names = tuple(checked_name(str(state), "state") for state in states)
         positions = {state: index for index, state in enumerate(names)}
         if not names:
             raise ModelError(f"{name} has no states. List at least one.")
         if len(positions) < len(names):
             doubled = Counter(names).most_common(1)[0][0]
             raise ModelError(f"{name} has the state '{doubled}' twice. List each state once.")
-        object.__setattr__(self, "name", _checked_name(name, "variable"))
+        object.__setattr__(self, "name", checked_name(name, "variable"))
         object.__setattr__(self, "states", names)
         object.__setattr__(self, "true_state", _true_state(names))
         object.__setattr__(self, "_positions", positions)

@@ -20,7 +20,7 @@ from symbn.render import boxes as bx
 from symbn.render.boxes import BAR, COMMA, EQUALS, GAP, Box, Fenced, Sign
 from symbn.render.closed_forms import as_expression
 from symbn.render.events import Events
-from symbn.render.symbols import entry, symbol
+from symbn.render.symbols import entry, factor_name, symbol
 from symbn.render.values import value_text
 from symbn.working import expressions as ex
 from symbn.working import records as rec
@@ -166,6 +166,8 @@ class Layout(Events):
                 return Laid(bx.linked(sides, signs), Binding.WHOLE)
             case ex.Entry(event, given):
                 return Laid(entry(self.dialect, self.event(event), self.listed(*given)))
+            case ex.Weight(factor, arguments):
+                return Laid(bx.call(factor_name(self.dialect, factor), self.arguments(arguments)))
             case ex.Named():
                 return Laid(self._named(question))
             case rec.Worded():
@@ -310,7 +312,8 @@ class Layout(Events):
         """What stands between each two factors: a dot beside numbers, and nothing in `2k`."""
         if self.dialect.is_typed:
             are_calls = all(
-                isinstance(f, ex.Probability | ex.Sum | ex.Entry | ex.Named) for f in factors
+                isinstance(f, ex.Probability | ex.Sum | ex.Entry | ex.Weight | ex.Named)
+                for f in factors
             )
             return [(GAP if are_calls else _DOT,)] * (len(factors) - 1)
         needs_dot = [

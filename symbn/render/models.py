@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from symbn.algebra.numbers import Value
 from symbn.model.base import Model
 from symbn.model.events import Is, Ranging, joined
+from symbn.model.potential import Potential
 from symbn.model.table import Table, parent_states
+from symbn.model.undirected import UndirectedGraph
 from symbn.model.variable import worlds_of
 from symbn.working import expressions as ex
 from symbn.working import records as rec
@@ -31,6 +33,25 @@ def table_block(table: Table) -> rec.Tabulation:
         for states in parent_states(table.parents)
     )
     return rec.Tabulation(table.parents, columns, tuple(rows))
+
+
+def factor_block(factor: Potential) -> rec.Tabulation:
+    column = ex.Weight(factor.name, tuple(map(Ranging, factor.scope)))
+    weights = enumerate(zip(parent_states(factor.scope), factor.values.flat, strict=True))
+    rows = (rec.Row(s, ((ex.Constant(w, factor.written.get(i)),),)) for i, (s, w) in weights)
+    return rec.Tabulation(factor.scope, (column,), tuple(rows))
+
+
+def _undirected_blocks(model: Model, graph: UndirectedGraph) -> Iterator[rec.Block]:
+    yield from map(factor_block, model.potentials.values())
+    held = {name for factor in model.potentials.values() for name in factor.axes}
+    rows = tuple(
+        ((v,), (", ".join(v.states),), (rec.Names(near) if near else "none",))
+        for v, near in zip(model.variables, graph.neighbours.values(), strict=True)
+        if v.name not in held
+    )
+    if rows:
+        yield rec.Grid((("Variable",), ("States",), ("Neighbours",)), rows)
 
 
 def _joint_blocks(joint: Model, worlds: Mapping[tuple[str, ...], Value]) -> Iterator[rec.Block]:
@@ -60,6 +81,8 @@ def model_blocks(model: Model) -> list[rec.Block]:
     """Every table, with its entries as they were written. Variables without one are listed."""
     if model.worlds is not None:
         return list(_joint_blocks(model, model.worlds))
+    if model.undirected is not None:
+        return list(_undirected_blocks(model, model.undirected))
     tables = model.tables.values()
     bare = [table for table in tables if table.is_bare]
     blocks: list[rec.Block] = [table_block(table) for table in tables if not table.is_bare]

@@ -27,7 +27,7 @@ def _starred(thing: object, found: dict[Variable, None], bound: ex.Variables = (
         for part in thing:
             _starred(part, found, bound)
     elif dataclasses.is_dataclass(thing) and not isinstance(
-        thing, Variable | ex.Constant | ex.Named
+        thing, Variable | ex.Constant | ex.Weight | ex.Named
     ):
         inner = bound + thing.bound if isinstance(thing, ex.Expression) else bound
         _starred([getattr(thing, part.name) for part in dataclasses.fields(thing)], found, inner)

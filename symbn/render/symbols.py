@@ -48,3 +48,11 @@ def symbol(dialect: Dialect, name: str) -> Box:
         return bx.name(name)
     letter = bx.name(GREEK.get(match[1], match[1]))
     return bx.Script(letter, bx.number(match[2])) if match[2] else letter
+
+
+def factor_name(dialect: Dialect, name: str) -> Box:
+    """On paper, `f1` and `phi_AB` get a subscript."""
+    head, _, index = name.partition("_")
+    if dialect.is_typeset and index and (len(head) == 1 or head in GREEK):
+        return bx.Script(bx.name(GREEK.get(head, head)), Events(dialect).name(index))
+    return symbol(dialect, name) if dialect.is_typeset else Events(dialect).name(name)

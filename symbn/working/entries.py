@@ -12,6 +12,7 @@ from symbn.algebra.numerals import DECIMAL
 from symbn.model.base import Model
 from symbn.model.events import Is, conjuncts
 from symbn.model.evidence import Do, Soft
+from symbn.model.potential import Potential
 from symbn.model.table import Table
 from symbn.model.variable import Variable
 from symbn.working import expressions as ex
@@ -69,7 +70,7 @@ class Entries:
     @cached_property
     def _written(self) -> list[str]:
         model = self._model
-        holders: list[Model | Table] = [model, *model.tables.values()]
+        holders: list[Model | Potential] = [model, *model.potentials.values()]
         return [text for holder in holders for text in holder.written.values()]
 
     @cached_property
@@ -97,6 +98,9 @@ class Entries:
 
     def find(self, node: ex.Expression) -> ex.Constant | None:
         """The entry that `node` names, if it names one."""
+        if isinstance(node, ex.Weight):
+            states = _states(node.arguments)
+            return self._weight(self._model.potentials[node.factor], states) if states else None
         if not isinstance(node, ex.Probability | ex.Entry):
             return None
         if any(isinstance(item, Do | Soft) for item in node.given):
@@ -106,6 +110,8 @@ class Entries:
         if not asked or given is None:
             return None
         model = self.covering([*asked, *given])
+        if not model.is_normalised:
+            return None
         if not model.tables:
             return None if given or len(asked) < len(model.variables) else self._world(model, asked)
         table = model.tables[next(iter(asked)).name]
@@ -116,6 +122,14 @@ class Entries:
     def _world(self, joint: Model, world: Mapping[Variable, str]) -> ex.Constant:
         states = tuple(world[variable] for variable in joint.variables)
         value, text = (joint.worlds or {}).get(states, ZERO), joint.written.get(states, "")
+        return self._typed(value, text) if _NUMBER.fullmatch(text) else self.shown(value)
+
+    def _weight(self, factor: Potential, states: Mapping[Variable, str]) -> ex.Constant:
+        if isinstance(factor, Table):
+            return self._entry(factor, states)
+        indices = [variable.index(states[variable]) for variable in factor.scope]
+        text = factor.written.get(int(np.ravel_multi_index(indices, factor.shape)), "")
+        value = factor.entry(states)
         return self._typed(value, text) if _NUMBER.fullmatch(text) else self.shown(value)
 
     def _entry(self, table: Table, states: Mapping[Variable, str]) -> ex.Constant:

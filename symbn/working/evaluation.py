@@ -29,6 +29,7 @@ from symbn.model.events import (
     atoms,
     bound,
     conjuncts,
+    fixed_states,
     ranging_in,
     variables_of,
 )
@@ -130,6 +131,8 @@ class Evaluator(Calculator):
                 return self.constant(value)
             case ex.Listed() | ex.Entry():
                 return self._entry(expression, at)
+            case ex.Weight(name, arguments):
+                return self.model.potentials[name].entry({**at, **fixed_states(arguments)})
             case ex.Probability():
                 return self.probability(expression, at)
             case ex.Sum(variables, body):

@@ -139,6 +139,14 @@ class Entry(Expression):
 
 
 @dataclass(frozen=True, slots=True)
+class Weight(Expression):
+    """An entry of one of the model's `potentials`, with an argument for each of its variables."""
+
+    factor: str
+    arguments: tuple[Is | Ranging, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Named(Expression):
     """A function that the working defines, such as the factor f₁(A, B). It may take no states."""
 

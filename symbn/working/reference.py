@@ -120,7 +120,9 @@ class Reference(Calculator):
         return table if is_row else None
 
     def is_entry(self, node: ex.Expression) -> bool:
-        """Whether the model lists this number: in a table, or as a world."""
+        """Whether the model lists this number: in a table, in a factor, or as a world."""
+        if isinstance(node, ex.Weight):
+            return True
         if self.model.worlds is None or not isinstance(node, ex.Probability) or node.given:
             return self.table_of(node) is not None
         parts = set(conjuncts(node.event))
@@ -226,6 +228,11 @@ class Reference(Calculator):
             raise UndefinedValue("a variable has no state here.")
         if isinstance(node, ex.Named):
             return self.value(self.unfolded(node), {})
+        if isinstance(node, ex.Weight):
+            factor = self.model.potentials[node.factor]
+            if variables_of(*node.arguments) != factor.scope:
+                raise UndefinedValue("this factor has other variables.")
+            return factor.entry(fixed_states(node.arguments))
         if isinstance(node, ex.Listed | ex.Entry) and (table := self.table_of(node)):
             return table.entry(fixed_states(s for e in ex.own_events(node) for s in atoms(e)))
         found = None

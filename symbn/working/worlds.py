@@ -46,7 +46,8 @@ class _Listing:
             arrays = [cells((model.worlds.get(w, ZERO) for w in parent_states(over)), shape)]
         else:
             tables = (model.tables[v.name] for v in over if v not in settings)
-            arrays = [t.values[tuple(self._positions[v.name] for v in t.family)] for t in tables]
+            factors = tables if model.tables else model.factors(over)
+            arrays = [f.values[tuple(map(self._positions.__getitem__, f.axes))] for f in factors]
         self._ring = ring_for({v for array in arrays for v in array.flat if not v.is_Rational})
         self._weights: Cells = np.ones(shape, dtype=object)
         for array in arrays:
@@ -111,12 +112,12 @@ class Worlds:
     def _listing(self, named: frozenset[Variable], settings: Assignment) -> _Listing | None:
         """The variables that are not named, nor above one that is, would only sum to 1."""
         model = self._model.finite_part(named)
-        over, is_symbolic = model.variables, model.worlds is not None and bool(model.symbols)
+        over, is_symbolic = model.variables, not model.tables and bool(model.symbols)
         if model.tables and model.graph:
             above = model.graph.with_ancestors(variable.name for variable in named)
             over = tuple(variable for variable in over if variable.name in above)
             is_symbolic = any(model.tables[name].numerators is None for name in above)
-        elif model.worlds is None or settings:
+        elif settings:
             return None
         if len(over) > 30 or worlds_of(over) > (
             _MOST_SYMBOLIC_WORLDS if is_symbolic else _MOST_WORLDS

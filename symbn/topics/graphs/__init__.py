@@ -1,0 +1,1 @@
+"""The vocabulary of graphs, equivalence classes, and the PC algorithm."""

@@ -1,0 +1,1 @@
+"""The questions about the terms of a graph and about its class."""

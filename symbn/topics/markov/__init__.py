@@ -1,0 +1,1 @@
+"""Markov networks, messages on factor graphs, and junction trees."""

@@ -1,0 +1,1 @@
+"""The questions about Markov networks, messages and junction trees."""

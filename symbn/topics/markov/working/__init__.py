@@ -1,0 +1,1 @@
+"""The working for those questions, with the facts and rules that replay checks."""
