@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import TypeAlias
 
 from symbn.errors import ParseError, located
@@ -114,9 +114,9 @@ def _unless_empty(sentences: Sentences, node: Node) -> Iterator[Statement]:
             yield statement(sentences, node)
 
 
-def _links(sentences: Sentences, chain: Node, steps: Sequence[Node]) -> Iterator[Edge]:
+def _links(sentences: Sentences, item: Node, steps: Sequence[Node]) -> Iterator[Edge]:
     groups = [names(sentences, [step]) for step in steps]
-    for sign, (before, after) in zip(chain.signs, pairwise(groups), strict=True):
+    for sign, (before, after) in zip(item.signs, pairwise(groups), strict=True):
         tails, heads = (after, before) if sign == "<-" else (before, after)
         yield from ((tail, head) for tail in tails for head in heads)
 
@@ -156,12 +156,58 @@ def graph(sentences: Sentences, node: Node) -> tuple[tuple[str, ...], tuple[Edge
     return tuple(dict.fromkeys(nodes)), tuple(dict.fromkeys(edges))
 
 
+def _without_dashes(step: Node) -> Node:
+    """The grammar takes each dash after the first for the sign of what follows it."""
+    while (step.kind, step.text) == ("prefix", "-"):
+        step = step.children[0]
+    return step
+
+
 def dashed_steps(item: Node) -> Items:
     """What the dashes of `A -- B - C` join. Empty for anything else."""
     if item.kind != "sum" or set(item.signs) != {"-"}:
         return ()
-    # The grammar takes the second dash for the sign of what follows it.
-    return tuple(c.children[0] if (c.kind, c.text) == ("prefix", "-") else c for c in item.children)
+    return tuple(map(_without_dashes, item.children))
+
+
+def chain(item: Node) -> tuple[Items, tuple[str, ...]]:
+    """The steps of `A -- B -> C <- D`, and the signs between them. A dash comes as `--`."""
+    parts, between = (item.children, item.signs) if item.kind == "arrows" else ((item,), ())
+    steps: list[Node] = []
+    signs: list[str] = []
+    for sign, part in zip(("", *between), parts, strict=True):
+        own = dashed_steps(part) or (part,)
+        steps += own
+        signs += [sign, *["--"] * (len(own) - 1)]
+    return tuple(steps), tuple(signs[1:])
+
+
+def mixed_graph(
+    sentences: Sentences, node: Node
+) -> tuple[tuple[str, ...], tuple[Edge, ...], tuple[Edge, ...]]:
+    """The nodes, arrows and undirected edges of a list such as `A -- B -> C, D`.
+
+    Some books draw an undirected edge as arrows both ways, so `A <-> B` is one too.
+    """
+    nodes: list[str] = []
+    links: list[Edge] = []
+    for pair in (pairs := _pairs(node)):
+        edge = _edge(sentences, pair)
+        links += [edge, edge[::-1]] if pair.source.startswith("{") else [edge]
+    for item in () if pairs else items_of(node):
+        steps, signs = chain(item)
+        is_named = all(s.is_name or s.kind in ("number", "brackets") for s in steps)
+        if "implies" in signs or not is_named:
+            raise ParseError("expected edges, such as A -> B or B -- C.", item.place)
+        groups = [names(sentences, [step]) for step in steps]
+        nodes += (name for group in groups for name in group)
+        for sign, (before, after) in zip(signs, pairwise(groups), strict=True):
+            links += product(before, after) if sign != "<-" else ()
+            links += product(after, before) if sign != "->" else ()
+    every = dict.fromkeys(links)
+    arrows = tuple((a, b) for a, b in every if a == b or (b, a) not in every)
+    lines = tuple((a, b) for a, b in every if a < b and (b, a) in every)
+    return tuple(dict.fromkeys([*nodes, *(name for link in links for name in link)])), arrows, lines
 
 
 def undirected_edges(sentences: Sentences, node: Node) -> set[frozenset[str]]:

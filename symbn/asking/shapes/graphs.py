@@ -1,6 +1,6 @@
-"""Answers that are graphs, with or without directions."""
+"""Answers that are graphs, with directions, without them, or with some."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
@@ -19,6 +19,8 @@ from symbn.working.records import Block, Inline, Names, Path, Text, separated
 
 @dataclass(frozen=True)
 class Graph(Discrete):
+    """Whatever its kind, it is made of its `arrows`, its `lines` and its `lone` nodes."""
+
     edges: Sequence[Edge]
     lone: Sequence[str] = ()
     """The nodes without an edge, where they are worth a mention."""
@@ -27,28 +29,55 @@ class Graph(Discrete):
     """Whether an answer may give directions to edges that have none."""
     is_whole: bool = False
     """Whether the edges and the `lone` nodes are all that the graph has."""
+    undirected: Sequence[Edge] | None = None
+    """Only in a partly directed graph: the edges that it has beside the directed `edges`."""
 
     @staticmethod
     def of(dag: Dag) -> "Graph":
         return Graph(edges_in_order(dag), lone_nodes(dag), is_whole=True)
 
+    @staticmethod
+    def partly_directed(
+        arrows: Sequence[Edge], lines: Sequence[Edge], nodes: Iterable[str] = ()
+    ) -> "Graph":
+        """A whole graph, to which an answer may give edges of both kinds."""
+        joined = {node for edge in (*arrows, *lines) for node in edge}
+        lone = [node for node in nodes if node not in joined]
+        return Graph(arrows, lone, is_whole=True, undirected=lines)
+
+    @property
+    def arrows(self) -> Sequence[Edge]:
+        return self.edges if self.link == "->" else ()
+
+    @property
+    def lines(self) -> Sequence[Edge]:
+        """The edges without a direction."""
+        return self.edges if self.link == "--" else self.undirected or ()
+
     @property
     def nodes(self) -> set[str]:
-        return set(self.lone).union(*self.edges)
+        return set(self.lone).union(*self.arrows, *self.lines)
+
+    def _links(self) -> list[Path]:
+        arrows = (Path(edge, ("->",)) for edge in self.arrows)
+        return [*arrows, *(Path(edge, ("--",)) for edge in self.lines)]
 
     @property
     def value(self) -> list[str]:
-        return [f" {self.link} ".join(map(variable_text, edge)) for edge in self.edges]
+        return [f" {own.links[0]} ".join(map(variable_text, own.nodes)) for own in self._links()]
 
     def text(self) -> Text:
         """Its edges, and then the nodes that have none."""
-        edges: list[Inline] = [Path(edge, (self.link,)) for edge in self.edges]
-        return separated([*edges, *(Names((node,)) for node in self.lone)])
+        return separated([*self._links(), *(Names((node,)) for node in self.lone)])
 
     def heading(self, question: Inline) -> Text:
         return question, ": ", *(self.text() or ("none",))
 
     def read_node(self, node: Node, reader: Reader) -> Self:
+        if self.undirected is not None:
+            nodes, arrows, lines = structure.mixed_graph(reader.sentences, node)
+            lone = [*set(nodes).difference(*arrows, *lines)]
+            return replace(self, edges=arrows, undirected=lines, lone=lone)
         has_arrows = self.may_be_directed and any(
             i.kind == "arrows" for i in structure.items_of(node)
         )
@@ -65,7 +94,7 @@ class Graph(Discrete):
         return (self.read(other, reader) for other in words.regrouped(tidied(text)))
 
     def edge_set(self) -> frozenset[Collection[str]]:
-        return frozenset(self.edges if self.link == "->" else map(frozenset, self.edges))
+        return frozenset([*self.arrows, *map(frozenset, self.lines)])
 
     def is_same(self, other: Self) -> bool:
         """An answer need not name the nodes without an edge, but may name no others."""
