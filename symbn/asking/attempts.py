@@ -7,6 +7,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from symbn.algebra.numbers import Value
 from symbn.asking.reading.precision import Rounding
+from symbn.asking.shapes.base import Shape
 from symbn.asking.topics import read_question
 from symbn.language.questions import whole
 from symbn.model.base import Model
@@ -57,8 +58,11 @@ class Attempt:
         return [table for name, table in finite.tables.items() if name in names]
 
 
-Mistaken: TypeAlias = Attempt | Value | bool | frozenset[str] | Mapping[Variable, str]
-"""An attempt, which is then worked out, or the mistaken answer itself."""
+Mistaken: TypeAlias = Attempt | Shape | Value | bool | frozenset[str] | Mapping[Variable, str]
+"""An attempt, which is then worked out, or the mistaken answer itself.
+
+A `Discrete` shape is compared by `is_same`, and a `Valued` one by its values, rounded or not.
+"""
 
 MistakenAnswers: TypeAlias = Iterator[tuple[str | Text, Mistaken]]
 """Each way to make a mistake: a sentence on it and on the right step, and what comes of it."""

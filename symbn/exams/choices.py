@@ -2,13 +2,15 @@
 
 import random
 import string
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice
 
 import sympy
 
 from symbn.algebra.numbers import Value
+from symbn.asking.shapes.base import Discrete, Shape
+from symbn.asking.shapes.numbers import TableOfValues
 from symbn.exams.selection import SLIPS
 from symbn.exams.template import Asked, Variant
 from symbn.inference.conditioned import Options
@@ -23,6 +25,7 @@ from symbn.working import expressions as ex
 _BY_CHANCE = ("wrong-entry", "dropped-factor", "dropped-term", "wrong-denominator")
 """Slips of the hand. A misunderstanding makes the better distractor."""
 _EXTRA_DIGITS = 1
+_CHANGES = 60
 
 
 def _mistaken(
@@ -70,15 +73,46 @@ def _sets(key: Key, names: list[str], size: int, chance: random.Random) -> list[
     right = key.expected.value
     assert isinstance(right, frozenset)
     slips = key.diagnoser.every_way if key.diagnoser else []
-    mistaken = [slip.result for slip in slips if isinstance(slip.result, frozenset)]
+    results = (s.result.value if isinstance(s.result, Shape) else s.result for s in slips)
+    mistaken = [result for result in results if isinstance(result, frozenset)]
     nearby = [right ^ {name} for name in chance.sample(names, len(names))]
     every = dict.fromkeys([right, *mistaken, *nearby])
     first, *others = ("{" + ", ".join(map(variable_text, sorted(own))) + "}" for own in every)
     return [first, *(text for text in others if not key.check(whole(text)).passes)][:size]
 
 
+def _with_one_changed(right: TableOfValues, chance: random.Random) -> Iterator[TableOfValues]:
+    rows = right.table.rows
+    fractions = [(states, own) for states, own in rows.items() if own and own.is_Rational]
+    for states, own in chance.choices(fractions, k=_CHANGES) if fractions else ():
+        other = next(value for value in _neighbours(own, chance) if value > 0 and value != own)
+        yield TableOfValues(replace(right.table, rows={**rows, states: other}))
+
+
+def _shapes(key: Key, size: int, chance: random.Random) -> list[str]:
+    """The right answer and what mistakes make of it. Nothing if no mistake gives its shape."""
+    right = key.expected.shape
+    slips = key.diagnoser.every_way if key.diagnoser else []
+    alike = [slip for slip in slips if isinstance(slip.result, type(right))]
+    others = [slip.result for slip in alike if isinstance(slip.result, Discrete)]
+    if isinstance(right, TableOfValues) and alike:
+        rows = (dict(zip(right.table, s.values, strict=True)) for s in alike if s.values)
+        tables = (TableOfValues(replace(right.table, rows=own)) for own in rows)
+        return _wrong_after(key, [*tables, *_with_one_changed(right, chance)], size)
+    return _wrong_after(key, others, size)
+
+
+def _wrong_after(key: Key, others: Iterable[Shape], size: int) -> list[str]:
+    texts = dict.fromkeys(shape.typed() for shape in others)
+    wrong = list(islice((text for text in texts if not key.check(whole(text)).passes), size - 1))
+    return [key.expected.shape.typed(), *wrong] if wrong else []
+
+
 def with_choices(variant: Variant, size: int, chance: random.Random, options: Options) -> Variant:
-    """Each question whose answer is one fraction or a set gets them, unless it has its own."""
+    """Each question gets them whose answer is one fraction, a set, or what a mistake can change.
+
+    One that has its own keeps those.
+    """
 
     def offered(asked: Asked) -> Asked:
         key = Key(variant.model, whole(asked.question), options, mistakes=SLIPS)
@@ -89,7 +123,7 @@ def with_choices(variant: Variant, size: int, chance: random.Random, options: Op
             subjects = getattr(key.question, "names", ())
             names = [v.name for v in variant.model.variables if v.name not in subjects]
             texts = _sets(key, [name for name in names if "[t" not in name], size, chance)
-        else:
+        elif isinstance(value, bool) or not (texts := _shapes(key, size, chance)):
             return asked
         chance.shuffle(texts)
         return replace(asked, choices=dict(zip(string.ascii_lowercase, texts, strict=False)))

@@ -19,7 +19,10 @@ from flint import fmpq
 
 from symbn.algebra.numbers import Value
 from symbn.asking.attempts import Attempt, Mistake, Mistaken
+from symbn.asking.queries import Query
 from symbn.asking.reading.precision import Written, fraction
+from symbn.asking.shapes.base import Discrete, Shape
+from symbn.asking.shapes.numbers import TableOfValues, Valued
 from symbn.errors import SymbnError, UndefinedValue
 from symbn.inference.conditioned import Options
 from symbn.marking.attempt_values import AttemptEvaluator, Sums
@@ -28,6 +31,7 @@ from symbn.model.events import Assignment
 from symbn.topics.probability.mistakes import EARLY_ROUNDING
 from symbn.topics.probability.questions.most_probable import MostProbable
 from symbn.working import expressions as ex
+from symbn.working.evaluation import Evaluator
 from symbn.working.records import Text
 
 _WORK = 300_000
@@ -113,16 +117,35 @@ class Diagnoser:
         self._indexes: dict[tuple[int, int], _Index] = {}
         self._paired: dict[int, list[Slip]] = {}
         self._spreads: dict[tuple[str, int, str], int] = {}
-        size = sum(math.prod(table.shape) + 40 for table in attempt.relevant)
-        self._most_ways = max(3, _WORK // (size + 40 * len(rows)))
+
+    @cached_property
+    def _most_ways(self) -> int:
+        size = sum(math.prod(table.shape) + 40 for table in self._attempt.relevant)
+        return max(3, _WORK // (size + 40 * len(self._rows)))
+
+    def _in_rows(self, shape: Valued) -> tuple[Value | None, ...]:
+        """Its values in the order of the question's rows, or none if they do not fit them."""
+        if len(shape.values) != len(self._rows):
+            return ()
+        if isinstance(shape, TableOfValues):
+            rows = [{v.name: state for v, state in row.items()} for row in self._rows]
+            keys = [tuple(row.get(name, "") for name in shape.table.variables) for row in rows]
+            if set(keys) == set(shape.table):
+                return tuple(shape.table[key] for key in keys)
+        return tuple(shape.values)
 
     def _slip(self, causes: tuple[Cause, ...], result: Mistaken) -> Slip:
         if isinstance(result, Mapping):
             return Slip(causes, result, assignments=[result])
         if isinstance(result, sympy.Expr):
             return Slip(causes, result, (result,) * len(self._rows))
+        if isinstance(result, Valued):
+            return Slip(causes, result, self._in_rows(result))
         if not isinstance(result, Attempt):
             return Slip(causes, result)
+        if isinstance(asked := result.question, Query) and not isinstance(asked, ex.Expression):
+            report = asked.answer(Evaluator(result.model, self._sums.options))
+            return self._slip(causes, report.shape)
         evaluator = AttemptEvaluator(result, self._sums)
         if isinstance(result.question, MostProbable):
             best = result.question.explanation(evaluator, {})
@@ -191,7 +214,7 @@ class Diagnoser:
             if isinstance(first.result, Attempt)
             for slip in self._seconds(first.result, first.causes, other, by_name[other])
         )
-        known = {slip.numbers for slip in (self.right, *self.singles)}
+        known = {slip.numbers for slip in (self.right, *self.singles)} if kinds else set()
         tried = islice(found, min(most, self._most_ways))
         # The attempts are let go: a class has many questions, and each has hundreds of them.
         pairs = [Slip(s.causes, False, s.values) for s in tried if s.numbers not in known]
@@ -297,9 +320,14 @@ class Diagnoser:
             )
         )
 
-    def of_result(self, claimed: object) -> Diagnosis:
-        alike = (s for s in self.every_way if isinstance(s.result, type(claimed)))
-        return Diagnosis(_causes(slip for slip in alike if slip.result == claimed))
+    def of_shape(self, claimed: Discrete) -> Diagnosis:
+        return Diagnosis(_causes(s for s in self.every_way if _is_same(s.result, claimed)))
+
+
+def _is_same(result: Mistaken, claimed: Discrete) -> bool:
+    if isinstance(result, Shape):
+        return isinstance(result, type(claimed)) and result.is_same(claimed)
+    return isinstance(result, type(claimed.value)) and bool(result == claimed.value)
 
 
 def _causes(slips: Iterable[Slip]) -> list[Cause]:

@@ -14,8 +14,7 @@ from symbn.asking.reading.precision import ANY_PRECISION, Precision
 from symbn.asking.reading.tidying import tidied
 from symbn.asking.shapes.base import Discrete, as_json
 from symbn.asking.shapes.numbers import OneValue, Valued
-from symbn.asking.shapes.sets import NameSet
-from symbn.asking.shapes.words import NewTables, Proof, Truth
+from symbn.asking.shapes.words import NewTables, Proof
 from symbn.asking.topics import reader_for
 from symbn.errors import ParseError, Place, SymbnError, TooLarge
 from symbn.inference.conditioned import Options
@@ -78,7 +77,7 @@ class BareKey:
     def diagnoser(self) -> Diagnoser | None:
         if isinstance(self.expected.shape, Valued):
             return self.values.diagnoser
-        if not (isinstance(self.body, Query) and isinstance(self.expected.shape, Truth | NameSet)):
+        if not isinstance(self.body, Query):
             return None
         attempt = Attempt(self.evaluator.model, self.body)
         return Diagnoser(attempt, [{}], self._mistakes, self.evaluator.options)
@@ -130,7 +129,7 @@ class BareKey:
                 "a name beside an arrow may stand alone, or share the arrow. "
                 "If it shares it, use braces, as in {A, B} -> C."
             )
-        causes = self.diagnoser.of_result(claimed.value).causes if self.diagnoser else []
+        causes = self.diagnoser.of_shape(claimed).causes if self.diagnoser else []
         return Check("wrong", given, self.expected, causes, remark=(why,) if why else ())
 
     def _objection(self, right: Discrete, claimed: Discrete) -> str | None:

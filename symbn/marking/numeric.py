@@ -13,6 +13,7 @@ from symbn.algebra.arithmetic import substitute
 from symbn.algebra.region import Region
 from symbn.asking.answer import Answer
 from symbn.asking.attempts import Mistake
+from symbn.asking.queries import Query
 from symbn.asking.reading.formulas import FormulaReader
 from symbn.asking.reading.numbers import Copied, NumberReader, other_readings
 from symbn.asking.reading.precision import Precision, Written
@@ -206,6 +207,8 @@ class ValueKey:
         evaluator, mistakes = self._evaluator, dict(self._mistakes)
         if question is None and (question := self._as_logarithm()) is not None:
             mistakes = {name: own for name, own in mistakes.items() if name == WRONG_BASE}
+        elif isinstance(self._question, Query) and not isinstance(self._question, ex.Expression):
+            question = self._question
         if question is None or self._point is None:
             return None
         attempt = at_point(evaluator.model, question, evaluator.bindings)
