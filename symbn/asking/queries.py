@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from symbn.asking.answer import Answer, Report
 from symbn.model.statement import Statement
@@ -10,6 +10,9 @@ from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
+
+if TYPE_CHECKING:
+    from symbn.render.pictures.records import Diagram
 
 
 class Query(rec.Worded):
@@ -26,6 +29,10 @@ class Query(rec.Worded):
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
     ) -> Sequence[rec.Record]:
         """What `--steps` shows, once it has been replayed. It ends with the answer."""
+
+    def diagram(self, evaluator: Evaluator, found: Answer) -> "Diagram | None":
+        """Its own picture, or `None` to leave that to the shape of its answer."""
+        return None
 
     def is_also_right(self, claimed: Any, evaluator: Evaluator) -> bool:
         """Whether an answer of the same shape is right, though it is not the one found."""

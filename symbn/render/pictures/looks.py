@@ -9,6 +9,8 @@ NODES = {
     "set": ("#fbdf9d", Pen(width=2.4)),
     "end": ("#d5e8f7", Pen(BLUE, 2.4)),
     "faint": (PAPER, Pen(FAINT, 1)),
+    "marked": ("#d3eee3", Pen(GREEN, 3.2)),
+    "broken": ("#fbe3d6", Pen(RED, 2.4, "dashed")),
 }
 """The fill and the outline."""
 ARROWS = {
@@ -17,5 +19,7 @@ ARROWS = {
     "open": Pen(GREEN, 3.2),
     "closed": Pen(RED, 1.8, "dashed"),
     "faint": Pen(FAINT, 0.9),
+    "added": Pen(BLUE, 1.8, "dashed"),
+    "marked": Pen(GREEN, 3.2),
 }
-REMARKS = {"plain": INK, "cut": MUTED, "open": GREEN, "closed": RED, "faint": MUTED}
+REMARKS = {look: MUTED if pen.colour == FAINT else pen.colour for look, pen in ARROWS.items()}

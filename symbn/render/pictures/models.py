@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from symbn import limits
 from symbn.algebra.numbers import Value
-from symbn.errors import QuestionError, TooLarge
+from symbn.errors import QuestionError
 from symbn.model.base import Model
 from symbn.model.events import Is
 from symbn.model.names import timed
@@ -14,6 +14,7 @@ from symbn.model.network import Network
 from symbn.model.table import Table, parent_states
 from symbn.model.temporal import TemporalModel
 from symbn.render.notation import question_text
+from symbn.render.pictures.graphs import check_count
 from symbn.render.pictures.output import svg
 from symbn.render.pictures.records import Bar, Caption, CardTable, Diagram, Edge, Node, shortened
 from symbn.render.values import decimal_text, value_text
@@ -24,6 +25,7 @@ _LONGEST_FRACTION = 21
 _DIGITS, _TYPED_DIGITS = 4, 12
 _TABLE_ROWS, _TABLE_COLUMNS = 32, 12
 _WIDEST_LAYER = 24
+_LONGEST_MESSAGE, _MOST_SHOWN = 56, 16
 
 
 def decimal_label(value: Value) -> str:
@@ -35,6 +37,16 @@ def value_label(value: Value) -> str:
     text = value_text(value)
     is_long = value.is_number and len(text) > _LONGEST_FRACTION
     return decimal_label(value) if is_long else shortened(text)
+
+
+def message_label(values: Iterable[Value]) -> str:
+    """`(510, 240)`. Past the room on an edge, the first values and how many there are."""
+    every = list(values)
+    labels = [shortened(value_label(value), _LONGEST_MESSAGE // 2) for value in every[:_MOST_SHOWN]]
+    while len(labels) > 1 and len(", ".join(labels)) > _LONGEST_MESSAGE + len(", "):
+        labels.pop()
+    rest = f", … {len(every):,} in all" if len(labels) < len(every) else ""
+    return f"({', '.join(labels)}{rest})"
 
 
 def bars_of(distribution: Mapping[str, Value]) -> tuple[Bar, ...]:
@@ -105,7 +117,7 @@ def network_to_draw(model: Model, steps: int | None = None, named: Iterable[str]
         last = model.first_step + (max(STEPS, model.lag) if steps is None else steps)
         last = max([last, *(time.step for time in map(timed, named) if time)])
         count = (last - model.first_step) * len(model.templates)
-        _check_count(count, limits.PICTURE_NODES, "variables")
+        check_count(count, limits.PICTURE_NODES, "variables")
         model = model.unrolled(last, named)
     elif steps is not None:
         raise QuestionError("this model does not run over time, so it has no steps to unroll.")
@@ -113,14 +125,9 @@ def network_to_draw(model: Model, steps: int | None = None, named: Iterable[str]
         raise QuestionError(
             "a joint table has no graph to draw. Ask imap(…) or sparsest for a graph that fits it."
         )
-    _check_count(len(model.variables), limits.PICTURE_NODES, "variables")
-    _check_count(len(model.edges), limits.PICTURE_EDGES, "arrows")
+    check_count(len(model.variables), limits.PICTURE_NODES, "variables")
+    check_count(len(model.edges), limits.PICTURE_EDGES, "arrows")
     return model
-
-
-def _check_count(count: int, most: int, what: str) -> None:
-    if count > most:
-        raise TooLarge(f"a picture holds at most {most:,} {what}, not {count:,}.")
 
 
 def _is_broad(network: Network) -> bool:

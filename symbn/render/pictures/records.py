@@ -3,10 +3,15 @@
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-NodeLook: TypeAlias = Literal["plain", "observed", "soft", "set", "end", "faint"]
-EdgeLook: TypeAlias = Literal["plain", "cut", "open", "closed", "faint"]
+NodeKind: TypeAlias = Literal["variable", "factor", "clique"]
+NodeLook: TypeAlias = Literal[
+    "plain", "observed", "soft", "set", "end", "faint", "marked", "broken"
+]
+EdgeLook: TypeAlias = Literal["plain", "cut", "open", "closed", "faint", "added", "marked"]
 Direction: TypeAlias = Literal["down", "right"]
 Point: TypeAlias = tuple[float, float]
+
+_LONGEST_CLIQUE = 400
 
 
 def shortened(text: str, most: int = 80) -> str:
@@ -48,10 +53,22 @@ class Node:
     """Nodes of one step stand side by side, across the direction of the diagram."""
     track: str = ""
     """Nodes of one track stand in line, along the direction of the diagram."""
+    kind: NodeKind = "variable"
+    state: str | None = None
+    """It follows the name, as in `A = 1`."""
 
     @property
     def title(self) -> str:
-        return shortened(self.name)
+        name = shortened(self.name, _LONGEST_CLIQUE if self.kind == "clique" else 80)
+        return name if self.state is None else f"{name} = {shortened(self.state)}"
+
+
+@dataclass(frozen=True, slots=True)
+class EdgeMessage:
+    text: str
+    is_forward: bool
+    """Whether it goes from the tail of its edge to the head."""
+    is_marked: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +78,10 @@ class Edge:
     tail: int
     head: int
     look: EdgeLook = "plain"
+    is_directed: bool = True
+    separator: str = ""
+    """It stands in a box on the edge."""
+    messages: tuple[EdgeMessage, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +91,17 @@ class Diagram:
     caption: tuple[Caption, ...] = ()
     """Lines beneath the graph. One that is not plain starts with a sample of its kind of arrow."""
     direction: Direction = "down"
+    """Which way the arrows point or, without any, which way the picture is long."""
+    is_layered: bool = True
+    """Whether each edge leads on to a later layer. If not, the nodes spread over the plane."""
+
+
+@dataclass(frozen=True, slots=True)
+class Gallery:
+    """Diagrams side by side."""
+
+    diagrams: tuple[Diagram, ...]
+    caption: tuple[Caption, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,4 +137,4 @@ class Plot:
     caption: tuple[str, ...] = ()
 
 
-Figure: TypeAlias = Diagram | Plot
+Figure: TypeAlias = Diagram | Gallery | Plot
