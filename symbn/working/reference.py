@@ -25,6 +25,7 @@ from symbn.model.events import Assignment, Is, Ranging, atoms, conjuncts, fixed_
 from symbn.model.evidence import Evidence, Soft, observed, unobserved
 from symbn.model.statement import Statement
 from symbn.model.table import Table
+from symbn.model.undirected import UndirectedGraph
 from symbn.model.variable import Variable, worlds_of
 from symbn.working import expressions as ex
 from symbn.working.building import ARITHMETIC, at_states, key
@@ -131,7 +132,8 @@ class Reference(Calculator):
 
     def separates(self, statement: Statement) -> bool:
         names = statement.left + statement.right + statement.given
-        graph = self.part(map(self.model.variable, names)).graph
+        part = self.part(map(self.model.variable, names))
+        graph = part.graph or part.undirected
         return graph is not None and separates_in_moral_graph(graph, statement)
 
     def defined(self, expression: ex.Expression, at: Assignment) -> Value | None:
@@ -269,12 +271,19 @@ def _largest(values: list[Value]) -> Value:
     return max(values)
 
 
-def separates_in_moral_graph(graph: Dag, statement: Statement) -> bool:
-    """d-separation by Lauritzen's criterion, and so not by the engine's Bayes ball."""
+def separates_in_moral_graph(graph: Dag | UndirectedGraph, statement: Statement) -> bool:
+    """d-separation by Lauritzen's criterion, and so not by the engine's Bayes ball.
+
+    An undirected graph is its own moral graph, and each of its edges a family.
+    """
     names = statement.left + statement.right + statement.given
     families = defaultdict[str, list[set[str]]](list)
-    for child in graph.with_ancestors(names):
-        family = {child, *graph.parents[child]}.difference(statement.given)
+    groups: Iterable[tuple[str, ...]] = graph.edges
+    if isinstance(graph, Dag):
+        groups = ((child, *graph.parents[child]) for child in graph.with_ancestors(names))
+    given = set(statement.given)
+    for group in groups:
+        family = set(group) - given
         for member in family:
             families[member].append(family)
     reached, pending = set(statement.left), list(statement.left)

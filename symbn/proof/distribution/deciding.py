@@ -11,15 +11,15 @@ from itertools import chain, islice, product
 from symbn import limits
 from symbn.algebra.numbers import Value
 from symbn.algebra.region import Region
-from symbn.errors import TooLarge
+from symbn.errors import QuestionError, TooLarge
 from symbn.graph.markov import touched
-from symbn.graph.separation import is_separated, reachable
+from symbn.graph.separation import AnyGraph, is_separated, own_graph, reachable
 from symbn.inference.conditional import weigh
 from symbn.inference.conditioned import ConditionedModel
 from symbn.model.base import Model
-from symbn.model.dag import Dag
 from symbn.model.events import Event, Is, Ranging, conjuncts, literals, ranging_in, variables_of
 from symbn.model.statement import Statement
+from symbn.model.undirected import UndirectedGraph
 from symbn.model.variable import Variable, worlds_of
 from symbn.proof.distribution.drawn import instance
 from symbn.proof.distribution.equations import (
@@ -28,6 +28,7 @@ from symbn.proof.distribution.equations import (
     event_equations,
     statement_equations,
 )
+from symbn.proof.distribution.weights import is_positive, without_idle_factors
 from symbn.proof.triples import names_in
 
 MOST_SYMBOLS = 24
@@ -41,7 +42,7 @@ _MOST_PAIRS = 50
 class Verdict:
     holds: bool
     in_graph: Statement | None = None
-    """The d-separation that would guarantee it, if the graph has a say."""
+    """The separation that would guarantee it, if the graph has a say."""
     is_guaranteed: bool = False
     is_symbolic: bool = False
     failure: Equation | None = None
@@ -59,7 +60,7 @@ def _size(conditioned: ConditionedModel, statement: Statement) -> int:
 
 def _graph_statement(conditioned: ConditionedModel, *sets: Iterable[str]) -> Statement | None:
     """What to ask the graph, if the sets are disjoint and the evidence only fixes variables."""
-    if conditioned.model.graph is None or conditioned.weightings:
+    if own_graph(conditioned.model) is None or conditioned.weightings:
         return None
     if not all(isinstance(event, Is) for event in conditioned.events):
         return None
@@ -74,7 +75,7 @@ def _graph_statement(conditioned: ConditionedModel, *sets: Iterable[str]) -> Sta
 def is_bare_above(model: Model, names: Iterable[str]) -> bool:
     """Whether the graph has the last word. A variable with one state can depend on nothing."""
     if model.graph is None:
-        return False
+        return model.is_bare
     tables = (model.tables[name] for name in model.graph.with_ancestors(names))
     return all(table.is_bare and table.variable.size > 1 for table in tables)
 
@@ -107,21 +108,24 @@ def _by_numbers(
     return Verdict(False, is_symbolic=True, failure=first, polynomials=polynomials)
 
 
-def essential(dag: Dag, statement: Statement) -> Statement:
+def essential(graph: AnyGraph, statement: Statement) -> Statement:
     """An equivalent statement, without the variables that the graph makes idle.
 
-    It must be d-connected. A side keeps only those that screen the other side off from the rest
+    It must be no separation. A side keeps only those that screen the other side off from the rest
     of it, and what is given keeps only those that tell something of either side.
     """
     left, right, given = statement.left, statement.right, statement.given
     for _ in range(2):
-        near = touched(dag, left, right + given)
+        near = touched(graph, left, right + given)
         left, right = tuple(name for name in right if name in near), left
+    if isinstance(graph, UndirectedGraph):
+        near = touched(graph, left + right, given)
+        return Statement(left, right, tuple(name for name in given if name in near))
     for side, other in (left, right), (right, left):
-        near = touched(dag, side, given) | touched(dag, side, other + given)
+        near = touched(graph, side, given) | touched(graph, side, other + given)
         kept = tuple(name for name in given if name in near)
         idle = set(given) - near
-        if all(idle.isdisjoint(reachable(dag, side, kept + more)) for more in ((), other)):
+        if all(idle.isdisjoint(reachable(graph, side, kept + more)) for more in ((), other)):
             given = kept
     return Statement(left, right, given)
 
@@ -129,12 +133,16 @@ def essential(dag: Dag, statement: Statement) -> Statement:
 def by_numbers(conditioned: ConditionedModel, statement: Statement) -> Verdict:
     """The verdict of the numbers alone, without regard to the graph."""
     pruned = _pruned(conditioned, map(conditioned.model.variable, names_in(statement)))
+    if asked := _graph_statement(conditioned, statement.left, statement.right, statement.given):
+        pruned = replace(pruned, model=without_idle_factors(pruned.model, asked))
     return _by_numbers(pruned, lambda own: statement_equations(own, statement, only_failing=True))
 
 
 def _possible_states(conditioned: ConditionedModel, names: Iterable[str]) -> Event:
     """States for these variables that can occur together, the first such one by one."""
     chosen: dict[Variable, str] = {}
+    if is_positive(conditioned.model) and not conditioned.mentioned():
+        return literals({v: v.states[0] for v in map(conditioned.model.variable, names)})
     for variable in map(conditioned.model.variable, names):
         narrowed = conditioned.observing(literals(chosen))
         ring = narrowed.ring([variable])
@@ -149,8 +157,8 @@ def _refuted_in_part(conditioned: ConditionedModel, statement: Statement) -> Ver
     model = conditioned.model
     case = _possible_states(conditioned, statement.given)
     near = set(statement.right)
-    if model.graph is not None:
-        near &= reachable(model.graph, statement.left, statement.given)
+    if graph := own_graph(model):
+        near &= reachable(graph, statement.left, statement.given)
     pairs = product(statement.left, [name for name in statement.right if name in near])
     for a, b in islice(pairs, _MOST_PAIRS):
         verdict = by_numbers(conditioned.observing(case), Statement((a,), (b,)))
@@ -166,20 +174,34 @@ def _refuted_in_part(conditioned: ConditionedModel, statement: Statement) -> Ver
 
 def is_guaranteed(model: Model, statement: Statement) -> bool:
     """Whether the model has a graph that separates the two sides."""
-    return model.graph is not None and is_separated(model.graph, statement)
+    graph = own_graph(model)
+    return graph is not None and is_separated(graph, statement)
+
+
+def _check_free_to_depend(model: Model, statement: Statement) -> None:
+    """A bare undirected graph has no numbers to fall back on where a variable has one state."""
+    if not model.constants or model.undirected is None:
+        return
+    reached = model.undirected.reachable(statement.left, statement.given + model.constants)
+    if reached.isdisjoint(statement.right):
+        raise QuestionError(
+            f"{statement} is no separation, but each open path has a variable with one state, such "
+            f"as {model.constants[0]}, and nothing depends on that. Give it two states."
+        )
 
 
 def decide(conditioned: ConditionedModel, statement: Statement) -> Verdict:
     """The verdict on sets of variables, in the context of the evidence."""
     model, checked = conditioned.model, statement
     in_graph = _graph_statement(conditioned, statement.left, statement.right, statement.given)
-    if in_graph is not None and model.graph is not None:
-        if is_separated(model.graph, in_graph):
+    if in_graph is not None and (graph := own_graph(model)):
+        if is_separated(graph, in_graph):
             return Verdict(True, in_graph, is_guaranteed=True)
         if is_bare_above(model, names_in(in_graph)):
+            _check_free_to_depend(model, in_graph)
             return Verdict(False, in_graph, is_symbolic=True)
         if not conditioned.events and _size(conditioned, statement) > _FEW_ROWS:
-            checked = essential(model.graph, statement)
+            checked = essential(graph, statement)
     if _size(conditioned, checked) > limits.ANSWER_ROWS:
         return replace(_refuted_in_part(conditioned, checked), in_graph=in_graph)
     verdict = replace(by_numbers(conditioned, checked), in_graph=in_graph)

@@ -17,6 +17,7 @@ from symbn.model.variable import Variable, worlds_of
 from symbn.proof.distribution.deciding import decide, is_bare_above, is_guaranteed
 from symbn.proof.distribution.drawn import instance
 from symbn.proof.distribution.equations import all_zero, masses_of
+from symbn.proof.distribution.weights import check_some_weight
 from symbn.proof.triples import names_in
 
 Holds: TypeAlias = Callable[[Statement], bool]
@@ -28,6 +29,7 @@ def is_bare(model: Model) -> bool:
 
 def decider(model: Model, options: Options) -> Holds:
     """For a model of any size: each statement is decided by itself, the graph being asked first."""
+    check_some_weight(model, options)
     conditioned = ConditionedModel(model, options)
     return cache(lambda statement: decide(conditioned, statement).holds)
 
@@ -94,6 +96,7 @@ class SmallDistribution:
         self.names = list(names) or [variable.name for variable in model.variables]
         self.is_bare = is_bare_above(model, self.names)
         check_count(self.names, what, most)
+        check_some_weight(model, options)
         cells = marginal_cells(list(map(model.variable, self.names)))
         if not self.is_bare and cells > limits.SURVEYED_CELLS:
             raise TooLarge(
