@@ -1,4 +1,7 @@
-"""One node: an oval with its name, or a card with remarks, a table and bars beneath the name."""
+"""One node: its name alone, or a card with remarks, a table and bars beneath the name.
+
+A variable alone is an oval, a factor has square corners, and a clique has round ones.
+"""
 
 from collections.abc import Iterable, Iterator
 
@@ -18,11 +21,14 @@ from symbn.render.pictures.scene import (
     Polyline,
     Text,
     text_width,
+    wrapped,
 )
 
 _TITLE_SIZE, _SIZE = 14, 11
 _TITLE_HEIGHT, _ROW, _BASELINE = 26, 17, 12.5
 _PADDING, _GAP, _BAR = 10, 8, 64
+_SQUARE, _FACTOR_SIZE, _CLIQUE_ROOM = 26, 12, 240
+_RADII = {"variable": 7, "factor": 0, "clique": 14}
 
 
 def _widest(texts: Iterable[str]) -> float:
@@ -36,7 +42,12 @@ def _columns(table: CardTable) -> list[float]:
 class Card:
     def __init__(self, node: Node) -> None:
         self.node = node
-        self.is_oval = not (node.remarks or node.bars or node.table)
+        is_bare = not (node.remarks or node.bars or node.table)
+        self.is_oval = is_bare and node.kind == "variable"
+        self._is_square = is_bare and node.kind == "factor"
+        self._titles = [node.title]
+        if node.kind == "clique":
+            self._titles = wrapped(node.title, _TITLE_SIZE, _CLIQUE_ROOM)
         self._states = _widest(shortened(bar.state) for bar in node.bars) + _GAP
         self._track = _BAR + _GAP if any(bar.share is not None for bar in node.bars) else 0
         self._labels = _widest(bar.label for bar in node.bars)
@@ -48,13 +59,16 @@ class Card:
         node = self.node
         if self.is_oval:
             return max(40, 1.1 * text_width(node.title, _TITLE_SIZE) + 26), 40
+        if self._is_square:
+            return max(_SQUARE, text_width(node.title, _FACTOR_SIZE) + _GAP), _SQUARE
         inside = max(
-            text_width(node.title, _TITLE_SIZE, bold=True),
+            *(text_width(title, _TITLE_SIZE, bold=True) for title in self._titles),
             _widest(remark.text for remark in node.remarks),
             sum(_columns(node.table)) if node.table else 0,
             self._bars,
         )
-        height = _TITLE_HEIGHT + _ROW * (len(node.remarks) + len(node.bars)) + 6
+        rows = len(self._titles) - 1 + len(node.remarks) + len(node.bars)
+        height = _TITLE_HEIGHT + _ROW * rows + 6
         return inside + 2 * _PADDING, height + self._table_height()
 
     def _table_height(self) -> float:
@@ -62,7 +76,7 @@ class Card:
         return _ROW * (len(table.rows) + 1) + _GAP * bool(self.node.bars) if table else 0
 
     def drawn(self, centre: Point) -> Group:
-        data = {"variable": self.node.name, "look": self.node.look}
+        data = {self.node.kind: self.node.name, "look": self.node.look}
         return Group("node", data, tuple(self._members(centre)))
 
     def _members(self, centre: Point) -> Iterator[Drawn | Group]:
@@ -74,9 +88,13 @@ class Card:
             yield Text(x, y + 5, node.title, _TITLE_SIZE, "middle", colour)
             return
         top = y - self.height / 2
-        yield Box(x - self.width / 2, top, self.width, self.height, fill, pen, radius=7)
-        yield Text(x, top + 19, node.title, _TITLE_SIZE, "middle", colour, bold=True)
-        top += _TITLE_HEIGHT
+        yield Box(x - self.width / 2, top, self.width, self.height, fill, pen, _RADII[node.kind])
+        if self._is_square:
+            yield Text(x, y + 4, node.title, _FACTOR_SIZE, "middle", colour)
+            return
+        for row, title in enumerate(self._titles):
+            yield Text(x, top + 19 + row * _ROW, title, _TITLE_SIZE, "middle", colour, bold=True)
+        top += _TITLE_HEIGHT + _ROW * (len(self._titles) - 1)
         for remark in node.remarks:
             yield Text(x, top + _BASELINE, remark.text, _SIZE, "middle", REMARKS[remark.look])
             top += _ROW

@@ -1,17 +1,18 @@
-"""A diagram as a scene. Graphviz places empty shapes of the right size, and sees no names."""
+"""A diagram as a scene, and a gallery of them."""
 
-import json
 import math
 from collections.abc import Iterator, Sequence
 
-from symbn.render.pictures import graphviz
 from symbn.render.pictures.cards import Card
-from symbn.render.pictures.dot import arrangement
+from symbn.render.pictures.labels import Label
+from symbn.render.pictures.layouts import Outline, Route, in_layers
 from symbn.render.pictures.looks import ARROWS
-from symbn.render.pictures.records import Caption, Diagram, EdgeLook, Point
+from symbn.render.pictures.records import Caption, Diagram, EdgeLook, Gallery, Point
 from symbn.render.pictures.scene import (
     MARGIN,
     RED,
+    RULE,
+    Box,
     Drawn,
     Group,
     Pen,
@@ -19,27 +20,14 @@ from symbn.render.pictures.scene import (
     Polyline,
     Scene,
     Text,
+    moved,
     text_width,
     wrapped,
 )
+from symbn.render.pictures.spreading import spread
 
 _CAPTION_SIZE, _CAPTION_ROW, _SAMPLE = 12, 18, 38
-_CAPTION_ROOM = 460
-_MANY_EDGES = 200
-
-
-def _skeleton(diagram: Diagram, cards: Sequence[Card]) -> str:
-    lines = list(arrangement(diagram))
-    if len(diagram.edges) > _MANY_EDGES:
-        # Fewer rounds of polishing, which take minutes on such graphs.
-        lines.append("graph [nslimit=2, nslimit1=2, mclimit=0.3]")
-    lines += (
-        f'n{index} [label="", fixedsize=true, shape={"ellipse" if card.is_oval else "box"}, '
-        f"width={card.width / 72:.3f}, height={card.height / 72:.3f}]"
-        for index, card in enumerate(cards)
-    )
-    lines += (f"n{edge.tail} -> n{edge.head} [id={n}]" for n, edge in enumerate(diagram.edges))
-    return "digraph {\n" + "\n".join(lines) + "\n}"
+_CAPTION_ROOM, _GALLERY_ROOM = 460, 900
 
 
 def _middle(curve: Sequence[Point]) -> Point:
@@ -50,60 +38,90 @@ def _middle(curve: Sequence[Point]) -> Point:
     return x, y
 
 
-def _arrow(curve: Sequence[Point], tip: Point, look: EdgeLook) -> Iterator[Drawn]:
-    pen, (x, y) = ARROWS[look], curve[-1]
-    yield Polyline(tuple(curve), pen, curved=True)
-    spread = (2.6 + pen.width) / (math.dist(tip, (x, y)) or 1)
-    across, down = (y - tip[1]) * spread, (tip[0] - x) * spread
-    yield Polygon((tip, (x + across, y + down), (x - across, y - down)), pen.colour)
+def _line(route: Route, look: EdgeLook) -> Iterator[Drawn]:
+    pen, (x, y) = ARROWS[look], route.curve[-1]
+    yield Polyline(route.curve, pen, curved=True)
+    if tip := route.tip:
+        flare = (2.6 + pen.width) / (math.dist(tip, (x, y)) or 1)
+        across, down = (y - tip[1]) * flare, (tip[0] - x) * flare
+        yield Polygon((tip, (x + across, y + down), (x - across, y - down)), pen.colour)
     if look == "cut":
-        x, y = _middle(curve)
+        x, y = _middle(route.curve)
         for slant in 5, -5:
             yield Polyline(((x - 5, y - slant), (x + 5, y + slant)), Pen(RED, 2.2))
 
 
-def _caption_lines(diagram: Diagram, room: float) -> Iterator[tuple[float, Caption]]:
+def _caption_lines(caption: Sequence[Caption], room: float) -> Iterator[tuple[float, Caption]]:
     """Each line with its indent. Only the first line of a remark keeps its look."""
-    for remark in diagram.caption:
+    for remark in caption:
         indent = 0 if remark.look == "plain" else _SAMPLE
         first, *others = wrapped(remark.text, _CAPTION_SIZE, room - indent)
         yield indent, Caption(first, remark.look)
         yield from ((indent, Caption(line)) for line in others)
 
 
-def _caption(lines: Sequence[tuple[float, Caption]], left: float, top: float) -> Iterator[Drawn]:
+def _captioned(scene: Scene, caption: Sequence[Caption], has_arrows: bool) -> Scene:
+    """With a margin, and the caption beneath."""
+    lines = list(_caption_lines(caption, max(scene.width, _CAPTION_ROOM)))
+    caption_width = max((at + text_width(r.text, _CAPTION_SIZE) for at, r in lines), default=0)
+    width, height = max(scene.width, caption_width) + 2 * MARGIN, scene.height + 2 * MARGIN
+    members = list(moved(scene.members, (width - scene.width) / 2, MARGIN))
+    left = (width - caption_width) / 2
     for row, (indent, remark) in enumerate(lines, 1):
-        y = top + row * _CAPTION_ROW
+        y = height - 4 + row * _CAPTION_ROW
         if remark.look != "plain":
-            sample = [(left + 7 * part, y - 4) for part in range(4)]
-            yield from _arrow(sample, (left + 30, y - 4), remark.look)
-        yield Text(left + indent, y, remark.text, _CAPTION_SIZE)
+            sample = tuple((left + (7 if has_arrows else 10) * part, y - 4) for part in range(4))
+            members += _line(Route(sample, (left + 30, y - 4) if has_arrows else None), remark.look)
+        members.append(Text(left + indent, y, remark.text, _CAPTION_SIZE))
+    height += _CAPTION_ROW * len(lines) + 8 * bool(lines)
+    description = " ".join([scene.description, *(remark.text for remark in caption)])
+    return Scene(width, height, tuple(members), description)
+
+
+def _way(route: Route) -> Point:
+    """The direction in which an edge passes its label."""
+    (a, b), (x, y) = route.curve[0], route.curve[-1]
+    return x - a, y - b
 
 
 def diagram_scene(diagram: Diagram) -> Scene:
-    cards = [Card(node) for node in diagram.nodes]
-    laid = json.loads(graphviz.run(_skeleton(diagram, cards), "dot", "json0"))
-    left, bottom, right, top = map(float, laid["bb"].split(","))
-    lines = list(_caption_lines(diagram, max(right - left, _CAPTION_ROOM)))
-    caption_width = max((at + text_width(r.text, _CAPTION_SIZE) for at, r in lines), default=0)
-    width = max(right - left, caption_width) + 2 * MARGIN
-
-    def point(text: str) -> Point:
-        x, y = map(float, text.removeprefix("e,").split(","))
-        return x + (width - left - right) / 2, top - y + MARGIN
-
+    cards, labels = list(map(Card, diagram.nodes)), list(map(Label, diagram.edges))
+    layout = (in_layers if diagram.is_layered else spread)(
+        diagram,
+        [Outline(card.width, card.height, card.is_oval) for card in cards],
+        [label.outline for label in labels],
+    )
     members: list[Drawn | Group] = []
-    routes = {int(edge["id"]): edge["pos"] for edge in laid.get("edges", ())}
-    for index, edge in enumerate(diagram.edges):
-        tip, *curve = map(point, routes[index].split())
+    on_top: list[Drawn | Group] = []
+    for edge, label, route in zip(diagram.edges, labels, layout.routes, strict=True):
         tail, head = diagram.nodes[edge.tail].name, diagram.nodes[edge.head].name
-        data = {"parent": tail, "child": head, "look": edge.look}
-        members.append(Group("edge", data, tuple(_arrow(curve, tip, edge.look))))
-    centres = {item["name"]: item.get("pos") for item in laid["objects"]}
-    members += (card.drawn(point(centres[f"n{n}"])) for n, card in enumerate(cards))
-    height = top - bottom + 2 * MARGIN
-    members += _caption(lines, (width - caption_width) / 2, height - 4)
-    height += _CAPTION_ROW * len(lines) + 8 * bool(lines)
-    summary = f"A graph. Nodes: {len(cards)}. Arrows: {len(diagram.edges)}."
-    description = " ".join([summary, *(remark.text for remark in diagram.caption)])
-    return Scene(width, height, tuple(members), description)
+        ends = {"parent": tail, "child": head} if edge.is_directed else {"a": tail, "b": head}
+        members.append(Group("edge", ends | {"look": edge.look}, tuple(_line(route, edge.look))))
+        if route.label:
+            on_top += label.drawn(route.label, _way(route), (tail, head))
+    members += (*on_top, *map(Card.drawn, cards, layout.centres))
+    arrows = sum(edge.is_directed for edge in diagram.edges)
+    lines = len(diagram.edges) - arrows
+    summary = f"A graph. Nodes: {len(cards)}."
+    summary += f" Arrows: {arrows}." if arrows or not lines else ""
+    summary += f" Edges without a direction: {lines}." if lines else ""
+    scene = Scene(layout.width, layout.height, tuple(members), summary)
+    return _captioned(scene, diagram.caption, has_arrows=not lines)
+
+
+def gallery_scene(gallery: Gallery) -> Scene:
+    """Rows of frames of one size."""
+    scenes = list(map(diagram_scene, gallery.diagrams))
+    width, height = max(own.width for own in scenes), max(own.height for own in scenes)
+    rows = math.ceil(len(scenes) / max(2, _GALLERY_ROOM // width))
+    columns = math.ceil(len(scenes) / rows)
+    members: list[Drawn | Group] = []
+    for place, scene in enumerate(scenes):
+        row, column = divmod(place, columns)
+        left, top = column * (width + MARGIN), row * (height + MARGIN)
+        members.append(Box(left, top, width, height, None, Pen(RULE, 1), radius=7))
+        inside = left + (width - scene.width) / 2, top + (height - scene.height) / 2
+        members.append(Group("graph", {"number": str(place + 1)}, moved(scene.members, *inside)))
+    size = columns * (width + MARGIN) - MARGIN, rows * (height + MARGIN) - MARGIN
+    whole = Scene(*size, tuple(members), f"Graphs side by side: {len(scenes)}.")
+    return _captioned(whole, gallery.caption, has_arrows=True)

@@ -1,11 +1,11 @@
 """A diagram as a DOT graph that can be edited and laid out anew."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from html import escape
 
 from symbn.render.pictures.looks import ARROWS, NODES, REMARKS
-from symbn.render.pictures.records import Bar, Diagram, Edge, Node, shortened
+from symbn.render.pictures.records import Bar, Caption, Diagram, Edge, Gallery, Node, shortened
 from symbn.render.pictures.scene import BLUE, RULE, Pen
 
 _TABLE = '<table border="0" cellspacing="0" cellpadding="2">{}</table>'
@@ -61,22 +61,51 @@ def _node(node: Node) -> str:
     label, (fill, pen) = _text(node.title), NODES[node.look]
     if parts:
         label = _TABLE.format("".join(map(_row, [f"<b>{label}</b>", *parts])))
+    shape = "box" if parts or node.kind != "variable" else "ellipse"
+    corners, size = ("", ", width=0.36, height=0.36") if node.kind == "factor" else ("rounded,", "")
     return (
-        f"label=<{label}>, shape={'box' if parts else 'ellipse'}, {_pen(pen)}, "
-        f'style="filled,rounded,{pen.dash}", fillcolor="{fill}"'
+        f"label=<{label}>, shape={shape}{size}, {_pen(pen)}, "
+        f'style="filled,{corners}{pen.dash}", fillcolor="{fill}"'
     )
 
 
-def _edge(edge: Edge) -> str:
+def _edge(edge: Edge, nodes: Sequence[Node], first: int, is_digraph: bool) -> str:
+    """A message names its receiver, since the edge may come to lie any way round."""
     pen, mark = ARROWS[edge.look], ', label="cut"' if edge.look == "cut" else ""
-    return f"n{edge.tail} -> n{edge.head} [{_pen(pen)}, style={pen.dash}{mark}]"
+    lines = [f"<b>{_text(edge.separator)}</b>"] if edge.separator else []
+    for message in edge.messages:
+        receiver = nodes[edge.head if message.is_forward else edge.tail]
+        line = _text(f"to {shortened(receiver.name)}: {message.text}")
+        lines.append(f"<b>{line}</b>" if message.is_marked else line)
+    mark += f", label=<{'<br/>'.join(lines)}>" if lines else ""
+    mark += ", dir=none" if is_digraph and not edge.is_directed else ""
+    ends = f"n{first + edge.tail} {'->' if is_digraph else '--'} n{first + edge.head}"
+    return f"{ends} [{_pen(pen)}, style={pen.dash}{mark}]"
 
 
-def dot_source(diagram: Diagram) -> str:
+def _label(caption: Sequence[Caption]) -> list[str]:
+    return [f"label=<{'<br/>'.join(_text(line.text) for line in caption)}>"] if caption else []
+
+
+def _statements(diagram: Diagram, is_digraph: bool, first: int = 0) -> Iterator[str]:
+    yield from (f"n{index} [{_node(node)}]" for index, node in enumerate(diagram.nodes, first))
+    yield from (_edge(edge, diagram.nodes, first, is_digraph) for edge in diagram.edges)
+
+
+def dot_source(figure: Diagram | Gallery) -> str:
     lines = [f'{kind} [fontname="Helvetica"]' for kind in ("graph", "node", "edge")]
-    lines += arrangement(diagram)
-    lines += (f"n{index} [{_node(node)}]" for index, node in enumerate(diagram.nodes))
-    lines += map(_edge, diagram.edges)
-    if diagram.caption:
-        lines.append(f"label=<{'<br/>'.join(_text(line.text) for line in diagram.caption)}>")
-    return "digraph {\n" + "".join(f"  {line}\n" for line in lines) + "}\n"
+    is_digraph = True
+    if isinstance(figure, Gallery):
+        first = 0
+        for number, diagram in enumerate(figure.diagrams, 1):
+            inside = (f"  {line}" for line in _statements(diagram, is_digraph, first))
+            lines += f"subgraph cluster{number} {{", *inside, "}"
+            first += len(diagram.nodes)
+    elif figure.is_layered or any(edge.is_directed for edge in figure.edges):
+        lines += *arrangement(figure), *_statements(figure, is_digraph)
+    else:
+        is_digraph = False
+        lines += "graph [layout=neato, overlap=scale, splines=true]", *_statements(figure, False)
+    lines += _label(figure.caption)
+    body = "".join(f"  {line}\n" for line in lines)
+    return f"{'digraph' if is_digraph else 'graph'} {{\n{body}}}\n"

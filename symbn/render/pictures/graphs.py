@@ -1,15 +1,19 @@
 """Diagrams of graphs on names: undirected or partly directed, of factors, and of cliques."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TypeAlias, TypeVar
 
 from symbn import limits
 from symbn.errors import TooLarge
 from symbn.model.clique_tree import CliqueTree
+from symbn.render.pictures.placements import outwards
 from symbn.render.pictures.records import (
     Caption,
     Diagram,
+    Direction,
     Edge,
+    EdgeLook,
     EdgeMessage,
     Node,
     shortened,
@@ -19,7 +23,7 @@ Pair: TypeAlias = tuple[str, str]
 Captions: TypeAlias = Iterable[str | Caption]
 _End = TypeVar("_End", str, int)
 
-_LONGEST_CAPTION = 600
+_LONGEST_CAPTION, _MOST_BRANCHES = 600, 12
 
 
 def check_count(count: int, most: int, what: str) -> None:
@@ -33,12 +37,26 @@ def captions(lines: Captions) -> tuple[Caption, ...]:
     return tuple(Caption(shortened(own.text, _LONGEST_CAPTION), own.look) for own in whole)
 
 
+def _hangs_well(nodes: Sequence[Node], edges: Sequence[Edge]) -> bool:
+    """Whether it is a forest of factors or cliques, which is tidiest hung from its first node.
+
+    A chain lies flat, unless messages make it too long for that.
+    """
+    links = [(edge.tail, edge.head) for edge in edges]
+    is_forest = len(links) + len(outwards(len(nodes), links)) == len(nodes)
+    degree = max(Counter(end for link in links for end in link).values(), default=0)
+    is_flat = degree <= 2 and not any(edge.messages for edge in edges)
+    has_others = any(node.kind != "variable" for node in nodes)
+    return is_forest and has_others and not is_flat and degree <= _MOST_BRANCHES
+
+
 def _diagram(nodes: Sequence[Node], edges: Sequence[Edge], caption: Captions) -> Diagram:
     check_count(len(nodes), limits.PICTURE_NODES, "nodes")
     check_count(len(edges), limits.PICTURE_EDGES, "edges")
     has_arrows = any(edge.is_directed for edge in edges)
-    direction = "down" if has_arrows else "right"
-    return Diagram(tuple(nodes), tuple(edges), captions(caption), direction, has_arrows)
+    is_layered = has_arrows or _hangs_well(nodes, edges)
+    direction: Direction = "down" if is_layered else "right"
+    return Diagram(tuple(nodes), tuple(edges), captions(caption), direction, is_layered)
 
 
 def graph_diagram(
@@ -60,7 +78,7 @@ def graph_diagram(
     dashed = set(map(frozenset, added))
 
     def edge(pair: Pair, is_directed: bool) -> Edge:
-        look = "added" if frozenset(pair) in dashed else "plain"
+        look: EdgeLook = "added" if frozenset(pair) in dashed else "plain"
         return Edge(places[pair[0]], places[pair[1]], look, is_directed)
 
     return _diagram(
@@ -105,7 +123,9 @@ def factor_graph_diagram(
     for factor, scope in scopes.items():
         for name in scope:
             sent = _messages(factor, name, messages or {}, highlighted)
-            look = "marked" if highlighted in ((factor, name), (name, factor)) else "plain"
+            look: EdgeLook = (
+                "marked" if highlighted in ((factor, name), (name, factor)) else "plain"
+            )
             edges.append(Edge(len(nodes), places[name], look, is_directed=False, messages=sent))
         nodes.append(Node(factor, kind="factor"))
     return _diagram(nodes, edges, caption)
@@ -140,7 +160,7 @@ def clique_tree_diagram(
     broken = set(map(frozenset, broken_edges))
 
     def edge(a: int, b: int) -> Edge:
-        look = "marked" if highlighted in ((a, b), (b, a)) else "plain"
+        look: EdgeLook = "marked" if highlighted in ((a, b), (b, a)) else "plain"
         return Edge(
             a,
             b,

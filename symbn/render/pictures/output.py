@@ -6,11 +6,11 @@ from typing import Literal, TypeAlias
 from symbn import limits
 from symbn.errors import FileError, TooLarge
 from symbn.render.pictures import graphviz
-from symbn.render.pictures.diagrams import diagram_scene
+from symbn.render.pictures.diagrams import diagram_scene, gallery_scene
 from symbn.render.pictures.dot import dot_source
 from symbn.render.pictures.markup import svg_source
 from symbn.render.pictures.plots import plot_scene
-from symbn.render.pictures.records import Diagram, Figure
+from symbn.render.pictures.records import Diagram, Figure, Gallery, Plot
 from symbn.render.pictures.scene import Scene
 from symbn.render.pictures.tikz import tikz_source
 from symbn.render.pictures.xdot import xdot_source
@@ -22,6 +22,8 @@ _CAIRO_SIDE = 32_000
 
 
 def scene_of(figure: Figure) -> Scene:
+    if isinstance(figure, Gallery):
+        return gallery_scene(figure)
     return diagram_scene(figure) if isinstance(figure, Diagram) else plot_scene(figure)
 
 
@@ -44,7 +46,7 @@ def _dpi(scene: Scene) -> float:
 def encoded(figure: Figure, picture_format: PictureFormat, standalone: bool = False) -> bytes:
     """The content of a file. With `standalone`, TikZ comes inside a whole LaTeX document."""
     if picture_format == "dot":
-        if not isinstance(figure, Diagram):
+        if isinstance(figure, Plot):
             raise FileError("DOT describes graphs. Write a plot as SVG, PNG, PDF or TikZ.")
         return dot_source(figure).encode()
     scene = scene_of(figure)

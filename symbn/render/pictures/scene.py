@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 from symbn.render.pictures.records import Point
@@ -79,7 +79,7 @@ Drawn: TypeAlias = Box | Oval | Polyline | Polygon | Text
 class Group:
     """Shapes that a page can find, by their kind and by what they stand for."""
 
-    kind: Literal["node", "state", "edge", "series"]
+    kind: Literal["node", "state", "edge", "message", "graph", "series"]
     data: Mapping[str, str]
     members: tuple["Drawn | Group", ...]
 
@@ -98,6 +98,23 @@ def shapes(members: Iterable[Drawn | Group]) -> Iterator[Drawn]:
             yield from shapes(member.members)
         else:
             yield member
+
+
+def moved(members: Iterable[Drawn | Group], right: float, down: float) -> tuple[Drawn | Group, ...]:
+    def one(member: Drawn | Group) -> Drawn | Group:
+        match member:
+            case Group():
+                return replace(member, members=moved(member.members, right, down))
+            case Box() | Text():
+                return replace(member, x=member.x + right, y=member.y + down)
+            case Oval((x, y)):
+                return replace(member, centre=(x + right, y + down))
+            case Polyline() | Polygon():
+                return replace(
+                    member, points=tuple((x + right, y + down) for x, y in member.points)
+                )
+
+    return tuple(map(one, members))
 
 
 def number(length: float) -> str:
