@@ -20,24 +20,57 @@ from symbn.marking.classes.marker import Marker, as_number
 from symbn.marking.mistakes import MISTAKES
 from symbn.marking.papers import VARIANT, paper_of
 from symbn.model.base import Model
-from symbn.model.constructors import bare_graph
+from symbn.model.clique_tree import CliqueTree
 from symbn.render import documents
 from symbn.render.models import model_blocks
-from symbn.render.pictures import encoded, graphviz
+from symbn.render.pictures import graphviz
+from symbn.render.pictures.graphs import clique_tree_diagram
+from symbn.render.pictures.markup import svg_source
 from symbn.render.pictures.models import diagram_of
+from symbn.render.pictures.output import scene_of
+from symbn.render.pictures.records import Diagram
+from symbn.render.pictures.tikz import tikz_source
 from symbn.render.style import DEFAULT_DIGITS, SUFFIXES, Format, Style
 from symbn.working import expressions as ex
-from symbn.working.records import Block, Heading, Inline, Outcome, remark, separated
+from symbn.working.records import Block, Heading, Inline, Names, Outcome, remark, separated
 from symbn.working.records import Path as Arrow
 
 _MOST_NODES = 30
+_PAGE_WIDTH, _PAGE_HEIGHT = 465, 600
+"""The room for a picture on paper, in points."""
 
 
 def _model(model: Model) -> list[Block]:
+    if model.is_bare and model.undirected and model.undirected.edges:
+        lines = separated(Arrow(edge, ("--",)) for edge in model.undirected.edges)
+        lone = [name for name, near in model.undirected.neighbours.items() if not near]
+        rest = (" No edge touches ", Names(tuple(lone)), ".") if lone else ()
+        return [remark("The edges are ", *lines, ".", *rest)]
     if model.graph is None or not all(table.is_bare for table in model.tables.values()):
         return model_blocks(model)
     arrows = separated(Arrow(edge, ("->",)) for edge in model.graph.edges)
     return [remark("The arrows are ", *arrows, ".")]
+
+
+def _tree(tree: CliqueTree | None) -> Iterator[Block]:
+    """The junction tree in words, since the questions depend on it and a picture may be missing."""
+    if tree is None:
+        return
+    yield remark("The junction tree is:")
+    for link in tree.links():
+        yield Outcome(separated((Names(clique, is_set=True) for clique in link), " — "), indent=2)
+    for place, clique in enumerate(tree.cliques):
+        if held := tuple(factor for factor, home in tree.homes if home == place):
+            yield Outcome((Names(clique, is_set=True), " holds ", Names(held)), indent=2)
+
+
+def _diagrams(model: Model) -> Iterator[tuple[str, str, Diagram]]:
+    """Each that is small enough for a page, with the end of its file's name and its title."""
+    graph = model.graph or model.undirected
+    if graph and graph.edges and len(model.variables) <= _MOST_NODES:
+        yield "", "The graph", diagram_of(model)
+    if model.tree and len(model.tree.cliques) <= _MOST_NODES:
+        yield "-tree", "The junction tree", clique_tree_diagram(model.tree)
 
 
 def _choice(text: str) -> Inline:
@@ -77,9 +110,13 @@ def _key_row(number: int, marker: Marker) -> list[Cell]:
 
 
 @cache
-def _picture(nodes: tuple[str, ...], edges: tuple[tuple[str, str], ...], format: Format) -> str:
-    diagram = diagram_of(bare_graph(edges, nodes))
-    return encoded(diagram, "tikz" if format == "latex" else "svg").decode()
+def _picture(diagram: Diagram, format: Format) -> str:
+    scene = scene_of(diagram)
+    if format != "latex":
+        return svg_source(scene)
+    scale = min(_PAGE_WIDTH / scene.width, _PAGE_HEIGHT / scene.height)
+    picture = tikz_source(scene, standalone=False)
+    return picture if scale >= 1 else f"\\scalebox{{{scale:.3f}}}{{%\n{picture}}}\n"
 
 
 class Handouts:
@@ -110,22 +147,24 @@ class Handouts:
             for folder, ending in (QUESTIONS, ""), (SOLUTIONS, ", solutions"):
                 head: list[Block] = [Heading((title + ending,)), *story]
                 tasks = (block for marker in markers for block in _task(marker, bool(ending)))
-                rest = [*_model(paper.document.model), *tasks]
+                rest = [*_model(paper.document.model), *_tree(paper.document.model.tree), *tasks]
                 for own in self._styles:
                     self._add_page(folder / name, head, paper.document.model, rest, own)
 
     def _add_page(
         self, name: Path, head: Sequence[Block], model: Model, rest: Sequence[Block], style: Style
     ) -> None:
-        picture = ""
-        if model.graph and len(model.tables) <= _MOST_NODES and model.graph.edges:
-            if graphviz.is_installed():
-                picture = _picture(tuple(model.tables), tuple(model.graph.edges), style.format)
-            else:
+        pictures = []
+        for ending, title, diagram in _diagrams(model):
+            if not graphviz.is_installed():
                 self._notes[f"the pages have no graph. {graphviz.MISSING}"] = None
-        if picture and style.format == "markdown":
-            self._texts[name.with_suffix(".svg")] = picture
-            picture = f"![The graph]({name.name}.svg)"
+                break
+            picture = _picture(diagram, style.format)
+            if style.format == "markdown":
+                file = name.with_name(f"{name.name}{ending}.svg")
+                self._texts[file], picture = picture, f"![{title}]({file.name})"
+            pictures.append(picture)
+        picture = "\n\n".join(pictures)
         self._texts[name.with_suffix(SUFFIXES[style.format])] = (
             documents.illustrated(head, picture, rest, style) + "\n"
         )

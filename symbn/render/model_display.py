@@ -3,7 +3,7 @@
 import math
 from contextlib import suppress
 
-from symbn.errors import SymbnError
+from symbn.errors import SymbnError, counted
 from symbn.model.base import Model
 from symbn.render.models import model_blocks
 from symbn.render.notebook import cell_html
@@ -14,13 +14,15 @@ _MOST_NODES, _MOST_ENTRIES = 100, 2_000
 
 
 def model_html(model: Model) -> str:
-    tables, picture = model.tables.values(), ""
-    if 0 < len(tables) <= _MOST_NODES:
-        # Past the limits of a picture, the tables are still worth showing.
+    picture = ""
+    if len(model.tables or model.variables) <= _MOST_NODES:
+        # Without a graph, or past the limits of a picture, the tables are still worth showing.
         with suppress(SymbnError):
             picture = model_svg(model)
-    entries = sum(math.prod(table.shape) for table in tables if not table.is_bare)
+    bare = {table.name for table in model.tables.values() if table.is_bare}
+    factors, noun = model.potentials.values(), "table" if model.tables else "factor"
+    entries = sum(math.prod(factor.shape) for factor in factors if factor.name not in bare)
     blocks: list[Block] = [
-        remark(f"{len(tables):,} tables with {entries:,} entries: too many to show here.")
+        remark(f"{counted(len(factors), noun)} with {entries:,} entries: too many to show here.")
     ]
     return cell_html(blocks if entries > _MOST_ENTRIES else model_blocks(model), picture)

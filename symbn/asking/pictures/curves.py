@@ -18,6 +18,9 @@ from symbn.algebra.arithmetic import fraction_at
 from symbn.algebra.numbers import ONE, ZERO, Entry, Value, exact
 from symbn.algebra.region import Region, real_roots
 from symbn.asking.asking import guarded, with_values
+from symbn.asking.queries import Query
+from symbn.asking.shapes.base import ValueTable
+from symbn.asking.shapes.numbers import TableOfValues
 from symbn.asking.topics import read_question
 from symbn.errors import QuestionError, TooLarge, UndefinedValue, listing
 from symbn.inference.conditional import assignments
@@ -90,13 +93,30 @@ class _Curve:
         return ZERO if top.degree() < bottom.degree() else None
 
 
+def _check_lines(count: int) -> None:
+    if count > PLOT_LINES:
+        raise TooLarge(f"a plot holds at most {PLOT_LINES} lines, not {count:,}. Name some states.")
+
+
+def row_label(model: Model, table: ValueTable, states: Sequence[str]) -> str:
+    """`A=0, B=1`. A column that is no variable of the model gives its entry alone."""
+    pairs = zip(table.variables, states, strict=True)
+    return ", ".join(
+        f"{key}={own}" if model.find_variable(key) else own for key, own in pairs
+    )
+
+
 def _forms(evaluator: Evaluator, body: ex.Question) -> dict[str, Value]:
     """The closed form of each row of the answer that has one, by the row's states."""
     if not isinstance(body, ex.Expression):
-        raise QuestionError("only a number or a table can be plotted, such as P(A | B).")
+        shape = body.answer(evaluator).shape if isinstance(body, Query) else None
+        if not isinstance(shape, TableOfValues):
+            raise QuestionError("only a number or a table can be plotted, such as P(A | B).")
+        _check_lines(len(shape.table))
+        rows = ((states, form) for states, form in shape.table.items() if form is not None)
+        return {row_label(evaluator.model, shape.table, states): form for states, form in rows}
     variables = ex.free_variables(body)
-    if (count := worlds_of(variables)) > PLOT_LINES:
-        raise TooLarge(f"a plot holds at most {PLOT_LINES} lines, not {count:,}. Name some states.")
+    _check_lines(worlds_of(variables))
     forms, errors = {}, []
     for row in assignments(variables, "a plot"):
         label = ", ".join(f"{variable.name}={row[variable]}" for variable in variables)

@@ -1,31 +1,29 @@
 """`draw`: works out what a picture shows, and hands it to `render.pictures`."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from symbn import limits
-from symbn.algebra.numbers import Entry, Value
+from symbn.algebra.numbers import Entry
 from symbn.asking.arguments import GivenLike, read_evidence
-from symbn.asking.asking import checked_model, guarded
+from symbn.asking.asking import checked_model
 from symbn.asking.notes import notes_on_order
+from symbn.asking.pictures.answers import picture_of_answer
 from symbn.asking.pictures.curves import plot_of
-from symbn.asking.pictures.marked_paths import read_statement, with_paths
-from symbn.errors import FileError, Message, Option, QuestionError, TooLarge, listing
+from symbn.asking.pictures.marked_evidence import with_evidence
+from symbn.asking.pictures.marked_paths import diagram_of_statement, read_statement
+from symbn.errors import FileError, Message, Option, QuestionError, listing
 from symbn.formats.saving import write_bytes
-from symbn.inference.conditional import Conditional
 from symbn.inference.conditioned import Options
-from symbn.inference.updating import condition_on, interventions
 from symbn.model.base import Model
-from symbn.model.events import Compound, conjuncts, fixed_states, variables_of
-from symbn.model.evidence import Do, Given, Soft, events_in
-from symbn.model.network import Network
-from symbn.model.variable import Variable
-from symbn.render.notation import evidence_text
+from symbn.model.events import variables_of
+from symbn.model.evidence import Given, events_in
 from symbn.render.pictures import encoded, svg
-from symbn.render.pictures.models import bars_of, diagram_of, network_to_draw
+from symbn.render.pictures.models import diagram_of, factor_diagram_of, model_to_draw
 from symbn.render.pictures.output import PictureFormat
-from symbn.render.pictures.records import Caption, Diagram, Direction, Figure, Node, shortened
+from symbn.render.pictures.records import Diagram, Direction, Figure, Gallery, Plot
 
 _FORMATS: dict[str, PictureFormat] = {
     ".svg": "svg",
@@ -34,7 +32,6 @@ _FORMATS: dict[str, PictureFormat] = {
     **dict.fromkeys((".dot", ".gv"), "dot"),
     **dict.fromkeys((".tex", ".tikz"), "tikz"),
 }
-_LONGEST_CAPTION = 600
 
 
 def format_of(path: Path, standalone: bool = False) -> PictureFormat:
@@ -66,7 +63,14 @@ class Picture:
         return self.svg()
 
     def __repr__(self) -> str:
-        return f"<Picture of a {'graph' if isinstance(self.figure, Diagram) else 'plot'}>"
+        return f"<Picture of a {'plot' if isinstance(self.figure, Plot) else 'graph'}>"
+
+
+def _refuse_beside(reason: str, options: Mapping[str, object], advice: str) -> None:
+    """Raises if any of these options is in use."""
+    for name, value in options.items():
+        if value is not None and value is not False:
+            raise QuestionError(Message(f"{reason}. Leave out ", Option(name), f". {advice}"))
 
 
 def draw(
@@ -80,23 +84,25 @@ def draw(
     direction: Direction | None = None,
     plot: str | None = None,
     between: tuple[Entry, Entry] | None = None,
+    factor_graph: bool = False,
+    ask: str | None = None,
     max_memory: int = limits.MEMORY_BYTES,
 ) -> Picture:
-    """A picture of the model's graph or, with `plot`, of an answer that depends on one symbol.
+    """A picture of the model's graph, of its `factor_graph`, or of the answer to `ask`.
 
     `given` is evidence, as in `posterior` or as it stands after the bar of a question. With it,
     each variable gets `bars` unless the graph is bare. `paths` is a statement such as
-    `X _|_ Y | Z`. `unroll` counts the steps of a model over time, after its first. `between` is
-    the stretch of the symbol to plot.
+    `X _|_ Y | Z`. `unroll` counts the steps of a model over time, after its first. `plot` is a
+    question whose answer depends on one symbol, and `between` the stretch of that symbol.
     """
     checked_model(model)
     options = Options(max_memory=max_memory)
+    of_graph = {"given": given or None, "tables": tables, "bars": bars, "paths": paths}
+    of_graph |= {"unroll": unroll, "factor_graph": factor_graph}
+    in_question = "Put the evidence in the question, as in P(A | B)."
     if plot is not None:
-        if given or tables or bars or direction or paths is not None or unroll is not None:
-            raise QuestionError(
-                "a plot shows no graph, so it takes no given, tables, bars, paths, unroll or "
-                "direction. Put the evidence in the question, as in P(A | B)."
-            )
+        others = of_graph | {"direction": direction, "ask": ask}
+        _refuse_beside("a plot shows no graph", others, in_question)
         return Picture(plot_of(model, plot, between, options))
     if between is not None:
         raise QuestionError(
@@ -106,77 +112,35 @@ def draw(
         raise QuestionError(f"the direction is down or right, not {direction!r}.")
     if unroll is not None and (not isinstance(unroll, int) or unroll < 0):
         raise QuestionError(f"the number of steps must be 0 or more, not {unroll!r}.")
+    if ask is not None:
+        _refuse_beside("a question chooses its own picture", of_graph, in_question)
+        figure, notes = picture_of_answer(model, ask, options)
+        return Picture(_turned(figure, direction), notes)
     evidence: Given = ()
     if paths is None:
         evidence = read_evidence(model, given)
-        diagram = _under_evidence(model, evidence, tables, bars, unroll, options)
+        named = (variable.name for variable in variables_of(*events_in(evidence)))
+        shown = model_to_draw(model, unroll, named)
+        if factor_graph:
+            diagram = factor_diagram_of(shown, tables)
+        else:
+            diagram = diagram_of(shown, tables, model.runs_over_time)
+        diagram = with_evidence(diagram, shown, evidence, bars, options)
     elif given or bars:
         raise QuestionError(
             "paths takes no evidence or bars. Name what is known in it, as in X _|_ Y | Z."
         )
     else:
-        statement = read_statement(model, paths)
-        network = network_to_draw(model, unroll, statement.left + statement.right + statement.given)
-        plain = diagram_of(network, tables, model.runs_over_time)
-        diagram = with_paths(plain, network, statement)
-    diagram = replace(diagram, direction=direction or diagram.direction)
-    return Picture(diagram, tuple(notes_on_order(model, evidence)))
+        reason = "a picture of paths shows the graph of the variables"
+        _refuse_beside(reason, {"factor_graph": factor_graph}, "Draw the two apart.")
+        diagram = diagram_of_statement(model, read_statement(model, paths), tables, unroll)
+    return Picture(_turned(diagram, direction), tuple(notes_on_order(model, evidence)))
 
 
-def _under_evidence(
-    model: Model, given: Given, tables: bool, bars: bool | None, steps: int | None, options: Options
-) -> Diagram:
-    mentioned = variables_of(*events_in(given))
-    network = network_to_draw(model, steps, (variable.name for variable in mentioned))
-    diagram = diagram_of(network, tables, model.runs_over_time)
-    if bars is None:
-        bars = bool(given) and not any(table.is_bare for table in network.tables.values())
-    settings = interventions(given)
-    hard = (part for item in given if not isinstance(item, Do | Soft) for part in conjuncts(item))
-    observed = fixed_states(hard)
-    with guarded(None):
-        posteriors = _posteriors(network, given, options) if bars else {}
-
-    def marked(node: Node, variable: Variable) -> Node:
-        node = replace(node, bars=bars_of(posteriors.get(variable, {})))
-        if variable in settings:
-            remark = Caption(f"set to {shortened(settings[variable])}")
-            return replace(node, look="set", remarks=(remark,), table=None)
-        if variable in observed:
-            remark = Caption(f"observed: {shortened(observed[variable])}")
-            return replace(node, look="observed", remarks=(remark, *node.remarks))
-        if variable in mentioned:
-            return replace(node, look="soft", remarks=(Caption("in the evidence"), *node.remarks))
-        return node
-
-    edges = (
-        replace(edge, look="cut") if network.variables[edge.head] in settings else edge
-        for edge in diagram.edges
-    )
-    nodes = map(marked, diagram.nodes, network.variables)
-    caption = _caption(given, bars)
-    return replace(diagram, nodes=tuple(nodes), edges=tuple(edges), caption=caption)
-
-
-def _caption(given: Given, bars: bool) -> tuple[Caption, ...]:
-    if not given:
-        return (Caption("Prior probabilities"),) if bars else ()
-    text = shortened(evidence_text(given), _LONGEST_CAPTION)
-    return (Caption(f"{'Probabilities given' if bars else 'Given'} {text}"),)
-
-
-def _posteriors(
-    network: Network, given: Given, options: Options
-) -> dict[Variable, dict[str, Value]]:
-    count = sum(variable.size for variable in network.variables)
-    if count > limits.PICTURE_BARS:
-        raise TooLarge(
-            f"a picture holds at most {limits.PICTURE_BARS:,} bars, not {count:,}. "
-            + Message("Leave them out with ", Option("bars", False), ".")
-        )
-    conditioned, _ = condition_on(network, given, (), options)
-    found = {}
-    for variable in network.variables:
-        table = Conditional(conditioned, Compound("and", ()), (variable,))
-        found[variable] = {state: table({variable: state}) for state in variable.states}
-    return found
+def _turned(figure: Diagram | Gallery, direction: Direction | None) -> Diagram | Gallery:
+    if direction is None:
+        return figure
+    if isinstance(figure, Diagram):
+        return replace(figure, direction=direction)
+    turned = (replace(diagram, direction=direction) for diagram in figure.diagrams)
+    return replace(figure, diagrams=tuple(turned))

@@ -1,21 +1,25 @@
 """A diagram with the paths of an independence statement, and their valves, marked on it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice, pairwise
 
 from symbn.asking.asking import guarded
 from symbn.asking.topics import reader_for
 from symbn.errors import ParseError
 from symbn.graph.paths import Paths, Trail, Valve, paths_between
+from symbn.graph.separation import path_around
 from symbn.language.questions import whole
 from symbn.model.base import Model
-from symbn.model.network import Network
+from symbn.model.dag import Dag
 from symbn.model.statement import Statement
-from symbn.render.pictures.records import Caption, Diagram, EdgeLook, Node
+from symbn.model.undirected import UndirectedGraph
+from symbn.render.pictures.models import diagram_of, model_to_draw
+from symbn.render.pictures.records import Caption, Diagram, EdgeLook, Node, shortened
 
 _MOST_PATHS = 12
-_ARROWS = {"->": "→", "<-": "←"}
+LINKS = {"->": "→", "<-": "←", "--": "—"}
 
 
 def read_statement(model: Model, text: str) -> Statement:
@@ -24,7 +28,11 @@ def read_statement(model: Model, text: str) -> Statement:
     with guarded(place):
         line = reader.parse(place)
         only = line.only()
-        if only is not None and only.kind == "call" and only.text.lower() in ("i", "dsep"):
+        if (
+            only is not None
+            and only.kind == "call"
+            and only.text.lower() in ("i", "dsep", "separated")
+        ):
             return reader.statement(only)
         if line.signs not in (("⊥",), ("⊥", "|")) or not all(s.children for s in line.children):
             raise ParseError("expected a statement, such as X _|_ Y | Z or I(X, Z, Y).")
@@ -63,7 +71,7 @@ def _valve_remarks(paths: Paths) -> dict[str, list[Caption]]:
 
 def _trail_text(trail: Trail) -> str:
     steps = zip(trail.links, trail.nodes[1:], strict=True)
-    text = trail.nodes[0] + "".join(f" {_ARROWS[link]} {node}" for link, node in steps)
+    text = trail.nodes[0] + "".join(f" {LINKS[link]} {node}" for link, node in steps)
     if not trail.is_open:
         return f"{text}: closed at {', '.join(v.node for v in trail.valves if not v.is_open)}"
     opened = (v for v in trail.valves if v.observed not in (None, v.node))
@@ -88,27 +96,96 @@ def _caption(paths: Paths, statement: Statement) -> Iterator[Caption]:
         yield Caption(label + _trail_text(trail), _look(trail))
 
 
-def with_paths(diagram: Diagram, network: Network, statement: Statement) -> Diagram:
-    paths = paths_between(network.dag, statement, _MOST_PATHS)
-    looks, valves = _edge_looks(paths), _valve_remarks(paths)
-    on_a_path = {name for edge in looks for name in edge}
+@dataclass(frozen=True)
+class _Marks:
+    edges: Mapping[frozenset[str], EdgeLook]
+    remarks: Mapping[str, Sequence[Caption]]
+    caption: Sequence[Caption]
 
-    def marked(node: Node, name: str) -> Node:
-        remarks = (*valves.get(name, ()), *node.remarks)
-        for side, names in ("left", statement.left), ("right", statement.right):
-            if name in names:
-                return replace(node, look="end", remarks=(Caption(f"{side} of ⊥"), *remarks))
-        if name in statement.given:
-            return replace(node, look="observed", remarks=(Caption("given"), *remarks))
-        return replace(node, look="plain" if name in on_a_path else "faint", remarks=remarks)
 
+def _directed_marks(dag: Dag, statement: Statement) -> _Marks:
+    paths = paths_between(dag, statement, _MOST_PATHS)
+    looks = {frozenset(edge): look for edge, look in _edge_looks(paths).items()}
+    return _Marks(looks, _valve_remarks(paths), list(_caption(paths, statement)))
+
+
+def undirected_paths(
+    graph: UndirectedGraph, statement: Statement, most: int
+) -> tuple[list[tuple[str, ...]], bool]:
+    """The paths between the two sides, shortest first, and whether they are all.
+
+    Past `most`, there is a shortest open one or, if none is, each edge by which the left side's
+    part of the graph comes to a given node.
+    """
+    from symbn.graph import paths as found_in
+
+    simple_paths = getattr(found_in, "simple_paths", None) or found_in._simple_paths
+    every = simple_paths(graph.neighbours, statement.left, set(statement.right))
+    if len(found := list(islice(every, most + 1))) <= most:
+        return sorted(found, key=len), True
+    if path := path_around(graph, statement):
+        return [path], False
+    reached = graph.in_order(graph.reachable(statement.left, statement.given))
+    return [(a, b) for a in reached for b in graph.neighbours[a] if b in statement.given], False
+
+
+def _undirected_marks(graph: UndirectedGraph, statement: Statement) -> _Marks:
+    paths, is_complete = undirected_paths(graph, statement, _MOST_PATHS)
+    blockers = {path: [node for node in path if node in statement.given] for path in paths}
+    is_separated = all(blockers.values())
+    looks: dict[frozenset[str], EdgeLook] = {}
+    for path in sorted(paths, key=lambda own: not blockers[own]):
+        look: EdgeLook = "closed" if blockers[path] else "open"
+        looks |= dict.fromkeys(map(frozenset, pairwise(path)), look)
+    caption = [Caption(f"{statement}: {'separated' if is_separated else 'not separated'}")]
+    many = f"There are more than {_MOST_PATHS} paths."
+    if not is_complete and is_separated:
+        caption.append(Caption(f"{many} Each comes to a given node by such an edge.", "closed"))
+        return _Marks(looks, {}, caption)
+    if not is_complete:
+        caption.append(Caption(f"{many} This is a shortest open one."))
+    elif not paths:
+        caption.append(Caption("No path joins the two sides."))
+    for number, (path, at) in enumerate(blockers.items(), 1):
+        label = f"{number}. " if len(paths) > 1 else ""
+        route = f" {LINKS['--']} ".join(map(shortened, path))
+        verdict = f"blocked at {', '.join(map(shortened, at))}" if at else "open"
+        caption.append(Caption(f"{label}{route}: {verdict}", "closed" if at else "open"))
+    return _Marks(looks, {}, caption)
+
+
+def with_edge_looks(diagram: Diagram, looks: Mapping[frozenset[str], EdgeLook]) -> Diagram:
+    """All other edges become faint, and so do the nodes that have only such."""
+    names, touched = [node.name for node in diagram.nodes], set[str]().union(*looks)
     edges = (
-        replace(edge, look=looks.get(names, "faint"))
-        for edge, names in zip(diagram.edges, network.edges, strict=True)
+        replace(edge, look=looks.get(frozenset((names[edge.tail], names[edge.head])), "faint"))
+        for edge in diagram.edges
     )
-    return replace(
-        diagram,
-        nodes=tuple(map(marked, diagram.nodes, network.tables)),
-        edges=tuple(edges),
-        caption=tuple(_caption(paths, statement)),
+    nodes = (
+        node if node.name in touched else replace(node, look="faint") for node in diagram.nodes
     )
+    return replace(diagram, nodes=tuple(nodes), edges=tuple(edges))
+
+
+def diagram_of_statement(
+    model: Model, statement: Statement, tables: bool = False, steps: int | None = None
+) -> Diagram:
+    """The model's graph, with the paths between the two sides."""
+    shown = model_to_draw(model, steps, statement.left + statement.right + statement.given)
+    if shown.undirected is not None:
+        marks = _undirected_marks(shown.undirected, statement)
+    else:
+        assert shown.graph is not None
+        marks = _directed_marks(shown.graph, statement)
+
+    def marked(node: Node) -> Node:
+        remarks = (*marks.remarks.get(node.name, ()), *node.remarks)
+        for side, names in ("left", statement.left), ("right", statement.right):
+            if node.name in names:
+                return replace(node, look="end", remarks=(Caption(f"{side} of ⊥"), *remarks))
+        if node.name in statement.given:
+            return replace(node, look="observed", remarks=(Caption("given"), *remarks))
+        return replace(node, remarks=remarks)
+
+    diagram = with_edge_looks(diagram_of(shown, tables, model.runs_over_time), marks.edges)
+    return replace(diagram, nodes=tuple(map(marked, diagram.nodes)), caption=tuple(marks.caption))

@@ -15,7 +15,9 @@ from symbn.render.pictures.models import STEPS
 @common.output_option(
     "The picture: .svg, .png, .pdf, .dot, or .tex or .tikz for TikZ.", required=True
 )
-@click.option("--tables", is_flag=True, help="Show each variable's table.")
+@click.option("--tables", is_flag=True, help="Show each table or factor.")
+@click.option("--factor-graph", is_flag=True, help="Draw the factor graph.")
+@click.option("--ask", metavar="QUESTION", help="Draw the answer to this question.")
 @click.option("--given", multiple=True, metavar="EVIDENCE", help="What stands after the bar.")
 @click.option(
     "--bars/--no-bars",
@@ -26,7 +28,7 @@ from symbn.render.pictures.models import STEPS
 @common.count_option(
     "--unroll", 0, None, f"Steps of a model over time, after its first.  [default: {STEPS}]"
 )
-@click.option("--direction", type=click.Choice(["down", "right"]), help="Where arrows point.")
+@click.option("--direction", type=click.Choice(["down", "right"]), help="Which way the graph runs.")
 @click.option("--plot", metavar="QUESTION", help="Plot an answer that depends on one symbol.")
 @click.option("--between", nargs=2, metavar="LOW HIGH", help="Plot only this stretch.")
 @click.option("--standalone", is_flag=True, help="Write TikZ as a whole LaTeX document.")
@@ -34,13 +36,15 @@ from symbn.render.pictures.models import STEPS
 def draw(
     model: Path, output: Path, given: tuple[str, ...], standalone: bool, **options: Any
 ) -> None:
-    """Draw a model's graph, or plot a closed form.
+    """Draw a model's graph or an answer, or plot a closed form.
 
     \b
     Examples:
       symbn draw burglary.bn -o net.svg --tables
       symbn draw burglary.bn -o net.png --given 'John, do(~Earthquake)'
       symbn draw burglary.bn -o net.pdf --paths 'Burglary _|_ Earthquake | John'
+      symbn draw burglary.bn -o factors.svg --factor-graph
+      symbn draw burglary.bn -o moral.svg --ask moral
       symbn draw murder.bn -o odds.tex --plot 'P(david | factor(david: k))' --standalone
     """
     drawing.format_of(output, standalone)

@@ -7,7 +7,7 @@ from symbn.render.pictures.cards import Card
 from symbn.render.pictures.labels import Label
 from symbn.render.pictures.layouts import Outline, Route, in_layers
 from symbn.render.pictures.looks import ARROWS
-from symbn.render.pictures.records import Caption, Diagram, EdgeLook, Gallery, Point
+from symbn.render.pictures.records import Caption, Diagram, EdgeLook, Gallery, Node, Point
 from symbn.render.pictures.scene import (
     MARGIN,
     RED,
@@ -78,6 +78,27 @@ def _captioned(scene: Scene, caption: Sequence[Caption], has_arrows: bool) -> Sc
     return Scene(width, height, tuple(members), description)
 
 
+def _above(scene: Scene, nodes: Sequence[Node]) -> Scene:
+    """With rows of cards beneath."""
+    rows: list[list[Card]] = []
+    widths: list[float] = []
+    for card in map(Card, nodes):
+        if not rows or widths[-1] + MARGIN + card.width > max(scene.width, _CAPTION_ROOM):
+            rows.append([])
+            widths.append(-MARGIN)
+        rows[-1].append(card)
+        widths[-1] += MARGIN + card.width
+    width, bottom = max([scene.width, *widths]), scene.height + MARGIN * bool(rows)
+    members = list(moved(scene.members, (width - scene.width) / 2, 0))
+    for row, own_width in zip(rows, widths, strict=True):
+        left = (width - own_width) / 2
+        for card in row:
+            members.append(card.drawn((left + card.width / 2, bottom + MARGIN + card.height / 2)))
+            left += card.width + MARGIN
+        bottom += MARGIN + max(card.height for card in row)
+    return Scene(width, bottom, tuple(members), scene.description)
+
+
 def _way(route: Route) -> Point:
     """The direction in which an edge passes its label."""
     (a, b), (x, y) = route.curve[0], route.curve[-1]
@@ -106,7 +127,7 @@ def diagram_scene(diagram: Diagram) -> Scene:
     summary += f" Arrows: {arrows}." if arrows or not lines else ""
     summary += f" Edges without a direction: {lines}." if lines else ""
     scene = Scene(layout.width, layout.height, tuple(members), summary)
-    return _captioned(scene, diagram.caption, has_arrows=not lines)
+    return _captioned(_above(scene, diagram.cards), diagram.caption, has_arrows=not lines)
 
 
 def gallery_scene(gallery: Gallery) -> Scene:

@@ -88,7 +88,8 @@ def _label(caption: Sequence[Caption]) -> list[str]:
 
 
 def _statements(diagram: Diagram, is_digraph: bool, first: int = 0) -> Iterator[str]:
-    yield from (f"n{index} [{_node(node)}]" for index, node in enumerate(diagram.nodes, first))
+    nodes = enumerate((*diagram.nodes, *diagram.cards), first)
+    yield from (f"n{index} [{_node(node)}]" for index, node in nodes)
     yield from (_edge(edge, diagram.nodes, first, is_digraph) for edge in diagram.edges)
 
 
@@ -100,7 +101,7 @@ def dot_source(figure: Diagram | Gallery) -> str:
         for number, diagram in enumerate(figure.diagrams, 1):
             inside = (f"  {line}" for line in _statements(diagram, is_digraph, first))
             lines += f"subgraph cluster{number} {{", *inside, "}"
-            first += len(diagram.nodes)
+            first += len(diagram.nodes) + len(diagram.cards)
     elif figure.is_layered or any(edge.is_directed for edge in figure.edges):
         lines += *arrangement(figure), *_statements(figure, is_digraph)
     else:

@@ -3,18 +3,20 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 
 from symbn import limits
 from symbn.algebra.numbers import Value
 from symbn.errors import QuestionError
 from symbn.model.base import Model
+from symbn.model.dag import Dag
 from symbn.model.events import Is
 from symbn.model.names import timed
-from symbn.model.network import Network
+from symbn.model.potential import Potential
 from symbn.model.table import Table, parent_states
 from symbn.model.temporal import TemporalModel
 from symbn.render.notation import question_text
-from symbn.render.pictures.graphs import check_count
+from symbn.render.pictures.graphs import check_count, factor_graph_diagram, graph_diagram
 from symbn.render.pictures.output import svg
 from symbn.render.pictures.records import Bar, Caption, CardTable, Diagram, Edge, Node, shortened
 from symbn.render.values import decimal_text, value_text
@@ -24,6 +26,7 @@ STEPS = 3
 _LONGEST_FRACTION = 21
 _DIGITS, _TYPED_DIGITS = 4, 12
 _TABLE_ROWS, _TABLE_COLUMNS = 32, 12
+_LISTED_WEIGHTS = 16
 _WIDEST_LAYER = 24
 _LONGEST_MESSAGE, _MOST_SHOWN = 56, 16
 
@@ -72,7 +75,7 @@ def _thetas(table: Table) -> Iterator[str]:
         yield shortened(question_text(ex.Entry(Is(table.variable, state), given)))
 
 
-def _entries(table: Table) -> Iterator[str]:
+def _entries(table: Potential) -> Iterator[str]:
     """As they were typed. One that was filled in follows the others: `.05` beside `.95`."""
     typed = [text for text in table.written.values() if not text.isdigit()]
     in_decimals = bool(typed) and all("." in text for text in typed)
@@ -85,33 +88,40 @@ def _entries(table: Table) -> Iterator[str]:
         yield text if 0 < len(text) <= _LONGEST_FRACTION else value_label(value)
 
 
-def table_grid(table: Table) -> CardTable:
-    entries = list(_thetas(table) if table.is_bare else _entries(table))
-    size = table.variable.size
+def table_grid(table: Potential) -> CardTable:
+    """A column for each state of the last variable. A small factor has a row for each weight."""
+    *keys, last = table.scope
+    entries = list(
+        _thetas(table) if isinstance(table, Table) and table.is_bare else _entries(table)
+    )
+    if isinstance(table, Table):
+        columns = last.states
+    elif len(entries) <= _LISTED_WEIGHTS or not keys:
+        keys, columns = [*keys, last], (table.name,)
+    else:
+        columns = tuple(f"{last.name}={state}" for state in last.states)
+    size = len(columns)
     rows = (
         (*map(shortened, states), *entries[row * size : (row + 1) * size])
-        for row, states in enumerate(parent_states(table.parents))
+        for row, states in enumerate(parent_states(keys))
     )
-    header = (*(parent.name for parent in table.parents), *table.variable.states)
-    return CardTable(tuple(map(shortened, header)), tuple(rows), len(table.parents))
+    header = (*(variable.name for variable in keys), *columns)
+    return CardTable(tuple(map(shortened, header)), tuple(rows), len(keys))
 
 
-def _node(table: Table, with_table: bool, over_time: bool) -> Node:
-    name, rows = table.variable.name, math.prod(table.shape[:-1])
-    fits = rows <= _TABLE_ROWS and table.variable.size <= _TABLE_COLUMNS
-    too_large = Caption(f"table of {rows:,} × {table.variable.size:,} entries not shown", "faint")
-    time = timed(name) if over_time else None
-    return Node(
-        name,
-        remarks=(too_large,) if with_table and not fits else (),
-        table=table_grid(table) if with_table and fits else None,
-        step=time.step if time else None,
-        track=time.base if time else "",
-    )
+def _with_table(node: Node, table: Potential) -> Node:
+    rows, columns = math.prod(table.shape[:-1]), table.shape[-1]
+    if rows <= _TABLE_ROWS and columns <= _TABLE_COLUMNS:
+        return replace(node, table=table_grid(table))
+    too_large = Caption(f"table of {rows:,} × {columns:,} entries not shown", "faint")
+    return replace(node, remarks=(too_large,))
 
 
-def network_to_draw(model: Model, steps: int | None = None, named: Iterable[str] = ()) -> Network:
-    """A model over time is unrolled for `steps` after its first, and as far as `named` reach."""
+def model_to_draw(model: Model, steps: int | None = None, named: Iterable[str] = ()) -> Model:
+    """A model with a graph that a picture can hold.
+
+    One over time is unrolled for `steps` after its first, and as far as `named` reach.
+    """
     if isinstance(model, TemporalModel):
         named = list(named)
         last = model.first_step + (max(STEPS, model.lag) if steps is None else steps)
@@ -121,33 +131,62 @@ def network_to_draw(model: Model, steps: int | None = None, named: Iterable[str]
         model = model.unrolled(last, named)
     elif steps is not None:
         raise QuestionError("this model does not run over time, so it has no steps to unroll.")
-    if not isinstance(model, Network):
+    if (graph := model.graph or model.undirected) is None:
         raise QuestionError(
             "a joint table has no graph to draw. Ask imap(…) or sparsest for a graph that fits it."
         )
     check_count(len(model.variables), limits.PICTURE_NODES, "variables")
-    check_count(len(model.edges), limits.PICTURE_EDGES, "arrows")
+    check_count(len(graph.edges), limits.PICTURE_EDGES, "arrows" if model.graph else "edges")
     return model
 
 
-def _is_broad(network: Network) -> bool:
+def _is_broad(dag: Dag) -> bool:
     """Names are wider than they are high, so a long row of nodes is better stood on end."""
     depths: dict[str, int] = {}
-    for name in network.dag.order:
-        depths[name] = max((depths[parent] + 1 for parent in network.dag.parents[name]), default=0)
+    for name in dag.order:
+        depths[name] = max((depths[parent] + 1 for parent in dag.parents[name]), default=0)
     return max(Counter(depths.values()).values()) > _WIDEST_LAYER
 
 
-def diagram_of(network: Network, tables: bool = False, over_time: bool = False) -> Diagram:
-    """Nodes are in the order of `network.variables`, and edges in that of `network.edges`."""
-    places = {name: place for place, name in enumerate(network.tables)}
+def diagram_of(model: Model, tables: bool = False, over_time: bool = False) -> Diagram:
+    """Nodes are in the order of `model.variables`, and edges in that of its graph.
+
+    A table stands in its variable's node. Factors belong to no one node, and stand beneath.
+    """
+    if (graph := model.undirected) is not None:
+        factors = model.potentials.values() if tables else ()
+        check_count(len(factors), limits.PICTURE_NODES, "factors")
+        cards = (_with_table(Node(factor.name, kind="factor"), factor) for factor in factors)
+        return replace(graph_diagram(graph.nodes, graph.edges), cards=tuple(cards))
+
+    def node(name: str, table: Table) -> Node:
+        time = timed(name) if over_time else None
+        plain = Node(name, step=time.step if time else None, track=time.base if time else "")
+        return _with_table(plain, table) if tables else plain
+
+    dag, places = model.graph, {name: place for place, name in enumerate(model.tables)}
+    assert dag is not None
     return Diagram(
-        tuple(_node(table, tables, over_time) for table in network.tables.values()),
-        tuple(Edge(places[parent], places[child]) for parent, child in network.edges),
-        direction="right" if over_time or _is_broad(network) else "down",
+        tuple(node(name, table) for name, table in model.tables.items()),
+        tuple(Edge(places[parent], places[child]) for parent, child in dag.edges),
+        direction="right" if over_time or _is_broad(dag) else "down",
     )
+
+
+def factor_diagram_of(model: Model, tables: bool = False) -> Diagram:
+    """Its factor graph. The nodes are `model.variables`, and then `model.potentials`."""
+    if model.is_bare:
+        advice = "Give its cliques weights, as in: factor f1(A, B) = 30, 5, 1, w"
+        raise model.lacks("factors", "a factor graph", advice)
+    scopes = {name: factor.axes for name, factor in model.potentials.items()}
+    diagram = factor_graph_diagram((variable.name for variable in model.variables), scopes)
+    if not tables:
+        return diagram
+    count = len(model.variables)
+    factors = map(_with_table, diagram.nodes[count:], model.potentials.values())
+    return replace(diagram, nodes=(*diagram.nodes[:count], *factors))
 
 
 def model_svg(model: Model, tables: bool = False) -> str:
     """Raises a `SymbnError` for a joint table, and for a network past the limits."""
-    return svg(diagram_of(network_to_draw(model), tables, model.runs_over_time))
+    return svg(diagram_of(model_to_draw(model), tables, model.runs_over_time))

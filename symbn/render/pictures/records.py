@@ -94,6 +94,8 @@ class Diagram:
     """Which way the arrows point or, without any, which way the picture is long."""
     is_layered: bool = True
     """Whether each edge leads on to a later layer. If not, the nodes spread over the plane."""
+    cards: tuple[Node, ...] = ()
+    """They stand in rows beneath the graph, and are no part of it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ from symbn.formats.files import instead_of_disk
 from symbn.formats.registry import load_document
 from symbn.language.model_file import Document
 from symbn.model.base import Model
-from symbn.render.pictures.models import STEPS, network_to_draw
+from symbn.render.pictures.models import STEPS, model_to_draw
 
 Reply: TypeAlias = dict[str, Any]
 
@@ -80,7 +80,7 @@ class Form:
         if not isinstance(steps, int) or steps < 0:
             raise Malformed("steps must be a whole number.")
         model = self.model
-        return network_to_draw(model, steps) if model.runs_over_time else model
+        return model_to_draw(model, steps) if model.runs_over_time else model
 
 
 def _text(key: str, value: object) -> str:

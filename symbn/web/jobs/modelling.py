@@ -11,13 +11,16 @@ from symbn import limits
 from symbn.asking.claims import split_claim
 from symbn.errors import SymbnError, TooLarge
 from symbn.graph.markov import markov_statement
+from symbn.graph.separation import own_graph
 from symbn.language.lines import ModelLine
 from symbn.language.model_file import Document
 from symbn.model.base import Model
 from symbn.model.dag import Dag
 from symbn.model.names import state_text
-from symbn.model.network import Network
+from symbn.model.potential import Potential
+from symbn.model.statement import Statement
 from symbn.model.table import Table
+from symbn.model.undirected import UndirectedGraph
 from symbn.render.models import model_blocks
 from symbn.render.notebook import abridged_html
 from symbn.render.pictures import graphviz
@@ -42,13 +45,16 @@ def own_questions(document: Document) -> dict[str, ModelLine]:
 
 
 def _questions(document: Document, shown: Model) -> Iterator[Reply]:
-    """The file's own, or else two that fit any model."""
+    """The file's own, or else one or two that fit the model."""
     for question, line in own_questions(document).items():
         terms = f"[{line.terms.content}]" if line.terms else ""
         yield {"question": question, "wording": f"{line.wording} {terms}".strip()}
     if not document.requests:
         order = shown.graph.order if shown.graph else [v.name for v in shown.variables]
         first, last = shown.variable(order[0]), shown.variable(order[-1])
+        if shown.is_bare:
+            yield {"question": f"blanket({last})"}
+            return
         yield {"question": f"P({last})"}
         if first != last:
             yield {"question": f"P({first} | {last}={state_text(last.states[0])})"}
@@ -64,26 +70,33 @@ def _goals(dag: Dag) -> Iterator[str]:
             yield str(replace(markov, left=markov.right[:1], right=(name,), given=given))
 
 
-def _table(table: Table, room: int) -> Reply:
-    parents = ", ".join(parent.name for parent in table.parents)
-    name, entries = table.variable.name, math.prod(table.shape)
-    return {
-        "variable": name,
-        "title": f"P({name} | {parents})" if parents else f"P({name})",
-        "entries": entries,
-        "grid": asdict(table_grid(table)) if entries <= room else None,
-    }
+def _undirected_goals(graph: UndirectedGraph) -> Iterator[str]:
+    """Each variable's neighbours separate it from an earlier one."""
+    for place, name in enumerate(graph.nodes):
+        if other := next((n for n in graph.nodes[:place] if not graph.joins(n, name)), None):
+            yield str(Statement((other,), (name,), graph.neighbours[name]))
 
 
-def _layouts(network: Network, over_time: bool) -> Reply:
-    if len(network.variables) > limits.DRAWN_NODES or len(network.edges) > limits.DRAWN_EDGES:
+def _table(table: Potential, room: int) -> Reply:
+    """`variables` are those whose own table it is: one in a network, and all of a factor's."""
+    title, variables = f"{table.name}({', '.join(table.axes)})", table.axes
+    if isinstance(table, Table):
+        name, parents = table.variable.name, ", ".join(parent.name for parent in table.parents)
+        title, variables = f"P({name} | {parents})" if parents else f"P({name})", (name,)
+    entries = math.prod(table.shape)
+    grid = asdict(table_grid(table)) if entries <= room else None
+    return {"variables": variables, "title": title, "entries": entries, "grid": grid}
+
+
+def _layouts(model: Model, edges: int, over_time: bool) -> Reply:
+    if len(model.variables) > limits.DRAWN_NODES or edges > limits.DRAWN_EDGES:
         return {"whyListed": "This graph is too large to draw."}
     if not graphviz.is_installed():
         return {"whyListed": f"{graphviz.MISSING} The graph is not drawn."}
-    diagram = diagram_of(network, over_time=over_time)
+    diagram = diagram_of(model, over_time=over_time)
     return {
-        "ovals": layout(diagram, list(map(oval_size, network.variables)), "ellipse"),
-        "cards": layout(diagram, list(map(card_size, network.variables)), "box"),
+        "ovals": layout(diagram, list(map(oval_size, model.variables)), "ellipse"),
+        "cards": layout(diagram, list(map(card_size, model.variables)), "box"),
     }
 
 
@@ -94,20 +107,23 @@ def outline(form: Form) -> Reply:
             f"the workbench shows at most {limits.WORKBENCH_STATES:,} states, and this model has "
             f"{count:,}. Use symbn ask."
         )
-    over_time, tables = model.runs_over_time, model.tables.values()
+    over_time, graph = model.runs_over_time, own_graph(shown)
+    tables = (model.tables or model.potentials).values()
     reply = {
         "variables": [{"name": v.name, "states": v.states} for v in shown.variables],
         "edges": [],
-        "hasGraph": shown.graph is not None,
+        "hasGraph": graph is not None,
+        "isUndirected": shown.undirected is not None,
         "overTime": over_time,
         "notes": model.notes,
-        "hasSymbols": any(t.is_bare for t in tables) or bool(model.symbols),
+        "hasSymbols": any(t.is_bare for t in model.tables.values()) or bool(model.symbols),
         "tables": [_table(table, _MOST_ENTRIES // len(tables)) for table in tables],
         "jointHtml": "" if tables else abridged_html(model_blocks(model)),
         "questions": list(islice(_questions(form.document, shown), _MOST_QUESTIONS)),
         "goals": [],
     }
-    if (dag := shown.graph) is not None:
-        reply |= {"edges": dag.edges, "goals": list(islice(_goals(dag), _MOST_GOALS))}
-        reply |= _layouts(Network.of(shown, "the workbench"), over_time)
+    if graph is not None:
+        goals = _goals(graph) if isinstance(graph, Dag) else _undirected_goals(graph)
+        reply |= {"edges": graph.edges, "goals": list(islice(goals, _MOST_GOALS))}
+        reply |= _layouts(shown, len(graph.edges), over_time)
     return reply

@@ -1,14 +1,19 @@
 """The paths of an independence statement, and its proof or counterexample."""
 
+from collections.abc import Sequence
+from itertools import pairwise
+
+from symbn.asking.pictures.marked_paths import undirected_paths
 from symbn.graph.paths import Trail, paths_between
-from symbn.graph.separation import reachable
+from symbn.graph.separation import AnyGraph, own_graph, reachable
 from symbn.model.statement import Statement
+from symbn.model.undirected import UndirectedGraph
 from symbn.render.notebook import abridged_html
 from symbn.render.spelling import with_options_spelled
 from symbn.topics.independence.proving.prover import prove
 from symbn.topics.independence.working.valves import path_of, valve_reasons
 from symbn.web.jobs.form import Form, Reply, spelling
-from symbn.working.records import Block, remark
+from symbn.working.records import Block, Names, Path, remark
 
 _MOST_PATHS = 12
 
@@ -26,30 +31,51 @@ def _path(trail: Trail) -> Reply:
     }
 
 
+def _undirected_path(nodes: tuple[str, ...], given: Sequence[str]) -> Reply:
+    blockers = tuple(node for node in nodes if node in given)
+    reason = remark("It passes no given node.")
+    if blockers:
+        reason = remark("It is blocked, since ", Names(blockers[:1]), " is given.")
+    return {
+        "isOpen": not blockers,
+        "edges": [pair for a, b in pairwise(nodes) for pair in ((a, b), (b, a))],
+        "valves": [{"node": node, "kind": "given", "isOpen": False} for node in blockers],
+        "pathHtml": abridged_html([remark(Path(nodes, ("--",) * (len(nodes) - 1)))]),
+        "reasonsHtml": abridged_html([reason]),
+    }
+
+
+def _listed(graph: AnyGraph, statement: Statement) -> tuple[list[Reply], bool]:
+    """The paths or what stands for them, and whether they are all."""
+    if isinstance(graph, UndirectedGraph):
+        some, is_complete = undirected_paths(graph, statement, _MOST_PATHS)
+        return [_undirected_path(nodes, statement.given) for nodes in some], is_complete
+    found = paths_between(graph, statement, _MOST_PATHS)
+    stretches = (Trail(valve.nodes, valve.links, (valve,)) for valve in found.frontier)
+    return list(map(_path, (*found.trails, *stretches))), found.is_complete
+
+
 def paths(form: Form) -> Reply:
     """`roles` has rows of a variable and its set: `x`, `y` or `given`."""
     shown, roles = form.shown, form.pairs("roles")
+    graph = own_graph(shown)
     left, right, given = (
         tuple(shown.variable(name).name for name, role in roles.items() if role == wanted)
         for wanted in ("x", "y", "given")
     )
     if not (left and right):
-        if not left or shown.graph is None:
+        if not left or graph is None:
             return {}
-        reached = reachable(shown.graph, left, given).union(left, given)
-        return {"cutOff": [name for name in shown.tables if name not in reached]}
+        reached = reachable(graph, left, given).union(left, given)
+        return {"cutOff": [v.name for v in shown.variables if v.name not in reached]}
     statement = Statement(left, right, given)
     reply: Reply = {"statement": str(statement)}
     heading = remark(statement)
-    if shown.graph is not None:
-        found = paths_between(shown.graph, statement, _MOST_PATHS)
-        stretches = (Trail(valve.nodes, valve.links, (valve,)) for valve in found.frontier)
-        reply |= {
-            "isSeparated": found.is_separated,
-            "isComplete": found.is_complete,
-            "paths": list(map(_path, (*found.trails, *stretches))),
-        }
-        if not found.is_separated:
+    if graph is not None:
+        listed, is_complete = _listed(graph, statement)
+        is_separated = not any(path["isOpen"] for path in listed)
+        reply |= {"isSeparated": is_separated, "isComplete": is_complete, "paths": listed}
+        if not is_separated:
             heading = remark("Is ", statement, "?")
     return reply | {"statementHtml": abridged_html([heading])}
 

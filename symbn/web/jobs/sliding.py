@@ -18,6 +18,7 @@ from symbn.inference.conditional import assignments
 from symbn.inference.conditioned import Options
 from symbn.language.questions import whole
 from symbn.model.base import Model
+from symbn.model.clique_tree import CliqueTree
 from symbn.render.notebook import abridged_html
 from symbn.render.pictures import svg
 from symbn.render.pictures.records import Guideline, Plot
@@ -35,8 +36,10 @@ def _where(question: str, point: Mapping[sympy.Symbol, Value]) -> str:
 
 
 @lru_cache(maxsize=8)
-def _closed_form(model: Model, question: str, memory: int) -> tuple[Answer, Region]:
-    """With the values that its symbols may take."""
+def _closed_form(
+    model: Model, tree: CliqueTree | None, question: str, memory: int
+) -> tuple[Answer, Region]:
+    """With the values that its symbols may take. Equal models may fix different trees."""
     found, read = ask(model, question, max_memory=memory), read_question(model, whole(question))
     evaluator, body = with_values(Evaluator(model, Options(max_memory=memory)), read)
     if any(symbol not in model.symbols for symbol in symbols_of(found)):
@@ -47,7 +50,7 @@ def _closed_form(model: Model, question: str, memory: int) -> tuple[Answer, Regi
 
 
 @lru_cache(maxsize=8)
-def _plot(model: Model, question: str, ends: Stretch, memory: int) -> Plot:
+def _plot(model: Model, tree: CliqueTree | None, question: str, ends: Stretch, memory: int) -> Plot:
     between = ends if all(end.is_finite for end in ends) else None
     return plot_of(model, question, between, Options(max_memory=memory), with_formula=False)
 
@@ -67,7 +70,7 @@ def _reaching(plot: Plot, value: Value) -> Stretch | None:
 def curve(form: Form) -> Reply:
     """The plot is along the symbol `along` if the answer depends on it, or else along the first."""
     model, question = form.model, form.text("question")
-    found, region = _closed_form(model, question, form.max_memory)
+    found, region = _closed_form(model, model.tree, question, form.max_memory)
     reply: Reply = {"formHtml": abridged_html(found.blocks(abridge=True)), "sliders": []}
     if not (symbols := symbols_of(found)):
         return reply
@@ -79,7 +82,8 @@ def curve(form: Form) -> Reply:
         there = ask(model, _where(found.question, point), max_memory=form.max_memory)
         reply["valueHtml"] = abridged_html(there.blocks(abridge=True))
         others = {symbol: value for symbol, value in point.items() if symbol != along}
-        plotted = partial(_plot, model, _where(found.question, others), memory=form.max_memory)
+        along_only = _where(found.question, others)
+        plotted = partial(_plot, model, model.tree, along_only, memory=form.max_memory)
         plot = plotted(sliders.ranges[along])
         if wider := _reaching(plot, point[along]):
             plot = plotted(wider)

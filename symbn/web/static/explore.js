@@ -9,7 +9,7 @@ import { table } from "./tables.js";
 
 const channel = new Channel();
 const curve = new Curve($("explore-curve"), () => update({ eager: true }));
-let tables, cards, question;
+let tables, tablesTitle, cards, question;
 let sliders = [];
 
 function toggle(name, value) {
@@ -60,8 +60,8 @@ function showClicks() {
     }
   }
   graph.paintArrows((_, child) => (rowOf("evidence", child)?.[2] === "do" ? "faint cut" : "plain"));
-  const own = tables.find(({ variable }) => variable === state.watched);
-  fill($("own-table"), own && [h("h2", {}, "Its table"), table(own)]);
+  const own = tables.filter(({ variables }) => variables.includes(state.watched));
+  fill($("own-table"), own.length > 0 && [h("h2", {}, tablesTitle), own.map(table)]);
   $("graph").classList.toggle("updated", state.evidence.length > 0);
   const chips = state.evidence.map(evidenceChip);
   fill($("evidence"), chips.length ? chips : hint("None yet. Click a state in the network."));
@@ -101,6 +101,7 @@ export function enter(model) {
   const names = model.variables.map(({ name }) => name);
   if (!names.includes(state.watched)) state.watched = names[0];
   tables = model.tables;
+  tablesTitle = model.isUndirected ? "Its factors" : "Its table";
   cards = graph.draw(model, "cards", card);
   fill($("watched"));
   fill($("evidence-value"));

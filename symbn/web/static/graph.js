@@ -60,8 +60,9 @@ export function draw(model, kind, nodeOf) {
     layout.boxes.forEach(([left, top, width, height], index) =>
       pixels(nodes[index], { left, top, width, height }),
     );
-    const said = model.edges.map(([parent, child]) => `${parent} to ${child}`).join("; ");
-    const label = { role: "img", "aria-label": `Arrows: ${said || "none"}` };
+    const [kinds, link] = model.isUndirected ? ["Edges", "and"] : ["Arrows", "to"];
+    const said = model.edges.map(([parent, child]) => `${parent} ${link} ${child}`).join("; ");
+    const label = { role: "img", "aria-label": `${kinds}: ${said || "none"}` };
     const heads = svg("defs", {}, LOOKS.map(arrowhead));
     fill(graph, svg("svg", { width: size[0], height: size[1], ...label }, heads, arrows), nodes);
   } else {

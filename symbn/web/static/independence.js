@@ -7,7 +7,11 @@ import { rowOf, setRow, state } from "./state.js";
 
 const LABELS = new Map([["x", "X"], ["y", "Y"], ["given", "given"]]);
 const [tracing, proving, comparing] = [new Channel(), new Channel(), new Channel()];
-let nodes, statement;
+const WORDS = {
+  directed: { separated: "d-separated", numbers: "tables", blockers: "valves" },
+  undirected: { separated: "separated", numbers: "factors", blockers: "given nodes" },
+};
+let nodes, statement, terms;
 
 const emptySide = () => ["x", "y"].find(side => !state.roles.some(([, role]) => role === side));
 
@@ -56,14 +60,14 @@ function pathCard(path, all) {
 
 function pathsTitle({ paths, isComplete, isSeparated }) {
   if (isComplete) return paths.length ? counted(paths.length, "path") : "No path joins them";
-  return `Too many paths to list: ${isSeparated ? "these valves block them all" : "one that is open"}`;
+  return `Too many paths to list: ${isSeparated ? `these ${terms.blockers} block them all` : "one that is open"}`;
 }
 
 function showPaths(reply) {
   const { paths, isSeparated, statementHtml } = reply;
   const [tone, title, meaning] = isSeparated
-    ? ["yes", "d-separated", "This holds whatever the tables are."]
-    : ["no", "Not d-separated", "The graph does not guarantee this independence."];
+    ? ["yes", terms.separated, `This holds whatever the ${terms.numbers} are.`]
+    : ["no", `Not ${terms.separated}`, "The graph does not guarantee this independence."];
   fill($("separation"), banner(tone, title, typeset(statementHtml), h("p", {}, meaning)));
   fill($("paths"), h("h2", {}, pathsTitle(reply)), paths.map(path => pathCard(path, paths)));
   paint(paths);
@@ -80,11 +84,11 @@ function showPrompt(cutOff = []) {
     $("separation"),
     h("h2", {}, "Is X independent of Y, given some others?"),
     h("p", {}, next),
-    cutOff.length > 0 && hint("The marked nodes are d-separated from X."),
+    cutOff.length > 0 && hint(`The marked nodes are ${terms.separated} from X.`),
     hint("A second click takes a node out again."),
   );
   for (const node of nodes.filter(({ dataset }) => cutOff.includes(dataset.variable))) {
-    fill(node.querySelector(".valve"), "d-separated");
+    fill(node.querySelector(".valve"), terms.separated);
   }
 }
 
@@ -118,6 +122,8 @@ function update() {
 }
 
 export function enter(model) {
+  terms = model.isUndirected ? WORDS.undirected : WORDS.directed;
+  fill($("numbers-title"), `With this model's ${terms.numbers}`);
   nodes = graph.draw(model, "ovals", oval);
   choose($("role"), emptySide() ?? "given");
   update();

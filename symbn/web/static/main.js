@@ -1,7 +1,7 @@
 // Starts the page, keeps the model up to date, and switches between the tabs.
 
 import * as ask from "./ask.js";
-import { $, counted, fill, h, hint, notify, problem, typeset } from "./dom.js";
+import { $, choose, counted, fill, h, hint, notify, problem, typeset } from "./dom.js";
 import * as editor from "./editor.js";
 import * as explore from "./explore.js";
 import * as files from "./files.js";
@@ -58,12 +58,19 @@ function showError(error) {
   fill($("summary"));
 }
 
-function showModel({ variables, edges, hasGraph, hasSymbols, overTime, notes, tables, jointHtml }) {
-  const arrows = hasGraph ? counted(edges.length, "arrow") : "one joint table";
+function showModel({ variables, edges, hasSymbols, overTime, notes, tables, jointHtml, ...kind }) {
+  const { hasGraph, isUndirected } = kind;
+  const arrows = hasGraph ? counted(edges.length, isUndirected ? "edge" : "arrow") : "one joint table";
   fill($("summary"), `${counted(variables.length, "variable")}, ${arrows}`);
   fill($("model-status"), notes.map(hint));
   fill($("tables"), tables.map(table), jointHtml && typeset(jointHtml));
   document.body.classList.toggle("symbolic", hasSymbols);
+  document.body.classList.toggle("undirected", isUndirected);
+  if (isUndirected) {
+    // Without arrows there is nothing to intervene on.
+    choose($("how"), "see");
+    state.evidence = state.evidence.filter(([, , how]) => how !== "do");
+  }
   $("unrolling").hidden = !overTime;
   const states = new Map(variables.map(variable => [variable.name, variable.states]));
   state.evidence = state.evidence.filter(([name, value]) => states.get(name)?.includes(value));

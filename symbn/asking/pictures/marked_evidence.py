@@ -1,0 +1,87 @@
+"""A diagram with evidence marked on it, and with each variable's probabilities."""
+
+from dataclasses import replace
+
+from symbn import limits
+from symbn.algebra.numbers import Value
+from symbn.asking.asking import guarded
+from symbn.errors import Message, Option, TooLarge
+from symbn.inference.conditional import Conditional
+from symbn.inference.conditioned import Options
+from symbn.inference.updating import condition_on, interventions
+from symbn.model.base import Model
+from symbn.model.events import Compound, conjuncts, fixed_states, variables_of
+from symbn.model.evidence import Do, Given, Soft, events_in
+from symbn.model.variable import Variable
+from symbn.render.notation import evidence_text
+from symbn.render.pictures.models import bars_of
+from symbn.render.pictures.records import Caption, Diagram, Edge, Node, shortened
+
+_LONGEST_CAPTION = 600
+
+
+def with_evidence(
+    diagram: Diagram, model: Model, given: Given, bars: bool | None, options: Options
+) -> Diagram:
+    """`diagram` is the graph or the factor graph of this finite model."""
+    mentioned, settings = variables_of(*events_in(given)), interventions(given)
+    if bars is None:
+        is_bare = model.is_bare or any(table.is_bare for table in model.tables.values())
+        bars = bool(given) and not is_bare
+    # A model that cannot be intervened on refuses here, with or without bars.
+    model.intervened(settings)
+    hard = (part for item in given if not isinstance(item, Do | Soft) for part in conjuncts(item))
+    observed = fixed_states(hard)
+    with guarded(None):
+        posteriors = _posteriors(model, given, options) if bars else {}
+    replaced = {model.tables[variable.name].name: variable.name for variable in settings}
+    stays_round = not bars and any(node.kind == "factor" for node in diagram.nodes)
+
+    def marked(node: Node) -> Node:
+        if node.kind == "factor":
+            return replace(node, table=None, remarks=()) if node.name in replaced else node
+        variable = model.variable(node.name)
+        node = replace(node, bars=bars_of(posteriors.get(variable, {})))
+        if variable in settings:
+            remark = Caption(f"set to {shortened(settings[variable])}")
+            return replace(node, look="set", remarks=(remark,), table=None)
+        if variable in observed and stays_round:
+            return replace(node, look="observed", state=observed[variable])
+        if variable in observed:
+            remark = Caption(f"observed: {shortened(observed[variable])}")
+            return replace(node, look="observed", remarks=(remark, *node.remarks))
+        if variable in mentioned:
+            return replace(node, look="soft", remarks=(Caption("in the evidence"), *node.remarks))
+        return node
+
+    def is_cut(edge: Edge) -> bool:
+        tail, head = diagram.nodes[edge.tail], diagram.nodes[edge.head]
+        if tail.kind == "factor":
+            return replaced.get(tail.name, head.name) != head.name
+        return head.name in replaced.values()
+
+    edges = (replace(edge, look="cut") if is_cut(edge) else edge for edge in diagram.edges)
+    nodes, caption = map(marked, diagram.nodes), _caption(given, bars)
+    return replace(diagram, nodes=tuple(nodes), edges=tuple(edges), caption=caption)
+
+
+def _caption(given: Given, bars: bool) -> tuple[Caption, ...]:
+    if not given:
+        return (Caption("Prior probabilities"),) if bars else ()
+    text = shortened(evidence_text(given), _LONGEST_CAPTION)
+    return (Caption(f"{'Probabilities given' if bars else 'Given'} {text}"),)
+
+
+def _posteriors(model: Model, given: Given, options: Options) -> dict[Variable, dict[str, Value]]:
+    count = sum(variable.size for variable in model.variables)
+    if count > limits.PICTURE_BARS:
+        raise TooLarge(
+            f"a picture holds at most {limits.PICTURE_BARS:,} bars, not {count:,}. "
+            + Message("Leave them out with ", Option("bars", False), ".")
+        )
+    conditioned, _ = condition_on(model, given, (), options)
+    found = {}
+    for variable in model.variables:
+        table = Conditional(conditioned, Compound("and", ()), (variable,))
+        found[variable] = {state: table({variable: state}) for state in variable.states}
+    return found
