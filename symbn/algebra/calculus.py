@@ -145,7 +145,7 @@ def _is_valid(symbol: sympy.Symbol, candidate: Value, region: Region) -> bool:
     if any(-1 in own for own in signs):
         raise Undecided(
             f"{symbol} = {abridged(python_text(reduced(candidate)))} solves the equation, but "
-            "whether every entry is then a probability depends on the other symbols. "
+            "whether every entry is then valid depends on the other symbols. "
             "Give them values with 'where'."
         )
     return True

@@ -6,13 +6,14 @@ converse fails (`sqrt(2)**2 - 2`), which is why `simplify.is_zero` looks again a
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
 import sympy
 from flint import fmpz_mpoly, fmpz_mpoly_ctx
 
 from symbn import limits
+from symbn.algebra.exponentials import as_powers, is_exponential
 from symbn.algebra.long_sums import sum_of_terms
 from symbn.algebra.numbers import Value
 from symbn.errors import TooLarge, UndefinedValue
@@ -26,22 +27,21 @@ _LONGEST_MULTIPLICATION = 200 * limits.TERMS
 
 
 def _as_power(value: Value) -> tuple[Value, int]:
-    """A generator and its exponent: `exp(-2*t)` is `exp(-t)` squared."""
+    """A generator and its exponent: `2^(-2*t)` is `2^(-t)` squared."""
     base, exponent = value.as_base_exp()
     count, rest = exponent.as_coeff_Mul(rational=True)
     return base ** (rest * sympy.sign(count) / count.q), abs(count.p)
 
 
-def _collect_generators(value: Value, found: set[Value]) -> None:
+def _collect_atoms(value: Value, found: set[Value]) -> None:
+    """Adds the parts that are no fraction, sum, product or whole power."""
     if value.is_Add or value.is_Mul:
         for argument in value.args:
-            _collect_generators(argument, found)
+            _collect_atoms(argument, found)
     elif value.is_Pow and value.exp.is_Integer:
-        _collect_generators(value.base, found)
-    elif value.is_Symbol:
-        found.add(value)
+        _collect_atoms(value.base, found)
     elif not value.is_Rational:
-        found.add(_as_power(value)[0])
+        found.add(value)
 
 
 def too_many_terms() -> TooLarge:
@@ -81,9 +81,13 @@ class Polynomials:
     """The polynomials over the integers in which the given values can be written."""
 
     def __init__(self, values: Iterable[Value]) -> None:
-        found: set[Value] = set()
+        atoms: set[Value] = set()
         for value in values:
-            _collect_generators(value, found)
+            _collect_atoms(value, atoms)
+        self._powers = {own: dict([(own, 1) if own.is_Symbol else _as_power(own)]) for own in atoms}
+        if exponentials := list(filter(is_exponential, atoms)):
+            self._powers |= as_powers(exponentials)
+        found = {generator for powers in self._powers.values() for generator in powers}
         self.generators: list[Value] = sorted(found, key=sympy.default_sort_key)
         self.context = fmpz_mpoly_ctx.get(("x", max(1, len(found))), "lex")
         self._by_value = dict(zip(self.generators, self.context.gens(), strict=False))
@@ -97,7 +101,7 @@ class Polynomials:
         return self.context.constant(number)
 
     def quotient(self, value: Value) -> Quotient:
-        """The numerator and denominator of `value`, without a common factor."""
+        """The numerator and denominator, without a common factor, of one of the ring's values."""
         if value.is_Rational:
             return self.constant(value.p), self.constant(value.q)
         if value.is_Add:
@@ -114,8 +118,10 @@ class Polynomials:
                     raise UndefinedValue("division by zero.")
                 top, bottom = bottom, top
             return _raised(top, abs(value.exp.p)), _raised(bottom, abs(value.exp.p))
-        generator, exponent = (value, 1) if value.is_Symbol else _as_power(value)
-        return _raised(self._by_value[generator], exponent), self.constant(1)
+        sides = [self.constant(1), self.constant(1)]
+        for generator, exponent in self._powers[value].items():
+            sides[exponent < 0] *= _raised(self._by_value[generator], abs(exponent))
+        return sides[0], sides[1]
 
     def _sum(self, terms: list[Quotient]) -> Quotient:
         """Added in halves, so that a long sum is not copied once for each term."""
@@ -128,17 +134,20 @@ class Polynomials:
         b_alone, d_alone = lowest_terms(b, d)
         return lowest_terms(multiply(a, d_alone) + multiply(c, b_alone), multiply(b, d_alone))
 
-    def expression(self, polynomial: Polynomial) -> Value:
-        """The polynomial multiplied out, as a sympy value."""
+    def expression(
+        self, polynomial: Polynomial, names: Mapping[Value, Value] | None = None
+    ) -> Value:
+        """The polynomial multiplied out, as a sympy value. `names` stand for some generators."""
+        generators = [names.get(own, own) for own in self.generators] if names else self.generators
         if len(polynomial) > limits.TERMS:
             raise too_many_terms()
         if len(polynomial) > FEW_TERMS and self.is_free:
-            return sum_of_terms(polynomial, self.generators)
+            return sum_of_terms(polynomial, generators)
         return sympy.Add(
             *(
                 sympy.Mul(
                     sympy.Integer(int(coefficient)),
-                    *(g ** int(n) for g, n in zip(self.generators, exponents, strict=False) if n),
+                    *(g ** int(n) for g, n in zip(generators, exponents, strict=False) if n),
                 )
                 for exponents, coefficient in polynomial.terms()
             )

@@ -1,15 +1,19 @@
 """The short way to write a polynomial: factored, with `1 - p` kept together where that helps."""
 
 from collections.abc import Callable, Iterator
-from typing import TypeVar
+from functools import reduce
+from itertools import combinations
+from typing import TypeAlias, TypeVar
 
 import sympy
 from flint import fmpq_mpoly, fmpq_mpoly_ctx
 
+from symbn.algebra.exponentials import is_exponential
 from symbn.algebra.numbers import ONE, ZERO, Value, ratio
-from symbn.algebra.polynomials import Polynomial, Polynomials
+from symbn.algebra.polynomials import Polynomial, Polynomials, Quotient, multiply
 
 T = TypeVar("T")
+Factors: TypeAlias = list[tuple[Polynomial, int]]
 
 # Nobody reads a form with more terms, or more bits in its numbers, so it is not worth the search.
 _MOST_TERMS_TO_REGROUP = 300
@@ -18,6 +22,7 @@ _MOST_BITS_TO_REGROUP = 1_500
 _QUICKLY_FACTORED = 300
 # Sub-polynomials for which every generator is tried; after that, only the most promising one.
 _SEARCH_BUDGET = 150
+_MOST_PUT_BACK = 25
 
 
 def _length(value: Value) -> int:
@@ -109,6 +114,7 @@ class Writer:
     def __init__(self, ring: Polynomials) -> None:
         self._ring = ring
         self._known: dict[str, Value] = {}
+        self._exponentials = [n for n, own in enumerate(ring.generators) if is_exponential(own)]
         # The rows of a table share their denominator.
         self._factorise, self._expanded = _remembering(factorise), _remembering(ring.expression)
 
@@ -119,7 +125,12 @@ class Writer:
         """
         if top.is_zero():
             return ZERO
+        if self._exponentials:
+            top, bottom = self._expanded_to_fewer_terms(top, bottom)
         (above, upper), (below, lower) = self._factorise(top), self._factorise(bottom)
+        if self._exponentials:
+            parts = self._with_exponentials(upper, lower)
+            return sympy.Mul(ratio(above, below), times, *parts)
         return sympy.Mul(
             ratio(above, below),
             times,
@@ -127,8 +138,61 @@ class Writer:
             *(self.irreducible(factor) ** -exponent for factor, exponent in lower),
         )
 
+    def _expanded_to_fewer_terms(self, top: Polynomial, bottom: Polynomial) -> Quotient:
+        """To cancel 1 + e from 1 + e⁹ leaves nine terms, so it is put back where that happened."""
+        for index in self._exponentials:
+            generator = self._ring.context.gen(index)
+            while min(top.coeffs() + bottom.coeffs()) < 0:
+                degree = int(max(own.degrees()[index] for own in (top, bottom)))
+                sums = (1 + generator**n for n in range(1, min(degree, _MOST_PUT_BACK) + 1))
+                ways = [(top, bottom), *((top * own, bottom * own) for own in sums)]
+                shortest = min(ways, key=lambda way: len(way[0]) + len(way[1]))
+                if shortest is ways[0]:
+                    break
+                top, bottom = shortest
+        return top, bottom
+
+    def _with_exponentials(self, upper: Factors, lower: Factors) -> Iterator[Value]:
+        """The factors of a quotient, as `exp(t) + exp(-t)` and not `(1 + exp(2*t))/exp(t)`."""
+        signed = [*self._merged(upper), *((own, -n) for own, n in self._merged(lower))]
+        sums = [(own, n) for own, n in signed if len(own) > 1]
+        divisors = [ONE] * len(sums)
+        for index, generator in enumerate(self._ring.generators):
+            power = sum(int(own.degrees()[index]) * n for own, n in signed if len(own) == 1)
+            if power < 0 and index in self._exponentials:
+                shifts = _shifts([(int(own.degrees()[index]), n) for own, n in sums], power)
+                divisors = [d * generator**n for d, n in zip(divisors, shifts, strict=True)]
+                power = 0 if any(shifts) else power
+            yield generator**power
+        for (own, count), divisor in zip(sums, divisors, strict=True):
+            if divisor == 1:
+                yield self.irreducible(own) ** count
+            else:
+                yield sympy.Add(*(term / divisor for term in self._expanded(own).args)) ** count
+
+    def _merged(self, factors: Factors) -> Factors:
+        """`1 + exp(3)` again, in the place of `(1 + e)(1 - e + e²)`."""
+        factors = list(factors)
+        while True:
+            places = [
+                place
+                for place, (own, _) in enumerate(factors)
+                if len(own) > 1 and any(own.degrees()[index] for index in self._exponentials)
+            ]
+            for one, other in combinations(places, 2):
+                (left, m), (right, n) = factors[one], factors[other]
+                both = left * right
+                is_cured = min(both.coeffs()) > 0 > min(left.coeffs() + right.coeffs())
+                if is_cured or len(both) <= max(len(left), len(right)):
+                    factors[one], factors[other] = (left, m - min(m, n)), (right, n - min(m, n))
+                    factors = [*((own, k) for own, k in factors if k), (both, min(m, n))]
+                    break
+            else:
+                return _without_minus(factors)
+
     def irreducible(self, polynomial: Polynomial) -> Value:
-        if not _is_worth_regrouping(polynomial):
+        is_plain_sum = bool(self._exponentials) and min(polynomial.coeffs()) > 0
+        if is_plain_sum or not _is_worth_regrouping(polynomial):
             return self._expanded(polynomial)
         key = str(polynomial)
         if key not in self._known:
@@ -175,6 +239,32 @@ class Writer:
             parts.append(polynomial.subs({index: 0}))
             polynomial = (polynomial - parts[-1] * (1 - generator) ** (degree - k)) / generator
         return parts
+
+
+def _without_minus(factors: Factors) -> Factors:
+    """With the sums multiplied out, if some have a minus in them and their product has none."""
+    sums = [(own, count) for own, count in factors if len(own) > 1]
+    if all(min(own.coeffs()) > 0 for own, _ in sums):
+        return factors
+    whole = reduce(multiply, (own**count for own, count in sums))
+    if min(whole.coeffs()) < 0:
+        return factors
+    return [*(factor for factor in factors if len(factor[0]) == 1), (whole, 1)]
+
+
+def _shifts(sums: list[tuple[int, int]], power: int) -> list[int]:
+    """The power of a generator to divide each sum by, so that its own `power` beside them goes.
+
+    Each sum comes as its degree and its exponent. All are 0 if there is no tidy way.
+    """
+    ways = [[degree // 2 * (count > 0) for degree, count in sums]]
+    ways += (
+        [-power // count * (place == chosen) for place in range(len(sums))]
+        for chosen, (degree, count) in enumerate(sums)
+        if degree and count > 0
+    )
+    fitting = (w for w in ways if sum(n * own[1] for n, own in zip(w, sums, strict=True)) == -power)
+    return next(fitting, [0] * len(sums))
 
 
 def _is_complement(power: tuple[Polynomial, int]) -> bool:

@@ -12,6 +12,7 @@ from itertools import pairwise, product
 
 import sympy
 
+from symbn.algebra.exponentials import is_sum_of_exponentials
 from symbn.algebra.numbers import ONE, ZERO, Value
 from symbn.algebra.polynomials import Polynomials
 from symbn.algebra.readable import factorise
@@ -147,6 +148,35 @@ class Region:
             return frozenset({0})
         if value.is_number:
             return frozenset({sign}) if (sign := sign_of_number(value)) else ANY_SIGN
+        if is_sum_of_exponentials(value):
+            return frozenset({1})
+        if value.has(sympy.exp) and (signs := self._signs_by_growths(value, nonzero)):
+            return signs & self._signs_by_factors(value, nonzero) or signs
+        return self._signs_by_factors(value, nonzero)
+
+    def _signs_by_growths(self, value: Value, nonzero: Sequence[Value]) -> Signs | None:
+        """With a positive symbol for each exp(t), if the value has t only in powers of that."""
+        ring = Polynomials([value, *self._touching(value)])
+        sides = ring.quotient(value)
+        used = [g for n, g in enumerate(ring.generators) if any(s.degrees()[n] > 0 for s in sides)]
+        if not all(g.is_Symbol or (isinstance(g, sympy.exp) and g.free_symbols) for g in used):
+            return None
+        growths = {g: sympy.Dummy(positive=True) for g in ring.generators if not g.is_Symbol}
+
+        def plain(own: Value) -> Value:
+            top, bottom = (ring.expression(side, growths) for side in ring.quotient(own))
+            return top / bottom
+
+        # A constraint or a relation that is lost here only widens the region.
+        kept = map(plain, self._touching(value))
+        constraints = [c for c in kept if c.free_symbols <= {growths.get(g, g) for g in used}]
+        for generator in growths.keys() & used:
+            exponents = self.signs(generator.exp)
+            constraints.append(growths[generator] - (1 if -1 not in exponents else 0))
+            constraints += [1 - growths[generator]] if 1 not in exponents else []
+        return Region(constraints).signs(plain(value), [*nonzero, *growths.values()])
+
+    def _signs_by_factors(self, value: Value, nonzero: Sequence[Value]) -> Signs:
         ring = Polynomials([value, *self._touching(value)])
         top, bottom = ring.quotient(value)
         if len(value.free_symbols) == 1 and Polynomials([value]).is_free:
@@ -193,7 +223,7 @@ class Region:
     def _signs_of_factor(self, factor: Value) -> Signs:
         if factor.is_number:
             return self.signs(factor)
-        if isinstance(factor, sympy.exp):
+        if is_sum_of_exponentials(factor) or factor.is_positive:
             return frozenset({1})
         ring = Polynomials([factor])
         if len(ring.generators) == 1 and ring.is_free:

@@ -76,7 +76,8 @@ class SymbolicRing:
     is_quick = False
 
     def __init__(self, values: Iterable[Value]) -> None:
-        self._polynomials = Polynomials(values)
+        self.values = tuple(values)
+        self._polynomials = Polynomials(self.values)
         self._writer = Writer(self._polynomials)
         self._one = self._polynomials.constant(1)
 

@@ -7,6 +7,7 @@ from itertools import product
 import sympy
 from sympy.core.evalf import PrecisionExhausted
 
+from symbn.algebra.exponentials import is_sum_of_exponentials
 from symbn.algebra.intervals import interval_at, sign_at
 from symbn.algebra.logarithms import split_logarithms
 from symbn.algebra.numbers import ONE, ZERO, Value, height
@@ -233,7 +234,7 @@ def vanishing_factors(value: Value) -> list[Value]:
 
 
 def can_vanish(factor: Value) -> bool:
-    return not (factor.is_number or isinstance(factor, sympy.exp))
+    return not (factor.is_number or is_sum_of_exponentials(factor))
 
 
 def complement(values: Iterable[Value]) -> Value:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import pairwise
 
 import sympy
@@ -44,6 +45,7 @@ from symbn.working.quantities import Quantity, unit_of
 from symbn.working.records import Block, Record
 from symbn.working.reference import Reference
 
+_LONGEST_SIGNED = 2_000
 _SIGNS = {"=": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
 
 
@@ -119,6 +121,8 @@ def answer(
     except ImpossibleEvidence as error:
         error.message += "".join(f" Note that {note}" for note in dict.fromkeys(on_order))
         raise
+    if not model.is_normalised:
+        report = replace(report, conditions=_that_can_fail(evaluator, report.conditions))
 
     def derive() -> list[Block]:
         # Most questions are asked without their working, and need not load this code.
@@ -133,6 +137,15 @@ def answer(
     )
     found = Answer(question_text(question), question, report, derive)
     return found.with_notes(*report.notes, *of_parts, *on_order)
+
+
+def _that_can_fail(evaluator: Evaluator, conditions: Sequence[Value]) -> tuple[Value, ...]:
+    """Z is nearly always a sum of weights that cannot be 0, and then it is not worth a word."""
+    return tuple(
+        own
+        for own in conditions
+        if sympy.count_ops(own) > _LONGEST_SIGNED or 0 in evaluator.region().signs(own)
+    )
 
 
 def working(

@@ -12,6 +12,7 @@ from symbn.asking.topics import read_question
 from symbn.language.questions import whole
 from symbn.model.base import Model
 from symbn.model.events import Compound, Event, conjuncts, joined
+from symbn.model.markov_network import MarkovFactor, MarkovNetwork
 from symbn.model.table import Table
 from symbn.model.variable import Variable
 from symbn.working import expressions as ex
@@ -43,6 +44,16 @@ class Attempt:
         """With these in place of their variables' own. Their rows need not sum to 1."""
         changed = {**self.model.tables, **{table.variable.name: table for table in tables}}
         return replace(self, model=self.model.with_tables(changed.values()))
+
+    @property
+    def factors(self) -> list[MarkovFactor]:
+        """Those of a Markov network. Any other model has none."""
+        return [own for own in self.model.potentials.values() if isinstance(own, MarkovFactor)]
+
+    def with_factors(self, factors: Iterable[MarkovFactor]) -> "Attempt":
+        """With these in the place of all the factors."""
+        network = MarkovNetwork(factors, variables=self.model.variables)
+        return replace(self, model=network.with_tree(self.model.tree))
 
     @property
     def mentioned(self) -> tuple[Variable, ...]:

@@ -78,7 +78,7 @@ def of_equation(
     blocks = of_comparison(evaluator, ex.Comparison((node.left, node.right), ("=",)), derivation)
     left, right = (evaluator.simplified(side, {}) for side in (node.left, node.right))
     top = reduced(sympy.fraction(reduced(left - right))[0].as_content_primitive()[1])
-    return [*blocks, _Equation(node, left, right, top)]
+    return [*blocks, _Equation(node, left, right, top, evaluator.model.is_normalised)]
 
 
 @dataclass(frozen=True)
@@ -89,6 +89,7 @@ class _Equation(rec.Fact):
     left: Value
     right: Value
     cleared: Value
+    is_normalised: bool = True
 
     def shown(self) -> Iterator[rec.Record]:
         equation, cleared = (
@@ -98,9 +99,8 @@ class _Equation(rec.Fact):
         yield rec.remark(
             "The equation is ", equation, ". Cleared of fractions, it is ", cleared, "."
         )
-        yield rec.remark(
-            "A solution counts if it makes every entry a probability, and no divisor 0."
-        )
+        valid = "every entry a probability" if self.is_normalised else "no weight negative"
+        yield rec.remark(f"A solution counts if it makes {valid}, and no divisor 0.")
 
     def is_true(self, reference: Reference) -> bool:
         sides = (self.question.left, self.left), (self.question.right, self.right)
@@ -144,10 +144,12 @@ def _ending_in(steps: tuple[rec.Step, ...], value: Value) -> tuple[rec.Step, ...
 
 def _derive(page: Page, node: ex.Expression) -> None:
     match node:
-        case ex.Probability() if ex.free_variables(node):
+        case ex.Probability() | ex.Total() if ex.free_variables(node):
             table_derivations.derive(page, node)
         case ex.Probability():
             any(method(page, node) for method in reversed(offered("methods", "probability")))
+        case ex.Total():
+            any(method(page, node) for method in reversed(offered("methods", "total")))
         case Quantity():
             node.derive(page)
         case ex.Derivative() | ex.Limit() | ex.Where():

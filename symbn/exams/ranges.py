@@ -12,6 +12,7 @@ from symbn.algebra.numbers import ONE, ZERO, Value, read_number
 from symbn.errors import ParseError, Place, TooLarge, UnknownName, listing, suggestion
 from symbn.language.lines import ModelLine
 from symbn.language.tokens import PLAIN_SIGNS, unquoted
+from symbn.model.base import Model
 
 _LINE = re.compile(r"""(?P<name>"[^"]*"|\w+) *(?:in\b|∈) *(?P<values>.*)""", re.IGNORECASE)
 _STEP = re.compile(r"(?P<ends>.*?),? +(?:step|by) +(?P<step>\S+)", re.IGNORECASE)
@@ -43,8 +44,12 @@ def _spread(low: Value, high: Value) -> Range:
     return Range(leaving(2 * _FEW + 1 if high - low == 1 else _FEW), leaving(_MANY))
 
 
-def probabilities() -> Range:
-    """For a symbol of the model that has no range."""
+def default_range(model: Model, symbol: sympy.Symbol) -> Range:
+    """Small whole numbers for a weight that may be any size, and else probabilities."""
+    low, high = (ZERO, ONE) if model.is_normalised else model.region.bounds(symbol)
+    if low.is_finite and not high.is_finite:
+        start = max(2, int(sympy.floor(low)) + 1)
+        return _spread(sympy.Integer(start), sympy.Integer(start + 7))
     return Range(*([p for p in values if 0 < p < 1] for values in _spread(ZERO, ONE)))
 
 

@@ -16,7 +16,7 @@ from symbn.asking.asking import guarded
 from symbn.asking.attempts import rewritten
 from symbn.asking.topics import read_question
 from symbn.errors import QuestionError, SymbnError
-from symbn.exams.ranges import probabilities, read_ranges
+from symbn.exams.ranges import default_range, read_ranges
 from symbn.formats import bn
 from symbn.formats.files import read_text, suffix
 from symbn.language.formulas import Formulas
@@ -26,6 +26,8 @@ from symbn.marking.papers import Task, load_paper
 from symbn.marking.points import Point, at_point
 from symbn.model.base import Model
 from symbn.model.joint import Joint
+from symbn.model.markov_network import MarkovFactor, MarkovNetwork
+from symbn.model.potential import Potential
 from symbn.model.table import Table
 from symbn.render.notation import question_text
 from symbn.render.values import value_text
@@ -75,12 +77,19 @@ def friendly(value: Value) -> str:
     return value_text(value)
 
 
+def _written(factor: Potential) -> dict[int, str]:
+    numbers = ((place, own) for place, own in enumerate(factor.values.flat) if own.is_Rational)
+    return {place: friendly(own) for place, own in numbers} | dict(factor.written)
+
+
 def _in_decimals(table: Table) -> Table:
     if table.is_bare:
         return table
-    values = list(table.values.flat)
-    written = {place: friendly(value) for place, value in enumerate(values) if value.is_Rational}
-    return Table.of_values(table.variable, table.parents, values, written | dict(table.written))
+    return Table.of_values(table.variable, table.parents, list(table.values.flat), _written(table))
+
+
+def _weights_in_decimals(own: MarkovFactor) -> MarkovFactor:
+    return MarkovFactor(own.name, own.scope, list(own.values.flat), written=_written(own))
 
 
 def _symbols_in(question: ex.Question) -> set[sympy.Symbol]:
@@ -118,7 +127,7 @@ class Template:
         self.equations = [t for t, q in self.questions.items() if isinstance(q, ex.Solve)]
         unknowns = {s for question in self.questions.values() for s in _unknowns_in(question)}
         free = set(self.model.symbols).union(*map(_symbols_in, self.questions.values())) - unknowns
-        ranges = dict.fromkeys(free.intersection(self.model.symbols), probabilities())
+        ranges = {s: default_range(self.model, s) for s in self.model.symbols if s in free}
         ranges |= read_ranges(self.paper.document.ranges, free, unknowns)
         if not ranges:
             raise QuestionError(
@@ -145,6 +154,8 @@ class Template:
         model = self.model.substituted(point)
         if model.tables:
             model = model.with_tables(map(_in_decimals, model.tables.values()))
+        elif isinstance(model, MarkovNetwork) and not model.is_bare:
+            model = model.with_factors(map(_weights_in_decimals, model.potentials.values()))
         elif model.worlds is not None:
             numbers = {world: friendly(p) for world, p in model.worlds.items() if p.is_Rational}
             model = Joint(model.variables, model.worlds, written=numbers | dict(model.written))
@@ -157,7 +168,9 @@ class Template:
             written = terms.content if terms else ""
             choices = _choices_at(task, point)
             questions.append(Asked(task.label, text, filled(task.line.wording), written, choices))
-        return Variant(self._title, filled(self._story), model, tuple(questions))
+        return Variant(
+            self._title, filled(self._story), model.with_tree(self.model.tree), tuple(questions)
+        )
 
 
 def _choices_at(task: Task, point: Point) -> dict[str, str]:

@@ -11,7 +11,7 @@ import sympy
 
 from symbn.algebra.arithmetic import FUNCTIONS, substitute
 from symbn.algebra.numbers import Value
-from symbn.errors import ParseError, Place, QuestionError, located
+from symbn.errors import ParseError, Place, QuestionError, SymbnError, located
 from symbn.language import structure
 from symbn.language.big_sums import with_sums_as_calls
 from symbn.language.formulas import Formulas
@@ -20,12 +20,14 @@ from symbn.language.sentences import Sentences
 from symbn.language.symbols import Symbols
 from symbn.language.syntax import Node, parse_tokens
 from symbn.language.tokens import tokenize
+from symbn.language.weights import read_weight
 from symbn.model.base import Model
-from symbn.model.events import Event, Is, Ranging, conjuncts, ranging_in
+from symbn.model.events import ALWAYS, Event, Is, Ranging, conjuncts, ranging_in
 from symbn.model.evidence import Do, Evidence, Given, Soft
 from symbn.model.statement import Statement
 from symbn.model.variable import Variable
 from symbn.working import expressions as ex
+from symbn.working.partition import LETTER, Partition, has_letter
 
 _SOFT = ("jeffrey", "factor", "likelihood")
 _USAGE = {
@@ -105,7 +107,37 @@ class Reader(Formulas):
     def is_function(self, word: str) -> bool:
         if word in ("p", "θ"):
             return word not in self.symbols.of_model
-        return function_name(word) is not None or self._kind(word) is not None
+        is_own = self._is_factor(word) or self._is_total(word)
+        return is_own or function_name(word) is not None or self._kind(word) is not None
+
+    def _is_factor(self, word: str) -> bool:
+        """A symbol of the same name comes first."""
+        return word in self.model.potentials and not self._is_symbol_named(word)
+
+    def _is_total(self, word: str) -> bool:
+        return word == LETTER and has_letter(self.model) and word not in self.symbols.introduced
+
+    def _weight(self, call: Node) -> ex.Weight | None:
+        """An entry such as `f1(A=0, B=1)`, `f1(0, 1)` or `f1(A, B)`, if the call is one.
+
+        A factor may be called H. It is then meant only where each of its variables has a state.
+        """
+        if call.kind != "call" or not self._is_factor(call.text):
+            return None
+        if function_name(call.text):
+            return None
+        is_shared = self._kind(call.text) is not None
+        try:
+            return read_weight(self.model.potentials[call.text], call, self.sentences, is_shared)
+        except SymbnError:
+            if is_shared:
+                return None
+            raise
+
+    def whole_event(self, call: Node) -> Event:
+        """All that stands in the brackets of a call, which may have none."""
+        (items,) = self.sections(call, "") if call.kind == "call" else [()]
+        return self.sentences.conjunction(items) if items else ALWAYS
 
     def parse(self, place: Place) -> Node:
         tokens = with_sums_as_calls(tokenize(place, self.is_function), self._is_symbol_named)
@@ -122,7 +154,7 @@ class Reader(Formulas):
 
     def misused(self, call: Node) -> ParseError:
         kind, name = self._kind(call.text), _called(call) or call.text
-        return _misused(call, name, kind.usage if kind else _USAGE[name])
+        return _misused(call, name, kind.usage if kind else _USAGE.get(name, f"{name}(A=1, B=0)"))
 
     def sections(self, call: Node, *shapes: str) -> list[tuple[Node, ...]]:
         """The items of a call that has one of these shapes, such as `;|`, padded to the longest."""
@@ -164,6 +196,8 @@ class Reader(Formulas):
                 return ex.Comparison(tuple(map(self.expression, only.children)), relations)
             if only.kind == "brackets":
                 return self.question(only)
+            if weight := self._weight(only):
+                return weight
             kind = self._kind(only.text) if only.kind in ("call", "name") else None
             if kind and (only.kind == "call" or kind.may_be_bare):
                 return kind.read(self, only)
@@ -180,6 +214,8 @@ class Reader(Formulas):
         kind = self._kind(node.text) if node.kind == "name" and len(node.text) > 1 else None
         if kind and kind.may_be_bare and kind.is_quantity:
             return cast(ex.Expression, kind.read(self, node))
+        if node.kind == "name" and self._is_total(node.text):
+            return Partition.of(self.model)
         return ex.Constant(self.symbols.use(node))
 
     def is_symbol(self, name: Node, product: Node) -> bool:
@@ -196,6 +232,10 @@ class Reader(Formulas):
         return cast(ex.Expression, inner)
 
     def call(self, node: Node) -> ex.Expression:
+        if weight := self._weight(node):
+            return weight
+        if self._is_total(node.text):
+            return Partition.of(self.model, [self.whole_event(node)])
         name = _called(node)
         readers: dict[str | None, Callable[[Node], ex.Expression]] = {
             "P": lambda node: ex.Probability(*self.conditional(node)),

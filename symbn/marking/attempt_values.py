@@ -98,7 +98,7 @@ class Sums:
         return self.once(states, lambda: self.once((asked, states), make), asked)
 
     def probability(self, model: Model, below: Model, asked: _Quotient) -> Value | None:
-        """None where this is left to the engine: soft evidence, no tables, irrational entries."""
+        """None where this is left to the engine: soft evidence, a joint, irrational entries."""
         if asked.is_soft:
             return None
         top = self._weight(model, asked.top)
@@ -127,7 +127,7 @@ class Sums:
 
     def _listed(self, network: Model, about: frozenset[Variable]) -> _Listed | None:
         """The joint, if it is small: one product then serves every event about these variables."""
-        if not network.tables:
+        if network.worlds is not None:
             return None
         tables = network.factors(about)
         if any(table.numerators is None for table in tables):
@@ -139,6 +139,9 @@ class Sums:
             return product(map(integer_factor, tables), Integers()).along(names)
 
         joint = self.once(names, worlds, network) if worlds_of(axes) <= _LISTED_WORLDS else None
+        if not network.is_normalised:
+            whole = 0 if joint is None else joint.sum()
+            return _Listed(axes, names, joint, whole) if whole else None
         return _Listed(axes, names, joint, math.prod(table.denominator for table in tables))
 
     def _eliminated(

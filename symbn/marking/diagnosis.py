@@ -121,6 +121,8 @@ class Diagnoser:
     @cached_property
     def _most_ways(self) -> int:
         size = sum(math.prod(table.shape) + 40 for table in self._attempt.relevant)
+        # Nothing is pruned from a Markov network, and each attempt builds one anew.
+        size += sum(2 * (math.prod(factor.shape) + 40) for factor in self._attempt.factors)
         return max(3, _WORK // (size + 40 * len(self._rows)))
 
     def _in_rows(self, shape: Valued) -> tuple[Value | None, ...]:

@@ -1,7 +1,7 @@
 """Checks values: one, a table of them, a list of solutions, or the best assignment."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -41,10 +41,13 @@ from symbn.topics.probability.mistakes import EARLY_ROUNDING, WRONG_BASE
 from symbn.working import expressions as ex
 from symbn.working.building import chance
 from symbn.working.evaluation import Evaluator
+from symbn.working.partition import Partition
 from symbn.working.quantities import Quantity
 from symbn.working.records import Number, Text, separated
 
 _MOST_PAIRINGS = 10_000
+_WEIGHT = re.compile(r"\b(?:un-?normali[sz]ed (?:weight|probability|value|score)|weight)\b")
+_CALLED_CHANCE = re.compile(r"(?i)(?<!normali[sz]ed )\bprob|\bp ?[=≈]")
 _ROUGH_FRACTION = re.compile(
     r"(?i)(?:[≈~]|about|approx\S*|roughly) ?[0-9]+ ?(?:/|in|:|to) ?[0-9]+$"
 )
@@ -127,12 +130,14 @@ class ValueKey:
 
     def _check(self, text: str, answer: str) -> Check:
         if isinstance(self._shape, BestAssignments):
-            named, chains = self._shape.read_claim(text, self._numbers, self._reader)
+            is_word = self._has_weights and not self._reader.sentences.scope.find("weight")
+            scored = _WEIGHT.sub("score", text) if is_word else text
+            named, chains = self._shape.read_claim(scored, self._numbers, self._reader)
             result = None if named is None else self._assigned(named, answer)
             if result is not None and not (result.passes and chains):
                 return result
             if named is not None and not re.search("(?i)posterior", text):
-                joint = self._joint(named).judge_chain(chains[0])
+                joint = best(own.judge_chain(chains[0]) for own in self._joints(named, text))
                 if (
                     joint.verdict in PASSING
                     and self.targets[0].judge_chain(chains[0]).verdict != "exact"
@@ -143,12 +148,21 @@ class ValueKey:
             return self._solutions(self.read(text), answer)
         return self.of_cells(self.read(text), answer)
 
-    def _joint(self, best: Assignment) -> RightValue:
-        """Of the assignment with the evidence, which is what Viterbi's table ends in."""
+    @property
+    def _has_weights(self) -> bool:
+        return not self._evaluator.model.is_normalised
+
+    def _joints(self, chosen: Assignment, text: str) -> Iterator[RightValue]:
+        """Of the assignment with the evidence, which is what Viterbi's table ends in.
+
+        Maximising out a Markov network ends in a weight, which must not be called a probability.
+        """
         given = ex.evidence_of(self._question)
-        joint = chance([literals(best), *observed(given)], unobserved(given))
-        value = self._evaluator.simplified(joint, {})
-        return RightValue(value, self._precision, False, lambda: self._region)
+        joint = chance([literals(chosen), *observed(given)], unobserved(given))
+        is_weight = self._has_weights and not (joint.given or _CALLED_CHANCE.search(text))
+        for own in [joint, Partition(joint.event)] if is_weight else [joint]:
+            value = self._evaluator.simplified(own, {})
+            yield RightValue(value, self._precision, False, lambda: self._region)
 
     def of_cells(self, chains: Sequence[Sequence[Written]], answer: str) -> Check:
         in_table = len(chains) > 1

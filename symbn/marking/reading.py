@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
@@ -20,15 +21,17 @@ from symbn.language.questions import Reader, function_name, whole
 from symbn.language.symbol_names import SymbolNames
 from symbn.language.syntax import Node
 from symbn.model.base import Model
-from symbn.model.events import Assignment, Is, Ranging, atoms, conjuncts, fixed_states
+from symbn.model.events import Assignment, Event, Is, Ranging, atoms, conjuncts, fixed_states
 from symbn.model.variable import Variable, worlds_of
 from symbn.working import expressions as ex
 from symbn.working.building import at_states, mapped, table_rows, times
+from symbn.working.partition import WORD, Partition
 
 Arguments: TypeAlias = tuple[Is | Ranging, ...]
 
 CONSTANTS = "alpha", "eta", "beta", "c", "C", "k", "K", "Z", "z", "N", "const"
 """Letters that stand for a normalising constant, unless they are given another meaning."""
+WEIGHT_OF_EVIDENCE = "Z is the weight of the evidence"
 _CALL = re.compile(r"([^\W\d]\w*)\(([^()]*)\)")
 _MAXIMUM = re.compile(r"\bmax_")
 
@@ -96,6 +99,8 @@ class WorkingReader(Reader):
         self.find_name: Callable[[str], ex.Expression | None] = lambda key: None
         """Asked for a name that has no value yet."""
         self.used: set[str] = set()
+        self.evidence: Sequence[Event] = ()
+        """What is observed in the question, or in what the working seems to be after."""
         self._opaque: dict[str, str] = {}
         self._size = 0
 
@@ -108,7 +113,27 @@ class WorkingReader(Reader):
 
     def _is_bare_quantity(self, word: str) -> bool:
         kind = self._kind(word)
-        return kind is not None and kind.may_be_bare and kind.is_quantity
+        is_idle = word.lower() == WORD and self.model.is_normalised
+        return kind is not None and kind.may_be_bare and kind.is_quantity and not is_idle
+
+    def _is_factor(self, word: str) -> bool:
+        """In working on a Bayesian network, `f_X` is a name for the writer to give."""
+        return not self.model.is_normalised and super()._is_factor(word)
+
+    def _weight(self, call: Node) -> ex.Weight | None:
+        """With other arguments, the name of a factor is free for one of the writer's own."""
+        try:
+            return super()._weight(call)
+        except SymbnError:
+            if name_key(call.text) in self.factors:
+                return None
+            raise
+
+    def _is_weight(self, text: str) -> bool:
+        with suppress(SymbnError):
+            call = self.parse(whole(text)).only()
+            return call is not None and self._weight(call) is not None
+        return False
 
     def is_function(self, word: str) -> bool:
         has_arguments = any(own.arguments for own in self.factors.get(name_key(word), ()))
@@ -147,9 +172,11 @@ class WorkingReader(Reader):
         """The key and the arguments of a side that is a name, or a factor such as `f1(A, b)`."""
         if re.fullmatch(r"[^\W\d]\w*", text):
             is_own = self._spellings.factors(text) or self._is_bare_quantity(text)
-            return None if is_own else (name_key(text), ())
+            return None if is_own or self._is_total(text) else (name_key(text), ())
         call = _CALL.fullmatch(text)
         if call is None or call[1] == "p" or function_name(call[1]) or self._kind(call[1]):
+            return None
+        if self._is_total(call[1]) or self._is_weight(text):
             return None
         if text in self._opaque:
             return name_key(self._opaque[text]), ()
@@ -224,6 +251,9 @@ class WorkingReader(Reader):
         self.used.add(key)
         if (found := self.defined(key, ())) is not None:
             return found
+        if self._is_total(node.text):
+            is_reduced = self.evidence and self.choices(WEIGHT_OF_EVIDENCE)
+            return Partition.of(self.model, self.evidence if is_reduced else ())
         if self._is_bare_quantity(node.text) or node.text in self.symbols.introduced:
             return super().name(node)
         if (found := self.find_name(key)) is not None:
@@ -250,7 +280,10 @@ class WorkingReader(Reader):
 
     def call(self, node: Node) -> ex.Expression:
         key, items = name_key(node.text), [i for own in node.children for i in own.children]
-        if key in self.factors and not super().is_function(node.text):
+        if weight := self._weight(node):
+            return weight
+        is_free = self._is_factor(node.text) or not super().is_function(node.text)
+        if key in self.factors and is_free:
             self.used.add(key)
             if (found := self.defined(key, self._arguments(node.text, items))) is None:
                 raise ParseError(f"{node.source[:40]} has been given no value.")

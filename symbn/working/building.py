@@ -117,7 +117,9 @@ def table_rows(question: ex.Question) -> Iterator[dict[Variable, str]]:
 
 
 def key(node: ex.Expression) -> Hashable:
-    """The same for probabilities that differ only in the order of their events."""
+    """The same for probabilities, or totals, that differ only in the order of their events."""
+    if isinstance(node, ex.Total):
+        return ex.Total, key(ex.Probability(node.event))
     if not isinstance(node, ex.Probability):
         return node
     # Binding turns `A≠true` into `¬A`, and must not change the key.

@@ -146,6 +146,16 @@ class Weight(Expression):
     arguments: tuple[Is | Ranging, ...]
 
 
+@dataclass(frozen=True)
+class Total(Expression):
+    """The product of all the model's factors, summed over the worlds in which the event holds.
+
+    This is what rules need to know of a `Partition`.
+    """
+
+    event: Event
+
+
 @dataclass(frozen=True, slots=True)
 class Named(Expression):
     """A function that the working defines, such as the factor f₁(A, B). It may take no states."""

@@ -43,7 +43,10 @@ def terms_of(node: ex.Expression) -> tuple[ex.Expression, ...]:
 
 
 def powers_of(node: ex.Expression) -> "Counter[Hashable]":
-    """Each factor with its power, negative below the line. A probability is its `EventSets`."""
+    """Each factor with its power, negative below the line. A probability is its `EventSets`.
+
+    The weight of an event is its probability, times the total weight.
+    """
     found = Counter[Hashable]()
     match node:
         case ex.Multiply(factors):
@@ -54,6 +57,8 @@ def powers_of(node: ex.Expression) -> "Counter[Hashable]":
             found.subtract(powers_of(bottom))
         case ex.Probability() | ex.Entry():
             found[EventSets.of(node)] = 1
+        case ex.Total(event):
+            found.update([EventSets.of(ex.Probability(event)), ex.Total])
         case _ if node != ex.Constant(ONE):
             found[node] = 1
     return found
@@ -137,15 +142,31 @@ def flattened(node: ex.Expression, reference: Reference) -> Flat | None:
     return Flat(frozenset(), frozenset(), alone, frozenset(ex.free_variables(node)))
 
 
+def _is_product_of_weights(total: ex.Total, old: Flat, new: Flat, reference: Reference) -> bool:
+    """Whether `new` has each factor of the model once, and sums over all that is not named."""
+    model, hidden = reference.model, new.summed - old.summed
+    settings = [*set(conjuncts(total.event)), *map(Ranging, hidden)]
+    states = {own.variable: own for own in settings if isinstance(own, Is | Ranging)}
+    if not old.summed <= new.summed or not len(settings) == len(states) == len(model.variables):
+        return False
+    return new.factors == Counter(
+        ex.Weight(name, tuple(states[variable] for variable in factor.scope))
+        for name, factor in model.potentials.items()
+    )
+
+
 def is_factorisation(before: ex.Expression, after: ex.Expression, reference: Reference) -> bool:
     """Whether `after` is the network's product of tables for the joint probability `before`.
 
     It has one entry for each variable that is named or above one, and sums over those not named.
+    For a total weight, it is the product of all factors.
     """
     old, new = flattened(before, reference), flattened(after, reference)
     if old is None or new is None or old.factors.total() != 1 or old.maximised != new.maximised:
         return False
     (joint,) = old.factors
+    if isinstance(joint, ex.Total):
+        return _is_product_of_weights(joint, old, new, reference)
     if not isinstance(joint, ex.Probability) or not all(isinstance(e, Do) for e in joint.given):
         return False
     done = [part for event in events_in(joint.given) for part in conjuncts(event)]

@@ -8,6 +8,8 @@ import copy
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
+from itertools import count
 from typing import Self
 
 import sympy
@@ -16,7 +18,7 @@ from symbn.algebra.numbers import Value
 from symbn.algebra.simplify import reduced
 from symbn.errors import Undecided, UndefinedValue
 from symbn.inference.conditional import assignments
-from symbn.model.events import Assignment, Is
+from symbn.model.events import Assignment, Is, Ranging
 from symbn.model.variable import Variable
 from symbn.working import expressions as ex
 from symbn.working import records as rec
@@ -131,8 +133,23 @@ class Page:
 
     def next_number(self) -> int:
         """For the next factor that is named."""
-        blocks = self._above + self.blocks
-        return 1 + sum(isinstance(b, rec.Definition) and b.name.letter == "f" for b in blocks)
+        names = (b.name for b in self._above + self.blocks if isinstance(b, rec.Definition))
+        return 1 + sum(name.letter == self._letter for name in names)
+
+    @cached_property
+    def _letter(self) -> str:
+        """For new factors: one that no name of the model can be taken for."""
+        model = self.evaluator.model
+        if model.is_normalised:
+            return "f"
+        names = [*model.potentials, *(own.name for own in (*model.variables, *model.symbols))]
+        taken = {name.rstrip("_0123456789") for name in names}
+        letters = (letter * length for length in count(1) for letter in "ghmtuv")
+        return next(letter for letter in letters if letter not in taken)
+
+    def new_factor(self, arguments: Iterable[Is | Ranging]) -> ex.Named:
+        """A name such as f₂(A). The next differs once this one's definition has been written."""
+        return ex.Named(self._letter, str(self.next_number()), tuple(arguments))
 
     def is_defined(self, node: ex.Expression) -> bool:
         try:

@@ -6,17 +6,19 @@ tables of symbols, if those are small enough; otherwise it counts as tested.
 
 import random
 from collections.abc import Callable, Sequence
+from itertools import islice
 from typing import get_args
 
 import numpy as np
 import sympy
 
-from symbn.algebra.numbers import ONE, ratio
+from symbn.algebra.numbers import ONE, Entry, ratio
 from symbn.errors import TooLarge, Undecided
 from symbn.marking.working.steps import Generality, Reach
 from symbn.model.base import Model
 from symbn.model.evidence import Do
 from symbn.model.joint import Joint
+from symbn.model.markov_network import MarkovFactor, MarkovNetwork
 from symbn.model.table import Table, parent_states
 from symbn.model.theta import ThetaTable
 from symbn.model.variable import Variable, worlds_of
@@ -33,7 +35,8 @@ _ARITHMETIC = ex.Constant | ARITHMETIC
 
 def _needs_a_graph(node: ex.Question) -> bool:
     is_set = any(isinstance(item, Do) for item in ex.evidence_of(node))
-    return is_set or isinstance(node, ex.Entry) or (isinstance(node, Quantity) and node.needs_graph)
+    is_listed = isinstance(node, ex.Entry | ex.Weight)
+    return is_set or is_listed or (isinstance(node, Quantity) and node.needs_graph)
 
 
 def _weights(count: int, chance: random.Random) -> list[int]:
@@ -82,6 +85,25 @@ def _holds(
         return None
 
 
+def _on_factors(model: MarkovNetwork, equation: tuple[ex.Expression, ex.Expression]) -> Generality:
+    """Whether it holds whatever weights the factors have."""
+    factors = model.potentials.values()
+
+    def with_weights(weights: Callable[[int], Sequence[Entry]]) -> Model:
+        return model.with_factors(
+            MarkovFactor(own.name, own.scope, weights(worlds_of(own.scope))) for own in factors
+        )
+
+    symbols = sympy.numbered_symbols("_w")
+    holds = _holds(
+        equation,
+        lambda chance: with_weights(lambda count: _weights(count, chance)),
+        lambda: with_weights(lambda count: list(islice(symbols, count))),
+        sum(worlds_of(own.scope) for own in factors),
+    )
+    return Generality("numbers") if holds is False else Generality("graph", bool(holds))
+
+
 def general_model(names: Sequence[str]) -> Model:
     """A joint of true-or-false variables in general position."""
     return _random_joint(tuple(map(Variable, names)), random.Random(_TRIALS))
@@ -120,6 +142,8 @@ def _of_case(
         )
         if holds is not False:
             return Generality("always", bool(holds))
+    if isinstance(model, MarkovNetwork):
+        return _on_factors(model, equation)
     if not model.tables:
         return Generality("numbers")
     kind, tables = model.with_tables, list(model.tables.values())

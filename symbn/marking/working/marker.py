@@ -24,7 +24,7 @@ from symbn.language.prose.claims import (
 )
 from symbn.language.prose.text import read_claims
 from symbn.marking.keys import BareKey
-from symbn.marking.reading import WorkingReader
+from symbn.marking.reading import WEIGHT_OF_EVIDENCE, WorkingReader
 from symbn.marking.working import conditions, spoken_answers
 from symbn.marking.working.answering import Answering
 from symbn.marking.working.chains import ChainMarker, MarkedChain, Term
@@ -38,11 +38,14 @@ from symbn.marking.working.statements import StatementMarker
 from symbn.marking.working.steps import Generality, MarkedStep
 from symbn.marking.working.terms import TERMS
 from symbn.marking.working.values_in_words import ValuesInWords
+from symbn.marking.working.weights import OtherMeanings
 from symbn.model.base import Model
+from symbn.model.evidence import observed
 from symbn.render.documents import plain
 from symbn.working import expressions as ex
 from symbn.working.entries import Entries
 from symbn.working.evaluation import Evaluator
+from symbn.working.partition import LETTER, has_letter
 from symbn.working.records import Text
 from symbn.working.reference import Reference
 
@@ -69,6 +72,8 @@ def mark_text(model: Model, text: str, source: str, key: BareKey | None = None) 
     choices = Choices()
     marked = _TextMarker(model, key, choices).mark(text, source)
     met = list(choices.met)[:_MOST_CHOICES] if marked.first_false else []
+    if not met and marked.unread and WEIGHT_OF_EVIDENCE in choices.met:
+        met = [WEIGHT_OF_EVIDENCE]
     for taken in (own for size in range(len(met)) for own in combinations(met, size + 1)):
         other = _TextMarker(model, key, Choices(frozenset(taken))).mark(text, source)
         if other.first_false is None and len(other.unread) <= len(marked.unread):
@@ -104,6 +109,8 @@ class _TextMarker:
         chains = [claim for claim in claims if isinstance(claim, Chain)]
         goal = self._answering.goal if self._answering else None
         describer = Describer(self._reader, goal or self._likely_goal(chains))
+        self._reader.evidence = observed(describer.glossary.given)
+        self._others = OtherMeanings(describer.goal)
         loose = LooseNumbers(self._links)
         self._naming = Naming(self._reader, chains, describer.glossary)
         self._values = ValuesInWords(self._chains, loose, describer, is_asked=goal is not None)
@@ -129,10 +136,13 @@ class _TextMarker:
         found = []
         for chain in (*named, *(own for own in reversed(chains) if own.sides[1:])):
             with suppress(SymbnError):
-                is_call = re.fullmatch(r"\w+\([^()]*\)", chain.sides[0].text)
-                found += [self._reader.side(chain.sides[0].text)] if is_call else []
+                text = chain.sides[0].text
+                is_total = text == LETTER and has_letter(self._model)
+                is_call = re.fullmatch(r"\w+\([^()]*\)", text)
+                found += [self._reader.side(text)] if is_call or is_total else []
+        # What is only looked up, or divided by, is a step on the way.
         is_entry = self._links.reference.is_entry
-        return next((own for own in found if not is_entry(own)), found[0] if found else None)
+        return min(found, key=lambda own: (is_entry(own), isinstance(own, ex.Total)), default=None)
 
     def _take(self, claim: Claim) -> None:
         match claim:
@@ -161,7 +171,8 @@ class _TextMarker:
         for step in steps:
             if step.truth == "false" and mood == "asked":
                 continue
-            if step.truth == "false" and (mood == "doubtful" or not is_sure):
+            is_doubtful = mood == "doubtful" or not is_sure
+            if step.truth == "false" and (is_doubtful or self._others.could_be_true(step)):
                 why = f"as it is read, it is false: {plain(step.reason)}."
                 self._marked.unread.append(Unread(_quoted(claim), step.line, why))
             else:

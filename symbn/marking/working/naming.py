@@ -142,4 +142,8 @@ class Naming:
                     continue
                 raise
             terms.append(Term(side if terms else side._replace(relation=""), found))
+        free = ex.free_variables(ex.Add(tuple(term.expression for term in terms)))
+        if not self._reader.model.is_normalised and not set(free) <= set(ranging):
+            # Beside f(A, B), the A of P(A) takes each state too.
+            return self._terms(sides, states, list(dict.fromkeys([*ranging, *free])))
         return terms

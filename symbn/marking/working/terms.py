@@ -11,6 +11,7 @@ from symbn.model.events import Event, conjuncts, negated, variables_of
 from symbn.model.evidence import Soft, observed
 from symbn.working import expressions as ex
 from symbn.working.building import at_states, chance, table_rows
+from symbn.working.partition import Partition
 
 # H is the hypothesis and E the evidence. A term with several formulas may mean any of them.
 _OF_BAYES = {
@@ -95,8 +96,17 @@ class Glossary:
         roles = self._roles(term, own[0] if own else self.event)
         found = [role.formula(formula) for role in roles for formula in formulas]
         found += (chance([event]) for event in mentioned if formulas == ["H"])
+        if term in _by_term(_OF_A_STEP):
+            found = self.with_totals(found)
         found += self.weights() if formulas == ["E|H/E|~H"] else ()
         return [row for expression in found for row in rows_of(expression)]
+
+    def with_totals(self, meanings: Sequence[ex.Expression]) -> list[ex.Expression]:
+        """On a Markov network, the weight of an event is likelier meant than its probability."""
+        model = self._reader.model
+        joints = (own for own in meanings if isinstance(own, ex.Probability) and not own.given)
+        totals = () if model.is_normalised else (Partition.of(model, [own.event]) for own in joints)
+        return [*totals, *meanings]
 
     def weights(self) -> list[ex.Expression]:
         """Those of the question's soft evidence."""

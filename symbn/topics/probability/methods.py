@@ -17,23 +17,25 @@ from symbn.topics.probability.working import (
     enumeration,
     normalising,
     sentences,
+    weights,
     worlds,
 )
 from symbn.topics.probability.working.enumeration import say_cut
 from symbn.topics.probability.working.goals import (
-    Factorisation,
     Goal,
     some_names,
     variables_in,
     without_irrelevant,
 )
 from symbn.topics.probability.working.plans import Scopes
+from symbn.topics.probability.working.products import Factorisation
 from symbn.topics.probability.working.textbook import Textbook, bayes_rule
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.building import key, one_minus, operands, times
 from symbn.working.options import Method
 from symbn.working.page import Page
+from symbn.working.partition import Partition
 from symbn.working.reference import Reference
 from symbn.working.rules.networks import Independence
 from symbn.working.rules.probability import Complement
@@ -79,6 +81,8 @@ def _derive(page: Page, node: ex.Probability) -> None:
     if step := sentences.settled(node):
         return page.expand(node, step)
     method, goal = _method(page), Goal.of(node)
+    if not model.is_normalised:
+        return None if _by_bayes(page, node, goal) else weights.probability(page, node)
     if not model.tables:
         return _on_joint(page, node, goal, method)
     if method == "worlds":
@@ -89,11 +93,7 @@ def _derive(page: Page, node: ex.Probability) -> None:
         raise _unfit(method)
     if step := sentences.reduction(node, page.limits.terms):
         return page.expand(node, step)
-    return page.fold(
-        node,
-        "This sentence has too many cases to list. Its probability comes from variable "
-        "elimination, with one more factor that is 1 where the sentence holds and 0 elsewhere.",
-    )
+    return page.fold(node, sentences.TOO_MANY_CASES)
 
 
 def _on_joint(page: Page, node: ex.Probability, goal: Goal | None, method: Method) -> None:
@@ -101,21 +101,43 @@ def _on_joint(page: Page, node: ex.Probability, goal: Goal | None, method: Metho
         return page.expand(node)
     if method in _NEEDS:
         raise _unfit(method)
-    if method == "bayes" and len(page.pending) == 1:
-        step = bayes_rule(goal, goal.evidence) if goal and goal.evidence else None
-        step = step if goal else sentences.reduction(node, page.limits.terms)
-        if step and all(map(page.is_defined, operands(step.expression))):
-            return page.expand(node, step)
-    return worlds.derive(page, node)
+    return None if _by_bayes(page, node, goal) else worlds.derive(page, node)
+
+
+def _by_bayes(page: Page, node: ex.Probability, goal: Goal | None) -> bool:
+    """Whether one step by the rules was asked for, and fits, where no arrows guide them."""
+    if page.derivation.method != "bayes" or len(page.pending) > 1:
+        return False
+    step = bayes_rule(goal, goal.evidence) if goal and goal.evidence else None
+    step = step if goal else sentences.reduction(node, page.limits.terms)
+    if not (step and all(map(page.is_defined, operands(step.expression)))):
+        return False
+    page.expand(node, step)
+    return True
+
+
+def total(page: Page, node: Partition) -> bool:
+    """Writes the working of a total weight in which nothing ranges."""
+    if page.evaluator.model.is_normalised:
+        page.say("This model is normalised: the weight of a world is its probability.")
+        node.derive(page)
+    else:
+        weights.total(page, node)
+    return True
 
 
 def table(page: Page, node: ex.Expression) -> bool:
     """Writes the working of a whole table at once, if the method allows that."""
+    if isinstance(node, Partition) and not page.evaluator.model.is_normalised:
+        return weights.table_of_totals(page, node)
     if not isinstance(node, ex.Probability) or (goal := Goal.of(node)) is None:
         return False
     model, method = page.entries.covering(goal.variables), _method(page)
-    if method == "bayes" or (method == "worlds" and model.tables):
+    if method == "bayes" or (method == "worlds" and model.worlds is None):
         return False
+    if not model.is_normalised:
+        weights.table(page, node, goal)
+        return True
     if model.tables:
         say_cut(page, model, node.given)
         _on_network(page, model, node, goal)
@@ -171,10 +193,10 @@ def _on_network(page: Page, model: Model, node: ex.Probability, asked: Goal) -> 
     def work_out(joint: Goal) -> bool:
         own = Factorisation(network, joint, page.derivation.prune)
         if enumerates:
-            return enumeration.of_network(page, own)
+            return enumeration.of_product(page, own)
         scopes = Scopes(own)
         plan = scopes.plan([own.hidden], page.evaluator.options.order)
-        return elimination.of_network(page, scopes, plan)
+        return elimination.of_product(page, scopes, plan)
 
     if not enumerates and not goal.evidence and len(goal.targets) == 1 and not asked.ranging:
         # As in the textbooks, the variable that is asked about stays in the factors.
@@ -248,7 +270,7 @@ def _product(
     product = times(map(parts.theta if is_question else parts.entry, parts.tables))
     if is_question:
         enumeration.say_pruned(page, parts)
-    return page.close(node, product, [*before, enumeration.chain_rule(parts, product)])
+    return page.close(node, product, [*before, rec.Step(product, parts.rule)])
 
 
 def _by_rules(

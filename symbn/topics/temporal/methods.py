@@ -11,7 +11,8 @@ from symbn.model.network import Network
 from symbn.model.variable import Variable
 from symbn.topics.probability.working import normalising
 from symbn.topics.probability.working.elimination import BestStates
-from symbn.topics.probability.working.goals import Factorisation, Goal, some_names, variables_in
+from symbn.topics.probability.working.goals import Goal, some_names, variables_in
+from symbn.topics.probability.working.products import Factorisation, Product
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.building import chance, leaves, operands, summed, times
@@ -88,7 +89,7 @@ class MessageTables:
         self._page, self._moments = page, moments
         size = max(moment.variable.size for moment in moments)
         self.fit = size <= page.limits.terms and len(moments) * (size + 2) <= page.limits.lines // 2
-        if any(table.is_bare or table.expressions for table in parts.tables):
+        if not parts.has_only_fractions:
             self.fit = self.fit and len(moments) <= _MOST_SYMBOLIC_STEPS
         self._shows_any = size <= page.limits.terms
 
@@ -214,8 +215,10 @@ def on_network(
     return True
 
 
-def maximum(page: Page, parts: Factorisation) -> tuple[ex.Expression, bool] | None:
+def maximum(page: Page, parts: Product) -> tuple[ex.Expression, bool] | None:
     """The maximum, and whether its value is known. None if this is no path of a hidden chain."""
+    if not isinstance(parts, Factorisation):
+        return None
     moments, maximised = moments_of(parts), frozenset(variables_in(parts.goal.targets))
     if moments is None:
         return None

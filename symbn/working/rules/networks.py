@@ -86,9 +86,22 @@ class NetworkChainRule(rec.Rule):
     def allows(self, before: ex.Expression, after: ex.Expression, reference: Reference) -> bool:
         has_names = any(isinstance(leaf, ex.Named) for leaf in leaves(after))
         is_cut = any(ex.evidence_of(leaf) for leaf in leaves(before))
-        return (
-            not has_names and is_cut == self.is_cut and is_factorisation(before, after, reference)
-        )
+        is_chance = all(isinstance(leaf, ex.Probability) for leaf in leaves(before))
+        is_fit = is_chance and not has_names and is_cut == self.is_cut
+        return is_fit and is_factorisation(before, after, reference)
+
+
+@dataclass(frozen=True)
+class ProductOfFactors(rec.Rule):
+    """A total weight is the product of all factors, summed over what is hidden."""
+
+    name = "product of the factors"
+    is_proof = True
+
+    def allows(self, before: ex.Expression, after: ex.Expression, reference: Reference) -> bool:
+        has_names = any(isinstance(leaf, ex.Named) for leaf in leaves(after))
+        is_total = all(isinstance(leaf, ex.Total) for leaf in leaves(before))
+        return is_total and not has_names and is_factorisation(before, after, reference)
 
 
 @dataclass(frozen=True)

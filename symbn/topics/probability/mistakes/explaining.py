@@ -11,7 +11,7 @@ from symbn.working import expressions as ex
 from symbn.working.evaluation import Evaluator
 
 
-def _best(attempt: Attempt, question: MostProbable) -> Assignment:
+def best_of(attempt: Attempt, question: MostProbable) -> Assignment:
     return question.explanation(Evaluator(attempt.model, Options()), {}).assignments[0]
 
 
@@ -28,8 +28,8 @@ def mpe_for_map(attempt: Attempt) -> MistakenAnswers:
 def marginal_maxima(attempt: Attempt) -> MistakenAnswers:
     asked = attempt.question
     if isinstance(asked, MostProbable):
-        alone = [replace(asked, targets=(variable,)) for variable in _best(attempt, asked)]
-        chosen = {v: s for one in alone for v, s in _best(attempt, one).items()}
+        alone = [replace(asked, targets=(variable,)) for variable in best_of(attempt, asked)]
+        chosen = {v: s for one in alone for v, s in best_of(attempt, one).items()}
         text = (
             "This takes the most probable state of each variable by itself. The best combination "
             "may be another: compare the probabilities of whole assignments."
@@ -39,11 +39,11 @@ def marginal_maxima(attempt: Attempt) -> MistakenAnswers:
             yield text, replace(attempt, question=value, is_worked=True)
 
 
-def joint_of_best(attempt: Attempt) -> MistakenAnswers:
+def joint_ofbest_of(attempt: Attempt) -> MistakenAnswers:
     asked = attempt.question
     if isinstance(asked, MostProbable) and (seen := observed(asked.given)):
         rest = unobserved(asked.given)
-        joint = ex.Probability(both(literals(_best(attempt, asked)), *seen), rest)
+        joint = ex.Probability(both(literals(best_of(attempt, asked)), *seen), rest)
         text = (
             "This is the joint probability of the best assignment and the evidence. Divide it by "
         )

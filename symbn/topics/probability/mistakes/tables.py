@@ -12,9 +12,11 @@ from symbn.algebra.numbers import ONE
 from symbn.algebra.rings import Cells
 from symbn.asking.attempts import Attempt, MistakenAnswers
 from symbn.model.events import Is
+from symbn.model.markov_network import MarkovFactor
 from symbn.model.table import Table, parent_states
 from symbn.model.variable import worlds_of
 from symbn.topics.probability.questions.parameters import Parameters
+from symbn.topics.probability.working.interactions import scopes_of
 from symbn.working import expressions as ex
 from symbn.working.records import Text
 
@@ -29,6 +31,28 @@ def tables_in_use(attempt: Attempt) -> list[Table]:
     if attempt.model.runs_over_time:
         return list(attempt.model.tables.values())
     return attempt.relevant[::-1]
+
+
+def _factors_in_use(attempt: Attempt) -> list[MarkovFactor]:
+    is_numeric = isinstance(attempt.question, ex.Expression)
+    is_count = isinstance(attempt.question, Parameters)
+    return attempt.factors if is_numeric and not (is_count or attempt.is_worked) else []
+
+
+def _with_weights(attempt: Attempt, factor: MarkovFactor, weights: Cells) -> Attempt:
+    changed = MarkovFactor(factor.name, factor.scope, list(weights.flat))
+    return attempt.with_factors(changed if own is factor else own for own in attempt.factors)
+
+
+def _misread_weights(factor: MarkovFactor) -> Iterator[tuple[str, Cells]]:
+    for (one, first), (other, second) in combinations(enumerate(factor.scope), 2):
+        if first.size == second.size > 1:
+            swapped = factor.values.swapaxes(one, other)
+            yield f"This reads {factor.name} with {first} and {second} changed over", swapped
+    for axis, variable in enumerate(factor.scope):
+        if variable.size == 2:
+            swapped = np.flip(factor.values, axis)
+            yield f"This reads {factor.name} with the states of {variable} swapped", swapped
 
 
 def with_entries(table: Table, entries: Cells) -> Table:
@@ -68,6 +92,9 @@ def wrong_entry(attempt: Attempt) -> MistakenAnswers:
     for table in tables_in_use(attempt):
         for text, entries in _misreadings(table):
             yield (*text, right), attempt.with_tables(with_entries(table, entries))
+    for factor in _factors_in_use(attempt):
+        for said, weights in _misread_weights(factor):
+            yield said + right, _with_weights(attempt, factor, weights)
 
 
 def dropped_factor(attempt: Attempt) -> MistakenAnswers:
@@ -79,6 +106,9 @@ def dropped_factor(attempt: Attempt) -> MistakenAnswers:
         if any(isinstance(n, ex.Probability) and n.given for n in ex.walk(attempt.question)):
             above = replace(without, below=attempt.model)
             yield (f"{start} is missing from the numerator. {right}",), above
+    for factor in _factors_in_use(attempt):
+        text = f"The factor {factor.name} is missing from the product. Each factor counts once."
+        yield text, _with_weights(attempt, factor, np.full(factor.shape, ONE))
 
 
 def flat_priors(attempt: Attempt) -> MistakenAnswers:
@@ -103,6 +133,12 @@ def cells_for_parameters(attempt: Attempt) -> MistakenAnswers:
             "This counts every cell of the tables. A row sums to 1, so a variable with k states "
             "has k − 1 free parameters in each row."
         )
+    elif model.undirected:
+        cells = sum(map(worlds_of, scopes_of(model)))
+        text = (
+            "This counts every entry of the factors. Scaling a factor changes nothing, and what "
+            "two factors say of the same variables counts once."
+        )
     else:
         cells = worlds_of(variables)
         text = "This counts every cell of the joint. They sum to 1, so one of them is not free."
@@ -111,8 +147,9 @@ def cells_for_parameters(attempt: Attempt) -> MistakenAnswers:
 
 def joint_for_parameters(attempt: Attempt) -> MistakenAnswers:
     asked, model = attempt.question, attempt.model
-    if isinstance(asked, Parameters) and model.tables and not model.runs_over_time:
+    if isinstance(asked, Parameters) and model.worlds is None and not model.runs_over_time:
         worlds = worlds_of(asked.variables or model.variables)
         advice = "The network needs only a table for each variable, given its parents."
+        advice = advice if model.tables else "The network needs only what its factors can say."
         yield f"This is the size of the full joint table. {advice}", sympy.Integer(worlds)
         yield f"This counts the free entries of the full joint. {advice}", sympy.Integer(worlds - 1)

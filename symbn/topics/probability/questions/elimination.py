@@ -13,14 +13,16 @@ from symbn.errors import ParseError, QuestionError, TooLarge, listing
 from symbn.inference.plan import Plan
 from symbn.language.questions import Kind, Reader
 from symbn.language.syntax import Node
-from symbn.topics.probability.working import elimination
+from symbn.topics.probability.working import elimination, weights
 from symbn.topics.probability.working.costs import entries
-from symbn.topics.probability.working.goals import Factorisation, Goal
+from symbn.topics.probability.working.goals import Goal
 from symbn.topics.probability.working.plans import Scopes
+from symbn.topics.probability.working.products import Weighing, product_for
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
+from symbn.working.partition import Partition
 from symbn.working.records import Outcome
 
 
@@ -29,7 +31,7 @@ def _scopes(evaluator: Evaluator, goal: Goal) -> Scopes:
 
     def make() -> Scopes:
         network = evaluator.model.finite_part(goal.variables)
-        return Scopes(Factorisation(network, goal.with_targets_ranging(), prune=False))
+        return Scopes(product_for(network, goal.with_targets_ranging(), prune=False))
 
     return evaluator.remember((Scopes, goal), make)
 
@@ -39,8 +41,19 @@ def _working(
 ) -> list[rec.Record]:
     """The factors of a plan, which need not take out all hidden variables."""
     page = derivations.new_page(evaluator, derivation)
-    elimination.of_network(page, scopes, plan)
+    if evaluator.model.is_bare:
+        page.say("The graph has no factors, so each edge counts as one.")
+        return [*page.blocks, *(scopes.costs(plan, False) if plan.steps else ())]
+    if isinstance(scopes.parts, Weighing):
+        weights.say_notation(page)
+        weights.say_lone(page, scopes.parts)
+    elimination.of_product(page, scopes, plan)
     return page.blocks
+
+
+def _subject(goal: Goal) -> ex.Expression:
+    """A goal without targets is a total weight, for which all else is summed out."""
+    return goal.expression if goal.targets else Partition(goal.joint().expression.event)
 
 
 def _best_order(scopes: Scopes) -> ex.Variables:
@@ -62,7 +75,7 @@ class Eliminate(Query):
 
     def text(self) -> rec.Text:
         order = ("; ", rec.names_of(self.order)) if self.order else ()
-        return "eliminate(", self.goal.expression, *order, ")"
+        return "eliminate(", _subject(self.goal), *order, ")"
 
     def _plan(self, scopes: Scopes, evaluator: Evaluator) -> Plan:
         if not self.order:
@@ -98,13 +111,13 @@ class Eliminate(Query):
         """A scope may list the observed variables that its factor speaks of."""
         scopes = _scopes(evaluator, self.goal)
         plan, parts = self._plan(scopes, evaluator), scopes.parts
-        spoken = [{v.name for v in table.family if v in parts.fixed} for table in parts.tables]
+        spoken = [{v.name for v in factor.scope if v in parts.fixed} for factor in parts.factors]
         for step in plan.steps:
             spoken.append(set().union(*(spoken[number] for number in step.inputs)))
         return len(claimed.sets) == len(plan.steps) and all(
             set(scope) - seen == set(step.scope)
             for scope, step, seen in zip(
-                claimed.sets, plan.steps, spoken[len(parts.tables) :], strict=True
+                claimed.sets, plan.steps, spoken[len(parts.factors) :], strict=True
             )
         )
 
@@ -116,7 +129,7 @@ class BestOrder(Query):
     goal: Goal
 
     def text(self) -> rec.Text:
-        return "best_order(", self.goal.expression, ")"
+        return "best_order(", _subject(self.goal), ")"
 
     def answer(self, evaluator: Evaluator) -> Report:
         scopes = _scopes(evaluator, self.goal)
@@ -153,7 +166,9 @@ def _goal(reader: Reader, call: Node, most_sections: int) -> Goal:
     if len(sections[0].children) != 1:
         raise reader.misused(call)
     (node,) = sections[0].children
-    goal = Goal.of(reader.expression(node))
+    asked = reader.expression(node)
+    settings = asked.settings() if isinstance(asked, Partition) else None
+    goal = Goal.of(asked) if settings is None else Goal((), tuple(settings))
     if goal is None:
         raise ParseError(
             "expected a probability whose events give states to different variables, "

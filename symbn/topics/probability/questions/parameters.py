@@ -15,6 +15,7 @@ from symbn.model.base import Model
 from symbn.model.events import Assignment
 from symbn.model.table import Table
 from symbn.model.variable import Variable, worlds_of
+from symbn.topics.probability.working.interactions import Share, Shares, shares_of
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.building import operands, plus, times, whole_number
@@ -82,7 +83,10 @@ class _AllButOneWorld(rec.Rule):
 
 @dataclass(frozen=True)
 class Parameters(Quantity):
-    """The free entries in the tables of `variables`, or in all. A template counts once."""
+    """The free entries in the tables of `variables`, or in all. A template counts once.
+
+    For a Markov network, it is the dimension of the distributions that its factors can give.
+    """
 
     noun = "free parameters"
     needs_graph = is_count = True
@@ -102,14 +106,34 @@ class Parameters(Quantity):
             raise QuestionError(f"{missing[0]} has no table of its own: it uses the template.")
         return [model.tables[name] for name in names]
 
+    def _shares(self, model: Model) -> list[Share]:
+        if self.variables:
+            advice = "Its factors share their parameters. For them all, ask for parameters."
+            raise model.lacks("a table for each variable", "parameters(…)", advice)
+        return shares_of(model)
+
+    def _by_factors(self, page: Page) -> None:
+        shares, most = self._shares(page.evaluator.model), 2 * page.limits.rows
+        if page.evaluator.model.is_bare:
+            page.say("The graph has no factors, so each maximal clique gets one.")
+        page.write(Shares(shares[:most]))
+        if len(shares) > most:
+            return page.fold(self, f"And so on, for all {len(shares):,} factors.")
+        total = plus(whole_number(share.parameters) for share in shares)
+        return page.close(self, total, [rec.Step(total)])
+
     def value(self, evaluator: Evaluator, at: Assignment) -> Value:
         model = evaluator.unbound
+        if model.undirected:
+            return sympy.Integer(sum(share.parameters for share in self._shares(model)))
         if not model.tables:
             return sympy.Integer(worlds_of(self.variables or model.variables) - 1)
         return sympy.Integer(sum(table.free_parameters for table in self._tables(model)))
 
     def derive(self, page: Page) -> None:
         model = page.evaluator.model
+        if model.undirected:
+            return self._by_factors(page)
         if not model.tables:
             worlds = times(whole_number(v.size) for v in self.variables or model.variables)
             free = plus([worlds, ex.Negative(whole_number(1))])

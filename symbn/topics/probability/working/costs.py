@@ -49,20 +49,30 @@ def _without(scopes: list[Scope], variable: Variable) -> list[Scope]:
 
 @dataclass(frozen=True)
 class Schedule(rec.Fact):
-    """The steps on the `tables` of some variables, once those that are `fixed` have been put in."""
+    """The steps on so many `factors` for some `variables`, with those that are `fixed` put in."""
 
-    tables: ex.Variables
+    variables: ex.Variables
+    factors: int
     fixed: ex.Variables
     steps: tuple[Eliminated, ...]
     most_rows: int | None = field(default=None, compare=False)
     """Beyond these, only the largest steps are shown."""
 
     def scopes(self, reference: Reference) -> list[Scope]:
-        tables, fixed = reference.part(self.tables).tables, frozenset(self.fixed)
-        return [frozenset(tables[variable.name].family) - fixed for variable in self.tables]
+        model, fixed = reference.part(self.variables), frozenset(self.fixed)
+        if model.tables:
+            scopes = [model.tables[variable.name].family for variable in self.variables]
+        else:
+            edges = model.undirected.edges if model.undirected and model.is_bare else ()
+            scopes = [factor.scope for factor in model.potentials.values()]
+            scopes += (tuple(map(model.variable, edge)) for edge in edges)
+            scopes += zip(set(self.variables).difference(fixed, *scopes))
+        return [frozenset(scope) - fixed for scope in scopes]
 
     def is_true(self, reference: Reference) -> bool:
         live = dict(enumerate(self.scopes(reference)))
+        if len(live) != self.factors:
+            return False
         holders = defaultdict[Variable, set[int]](set)
         for number, scope in live.items():
             for variable in scope:
@@ -126,7 +136,7 @@ class LargestFactor(rec.Fact):
         steps, verb = self.schedule.steps, "maximising" if self.is_maximising else "summing"
         product, result = max(steps, key=lambda s: s.before), max(steps, key=lambda s: s.after)
         over = rec.names_of(
-            v for v in self.schedule.tables if v in (product.variable, *product.scope)
+            v for v in self.schedule.variables if v in (product.variable, *product.scope)
         )
         yield rec.remark(
             *(f"Before {verb} out, the largest factor has {entries(product.before)}, over ", over),
@@ -141,27 +151,30 @@ class LargestFactor(rec.Fact):
 
 @dataclass(frozen=True)
 class Operations(rec.Fact):
-    """Of a whole plan, and of summing the joint of the tables of `every` variable."""
+    """Of a whole plan, and of summing the joint, which also has the tables that were `pruned`."""
 
     schedule: Schedule
-    every: ex.Variables
+    pruned: ex.Variables
 
     def shown(self) -> Iterator[rec.Record]:
-        tables, fixed, steps = self.schedule.tables, set(self.schedule.fixed), self.schedule.steps
-        rows = worlds_of(set(tables) - fixed - {step.variable for step in steps})
-        remaining = len(tables) - sum(step.factors - 1 for step in steps)
+        schedule, steps = self.schedule, self.schedule.steps
+        free = set(schedule.variables).difference(schedule.fixed)
+        rows = worlds_of(free - {step.variable for step in steps})
+        remaining = schedule.factors - sum(step.factors - 1 for step in steps)
         # As by hand: k factors take k - 1 multiplications for each entry of their product.
         products = sum((step.factors - 1) * step.before for step in steps) + (remaining - 1) * rows
         sums = sum(step.before - step.after for step in steps)
-        worlds = worlds_of(set(self.every) - fixed)
+        worlds, every = worlds_of(free.union(self.pruned)), schedule.factors + len(self.pruned)
         yield rec.remark(
             f"That takes {counted(products, 'multiplication')} and {counted(sums, 'addition')}. "
             f"Summing the full joint, over its {counted(worlds, 'matching world')}, would take "
-            f"{count_text(worlds * (len(self.every) - 1))} and {count_text(worlds - rows)}."
+            f"{count_text(worlds * (every - 1))} and {count_text(worlds - rows)}."
         )
 
     def is_true(self, reference: Reference) -> bool:
-        return self.schedule.is_true(reference) and set(self.every).issuperset(self.schedule.tables)
+        return self.schedule.is_true(reference) and set(self.pruned).isdisjoint(
+            self.schedule.variables
+        )
 
 
 @dataclass(frozen=True)

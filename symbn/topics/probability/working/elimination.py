@@ -101,7 +101,7 @@ class Elimination:
         self._maximised, self._parts = maximised, scopes.parts
 
     def _nested(self) -> ex.Expression:
-        terms: list[ex.Expression] = list(map(self._parts.entry, self._parts.tables))
+        terms = self._parts.entries
         for step in self._plan.steps:
             inputs = [terms[number] for number in sorted(step.inputs)]
             terms.append(_taken_out(self._scopes.variable(step), inputs, self._maximised))
@@ -124,7 +124,7 @@ class Elimination:
         )
 
     def has_room_for_numbers(self) -> bool:
-        page, steps, tables = self._page, self._plan.steps, self._parts.tables
+        page, steps, parts = self._page, self._plan.steps, self._parts
         left = [
             variable for variable in self._parts.goal.ranging if variable not in self._maximised
         ]
@@ -133,10 +133,12 @@ class Elimination:
             return False
         if any(self._scopes.variable(step).size > page.limits.terms for step in steps):
             return False
-        if any(table.is_bare for table in tables) and page.derivation.detail != "full":
+        if parts.is_bare and page.derivation.detail != "full":
             return False
-        if any(table.is_bare or table.expressions for table in tables):
-            return not self._maximised and self._plan.cost <= _MOST_SYMBOLIC_CELLS
+        if self._maximised and not parts.can_be_maximised:
+            return False
+        if not (self._maximised or parts.has_only_fractions):
+            return self._plan.cost <= _MOST_SYMBOLIC_CELLS
         return sum(rows) <= page.limits.lines
 
     def factors(self, with_numbers: bool) -> ex.Expression | None:
@@ -156,7 +158,7 @@ class Elimination:
             if steps:
                 page.write(replace(scopes.schedule(self._plan), most_rows=page.limits.rows))
             return None
-        terms: list[ex.Expression] = list(map(self._parts.entry, self._parts.tables))
+        terms = self._parts.entries
         for step in steps:
             inputs = [terms[number] for number in sorted(step.inputs)]
             terms.append(self._factor(step, inputs, with_numbers))
@@ -165,7 +167,7 @@ class Elimination:
     def _factor(self, step: PlanStep, inputs: list[ex.Expression], with_numbers: bool) -> ex.Named:
         page, scopes = self._page, self._scopes
         variable, scope = scopes.variable(step), scopes.variables(step.scope)
-        name = ex.Named("f", str(page.next_number()), tuple(map(Ranging, scope)))
+        name = page.new_factor(map(Ranging, scope))
         body = _taken_out(variable, inputs, self._maximised)
         is_brief = page.derivation.detail == "brief"
         if not is_brief:
@@ -186,14 +188,14 @@ class Elimination:
             self._page.write(*self._scopes.costs(self._plan, bool(self._maximised)))
 
 
-def of_network(page: Page, scopes: Scopes, plan: Plan) -> bool:
+def of_product(page: Page, scopes: Scopes, plan: Plan) -> bool:
     """Writes the working of the joint of a goal. False if its arithmetic is not shown."""
     parts, elimination = scopes.parts, Elimination(page, scopes, plan)
-    joint = parts.goal.joint()
+    joint = parts.joint
     enumeration.say_pruned(page, parts)
     is_whole = len(plan.steps) == len(parts.hidden)
     if enumeration.is_short(parts) and is_whole:
-        elimination.opening(joint.expression, enumeration.flat_sum(parts))
+        elimination.opening(joint, enumeration.flat_sum(parts))
     with_numbers = is_whole and elimination.has_room_for_numbers()
     rest = elimination.factors(with_numbers)
     if rest is not None and is_whole:
@@ -201,6 +203,6 @@ def of_network(page: Page, scopes: Scopes, plan: Plan) -> bool:
         if with_numbers:
             enumeration.work_out_rows(page, joint, steps)
         else:
-            page.write(rec.Chain(joint.expression, tuple(steps)))
+            page.write(rec.Chain(joint, tuple(steps)))
     elimination.costs()
     return with_numbers

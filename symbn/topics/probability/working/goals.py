@@ -1,17 +1,15 @@
 """A probability whose events just set variables, and the part of a network that it needs."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeAlias
 
 from symbn.inference.updating import interventions
-from symbn.model.base import Model
 from symbn.model.events import Is, Ranging, conjuncts, ranging_in
 from symbn.model.evidence import Do, Soft
 from symbn.model.network import Network
 from symbn.model.statement import Statement
-from symbn.model.table import Table
 from symbn.model.variable import Variable
 from symbn.working import expressions as ex
 from symbn.working import records as rec
@@ -111,32 +109,3 @@ def without_irrelevant(network: Network, goal: Goal) -> tuple[Goal, Statement | 
     dropped = [s for s in goal.evidence if s.variable.name not in reached]
     sides = (tuple(s.variable.name for s in side) for side in (goal.targets, dropped, kept))
     return Goal(goal.targets, kept), Statement(*sides)
-
-
-class Factorisation:
-    """The tables whose product, summed over the `hidden` variables, is the joint of a goal."""
-
-    def __init__(self, model: Model, goal: Goal, prune: bool = True) -> None:
-        network = Network.of(model, "elimination")
-        self.goal = goal
-        done = interventions(goal.done)
-        self.fixed: Mapping[Variable, str] = done | {
-            s.variable: s.state for s in goal.targets + goal.evidence if isinstance(s, Is)
-        }
-        graph = network.intervened(done)
-        named = {variable.name for variable in goal.variables}
-        needed = graph.dag.with_ancestors(named) if prune else network.tables
-        skipped = {variable.name for variable in done}
-        self.every = [network.tables[name] for name in network.dag.order if name not in skipped]
-        self.tables = [table for table in self.every if table.variable.name in needed]
-        self.pruned = [t.variable for t in self.every if t.variable.name not in needed]
-        self.hidden = [t.variable for t in self.tables if t.variable.name not in named]
-
-    def setting(self, variable: Variable) -> Setting:
-        return Is(variable, self.fixed[variable]) if variable in self.fixed else Ranging(variable)
-
-    def entry(self, table: Table) -> ex.Listed:
-        return ex.Listed(self.setting(table.variable), tuple(map(self.setting, table.parents)))
-
-    def theta(self, table: Table) -> ex.Entry:
-        return ex.Entry(self.setting(table.variable), tuple(map(self.setting, table.parents)))

@@ -1,17 +1,17 @@
 """MPE and MAP: by maximising out or, where the cases are few, by comparing them all."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
 
 from symbn.asking import table_derivations
 from symbn.asking.topics import offered
 from symbn.model.events import Assignment, Is, Ranging, conjuncts, literals, variables_of
 from symbn.model.evidence import events_in
 from symbn.model.variable import worlds_of
-from symbn.topics.probability.working import enumeration, normalising
+from symbn.topics.probability.working import enumeration, normalising, weights
 from symbn.topics.probability.working.elimination import Elimination
-from symbn.topics.probability.working.goals import Factorisation, Goal, spelled_out, variables_in
+from symbn.topics.probability.working.goals import Goal, spelled_out, variables_in
 from symbn.topics.probability.working.plans import Scopes
+from symbn.topics.probability.working.products import Product, Weighing, product_for
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.building import at_states, chance, summed, times
@@ -19,6 +19,7 @@ from symbn.working.evaluation import Evaluable
 from symbn.working.forms import flattened, in_joints, is_factorisation
 from symbn.working.page import Page
 from symbn.working.reference import Reference
+from symbn.working.rules.probability import Conditioning
 
 
 @dataclass(frozen=True)
@@ -28,16 +29,15 @@ class _Best(rec.Rule):
     That the assignment is best shows in the values of the two sides.
     """
 
-    words: Literal["the largest in the table", "the best assignment", "definition of conditioning"]
+    words: str
 
     @property
     def name(self) -> str:
         return self.words
 
     def allows(self, before: ex.Expression, after: ex.Expression, reference: Reference) -> bool:
-        if not isinstance(before, Evaluable) or isinstance(after, ex.Divide) != (
-            self.words == "definition of conditioning"
-        ):
+        is_quotient = self.words in (Conditioning.name, weights.ShareOfWeight.name)
+        if not isinstance(before, Evaluable) or isinstance(after, ex.Divide) != is_quotient:
             return False
         highest = before.definition(reference.model)
         if not isinstance(highest, ex.Maximum):
@@ -66,15 +66,14 @@ class _TheMaximum(rec.Rule):
 
     def allows(self, before: ex.Expression, after: ex.Expression, reference: Reference) -> bool:
         flat = flattened(after, reference)
-        if flat is None or not flat.maximised or not isinstance(before, ex.Probability):
+        if flat is None or not flat.maximised or not isinstance(before, ex.Probability | ex.Total):
             return False
         settings = (
             Ranging(e.variable) if isinstance(e, Is) and e.variable in flat.maximised else e
             for e in conjuncts(before.event)
         )
-        return is_factorisation(
-            ex.Maximum(tuple(flat.maximised), chance(settings, before.given)), after, reference
-        )
+        joint = replace(before, event=chance(settings).event)
+        return is_factorisation(ex.Maximum(tuple(flat.maximised), joint), after, reference)
 
 
 def derive(page: Page, node: ex.Expression, best: Assignment) -> None:
@@ -87,10 +86,12 @@ def derive(page: Page, node: ex.Expression, best: Assignment) -> None:
     model, goal = page.evaluator.model.finite_part(named), Goal.of(posterior)
     method = page.derivation.method
     compares = method in ("bayes", "worlds", "enumeration") or (len(best) == 1 and method == "auto")
-    if model.tables and goal is not None and not compares:
+    if not model.is_normalised:
+        weights.check_method(page, is_one_world=False)
+    if model.worlds is None and goal is not None and not compares:
         page.entries.covering(named)
-        parts = Factorisation(model, goal, page.derivation.prune)
-        if not any(table.is_bare or table.expressions for table in parts.tables):
+        parts = product_for(model, goal, page.derivation.prune)
+        if parts.can_be_maximised:
             enumeration.say_cut(page, model, given)
             return _by_maximising_out(page, node, parts, best)
     if worlds_of(best) > page.limits.rows:
@@ -101,15 +102,18 @@ def derive(page: Page, node: ex.Expression, best: Assignment) -> None:
     return page.close(node, chosen, [rec.Step(chosen, _Best("the largest in the table"))])
 
 
-def _by_maximising_out(
-    page: Page, node: ex.Expression, parts: Factorisation, best: Assignment
-) -> None:
+def _by_maximising_out(page: Page, node: ex.Expression, parts: Product, best: Assignment) -> None:
     goal = parts.goal
-    highest = ex.Maximum(variables_in(goal.targets), goal.joint().expression)
-    evidence = goal.of_evidence().expression
+    highest = ex.Maximum(variables_in(goal.targets), parts.joint)
+    evidence, divides = parts.total(goal.evidence), bool(goal.evidence)
+    sharing = _Best(Conditioning.name)
+    if isinstance(parts, Weighing):
+        weights.say_notation(page)
+        weights.say_lone(page, parts)
+        divides, sharing = True, _Best(weights.ShareOfWeight.name)
     is_short = enumeration.is_short(parts)
-    if is_short and goal.evidence:
-        step = rec.Step(ex.Divide(highest, evidence), _Best("definition of conditioning"))
+    if is_short and divides:
+        step = rec.Step(ex.Divide(highest, evidence), sharing)
         page.write(rec.Chain(node, (step,)))
     enumeration.say_pruned(page, parts)
     others = offered("methods", "maximum") if page.derivation.method != "elimination" else []
@@ -117,29 +121,29 @@ def _by_maximising_out(
     top = by_other or _elimination(page, parts, highest if is_short else None)
     if top is None or not top[1]:
         return page.fold(node, normalising.FOLDED)
-    chosen = chance([literals(best), *goal.evidence], goal.done)
+    chosen = parts.total([*(Is(*pair) for pair in best.items()), *goal.evidence])
     path = rec.separated(spelled_out(*pair) for pair in best.items())
     page.say("Tracing the best states back gives ", *path, ".")
     page.close(chosen, top[0], [rec.Step(top[0], _TheMaximum())])
-    if not goal.evidence:
+    if not divides:
         return page.close(node, chosen, [rec.Step(chosen, _Best("the best assignment"))])
     if by_other and page.derivation.detail != "full" and not page.known(evidence):
         page.say_folded("The forward tables, with sums for these maxima, give what to divide by.")
         page.state(evidence)
     page.need(evidence)
     quotient = ex.Divide(chosen, evidence)
-    return page.close(node, quotient, [rec.Step(quotient, _Best("definition of conditioning"))])
+    return page.close(node, quotient, [rec.Step(quotient, sharing)])
 
 
 def _elimination(
-    page: Page, parts: Factorisation, highest: ex.Maximum | None
+    page: Page, parts: Product, highest: ex.Maximum | None
 ) -> tuple[ex.Expression, bool] | None:
     scopes, targets = Scopes(parts), variables_in(parts.goal.targets)
     plan = scopes.plan([parts.hidden, targets], page.evaluator.options.order)
     elimination = Elimination(page, scopes, plan, frozenset(targets))
     if highest is not None:
-        flat = ex.Maximum(targets, summed(parts.hidden, times(map(parts.entry, parts.tables))))
-        elimination.opening(highest, [enumeration.chain_rule(parts, flat)])
+        flat = ex.Maximum(targets, summed(parts.hidden, times(parts.entries)))
+        elimination.opening(highest, [rec.Step(flat, parts.rule)])
     with_numbers = elimination.has_room_for_numbers()
     rest = elimination.factors(with_numbers)
     elimination.costs()

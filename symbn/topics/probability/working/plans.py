@@ -15,7 +15,7 @@ from symbn.topics.probability.working.costs import (
     Operations,
     Schedule,
 )
-from symbn.topics.probability.working.goals import Factorisation
+from symbn.topics.probability.working.products import Product
 from symbn.working import records as rec
 
 _MOST_SEARCHED = 8
@@ -23,14 +23,14 @@ _MOST_BY_HAND = 100
 
 
 class Scopes:
-    """The scopes of the tables of a goal, once what is fixed has been put in."""
+    """The scopes of the factors of a goal, once what is fixed has been put in."""
 
-    def __init__(self, parts: Factorisation) -> None:
+    def __init__(self, parts: Product) -> None:
         self.parts = parts
-        self._variables: dict[Axis, Variable] = {t.variable.name: t.variable for t in parts.tables}
+        self._variables: dict[Axis, Variable] = {v.name: v for v in parts.variables}
         fixed = {variable.name for variable in parts.fixed}
         self.scopes = [
-            tuple([v.name for v in table.family if v.name not in fixed]) for table in parts.tables
+            tuple([name for name in factor.axes if name not in fixed]) for factor in parts.factors
         ]
         self.sizes = {name: variable.size for name, variable in self._variables.items()}
 
@@ -39,7 +39,7 @@ class Scopes:
         return {name: number for number, name in enumerate(self._variables)}
 
     def variables(self, scope: Iterable[Axis]) -> tuple[Variable, ...]:
-        """Parents first."""
+        """In the order of the model, which in a network has parents first."""
         return tuple(self._variables[name] for name in sorted(scope, key=self._rank.__getitem__))
 
     def variable(self, step: PlanStep) -> Variable:
@@ -76,8 +76,8 @@ class Scopes:
         )
 
     def schedule(self, plan: Plan) -> Schedule:
-        tables = tuple(table.variable for table in self.parts.tables)
-        return Schedule(tables, tuple(self.parts.fixed), tuple(map(self.eliminated, plan.steps)))
+        parts, steps = self.parts, tuple(map(self.eliminated, plan.steps))
+        return Schedule(tuple(parts.variables), len(parts.factors), tuple(parts.fixed), steps)
 
     def costs(self, plan: Plan, is_maximising: bool) -> list[rec.Fact]:
         schedule, parts, count = self.schedule(plan), self.parts, len(plan.steps)
@@ -87,4 +87,4 @@ class Scopes:
         if 2 <= count <= _MOST_SEARCHED:
             example = tuple(self._variables[name] for name in self.best.example)
             facts.append(AmongOrders(schedule, self.best.largest, self.best.orders, example))
-        return [*facts, Operations(schedule, tuple(table.variable for table in parts.every))]
+        return [*facts, Operations(schedule, tuple(parts.pruned))]

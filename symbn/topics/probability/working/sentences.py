@@ -28,6 +28,11 @@ from symbn.working.rules.probability import (
     InclusionExclusion,
 )
 
+TOO_MANY_CASES = (
+    "This sentence has too many cases to list. Its value comes from variable elimination, with "
+    "one more factor that is 1 where the sentence holds and 0 elsewhere."
+)
+
 _MOST_SPLIT_VARIABLES = 10
 
 
@@ -77,6 +82,21 @@ def _cases(event: Event, variables: Sequence[Variable]) -> Iterator[list[Is]]:
     return split(truth, variables, [])
 
 
+def _sentences_in(event: Event) -> Event:
+    return Compound("and", tuple(part for part in conjuncts(event) if not isinstance(part, Is)))
+
+
+def plain_cases(event: Event, most: int) -> list[list[Is]] | None:
+    """The event as conjunctions that exclude each other. None if they are more than `most`."""
+    plain, others = [p for p in conjuncts(event) if isinstance(p, Is)], _sentences_in(event)
+    variables = variables_of(others)
+    if len(variables) > _MOST_SPLIT_VARIABLES or worlds_of(variables) > 2**16:
+        return None
+    cases = ([*plain, *case] for case in _cases(others, variables))
+    possible = list(islice((case for case in cases if not _clash(case)), most + 1))
+    return None if len(possible) > most else possible
+
+
 def _inclusion_exclusion(events: Sequence[Event], given: Given) -> rec.Step:
     if all(map(_clash, combinations(events, 2))):
         terms = plus(chance([event], given) for event in events)
@@ -107,14 +127,7 @@ def reduction(node: ex.Probability, most_terms: int) -> rec.Step | None:
             return rec.Step(one_minus(chance(opposites, given)), Complement())
         if len(options) == 3:
             return _inclusion_exclusion(options, given)
-    plain = [part for part in conjuncts(event) if isinstance(part, Is)]
-    others = Compound("and", tuple(part for part in conjuncts(event) if not isinstance(part, Is)))
-    variables = variables_of(others)
-    if len(variables) > _MOST_SPLIT_VARIABLES or worlds_of(variables) > 2**16:
-        return None
-    cases = ([*plain, *case] for case in _cases(others, variables))
-    possible = list(islice((case for case in cases if not _clash(case)), most_terms + 1))
-    if len(possible) > most_terms:
+    if (possible := plain_cases(event, most_terms)) is None:
         return None
     if possible == [[]] or not possible:
         return rec.Step(
@@ -124,4 +137,4 @@ def reduction(node: ex.Probability, most_terms: int) -> rec.Step | None:
     terms = plus(chance(case, given) for case in possible)
     if len(possible) == 1:
         return rec.Step(terms, ByLogic("the two events are the same"))
-    return rec.Step(terms, CaseAnalysis(variables))
+    return rec.Step(terms, CaseAnalysis(variables_of(_sentences_in(event))))

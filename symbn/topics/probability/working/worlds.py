@@ -8,7 +8,8 @@ from symbn.model.events import Ranging, holds_at, literals, variables_of
 from symbn.model.evidence import Do, events_in, observed
 from symbn.model.table import parent_states
 from symbn.model.variable import worlds_of
-from symbn.topics.probability.working.goals import Factorisation, Goal
+from symbn.topics.probability.working.goals import Goal
+from symbn.topics.probability.working.products import Factorisation
 from symbn.topics.probability.working.sentences import conditioning
 from symbn.working import expressions as ex
 from symbn.working import records as rec
