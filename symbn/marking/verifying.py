@@ -14,6 +14,7 @@ from symbn.marking.keys import BareKey
 from symbn.marking.working.marker import MarkedText, mark_text
 from symbn.marking.working.report import verification
 from symbn.model.base import Model
+from symbn.proof.premises import MarkovProperty
 from symbn.topics.independence.proving import tasks
 from symbn.topics.independence.proving.question import Prove
 from symbn.topics.independence.proving.results import Verification
@@ -30,6 +31,7 @@ def verify(
     positive: bool = False,
     strict: bool = False,
     source: str = "<proof>",
+    markov: MarkovProperty | None = None,
 ) -> Verification:
     """Checks a typed proof of an independence, or working about `model`.
 
@@ -43,15 +45,17 @@ def verify(
     Markov statements of `model`. With a `goal`, it may use intersection only if `positive`. Unless
     `strict`, symmetry may be left implicit. A proof that cannot be read raises a `SymbnError`, in
     which `source` names it. Working is `incomplete` if a line of it cannot be read, or if it does
-    not answer the `question`.
+    not answer the `question`. Of an undirected graph, a proof may assume any separation, unless
+    `markov` is "local" or "pairwise".
     """
+    tasks.check_property(markov, model if model is None else checked_model(model))
     if question is None:
-        return _verified(text, goal, given, model, positive, strict, source)
+        return _verified(text, goal, given, model, positive, strict, source, markov)
     if model is None:
         raise QuestionError(
             Message("a question needs its model. Name it with ", Option("model"), ".")
         )
-    if goal is not None or given:
+    if goal is not None or given or markov:
         raise QuestionError("give either a question, or the goal and premises of a proof.")
     key = BareKey(checked_model(model), whole(question), Options())
     return verify_answer(text, key, source, strict)
@@ -61,7 +65,9 @@ def verify_answer(text: str, key: BareKey, source: str, strict: bool = False) ->
     """Working that must answer the question of `key`, to the precision that it demands."""
     if isinstance(key.expected.shape, Proof) and isinstance(task := key.body, Prove):
         model = task.graph(key.model)
-        return _verified(text, task.goal, task.premises, model, task.positive, strict, source)
+        return _verified(
+            text, task.goal, task.premises, model, task.positive, strict, source, task.markov
+        )
     _check_text(text, source)
     return _working(text, key.model, source, strict, False, key)
 
@@ -81,10 +87,11 @@ def _verified(
     positive: bool,
     strict: bool,
     source: str,
+    markov: MarkovProperty | None,
 ) -> Verification:
     _check_text(text, source)
     if model is not None and goal is None and not given:
-        return _working(text, checked_model(model), source, strict, positive)
+        return _working(text, checked_model(model), source, strict, positive, markov=markov)
     proof, rest = split_kinds(text)
     if not proof and goal is None and not given:
         raise QuestionError(
@@ -92,7 +99,14 @@ def _verified(
         )
     # Equations that are true must not pass for a proof of the goal.
     result = verify_proof(
-        proof or text, goal, given, model, positive=positive, strict=strict, source=source
+        proof or text,
+        goal,
+        given,
+        model,
+        positive=positive,
+        strict=strict,
+        source=source,
+        markov=markov,
     )
     if not (result and rest):
         return result
@@ -105,13 +119,21 @@ def _verified(
 
 
 def _working(
-    text: str, model: Model, source: str, strict: bool, positive: bool, key: BareKey | None = None
+    text: str,
+    model: Model,
+    source: str,
+    strict: bool,
+    positive: bool,
+    key: BareKey | None = None,
+    markov: MarkovProperty | None = None,
 ) -> Verification:
     """Statements are a proof if they cite its rules, or stand alone with nothing to answer."""
     proof, rest = split_kinds(text, needs_rules=key is not None, may_be_working=True)
     above = []
     if proof:
-        check = partial(verify_proof, proof, None, (), model, positive=positive, strict=strict)
+        check = partial(
+            verify_proof, proof, None, (), model, positive=positive, strict=strict, markov=markov
+        )
         if is_argument(proof) and not _is_valid(partial(check, source=source)):
             return verification(mark_text(model, text, source))
         result = check(source=source)

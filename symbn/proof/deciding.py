@@ -3,13 +3,17 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from random import Random
 
-from symbn.graph.separation import is_separated
+from symbn.graph.separation import is_separated, separation_word
+from symbn.graph.separators import cut_statements
 from symbn.model.dag import Dag
 from symbn.model.statement import Statement
+from symbn.model.undirected import UndirectedGraph
+from symbn.proof import from_undirected
 from symbn.proof.closure import Closure
-from symbn.proof.countermodels import Worlds, catalogue, open_paths
+from symbn.proof.countermodels import Worlds, catalogue, copies, open_paths
 from symbn.proof.from_graph import derive_separation
 from symbn.proof.kernel.claims import Rejected
 from symbn.proof.kernel.derivations import Line, Theorem, check_proof
@@ -21,6 +25,8 @@ from symbn.proof.single_steps import Stock
 from symbn.proof.triples import Deadline, Universe, claim_of
 
 _FIRST_GRAPHS = 30
+_MOST_CUTS = 200
+"""The separations of an undirected graph that a search beside given statements starts from."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,8 +75,8 @@ class _Search:
         common = math.gcd(*worlds.values())
         rows = sorted(zip(keys, (weight // common for weight in worlds.values()), strict=True))
         table = Distribution(self._names, dict(rows))
-        premises, goal = self._premises.by_claim, claim_of(self._goal)
         try:
+            premises, goal = self._premises.claims_on(table), claim_of(self._goal)
             return Refuted(table, check_counterexample(table, premises, goal, self._positive))
         except Rejected:
             return None
@@ -93,6 +99,27 @@ class _Search:
         ledger = Ledger(map(universe.triple, self._premises.all))
         goal = universe.triple(self._goal)
         derive_separation(dag, {triple.left: triple for triple in markov}, goal, universe, ledger)
+        return self._proved(ledger, universe)
+
+    def by_undirected(self, graph: UndirectedGraph) -> Proved | Refuted | None:
+        """For the global property, the premises must list the goal, widened."""
+        goal, names, kind = self._goal, self._names, self._premises.kind
+        if not is_separated(graph, goal):
+            return self._refuted(copies.along_open_path(graph, goal, names, self._positive), names)
+        universe = Universe(names)
+        ledger, wanted = Ledger(map(universe.triple, self._premises.all)), universe.triple(goal)
+        if kind != "pairwise" and (side := from_undirected.enclosed_side(graph, goal)):
+            from_undirected.derive_by_contraction(graph, side, wanted, universe, ledger)
+        elif kind == "global":
+            ledger.narrow(universe.triple(from_undirected.widened(graph, goal)), wanted)
+        elif self._positive:
+            from_undirected.derive_by_intersection(
+                graph, kind == "pairwise", wanted, universe, ledger
+            )
+        elif kind == "pairwise":
+            return self._refuted(copies.against_pairwise(goal, names), names)
+        else:
+            return self._refuted(copies.against_local(graph, goal, names), names)
         return self._proved(ledger, universe)
 
     def in_general(self) -> Proved | Refuted | Open:
@@ -149,28 +176,43 @@ def _random_tables(problem: Problem, positive: bool, deadline: Deadline) -> Iter
         yield open_paths.from_random_graph(problem, positive, random, deadline)
 
 
+def _with_needed_separations(premises: Premises, goal: Statement) -> Premises:
+    graph = premises.undirected
+    if graph is None or premises.kind != "global":
+        return premises
+    if is_separated(graph, goal):
+        return premises.citing([from_undirected.widened(graph, goal)])
+    return premises.citing(islice(cut_statements(graph), _MOST_CUTS if premises.given else 0))
+
+
 def decide(
     premises: Premises, goal: Statement, positive: bool, seconds: float
 ) -> Proved | Refuted | Open:
     """Whether the goal holds in every distribution (strictly positive, if so asked) in which the
     premises do. The search gives up after about `seconds`.
     """
-    search = _Search(premises, goal, positive, seconds)
+    search = _Search(_with_needed_separations(premises, goal), goal, positive, seconds)
     if proved := search.in_one_step():
         return proved
-    if premises.dag is not None:
-        if found := search.by_graph(premises.dag):
+    if (graph := premises.graph) is not None:
+        if (
+            found := search.by_graph(graph)
+            if isinstance(graph, Dag)
+            else search.by_undirected(graph)
+        ):
             return found
         if not premises.given:
             return Open(
-                "The graph does not d-separate the sets, so the goal does not follow, but a table "
-                f"that shows it would have more than {open_paths.MOST_ROWS:,} rows."
+                f"The goal is no {separation_word(graph)} in the graph, so it does not follow, but a "
+                f"table that shows it would have more than {open_paths.MOST_ROWS:,} rows."
             )
     return search.in_general()
 
 
 def follows_if_positive(premises: Premises, goal: Statement, seconds: float) -> bool:
-    """Whether a quick search proves the goal by the five axioms. A graph alone gains nothing."""
+    """Whether a quick search proves the goal by the five axioms. A DAG alone gains nothing."""
+    if premises.undirected and is_separated(premises.undirected, goal):
+        return True
     if not premises.given:
         return False
     _, problem = essential(premises.all, goal)

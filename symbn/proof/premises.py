@@ -1,16 +1,25 @@
 """What a proof may assume, and the part of it that bears on a goal."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
+from typing import Literal, TypeAlias
 
 from symbn import limits
 from symbn.errors import TooLarge
-from symbn.graph.markov import markov_statement
+from symbn.graph.markov import local_statements, pairwise_statements
+from symbn.graph.separation import AnyGraph, nodes_of
+from symbn.graph.separators import cut_statements
 from symbn.model.dag import Dag
 from symbn.model.statement import Statement
-from symbn.proof.kernel.claims import Claim
+from symbn.model.undirected import UndirectedGraph
+from symbn.proof.kernel.claims import Claim, Rejected
+from symbn.proof.kernel.tables import Distribution
 from symbn.proof.triples import Triple, Universe, claim_of, names_in, union
+
+MarkovProperty: TypeAlias = Literal["global", "local", "pairwise"]
 
 
 def check_variable_count(count: int) -> None:
@@ -21,27 +30,82 @@ def check_variable_count(count: int) -> None:
         )
 
 
-class Premises:
-    """Given statements, and the Markov statements of a graph."""
+def _markov_statements(graph: AnyGraph, kind: MarkovProperty) -> Iterator[Statement]:
+    if isinstance(graph, Dag) or kind != "pairwise":
+        return local_statements(graph)
+    if math.comb(len(graph.nodes), 2) - len(graph.edges) > limits.PROOF_PREMISES:
+        raise TooLarge(
+            f"this graph has more than {limits.PROOF_PREMISES:,} pairwise statements, which is "
+            "the limit for a proof. Start from the local ones."
+        )
+    return pairwise_statements(graph)
 
-    def __init__(self, given: Iterable[Statement] = (), dag: Dag | None = None) -> None:
-        self.given, self.dag = tuple(given), dag
+
+class Premises:
+    """Given statements, and the Markov statements of a graph.
+
+    Those of a DAG are its local ones. Those of an undirected graph are of the `kind` chosen, and
+    by default the global ones: all its separations. They are too many to list, so `markov` then
+    has only the local ones and any `separations` that are asked for.
+    """
+
+    def __init__(
+        self,
+        given: Iterable[Statement] = (),
+        graph: AnyGraph | None = None,
+        kind: MarkovProperty | None = None,
+        separations: Iterable[Statement] = (),
+    ) -> None:
+        self.given, self.graph = tuple(given), graph
+        self.undirected = graph if isinstance(graph, UndirectedGraph) else None
+        self.kind: MarkovProperty = (kind or "global") if self.undirected else "local"
         if len(self.given) > limits.PROOF_PREMISES:
             raise TooLarge(
                 f"a proof may start from {limits.PROOF_PREMISES:,} given statements at most."
             )
-        check_variable_count(len(dag.order if dag else names_in(*self.given)))
-        found = (markov_statement(dag, node) for node in dag.parents) if dag else ()
-        self.markov = tuple(filter(None, found))
+        check_variable_count(len(nodes_of(graph) if graph else names_in(*self.given)))
+        found = _markov_statements(graph, self.kind) if graph else ()
+        self.markov = *found, *(s for s in separations if self.is_global(claim_of(s)))
         self.all = self.given + self.markov
 
     @cached_property
     def by_claim(self) -> dict[Claim, Statement]:
         return {claim_of(statement): statement for statement in reversed(self.all)}
 
+    @cached_property
+    def _markov_claims(self) -> frozenset[Claim]:
+        return frozenset(map(claim_of, self.markov))
+
+    def is_global(self, claim: Claim) -> bool:
+        """Whether it is a separation, and all of those may be assumed."""
+        graph = self.undirected if self.kind == "global" else None
+        return bool(graph and graph.reachable(claim.left, claim.given).isdisjoint(claim.right))
+
+    def is_markov(self, claim: Claim) -> bool:
+        return claim in self._markov_claims or self.is_global(claim)
+
+    def citing(self, separations: Iterable[Statement]) -> "Premises":
+        """The same premises, with these listed too if they are global Markov statements."""
+        return Premises(self.given, self.graph, self.kind, separations)
+
+    def claims_on(self, table: Distribution) -> list[Claim]:
+        """Claims whose truth in this table makes all the premises true in it.
+
+        A variable that never varies can be dropped from any statement, and so from the graph.
+        """
+        if self.undirected is None or self.kind != "global":
+            return list(self.by_claim)
+        columns = zip(table.variables, zip(*table.weights, strict=True), strict=True)
+        varying = dict.fromkeys(name for name, states in columns if len(set(states)) > 1)
+        edges = (edge for edge in self.undirected.edges if varying.keys() >= set(edge))
+        cuts = list(islice(cut_statements(UndirectedGraph(varying, edges)), limits.PROOF_PREMISES))
+        if len(cuts) == limits.PROOF_PREMISES:
+            raise Rejected("the graph has too many separations to try")
+        return [*self.by_claim, *map(claim_of, cuts)]
+
     def names(self, *goals: Statement) -> tuple[str, ...]:
         """In the graph's order, or else as they first occur."""
-        names = tuple(self.dag.parents) if self.dag else names_in(*self.given, *goals)
+        names = tuple(nodes_of(self.graph)) if self.graph else names_in(*self.given, *goals)
         check_variable_count(len(names))
         return names
 

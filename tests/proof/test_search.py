@@ -82,7 +82,7 @@ def test_no_cited_rule_follows_from_shannon(name):
 def test_a_graph_proves_just_its_separations(positive):
     verdicts = set()
     for dag, goal in random_cases(200, sizes=(4, 6, 8, 11)):
-        found = decide(Premises(dag=dag), goal, positive, 60)
+        found = decide(Premises(graph=dag), goal, positive, 60)
         assert isinstance(found, Proved if separated_by_networkx(dag, goal) else Refuted)
         assert isinstance(found, Refuted) or not found.theorem.needs_positivity
         verdicts.add(type(found))
@@ -91,7 +91,7 @@ def test_a_graph_proves_just_its_separations(positive):
 
 def test_the_closure_of_a_chain_is_its_separations():
     dag, universe = dag_of("AB BC CD DE EF"), Universe("ABCDEF")
-    closure = Closure(map(universe.triple, Premises(dag=dag).markov)).statements()
+    closure = Closure(map(universe.triple, Premises(graph=dag).markov)).statements()
     assert len(closure) == 335 - 76
     assert all(separated_by_networkx(dag, universe.statement(triple)) for triple in closure)
 

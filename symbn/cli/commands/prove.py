@@ -15,6 +15,11 @@ from symbn.topics.independence.proving import prover
 @click.argument("goal")
 @click.option("--given", multiple=True, metavar="STATEMENT", help="A premise. Repeat it for more.")
 @common.model_option("Start from the Markov statements of this model's graph.")
+@click.option(
+    "--markov",
+    type=click.Choice(["global", "local", "pairwise"]),
+    help="Which statements of an undirected graph are assumed. By default, all its separations.",
+)
 @click.option("--positive", is_flag=True, help="Speak only of strictly positive distributions.")
 @click.option("--algebra", is_flag=True, help="Also argue from the product of the model's tables.")
 @common.time_limit_option(limits.PROOF_SECONDS, "Say 'unknown' after this long.")
@@ -31,6 +36,7 @@ def prove(goal: str, model: Path | None, out: common.Output, **options: Any) -> 
       symbn prove 'X _|_ Y, W' --given 'X _|_ Y | W' --given 'X _|_ W | Y' --positive
       symbn prove 'I(D, {A, C}, E)' --model five_nodes.bn
       symbn prove 'A _|_ C | B' --model moving_sums.bn --algebra
+      symbn prove 'A _|_ C | B' --model chain_of_four.bn --markov pairwise --positive
       symbn prove 'chain rule' --model burglary.bn
     """
     graph = common.open_document(model).model if model else None

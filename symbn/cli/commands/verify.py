@@ -16,6 +16,11 @@ from symbn.marking import verifying
 @click.option("--question", metavar="QUESTION", help="What the working must answer.")
 @click.option("--goal", metavar="STATEMENT", help="What a proof must reach.")
 @click.option("--given", multiple=True, metavar="STATEMENT", help="What a proof may assume.")
+@click.option(
+    "--markov",
+    type=click.Choice(["global", "local", "pairwise"]),
+    help="Which statements of an undirected graph a proof may assume. By default, all.",
+)
 @click.option("--positive", is_flag=True, help="With --goal, allow intersection.")
 @click.option("--strict", is_flag=True, help="Require each use of symmetry to be stated.")
 @common.presenting

@@ -12,7 +12,7 @@ from symbn.language.prose.claims import Mood
 
 _GRAMMAR = (
     "is|are|and|or|not|given|by|of|from|on|to|if|when|once|so|because|since|as|but|which|only|alone"
-    "|conditional|conditioned|knowing|become|becomes|remain|would|does|do|indep|dep|d-?sep|d-?con"
+    "|conditional|conditioned|knowing|become|becomes|remain|would|does|do|indep|dep|d-?sep|d-?con|separat"
 )
 _FILLER = rf"(?:(?!(?:{_GRAMMAR})\w*\b)[a-z][a-z']* )"
 _NAME = rf"(?:(?:the|a|an|both) {_FILLER}??)?@ {_FILLER}?"
@@ -55,7 +55,7 @@ SPOKEN = [
         rf"(?P<quality>independence) (?:of|between) (?P<left>{_NAME})and (?P<right>{_NAME})"
         rf"{_CONDITION}",
         rf"(?P<given>{_NAMES})(?P<manner>(?:does not |do not |doesn't )?)"
-        rf"(?P<quality>d-?separates?) (?P<left>{_NAME})(?:from|and) (?P<right>{_NAMES})",
+        rf"(?P<quality>(?:d-?)?separates?) (?P<left>{_NAME})(?:from|and) (?P<right>{_NAMES})",
     )
 ]
 _LIST = r"@ (?:(?:, |and |∪ )?@ (?!⊥|¬⊥|is |are |and @ are ))*"

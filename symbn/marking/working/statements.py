@@ -9,10 +9,12 @@ from symbn.asking.asking import answer
 from symbn.asking.queries import statement_of
 from symbn.errors import QuestionError, Undecided
 from symbn.graph import paths
+from symbn.graph.separation import neighbours_of, own_graph
 from symbn.inference.conditioned import Options
 from symbn.language.prose.claims import Blocking, Independence, Trail, Unread
 from symbn.marking.reading import WorkingReader
 from symbn.marking.working.steps import Generality, MarkedStep
+from symbn.model.base import Model
 from symbn.model.events import Is
 from symbn.model.names import variable_text
 from symbn.model.variable import Variable
@@ -31,6 +33,15 @@ class MarkedStatement(NamedTuple):
 
 def _texts(names: Iterable[str]) -> _Names:
     return tuple(map(variable_text, names))
+
+
+def _has_edge(model: Model, one: str, link: str, other: str) -> bool:
+    """A line may stand for an arrow, but an arrow for no line."""
+    if link == "--":
+        graph = own_graph(model)
+        return graph is not None and other in neighbours_of(graph, one)
+    tail, head = (one, other) if link == "->" else (other, one)
+    return model.graph is not None and tail in model.graph.parents[head]
 
 
 class StatementMarker:
@@ -108,7 +119,8 @@ class StatementMarker:
         self, claim: Independence, left: _Names, right: _Names, given: _Names
     ) -> MarkedStatement:
         text = f"{', '.join(left)} ⊥ {', '.join(right)} | {', '.join(given)}".removesuffix(" | ")
-        question = self._reader.statement_of(f"dsep({text})" if claim.is_separation else text)
+        word = "separated" if self._reader.model.undirected else "dsep"
+        question = self._reader.statement_of(f"{word}({text})" if claim.is_separation else text)
         found = answer(self._reader.model, question, Options())
         is_in_graph = bool(found.report.keys.get("guaranteed", claim.is_separation and bool(found)))
         if found and not claim.holds and not is_in_graph:
@@ -127,11 +139,9 @@ class StatementMarker:
     def check_trail(self, trail: Trail) -> None:
         """People draw arrows for more than edges, so one that the graph lacks is only unread."""
         variables, self._trail = self._variables(trail.names), []
-        graph = self._reader.model.finite_part(variables).graph
+        part = self._reader.model.finite_part(variables)
         for link, (one, other) in zip(trail.links, pairwise(variables), strict=True):
-            tails = {"->": [one], "<-": [other]}.get(link, [one, other])
-            edges = ((tail.name, (other if tail == one else one).name) for tail in tails)
-            if graph is None or not any(tail in graph.parents[head] for tail, head in edges):
+            if not _has_edge(part, one.name, link, other.name):
                 raise QuestionError(f"the graph has no edge {one} {link} {other}.")
         self._trail = variables
 
@@ -146,6 +156,8 @@ class StatementMarker:
         names = tuple(sorted(own.name for own in given))
         if graph := self._reader.model.finite_part([*self._trail, *given]).graph:
             self._blockings[nodes, names] = claim, paths.trail_along(graph, nodes, names).is_open
+        elif self._reader.model.undirected:
+            self._blockings[nodes, names] = claim, set(nodes[1:-1]).isdisjoint(names)
 
     def doubts(self) -> Iterator[Unread]:
         for (nodes, given), (claim, is_open) in self._blockings.items():

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import combinations
 
-from symbn.graph.markov import dag_with, elementary_statements, ordered_statements, touched
-from symbn.graph.separation import is_separated
+from symbn.graph.markov import dag_with, elementary_statements, only_in, ordered_statements, touched
+from symbn.graph.separation import AnyGraph, is_separated, neighbours_of, nodes_of
 from symbn.inference.conditioned import Options
 from symbn.inference.conversion import with_tables_from
 from symbn.model.base import Model
@@ -29,13 +29,15 @@ def false_claim(dag: Dag, holds: Holds) -> Statement | None:
     return None
 
 
-def missed_independence(dag: Dag, holds: Holds, progress: Progress = SILENT) -> Statement | None:
-    """One that holds and is no d-separation. An I-map without any is a perfect map.
+def missed_independence(
+    graph: AnyGraph, holds: Holds, progress: Progress = SILENT
+) -> Statement | None:
+    """One that holds and is no separation. An I-map without any is a perfect map.
 
-    Pairs are enough: sets that are independent and d-connected hold such a pair.
+    Pairs are enough: sets that are independent and not separated hold such a pair.
     """
-    statements = list(elementary_statements(list(dag.parents)))
-    connected = (s for s in progress.over(statements, "deciding") if not is_separated(dag, s))
+    statements = list(elementary_statements(list(nodes_of(graph))))
+    connected = (s for s in progress.over(statements, "deciding") if not is_separated(graph, s))
     return next(filter(holds, connected), None)
 
 
@@ -62,7 +64,7 @@ def screening_set(nodes: tuple[str, ...], others: Sequence[str], holds: Holds) -
     return kept
 
 
-def minimal_imap(order: Sequence[str], holds: Holds, known: Dag | None = None) -> Dag:
+def minimal_imap(order: Sequence[str], holds: Holds, known: AnyGraph | None = None) -> Dag:
     """Each variable gets as parents a minimal set of earlier ones that screens off the rest.
 
     `known` is an I-map, if one is at hand; it rules out most candidates without any numbers.
@@ -75,6 +77,23 @@ def minimal_imap(order: Sequence[str], holds: Holds, known: Dag | None = None) -
             earlier = [name for name in earlier if name in near]
         parents[node] = screening_set((node,), earlier, holds)
     return Dag(parents)
+
+
+def lost_separations(own: AnyGraph, imap: AnyGraph) -> list[Statement]:
+    """Separations of a graph that an I-map lacks, each with a minimal condition.
+
+    There is one for each two nodes that only the I-map joins, if its nodes can separate them. For
+    an I-map on all the nodes, the list is empty only if nothing is lost.
+    """
+    names, found = nodes_of(imap), []
+    for a, b in (edge for edge in imap.edges if edge[1] not in neighbours_of(own, edge[0])):
+        useful = own.with_ancestors((a, b)) if isinstance(own, Dag) else names
+        given = tuple(name for name in names if name in useful and name not in (a, b))
+        if is_separated(own, Statement((a,), (b,), given)):
+            near = touched(own, [b], touched(own, [a], given))
+            found.append(Statement((a,), (b,), tuple(name for name in given if name in near)))
+    other = only_in(own, imap) if not found and len(names) == len(nodes_of(own)) else None
+    return [other] if other else found
 
 
 def network_on(dag: Dag, model: Model, options: Options) -> Network:

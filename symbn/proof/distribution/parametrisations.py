@@ -1,7 +1,8 @@
 """d-separation is complete: tables that have no other independences, or that lack a given one."""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
 
 import numpy as np
 
@@ -9,8 +10,9 @@ from symbn import limits
 from symbn.errors import QuestionError, Undecided
 from symbn.graph.markov import dag_with
 from symbn.graph.paths import open_path, ways_down
-from symbn.graph.separation import is_separated
+from symbn.graph.separation import AnyGraph, is_separated
 from symbn.inference.conditioned import Options
+from symbn.model.base import Model
 from symbn.model.dag import Dag
 from symbn.model.network import Network
 from symbn.model.statement import Statement
@@ -24,8 +26,10 @@ from symbn.proof.distribution.independences import SmallDistribution, marginal_c
 _DENOMINATORS = (5, 5, 10, 10, 10, 20, 20, 101, 101, 1009, 1009)
 _UNVERIFIED_DENOMINATOR = 101
 
+M = TypeVar("M", bound=Model)
 
-def _refuse_constants(variables: Sequence[Variable]) -> None:
+
+def refuse_constants(variables: Sequence[Variable]) -> None:
     for variable in variables:
         if variable.size == 1:
             raise QuestionError(
@@ -33,9 +37,20 @@ def _refuse_constants(variables: Sequence[Variable]) -> None:
             )
 
 
-def can_verify(network: Network) -> bool:
-    is_few = len(network.variables) <= limits.SURVEYED_VARIABLES
-    return is_few and marginal_cells(network.variables) <= limits.SURVEYED_CELLS
+def can_verify(model: Model) -> bool:
+    is_few = len(model.variables) <= limits.SURVEYED_VARIABLES
+    return is_few and marginal_cells(model.variables) <= limits.SURVEYED_CELLS
+
+
+def first_faithful(model: Model, graph: AnyGraph, drawn: Callable[[int], M]) -> M:
+    """The first model, `drawn` from ever larger numbers, with no independence beyond the graph."""
+    if not can_verify(model):
+        return drawn(_UNVERIFIED_DENOMINATOR)
+    for candidate in map(drawn, _DENOMINATORS):
+        distribution = SmallDistribution(candidate, Options(), "a test of faithfulness")
+        if missed_independence(graph, distribution.holds) is None:
+            return candidate
+    raise Undecided("no faithful tables were found for this graph.")
 
 
 def faithful_network(network: Network) -> Network:
@@ -44,20 +59,14 @@ def faithful_network(network: Network) -> Network:
     Where `can_verify`, their independences are checked to be just the d-separations. Elsewhere
     they are in general position, which fails only by coincidence.
     """
-    _refuse_constants([network.variable(name) for edge in network.edges for name in edge])
+    refuse_constants([network.variable(name) for edge in network.edges for name in edge])
     rng = random.Random(0)
 
     def drawn(denominator: int) -> Network:
         tables = network.tables.values()
         return Network(drawn_table(t.variable, t.parents, denominator, rng) for t in tables)
 
-    if not can_verify(network):
-        return drawn(_UNVERIFIED_DENOMINATOR)
-    for candidate in map(drawn, _DENOMINATORS):
-        distribution = SmallDistribution(candidate, Options(), "a test of faithfulness")
-        if missed_independence(candidate.dag, distribution.holds) is None:
-            return candidate
-    raise Undecided("no faithful tables were found for this graph.")
+    return first_faithful(network, network.dag, drawn)
 
 
 def carrying_tree(dag: Dag, statement: Statement) -> tuple[Dag, Statement]:
@@ -110,7 +119,7 @@ def witness_network(network: Network, statement: Statement, thin: bool = False) 
     leaves out the arrows that the tables ignore, which changes no probability.
     """
     tree, _ = carrying_tree(network.dag, statement)
-    _refuse_constants([network.variable(name) for name in tree.parents])
+    refuse_constants([network.variable(name) for name in tree.parents])
     tables = []
     for name, table in network.tables.items():
         heeded = tree.parents.get(name, ())

@@ -18,6 +18,7 @@ from symbn.render.style import Style
 from symbn.topics.independence.questions.base import time_note
 from symbn.topics.independence.working.equations import IndependenceClaim, both_sides
 from symbn.topics.independence.working.judge import Judge
+from symbn.topics.independence.working.maps import graph_word
 from symbn.working import expressions as ex
 from symbn.working.records import Block, Fact, Grid, Items, Record, Text, remark, separated
 from symbn.working.reference import Reference
@@ -136,12 +137,12 @@ class AxiomReport:
 
 
 def try_axioms(model: Model, names: Sequence[str], options: Options) -> AxiomReport:
-    """In the numbers alone or, if there are none, in d-separation. No `names` means all."""
+    """In the numbers alone or, if there are none, in the graph. No `names` means all."""
     own = model.representative_part(names)
     source = SmallDistribution(own, options, "a check of the axioms", names, limits.AXIOM_VARIABLES)
     notes = [] if names else time_note(model)
     if source.is_bare:
-        notes.append(("The model has no numbers, so the statements are its d-separations.",))
+        notes.append((f"The model has no numbers, so the statements are its {graph_word(own)}s.",))
     elif own.symbols:
         notes.append(("A statement holds only if it does for all values of the symbols.",))
     holds = source.holds if source.is_bare else source.holds_in_numbers

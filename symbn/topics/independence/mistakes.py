@@ -7,6 +7,7 @@ from symbn.errors import listing
 from symbn.graph.markov import blanket_parts
 from symbn.graph.paths import Trail, Valve, paths_between
 from symbn.proof.triples import names_in
+from symbn.topics.independence import undirected_mistakes
 from symbn.topics.independence.questions.independence import Independent
 from symbn.topics.independence.questions.reading_off import Blanket
 from symbn.topics.independence.questions.separation import Separated
@@ -75,4 +76,5 @@ MISTAKES = {
     "collider": collider,
     "collider-descendant": collider_descendant,
     "missing-coparents": missing_coparents,
+    **undirected_mistakes.MISTAKES,
 }

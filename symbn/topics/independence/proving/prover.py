@@ -7,12 +7,13 @@ from dataclasses import replace
 
 from symbn import limits
 from symbn.errors import Message, Option, QuestionError
+from symbn.graph.separation import own_graph
 from symbn.model.base import Model
 from symbn.model.constructors import bare_graph
 from symbn.model.network import Network
 from symbn.model.variable import Variable
 from symbn.proof.deciding import Open, Proved, decide, follows_if_positive
-from symbn.proof.premises import Premises
+from symbn.proof.premises import MarkovProperty, Premises
 from symbn.topics.independence.proving import tasks
 from symbn.topics.independence.proving.results import Implication, Verdict
 from symbn.topics.independence.working import algebra as by_algebra
@@ -34,6 +35,7 @@ def prove(
     positive: bool = False,
     algebra: bool = False,
     time_limit: float = limits.PROOF_SECONDS,
+    markov: MarkovProperty | None = None,
 ) -> Implication:
     """Whether `goal` holds wherever the `given` statements and the `model`'s Markov statements do.
 
@@ -43,36 +45,41 @@ def prove(
       2.  X ⊥ W | Z, Y  weak union from 1
 
     `positive` speaks of strictly positive distributions only. `algebra` adds the argument by
-    sums and products, from the model's graph. The goal may also be "chain rule".
+    sums and products, from the model's graph. The goal may also be "chain rule". Of an undirected
+    graph all separations are assumed, unless `markov` is "local" or "pairwise".
     """
     if not isinstance(time_limit, int | float) or not 0 < time_limit < math.inf:
         raise QuestionError(f"the time limit is a number of seconds above 0, not {time_limit!r}.")
     reader = tasks.reader_for(model)
+    tasks.check_property(markov, model)
     premises = tasks.read_statements(given, reader)
     is_chain_rule = isinstance(goal, str) and bool(_CHAIN_RULE.fullmatch(goal))
+    what = "the chain rule" if is_chain_rule else "the algebra"
     if (is_chain_rule or algebra) and (model is None or premises):
-        what = "the chain rule" if is_chain_rule else "the algebra"
         raise QuestionError(f"{what} comes from a graph. Give a model, and no other premises.")
     if is_chain_rule and model is not None:
-        return _chain_rule(model, tasks.network_of(model.representative_part(), reader))
+        return _chain_rule(
+            model, Network.of(tasks.part_of(model.representative_part(), reader), what)
+        )
     wanted = tasks.read_statement(goal, reader)
     reader.check_names()
-    network = None if model is None else tasks.network_of(model, reader)
-    known = Premises(premises, network.dag if network else None)
+    part = None if model is None else tasks.part_of(model, reader)
+    network = Network.of(part, what) if algebra and part else None
+    known = Premises(premises, own_graph(part) if part else None, markov)
     found = decide(known, wanted, positive, time_limit)
     working: list[rec.Record] = []
-    if algebra and network is not None:
+    if network is not None:
         working.append(by_algebra.working(network, wanted))
         if example := by_algebra.explaining_away(network, wanted):
             found, working = example[0], [*working, example[1]]
     if isinstance(found, Proved):
         proof, theorem = written_proof(known, [wanted], found.lines, found.theorem), found.theorem
-        result = _checked(str(wanted), "proved", [proof, *working], network)
+        result = _checked(str(wanted), "proved", [proof, *working], part)
         return replace(result, method=theorem.method, needs_positivity=theorem.needs_positivity)
     if isinstance(found, Open):
         why = found.why or f"Neither a proof nor a counterexample was found in {time_limit:g} s."
         unknown = [Outcome(("unknown: ", wanted)), rec.remark(why), *working]
-        return _checked(str(wanted), "unknown", unknown, network)
+        return _checked(str(wanted), "unknown", unknown, part)
     table = counterexample(found, known, wanted, positive)
     records: list[rec.Record] = [table]
     if not positive and follows_if_positive(known, wanted, _SECONDS_FOR_A_HINT):

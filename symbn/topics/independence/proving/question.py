@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
+from typing import get_args
 
 from symbn.asking.answer import Answer, Report
 from symbn.asking.queries import Query
@@ -15,6 +16,7 @@ from symbn.language.questions import Reader
 from symbn.language.syntax import Node
 from symbn.model.base import Model
 from symbn.model.statement import Statement
+from symbn.proof.premises import MarkovProperty
 from symbn.topics.independence.proving import tasks
 from symbn.topics.independence.proving.prover import prove
 from symbn.topics.independence.proving.results import Implication
@@ -26,23 +28,27 @@ from symbn.working.records import Record, Text, separated
 
 @dataclass(frozen=True)
 class Prove(Query):
-    """From the premises alone or, if there are none, from the model's Markov statements."""
+    """From the premises alone or, if there are none, from the model's Markov statements.
+
+    Where `markov` says which of those may be assumed, they stand beside any premises.
+    """
 
     goal: Statement
     premises: tuple[Statement, ...]
     positive: bool
+    markov: MarkovProperty | None = None
 
     def text(self) -> Text:
-        parts: Text = self.goal, *self.premises, *(["positive"] if self.positive else [])
-        return "prove(", *separated(parts, "; "), ")"
+        words = filter(None, (self.markov, "positive" * self.positive))
+        return "prove(", *separated((self.goal, *self.premises, *words), "; "), ")"
 
     def graph(self, model: Model) -> Model | None:
-        return None if self.premises else model
+        return None if self.premises and not self.markov else model
 
     def _proved(self, evaluator: Evaluator) -> Implication:
         model = self.graph(evaluator.model)
         search = partial(prove, self.goal, self.premises, model=model, positive=self.positive)
-        return evaluator.remember(self, search)
+        return evaluator.remember(self, partial(search, markov=self.markov))
 
     def answer(self, evaluator: Evaluator) -> Report:
         found = self._proved(evaluator)
@@ -73,7 +79,12 @@ class Prove(Query):
                 raise ParseError("expected a proof, which has no equations or numbers.")
             task = self.goal, self.premises, self.graph(evaluator.model)
             found = verify_proof(
-                claimed.lines, *task, positive=self.positive, strict=False, source="the proof"
+                claimed.lines,
+                *task,
+                positive=self.positive,
+                strict=False,
+                source="the proof",
+                markov=self.markov,
             )
             return None if found else f"The proof fails: {found.message}"
         if self._proved(evaluator):
@@ -85,9 +96,11 @@ def read(reader: Reader, call: Node) -> Prove:
     inside = call.source[call.source.index("(") + 1 : -1]
     cuts = [-1, *(match.start() for match in outermost(";", inside)), len(inside)]
     parts = [inside[start + 1 : end].strip() for start, end in pairwise(cuts)]
-    texts = [part for part in parts if part.lower() != "positive"]
-    if not texts or not all(texts):
+    words = [part.lower() for part in parts]
+    kinds = [kind for kind in get_args(MarkovProperty) if kind in words]
+    texts = [part for part in parts if part.lower() not in ("positive", *kinds)]
+    if not texts or not all(texts) or kinds[1:]:
         raise reader.misused(call)
-    statements = tasks.reader_for(reader.model if len(texts) == 1 else None)
+    statements = tasks.reader_for(reader.model if len(texts) == 1 or kinds else None)
     goal, *premises = tasks.read_statements(texts, statements)
-    return Prove(goal, tuple(premises), len(texts) < len(parts))
+    return Prove(goal, tuple(premises), "positive" in words, *kinds)

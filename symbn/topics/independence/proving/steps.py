@@ -4,15 +4,20 @@ A step may leave out its rule, the lines that it uses, or both. What is missing 
 and what is stated must be right.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import combinations, product
 
 from symbn.errors import QuestionError
+from symbn.graph.markov import markov_statement
+from symbn.graph.separation import path_around
 from symbn.language.identities import Identity
 from symbn.language.proof_file import TypedStep
 from symbn.language.reasons import CITED, MARKOV, NO_AXIOMS
 from symbn.language.statements import Sets
 from symbn.model.statement import Statement
+from symbn.model.undirected import UndirectedGraph
 from symbn.proof.kernel.axioms import AXIOMS, check_axiom
 from symbn.proof.kernel.cited import RULES
 from symbn.proof.kernel.claims import Claim, Rejected
@@ -22,10 +27,13 @@ from symbn.proof.ledger import Ledger, certificate_of
 from symbn.proof.premises import Premises
 from symbn.proof.single_steps import Stock, Way
 from symbn.proof.triples import Deadline, Universe, claim_of
+from symbn.topics.independence.working.properties import is_statement_of
 
 _SECONDS_FOR_AN_IDENTITY = 10
 _LINES_FOR_A_CITED_RULE = 8
 _NARROWING = frozenset({"decomposition", "weak union"})
+_CITING_THE_GRAPH = frozenset({"pairwise", "global", "separation", "separated", "separates"})
+"""Words that call a line a Markov statement, if the graph is undirected."""
 
 
 def statement_of(sets: Sets) -> Statement:
@@ -33,6 +41,14 @@ def statement_of(sets: Sets) -> Statement:
         return Statement(*sets)
     except QuestionError as error:
         raise Rejected(error.message.rstrip(".")) from None
+
+
+def _citing_the_graph(step: TypedStep) -> TypedStep:
+    reason = step.reason
+    others = tuple(word for word in reason.others if word.lower() not in _CITING_THE_GRAPH)
+    if others == reason.others:
+        return step
+    return replace(step, reason=replace(reason, rules=reason.rules | {MARKOV}, others=others))
 
 
 class StepChecker:
@@ -69,10 +85,14 @@ class StepChecker:
         self._keep(line)
 
     def check(self, step: TypedStep, claim: Claim) -> None:
+        graph = self._premises.undirected
+        step = _citing_the_graph(step) if graph else step
         reason = step.reason
         named = reason.rules - {PREMISE, MARKOV}
         self._check_words(step)
         if reason.rules & {PREMISE, MARKOV} and named <= {"symmetry"}:
+            if graph and MARKOV in reason.rules:
+                self._check_undirected(graph, step)
             return self._check_premise(claim, MARKOV in reason.rules, bool(named))
         for label in reason.references:
             if label not in self.labelled:
@@ -86,6 +106,8 @@ class StepChecker:
             return self._by_narrowing(claim, cited, self._strict and "symmetry" not in named)
         if not named and claim in self.places and set(cited) <= {claim}:
             return None
+        if not named and not cited and self._premises.is_global(claim):
+            return self.assume(claim)
         return self._by_axiom(claim, cited, named)
 
     def _check_words(self, step: TypedStep) -> None:
@@ -98,17 +120,36 @@ class StepChecker:
                 "Put # before a comment"
             )
 
+    def _check_undirected(self, graph: UndirectedGraph, step: TypedStep) -> None:
+        """It must be a Markov statement of the kind that it names, and of the kind assumed."""
+        statement, assumed = statement_of(step.sets), self._premises.kind
+        if path := path_around(graph, statement):
+            raise Rejected(f"it is no separation: the path {' -- '.join(path)} is open")
+        words = set(re.findall(r"\w+", step.place.text.partition("#")[0])).difference(graph.nodes)
+        named = {word.lower() for word in words} & {"local", "pairwise"}
+        if assumed != "global" and not is_statement_of(graph, assumed, statement):
+            raise Rejected(f"it is no {assumed} Markov statement, and only those may be assumed")
+        if named and not any(is_statement_of(graph, kind, statement) for kind in named):
+            own = markov_statement(graph, statement.left[0]) if named == {"local"} else None
+            more = f". That of {statement.left[0]} is {own}" if own else ""
+            raise Rejected(f"it is a separation, but no {min(named)} Markov statement{more}")
+
     def _check_premise(self, claim: Claim, is_markov: bool, is_swapped: bool) -> None:
+        if self._premises.is_global(claim):
+            return self.assume(claim)
         readings = claim.both_ways if is_swapped or not self._strict else (claim,)
         owners = [min(way.left) for way in claim.both_ways if len(way.left) == 1]
         markov = [self._markov[owner] for owner in owners if owner in self._markov]
         allowed = self._premises.by_claim
-        if is_markov and self._premises.dag:
+        if is_markov and self._premises.graph and not self._premises.undirected:
             allowed = {claim_of(statement): statement for statement in markov}
         if premise := next((way for way in readings if way in allowed), None):
             return None if premise == claim else self._derive(claim, "symmetry", [premise])
-        if not self._premises.dag or (self._premises.given and not is_markov):
+        if not self._premises.graph or (self._premises.given and not is_markov):
             raise Rejected("it is not one of the given statements")
+        if self._premises.undirected:
+            kind = self._premises.kind
+            raise Rejected(f"it is no {kind} Markov statement of the model, as it is written")
         if markov:
             raise Rejected(f"the Markov statement of {markov[0].left[0]} is {markov[0]}")
         raise Rejected("it is no Markov statement of the model")

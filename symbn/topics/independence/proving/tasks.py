@@ -1,15 +1,16 @@
 """What is to be proved, and from what."""
 
 from collections.abc import Iterable
-from typing import TypeAlias
+from typing import TypeAlias, get_args
 
 from symbn.asking.asking import checked_model
-from symbn.errors import Place, QuestionError, located
+from symbn.errors import Message, Option, Place, QuestionError, located
+from symbn.graph.separation import own_graph
 from symbn.language.scope import Scope
 from symbn.language.statements import StatementReader
 from symbn.model.base import Model
-from symbn.model.network import Network
 from symbn.model.statement import Statement
+from symbn.proof.premises import MarkovProperty
 
 StatementLike: TypeAlias = str | Statement
 Statements: TypeAlias = StatementLike | Iterable[StatementLike]
@@ -37,9 +38,24 @@ def read_statements(statements: Statements, reader: StatementReader) -> list[Sta
     return [read_statement(statement, reader) for statement in statements]
 
 
-def network_of(model: Model, reader: StatementReader) -> Network:
-    """A model over time is unrolled as far as the latest variable that was read."""
+def part_of(model: Model, reader: StatementReader) -> Model:
+    """The model with the graph of a proof. One over time goes as far as the variables read."""
     own = {variable.name for variable in model.variables}
-    network = model.finite_part(model.variable(n) for n in reader.names if n not in own)
-    advice = "To test a statement in the table, use 'symbn ask'."
-    return Network.of(network, "a proof", advice)
+    part = model.finite_part(model.variable(n) for n in reader.names if n not in own)
+    if own_graph(part) is None:
+        raise part.lacks("a graph", "a proof", "To test a statement in the table, use 'symbn ask'.")
+    return part
+
+
+def check_property(kind: MarkovProperty | None, model: Model | None) -> None:
+    """Refuses a choice of Markov statements that the model does not offer."""
+    if kind is None:
+        return
+    if kind not in get_args(MarkovProperty):
+        raise QuestionError(f"the Markov property is global, local or pairwise, not {kind!r}.")
+    if model is None:
+        opening = f"the {kind} Markov statements are those of a graph. Name its model with "
+        raise QuestionError(Message(opening, Option("model"), "."))
+    if kind != "local" and model.undirected is None:
+        advice = "A proof about a DAG starts from its local statements."
+        raise model.lacks("an undirected graph", f"a proof from the {kind} statements", advice)

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from symbn.errors import ParseError, listing, located
+from symbn.graph.separation import AnyGraph, own_graph
 from symbn.language.proof_file import ProofFile, TypedStep, read_proof
 from symbn.language.reasons import MARKOV, Reason
 from symbn.model.base import Model
-from symbn.model.dag import Dag
 from symbn.model.statement import Statement
 from symbn.proof.deciding import Proved, Refuted, decide, follows_if_positive
 from symbn.proof.kernel.claims import Claim, Rejected
 from symbn.proof.kernel.derivations import PREMISE, Theorem, check_proof, support
-from symbn.proof.premises import Premises
+from symbn.proof.premises import MarkovProperty, Premises
 from symbn.proof.triples import claim_of
 from symbn.render.documents import plain
 from symbn.topics.independence.proving import tasks
@@ -35,14 +35,17 @@ def verify_proof(
     positive: bool,
     strict: bool,
     source: str,
+    markov: MarkovProperty | None = None,
 ) -> Verification:
     reader = tasks.reader_for(model)
     premises = tasks.read_statements(given, reader)
     wanted = None if goal is None else tasks.read_statement(goal, reader)
     reader.check_names()
     typed = read_proof(proof, source, reader)
-    dag = None if model is None else tasks.network_of(model, reader).dag
-    result = _Run(typed, premises, dag, wanted, strict).verdict(positive or wanted is None)
+    graph = None if model is None else own_graph(tasks.part_of(model, reader))
+    result = _Run(typed, premises, graph, markov, wanted, strict).verdict(
+        positive or wanted is None
+    )
     if not result:
         # `YW` may be one variable in a proof that is right. In a wrong one it is the likely cause.
         reader.check_names()
@@ -74,16 +77,17 @@ class _Run:
         self,
         typed: ProofFile,
         given: list[Statement],
-        dag: Dag | None,
+        graph: AnyGraph | None,
+        kind: MarkovProperty | None,
         goal: Statement | None,
         strict: bool,
     ) -> None:
         self._typed, self._steps, self._strict = typed, _labelled(typed.steps), strict
         is_set = bool(given) or goal is not None
         declared = [] if is_set else [_stated(step) for step in self._steps if step.is_declared]
-        self._premises = Premises(given + declared, dag)
+        self._premises = Premises(given + declared, graph, kind)
         self._goals = [goal] if goal else list(map(_stated, typed.goals))
-        self._assumable = set() if is_set or dag else {MARKOV} if declared else {MARKOV, PREMISE}
+        self._assumable = set() if is_set or graph else {MARKOV} if declared else {MARKOV, PREMISE}
         self._is_unmarked = bool(self._assumable) and not any(
             step.reason.rules & {MARKOV, PREMISE} for step in self._steps
         )
@@ -159,13 +163,15 @@ class _Run:
             if rule == "intersection":
                 more += f", but only {POSITIVE}"
             return f" It does follow by {rule} from {' and '.join(map(str, sources))}{more}."
-        markov = set(map(claim_of, self._premises.markov))
+        known = self._premises
         assumed = [
-            n.claim for n in self._checker.lines if n.rule == PREMISE and n.claim not in markov
+            n.claim
+            for n in self._checker.lines
+            if n.rule == PREMISE and not known.is_markov(n.claim)
         ]
-        if not (assumed or markov) or step.reason.rules == {PREMISE}:
+        if not (assumed or known.markov) or step.reason.rules == {PREMISE}:
             return ""
-        premises = Premises(map(self._written.__getitem__, assumed), self._premises.dag)
+        premises = Premises(map(self._written.__getitem__, assumed), known.graph, known.kind)
         found = decide(premises, statement, False, _SECONDS_FOR_A_HINT)
         if isinstance(found, Proved):
             return " It does follow from the premises, in more than one step."
@@ -187,13 +193,14 @@ class _Run:
 
     def _valid(self, theorems: Sequence[Theorem]) -> Verification:
         shown: list[rec.Block] = []
-        markov = set(map(claim_of, self._premises.markov))
+        is_markov = self._premises.is_markov
+        kind = f"{self._premises.kind} " if self._premises.undirected else ""
         for theorem in theorems:
             sources: list[rec.Inline] = [
-                self._written[c] for c in theorem.premises if c not in markov
+                self._written[c] for c in theorem.premises if not is_markov(c)
             ]
-            if not markov.isdisjoint(theorem.premises):
-                sources.append("the Markov statements")
+            if any(map(is_markov, theorem.premises)):
+                sources.append(f"the {kind}Markov statements")
             caveat = f", {POSITIVE}" if theorem.needs_positivity else ""
             conclusion = self._written[theorem.conclusion]
             listed = rec.separated(sources, " and " if len(sources) < 3 else "; ")

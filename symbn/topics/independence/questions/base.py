@@ -3,10 +3,12 @@
 from abc import abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import ClassVar, Generic, Self, TypeAlias, TypeVar, cast
+from typing import ClassVar, Generic, Self, TypeAlias, TypeVar
 
 from symbn.asking.answer import Answer, Report
 from symbn.asking.queries import Query
+from symbn.asking.shapes.graphs import Graph
+from symbn.graph.separation import AnyGraph, own_graph
 from symbn.language import structure
 from symbn.language.questions import Reader
 from symbn.language.syntax import Node
@@ -26,6 +28,7 @@ Reasons: TypeAlias = Callable[[DerivationOptions], Iterable[Record]]
 _WITHOUT_A_GRAPH = (
     "Ask about its numbers, as in A _|_ B | C, or build a graph for it with imap(A, B, C)."
 )
+_WITHOUT_ARROWS = "For a directed graph that fits it, ask for imap(A, B, C)."
 
 
 @dataclass(frozen=True)
@@ -40,8 +43,10 @@ def _of_new_network(block: Block, found: Answer) -> Record:
     """A table in an answer is of the network that it builds, and lists even impossible rows."""
     if not isinstance(block, Tabulation) or found.model is None:
         return block
-    asked = cast(tuple[ex.Probability, ...], block.columns)
-    listed = tuple(ex.Listed(column.event, column.given) for column in asked)
+    listed = tuple(
+        ex.Listed(column.event, column.given) if isinstance(column, ex.Probability) else column
+        for column in block.columns
+    )
     return About(found.model, (replace(block, columns=listed),))
 
 
@@ -58,7 +63,14 @@ class Finding(Query, Generic[T]):
         return evaluator.model.representative_part(self.about)
 
     def _network(self, evaluator: Evaluator) -> Network:
-        return Network.of(self._model(evaluator), self.word, _WITHOUT_A_GRAPH)
+        model = self._model(evaluator)
+        return Network.of(
+            model, self.word, _WITHOUT_ARROWS if model.undirected else _WITHOUT_A_GRAPH
+        )
+
+    def _graph(self, evaluator: Evaluator) -> AnyGraph:
+        """The model's own, with arrows or without."""
+        return own_graph(self._model(evaluator)) or self._dag(evaluator)
 
     def _dag(self, evaluator: Evaluator) -> Dag:
         return self._network(evaluator).dag
@@ -136,6 +148,13 @@ class OfStatement(Finding[T]):
 
     def text(self) -> Text:
         return call(self.word, self.statement)
+
+
+def graph_shape(graph: AnyGraph) -> Graph:
+    if isinstance(graph, Dag):
+        return Graph.of(graph)
+    lone = [node for node, own in graph.neighbours.items() if not own]
+    return Graph(graph.edges, lone, link="--", is_whole=True)
 
 
 def time_note(model: Model, names: Iterable[str] = ()) -> list[Text]:

@@ -13,11 +13,14 @@ from symbn.asking.shapes.words import NewTables
 from symbn.errors import QuestionError
 from symbn.formats import bn
 from symbn.graph.markov import dag_with
+from symbn.graph.separation import AnyGraph, own_graph, separation_word
 from symbn.inference.conditioned import ConditionedModel
 from symbn.language import structure
 from symbn.language.questions import Reader
 from symbn.language.syntax import Node
+from symbn.model.base import Model
 from symbn.model.dag import Dag
+from symbn.model.markov_network import MarkovNetwork
 from symbn.model.network import Network
 from symbn.proof.distribution.deciding import is_bare_above
 from symbn.proof.distribution.imaps import false_claim, minimal_imap, network_on, spare_edge
@@ -29,6 +32,13 @@ from symbn.proof.distribution.parametrisations import (
     witness_network,
 )
 from symbn.proof.distribution.reversal import Reversal, reverse_arc
+from symbn.proof.distribution.undirected_parametrisations import (
+    AGREEING,
+    DIFFERING,
+    carrying_path,
+    faithful_factors,
+    witness_factors,
+)
 from symbn.render.models import model_blocks, table_block
 from symbn.topics.independence.questions.base import (
     Finding,
@@ -38,11 +48,12 @@ from symbn.topics.independence.questions.base import (
     Solution,
     time_note,
 )
-from symbn.topics.independence.questions.maps import IsFaithful
+from symbn.topics.independence.questions.converting import Conversion
+from symbn.topics.independence.questions.maps import IsPerfectMap
 from symbn.topics.independence.working.equations import IndependenceClaim, numeric_steps
 from symbn.topics.independence.working.graphs import arrow
-from symbn.topics.independence.working.maps import Faithfulness, imap_steps
-from symbn.topics.independence.working.tables import NoisyParity, ReversedArc
+from symbn.topics.independence.working.maps import Faithfulness, graph_word, imap_steps
+from symbn.topics.independence.working.tables import Agreement, NoisyParity, ReversedArc
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
 from symbn.working.records import About, Record, Text, call
@@ -70,9 +81,13 @@ class Imap(OfVariables[Dag]):
     def solve(self, evaluator: Evaluator) -> Solution[Dag]:
         model, options = self._model(evaluator), evaluator.options
         with options.progress.task("finding parents"):
-            dag = minimal_imap(self.names, decider(model, options), model.graph)
-        report = Report(Graph.of(dag), build=partial(network_on, dag, model, options))
-        return Solution(dag, report, lambda _: imap_steps(dag, is_bare_above(model, self.names)))
+            dag = minimal_imap(self.names, decider(model, options), own_graph(model))
+        conversion, build = Conversion(model, dag), partial(network_on, dag, model, options)
+        report = Report(
+            Graph.of(dag), (), conversion.remarks(), keys=conversion.keys(), build=build
+        )
+        word = graph_word(model, is_bare_above(model, self.names))
+        return Solution(dag, report, lambda _: [*imap_steps(dag, word), *conversion.steps()])
 
     def is_also_right(self, claimed: Graph, evaluator: Evaluator) -> bool:
         """Where there are zeros, an order may have several."""
@@ -117,75 +132,105 @@ class Reverse(OfVariables[Reversal]):
         return Solution(found, report, lambda _: [ReversedArc.of(old, new, *self.names)])
 
 
-class _Parametrisation(Finding[Network]):
-    """New tables for the model's graph. The value is the text of a `.bn` file."""
+def _numbers(model: Model) -> str:
+    return "factors" if model.undirected else "tables"
 
-    def _report(self, evaluator: Evaluator, found: Network, note: Text) -> Report:
+
+def _is_for(model: Model, graph: AnyGraph) -> bool:
+    """A factor of ones may be left out, so factors need not use every edge."""
+    if isinstance(graph, Dag) or (own := model.undirected) is None:
+        return model.graph == graph
+    return set(own.nodes) == set(graph.nodes) and all(graph.joins(*edge) for edge in own.edges)
+
+
+class _Parametrisation(Finding[Model]):
+    """New tables or factors for the model's graph. The value is the text of a `.bn` file."""
+
+    def _report(self, evaluator: Evaluator, found: Model, note: Text) -> Report:
         notes, tables = [note, *time_note(evaluator.model, self.about)], model_blocks(found)
         return Report(NewTables(found), remarks=notes, tables=tables, build=lambda: found)
 
     @abstractmethod
-    def _flaw(self, claimed: Evaluator) -> str:
+    def _flaw(self, claimed: Evaluator, graph: AnyGraph) -> str:
         """Of other tables for the graph. Empty if they are as good."""
 
     def objection(self, claimed: NewTables, evaluator: Evaluator) -> str | None:
-        own, right = claimed.model, self._network(evaluator)
-        if (
-            own.graph is None
-            or own.tables.keys() != right.tables.keys()
-            or {*own.graph.edges} != {*right.edges}
-        ):
-            return "These tables are not for the model's graph."
+        own, right = claimed.model, self._model(evaluator)
+        if not _is_for(own, self._graph(evaluator)):
+            return f"These {_numbers(own)} are not for the model's graph."
         if any(variable.size != right.variable(variable.name).size for variable in own.variables):
             return "Each variable needs as many states as it has in the model."
-        return self._flaw(Evaluator(own, evaluator.options)) or None
+        return self._flaw(Evaluator(own, evaluator.options), self._graph(evaluator)) or None
 
 
-class Faithful(OfModel[Network], _Parametrisation):
+class Faithful(OfModel[Model], _Parametrisation):
     word = "faithful"
 
-    def _flaw(self, claimed: Evaluator) -> str:
-        if IsFaithful().find(claimed):
+    def _flaw(self, claimed: Evaluator, graph: AnyGraph) -> str:
+        if IsPerfectMap(graph).find(claimed):
             return ""
-        return "These tables have an independence that the graph does not show."
+        return f"These {_numbers(claimed.model)} have an independence that the graph does not show."
 
-    def find(self, evaluator: Evaluator) -> Network:
-        with evaluator.options.progress.task("trying tables"):
+    def find(self, evaluator: Evaluator) -> Model:
+        model = self._model(evaluator)
+        with evaluator.options.progress.task(f"trying {_numbers(model)}"):
+            if model.undirected:
+                return faithful_factors(model, model.undirected)
             return faithful_network(self._network(evaluator))
 
-    def solve(self, evaluator: Evaluator) -> Solution[Network]:
-        dag, found = self._dag(evaluator), self.find(evaluator)
+    def solve(self, evaluator: Evaluator) -> Solution[Model]:
+        graph, found = self._graph(evaluator), self.find(evaluator)
+        word, numbers = separation_word(graph), _numbers(found)
         note = "not verified, as the graph is too large: only a coincidence makes them unfaithful"
         method = (
-            "Every d-separation holds, whatever the tables. Any other independence needs a "
-            "polynomial in the entries to vanish, and for almost all tables none does."
+            f"Every {word} holds, whatever the {numbers}. Any other independence needs a "
+            f"polynomial in the entries to vanish, and for almost all {numbers} none does."
         )
         if can_verify(found):
-            note = "verified: with these tables, the independences are just the d-separations"
+            note = f"verified: with these {numbers}, the independences are just the {word}s"
             method += (
-                " So tables in small fractions are drawn, and each d-connected statement about two "
+                f" So {numbers} in small numbers are drawn, and each other statement about two "
                 "variables is checked to fail. That covers the statements about sets."
             )
-        reason = About(found, (Faithfulness(dag, None, method),))
+        reason = About(found, (Faithfulness(graph, None, method),))
         return Solution(found, self._report(evaluator, found, (note,)), lambda _: [reason])
 
 
-class Witness(OfStatement[Network], _Parametrisation):
+class Witness(OfStatement[Model], _Parametrisation):
     word = "witness"
 
-    def _flaw(self, claimed: Evaluator) -> str:
+    def _flaw(self, claimed: Evaluator, graph: AnyGraph) -> str:
         holds = decider(claimed.model, claimed.options)(self.statement)
-        return f"With these tables, {self.statement} holds." if holds else ""
+        return f"With these {_numbers(claimed.model)}, {self.statement} holds." if holds else ""
 
-    def find(self, evaluator: Evaluator) -> Network:
+    def find(self, evaluator: Evaluator) -> Model:
+        model = self._model(evaluator)
+        if model.undirected:
+            return witness_factors(model, model.undirected, self.statement)
         return witness_network(self._network(evaluator), self.statement)
 
-    def solve(self, evaluator: Evaluator) -> Solution[Network]:
+    def solve(self, evaluator: Evaluator) -> Solution[Model]:
         found = self.find(evaluator)
-        report = self._report(evaluator, found, ("with these tables, ", self.statement, " fails"))
-        return Solution(found, report, partial(self._reasons, evaluator, found))
+        note = f"with these {_numbers(found)}, ", self.statement, " fails"
+        report = self._report(evaluator, found, note)
+        if isinstance(found, MarkovNetwork):
+            return Solution(found, report, partial(self._along_path, evaluator, found))
+        return Solution(
+            found, report, partial(self._in_tree, evaluator, Network.of(found, self.word))
+        )
 
-    def _reasons(
+    def _along_path(
+        self, evaluator: Evaluator, found: MarkovNetwork, derivation: DerivationOptions
+    ) -> Iterable[Record]:
+        path = carrying_path(found.undirected, self.statement)
+        factors = Agreement(self.statement, path, AGREEING, DIFFERING)
+        # The factors of ones change no probability, and would make the graph wide.
+        thin = found.with_factors(f for f in found.potentials.values() if {*f.axes} <= {*path})
+        claim = IndependenceClaim.of(ConditionedModel(thin, evaluator.options), (), factors.pair)
+        yield About(found, (factors,))
+        yield About(thin, tuple(numeric_steps(claim, claim.verdict(), derivation)))
+
+    def _in_tree(
         self, evaluator: Evaluator, found: Network, derivation: DerivationOptions
     ) -> Iterable[Record]:
         network = self._network(evaluator)

@@ -18,6 +18,7 @@ from symbn.model.base import Model
 from symbn.model.events import Event, Is, conjuncts, joined, ranging_in, variables_of
 from symbn.model.evidence import Do, Evidence, Given, Soft, events_in
 from symbn.model.statement import Statement
+from symbn.proof.distribution.weights import check_some_weight
 from symbn.proof.triples import names_in
 from symbn.topics.independence.questions.base import Finding, Solution
 from symbn.topics.independence.working.equations import (
@@ -51,9 +52,11 @@ class _Decided(Finding[bool]):
         return evaluator.model
 
     def find(self, evaluator: Evaluator) -> bool:
+        check_some_weight(evaluator.model, evaluator.options)
         return self.claim(evaluator).verdict().holds
 
     def solve(self, evaluator: Evaluator) -> Solution[bool]:
+        check_some_weight(evaluator.model, evaluator.options)
         claim = self.claim(evaluator)
         decided = claim.verdict()
         keys: dict[str, Any] = {}

@@ -2,10 +2,11 @@
 
 from symbn.language.questions import Kind, Reader
 from symbn.language.syntax import Node
-from symbn.topics.independence.questions import maps, separation
+from symbn.topics.independence.questions import maps, properties, separation
 from symbn.topics.independence.questions.building import Faithful, Imap, Reverse, Witness
+from symbn.topics.independence.questions.converting import Lost, UndirectedImap
 from symbn.topics.independence.questions.independence import Independent, IndependentEvents
-from symbn.topics.independence.questions.reading_off import Blanket, Markov, Moral
+from symbn.topics.independence.questions.reading_off import Blanket, LocalMarkov, Markov, Moral
 from symbn.topics.independence.questions.surveys import Independences, Separations, Sparsest
 from symbn.working import expressions as ex
 
@@ -27,8 +28,15 @@ KINDS: dict[str, Kind] = {
         IndependentEvents.read,
     ),
     "dsep": Kind("dsep(X, {Z}, Y) or dsep(X _|_ Y | Z)", separation.Separated.read),
+    "separated": Kind("separated(X _|_ Y | Z)", separation.PlainlySeparated.read),
     "reachable": Kind("reachable(X | Z)", separation.Reachable.read),
     "markov": Kind("markov or markov(X)", Markov.read, may_be_bare=True),
+    "local_markov": Kind("local_markov or local_markov(X)", LocalMarkov.read, may_be_bare=True),
+    "pairwise_markov": Kind("pairwise_markov", properties.PairwiseMarkov.read, may_be_bare=True),
+    "global_markov": Kind("global_markov", properties.GlobalMarkov.read, may_be_bare=True),
+    "is_pairwise_markov": Kind("is_pairwise_markov(A -- B -- C)", properties.IsPairwiseMarkov.read),
+    "is_local_markov": Kind("is_local_markov(A -- B -- C)", properties.IsLocalMarkov.read),
+    "is_global_markov": Kind("is_global_markov(A -- B -- C)", properties.IsGlobalMarkov.read),
     "blanket": Kind("blanket(X)", Blanket.read),
     "moral": Kind("moral or moral(X, Y)", Moral.read, may_be_bare=True),
     "independences": _INDEPENDENCES,
@@ -38,14 +46,21 @@ KINDS: dict[str, Kind] = {
     "separator": Kind("separator(X; Y)", separation.Separator.read),
     "smallest_separator": Kind("smallest_separator(X; Y)", separation.SmallestSeparator.read),
     "equivalent": Kind("equivalent(A -> B, B -> C)", maps.Equivalent.read),
-    "is_imap": Kind("is_imap(A -> B, B -> C)", maps.IsImap.read),
+    "is_imap": Kind("is_imap(A -> B, B -> C) or is_imap(A -- B -- C)", maps.IsImap.read),
     "is_minimal_imap": Kind("is_minimal_imap(A -> B, B -> C)", maps.IsMinimalImap.read),
     "is_perfect_map": Kind("is_perfect_map(A -> B, B -> C)", maps.IsPerfectMap.read),
     "is_faithful": Kind("is_faithful", maps.IsFaithful.read, may_be_bare=True),
     "imap": Kind("imap(A, B, C)", Imap.read),
+    "undirected_imap": Kind(
+        "undirected_imap or undirected_imap(A, B, C)", UndirectedImap.read, may_be_bare=True
+    ),
+    "lost": Kind("lost(A -- B -- C) or lost(A -> B, B -> C)", Lost.read),
     "sparsest": Kind("sparsest or sparsest(A, B, C)", Sparsest.read, may_be_bare=True),
     "reverse": Kind("reverse(A -> B)", Reverse.read),
     "faithful": Kind("faithful", Faithful.read, may_be_bare=True),
     "witness": Kind("witness(X _|_ Y | Z)", Witness.read),
-    "prove": Kind("prove(X _|_ Y | Z) or prove(GOAL; PREMISE; PREMISE; positive)", _read_proof),
+    "prove": Kind(
+        "prove(X _|_ Y | Z), prove(GOAL; PREMISE; PREMISE; positive) or prove(GOAL; pairwise)",
+        _read_proof,
+    ),
 }

@@ -1,14 +1,18 @@
 """What is read off a graph node by node: Markov statements, blankets, the moral graph."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import TYPE_CHECKING
 
 from symbn import limits
-from symbn.asking.answer import Report
+from symbn.asking.answer import Answer, Report
 from symbn.asking.shapes.graphs import Graph
 from symbn.asking.shapes.sets import NameSet, Statements
 from symbn.errors import QuestionError, TooLarge
 from symbn.graph.markov import blanket, in_order, markov_statement, marriages
+from symbn.graph.separation import neighbours_of, nodes_of, own_graph
+from symbn.language.structure import Edge
 from symbn.model.base import Model
 from symbn.model.dag import Dag
 from symbn.model.names import Timed, timed
@@ -19,23 +23,36 @@ from symbn.proof.distribution.independences import decider
 from symbn.topics.independence.questions.base import OfVariables, Solution, time_note
 from symbn.topics.independence.working.graphs import MarkovTable, MoralGraph, blanket_steps
 from symbn.topics.independence.working.maps import joint_blanket_steps
+from symbn.topics.independence.working.properties import PropertyStatements
 from symbn.working.evaluation import Evaluator
+
+if TYPE_CHECKING:
+    from symbn.render.pictures.records import Diagram
 
 
 class Markov(OfVariables[list[Statement]]):
+    """The local statements, in a graph of either kind."""
+
     word = "markov"
 
     def solve(self, evaluator: Evaluator) -> Solution[list[Statement]]:
-        dag = self._dag(evaluator)
-        nodes = self.names or dag.parents
-        if len(nodes) * len(dag.parents) > limits.MARKOV_NODES**2:
+        graph = self._graph(evaluator)
+        nodes = self.names or nodes_of(graph)
+        if len(nodes) * len(nodes_of(graph)) > limits.MARKOV_NODES**2:
             raise TooLarge(
                 f"all the Markov statements are listed for {limits.MARKOV_NODES:,} variables at "
                 "most. Name a few, as in markov(A, B)."
             )
-        found = [statement for node in nodes if (statement := markov_statement(dag, node))]
+        found = [statement for node in nodes if (statement := markov_statement(graph, node))]
         report = Report(Statements(found), remarks=time_note(evaluator.model, self.names))
-        return Solution(found, report, lambda _: [MarkovTable.of(dag, nodes, found)])
+        if isinstance(graph, Dag):
+            return Solution(found, report, lambda _: [MarkovTable.of(graph, nodes, found)])
+        reason = PropertyStatements("local", tuple(found), self.names)
+        return Solution(found, report, lambda _: [reason])
+
+
+class LocalMarkov(Markov):
+    word = "local_markov"
 
 
 @dataclass(frozen=True)
@@ -70,18 +87,18 @@ class Blanket(OfVariables[tuple[str, ...]]):
 
     def solve(self, evaluator: Evaluator) -> Solution[tuple[str, ...]]:
         model = self._model(evaluator)
-        if (dag := model.graph) is None:
+        if (graph := own_graph(model)) is None:
             found = screening_set(self.names, self._rest(model), decider(model, evaluator.options))
             steps = partial(joint_blanket_steps, self.names, found, self._rest(model, found))
         else:
-            found = in_order(dag, blanket(dag, self.names))
-            steps = partial(blanket_steps, dag, self.names, found)
+            found = in_order(graph, blanket(graph, self.names))
+            steps = partial(blanket_steps, graph, self.names, found)
         return Solution(found, Report(NameSet(found)), lambda _: steps())
 
     def is_also_right(self, claimed: NameSet, evaluator: Evaluator) -> bool:
         """A joint with zeros may have several."""
         model, names = self._model(evaluator), claimed.names or ()
-        if model.graph is not None or set(names) & set(self.names):
+        if own_graph(model) or set(names) & set(self.names):
             return False
         holds = decider(model, evaluator.options)
         rest = self._rest(model, names)
@@ -89,17 +106,39 @@ class Blanket(OfVariables[tuple[str, ...]]):
         return is_screen and screening_set(self.names, names, holds) == names
 
 
-class Moral(OfVariables[list[tuple[str, str]]]):
+def married_diagram(dag: Dag, nodes: Collection[str], edges: Sequence[Edge]) -> "Diagram":
+    """An undirected graph, in which the edges that the DAG lacks stand out."""
+    from symbn.render.pictures.graphs import graph_diagram
+    from symbn.render.pictures.records import Caption
+
+    added = [(a, b) for a, b in edges if b not in neighbours_of(dag, a)]
+    legend = [Caption("joins two parents of one child", "added")] if added else []
+    return graph_diagram(list(nodes), edges, added=added, caption=legend)
+
+
+class Moral(OfVariables[list[Edge]]):
     """Of the whole graph, or of some variables with their ancestors."""
 
     word = "moral"
 
-    def solve(self, evaluator: Evaluator) -> Solution[list[tuple[str, str]]]:
+    @staticmethod
+    def fact(dag: Dag, asked: tuple[str, ...], edges: Sequence[Edge]) -> MoralGraph:
+        """That these are the edges. The DAG has only the nodes that are kept."""
+        joined = tuple(marriages(dag, dag.parents).items())
+        return MoralGraph(asked, tuple(dag.parents), joined, tuple(edges))
+
+    def kept(self, evaluator: Evaluator) -> Dag:
+        """The part of the model's graph that is moralised."""
         whole = self._dag(evaluator)
         kept = in_order(whole, whole.with_ancestors(self.names or whole.parents))
-        dag = Dag({node: whole.parents[node] for node in kept})
-        joined = marriages(dag, kept)
-        edges = [*dag.edges, *joined]
+        return Dag({node: whole.parents[node] for node in kept})
+
+    def solve(self, evaluator: Evaluator) -> Solution[list[Edge]]:
+        dag = self.kept(evaluator)
+        edges = [*dag.edges, *marriages(dag, dag.parents)]
         report = Report(Graph(edges, link="--"), remarks=self._time_note(evaluator))
-        reason = MoralGraph(self.names, kept, tuple(joined.items()), tuple(edges))
-        return Solution(edges, report, lambda _: [reason])
+        return Solution(edges, report, lambda _: [self.fact(dag, self.names, edges)])
+
+    def diagram(self, evaluator: Evaluator, found: Answer) -> "Diagram":
+        dag = self.kept(evaluator)
+        return married_diagram(dag, dag.parents, self.find(evaluator))

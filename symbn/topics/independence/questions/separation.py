@@ -1,4 +1,4 @@
-"""d-separation: one statement, all that Bayes ball can reach, and the sets that separate two."""
+"""Separation: one statement, all that open paths can reach, and the sets that separate two."""
 
 from abc import abstractmethod
 from collections.abc import Iterable
@@ -14,7 +14,7 @@ from symbn.asking.shapes.sets import NameSet, NameSets
 from symbn.asking.shapes.words import Truth
 from symbn.errors import QuestionError, TooLarge
 from symbn.graph.markov import in_order
-from symbn.graph.separation import is_separated, reachable
+from symbn.graph.separation import AnyGraph, is_separated, nodes_of, reachable
 from symbn.graph.separators import (
     is_minimal_separator,
     joining_edge,
@@ -27,8 +27,10 @@ from symbn.language.syntax import Node
 from symbn.model.dag import Dag
 from symbn.model.statement import Statement
 from symbn.topics.independence.questions.base import OfStatement, OfVariables, Solution, time_note
-from symbn.topics.independence.working.graphs import NoneSmaller, arrow, separator_steps
-from symbn.topics.independence.working.valves import Separation, ball_steps
+from symbn.topics.independence.working.blocking import Reach, line, separation_fact
+from symbn.topics.independence.working.graphs import arrow
+from symbn.topics.independence.working.separators import none_smaller, separator_steps
+from symbn.topics.independence.working.valves import ball_steps
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
 from symbn.working.records import Call, Names, Record, Text, call
@@ -37,18 +39,28 @@ Sets: TypeAlias = list[tuple[str, ...]]
 
 
 class Separated(OfStatement[bool]):
+    """In a DAG by d-separation, and in an undirected graph by plain separation."""
+
     word = "dsep"
 
     def solve(self, evaluator: Evaluator) -> Solution[bool]:
-        dag = self._dag(evaluator)
-        found = is_separated(dag, self.statement)
+        graph = self._graph(evaluator)
+        found = is_separated(graph, self.statement)
         report = Report(Truth(found, is_independence=True))
-        return Solution(found, report, lambda how: [Separation.of(dag, self.statement, found, how)])
+        return Solution(
+            found, report, lambda how: [separation_fact(graph, self.statement, found, how)]
+        )
+
+
+class PlainlySeparated(Separated):
+    """The same, by the word that suits both kinds of graph."""
+
+    word = "separated"
 
 
 @dataclass(frozen=True)
 class Reachable(OfVariables[tuple[str, ...]]):
-    """The other variables that are not given and not d-separated from the `names`."""
+    """The other variables that are not given and not separated from the `names`."""
 
     word = "reachable"
 
@@ -76,10 +88,13 @@ class Reachable(OfVariables[tuple[str, ...]]):
         return (Call(self.word, (Names(self.names),), conditions),)
 
     def solve(self, evaluator: Evaluator) -> Solution[tuple[str, ...]]:
-        dag, sources, given = self._dag(evaluator), self.names, self.given
-        found = in_order(dag, reachable(dag, sources, given).difference(sources))
+        graph, sources, given = self._graph(evaluator), self.names, self.given
+        found = in_order(graph, reachable(graph, sources, given).difference(sources))
         report = Report(NameSet(found), remarks=time_note(evaluator.model, self.about))
-        return Solution(found, report, partial(ball_steps, dag, sources, given, found))
+        if isinstance(graph, Dag):
+            return Solution(found, report, partial(ball_steps, graph, sources, given, found))
+        reach = replace(Reach.of(graph, sources, given), reached=found)
+        return Solution(found, report, lambda _: [reach])
 
     def is_also_right(self, claimed: NameSet, evaluator: Evaluator) -> bool:
         """The sources may be listed too: the ball is there."""
@@ -105,22 +120,27 @@ class _Separating(OfStatement[Sets]):
         return call(self.word, Names(self.statement.left), Names(self.statement.right))
 
     @abstractmethod
-    def _search(self, dag: Dag) -> Sets: ...
+    def _search(self, graph: AnyGraph) -> Sets: ...
 
     def _shape(self, found: Sets) -> Shape:
         return NameSet(found[0] if found else None, may_be_none=True)
 
-    def _reasons(self, dag: Dag, found: Sets, derivation: DerivationOptions) -> Iterable[Record]:
-        return separator_steps(dag, self.statement, found, derivation)
+    def _reasons(
+        self, graph: AnyGraph, found: Sets, derivation: DerivationOptions
+    ) -> Iterable[Record]:
+        return separator_steps(graph, self.statement, found, derivation)
 
     def solve(self, evaluator: Evaluator) -> Solution[Sets]:
-        dag = self._dag(evaluator)
-        found = self._search(dag)
+        graph = self._graph(evaluator)
+        found = self._search(graph)
         why: Text = ("whatever blocks one path between them opens another",)
-        if not found and (edge := joining_edge(dag, self.statement)):
-            why = "nothing can block the edge ", arrow(*edge)
+        if not found and (edge := joining_edge(graph, self.statement)):
+            why = (
+                "nothing can block the edge ",
+                arrow(*edge) if isinstance(graph, Dag) else line(*edge),
+            )
         report = Report(self._shape(found), remarks=[] if found else [why])
-        return Solution(found, report, partial(self._reasons, dag, found))
+        return Solution(found, report, partial(self._reasons, graph, found))
 
 
 class Separators(_Separating):
@@ -128,14 +148,16 @@ class Separators(_Separating):
 
     word = "separators"
 
-    def _search(self, dag: Dag) -> Sets:
-        found = list(islice(minimal_separators(dag, self.statement), limits.LISTED_SEPARATORS + 1))
+    def _search(self, graph: AnyGraph) -> Sets:
+        found = list(
+            islice(minimal_separators(graph, self.statement), limits.LISTED_SEPARATORS + 1)
+        )
         if len(found) > limits.LISTED_SEPARATORS:
             raise TooLarge(
                 f"there are more than {limits.LISTED_SEPARATORS:,} minimal separators, which is "
                 "the limit. Ask for one, with separator(…) or smallest_separator(…)."
             )
-        return sorted((in_order(dag, nodes) for nodes in found), key=lambda s: (len(s), s))
+        return sorted((in_order(graph, nodes) for nodes in found), key=lambda s: (len(s), s))
 
     def _shape(self, found: Sets) -> Shape:
         return NameSets(found)
@@ -146,29 +168,33 @@ class Separator(_Separating):
 
     word = "separator"
 
-    def _search(self, dag: Dag) -> Sets:
+    def _search(self, graph: AnyGraph) -> Sets:
         return [
-            in_order(dag, nodes) for nodes in islice(minimal_separators(dag, self.statement), 1)
+            in_order(graph, nodes) for nodes in islice(minimal_separators(graph, self.statement), 1)
         ]
 
     def is_also_right(self, claimed: NameSet, evaluator: Evaluator) -> bool:
         if claimed.names is None:
             return False
-        dag, nodes = self._dag(evaluator), frozenset(claimed.names)
-        return nodes <= dag.parents.keys() and is_minimal_separator(dag, self.statement, nodes)
+        graph, nodes = self._graph(evaluator), frozenset(claimed.names)
+        return nodes.issubset(nodes_of(graph)) and is_minimal_separator(
+            graph, self.statement, nodes
+        )
 
 
 class SmallestSeparator(Separator):
     word = "smallest_separator"
 
-    def _search(self, dag: Dag) -> Sets:
-        found = smallest_separator(dag, self.statement)
-        return [] if found is None else [in_order(dag, found)]
+    def _search(self, graph: AnyGraph) -> Sets:
+        found = smallest_separator(graph, self.statement)
+        return [] if found is None else [in_order(graph, found)]
 
-    def _reasons(self, dag: Dag, found: Sets, derivation: DerivationOptions) -> Iterable[Record]:
-        yield from super()._reasons(dag, found, derivation)
+    def _reasons(
+        self, graph: AnyGraph, found: Sets, derivation: DerivationOptions
+    ) -> Iterable[Record]:
+        yield from super()._reasons(graph, found, derivation)
         if any(found):
-            yield NoneSmaller(replace(self.statement, given=found[0]))
+            yield none_smaller(graph, replace(self.statement, given=found[0]))
 
     def is_also_right(self, claimed: NameSet, evaluator: Evaluator) -> bool:
         is_as_small = list(map(len, self.find(evaluator))) == [len(claimed.names or ())]

@@ -8,20 +8,20 @@ from symbn.asking.answer import Report
 from symbn.asking.shapes.graphs import Graph, Graphs
 from symbn.asking.shapes.sets import Statements
 from symbn.graph.markov import elementary_statements, ordered_statements
-from symbn.graph.separation import is_separated
+from symbn.graph.separation import is_separated, own_graph
 from symbn.model.dag import Dag
 from symbn.model.statement import Statement
 from symbn.proof.distribution.imaps import sparsest_imaps
 from symbn.proof.distribution.independences import SmallDistribution, check_count
 from symbn.proof.triples import names_in
 from symbn.topics.independence.questions.base import OfVariables, Solution, T
-from symbn.topics.independence.working.maps import SparsestMaps, Survey
+from symbn.topics.independence.working.maps import SparsestMaps, Survey, graph_word
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
 from symbn.working.records import Record
 
 
-def _pairs_in(statement: Statement) -> Iterator[tuple[frozenset[str], frozenset[str]]]:
+def pairs_in(statement: Statement) -> Iterator[tuple[frozenset[str], frozenset[str]]]:
     """What follows about two single variables by decomposition and weak union."""
     for pair in product(statement.left, statement.right):
         others = [name for name in statement.left + statement.right if name not in pair]
@@ -52,7 +52,7 @@ class Independences(_Survey[list[Statement]]):
         return source.independences(), source.is_bare
 
     def solve(self, evaluator: Evaluator) -> Solution[list[Statement]]:
-        (found, in_graph), graph = self._search(evaluator), self._model(evaluator).graph
+        (found, in_graph), graph = self._search(evaluator), own_graph(self._model(evaluator))
         by_numbers = (s for s in found if graph and not in_graph and not is_separated(graph, s))
         remarks = dict.fromkeys(by_numbers, ", though the graph does not guarantee it")
         report = Report(Statements(found, remarks), remarks=self._time_note(evaluator))
@@ -65,7 +65,7 @@ class Independences(_Survey[list[Statement]]):
         if not all(names.issuperset(names_in(statement)) for statement in statements):
             return False
         ours, theirs = (
-            {pair for statement in own for pair in _pairs_in(statement)}
+            {pair for statement in own for pair in pairs_in(statement)}
             for own in (self.find(evaluator), statements)
         )
         return ours == theirs
@@ -77,9 +77,9 @@ class Separations(Independences):
     word = "separations"
 
     def _search(self, evaluator: Evaluator) -> tuple[list[Statement], bool]:
-        dag, names = self._dag(evaluator), self._names(evaluator)
+        graph, names = self._graph(evaluator), self._names(evaluator)
         check_count(names, self.word)
-        return [s for s in elementary_statements(names) if is_separated(dag, s)], True
+        return [s for s in elementary_statements(names) if is_separated(graph, s)], True
 
 
 class Sparsest(_Survey[list[Dag]]):
@@ -96,7 +96,8 @@ class Sparsest(_Survey[list[Dag]]):
         def reasons(derivation: DerivationOptions) -> Iterable[Record]:
             shown = found[: {"brief": 1, "normal": 12, "full": len(found)}[derivation.detail]]
             claims = tuple(tuple(ordered_statements(dag)) for dag in shown)
-            yield SparsestMaps(tuple(found), len(found[0].edges), claims, source.is_bare)
+            word = graph_word(source.model, source.is_bare)
+            yield SparsestMaps(tuple(found), len(found[0].edges), claims, word)
 
         report = Report(Graphs(list(map(Graph.of, found))), remarks=self._time_note(evaluator))
         return Solution(found, report, reasons)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from symbn.algebra.numbers import ZERO, Value
 from symbn.algebra.simplify import is_zero, vanishing_factors
 from symbn.errors import TooLarge
-from symbn.graph.paths import open_path
+from symbn.graph.separation import own_graph
 from symbn.inference.conditional import assignments
 from symbn.inference.conditioned import ConditionedModel
 from symbn.model.events import ALWAYS, Event, Ranging, conjuncts, joined, ranging_in, variables_of
@@ -17,8 +17,9 @@ from symbn.model.table import Table
 from symbn.model.variable import worlds_of
 from symbn.proof.distribution.deciding import Verdict, by_numbers, decide, decide_events
 from symbn.proof.distribution.equations import Equation, event_equations, statement_equations
+from symbn.topics.independence.working.blocking import separation_fact, shortest_open_path
 from symbn.topics.independence.working.judge import Judge
-from symbn.topics.independence.working.valves import Separation, open_path_note
+from symbn.topics.independence.working.valves import open_path_note
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.building import at_states, chance
@@ -30,6 +31,8 @@ from symbn.working.rules.substitution import are_values_of
 _MOST_EQUATIONS = {"brief": 1, "normal": 64, "full": 4096}
 _MOST_PARAMETERS = 10
 """Of a bare graph whose equations are written out in θ."""
+_MOST_CONFIRMED_WORLDS = 4096
+"""Of a Markov network, no part of which can be left out of a probability."""
 
 
 @dataclass(frozen=True)
@@ -74,8 +77,10 @@ class IndependenceClaim:
     @property
     def is_bare(self) -> bool:
         """Whether it concerns only variables that have no numbers."""
-        observed = self.conditioned.observed
-        return bool(self.conditioned.model.tables) and all(
+        observed, model = self.conditioned.observed, self.conditioned.model
+        if not model.tables:
+            return model.is_bare
+        return all(
             table.is_bare or (table.variable in observed and not table.parents)
             for table in self.tables
         )
@@ -231,7 +236,7 @@ class SmallerStatement(rec.Fact):
         yield remark(link, self.smaller, ", which has fewer variables.")
 
     def is_true(self, reference: Reference) -> bool:
-        """By decomposition one way, and by contraction with d-separations the other."""
+        """By decomposition one way, and by contraction with separations the other."""
         asked, judge = self.asked, Judge.of(reference)
         left, right, kept = self.smaller.left, self.smaller.right, self.smaller.given
         if not (set(left) <= set(asked.left) and set(right) <= set(asked.right)):
@@ -323,7 +328,12 @@ def _confirmation(
     claim: IndependenceClaim, verdict: Verdict, derivation: DerivationOptions
 ) -> list[Record]:
     """The equations of a guaranteed statement, where they are few and in plain numbers."""
-    is_numeric = not any(table.is_bare or table.expressions for table in claim.tables)
+    model = claim.conditioned.model
+    if model.tables:
+        is_numeric = not any(table.is_bare or table.expressions for table in claim.tables)
+    else:
+        is_small = worlds_of(model.variables) <= _MOST_CONFIRMED_WORLDS
+        is_numeric = is_small and not model.is_bare and model.has_only_fractions
     if is_numeric and worlds_of(claim.ranging) <= _MOST_EQUATIONS[derivation.detail]:
         with suppress(TooLarge):
             return [remark("The numbers agree."), *numeric_steps(claim, verdict, derivation)]
@@ -334,22 +344,24 @@ def independence_steps(
     claim: IndependenceClaim, verdict: Verdict, derivation: DerivationOptions
 ) -> Iterator[Record]:
     model = claim.conditioned.model
-    if verdict.in_graph is None or model.graph is None:
+    graph, numbers = own_graph(model), "tables" if model.tables else "factors"
+    if verdict.in_graph is None or graph is None:
         yield from numeric_steps(claim, verdict, derivation)
         return
     # An intervention has cut arrows of the graph that was asked about.
-    paths = Separation.of(model.graph, verdict.in_graph, verdict.is_guaranteed, derivation)
+    paths = separation_fact(graph, verdict.in_graph, verdict.is_guaranteed, derivation)
     yield rec.About(model, (paths,))
     if verdict.is_guaranteed:
-        yield remark("That guarantees independence, whatever the tables hold.")
+        yield remark(f"That guarantees independence, whatever the {numbers} hold.")
         yield from _confirmation(claim, verdict, derivation)
     elif verdict.holds or not claim.is_bare:
         yield remark("So the graph guarantees nothing, and the numbers decide.")
         yield from numeric_steps(claim, verdict, derivation)
     else:
-        yield remark("So the graph guarantees nothing: it is up to the tables.")
-        is_small = sum(table.free_parameters for table in claim.tables) <= _MOST_PARAMETERS
-        if derivation.detail == "full" and claim.statement and is_small:
+        yield remark(f"So the graph guarantees nothing: it is up to the {numbers}.")
+        if derivation.detail != "full" or not claim.statement or model.is_bare:
+            return
+        if sum(table.free_parameters for table in claim.tables) <= _MOST_PARAMETERS:
             verdict = by_numbers(claim.conditioned, claim.statement)
             if not verdict.holds:
                 yield Vanishing(claim.left, claim.right, claim.condition, verdict.polynomials)
@@ -357,7 +369,7 @@ def independence_steps(
 
 def grounds(claim: IndependenceClaim, verdict: Verdict) -> list[Text]:
     """The lines below a verdict, which keep what the graph says apart from what the numbers say."""
-    graph = claim.conditioned.model.graph
+    graph = own_graph(claim.conditioned.model)
     if verdict.is_guaranteed:
         return [("independent, and the graph guarantees it",)]
     if verdict.holds:
@@ -365,7 +377,7 @@ def grounds(claim: IndependenceClaim, verdict: Verdict) -> list[Text]:
         though = ", though the graph does not guarantee it" if verdict.in_graph else ""
         return [(f"independent{always}{though}",)] if always or though else []
     if claim.is_bare and verdict.in_graph and graph:
-        return [open_path_note(open_path(graph, verdict.in_graph))]
+        return [open_path_note(shortest_open_path(graph, verdict.in_graph))]
     if verdict.is_symbolic:
         return _vanishing(verdict.polynomials)
     assert verdict.failure is not None

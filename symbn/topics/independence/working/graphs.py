@@ -1,30 +1,24 @@
-"""The working for what is read off a graph: Markov statements, blankets, separators."""
+"""The working for what is read off a graph: Markov statements, blankets, equivalence."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import combinations, product
 from typing import NamedTuple
 
 from symbn.graph.equivalence import v_structures
 from symbn.graph.markov import blanket_parts, in_order
-from symbn.graph.paths import Trail, open_path
+from symbn.graph.separation import AnyGraph
 from symbn.model.dag import Dag
 from symbn.model.statement import Statement
-from symbn.topics.independence.working.judge import Judge, graph_of
-from symbn.topics.independence.working.valves import PathChecker, Separation, name, open_path_note
-from symbn.working.options import DerivationOptions
+from symbn.topics.independence.working.blocking import Neighbours, line
+from symbn.topics.independence.working.judge import Judge, either_graph_of, graph_of
+from symbn.topics.independence.working.valves import name
 from symbn.working.records import Fact, Grid, Items, Names, Path, Record, Text, remark, separated
 from symbn.working.reference import Reference
-
-_MOST_SEPARATORS = {"brief": 1, "normal": 4, "full": 50}
 
 
 def arrow(parent: str, child: str) -> Path:
     return Path((parent, child), ("->",))
-
-
-def _line(one: str, other: str) -> Path:
-    return Path((one, other), ("--",))
 
 
 def v_structure(nodes: tuple[str, ...]) -> Path:
@@ -119,8 +113,13 @@ class BlanketParts(Fact):
         )
 
 
-def blanket_steps(dag: Dag, nodes: tuple[str, ...], blanket: tuple[str, ...]) -> Iterator[Record]:
-    yield BlanketParts(nodes, tuple(in_order(dag, p) for p in blanket_parts(dag, nodes)), blanket)
+def blanket_steps(
+    graph: AnyGraph, nodes: tuple[str, ...], blanket: tuple[str, ...]
+) -> list[Record]:
+    if not isinstance(graph, Dag):
+        return [Neighbours(nodes, blanket)]
+    parts = tuple(in_order(graph, part) for part in blanket_parts(graph, nodes))
+    return [BlanketParts(nodes, parts, blanket)]
 
 
 @dataclass(frozen=True)
@@ -140,7 +139,7 @@ class MoralGraph(Fact):
             return
         yield remark("Join any two parents of a child that are not joined yet:")
         yield Items(
-            tuple((_line(*pair), ", the parents of ", name(c)) for pair, c in self.marriages)
+            tuple((line(*pair), ", the parents of ", name(c)) for pair, c in self.marriages)
         )
         yield remark("Then drop the directions of the arrows.")
 
@@ -156,109 +155,8 @@ class MoralGraph(Fact):
         )
 
 
-def _without(statement: Statement, node: str) -> Statement:
-    return replace(statement, given=tuple(other for other in statement.given if other != node))
-
-
-def _ancestors(dag: Dag, sides: Statement) -> set[str]:
-    return dag.with_ancestors(sides.left + sides.right).difference(sides.left, sides.right)
-
-
-@dataclass(frozen=True)
-class NoneToSpare(Fact):
-    """For each given node, a path that is open without it."""
-
-    statement: Statement
-    trails: tuple[Trail | None, ...]
-
-    def shown(self) -> Iterator[Record]:
-        pairs = zip(self.statement.given, self.trails, strict=False)
-        yield remark("No node can be spared:")
-        yield Items(tuple(("without ", name(n), ", ", *open_path_note(way)) for n, way in pairs))
-
-    def is_true(self, reference: Reference) -> bool:
-        def is_open(node: str, trail: Trail | None) -> bool:
-            fewer = _without(self.statement, node)
-            checker = PathChecker(reference, fewer.given)
-            return bool(trail and trail.is_open and checker.joins(trail, fewer.left, fewer.right))
-
-        given = self.statement.given
-        return len(given) == len(self.trails) and all(map(is_open, given, self.trails))
-
-
-@dataclass(frozen=True)
-class OtherSeparators(Fact):
-    """Minimal ones whose paths are not shown."""
-
-    subject = ("the other separators",)
-
-    statements: tuple[Statement, ...]
-
-    def shown(self) -> Iterator[Record]:
-        yield remark("The others go alike.")
-
-    def is_true(self, reference: Reference) -> bool:
-        separates = Judge.of(reference).separates
-        spared = (_without(s, node) for s in self.statements for node in s.given)
-        return all(map(separates, self.statements)) and not any(map(separates, spared))
-
-
-@dataclass(frozen=True)
-class NoneSmaller(Fact):
-    subject = ("that no separator is smaller",)
-
-    statement: Statement
-
-    def shown(self) -> Iterator[Record]:
-        yield remark(
-            "None is smaller: this is a minimum cut between the two sides in the moral graph of "
-            "their ancestors."
-        )
-
-    def is_true(self, reference: Reference) -> bool:
-        """A smaller one could be cut down to ancestors, and filled up with them."""
-        if not self.statement.given:
-            return reference.separates(self.statement)
-        ancestors = sorted(_ancestors(graph_of(reference), self.statement))
-        smaller = combinations(ancestors, len(self.statement.given) - 1)
-        separates = Judge.of(reference).separates
-        return not any(separates(replace(self.statement, given=nodes)) for nodes in smaller)
-
-
-@dataclass(frozen=True)
-class AncestorsGiven(Fact):
-    statement: Statement
-
-    def shown(self) -> Iterator[Record]:
-        opening = "If any set separates the two sides, then that of their ancestors does: "
-        yield remark(opening, Names(self.statement.given, is_set=True), ".")
-
-    def is_true(self, reference: Reference) -> bool:
-        return set(self.statement.given) == _ancestors(graph_of(reference), self.statement)
-
-
-def separator_steps(
-    dag: Dag, sides: Statement, separators: Sequence[tuple[str, ...]], derivation: DerivationOptions
-) -> Iterator[Record]:
-    """That each separates, and that it has no node to spare."""
-    if not separators:
-        statement = replace(sides, given=in_order(dag, _ancestors(dag, sides)))
-        yield AncestorsGiven(statement)
-        yield Separation.of(dag, statement, False, derivation)
-    statements = tuple(replace(sides, given=nodes) for nodes in separators)
-    most = _MOST_SEPARATORS[derivation.detail]
-    for statement in statements[:most]:
-        yield remark("Take ", Names(statement.given, is_set=True), " as given.")
-        yield Separation.of(dag, statement, True, derivation)
-        if statement.given:
-            trails = (open_path(dag, _without(statement, node)) for node in statement.given)
-            yield NoneToSpare(statement, tuple(trails))
-    if statements[most:]:
-        yield OtherSeparators(statements[most:])
-
-
 class Pattern(NamedTuple):
-    """What decides a graph's d-separations."""
+    """What decides a graph's separations. An undirected one has no v-structures."""
 
     skeleton: tuple[tuple[str, ...], ...]
     v_structures: tuple[tuple[str, ...], ...]
@@ -266,55 +164,56 @@ class Pattern(NamedTuple):
     def unordered(self) -> tuple[object, object]:
         return _undirected(self.skeleton), {(frozenset(v[::2]), v[1]) for v in self.v_structures}
 
-    def is_that_of(self, dag: Dag) -> bool:
-        edges = _undirected(dag.edges)
-        valves = (
-            (a, c, b) for c, own in dag.parents.items() for a, b in product(own, own) if a < b
-        )
+    def is_that_of(self, graph: AnyGraph) -> bool:
+        edges, families = _undirected(graph.edges), graph.parents if isinstance(graph, Dag) else {}
+        valves = ((a, c, b) for c, own in families.items() for a, b in product(own, own) if a < b)
         unjoined = tuple(valve for valve in valves if frozenset(valve[::2]) not in edges)
-        return self.unordered() == Pattern(dag.edges, unjoined).unordered()
+        return self.unordered() == Pattern(graph.edges, unjoined).unordered()
 
 
 @dataclass(frozen=True)
 class Equivalence(Fact):
     """Of the model's graph and the `other`. In each pair, the model's comes first."""
 
-    other: Dag
+    other: AnyGraph
     is_equivalent: bool
     patterns: tuple[Pattern, Pattern]
     only_in: tuple[Statement | None, Statement | None] = None, None
+    are_dags: bool = True
 
     @staticmethod
-    def of(own: Dag, other: Dag, is_equivalent: bool) -> "Equivalence":
+    def of(own: AnyGraph, other: AnyGraph, is_equivalent: bool) -> "Equivalence":
         rank = own.rank.__getitem__
 
-        def pattern(dag: Dag) -> Pattern:
-            edges = (tuple(sorted(edge, key=rank)) for edge in dag.edges)
-            valves = (
-                (min(a, b, key=rank), c, max(a, b, key=rank)) for a, c, b in v_structures(dag)
-            )
+        def pattern(graph: AnyGraph) -> Pattern:
+            edges = (tuple(sorted(edge, key=rank)) for edge in graph.edges)
+            found = v_structures(graph) if isinstance(graph, Dag) else []
+            valves = ((min(a, b, key=rank), c, max(a, b, key=rank)) for a, c, b in found)
             return Pattern(tuple(sorted(edges, key=lambda e: [*map(rank, e)])), tuple(valves))
 
-        return Equivalence(other, is_equivalent, (pattern(own), pattern(other)))
+        are_dags = isinstance(own, Dag) and isinstance(other, Dag)
+        return Equivalence(other, is_equivalent, (pattern(own), pattern(other)), are_dags=are_dags)
 
     def shown(self) -> Iterator[Record]:
+        word = "d-separation" if self.are_dags else "separation"
         yield remark(
-            "Two graphs have the same d-separations exactly if they have the same skeleton and "
+            f"Two graphs have the same {word}s exactly if they have the same skeleton and "
             "the same v-structures: convergent valves whose two ends no edge joins."
+            + ("" if self.are_dags else " An undirected graph has none.")
         )
         items: list[Text] = []
         for owner, pattern in zip(("model's", "other"), self.patterns, strict=True):
-            edges = separated(_line(*edge) for edge in pattern.skeleton)
+            edges = separated(line(*edge) for edge in pattern.skeleton)
             valves = separated(map(v_structure, pattern.v_structures))
             items.append((f"The {owner} graph, skeleton: ", *(edges or ("none",))))
             items.append((f"The {owner} graph, v-structures: ", *(valves or ("none",))))
         yield Items(tuple(items))
         for owner, statement in zip(("model's", "other"), self.only_in, strict=True):
             if statement:
-                yield remark(statement, f" is a d-separation only in the {owner} graph.")
+                yield remark(statement, f" is a {word} only in the {owner} graph.")
 
     def is_true(self, reference: Reference) -> bool:
-        graphs, separates = (graph_of(reference), self.other), Judge.of(reference).separates
+        graphs, separates = (either_graph_of(reference), self.other), Judge.of(reference).separates
         examples = zip(self.only_in, graphs, graphs[::-1], strict=True)
         return (
             all(map(Pattern.is_that_of, self.patterns, graphs))

@@ -6,10 +6,12 @@ from itertools import combinations
 
 from symbn.algebra.rings import Cells, Ring, cells, ring_for
 from symbn.errors import TooLarge, Undecided
+from symbn.graph.separation import AnyGraph, nodes_of, own_graph
 from symbn.inference.conditional import assignments
 from symbn.model.dag import Dag
 from symbn.model.events import literals
 from symbn.model.statement import Statement
+from symbn.model.undirected import UndirectedGraph
 from symbn.model.variable import Variable, worlds_of
 from symbn.proof.distribution.drawn import instance
 from symbn.working import expressions as ex
@@ -26,6 +28,17 @@ def graph_of(reference: Reference) -> Dag:
     if graph is None:
         raise reference.model.lacks("a graph", "d-separation")
     return graph
+
+
+def undirected_of(reference: Reference) -> UndirectedGraph:
+    graph = reference.model.undirected
+    if graph is None:
+        raise reference.model.lacks("an undirected graph", "separation")
+    return graph
+
+
+def either_graph_of(reference: Reference) -> AnyGraph:
+    return reference.model.undirected or graph_of(reference)
 
 
 def pair_statements(names: Sequence[str]) -> Iterator[Statement]:
@@ -61,10 +74,10 @@ class Judge:
         is_small = worlds_of(above) <= _FEW_WORLDS
         self.spend(count * _PROBABILITY_WORK * (1 if is_small else len(above) // 4 + 1))
 
-    def separates(self, statement: Statement, graph: Dag | None = None) -> bool:
+    def separates(self, statement: Statement, graph: AnyGraph | None = None) -> bool:
         """In the model's graph, unless another is given."""
-        graph = graph or graph_of(self._reference)
-        self.spend(len(graph.parents))
+        graph = graph or either_graph_of(self._reference)
+        self.spend(len(nodes_of(graph)))
         return separates_in_moral_graph(graph, statement)
 
     @cached_property
@@ -81,8 +94,10 @@ class Judge:
 
     def holds(self, statement: Statement, among: Sequence[str] = ()) -> bool:
         """For all values of any symbols. Statements `among` the same variables share a table."""
-        if self._model.graph is not None and self.separates(statement):
+        if own_graph(self._model) and self.separates(statement):
             return True
+        if self._model.is_bare:
+            return False
         names = tuple(among or sorted(statement.left + statement.right + statement.given))
         if not self._factors(statement, names, self.at_a_point):
             return False

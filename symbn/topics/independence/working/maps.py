@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from symbn.asking.shapes.graphs import Graph
 from symbn.graph.markov import elementary_statements, ordered_statements
+from symbn.graph.separation import AnyGraph, nodes_of, own_graph, separation_word
+from symbn.model.base import Model
 from symbn.model.dag import Dag
 from symbn.model.statement import Statement
 from symbn.proof.distribution.imaps import without_one
@@ -21,19 +23,24 @@ from symbn.working.records import Fact, Items, Names, Record, Text, remark
 from symbn.working.reference import Reference
 
 
-def _truth_word(holds: bool, is_bare: bool) -> str:
+def graph_word(model: Model, is_deciding: bool = True) -> str:
+    """What a true statement is called if the model's graph `is_deciding`. Else it is empty."""
+    return separation_word(own_graph(model)) if is_deciding else ""
+
+
+def _truth_word(holds: bool, by_graph: str) -> str:
     """A bare graph has no numbers, so nothing can fail in it."""
-    if is_bare:
-        return " is a d-separation" if holds else " is no d-separation"
+    if by_graph:
+        return f" is a {by_graph}" if holds else f" is no {by_graph}"
     return " holds" if holds else " fails"
 
 
-def _test(reference: Reference, is_bare: bool, among: Sequence[str] = ()) -> Holds:
+def _test(reference: Reference, by_graph: str | bool, among: Sequence[str] = ()) -> Holds:
     judge = Judge.of(reference)
-    return judge.separates if is_bare else lambda statement: judge.holds(statement, among)
+    return judge.separates if by_graph else lambda statement: judge.holds(statement, among)
 
 
-def _claims_of(dag: Dag) -> list[Statement]:
+def claims_of(dag: Dag) -> list[Statement]:
     """As `ordered_statements`, which the checks may not lean on."""
     earlier: list[str] = []
     claims = []
@@ -58,22 +65,33 @@ class Trials(Fact):
     subject = ("a list of statements that hold or fail",)
 
     trials: tuple[Trial, ...]
-    is_bare: bool = False
+    by_graph: str = ""
+    """As `graph_word` gives it."""
 
     def shown(self) -> Iterator[Record]:
-        lines = ((*t.label, t.statement, _truth_word(t.holds, self.is_bare)) for t in self.trials)
+        lines = ((*t.label, t.statement, _truth_word(t.holds, self.by_graph)) for t in self.trials)
         if self.trials:
             yield Items(tuple(lines))
 
     def is_true(self, reference: Reference) -> bool:
-        test = _test(reference, self.is_bare)
+        test = _test(reference, self.by_graph)
         return all(
             set(statement.given) == set(screen) - set(statement.right) and test(statement) == holds
             for _, statement, holds, screen in self.trials
         )
 
 
-def imap_steps(dag: Dag, is_bare: bool) -> Iterator[Record]:
+def tried_in_turn(statements: Iterable[Statement], holds: Holds, by_graph: str) -> Trials:
+    """The trials of these statements, as far as the first that fails."""
+    trials = []
+    for statement in statements:
+        trials.append(Trial((), statement, holds(statement), statement.given))
+        if not trials[-1].holds:
+            break
+    return Trials(tuple(trials), by_graph)
+
+
+def imap_steps(dag: Dag, by_graph: str) -> Iterator[Record]:
     """For a minimal I-map whose nodes stand in the order asked for."""
     yield remark(
         "Each variable gets as its parents a minimal set of earlier ones that makes it "
@@ -89,7 +107,7 @@ def imap_steps(dag: Dag, is_bare: bool) -> Iterator[Record]:
             trials.append(Trial(("no other is: ",), screened[node], True, parents))
         own = ("the parents ", Names(parents, is_set=True)) if parents else ("no parents",)
         yield remark(name(node), " gets ", *own, ":" if trials else ".")
-        yield Trials(tuple(trials), is_bare)
+        yield Trials(tuple(trials), by_graph)
 
 
 def joint_blanket_steps(
@@ -112,21 +130,16 @@ class GraphClaims(Fact):
     tried: Trials
 
     @staticmethod
-    def of(dag: Dag, is_imap: bool, holds: Holds, is_bare: bool) -> "GraphClaims":
-        trials = []
-        for statement in ordered_statements(dag):
-            trials.append(Trial((), statement, holds(statement), statement.given))
-            if not trials[-1].holds:
-                break
-        return GraphClaims(dag, is_imap, Trials(tuple(trials), is_bare))
+    def of(dag: Dag, is_imap: bool, holds: Holds, by_graph: str) -> "GraphClaims":
+        return GraphClaims(dag, is_imap, tried_in_turn(ordered_statements(dag), holds, by_graph))
 
     def shown(self) -> Iterator[Record]:
         if not self.tried.trials:
             yield remark("The graph is complete and claims no independence, so it is an I-map.")
             return
         where = "holds in the distribution"
-        if self.tried.is_bare:
-            where = "is a d-separation in the model's graph"
+        if self.tried.by_graph:
+            where = f"is a {self.tried.by_graph} in the model's graph"
         yield remark(
             "The graph claims that, given its parents, each variable is independent of the other "
             f"earlier ones. It is an I-map if each such claim {where}:"
@@ -134,13 +147,13 @@ class GraphClaims(Fact):
         yield self.tried
 
     def is_true(self, reference: Reference) -> bool:
-        trials, claims = self.tried.trials, _claims_of(self.dag)
+        trials, claims = self.tried.trials, claims_of(self.dag)
         needed = claims if self.is_imap else claims[: len(trials)]
         all_hold = all(trial.holds for trial in trials)
         return self.is_imap == all_hold and [trial.statement for trial in trials] == needed
 
 
-def edges_steps(dag: Dag, holds: Holds, is_bare: bool) -> list[Record]:
+def edges_steps(dag: Dag, holds: Holds, by_graph: str) -> list[Record]:
     trials = []
     for parent, child in dag.edges:
         label, spared = arrow(parent, child), without_one((child,), dag.parents[child], parent)
@@ -148,16 +161,16 @@ def edges_steps(dag: Dag, holds: Holds, is_bare: bool) -> list[Record]:
     if not trials:
         return [remark("It has no arrow to spare.")]
     rule = "An arrow can be spared if the child is independent of that parent, given its others:"
-    return [remark(rule), Trials(tuple(trials), is_bare)]
+    return [remark(rule), Trials(tuple(trials), by_graph)]
 
 
 @dataclass(frozen=True)
 class Faithfulness(Fact):
-    """An independence of the model that `dag` has `missed`, or None if it shows them all."""
+    """An independence of the model that `graph` has `missed`, or None if it shows them all."""
 
     subject = ("that the graph shows every independence",)
 
-    dag: Dag
+    graph: AnyGraph
     missed: Statement | None
     method: str
     """How such a one is looked for."""
@@ -166,18 +179,18 @@ class Faithfulness(Fact):
         yield remark(self.method)
 
     def is_true(self, reference: Reference) -> bool:
-        judge, names = Judge.of(reference), list(self.dag.parents)
+        judge, names = Judge.of(reference), list(nodes_of(self.graph))
         if self.missed is not None:
-            return judge.holds(self.missed) and not judge.separates(self.missed, self.dag)
+            return judge.holds(self.missed) and not judge.separates(self.missed, self.graph)
         # A unit for each statement, so that too many are refused at once.
         judge.spend(math.comb(len(names), 2) << max(len(names) - 2, 0))
-        connected = (s for s in pair_statements(names) if not judge.separates(s, self.dag))
+        connected = (s for s in pair_statements(names) if not judge.separates(s, self.graph))
         return not any(judge.holds(statement, names) for statement in connected)
 
 
 @dataclass(frozen=True)
 class Survey(Fact):
-    """The statements about two of the variables that hold or, if `in_graph`, are d-separations."""
+    """The statements about two of the variables that hold or, if `in_graph`, are separations."""
 
     subject = ("the list of statements",)
 
@@ -220,11 +233,11 @@ class SparsestMaps(Fact):
     dags: tuple[Dag, ...]
     arrows: int
     claims: tuple[tuple[Statement, ...], ...]
-    is_bare: bool
+    by_graph: str
 
     def shown(self) -> Iterator[Record]:
         def item(dag: Dag, claims: tuple[Statement, ...]) -> Text:
-            parts = [p for claim in claims for p in ("; ", claim, _truth_word(True, self.is_bare))]
+            parts = [p for claim in claims for p in ("; ", claim, _truth_word(True, self.by_graph))]
             return *Graph.of(dag).text(), ": ", *(parts[1:] or ["it claims nothing"])
 
         yield remark(
@@ -238,7 +251,7 @@ class SparsestMaps(Fact):
 
     def is_true(self, reference: Reference) -> bool:
         names = tuple(self.dags[0].parents)
-        holds = cache(_test(reference, self.is_bare, names))
+        holds = cache(_test(reference, self.by_graph, names))
 
         def fewest_parents(node: str, earlier: tuple[str, ...]) -> int:
             for size in range(len(earlier)):
@@ -255,7 +268,7 @@ class SparsestMaps(Fact):
                 (fewest_arrows(e) + fewest_parents(last, e) for last, e in orders), default=0
             )
 
-        claims = [tuple(_claims_of(dag)) for dag in self.dags]
+        claims = [tuple(claims_of(dag)) for dag in self.dags]
         return (
             list(self.claims) == claims[: len(self.claims)]
             and {len(dag.edges) for dag in self.dags} == {self.arrows}

@@ -22,9 +22,10 @@ from symbn.proof.kernel.claims import Claim, Rejected
 from symbn.proof.kernel.derivations import PREMISE, Line, Theorem, check_proof
 from symbn.proof.kernel.shannon import Certificate, Terms, check_certificate
 from symbn.proof.kernel.tables import Distribution, check_counterexample
-from symbn.proof.premises import Premises
+from symbn.proof.premises import MarkovProperty, Premises
 from symbn.proof.triples import Universe, claim_of, names_in
 from symbn.topics.independence.working.graphs import is_markov_statement
+from symbn.topics.independence.working.properties import is_statement_of
 from symbn.topics.probability.questions.information import MutualInformation
 from symbn.working import expressions as ex
 from symbn.working import records as rec
@@ -35,6 +36,8 @@ from symbn.working.reference import Reference
 
 POSITIVE = "for strictly positive distributions"
 _GIVEN, _MARKOV = "given", "Markov statement"
+_UNDIRECTED = {kind: f"{kind} {_MARKOV}" for kind in ("global", "local", "pairwise")}
+_PREMISES = {_GIVEN, _MARKOV, *_UNDIRECTED.values()}
 _MOST_ROWS_SHOWN = 256
 _SOURCE = "The cited rules are taken on trust from Studený (2021), arXiv:2012.04092."
 
@@ -92,18 +95,18 @@ def _identity(left: ex.Expression, right: ex.Expression) -> rec.About:
 class ProofLine(NamedTuple):
     statement: Statement
     rule: str
-    """`_GIVEN`, `_MARKOV`, or a rule of the kernel."""
+    """One of `_PREMISES`, or a rule of the kernel."""
     uses: tuple[int, ...]
     identity: tuple[ex.Expression, ex.Expression] | None
 
     def reason(self) -> str:
-        if self.rule in (_GIVEN, _MARKOV):
+        if self.rule in _PREMISES:
             return self.rule
         rule = f"cited rule {self.rule}" if self.rule in RULES else self.rule
         return f"{rule} from {', '.join(str(use + 1) for use in sorted(self.uses))}"
 
     def for_kernel(self) -> Line:
-        rule = PREMISE if self.rule in (_GIVEN, _MARKOV) else self.rule
+        rule = PREMISE if self.rule in _PREMISES else self.rule
         certificate = Certificate(*map(_terms, self.identity)) if self.identity else None
         return Line(claim_of(self.statement), rule, self.uses, certificate)
 
@@ -119,6 +122,8 @@ class Proof(rec.Fact):
     has_title: bool = False
     declared: tuple[Statement, ...] = ()
     """Beside a model, `verify` takes only the further premises that are declared."""
+    kind: MarkovProperty = "local"
+    """Which statements of the graph may be assumed."""
 
     def shown(self) -> Iterator[rec.Record]:
         if self.has_title:
@@ -138,13 +143,22 @@ class Proof(rec.Fact):
         if any(line.rule in RULES for line in self.lines):
             yield rec.remark(_SOURCE)
 
+    def _is_premise(self, statement: Statement, rule: str, reference: Reference) -> bool:
+        dag, graph = reference.model.graph, reference.model.undirected
+        if rule == _GIVEN:
+            return claim_of(statement) in self.given
+        if graph is None:
+            return rule == _MARKOV and bool(dag and is_markov_statement(dag, statement))
+        kind = next((own for own, words in _UNDIRECTED.items() if words == rule), None)
+        if kind is None or self.kind not in (kind, "global"):
+            return False
+        if kind == "global":
+            return reference.separates(statement)
+        return is_statement_of(graph, kind, statement)
+
     def is_true(self, reference: Reference) -> bool:
-        graph = reference.model.graph
         premises = {
-            claim_of(statement)
-            for statement, rule, *_ in self.lines
-            if (rule == _GIVEN and claim_of(statement) in self.given)
-            or (rule == _MARKOV and graph and is_markov_statement(graph, statement))
+            claim_of(s) for s, rule, *_ in self.lines if self._is_premise(s, rule, reference)
         }
         try:
             lines = [line.for_kernel() for line in self.lines]
@@ -155,6 +169,13 @@ class Proof(rec.Fact):
         are_reached = {line.claim for line in lines}.issuperset(map(claim_of, self.goals))
         are_given = self.given.issuperset(map(claim_of, self.declared))
         return are_reached and are_given and theorem.needs_positivity == self.needs_positivity
+
+
+def _markov_words(premises: Premises, claim: Claim) -> str:
+    if premises.undirected is None:
+        return _MARKOV
+    is_local = premises.kind == "global" and claim in premises.by_claim
+    return _UNDIRECTED["local" if is_local else premises.kind]
 
 
 def written_proof(
@@ -174,17 +195,17 @@ def written_proof(
     def written(line: Line) -> ProofLine:
         rule, identity = line.rule, None
         if rule == PREMISE:
-            rule = _GIVEN if line.claim in given else _MARKOV
+            rule = _GIVEN if line.claim in given else _markov_words(premises, line.claim)
         if line.certificate:
             sides = line.certificate.vanishing, line.certificate.bounded
             left, right = (plus(_term(w, statement(c)) for w, c in side) for side in sides)
             identity = left, right
         return ProofLine(statement(line.claim), rule, line.uses, identity)
 
-    proof = Proof(tuple(map(written, lines)), given, tuple(goals))
+    proof = Proof(tuple(map(written, lines)), given, tuple(goals), kind=premises.kind)
     if of is None:
         return proof
-    further = tuple(statement(claim) for claim in of.premises if premises.dag and claim in given)
+    further = tuple(statement(claim) for claim in of.premises if premises.graph and claim in given)
     return replace(proof, needs_positivity=of.needs_positivity, has_title=True, declared=further)
 
 
@@ -231,7 +252,8 @@ class Counterexample(rec.Fact):
     def shown(self) -> Iterator[rec.Block]:
         yield Outcome(("refuted: ", self.goal, " does not follow"))
         yield from _strangers(self.premises, self.goal)
-        kinds = ("Markov", self.premises.dag), ("given", self.premises.given)
+        markov = f"{self.premises.kind} Markov" if self.premises.undirected else "Markov"
+        kinds = (markov, self.premises.graph), ("given", self.premises.given)
         sources = " and ".join(word for word, own in kinds if own)
         held = f"every {sources} statement holds, but " if sources else ""
         table = "strictly positive table" if self.is_positive else "table"
@@ -248,8 +270,8 @@ class Counterexample(rec.Fact):
         scale = math.lcm(*(value.q for value in worlds.values()))
         weights = {tuple(map(int, w)): value.p * (scale // value.q) for w, value in worlds.items()}
         table = Distribution(tuple(variable.name for variable in self.joint.variables), weights)
-        premises, goal = self.premises.by_claim, claim_of(self.goal)
         try:
+            premises, goal = self.premises.claims_on(table), claim_of(self.goal)
             check_counterexample(table, premises, goal, self.is_positive)
         except Rejected:
             return False
@@ -268,7 +290,7 @@ def counterexample(
 def _strangers(premises: Premises, goal: Statement) -> Iterator[rec.Block]:
     """A slip in a name makes a true goal false."""
     known = names_in(*premises.all)
-    for name in names_in(goal) if premises.given and not premises.dag else ():
+    for name in names_in(goal) if premises.given and not premises.graph else ():
         if name not in known:
             near = nearest(name, known)
             hint = (" Did you mean ", rec.Names((near,)), "?") if near else ()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from symbn.model.network import Network
 from symbn.model.statement import Statement
 from symbn.model.table import Table
 from symbn.model.variable import Variable
+from symbn.topics.independence.working.blocking import is_open_between, line
 from symbn.topics.independence.working.judge import Judge, graph_of
 from symbn.topics.independence.working.valves import name
 from symbn.working import expressions as ex
@@ -169,4 +171,40 @@ class NoisyParity(rec.Fact):
             and set(pair.given) == set(asked.given) & set(self.tree.parents)
             and not judge.separates(pair, self.tree)
             and all(self._is_as_said(table, judge) for table in tables)
+        )
+
+
+@dataclass(frozen=True)
+class Agreement(rec.Fact):
+    """The factors of the model, a witness. Only those along the `path` have weights but 1."""
+
+    subject = ("the factors of the witness",)
+
+    asked: Statement
+    path: tuple[str, ...]
+    agreeing: int
+    differing: int
+
+    @property
+    def pair(self) -> Statement:
+        return Statement(self.path[:1], self.path[-1:])
+
+    def shown(self) -> Iterator[rec.Record]:
+        yield remark(
+            "Let influence flow along this open path alone: ",
+            line(*self.path),
+            f". There, an edge weighs {self.agreeing} if both its ends are in their first states "
+            f"or neither is, and else {self.differing}. All other weights are 1.",
+        )
+        if self.pair != self.asked:
+            implied = self.asked, " would imply ", self.pair
+            yield remark("With these factors ", *implied, ", and that fails.")
+
+    def is_true(self, reference: Reference) -> bool:
+        steps = [set(step) for step in pairwise(self.path)]
+        weights = {True: self.agreeing, False: self.differing}
+        return is_open_between(reference, self.path, self.asked) and all(
+            value == (weights[(at[0] == 0) == (at[1] == 0)] if set(factor.axes) in steps else 1)
+            for factor in reference.model.potentials.values()
+            for at, value in np.ndenumerate(factor.values)
         )

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from symbn.graph.paths import Paths, Trail, Valve, frontier, open_path, paths_between
+from symbn.graph.separation import neighbours_of
 from symbn.model.dag import Dag
 from symbn.model.statement import Statement
-from symbn.topics.independence.working.judge import Judge, graph_of
+from symbn.topics.independence.working.judge import Judge, either_graph_of, graph_of
 from symbn.working.options import DerivationOptions
 from symbn.working.records import Fact, Items, Names, Path, Record, Text, remark
 from symbn.working.reference import Reference
 
-_MOST_PATHS = {"brief": 3, "normal": 12, "full": 200}
+MOST_PATHS = {"brief": 3, "normal": 12, "full": 200}
 _LONGEST_IN_A_NOTE = 10
 _Nodes = tuple[str, ...]
 
@@ -45,13 +46,12 @@ def valve_reasons(valves: Sequence[Valve]) -> Items:
     )
 
 
-def open_path_note(trail: Trail | None) -> Text:
-    """In a few words, why a statement is no d-separation."""
-    assert trail is not None
-    if len(trail.nodes) <= _LONGEST_IN_A_NOTE:
-        return "the path ", path_of(trail), " is open"
-    first, last = name(trail.nodes[0]), name(trail.nodes[-1])
-    return f"a path of {len(trail.links):,} edges from ", first, " to ", last, " is open"
+def open_path_note(path: Path) -> Text:
+    """In a few words, why a statement is no separation."""
+    if len(path.nodes) <= _LONGEST_IN_A_NOTE:
+        return "the path ", path, " is open"
+    first, last = name(path.nodes[0]), name(path.nodes[-1])
+    return f"a path of {len(path.links):,} edges from ", first, " to ", last, " is open"
 
 
 class PathChecker:
@@ -91,7 +91,7 @@ class PathChecker:
         )
 
 
-def _sides(statement: Statement) -> Text:
+def sides_of(statement: Statement) -> Text:
     left, right = (Names(side, len(side) > 1) for side in (statement.left, statement.right))
     return left, " and ", right
 
@@ -111,14 +111,14 @@ class PathCount(Fact):
         words = {0: "No path joins ", 1: "One path joins "}.get(self.count)
         if self.is_exceeded:
             words = f"More than {self.count} paths join "
-        sides = _sides(Statement(*self.sides))
+        sides = sides_of(Statement(*self.sides))
         yield remark(words or f"{self.count} paths join ", *sides, ".", *self.sequel)
 
     def is_true(self, reference: Reference) -> bool:
-        dag, judge, (left, right) = graph_of(reference), Judge.of(reference), self.sides
+        graph, judge, (left, right) = either_graph_of(reference), Judge.of(reference), self.sides
 
         def onward(node: str, passed: set[str]) -> set[str]:
-            return {*dag.parents[node], *dag.children[node]} - passed
+            return set(neighbours_of(graph, node)) - passed
 
         def with_a_way_out(passed: set[str]) -> set[str]:
             seen, found = passed.union(right), list(right)
@@ -166,14 +166,14 @@ class Separation(Fact):
     def of(
         dag: Dag, statement: Statement, is_separated: bool, derivation: DerivationOptions
     ) -> "Separation":
-        most = _MOST_PATHS[derivation.detail]
+        most = MOST_PATHS[derivation.detail]
         return Separation(statement, is_separated, paths_between(dag, statement, most), most)
 
     def shown(self) -> Iterator[Record]:
         statement, trails = self.statement, self.paths.trails
         sides, given = (statement.left, statement.right), statement.given
         verb = " are d-separated by " if self.is_separated else " are not d-separated by "
-        conclusion = *_sides(statement), verb, Names(given, len(given) != 1), "."
+        conclusion = *sides_of(statement), verb, Names(given, len(given) != 1), "."
         if self.paths.is_complete and not trails:
             yield PathCount(sides, 0, False, (" So ", *conclusion))
             return
@@ -242,6 +242,6 @@ class Ball(Fact):
 def ball_steps(
     dag: Dag, sources: _Nodes, given: _Nodes, reached: _Nodes, derivation: DerivationOptions
 ) -> Iterator[Record]:
-    shown = reached[: _MOST_PATHS[derivation.detail]]
+    shown = reached[: MOST_PATHS[derivation.detail]]
     ways = filter(None, (open_path(dag, Statement(sources, (n,), given)) for n in shown))
     yield Ball(sources, given, reached, tuple(ways), frontier(dag, sources, given))

@@ -1,0 +1,68 @@
+"""From the arguments of the typed functions to questions, and to their values."""
+
+from collections.abc import Iterable, Set
+from typing import TypeAlias, TypeVar
+
+from symbn.asking.arguments import (
+    VariablesLike,
+    variable_names,
+)
+from symbn.asking.asking import checked_model, guarded
+from symbn.errors import QuestionError
+from symbn.inference.conditioned import Options
+from symbn.language.structure import Edge
+from symbn.model.base import Model
+from symbn.model.markov_network import MarkovNetwork
+from symbn.model.network import Network
+from symbn.model.statement import Statement
+from symbn.topics.independence.questions.base import Finding
+from symbn.working.evaluation import Evaluator
+
+T = TypeVar("T")
+GraphLike: TypeAlias = Network | MarkovNetwork | Iterable[Edge | Set[str]]
+"""A network of either kind, or its edges: pairs with the parent first, or sets of two names."""
+
+
+def find(model: Model, question: Finding[T]) -> T:
+    with guarded(None):
+        return question.find(Evaluator(checked_model(model), Options()))
+
+
+def name_set(model: Model, names: VariablesLike) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(variable_names(model, names)))
+
+
+def statement_of(
+    model: Model, left: VariablesLike, right: VariablesLike, given: VariablesLike = ()
+) -> Statement:
+    return Statement(name_set(model, left), name_set(model, right), name_set(model, given))
+
+
+def edge_of(model: Model, edge: Edge | list[str]) -> Edge:
+    names = variable_names(model, edge) if isinstance(edge, tuple | list) else ()
+    if len(names) != 2:
+        raise QuestionError(f"an edge is a pair of names, the parent first, not {edge!r}.")
+    return names[0], names[1]
+
+
+def graph_parts(
+    model: Model, graph: GraphLike, has_arrows: bool = True
+) -> tuple[tuple[str, ...], list[Edge], list[Edge]]:
+    """Its nodes, its arrows, and its edges without a direction.
+
+    Unless it `has_arrows`, a pair of names has no direction either.
+    """
+    if isinstance(graph, Network | MarkovNetwork):
+        nodes = name_set(model, [variable.name for variable in graph.variables])
+        edges = [edge_of(model, edge) for edge in graph.edges]
+        return (nodes, edges, []) if graph.graph else (nodes, [], edges)
+    if not isinstance(graph, Iterable) or isinstance(graph, str):
+        raise QuestionError(f"a graph is a network or a list of pairs of names, not {graph!r}.")
+    arrows: list[Edge] = []
+    lines: list[Edge] = []
+    for edge in graph:
+        if isinstance(edge, Set):
+            lines.append(edge_of(model, sorted(edge, key=str)))
+        else:
+            (arrows if has_arrows else lines).append(edge_of(model, edge))
+    return name_set(model, [name for edge in arrows + lines for name in edge]), arrows, lines
