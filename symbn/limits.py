@@ -88,10 +88,14 @@ PC_TESTS = 20_000
 """The independences that one run of PC asks for."""
 LISTED_CLIQUES = 10_000
 """The maximal cliques of a graph."""
-TREEWIDTH_SETS = 200_000
-"""The sets of variables that the search for a treewidth looks at."""
-ROUNDS, BELIEF_DIGITS = 1_000, 100_000
-"""The rounds of loopy propagation, and the digits of one entry of a message in them."""
+FILL_IN_EDGES = 100_000
+"""Those of one triangulation."""
+TREEWIDTH_STEPS = 2_000_000
+"""The times that the search for a treewidth looks at a node."""
+ROUNDS, LOOPY_MESSAGES = 1_000, 100_000
+"""The rounds of loopy propagation, and the messages of all of them."""
+MESSAGE_DIGITS, LOOPY_DIGITS = 100_000, 50_000_000
+"""One entry of such a message, and the entries of all of them."""
 
 EQUATIONS = 2_000
 """The lines and equations of working that is verified."""

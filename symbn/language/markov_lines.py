@@ -11,6 +11,7 @@ from symbn.errors import ModelError, ParseError, Place, TooLarge, listing, locat
 from symbn.language import table_rows
 from symbn.language.fields import Cell, entries
 from symbn.language.lines import ModelLine, call_end, masked
+from symbn.language.questions import function_name
 from symbn.language.roster import Roster
 from symbn.language.structure import dashed_steps
 from symbn.language.syntax import Node, parse
@@ -160,6 +161,8 @@ def _factors(
         with located(head.line.place):
             if name in roster.places:
                 raise ModelError(f"{name} is the name of a factor and of a variable. Rename one.")
+            if function_name(name):
+                raise ModelError(f"{name}(…) has a meaning already. Give this factor another name.")
             scope = [roster.variable(node.text) for node in head.scope]
             check_scope(name, scope)
             if (size := size + worlds_of(scope)) > limits.MODEL_CELLS:

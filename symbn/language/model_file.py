@@ -10,6 +10,7 @@ from symbn import limits
 from symbn.algebra.numerals import LIKE_PRODUCT
 from symbn.errors import ModelError, ParseError, Place, SymbnError, TooLarge, listing, located
 from symbn.language import table_rows
+from symbn.language.clique_trees import with_fixed_tree
 from symbn.language.drafts import JointDraft, TableDraft
 from symbn.language.fields import declared_states, entries
 from symbn.language.formulas import Formulas
@@ -438,6 +439,7 @@ def read_document(text: str, source: str) -> Document:
     lines = list(sorted_lines(text, source))
     requests = tuple(line for line in lines if line.kind in ("ask", "check"))
     ranges = tuple(line for line in lines if line.kind == "range")
-    if len(requests) + len(ranges) == len(lines):
+    of_tree = [line for line in lines if line.kind in ("jointree", "clique")]
+    if len(requests) + len(ranges) + len(of_tree) == len(lines):
         raise ModelError(f"{source} has no variables. Give at least one table, as in P(A) = 1/2.")
-    return Document(_model(lines, text, source), requests, ranges)
+    return Document(with_fixed_tree(_model(lines, text, source), of_tree), requests, ranges)

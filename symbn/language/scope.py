@@ -109,6 +109,10 @@ class Scope:
             return false if isinstance(false, Is) else None
         return None
 
+    def initials(self, word: str) -> list[Variable]:
+        """The variables whose names are run together in a word, where that is allowed."""
+        return []
+
     def lookup(self, name: str) -> Variable | Is:
         return self.find(name) or self._refuse(name, states=True)
 

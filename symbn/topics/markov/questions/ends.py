@@ -1,0 +1,127 @@
+"""The sender and the receiver of a message, from syntax and on a model."""
+
+from collections.abc import Iterable
+from typing import TypeAlias
+
+from symbn.errors import QuestionError, UnknownName, listing, suggestion
+from symbn.language.clique_trees import read_clique
+from symbn.language.factor_names import find_factor
+from symbn.language.questions import Reader
+from symbn.language.syntax import Node
+from symbn.model.base import Model
+from symbn.model.clique_tree import Clique, clique_text
+from symbn.model.evidence import Given, check_states_named
+from symbn.model.names import variable_text
+from symbn.model.variable import Variable
+from symbn.topics.markov import triangulation as tri
+from symbn.topics.markov.clusters import (
+    ClusterGraph,
+    check_has_factors,
+    clique_graph,
+    factor_graph,
+)
+from symbn.topics.markov.questions.trees import with_homes
+from symbn.topics.markov.shapes import braced
+from symbn.working import records as rec
+from symbn.working.evaluation import Evaluator
+
+End: TypeAlias = Variable | str | Clique
+"""A variable, the name of a factor, or a clique."""
+
+
+def read_end(reader: Reader, node: Node) -> End:
+    model, scope = reader.model, reader.sentences.scope
+    if node.kind == "brackets":
+        return read_clique(model, reader.sentences, node)
+    if variable := model.find_variable(node.text):
+        return variable
+    name = find_factor(model, reader.sentences, node)
+    if name is not None:
+        return name
+    found = scope.find(node.text, states=False) if node.is_name else None
+    if isinstance(found, Variable):
+        return found
+    if model.runs_over_time and node.is_name:
+        return scope.variable(node.text.removeprefix("f_"))
+    hint = suggestion(node.source, [*model.potentials, *(v.name for v in model.variables)])
+    hint = hint or f" The factors are {listing(model.potentials)}."
+    raise UnknownName(f"no variable or factor is called '{node.source}'.{hint}", node.place)
+
+
+def end_text(end: End) -> rec.Inline:
+    if isinstance(end, tuple):
+        return braced(end)
+    return rec.Names((end if isinstance(end, str) else end.name,))
+
+
+def variables_at(model: Model, end: End) -> tuple[Variable, ...]:
+    if isinstance(end, Variable):
+        return (end,)
+    if isinstance(end, tuple):
+        return tuple(map(model.variable, end))
+    part = model.finite_part([model.variable(end.removeprefix("f_"))]) if model.tables else model
+    return part.potentials[end].scope
+
+
+def check_joined(model: Model, sender: End, receiver: End) -> None:
+    """That a factor graph has an edge between them."""
+    if isinstance(sender, tuple) != isinstance(receiver, tuple):
+        raise QuestionError(
+            "a message goes between two cliques, as in {A, B} -> {B, C}, or between a factor and "
+            "a variable, as in f1 -> B."
+        )
+    if isinstance(sender, tuple):
+        return
+    factor, other = (sender, receiver) if isinstance(sender, str) else (receiver, sender)
+    if isinstance(factor, str) and other in variables_at(model, factor):
+        return
+    if isinstance(sender, str):
+        near = list(map(str, variables_at(model, sender)))
+    else:
+        part = model.finite_part([sender])
+        near = [variable_text(name) for name, own in part.potentials.items() if sender in own.scope]
+    name = variable_text(sender) if isinstance(sender, str) else str(sender)
+    raise QuestionError(
+        "a message goes between a factor and one of its variables. "
+        f"{name} sends to {listing(near) or 'no factor'}."
+    )
+
+
+def graph_for(
+    evaluator: Evaluator, word: str, given: Given, about: Iterable[Variable], of_cliques: bool
+) -> ClusterGraph:
+    """The factor graph, or else the junction tree: the model's own, or that of `jointree`."""
+    about = tuple(about)
+
+    def make() -> ClusterGraph:
+        check_has_factors(evaluator.model, word)
+        check_states_named(given)
+        conditioned = evaluator.conditioned(given, about, {})
+        if not of_cliques:
+            return factor_graph(conditioned)
+        whole = evaluator.model.finite_part(conditioned.model.variables)
+        tree = whole.tree or tri.junction_tree(tri.interaction_graph(whole, word))
+        return clique_graph(conditioned, with_homes(tree, whole))
+
+    key = about if evaluator.model.runs_over_time else ()
+    return evaluator.remember((ClusterGraph, given, key, of_cliques), make)
+
+
+def place_of(graph: ClusterGraph, end: End) -> int:
+    if isinstance(end, Variable):
+        return graph.model.variables.index(end)
+    if isinstance(end, str):
+        return len(graph.model.variables) + list(graph.model.potentials).index(end)
+    assert graph.tree is not None
+    if (place := graph.tree.place_of(end)) is None:
+        raise not_in_tree(graph, f"no clique {clique_text(end)}")
+    return place
+
+
+def not_in_tree(graph: ClusterGraph, what: str) -> QuestionError:
+    assert graph.tree is not None
+    links = listing((" -- ".join(map(clique_text, link)) for link in graph.tree.links()), 8)
+    return QuestionError(
+        f"the junction tree has {what}. It is {links}. For another tree, give the model a line "
+        "such as: jointree {A, B} -- {B, C}"
+    )
