@@ -1,3 +1,4 @@
+from . import markov
 from .asking.answer import Answer
 from .asking.arguments import bayes_factor, do, jeffrey, likelihood
 from .asking.asking import ask
@@ -149,6 +150,7 @@ __all__ = [
     "load",
     "logical",
     "marginals",
+    "markov",
     "markov_blanket",
     "markov_statements",
     "minimal_imap",

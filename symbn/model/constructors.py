@@ -1,6 +1,6 @@
 """Short ways to build common tables and models."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from symbn.algebra.feasibility import conflict
 from symbn.algebra.numbers import ONE, Entry, exact
 from symbn.errors import ModelError
 from symbn.model.events import Event, truth_table, variables_of
+from symbn.model.markov_network import BareMarkovNetwork, MarkovNetwork
 from symbn.model.network import Network
 from symbn.model.rows import check_entry, never_valid
 from symbn.model.table import Row, Rows, Table, check_family, check_size
@@ -59,25 +60,38 @@ def logical(variable: Variable, definition: Event) -> Table:
     return Table.of_weights(variable, parents, np.stack(columns, axis=-1).astype(np.int64))
 
 
+def _nodes(
+    edges: Sequence[tuple[str, str]], variables: Iterable[Variable | str]
+) -> dict[str, Variable]:
+    """By name: the `variables`, and then the other ends of the edges, which are true or false."""
+    listed = (item if isinstance(item, Variable) else Variable(item) for item in variables)
+    by_name = {node.name: node for node in listed}
+    for edge in edges:
+        if not isinstance(edge, tuple | list) or len(edge) != 2:
+            raise ModelError(f"an edge is a pair of names, any parent first, not {edge!r}.")
+        by_name |= {name: Variable(name) for name in edge if name not in by_name}
+    return by_name
+
+
 def bare_graph(
     edges: Iterable[tuple[str, str]], variables: Iterable[Variable | str] = ()
 ) -> Network:
     """A network in the symbols θ. `variables` adds lone nodes, and states of their own."""
-    edges = list(edges)
-    nodes = [item if isinstance(item, Variable) else Variable(item) for item in variables]
-    by_name = {node.name: node for node in nodes}
+    by_name = _nodes(edges := list(edges), variables)
     parents: dict[str, dict[str, None]] = {name: {} for name in by_name}
-    for edge in edges:
-        if not isinstance(edge, tuple | list) or len(edge) != 2:
-            raise ModelError(f"an edge is a pair of names, the parent first, not {edge!r}.")
-        for name in edge:
-            by_name.setdefault(name, Variable(name))
-            parents.setdefault(name, {})
-        parents[edge[1]][edge[0]] = None
+    for parent, child in edges:
+        parents[child][parent] = None
     return Network(
         ThetaTable(by_name[name], [by_name[parent] for parent in own])
         for name, own in parents.items()
     )
+
+
+def undirected_graph(
+    edges: Iterable[tuple[str, str]], variables: Iterable[Variable | str] = ()
+) -> MarkovNetwork:
+    """A Markov network without numbers. `variables` are as for `bare_graph`."""
+    return BareMarkovNetwork(_nodes(edges := list(edges), variables).values(), edges)
 
 
 def naive_bayes(cause: Variable, prior: Row, effects: Mapping[Variable, Rows]) -> Network:
