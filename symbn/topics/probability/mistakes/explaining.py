@@ -39,7 +39,7 @@ def marginal_maxima(attempt: Attempt) -> MistakenAnswers:
             yield text, replace(attempt, question=value, is_worked=True)
 
 
-def joint_ofbest_of(attempt: Attempt) -> MistakenAnswers:
+def joint_of_best(attempt: Attempt) -> MistakenAnswers:
     asked = attempt.question
     if isinstance(asked, MostProbable) and (seen := observed(asked.given)):
         rest = unobserved(asked.given)
