@@ -1,7 +1,7 @@
 """The open base of all questions whose answer is no number, such as `dsep(…)`."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from symbn.asking.answer import Answer, Report
@@ -12,6 +12,7 @@ from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
 
 if TYPE_CHECKING:
+    from symbn.asking.shapes.numbers import Valued
     from symbn.render.pictures.records import Diagram
 
 
@@ -33,6 +34,10 @@ class Query(rec.Worded):
     def diagram(self, evaluator: Evaluator, found: Answer) -> "Diagram | None":
         """Its own picture, or `None` to leave that to the shape of its answer."""
         return None
+
+    def other_answers(self, evaluator: Evaluator) -> Iterable["Valued"]:
+        """Other values that are right too, by a choice that the question leaves open."""
+        return ()
 
     def is_also_right(self, claimed: Any, evaluator: Evaluator) -> bool:
         """Whether an answer of the same shape is right, though it is not the one found."""

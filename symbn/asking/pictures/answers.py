@@ -12,8 +12,10 @@ from symbn.asking.pictures.curves import row_label
 from symbn.asking.pictures.marked_evidence import with_evidence
 from symbn.asking.pictures.marked_paths import diagram_of_statement, with_edge_looks
 from symbn.asking.queries import Query, statement_of
+from symbn.asking.shapes.base import Shape
 from symbn.asking.shapes.graphs import Graph, Graphs
 from symbn.asking.shapes.numbers import OneValue, TableOfValues
+from symbn.asking.shapes.paths import Paths
 from symbn.asking.shapes.sets import NameSet, NameSets, Order
 from symbn.asking.topics import read_question
 from symbn.graph.separation import own_graph
@@ -45,15 +47,21 @@ def picture_of_answer(
         evaluator, body = with_values(Evaluator(model, options), found.asked)
         own = body.diagram(evaluator, found) if isinstance(body, Query) else None
         figure = own or _by_shape(model, body, found, options)
-    said = [found.question] if isinstance(figure, Gallery) else _answer_lines(model, found)
+    said = _answer_lines(model, found, own is None and _is_all_drawn(found.shape))
     return replace(figure, caption=(*captions(said), *figure.caption)), found.notes
 
 
-def _answer_lines(model: Model, found: Answer) -> list[str]:
+def _is_all_drawn(shape: Shape) -> bool:
+    """Whether the picture of this shape is the whole answer. It cannot say that there is none."""
+    return isinstance(shape, Graph | Graphs | NameSets | Paths) and bool(shape.value)
+
+
+def _answer_lines(model: Model, found: Answer, is_drawn: bool) -> list[str]:
     """The question with its answer, as far as that fits beneath a graph."""
-    remarks = list(map(plain, found.report.remarks))
+    below = (own.text for own in found.report.tables or () if isinstance(own, rec.Remark))
+    remarks = list(map(plain, (*found.report.remarks, *below)))
     match found.shape:
-        case Graph():
+        case _ if is_drawn:
             lines = [found.question, *remarks]
         case OneValue(number, unit) if not found.ties and value_label(number).startswith("≈"):
             lines = [f"{found.question} {value_label(number)} {unit}", *remarks]
@@ -108,8 +116,8 @@ def _by_shape(
         case Order(names):
             places = {name: f"place {place}" for place, name in enumerate(names, 1)}
             return _with_nodes(diagram, places, lambda n: _remarked(n, places[n.name]))
-    if paths := getattr(shape, "paths", None):
-        return _side_by_side(paths, lambda own: _titled(_with_path(diagram, own), own))
+        case Paths(paths) if paths:
+            return _side_by_side(paths, lambda own: _titled(_with_path(diagram, own), own))
     given = tuple(item for item in getattr(body, "given", ()) if isinstance(item, Evidence))
     diagram = replace(with_evidence(diagram, shown, given, False, options), caption=())
     best = found.assignments[0] if found.ties else {}
@@ -123,7 +131,9 @@ def _names_of(found: Answer) -> Iterable[str]:
             return names or ()
         case NameSets(sets):
             return (name for own in sets for name in own)
-    return (name for path in getattr(found.shape, "paths", ()) for name in path.nodes)
+        case Paths(paths):
+            return (name for path in paths for name in path.nodes)
+    return ()
 
 
 def _side_by_side(parts: Sequence[_Part], diagram: Callable[[_Part], Diagram]) -> Gallery:

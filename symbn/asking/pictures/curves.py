@@ -101,9 +101,7 @@ def _check_lines(count: int) -> None:
 def row_label(model: Model, table: ValueTable, states: Sequence[str]) -> str:
     """`A=0, B=1`. A column that is no variable of the model gives its entry alone."""
     pairs = zip(table.variables, states, strict=True)
-    return ", ".join(
-        f"{key}={own}" if model.find_variable(key) else own for key, own in pairs
-    )
+    return ", ".join(f"{key}={own}" if model.find_variable(key) else own for key, own in pairs)
 
 
 def _forms(evaluator: Evaluator, body: ex.Question) -> dict[str, Value]:

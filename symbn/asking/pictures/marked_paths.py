@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 from symbn.asking.asking import guarded
 from symbn.asking.topics import reader_for
 from symbn.errors import ParseError
-from symbn.graph.paths import Paths, Trail, Valve, paths_between
+from symbn.graph.paths import Paths, Trail, Valve, paths_between, simple_paths
 from symbn.graph.separation import path_around
 from symbn.language.questions import whole
 from symbn.model.base import Model
@@ -117,9 +117,6 @@ def undirected_paths(
     Past `most`, there is a shortest open one or, if none is, each edge by which the left side's
     part of the graph comes to a given node.
     """
-    from symbn.graph import paths as found_in
-
-    simple_paths = getattr(found_in, "simple_paths", None) or found_in._simple_paths
     every = simple_paths(graph.neighbours, statement.left, set(statement.right))
     if len(found := list(islice(every, most + 1))) <= most:
         return sorted(found, key=len), True

@@ -23,7 +23,7 @@ Pair: TypeAlias = tuple[str, str]
 Captions: TypeAlias = Iterable[str | Caption]
 _End = TypeVar("_End", str, int)
 
-_LONGEST_CAPTION, _MOST_BRANCHES = 600, 12
+_LONGEST_CAPTION, _LONGEST_MESSAGE, _MOST_BRANCHES = 600, 160, 12
 
 
 def check_count(count: int, most: int, what: str) -> None:
@@ -95,7 +95,7 @@ def _messages(
     highlighted: tuple[_End, _End] | None,
 ) -> tuple[EdgeMessage, ...]:
     return tuple(
-        EdgeMessage(shortened(messages[ends]), is_forward, ends == highlighted)
+        EdgeMessage(shortened(messages[ends], _LONGEST_MESSAGE), is_forward, ends == highlighted)
         for ends, is_forward in (((tail, head), True), ((head, tail), False))
         if ends in messages
     )

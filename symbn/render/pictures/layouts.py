@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from symbn.render.pictures import graphviz
 from symbn.render.pictures.dot import arrangement
@@ -56,7 +57,7 @@ def _skeleton(diagram: Diagram, nodes: Sequence[Outline], labels: Sequence[Outli
     if len(diagram.edges) > _MANY_EDGES:
         # Fewer rounds of polishing, which take minutes on such graphs.
         lines.append("graph [nslimit=2, nslimit1=2, mclimit=0.3]")
-    if any(labels):
+    if has_labels := any(labels):
         lines.append("graph [ranksep=0.3]")
     lines += (shape(f"n{index}", outline) for index, outline in enumerate(nodes))
     edges = zip(diagram.edges, labels, _reversed_edges(diagram), strict=True)
@@ -66,15 +67,23 @@ def _skeleton(diagram: Diagram, nodes: Sequence[Outline], labels: Sequence[Outli
         if label:
             lines += shape(f"e{n}", label), f"{start} -> e{n} [id=to{n}, dir=none]"
             start = f"e{n}"
+        elif has_labels:
+            style += ", minlen=2"
         lines.append(f"{start} -> n{head} [id={n}{style}]")
     return "digraph {\n" + "\n".join(lines) + "\n}"
+
+
+@lru_cache(maxsize=1)
+def _laid(skeleton: str) -> bytes:
+    """Kept, since the graphs of a gallery often differ only in their colours."""
+    return graphviz.run(skeleton, "dot", "json0")
 
 
 def in_layers(
     diagram: Diagram, nodes: Sequence[Outline], labels: Sequence[Outline | None]
 ) -> Layout:
     """By Graphviz's dot, which finds room for any graph. A label stands in it as a node."""
-    laid = json.loads(graphviz.run(_skeleton(diagram, nodes, labels), "dot", "json0"))
+    laid = json.loads(_laid(_skeleton(diagram, nodes, labels)))
     left, bottom, right, top = map(float, laid["bb"].split(","))
 
     def point(text: str) -> Point:

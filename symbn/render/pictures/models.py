@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from symbn import limits
 from symbn.algebra.numbers import Value
+from symbn.algebra.printing import decimal
 from symbn.errors import QuestionError
 from symbn.model.base import Model
 from symbn.model.dag import Dag
@@ -28,10 +29,13 @@ _DIGITS, _TYPED_DIGITS = 4, 12
 _TABLE_ROWS, _TABLE_COLUMNS = 32, 12
 _LISTED_WEIGHTS = 16
 _WIDEST_LAYER = 24
-_LONGEST_MESSAGE, _MOST_SHOWN = 56, 16
+_LONGEST_MESSAGE, _MOST_SHOWN = 120, 16
 
 
 def decimal_label(value: Value) -> str:
+    if value.is_Integer and abs(value) >= 10**_LONGEST_FRACTION:
+        text, is_exact = decimal(value, _DIGITS)
+        return text if is_exact else f"≈ {text}"
     return decimal_text(value, _DIGITS).removeprefix("= ") or value_text(value)
 
 
@@ -46,7 +50,7 @@ def message_label(values: Iterable[Value]) -> str:
     """`(510, 240)`. Past the room on an edge, the first values and how many there are."""
     every = list(values)
     labels = [shortened(value_label(value), _LONGEST_MESSAGE // 2) for value in every[:_MOST_SHOWN]]
-    while len(labels) > 1 and len(", ".join(labels)) > _LONGEST_MESSAGE + len(", "):
+    while len(labels) > 1 and len(", ".join(labels)) > _LONGEST_MESSAGE:
         labels.pop()
     rest = f", … {len(every):,} in all" if len(labels) < len(every) else ""
     return f"({', '.join(labels)}{rest})"

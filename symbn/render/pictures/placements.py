@@ -20,6 +20,7 @@ Places: TypeAlias = dict[int, complex]
 """A point is x + yi, with y downwards."""
 
 _MOST_ON_A_CIRCLE, _MOST_TURNS = 30, 40
+_PAIRS, _FEWEST_ROUNDS, _MOST_ROUNDS = 20_000_000, 12, 200
 _NEARLY_UPRIGHT, _NEARLY_IN_LINE = math.radians(25), 0.06
 
 
@@ -47,8 +48,11 @@ def outwards(count: int, links: Sequence[Link]) -> list[list[int]]:
 def _by_stress(count: int, links: Sequence[Link]) -> Places:
     if not links:
         return dict.fromkeys(range(count), 0j)
+    # A round visits every pair of nodes.
+    rounds = min(max(_PAIRS // count**2, _FEWEST_ROUNDS), _MOST_ROUNDS)
     lines = [
-        'graph [mode=sgd, maxiter=200, epsilon=0.00001, pack=true]\nnode [shape=point, label=""]',
+        f"graph [mode=sgd, maxiter={rounds}, epsilon=0.00001, pack=true]",
+        'node [shape=point, label=""]',
         *map(str, range(count)),
         *(f"{a} -- {b}" for a, b in links),
     ]

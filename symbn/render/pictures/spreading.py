@@ -16,7 +16,7 @@ from symbn.render.pictures.records import Diagram, Edge, Point
 
 _Points = NDArray[np.complex128]
 
-_NODE_GAP, _LABEL_GAP, _CLEARANCE, _ARROWHEAD = 30, 14, 6, 10
+_NODE_GAP, _LABEL_GAP, _CLEARANCE, _ARROWHEAD = 30, 20, 6, 10
 _ASPECTS = 1, 1.25, 0.8, 1.6, 2, 2.6, 3.4, 4.5
 _BENDS = 0, *(sign * size for size in (0.25, 0.4, 0.55, 0.7, 0.9) for sign in (1, -1))
 _MOST_STRETCH = 2.6
