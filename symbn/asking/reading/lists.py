@@ -15,6 +15,14 @@ States = tuple[str, ...]
 
 _SEPARATORS = (r"\n", r"[\n;]", r"[\n;]|, ", r"[\n;]|(?<![0-9]),|,(?![0-9])", r"[\n;,]", r"[\n; ]")
 """A comma between two digits parts values only if nothing else does."""
+_SETTING = re.compile(r"=\w+ ?[:=≈]|= ?\w+ ?:")
+_NAMED_ROW = re.compile(r"(?!(?i:p|pr|prob|not) ?\()([^\W\d][^()|,=]*)(\([^()|]*\))")
+
+
+def _name_and_row(label: str) -> tuple[str, str]:
+    """Of `m(X=0)`, where the table has been given a name. Most labels have none."""
+    match = _NAMED_ROW.fullmatch(label)
+    return (match[1], match[2]) if match else ("", label)
 
 
 def _cuts(text: str) -> Iterator[list[str]]:
@@ -79,12 +87,17 @@ class TableReader:
     def _labelled(self, item: str) -> tuple[States, str] | None:
         """The states at the start of an item, and the rest of it."""
         for sign in r"[:=≈→]|->", " ":
-            for cut in list(outermost(sign, item))[: 4 * len(self._variables)]:
+            cuts = list(outermost(sign, item))[: 4 * len(self._variables)]
+            # In `X=0: 5` the first sign belongs to the label, though X alone may name a row too.
+            for cut in sorted(cuts, key=lambda own: bool(_SETTING.match(item, own.start()))):
                 rest = item[cut.end() :].strip(" ,")
                 is_value = sign == " " and rest[:1] in "+-*/=≈%("
-                states = None if is_value or not rest else self._states(item[: cut.start()])
+                name, label = _name_and_row(item[: cut.start()].strip(" ,"))
+                states = None if is_value or not rest else self._states(label)
                 if states is not None:
-                    if "|" in (label := item[: cut.start()].strip(" ,")):
+                    if name:
+                        self._numbers.check_side(name, self._rows.index(states))
+                    elif "|" in label:
                         is_call = label.endswith(")") and label[0] != "("
                         call = label if is_call else f"P({unbracketed(label)})"
                         self._numbers.check_side(call, self._rows.index(states))

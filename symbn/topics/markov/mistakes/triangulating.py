@@ -1,18 +1,23 @@
 """Mistakes on the way from a graph to its junction tree."""
 
-from itertools import combinations
+from collections.abc import Iterator
+from itertools import combinations, islice
+from typing import TypeAlias
 
 from symbn.asking.attempts import Attempt, MistakenAnswers
 from symbn.asking.shapes.graphs import Graph
 from symbn.asking.shapes.numbers import OneValue
 from symbn.inference.conditioned import Options
 from symbn.model.markov_network import BareMarkovNetwork
+from symbn.model.undirected import UndirectedGraph
 from symbn.topics.markov import triangulation as tri
 from symbn.topics.markov.questions.trees import IsJointree
 from symbn.topics.markov.questions.triangulation import OnMoralGraph, Treewidth, Triangulate
+from symbn.topics.markov.triangulation import Edge, Removal
 from symbn.working.evaluation import Evaluator
 
-_MOST_MARRIAGES = 6
+_MOST_MARRIAGES, _MOST_MISSED = 6, 30
+_FillIns: TypeAlias = Iterator[tuple[str, list[Edge]]]
 
 
 def parents_not_married(attempt: Attempt) -> MistakenAnswers:
@@ -32,38 +37,42 @@ def parents_not_married(attempt: Attempt) -> MistakenAnswers:
         )
 
 
+def _without_one_edge(graph: UndirectedGraph, removals: list[Removal]) -> _FillIns:
+    """Each edge left out: from the answer alone, and with all that follows from it."""
+    right = tri.fill_in_of(removals)
+    edges = ((done, edge) for done, own in enumerate(removals, 1) for edge in own.fill_in)
+    for done, edge in islice(edges, _MOST_MISSED):
+        text = f"Eliminating {removals[done - 1].node} adds {' -- '.join(edge)}, which is left out."
+        yield text, [own for own in right if own != edge]
+        so_far = [own for own in tri.fill_in_of(removals[:done]) if own != edge]
+        left = tri.without(
+            graph.with_edges(so_far), [r._replace(fill_in=()) for r in removals[:done]]
+        )
+        later = tri.eliminated(left, (own.node for own in removals[done:]))
+        yield text, [*so_far, *tri.fill_in_of(later)]
+
+
+def _from_first_neighbours(graph: UndirectedGraph, removals: list[Removal]) -> _FillIns:
+    edges: list[Edge] = []
+    for node, neighbours, _ in removals:
+        first = (own for own in neighbours if graph.joins(node, own))
+        edges += (pair for pair in combinations(first, 2) if not graph.joins(*pair))
+    yield "This joins only the neighbours that each node had at the start.", edges
+
+
 def fill_in_missed(attempt: Attempt) -> MistakenAnswers:
     if not isinstance(asked := attempt.question, Triangulate):
         return
     evaluator = Evaluator(attempt.model, Options())
-    graph, right = asked.graph(evaluator), asked.find(evaluator)
+    graph = asked.graph(evaluator)
     removals = tri.eliminated(graph, asked.names or tri.completed_order(graph))
     rule = "All the neighbours that a node has when it goes are joined, by earlier fill-in too."
-
-    def forms(edges: list[tri.Edge]) -> list[Graph]:
-        return [
-            Graph([*own, *edges], link="--")
-            for own in ([], asked.marriages(evaluator), graph.edges)
-        ]
-
-    for done, (node, _, fill_in) in enumerate(removals):
-        for edge in fill_in:
-            text = f"Eliminating {node} adds {' -- '.join(edge)}, which is left out. {rule}"
-            so_far = [own for own in tri.fill_in_of(removals[: done + 1]) if own != edge]
-            left = tri.without(
-                graph.with_edges(so_far), [own._replace(fill_in=()) for own in removals[: done + 1]]
-            )
-            later = tri.fill_in_of(tri.eliminated(left, (own.node for own in removals[done + 1 :])))
-            for edges in [own for own in right if own != edge], [*so_far, *later]:
-                yield from ((text, own) for own in forms(edges))
-    gone: set[str] = set()
-    naive: list[tri.Edge] = []
-    for node, _, _ in removals:
-        gone.add(node)
-        near = (own for own in graph.neighbours[node] if own not in gone)
-        naive += (pair for pair in combinations(near, 2) if not graph.joins(*pair))
-    text = f"This joins only the neighbours that each node had at the start. {rule}"
-    yield from ((text, own) for own in forms(naive))
+    for text, edges in (
+        *_without_one_edge(graph, removals),
+        *_from_first_neighbours(graph, removals),
+    ):
+        for beside in (), asked.marriages(evaluator), graph.edges:
+            yield f"{text} {rule}", Graph([*beside, *edges], link="--")
 
 
 def clique_size_for_width(attempt: Attempt) -> MistakenAnswers:
