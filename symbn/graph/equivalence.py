@@ -8,10 +8,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from symbn.errors import QuestionError
-from symbn.graph.markov import ordered_statements, unjoined_parents
-from symbn.graph.separation import reachable
+from symbn.graph.markov import unjoined_parents
 from symbn.model.dag import Cycle, Dag
-from symbn.model.statement import Statement
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,16 +35,6 @@ def difference(first: Dag, second: Dag) -> Difference | None:
         for a, child, b in v_structures(one):
             if a not in other.parents[child] or b not in other.parents[child]:
                 return Difference("v-structure", (a, child, b), in_first)
-    return None
-
-
-def only_in(first: Dag, second: Dag) -> Statement | None:
-    """A d-separation of two nodes that the first graph has and the second lacks."""
-    for statement in ordered_statements(first):
-        reached = reachable(second, statement.left, statement.given)
-        for other in statement.right:
-            if other in reached:
-                return Statement(statement.left, (other,), statement.given)
     return None
 
 

@@ -14,6 +14,7 @@ from typing import Literal, TypeAlias
 
 from symbn.model.dag import Dag
 from symbn.model.statement import Statement
+from symbn.model.undirected import UndirectedGraph
 
 Link: TypeAlias = Literal["->", "<-"]
 ValveKind: TypeAlias = Literal["sequential", "divergent", "convergent"]
@@ -166,7 +167,7 @@ def frontier(dag: Dag, sources: Sequence[str], given: Sequence[str]) -> tuple[Va
     return tuple(found.values())
 
 
-def _simple_paths(
+def simple_paths(
     neighbours: Mapping[str, Sequence[str]], sources: Sequence[str], targets: set[str]
 ) -> Iterator[tuple[str, ...]]:
     """Johnson's search, in linear time a path: a dead end stays blocked until it is one no more."""
@@ -197,9 +198,33 @@ def _simple_paths(
                 fruitful.append(False)
 
 
+def find_loop(skeleton: UndirectedGraph) -> tuple[str, ...] | None:
+    """A cycle of the undirected graph, which ends where it starts. None in a forest."""
+    came_from: dict[str, str] = {}
+
+    def way_back(node: str) -> list[str]:
+        way = [node]
+        while came_from[way[-1]] != way[-1]:
+            way.append(came_from[way[-1]])
+        return way
+
+    for root in (node for node in skeleton.nodes if node not in came_from):
+        came_from[root], reached = root, [root]
+        for node in reached:
+            for other in skeleton.neighbours[node]:
+                if other not in came_from:
+                    came_from[other] = node
+                    reached.append(other)
+                elif other != came_from[node]:
+                    down, up = way_back(node), way_back(other)
+                    shared = len(set(down) & set(up))
+                    return *down[-shared::-1], *up[: len(up) - shared + 1]
+    return None
+
+
 def paths_between(dag: Dag, statement: Statement, most: int = MOST_PATHS) -> Paths:
     neighbours = {node: own + dag.children[node] for node, own in dag.parents.items()}
-    found = list(islice(_simple_paths(neighbours, statement.left, set(statement.right)), most + 1))
+    found = list(islice(simple_paths(neighbours, statement.left, set(statement.right)), most + 1))
     if len(found) <= most:
         return Paths(tuple(map(_Valves(dag, statement.given).trail, sorted(found, key=len))), True)
     trail = open_path(dag, statement)

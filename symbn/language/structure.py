@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, product
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from symbn.errors import ParseError, located
 from symbn.language.sentences import Sentences, set_members
@@ -106,12 +106,62 @@ def statements(sentences: Sentences, node: Node) -> Iterator[Statement]:
                     raise ParseError(f"{_STATEMENT} Put ; between statements.", item.place)
 
 
+def _check_single(node: Node) -> None:
+    if node.signs.count("⊥") > 1:
+        raise ParseError("put ; between statements, as in A _|_ B | C; D _|_ E.")
+
+
 def _unless_empty(sentences: Sentences, node: Node) -> Iterator[Statement]:
     with located(node.place):
-        if node.signs.count("⊥") > 1:
-            raise ParseError("put ; between statements, as in A _|_ B | C; D _|_ E.")
+        _check_single(node)
         if all(map(members, statement_parts(node)[:2])):
             yield statement(sentences, node)
+
+
+class Demand(NamedTuple):
+    """A statement that must hold, or must not."""
+
+    statement: Statement
+    holds: bool
+
+
+def _without_not(node: Node) -> tuple[Node, bool]:
+    """What follows any `not`, and whether that leaves it affirmed."""
+    holds = True
+    while node.kind == "prefix" and node.text not in "+-":
+        node, holds = node.children[0], not holds
+    return node, holds
+
+
+def demands(sentences: Sentences, node: Node) -> tuple[tuple[Demand, ...], tuple[str, ...]]:
+    """The statements of `A _|_ B; not A _|_ B | C; D, E`, and the names that stand alone."""
+    found: list[Demand] = []
+    alone: list[str] = []
+    for part in _between_semicolons(_as_line(node)):
+        first, *others = part.children
+        if part.signs and first.children:
+            head, holds = _without_not(first.children[0])
+            left = replace(first, children=(head, *first.children[1:]))
+            found.append(_demand(sentences, replace(part, children=(left, *others)), holds))
+        elif part.signs:
+            raise ParseError(_STATEMENT, part.place)
+        for item, holds in () if part.signs else map(_without_not, first.children):
+            if item.kind == "brackets" and item.signs and ";" not in item.signs:
+                (own,), _ = demands(sentences, item)
+                found.append(Demand(own.statement, own.holds == holds))
+            elif item.kind == "call" and item.text.lower() in ("i", "dsep", "separated"):
+                found.append(_demand(sentences, item, holds))
+            elif holds:
+                alone += names(sentences, [item])
+            else:
+                raise ParseError("'not' stands before a statement, as in not A _|_ B.", item.place)
+    return tuple(found), tuple(dict.fromkeys(alone))
+
+
+def _demand(sentences: Sentences, node: Node, holds: bool) -> Demand:
+    with located(node.place):
+        _check_single(node)
+        return Demand(statement(sentences, node), holds)
 
 
 def _links(sentences: Sentences, item: Node, steps: Sequence[Node]) -> Iterator[Edge]:

@@ -6,7 +6,8 @@ import pytest
 
 from symbn.errors import QuestionError
 from symbn.graph import markov, separators
-from symbn.graph.equivalence import difference, only_in, with_arc_reversed
+from symbn.graph.equivalence import difference, with_arc_reversed
+from symbn.graph.markov import only_in
 from symbn.graph.separation import is_separated
 from symbn.model.statement import Statement
 from tests.graphs import (

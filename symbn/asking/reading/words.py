@@ -47,6 +47,19 @@ def is_nothing(text: str) -> bool:
     return is_empty_set(text) or bool(_NOTHING.fullmatch(text))
 
 
+def is_none_of(text: str, nouns: str) -> bool:
+    """Whether it says `no paths` or `there are none`. `nouns` is a pattern."""
+    lead, some = r"(?:there (?:is|are) |it has )?", rf"no (?:such )?(?:{nouns})"
+    return bool(re.fullmatch(rf"(?i){lead}(?:none|{some})(?: exists?| fits?)?", text))
+
+
+def says_it_is(text: str, noun: str) -> str:
+    """`text` with `yes` for `it is a polytree`, and `no` for `not a polytree`."""
+    lead = r"(?i)\b(?:(?:it is|it's|this is|the graph is) )?"
+    text = re.sub(rf"{lead}(?:not (?:an? )?|no ){re.escape(noun)}\b", "no", text)
+    return re.sub(rf"{lead}(?:an? )?{re.escape(noun)}\b", "yes", text)
+
+
 def split(separator: str, text: str) -> list[str]:
     """The pieces that are not empty. A separator in brackets or quotes does not count."""
     # Masking turns a line break into a space, so another sign stands in for it.
@@ -146,7 +159,8 @@ def _names(text: str, sentences: Sentences) -> str:
     if isinstance(scope, ShortNames) and (initials := scope.initials(text)):
         return ", ".join(map(str, initials))
     for names in [text], split(" ", text):
-        if all(sentences.scope.find(name.strip('"')) for name in names):
+        # A dash is a short name of a state too, but between names it is an edge.
+        if "-" not in names[1:] and all(scope.find(name.strip('"')) for name in names):
             return ", ".join(variable_text(name.strip('"')) for name in names)
     return text
 

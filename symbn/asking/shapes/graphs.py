@@ -1,5 +1,6 @@
 """Answers that are graphs, with directions, without them, or with some."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Self
@@ -7,14 +8,39 @@ from typing import Literal, Self
 from symbn.asking.reading import words
 from symbn.asking.reading.tidying import tidied
 from symbn.asking.shapes.base import Discrete, indented, parsed_list
+from symbn.errors import ParseError
 from symbn.graph.markov import edges_in_order, lone_nodes
 from symbn.language import structure
+from symbn.language.lines import replaced
+from symbn.language.prose.names import ShortNames
 from symbn.language.questions import Reader
 from symbn.language.structure import Edge
 from symbn.language.syntax import Node
 from symbn.model.dag import Dag
 from symbn.model.names import variable_text
 from symbn.working.records import Block, Inline, Names, Path, Text, separated
+
+_AND = r"(?<![}),]),? (?i:and) |,? (?i:and) (?![{(])"
+
+
+def _is_edgeless(text: str) -> bool:
+    is_empty = text.lower() in ("empty graph", "the empty graph")
+    return is_empty or ("none" not in text.lower() and words.is_none_of(text, "edges|arrows|arcs"))
+
+
+def _parsed(text: str, reader: Reader) -> Node:
+    """`A -> B and B -> C` has two edges, and `no edges` has none."""
+    tidy = tidied(text)
+    return parsed_list("none" if _is_edgeless(tidy) else replaced(_AND, ", ", tidy), reader)
+
+
+def _with_dashes(text: str, reader: Reader) -> str:
+    """`A -- B, B -- C` for `AB, BC`. Any other text stays as it is."""
+    scope, items = reader.sentences.scope, words.split(r"[\n;,]", words.unbracketed(tidied(text)))
+    pairs = [scope.initials(item) for item in items] if isinstance(scope, ShortNames) else []
+    if not pairs or any(len(pair) != 2 for pair in pairs):
+        return text
+    return ", ".join(" -- ".join(variable_text(end.name) for end in pair) for pair in pairs)
 
 
 @dataclass(frozen=True)
@@ -88,7 +114,8 @@ class Graph(Discrete):
         return replace(self, edges=edges, lone=[*set(nodes).difference(*edges)], link="->")
 
     def read(self, text: str, reader: Reader) -> Self:
-        return self.read_node(parsed_list(text, reader), reader)
+        text = _with_dashes(text, reader) if self.link == "--" else text
+        return self.read_node(_parsed(text, reader), reader)
 
     def other_readings(self, text: str, reader: Reader) -> Iterator[Self]:
         return (self.read(other, reader) for other in words.regrouped(tidied(text)))
@@ -101,6 +128,29 @@ class Graph(Discrete):
         return self.edge_set() == other.edge_set() and (
             not self.is_whole or other.nodes <= self.nodes
         )
+
+
+def _graphs_in(group: Node, reader: Reader) -> list[Graph]:
+    """One graph, or several with only commas between them, as in `A -> B -> C, A <- B -> C`.
+
+    No graph has arrows both ways, so a new one starts where two nodes are joined again.
+    """
+    whole = Graph(()).read_node(group, reader)
+    if len(_joined(whole.edges)) == len(whole.edges):
+        return [whole]
+    parts: list[list[Edge]] = [[]]
+    for item in structure.items_of(group):
+        edges = Graph(()).read_node(item, reader).edges
+        if _joined(edges) & _joined(parts[-1]):
+            parts.append([])
+        parts[-1] += edges
+    if any(_joined(part) != _joined(whole.edges) for part in parts):
+        raise ParseError("this joins two variables both ways. Put ; between graphs.")
+    return list(map(Graph, parts))
+
+
+def _joined(edges: Iterable[Edge]) -> set[frozenset[str]]:
+    return set(map(frozenset, edges))
 
 
 @dataclass(frozen=True)
@@ -118,8 +168,19 @@ class Graphs(Discrete):
         return indented(graph.text() for graph in self.graphs)
 
     def read(self, text: str, reader: Reader) -> Self:
-        groups = structure.groups_of(parsed_list(text, reader))
-        return replace(self, graphs=[Graph(()).read_node(group, reader) for group in groups])
+        if words.is_none_of(tidy := tidied(text), "graphs?|dags?"):
+            return replace(self, graphs=[])
+        if _is_edgeless(tidy):
+            return replace(self, graphs=[Graph(())])
+        groups = structure.groups_of(_parsed(replaced(r",? (?i:or) ", "; ", tidy), reader))
+        graphs = [graph for group in groups for graph in _graphs_in(group, reader)]
+        if len(self.graphs) == 1 and graphs[1:]:
+            edges = [edge for graph in graphs for edge in graph.edges]
+            if Counter(edges) == Counter(self.graphs[0].edges):
+                raise ParseError(
+                    "this may be one graph or several. Put commas between the arrows of one graph."
+                )
+        return replace(self, graphs=graphs)
 
     def other_readings(self, text: str, reader: Reader) -> Iterator[Self]:
         return (self.read(other, reader) for other in words.regrouped(tidied(text)))

@@ -34,6 +34,8 @@ class NameSet(Discrete):
 
     names: Members | None
     may_be_none: bool = False
+    nouns: str = field(default="", compare=False)
+    """What its members are, if an answer may say `no parents` for the empty set."""
 
     @property
     def value(self) -> frozenset[str] | str:
@@ -47,6 +49,8 @@ class NameSet(Discrete):
 
     def read(self, text: str, reader: Reader) -> Self:
         tidy = tidied(text)
+        if self.nouns and words.is_none_of(tidy, self.nouns):
+            return replace(self, names=())
         if not self.may_be_none or words.is_empty_set(tidy) or not words.is_nothing(tidy):
             return replace(self, names=_members(parsed_list(text, reader, is_set=True), reader))
         if self.names == ():
@@ -135,6 +139,11 @@ class SetSequence(Discrete):
         return list(map(set, self.sets)) == list(map(set, other.sets))
 
 
+def _is_row(item: Node) -> bool:
+    """As `A -> B -> C` and `A < B < C` are."""
+    return set(item.signs) in ({"->"}, {"<"})
+
+
 @dataclass(frozen=True)
 class Order(Discrete):
     names: Members
@@ -148,7 +157,7 @@ class Order(Discrete):
 
     def read(self, text: str, reader: Reader) -> Self:
         items = [item for section in _sections(parsed_list(text, reader)) for item in section]
-        items = [name for i in items for name in (i.children if set(i.signs) == {"->"} else [i])]
+        items = [name for i in items for name in (i.children if _is_row(i) else [i])]
         return replace(self, names=tuple(v.name for v in reader.sentences.variables(items)))
 
 

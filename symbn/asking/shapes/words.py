@@ -1,7 +1,7 @@
 """Answers in words or lines: true or false, a proof, and the tables of a model."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from symbn.asking.reading import words
@@ -35,6 +35,8 @@ class Truth(Discrete):
     """In the place of `true` or `false`, as `not guaranteed` is."""
     is_by_numbers: bool = False
     """Whether it is an independence that holds though the graph does not guarantee it."""
+    noun: str = field(default="", compare=False)
+    """What an answer may say that the graph is or is not, such as `polytree`."""
 
     @property
     def value(self) -> bool:
@@ -52,7 +54,8 @@ class Truth(Discrete):
     def read(self, text: str, reader: Reader) -> Self:
         if self.is_by_numbers and re.search("(?i)guarantee|necessar|separated|connected", text):
             raise ParseError("this speaks of the graph, and the question is about the numbers.")
-        return replace(self, holds=words.truth(tidied(text), self.is_independence))
+        said = words.says_it_is(tidied(text), self.noun) if self.noun else tidied(text)
+        return replace(self, holds=words.truth(said, self.is_independence))
 
 
 @dataclass(frozen=True)
@@ -101,6 +104,10 @@ class NewTables(Discrete):
 
     def read(self, text: str, reader: Reader) -> Self:
         document = read_document(_lines(text), "the answer")
-        if (model := document.model).graph is None or model.symbols or document.requests:
-            raise ParseError("expected a table of numbers for each variable, as in a .bn file.")
+        model = document.model
+        has_graph = model.graph is not None or model.undirected is not None
+        if not has_graph or model.is_bare or model.symbols or document.requests:
+            raise ParseError(
+                "expected a table of numbers for each variable, or factors, as in a .bn file."
+            )
         return replace(self, model=model)

@@ -1,0 +1,1 @@
+"""The working for the questions about graphs, as facts that replay checks."""
