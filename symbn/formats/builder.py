@@ -74,7 +74,7 @@ class Builder:
 
     def __init__(self, source: str, place: Callable[[int], Place | None] = lambda _: None) -> None:
         self._source, self._place = source, place
-        self._variables: dict[str, Variable] = {}
+        self.variables: dict[str, Variable] = {}
         self._positions: dict[str, int] = {}
         self._tables: dict[str, Table] = {}
         self._cells = 0
@@ -108,20 +108,20 @@ class Builder:
 
     def declare(self, name: str, states: Iterable[str], position: int = 0) -> None:
         with self.at(position):
-            if name in self._variables:
+            if name in self.variables:
                 raise ModelError(f"{name} is declared twice. Remove one.")
-            self._variables[name] = Variable(name, states)
+            self.variables[name] = Variable(name, states)
         self._positions[name] = position
 
     def _variable(self, name: str) -> Variable:
-        if name not in self._variables:
+        if name not in self.variables:
             raise UnknownName(
-                f"no variable is called '{name[:100]}'.{suggestion(name, self._variables)}"
+                f"no variable is called '{name[:100]}'.{suggestion(name, self.variables)}"
             )
-        return self._variables[name]
+        return self.variables[name]
 
     def __contains__(self, name: str) -> bool:
-        return name in self._variables
+        return name in self.variables
 
     def family(self, name: str, parents: Iterable[str]) -> Family:
         """Refuses a table by its size, before any of it is read."""
@@ -236,7 +236,7 @@ class Builder:
         self._tables[table.variable.name] = table
 
     def network(self) -> Network:
-        if not self._variables:
+        if not self.variables:
             raise ModelError("the file has no variables. Is it of this format?", self._place(0))
         is_bare = all(table.is_bare for table in self._tables.values())
         for table in [] if is_bare else list(self._tables.values()):
@@ -253,7 +253,7 @@ class Builder:
                 )
         try:
             return Network(
-                map(self._tables.__getitem__, self._variables), notes=self._notes(is_bare)
+                map(self._tables.__getitem__, self.variables), notes=self._notes(is_bare)
             )
         except Cycle as cycle:
             cycle.place = self._place(max(self._positions[name] for name in cycle.nodes))

@@ -1,13 +1,13 @@
-"""Makes a model fit for other tools, which hold only networks of decimals, and says how."""
+"""Makes a model fit for other tools, which hold only decimals, and says how."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import combinations
 
 from symbn import limits
 from symbn.algebra import decimals
-from symbn.algebra.numbers import ratio
+from symbn.algebra.numbers import Value, ratio
 from symbn.algebra.printing import abridged, python_text
 from symbn.errors import Message, ModelError, Option, listing
 from symbn.formats.builder import Family
@@ -15,20 +15,26 @@ from symbn.formats.spelling import Spelling
 from symbn.inference.conversion import network_of
 from symbn.model.base import Model
 from symbn.model.network import Network
+from symbn.model.potential import Potential
 from symbn.model.table import Table, check_size
 
 _DIGITS = 16
 _LARGEST_EXACT_SUM = 10**24
 
 
-def numeric_network(model: Model, target: str) -> tuple[Network, list[str]]:
-    """The model as a network of fractions, and notes on what that took."""
+def check_numeric(model: Model, target: str) -> None:
+    """Refuses all but a finite model whose entries are fractions."""
     if not isinstance(model, Model):
         raise ModelError(f"{model!r} is no model. Make one with symbn.load or symbn.parse.")
     if model.runs_over_time:
         unroll = Option("unroll", "N", python=".unrolled(N)")
         raise ModelError(
             Message(f"{target} cannot hold a model over time. Unroll it, with ", unroll, ".")
+        )
+    if model.is_bare:
+        raise ModelError(
+            f"{target} needs weights, and {model.noun} has none. Give it factors, or keep the "
+            "model as .bn."
         )
     if bare := [name for name, table in model.tables.items() if table.is_bare]:
         raise ModelError(
@@ -42,6 +48,17 @@ def numeric_network(model: Model, target: str) -> tuple[Network, list[str]]:
         else:
             fault = f"the irrational entry {abridged(python_text(entry))}. Round it"
         raise ModelError(f"{target} cannot hold {fault}, or keep the model as .bn.")
+
+
+def numeric_network(model: Model, target: str) -> tuple[Network, list[str]]:
+    """The model as a network of fractions, and notes on what that took."""
+    if isinstance(model, Model) and model.undirected is not None:
+        way_out = ".bn, or draw it as .dot" if model.is_bare else ".uai or .bn"
+        raise ModelError(
+            f"{target} holds only Bayesian networks, and this is {model.noun}, which has no "
+            f"arrows. Write it as {way_out}."
+        )
+    check_numeric(model, target)
     if model.worlds is None:
         return Network.of(model, target), []
     *earlier, last = model.variables
@@ -71,24 +88,49 @@ def _rounded(weight: int, total: int) -> str:
     return decimals.text((2 * weight * 10**places + total) // (2 * total), places)
 
 
-class Export:
-    """`network` has names that the format holds, and `rows` the decimals of each table."""
+def _decimal(value: Value) -> str | None:
+    """All the digits of a fraction, if they end."""
+    places = min(value.q.bit_length(), decimals.MOST_PLACES)
+    scale, rest = divmod(10**places, value.q)
+    return None if rest else decimals.text(value.p * scale, places)
 
-    def __init__(self, model: Model, spelling: Spelling) -> None:
-        target = spelling.format
-        network, self.notes = numeric_network(model, target)
-        self.network, changed = spelling.applied(network)
-        self.comments = [spelling.keeping(old, new) for old, new in changed.items()]
-        if changed:
-            pairs = listing((f"'{old}' as {new}" for old, new in changed.items()), 6)
-            self.notes.append(
-                f"{target}, as other tools read it, cannot hold every name. They will see {pairs}. "
-                "symbn restores the names from comments in the file."
-            )
+
+def decimal_weights(
+    factors: Iterable[Potential], target: str
+) -> tuple[list[list[list[str]]], list[str]]:
+    """The rows of each factor, and a note if a weight is rounded. To rescale would change Z."""
+    tables, texts, rounded = [], dict[Value, str](), []
+    for factor in factors:
+        for value in dict.fromkeys(factor.values.flat):
+            if value in texts:
+                continue
+            if abs(_length(value.p) - _length(value.q)) > decimals.MOST_PLACES - 2 * _DIGITS:
+                raise ModelError(
+                    f"a weight of {factor.name} is too large or too small for {target}. Rescale "
+                    "that factor, or keep the model as .bn."
+                )
+            texts[value] = (exact := _decimal(value)) or _rounded(value.p, value.q)
+            if exact is None:
+                typed = abridged(python_text(value))
+                rounded.append(f"{typed} in {factor.name} is written as {texts[value]}")
+        rows = factor.values.reshape(-1, factor.shape[-1])
+        tables.append([[texts[value] for value in row] for row in rows])
+    if not rounded:
+        return tables, []
+    more = ", and other weights are rounded too" if rounded[1:] else ""
+    note = f"{target} holds only decimals: {rounded[0]}{more}. Keep the .bn file for exact values."
+    return tables, [note]
+
+
+class DecimalRows:
+    """`rows` has the decimals of each table of a network, and `notes` tell of any rounding."""
+
+    def __init__(self, network: Network, target: str) -> None:
+        self.notes: list[str] = []
         self._text = cache(decimals.text)
         self._inexact: list[str] = []
         self._is_lossy = False
-        self.rows = {name: list(self._rows(t)) for name, t in self.network.tables.items()}
+        self.rows = {name: list(self._rows(t)) for name, t in network.tables.items()}
         if self._inexact:
             more = len(self._inexact) - 1
             rows = "rows are" if more > 1 else "row is"
@@ -118,6 +160,25 @@ class Export:
             if rest:
                 self._inexact.append("" if self._inexact else _example(table, number, weights, row))
             yield row
+
+
+class Export:
+    """`network` has names that the format holds, and `rows` the decimals of each table."""
+
+    def __init__(self, model: Model, spelling: Spelling) -> None:
+        target = spelling.format
+        network, self.notes = numeric_network(model, target)
+        self.network, changed = spelling.applied(network)
+        self.comments = [spelling.keeping(old, new) for old, new in changed.items()]
+        if changed:
+            pairs = listing((f"'{old}' as {new}" for old, new in changed.items()), 6)
+            self.notes.append(
+                f"{target}, as other tools read it, cannot hold every name. They will see {pairs}. "
+                "symbn restores the names from comments in the file."
+            )
+        decimal = DecimalRows(self.network, target)
+        self.rows = decimal.rows
+        self.notes += decimal.notes
 
 
 def _example(table: Table, number: int, weights: Sequence[int], row: Sequence[str]) -> str:

@@ -1,4 +1,7 @@
-"""Bare graphs from Graphviz's DOT, from dagitty's dialect of it, and from bnlearn's `[A][B|A]`."""
+"""Bare graphs from Graphviz's DOT, from dagitty's dialect of it, and from bnlearn's `[A][B|A]`.
+
+A graph has arrows, or else undirected edges.
+"""
 
 import html
 import re
@@ -10,12 +13,13 @@ from symbn.errors import ModelError, ParseError, TooLarge
 from symbn.formats.scanner import STRING, Scanner, pattern, unquoted
 from symbn.model.constructors import bare_graph
 from symbn.model.dag import Cycle
+from symbn.model.markov_network import BareMarkovNetwork
 from symbn.model.network import Network
 from symbn.model.variable import Variable
 
 _COMMENTS = pattern(rf"{STRING}?|//[^\n]*|(?<![^\n])[ \t]*#[^\n]*|/\*(?:.*?\*/|.*)")
 _ID = rf"(?:{STRING}|[\w.]++|(?<![\w.])-[0-9.]++)"
-_HEAD = rf"(?:strict\s+)?(?:digraph|graph|dag|pdag|mag|pag)\b\s*+(?:{_ID}\s*+)?\{{"
+_HEAD = rf"(?:strict\s+)?(?P<kind>digraph|graph|dag|pdag|mag|pag)\b\s*+(?:{_ID}\s*+)?\{{"
 _START = pattern(rf"(?:\s|(?://|#)[^\n]*+|(?>/\*.*?\*/))*+(?:{_HEAD}|\[|\"\[[^\"]*\]\"\s*\Z)")
 _GRAPH = pattern(_HEAD)
 _GROUP = pattern(rf"(?:subgraph\b\s*+(?:{_ID}\s*+)?)?\{{")
@@ -82,7 +86,10 @@ def _no_arrow(one: str, sign: str, other: str) -> str:
         return f"is bidirected. For a hidden common cause, write {one} <- U -> {other}"
     if "o" in sign or "@" in sign:
         return "has a circle, which leaves its direction open. Make it an arrow"
-    return "is undirected, as in a Markov network. Give it a direction"
+    return (
+        "is undirected, which in dagitty's text leaves its direction open. Give it a direction "
+        "or, for a Markov network, write graph { A -- B }"
+    )
 
 
 @dataclass
@@ -94,11 +101,15 @@ class _Graph:
     labels: dict[str, str] = field(default_factory=dict)
     notes: dict[str, None] = field(default_factory=dict)
     arrows: int = 0
+    kind: str = ""
+    """The word before the first brace."""
+    first_edges: dict[bool, tuple[str, int]] = field(default_factory=dict)
+    """By whether it is an arrow, the text and position of the first such edge."""
 
     def note(self, text: str) -> None:
         self.notes[f"{self.scanner.source}: {text}"] = None
 
-    def network(self) -> Network:
+    def network(self) -> Network | BareMarkovNetwork:
         place = self.scanner.place
         names = {node: node for node in self.nodes}
         labels = {self.labels.get(node, "") for node in names} - {"", "N"}
@@ -114,6 +125,8 @@ class _Graph:
         if not variables:
             raise ModelError("the graph has no nodes.", place(0))
         edges = {(names[one], names[other]): at for (one, other), at in self.edges.items()}
+        if not next(iter(self.first_edges), self.kind != "graph"):
+            return BareMarkovNetwork(variables, edges, notes=self.notes)
         try:
             return Network(bare_graph(edges, variables).tables.values(), notes=self.notes)
         except Cycle as cycle:
@@ -167,13 +180,26 @@ class _Graph:
         self.arrows += len(left) * len(right)
         if self.arrows > limits.EDGES:
             place = self.scanner.place(*arrow.span())
-            raise TooLarge(f"the graph has more than {limits.EDGES:,} arrows, the limit.", place)
+            raise TooLarge(f"the graph has more than {limits.EDGES:,} edges, the limit.", place)
         for one, other in product(left, right):
-            if sign not in ("->", "<-"):
-                fault = _no_arrow(one, sign, other)
+            if fault := self._fault(one, sign, other, arrow.start()):
                 place = self.scanner.place(*arrow.span())
                 raise ModelError(f"the edge {one} {sign} {other} {fault}.", place)
-            self.edges[(one, other) if sign == "->" else (other, one)] = arrow.start()
+            self.edges[(other, one) if sign == "<-" else (one, other)] = arrow.start()
+
+    def _fault(self, one: str, sign: str, other: str, position: int) -> str | None:
+        """Why this edge cannot join those so far, if it cannot."""
+        is_arrow = sign in ("->", "<-")
+        if not is_arrow and (sign != "--" or self.kind not in ("graph", "digraph")):
+            return _no_arrow(one, sign, other)
+        self.first_edges.setdefault(is_arrow, (f"{one} {sign} {other}", position))
+        if unlike := self.first_edges.get(not is_arrow):
+            ours, theirs = ("an arrow", "undirected") if is_arrow else ("undirected", "an arrow")
+            return (
+                f"is {ours}, but {unlike[0]} on line {self.scanner.place(unlike[1]).line} is "
+                f"{theirs}. A Bayesian network has only arrows, and a Markov network has none"
+            )
+        return "joins a node to itself. Remove it" if one == other and not is_arrow else None
 
     def _attributes(self) -> dict[str, str]:
         scanner = self.scanner
@@ -209,14 +235,15 @@ class _Graph:
                 )
 
 
-def read(text: str, source: str) -> Network:
+def read(text: str, source: str) -> Network | BareMarkovNetwork:
     graph = _Graph(scanner := Scanner(text, source, _COMMENTS))
-    if scanner.accept(_GRAPH):
+    if head := scanner.accept(_GRAPH):
+        graph.kind = head["kind"].lower()
         graph.statements({}, 1)
         if not scanner.at_end():
             raise scanner.unexpected("the end of the file, after one graph,")
     elif is_graph(text):
         graph.families()
     else:
-        raise scanner.unexpected("'digraph {', 'dag {' or '[A][B|A]'")
+        raise scanner.unexpected("'digraph {', 'graph {', 'dag {' or '[A][B|A]'")
     return graph.network()

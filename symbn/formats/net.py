@@ -110,7 +110,7 @@ class _Reader(BlockReader):
         if len(children) != 1:
             raise ModelError(
                 "a potential must have one variable before the bar. One over several belongs to a "
-                "chain graph or Markov network, which symbn cannot represent."
+                "chain graph or Markov network, which is not read from NET."
             )
         family = self._builder.family(children[0], items(header[2] or ""))
         has_model = "model_data" in attributes and items(attributes["model_data"][2])

@@ -5,16 +5,18 @@ decimal that it prints as. Tables that go out are rounded to floats.
 """
 
 import importlib
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from symbn.errors import ModelError, SymbnError
+from symbn.formats import markov_peers
 from symbn.formats.builder import Builder, unsupported
 from symbn.formats.export import integer_rows, numeric_network
+from symbn.formats.markov_peers import printed
 from symbn.model.base import Model
 from symbn.model.constructors import bare_graph
+from symbn.model.markov_network import BareMarkovNetwork, MarkovNetwork
 from symbn.model.network import Network
 from symbn.model.table import Table
 from symbn.model.variable import Variable
@@ -33,19 +35,28 @@ def _floats(table: Table) -> Any:
     return np.array([[weight / total for weight in row] for row, total in rows])
 
 
-def _entries(array: Any) -> list[str]:
-    """numpy prints a float with the fewest digits that tell it from others of its type."""
-    return list(map(str, np.asarray(array).flat))
-
-
-def _check_kind(value: object, function: str, wanted: str, names: Iterable[str]) -> None:
+def _kind_of(value: object, function: str, *names: str) -> str:
+    """The nearest of the value's classes that has one of these names."""
     kinds = [kind.__name__ for kind in type(value).__mro__]
-    if set(kinds).isdisjoint(names):
-        raise ModelError(f"{function} takes {wanted}, and symbn cannot represent a {kinds[0]}.")
+    if found := next((kind for kind in kinds if kind in names), None):
+        return found
+    wanted = f"{', '.join(names[:-1])} or {names[-1]}"
+    raise ModelError(f"{function} takes a {wanted}, and symbn cannot represent a {kinds[0]}.")
 
 
-def to_pgmpy(model: Model) -> Any:
-    """A `DiscreteBayesianNetwork` with the same names. Its entries are floats."""
+def _is_markov(model: object) -> bool:
+    return isinstance(model, Model) and model.undirected is not None
+
+
+def to_pgmpy(model: Model, *, factor_graph: bool = False) -> Any:
+    """A `DiscreteBayesianNetwork` or `DiscreteMarkovNetwork` with the same names, in floats.
+
+    With `factor_graph`, either kind of model gives a `FactorGraph`.
+    """
+    if factor_graph or _is_markov(model):
+        model = model if _is_markov(model) else numeric_network(model, "pgmpy")[0]
+        modules = imported("pgmpy.models"), imported("pgmpy.factors.discrete")
+        return markov_peers.to_pgmpy(model, *modules, factor_graph)
     network, _ = numeric_network(model, "pgmpy")
     result = imported("pgmpy.models").DiscreteBayesianNetwork()
     result.add_nodes_from(network.tables)
@@ -63,9 +74,18 @@ def to_pgmpy(model: Model) -> Any:
     return result
 
 
-def from_pgmpy(model: Any) -> Network:
-    """From a `DiscreteBayesianNetwork`. One without any CPD gives a bare graph."""
-    _check_kind(model, "from_pgmpy", "a DiscreteBayesianNetwork", ["DiscreteBayesianNetwork"])
+def from_pgmpy(model: Any) -> Network | MarkovNetwork:
+    """From a `DiscreteBayesianNetwork`, a `DiscreteMarkovNetwork` or a `FactorGraph`.
+
+    A network without any CPD or factor gives a bare graph.
+    """
+    kinds = "DiscreteBayesianNetwork", "DiscreteMarkovNetwork", "FactorGraph"
+    if (kind := _kind_of(model, "from_pgmpy", *kinds)) != "DiscreteBayesianNetwork":
+        if model.factors:
+            return markov_peers.from_pgmpy(model, kind == "FactorGraph")
+        if kind == "FactorGraph":
+            raise ModelError("this factor graph has no factors. Add them with add_factors.")
+        return from_networkx(model)
     cpds = {cpd.variable: cpd for cpd in model.cpds}
     if not cpds:
         return from_networkx(model)
@@ -89,12 +109,14 @@ def from_pgmpy(model: Any) -> Network:
                     f"the CPDs of {node} and {parent} differ on the states of {parent}."
                 )
             values = values.take([listed.index(state) for state in own], axis)
-        builder.table(builder.family(str(node), map(str, parents)), _entries(values))
+        builder.table(builder.family(str(node), map(str, parents)), printed(values))
     return builder.network()
 
 
 def to_pyagrum(model: Model) -> Any:
-    """A `BayesNet` with the same names. Its entries are floats."""
+    """A `BayesNet` or `MarkovRandomField` with the same names. Its entries are floats."""
+    if _is_markov(model):
+        return markov_peers.to_pyagrum(model, imported("pyagrum"))
     network, _ = numeric_network(model, "pyAgrum")
     agrum = imported("pyagrum")
     result = agrum.BayesNet()
@@ -108,38 +130,43 @@ def to_pyagrum(model: Model) -> Any:
     return result
 
 
-def from_pyagrum(model: Any) -> Network:
-    """From a `BayesNet`."""
-    _check_kind(model, "from_pyagrum", "a BayesNet", ["BayesNet"])
+def from_pyagrum(model: Any) -> Network | MarkovNetwork:
+    """From a `BayesNet` or a `MarkovRandomField`."""
+    if _kind_of(model, "from_pyagrum", "BayesNet", "MarkovRandomField") != "BayesNet":
+        return markov_peers.from_pyagrum(model)
     builder = Builder("the pyAgrum model")
     nodes = sorted(model.nodes())
     for variable in map(model.variable, nodes):
         builder.declare(variable.name(), variable.labels())
     for cpt in map(model.cpt, nodes):
         name, *parents = (cpt.variable(axis).name() for axis in range(cpt.nbrDim()))
-        builder.table(builder.family(name, reversed(parents)), _entries(cpt.toarray()))
+        builder.table(builder.family(name, reversed(parents)), printed(cpt.toarray()))
     return builder.network()
 
 
-def to_networkx(model: Network) -> Any:
-    """The graph as a `DiGraph`. Each node has the attribute `states`."""
-    if not isinstance(model, Network):
+def to_networkx(model: Network | MarkovNetwork) -> Any:
+    """The graph as a `DiGraph`, or as a `Graph` if it is undirected. Each node has `states`."""
+    if not isinstance(model, Network | MarkovNetwork):
         raise ModelError(
             "to_networkx takes a network. Make one with network_of or .unrolled(step)."
         )
-    graph = imported("networkx").DiGraph()
+    networkx = imported("networkx")
+    graph = networkx.Graph() if _is_markov(model) else networkx.DiGraph()
     graph.add_nodes_from((v.name, {"states": v.states}) for v in model.variables)
     graph.add_edges_from(model.edges)
     return graph
 
 
-def from_networkx(graph: Any) -> Network:
-    """A bare graph from a `DiGraph`. A node without the attribute `states` is true or false."""
-    _check_kind(graph, "from_networkx", "a directed graph (DiGraph)", ["DiGraph"])
+def from_networkx(graph: Any) -> Network | MarkovNetwork:
+    """A bare graph from a `DiGraph` or a `Graph`. A node without `states` is true or false."""
+    _kind_of(graph, "from_networkx", "DiGraph", "Graph")
     variables = [
         Variable(str(node), states)
         for node, states in graph.nodes(data="states", default=("true", "false"))
     ]
     if len({variable.name for variable in variables}) < len(variables):
         raise ModelError("two nodes print as the same name. Rename one.")
-    return bare_graph(((str(one), str(other)) for one, other in graph.edges()), variables)
+    edges = [(str(one), str(other)) for one, other in graph.edges()]
+    if graph.is_directed():
+        return bare_graph(edges, variables)
+    return BareMarkovNetwork(variables, edges)

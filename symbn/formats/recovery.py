@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from symbn.algebra import decimals
 from symbn.algebra.numbers import Value, ratio
+from symbn.errors import ModelError
 from symbn.formats.builder import Family
 from symbn.formats.joint_table import SheetJoint
 from symbn.model.base import Model
@@ -78,6 +79,11 @@ def _recovered_table(table: Table) -> tuple[Table, list[str]]:
 
 def recovered(model: Model) -> tuple[Model, list[str]]:
     """The model with fractions wherever a whole row then sums to 1, and a line for each row."""
+    if not model.is_normalised:
+        raise ModelError(
+            "fractions are recovered only where a row then sums to 1, which shows that they are "
+            f"the right ones, and {model.noun} has no such rows. Convert it as it is."
+        )
     if model.worlds is None:
         tables, changes = zip(*map(_recovered_table, model.tables.values()), strict=True)
         return model.with_tables(tables), [line for lines in changes for line in lines]

@@ -11,7 +11,6 @@ from symbn.errors import FileError, Message, ModelError, SymbnError, listing
 from symbn.formats import files, graphs, saving
 from symbn.language.model_file import Document, read_document
 from symbn.model.base import Model
-from symbn.model.network import Network
 
 OWN_SUFFIXES = (".bn", ".txt")
 _SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
@@ -25,7 +24,7 @@ _READERS = {
     **dict.fromkeys((".dne", ".dnet"), "dne"),
     **dict.fromkeys((".dot", ".gv", ".dagitty", ".dag", ".bnlearn"), "graphs"),
 }
-_WRITTEN = (".bn", ".bif", ".xmlbif", ".xml", ".bifxml", ".net")
+_WRITTEN = (".bn", ".bif", ".xmlbif", ".xml", ".bifxml", ".net", ".uai")
 _BINARY = {
     ".neta": "Netica's binary files are not read. In Netica, save {} as .dne.",
     ".hkb": "Hugin's binary files are not read. In Hugin, save {} as .net.",
@@ -44,14 +43,16 @@ def _typed(text: str, source: str) -> Document:
     return read_document(text, source)
 
 
-def read_network(data: bytes, suffix: str, source: str) -> Network:
+def read_network(data: bytes, suffix: str, source: str) -> Model:
     """From the bytes of another tool's file."""
     decoding = _module("decoding")
     text, encoding = decoding.decoded(data)
     # Weka and AIspace users call XMLBIF "BIF", and name their files so.
     reader = "xmlbif" if suffix == ".bif" and text.lstrip().startswith("<") else _READERS[suffix]
     try:
-        network = _module("spelling").restored(_module(reader).read(text, source), text)
+        network: Model = _module(reader).read(text, source)
+        if network.tables:
+            network = _module("spelling").restored(network, text)
     except SymbnError as error:
         if error.place is None:
             error.message = f"{source}: " + error.message
@@ -102,6 +103,16 @@ def check_writable(path: Path) -> None:
         )
 
 
+def _exported(model: Model, name: str) -> tuple[str, list[str]]:
+    """The text in another tool's format, and notes on what it does not hold."""
+    writer = _module(name)
+    if name == "uai":
+        # It has no names to spell.
+        return writer.written(model)
+    export = _module("export").Export(model, writer.SPELLING)
+    return "\n".join([*writer.lines(export), *export.comments, ""]), export.notes
+
+
 def save_document(document: Document, path: Path, comment: str = "") -> list[str]:
     """Gives notes on what the format could not hold. A `.bn` file opens with the `comment`."""
     check_writable(path)
@@ -113,9 +124,7 @@ def save_document(document: Document, path: Path, comment: str = "") -> list[str
             text += "\n".join(["", *lines, ""])
         text = "".join(f"# {line}\n" for line in textwrap.wrap(comment, 98)) + text
     else:
-        writer = _module(_READERS[suffix])
-        export = _module("export").Export(document.model, writer.SPELLING)
-        text, notes = "\n".join([*writer.lines(export), *export.comments, ""]), export.notes
+        text, notes = _exported(document.model, _READERS[suffix])
         if lines:
             notes.append(f"{path} holds only the model, without the ask and check lines.")
     saving.write_text(path, text)
@@ -123,7 +132,7 @@ def save_document(document: Document, path: Path, comment: str = "") -> list[str
 
 
 def save(model: Model, path: str | PathLike[str]) -> None:
-    """Write `.bn`, BIF, XMLBIF or NET, by the suffix. A failure leaves an old file as it was.
+    """Write `.bn`, BIF, XMLBIF, NET or UAI, by the suffix. A failure leaves an old file as it was.
 
     It warns of a value or name that the format cannot hold as it is.
     """

@@ -12,14 +12,15 @@ from symbn.model.base import Model
 from symbn.model.constructors import bare_graph
 from symbn.model.events import event_text, literals
 from symbn.model.joint import Joint
+from symbn.model.markov_network import MarkovNetwork
 from symbn.model.network import Network
 from symbn.model.rows import number_label, row_label
 from symbn.model.table import Table
 
 
-def joint_of(network: Network) -> Joint:
+def joint_of(network: Network | MarkovNetwork) -> Joint:
     """The probability of every world. Refused, with its size, if there are too many."""
-    if not isinstance(network, Network):
+    if not isinstance(network, Network | MarkovNetwork):
         raise ModelError("joint_of takes a network. Unroll a model over time with .unrolled(step).")
     worlds = assignments(network.variables, "the joint")
     probability = Conditional(ConditionedModel(network, Options()), targets=network.variables)

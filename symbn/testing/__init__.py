@@ -10,6 +10,22 @@ True
 """
 
 from symbn.testing.planting import holds, planted
-from symbn.testing.strategies import graphs, joints, networks, statements
+from symbn.testing.strategies import (
+    graphs,
+    joints,
+    markov_networks,
+    networks,
+    statements,
+    undirected_graphs,
+)
 
-__all__ = ["graphs", "holds", "joints", "networks", "planted", "statements"]
+__all__ = [
+    "graphs",
+    "holds",
+    "joints",
+    "markov_networks",
+    "networks",
+    "planted",
+    "statements",
+    "undirected_graphs",
+]

@@ -11,6 +11,7 @@ from symbn.errors import QuestionError, TooLarge
 from symbn.model.base import Model
 from symbn.model.constructors import bare_graph
 from symbn.model.joint import Joint
+from symbn.model.markov_network import BareMarkovNetwork, MarkovFactor, MarkovNetwork
 from symbn.model.network import Network
 from symbn.model.statement import Statement
 from symbn.model.table import Table
@@ -21,7 +22,7 @@ from symbn.topics.independence.working.proofs import joint_of_weights
 MOST_ENTRIES = 2_048
 """Of one table. Hypothesis gives up on an example that takes many more draws."""
 
-_MOST_PARENTS = 3
+_MOST_PARENTS = _LARGEST_SCOPE = 3
 _LARGEST_WEIGHT = 6
 
 
@@ -83,6 +84,53 @@ def _networks(draw: st.DrawFn, graph: Network, max_states: int, positive: bool) 
         rows = [draw(weight_rows(variable.size, positive)) for _ in range(worlds_of(parents))]
         tables.append(Table.of_weights(variable, parents, np.array(rows)))
     return Network(tables)
+
+
+def undirected_graphs(
+    *, min_variables: int = 2, max_variables: int = 6
+) -> st.SearchStrategy[MarkovNetwork]:
+    """Markov networks without numbers on A, B, C, …. Any pair may be joined."""
+    return _name_lists(min_variables, max_variables).flatmap(_undirected_graphs)
+
+
+@st.composite
+def _undirected_graphs(draw: st.DrawFn, names: list[str]) -> MarkovNetwork:
+    edges = [pair for pair in combinations(names, 2) if draw(st.booleans())]
+    return BareMarkovNetwork(map(Variable, names), edges)
+
+
+def markov_networks(
+    *, min_variables: int = 2, max_variables: int = 5, max_states: int = 3, positive: bool = False
+) -> st.SearchStrategy[MarkovNetwork]:
+    """Markov networks in small whole weights, with up to three variables in a factor.
+
+    States are 0, 1, …. Two factors may have the same variables, and a variable may be in none.
+    Unless `positive`, zeros are frequent, but some world always has a weight above 0.
+    """
+    check_entries(_LARGEST_SCOPE, max_states)
+    names = _name_lists(min_variables, max_variables)
+    return names.flatmap(lambda own: _markov_networks(own, max_states, positive))
+
+
+@st.composite
+def _markov_networks(
+    draw: st.DrawFn, names: list[str], max_states: int, positive: bool
+) -> MarkovNetwork:
+    variables = [Variable(name, range(draw(st.integers(2, max_states)))) for name in names]
+    possible = {v: draw(st.integers(0, v.size - 1)) for v in variables}
+    factors, room = [], MOST_ENTRIES
+    for number in range(1, 1 + draw(st.integers(1, 2 * len(names)))):
+        size = min(draw(st.sampled_from((2, 1, _LARGEST_SCOPE, 2))), len(names))
+        scope = draw(
+            st.lists(st.sampled_from(variables), min_size=size, max_size=size, unique=True)
+        )
+        if (room := room - worlds_of(scope)) < 0:
+            break
+        weights = draw(weight_rows(worlds_of(scope), positive))
+        place = np.ravel_multi_index([possible[v] for v in scope], [v.size for v in scope])
+        weights[place] = weights[place] or 1
+        factors.append(MarkovFactor(f"f{number}", scope, weights))
+    return MarkovNetwork(factors, variables=variables)
 
 
 def joints(

@@ -219,7 +219,7 @@ def test_graph_dialects(text, edges, has_note):
 def test_an_edge_that_is_not_drawn_as_an_arrow_is_none(attributes, fault):
     for text in f"a -> b [{attributes}]", f"edge [{attributes}]; a -> b":
         with pytest.raises(symbn.ModelError, match=fault):
-            symbn.parse(f"digraph {{ {text} }}")
+            symbn.parse(f"digraph {{ c -> d; {text} }}")
 
 
 def test_unquoted_intervals_in_net(read):

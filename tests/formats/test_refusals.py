@@ -58,7 +58,7 @@ NETWORKS = [name for name in NAMES if not name.endswith((".csv", ".bnlearn"))]
         ("order.xdsl", "</nodes>", '<equation id="E"/></nodes>', 17, "E is a continuous"),
         ("order.xdsl", "</nodes>", "</nodes><dynamic/>", 17, "dynamic network"),
         ("noisy.xdsl", "0 1 1 2 0", "0 1 1 1 0", 8, "each state of B once"),
-        ("order.uai", "BAYES", "MARKOV", 1, "Markov network"),
+        ("order.uai", "BAYES", "FACTORS", 1, "'BAYES' or 'MARKOV'"),
         ("order.uai", "12\n", "1000000000000\n", 11, "past the limit"),
         ("order.uai", "2 3 2", "9999 9999 9999", 3, "too short for so many states"),
         ("order.dsc", "(0, 2)", "(0, 3)", 13, "numbered 0 to 2"),

@@ -147,8 +147,8 @@ def test_networkx():
     assert set(graph.edges) == {("Die", "Wet grass"), ("node", "Wet grass")}
     back = symbn.from_networkx(graph)
     assert (back.variables, set(back.edges)) == (MODEL.variables, set(MODEL.edges))
-    with pytest.raises(symbn.ModelError, match="directed"):
-        symbn.from_networkx(networkx.path_graph(3))
+    with pytest.raises(symbn.ModelError, match="DiGraph or Graph"):
+        symbn.from_networkx([(0, 1)])
     with pytest.raises(symbn.ModelError, match="cycle"):
         symbn.from_networkx(networkx.cycle_graph(3, networkx.DiGraph))
 

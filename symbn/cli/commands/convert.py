@@ -28,7 +28,9 @@ def convert(
     \b
     Reads:  .bn .bif .xmlbif .xml .net .xdsl .uai .dsc .dne
             .csv .tsv .xlsx (a joint table), .dot .dagitty .bnlearn (a graph)
-    Writes: .bn .bif .xmlbif .xml .net
+    Writes: .bn .bif .xmlbif .xml .net .uai
+
+    A Markov network can be written as .bn or .uai.
 
     \b
     Examples:

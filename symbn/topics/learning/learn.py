@@ -78,6 +78,12 @@ class _Search:
 
 def network_for(model: Model | str | PathLike[str]) -> Network:
     found = load(model) if isinstance(model, str | PathLike) else model
+    if isinstance(found, Model) and found.undirected is not None:
+        raise ModelError(
+            f"learning and scoring need a Bayesian network, and this is {found.noun}. "
+            "They go one conditional table at a time, but Z ties all factors together. Give a "
+            "graph with arrows, such as A -> C <- B."
+        )
     if not isinstance(found, Network):
         raise ModelError(
             "learning needs a network or a bare graph, such as A -> C <- B, and not a joint table "

@@ -21,9 +21,11 @@ from symbn.errors import QuestionError, UndefinedValue, listing, located
 from symbn.language.questions import Reader, whole
 from symbn.language.syntax import Node
 from symbn.model.base import Model
+from symbn.model.constructors import bare_graph
 from symbn.model.events import Assignment, conjuncts, fixed_states
 from symbn.model.evidence import observed, unobserved
 from symbn.model.joint import Joint
+from symbn.model.network import Network
 from symbn.model.table import Table, parent_states
 from symbn.render.notation import question_text
 from symbn.topics.learning.data import value_of
@@ -121,6 +123,10 @@ def _agree(family: ex.Variables, states: States, settled: Assignment) -> bool:
 
 class _Empirical(_Made):
     def __init__(self, call: DataCall, model: Model, question: Node) -> None:
+        if model.undirected is not None:
+            # Counting needs only the variables, and their states unless the graph is bare.
+            uniform = Network(map(Table.uniform, model.variables))
+            model = bare_graph((), model.variables) if model.is_bare else uniform
         _, self._cases, notes = call.paired(model)
         self._data = self._cases.data
         check_complete(self._data, call.word)
