@@ -20,10 +20,11 @@ from symbn.language.sentences import Sentences
 from symbn.language.symbols import Symbols
 from symbn.language.syntax import Node, parse_tokens
 from symbn.language.tokens import tokenize
-from symbn.language.weights import read_weight
+from symbn.language.weights import factors_by_word, read_weight
 from symbn.model.base import Model
 from symbn.model.events import ALWAYS, Event, Is, Ranging, conjuncts, ranging_in
 from symbn.model.evidence import Do, Evidence, Given, Soft
+from symbn.model.potential import Potential
 from symbn.model.statement import Statement
 from symbn.model.variable import Variable
 from symbn.working import expressions as ex
@@ -110,9 +111,13 @@ class Reader(Formulas):
         is_own = self._is_factor(word) or self._is_total(word)
         return is_own or function_name(word) is not None or self._kind(word) is not None
 
+    @cached_property
+    def _factors(self) -> dict[str, list[Potential]]:
+        return factors_by_word(self.model)
+
     def _is_factor(self, word: str) -> bool:
-        """A symbol of the same name comes first."""
-        return word in self.model.potentials and not self._is_symbol_named(word)
+        """A symbol of the same name comes first, and so does a built-in function."""
+        return not function_name(word) and word in self._factors and not self._is_symbol_named(word)
 
     def _is_total(self, word: str) -> bool:
         return word == LETTER and has_letter(self.model) and word not in self.symbols.introduced
@@ -124,15 +129,15 @@ class Reader(Formulas):
         """
         if call.kind != "call" or not self._is_factor(call.text):
             return None
-        if function_name(call.text):
-            return None
-        is_shared = self._kind(call.text) is not None
+        is_shared = self._kind(call.text) is not None or self._is_total(call.text)
         try:
-            return read_weight(self.model.potentials[call.text], call, self.sentences, is_shared)
+            weight = read_weight(self._factors[call.text], call, self.sentences)
         except SymbnError:
             if is_shared:
                 return None
             raise
+        is_open = not self.sentences.summed.issuperset(ex.free_variables(weight))
+        return None if is_shared and (is_open or call.text != weight.factor) else weight
 
     def whole_event(self, call: Node) -> Event:
         """All that stands in the brackets of a call, which may have none."""

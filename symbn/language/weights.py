@@ -1,12 +1,31 @@
 """An entry of one of a model's factors: `f1(A=0, B=1)`, `f1(0, 1)`, or `f1(A, B)` for them all."""
 
-from symbn.errors import ParseError, listing
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from symbn.errors import ParseError, SymbnError, listing
 from symbn.language.sentences import Sentences
 from symbn.language.syntax import Node
+from symbn.model.base import Model
 from symbn.model.events import Event, Is, Ranging, conjuncts
 from symbn.model.potential import Potential
 from symbn.model.variable import Variable
 from symbn.working import expressions as ex
+
+
+_GREEK = {"phi": "φ", "psi": "ψ"}
+
+
+def factors_by_word(model: Model) -> dict[str, list[Potential]]:
+    """What may call each factor: `phi1` is also `phi_1` and `φ1`, and with its variables `phi`."""
+    found: dict[str, list[Potential]] = {}
+    for name, factor in () if model.is_normalised else model.potentials.items():
+        stem, number = re.split(r"_?(?=[0-9]*$)", name, maxsplit=1)
+        alike = next((pair for pair in _GREEK.items() if stem in pair), (stem,))
+        for word in {own + end for own in alike for end in ("", number, f"_{number}")}:
+            found.setdefault(word, []).append(factor)
+    return found | {name: [factor] for name, factor in model.potentials.items()}
 
 
 def _by_place(variable: Variable, item: Node, sentences: Sentences) -> Is | None:
@@ -27,9 +46,7 @@ def _argument(item: Node, sentences: Sentences) -> Event:
     return sentences.event(item) if is_small and event.variable.true_state else event
 
 
-def read_weight(
-    factor: Potential, call: Node, sentences: Sentences, needs_states: bool = False
-) -> ex.Weight:
+def _entry(factor: Potential, call: Node, sentences: Sentences) -> ex.Weight:
     """The arguments may stand in any order, if they name their variables."""
     items = [item for section in call.children for item in section.children]
     example = ", ".join(f"{variable}={variable.states[0]}" for variable in factor.scope)
@@ -47,9 +64,20 @@ def read_weight(
             raise misuse
         parts += [placed] if placed else conjuncts(_argument(item, sentences))
     settings = {part.variable: part for part in parts if isinstance(part, Is | Ranging)}
-    is_open = any(isinstance(p, Ranging) and p.variable not in sentences.summed for p in parts)
     if len(parts) != len(factor.scope) or settings.keys() != set(factor.scope):
         raise misuse
-    if needs_states and is_open:
-        raise misuse
     return ex.Weight(factor.name, tuple(settings[variable] for variable in factor.scope))
+
+
+def read_weight(factors: Sequence[Potential], call: Node, sentences: Sentences) -> ex.Weight:
+    """Of the one among these factors that the arguments fit."""
+    if len(factors) == 1:
+        return _entry(factors[0], call, sentences)
+    found = []
+    for factor in factors:
+        with suppress(SymbnError):
+            found.append(_entry(factor, call, sentences))
+    if len(found) != 1:
+        names = listing(factor.name for factor in factors)
+        raise ParseError(f"say which factor is meant, one of {names}.", call.place)
+    return found[0]

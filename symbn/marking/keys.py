@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
 from symbn import limits
+from symbn.asking.answer import Answer
 from symbn.asking.asking import answer, guarded, with_values
 from symbn.asking.attempts import Attempt, Mistake
 from symbn.asking.queries import Query
@@ -70,8 +72,35 @@ class BareKey:
     @cached_property
     def values(self) -> ValueKey:
         """Only for a question whose answer is made of values."""
-        parts = self._reader, self.evaluator, self.body, self.expected, self.labels
-        return ValueKey(*parts, self.precision, self._mistakes)
+        return self._value_key(self.expected, self._mistakes)
+
+    def _value_key(self, expected: Answer, mistakes: Mapping[str, Mistake]) -> ValueKey:
+        parts = self._reader, self.evaluator, self.body, expected, self.labels
+        return ValueKey(*parts, self.precision, mistakes)
+
+    @cached_property
+    def _other_values(self) -> list[ValueKey]:
+        """Those that are right too, by a choice that the question leaves open."""
+        shapes = self.body.other_answers(self.evaluator) if isinstance(self.body, Query) else ()
+        reports = (replace(self.expected.report, shape=shape) for shape in shapes)
+        return [self._value_key(replace(self.expected, report=own), {}) for own in reports]
+
+    def _by_other_values(self, text: str, given: str) -> Check | None:
+        for other in self._other_values:
+            with suppress(SymbnError):
+                if (found := other.check(text, given)).passes:
+                    return found
+        return None
+
+    def _of_values(self, text: str, given: str) -> Check:
+        try:
+            found = self.values.check(text, given)
+        except SymbnError:
+            # Another right table may have other rows.
+            if other := self._by_other_values(text, given):
+                return other
+            raise
+        return found if found.passes else self._by_other_values(text, given) or found
 
     @cached_property
     def diagnoser(self) -> Diagnoser | None:
@@ -117,7 +146,7 @@ class BareKey:
         if isinstance(right, Valued):
             if _VECTOR.fullmatch(text) and self._distribution is not None:
                 return self._in_distribution(self._distribution.check_text(text), given)
-            return self.values.check(text, given)
+            return self._of_values(text, given)
         assert isinstance(right, Discrete)
         claimed = right.read(typed, self._reader)
         why = self._objection(right, claimed)

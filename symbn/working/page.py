@@ -248,7 +248,7 @@ class Page:
     def _source(self, right: ex.Expression) -> rec.Rule:
         """Where the numbers of an expression come from."""
         named = [leaf for leaf in leaves(right) if not isinstance(leaf, ex.Constant)]
-        listed = [isinstance(n, ex.Listed) or self.entries.find(n) is not None for n in named]
+        listed = [isinstance(n, ex.Listed | ex.Weight) or bool(self.entries.find(n)) for n in named]
         if not any(listed):
             return FromAbove() if named else rec.Arithmetic()
         return TableEntries(are_several=len(named) > 1) if all(listed) else EntriesAndAbove()
