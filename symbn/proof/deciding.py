@@ -203,7 +203,7 @@ def decide(
             return found
         if not premises.given:
             return Open(
-                f"The goal is no {separation_word(graph)} in the graph, so it does not follow, but a "
+                f"The goal is no {separation_word(graph)}, so it does not follow, but a "
                 f"table that shows it would have more than {open_paths.MOST_ROWS:,} rows."
             )
     return search.in_general()

@@ -59,7 +59,7 @@ def independent_events(
 def dsep(
     model: Model, left: VariablesLike, right: VariablesLike, *, given: VariablesLike = ()
 ) -> bool:
-    """Whether `given` d-separates `left` from `right` or, in an undirected graph, separates them."""
+    """Whether `given` d-separates `left` from `right` or, without arrows, separates them."""
     return find(model, separation.Separated(statement_of(model, left, right, given)))
 
 
@@ -153,7 +153,7 @@ def reverse_arc(model: Model, parent: str, child: str) -> Network:
 
 
 @overload
-def faithful_network(model: MarkovNetwork) -> MarkovNetwork: ...
+def faithful_network(model: MarkovNetwork) -> MarkovNetwork: ...  # type: ignore[overload-overlap]
 @overload
 def faithful_network(model: Model) -> Network: ...
 def faithful_network(model: Model) -> Model:
@@ -162,7 +162,7 @@ def faithful_network(model: Model) -> Model:
 
 
 @overload
-def witness_network(
+def witness_network(  # type: ignore[overload-overlap]
     model: MarkovNetwork, left: VariablesLike, right: VariablesLike, *, given: VariablesLike = ()
 ) -> MarkovNetwork: ...
 @overload

@@ -84,7 +84,7 @@ def _for_all_tables(network: Network, *records: rec.Record) -> rec.About:
 
 def chain_rule(network: Network) -> list[rec.Record]:
     """Children come first, so each variable is conditioned only on non-descendants."""
-    terms, premises = _Terms(network, network.tables), Premises(dag=network.dag)
+    terms, premises = _Terms(network, network.tables), Premises(graph=network.dag)
     upwards, universe = terms.nodes[::-1], Universe(network.tables)
     markov = {statement.left[0]: statement for statement in premises.markov}
     later = {node: upwards[place + 1 :] for place, node in enumerate(upwards)}
@@ -226,7 +226,7 @@ def explaining_away(network: Network, goal: Statement) -> tuple[Refuted, rec.Rec
         states = dict(zip(names, (x, y, z), strict=True))
         weights[tuple(states.get(name, 0) for name in network.tables)] = 3 if z == x | y else 1
     table = Distribution(tuple(network.tables), dict(sorted(weights.items())))
-    markov = Premises(dag=network.dag).by_claim
+    markov = Premises(graph=network.dag).by_claim
     refuted = Refuted(table, check_counterexample(table, markov, claim_of(goal), positive=True))
     joint = joint_of_weights(table)
     cause, other, effect = (Is(joint.variable(name), "1") for name in names)

@@ -29,7 +29,7 @@ _RULE = "Without arrows, a path is blocked exactly if a given variable lies on i
 
 def line(*nodes: str) -> Path:
     """A path without directions."""
-    return Path(nodes, ("--",) * (len(nodes) - 1))
+    return Path(nodes, tuple("--" for _ in nodes[1:]))
 
 
 def shortest_open_path(graph: AnyGraph, statement: Statement) -> Path:

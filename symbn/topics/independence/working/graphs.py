@@ -115,11 +115,12 @@ class BlanketParts(Fact):
 
 def blanket_steps(
     graph: AnyGraph, nodes: tuple[str, ...], blanket: tuple[str, ...]
-) -> list[Record]:
-    if not isinstance(graph, Dag):
-        return [Neighbours(nodes, blanket)]
-    parts = tuple(in_order(graph, part) for part in blanket_parts(graph, nodes))
-    return [BlanketParts(nodes, parts, blanket)]
+) -> Iterator[Record]:
+    if isinstance(graph, Dag):
+        parts = tuple(in_order(graph, part) for part in blanket_parts(graph, nodes))
+        yield BlanketParts(nodes, parts, blanket)
+    else:
+        yield Neighbours(nodes, blanket)
 
 
 @dataclass(frozen=True)

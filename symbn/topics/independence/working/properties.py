@@ -227,7 +227,7 @@ def edges_needed(fit: UndirectedFit, imap: UndirectedGraph, word: str) -> Iterat
 
 @dataclass(frozen=True)
 class DependentPairs(Fact):
-    """Each two of the `names`, given the rest of them. Those that are dependent make the `edges`."""
+    """Each two of the `names`, given the rest of them. The dependent ones make the `edges`."""
 
     subject = ("the pairs that are dependent",)
 
