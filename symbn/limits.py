@@ -92,8 +92,8 @@ FILL_IN_EDGES = 100_000
 """Those of one triangulation."""
 TREEWIDTH_STEPS = 2_000_000
 """The times that the search for a treewidth looks at a node."""
-ROUNDS, LOOPY_MESSAGES = 1_000, 100_000
-"""The rounds of loopy propagation, and the messages of all of them."""
+ROUNDS, LOOPY_MESSAGES = 1_000, 200_000
+"""The rounds of loopy propagation, and the messages that all of them send and take in."""
 MESSAGE_DIGITS, LOOPY_DIGITS = 100_000, 50_000_000
 """One entry of such a message, and the entries of all of them."""
 

@@ -5,7 +5,7 @@ intersection property: the cliques that hold a variable are joined among themsel
 share no variable need no edge between them.
 """
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -41,8 +41,9 @@ def homes(tree: CliqueTree, scopes: Mapping[str, Clique]) -> dict[str, int | Non
     return {name: first(scope) for name, scope in scopes.items()} | dict(tree.homes)
 
 
-def _ways_from(tree: CliqueTree, start: int, within: Collection[int]) -> dict[int, int]:
-    """Each clique that can be reached, with the one before it."""
+def ways_from(tree: CliqueTree, start: int, holding: str | None = None) -> dict[int, int]:
+    """Each clique that can be reached, through those that hold a name, with the one before it."""
+    within = range(len(tree.cliques)) if holding is None else set(tree.holders(holding))
     before, pending = {start: start}, [start]
     for place in pending:
         fresh = [i for i in tree.neighbours[place] if i in within and i not in before]
@@ -51,9 +52,9 @@ def _ways_from(tree: CliqueTree, start: int, within: Collection[int]) -> dict[in
     return before
 
 
-def _path(tree: CliqueTree, start: int, end: int) -> tuple[int, ...]:
+def path_between(tree: CliqueTree, start: int, end: int) -> tuple[int, ...]:
     """Empty if there is none."""
-    before = _ways_from(tree, end, range(len(tree.cliques)))
+    before = ways_from(tree, end)
     path = [start] if start in before else []
     while path and path[-1] != end:
         path.append(before[path[-1]])
@@ -65,7 +66,7 @@ def _cycle(tree: CliqueTree) -> Iterator[Flaw]:
     for number, (a, b) in enumerate(tree.edges):
         small, large = sorted((pieces[a], pieces[b]), key=len)
         if small is large:
-            path = *_path(CliqueTree(tree.cliques, tree.edges[:number]), a, b), a
+            path = *path_between(CliqueTree(tree.cliques, tree.edges[:number]), a, b), a
             shown = " -- ".join(clique_text(tree.cliques[place]) for place in path)
             yield Flaw("cycle", f"it is no tree, since it has the cycle {shown}", path=path)
             return
@@ -76,11 +77,11 @@ def _cycle(tree: CliqueTree) -> Iterator[Flaw]:
 
 def _breaks(tree: CliqueTree, name: str) -> Iterator[Flaw]:
     holders = tree.holders(name)
-    joined = _ways_from(tree, holders[0], set(holders))
+    joined = ways_from(tree, holders[0], name)
     apart = next((place for place in holders if place not in joined), None)
     if apart is None:
         return
-    path = _path(tree, holders[0], apart)
+    path = path_between(tree, holders[0], apart)
     first, last = (clique_text(tree.cliques[place]) for place in (holders[0], apart))
     gaps = (clique_text(tree.cliques[place]) for place in path if place not in holders)
     why = f"but not in {next(gaps)}, which lies between them" if path else "which no path joins"

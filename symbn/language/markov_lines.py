@@ -78,7 +78,8 @@ def drawn_edges(line: ModelLine) -> Iterator[tuple[Node, Node]]:
 def _weight_rows(head: FactorHead, scope: Sequence[Variable]) -> list[Place]:
     """Without a last column of a heading, such as `f1`, `f1(A, B)` or `weight`, that says so."""
     rows = head.line.rows
-    title = rf"(?i)(?:{re.escape(head.name)}|weights?|values?|factor|phi|psi|[fφϕψ])(?: *\(.*\))?[ |,;]*$"
+    word = rf"{re.escape(head.name)}|weights?|values?|factor|phi|psi|[fφϕψ]"
+    title = rf"(?i)(?:{word})(?: *\(.*\))?[ |,;]*$"
     if rows and (match := re.search(title, masked(rows[0].text[: rows[0].end]))):
         shorter = [at(rows[0], rows[0].start, match.start()), *rows[1:]]
         if len(table_rows.layout_of_worlds(shorter, scope).rows) < len(rows):

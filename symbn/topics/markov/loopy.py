@@ -4,7 +4,7 @@ A belief is normalised, so what the entries of a message have in common is divid
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import reduce
 
 from flint import fmpz
@@ -26,15 +26,21 @@ def needed(graph: ClusterGraph, place: int, rounds: int) -> list[list[Link]]:
     """For each round, the messages that bear on this variable's beliefs up to the last."""
     found: list[list[Link]] = []
     from_factors, count = dict.fromkeys(graph.into(place)), 0
-    for _ in range(rounds):
-        from_variables = {own: None for link in from_factors for own in graph.inputs(link)}
-        found.append([*sorted(from_variables), *sorted(from_factors)])
-        if (count := count + len(found[-1])) > limits.LOOPY_MESSAGES:
+
+    def inputs(links: Collection[Link]) -> dict[Link, None]:
+        nonlocal count
+        count += sum(len(graph.clusters[sender].neighbours) for sender, _ in links)
+        if count > limits.LOOPY_MESSAGES:
             raise TooLarge(
-                f"this takes more than {limits.LOOPY_MESSAGES:,} messages, which is the limit. "
-                f"Ask for {len(found) - 1:,} rounds at most."
+                f"these rounds send and take in more than {limits.LOOPY_MESSAGES:,} messages, "
+                "which is the limit. Ask for fewer."
             )
-        from_factors |= {own: None for link in from_variables for own in graph.inputs(link)}
+        return {own: None for link in links for own in graph.inputs(link)}
+
+    for _ in range(rounds):
+        from_variables = inputs(from_factors)
+        found.append([*sorted(from_variables), *sorted(from_factors)])
+        from_factors |= inputs(from_variables)
     return found[::-1]
 
 

@@ -17,7 +17,7 @@ from symbn.inference.factor import Factor, sizes_of
 from symbn.inference.junction_tree import JunctionTree
 from symbn.inference.memory import check_memory, peak_bytes
 from symbn.inference.plan import Axis, Plan, PlanStep
-from symbn.inference.planning import _bits as entry_bits
+from symbn.inference.planning import entry_bits
 from symbn.inference.running import MaxProduct, Semiring, SumProduct
 from symbn.inference.search import Shapes
 from symbn.model.potential import Potential

@@ -7,11 +7,12 @@ can be joined to a junction tree.
 """
 
 from collections.abc import Iterable, Sequence
-from itertools import combinations, islice
+from itertools import combinations, islice, pairwise
 from typing import NamedTuple, TypeAlias, cast
 
 from symbn import limits
 from symbn.errors import TooLarge
+from symbn.graph.junction import path_between, ways_from
 from symbn.inference.plan import make_plan
 from symbn.model.base import Model
 from symbn.model.clique_tree import Clique, CliqueTree
@@ -141,7 +142,32 @@ def tree_of(graph: UndirectedGraph, removals: Sequence[Removal]) -> CliqueTree:
         cliques.append(graph.in_order((node, *neighbours)))
     places = {clique: place for place, clique in enumerate(_sorted(graph, cliques))}
     pairs = ((places[cliques[a]], places[cliques[b]]) for a, b in edges)
-    return CliqueTree(tuple(places), tuple(sorted((min(pair), max(pair)) for pair in pairs)))
+    return _around_the_largest(CliqueTree(tuple(places), tuple(pairs)))
+
+
+def _around_the_largest(tree: CliqueTree) -> CliqueTree:
+    """Where cliques can be joined in several ways, each hangs as near the largest as it may."""
+    root = max(range(len(tree.cliques)), key=lambda place: len(tree.cliques[place]))
+    parents: dict[int, int] = {}
+    for place, parent in ways_from(tree, root).items():
+        shared = set(tree.separator(place, parent))
+        while parent != root and shared.issubset(tree.cliques[parents[parent]]):
+            parent = parents[parent]
+        parents[place] = parent
+    edges = ((min(edge), max(edge)) for edge in parents.items() if edge[0] != root)
+    return CliqueTree(tree.cliques, tuple(sorted(edges)))
+
+
+def with_edge(tree: CliqueTree, first: Clique, second: Clique) -> CliqueTree:
+    """A junction tree on the same cliques in which these two are neighbours, if there is one."""
+    a, b = tree.place_of(first), tree.place_of(second)
+    if a is None or b is None:
+        return tree
+    for edge in pairwise(path_between(tree, a, b)):
+        if len(tree.separator(*edge)) == len(tree.separator(a, b)):
+            others = (own for own in tree.edges if set(own) != set(edge))
+            return CliqueTree(tree.cliques, tuple(sorted([*others, (min(a, b), max(a, b))])))
+    return tree
 
 
 def junction_tree(graph: UndirectedGraph, first: Sequence[str] = ()) -> CliqueTree:

@@ -61,6 +61,13 @@ w, v = sympy.symbols("w v")
         (TREE, "sum_product(x1)", [R(83, 299), R(216, 299)]),
         (TREE, "belief(x1 | x2=1)", [R(41, 175), R(134, 175)]),
         (TREE, "belief(x1; 3)", [R(83, 299), R(216, 299)]),
+        (
+            TREE,
+            "message({x1, x2, x3} -> {x3, x4})",
+            [(8 * 6 + 16 * 8) * 51, (8 * 8 + 16 * 10) * 30],
+        ),
+        (TREE, "message({x3, x4} -> {x1, x2, x3})", [10, 8]),
+        (TREE, "message({x3, x4} -> {x3, x5})", [10, 8]),
         (RING, "belief(A; 2)", [R(35, 46), R(11, 46)]),
         (RING, "belief(A; 0)", [R(1, 2), R(1, 2)]),
         (RING, "message(f2 -> C | A=1)", [110, 1001]),

@@ -69,7 +69,7 @@ class SumProduct(Quantity, base.OnClusters):
 
     def _route(self, evaluator: Evaluator) -> tuple[ClusterGraph, list[Link]]:
         variable = self.target.variable
-        graph = ends.graph_for(evaluator, "sum_product", self.given, [variable], of_cliques=False)
+        graph = ends.graph_for(evaluator, "sum_product", self.given, [variable])
         return base.scheduled(graph, graph.into(ends.place_of(graph, variable)))
 
     def graph(self, evaluator: Evaluator) -> ClusterGraph:
@@ -124,7 +124,7 @@ class MaxProduct(base.OnClusters, MostProbable):
     def _routes(self, evaluator: Evaluator) -> tuple[ClusterGraph, dict[int, list[Link]]]:
         """The schedule for a root in each piece of the graph."""
         about = [self.root] if self.root else []
-        graph = ends.graph_for(evaluator, "max_product", self.given, about, of_cliques=False)
+        graph = ends.graph_for(evaluator, "max_product", self.given, about)
         places = [*(ends.place_of(graph, v) for v in about), *range(len(graph.model.variables))]
         try:
             return graph, dict(_pieces(graph, places))
@@ -188,7 +188,7 @@ class Belief(Quantity, base.OnClusters):
         return rec.call("belief", _target_text(self.target), str(self.rounds), given=self.given)
 
     def graph(self, evaluator: Evaluator) -> ClusterGraph:
-        return ends.graph_for(evaluator, "belief", self.given, [self.target.variable], False)
+        return ends.graph_for(evaluator, "belief", self.given, [self.target.variable])
 
     def _run(self, evaluator: Evaluator) -> tuple[Loopy, list[list[Value]]]:
         def make() -> tuple[Loopy, list[list[Value]]]:

@@ -69,7 +69,7 @@ class Calibrate(base.OnClusters):
 
     def graph(self, evaluator: Evaluator) -> ClusterGraph:
         about = map(evaluator.model.variable, self.clique or ())
-        return ends.graph_for(evaluator, self.word, self.given, about, of_cliques=True)
+        return ends.graph_for(evaluator, self.word, self.given, about, cliques=())
 
     def tables(self, evaluator: Evaluator) -> Mapping[int, Table]:
         return evaluator.remember(self, lambda: self._calibrated(evaluator))

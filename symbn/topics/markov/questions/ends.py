@@ -88,23 +88,32 @@ def check_joined(model: Model, sender: End, receiver: End) -> None:
 
 
 def graph_for(
-    evaluator: Evaluator, word: str, given: Given, about: Iterable[Variable], of_cliques: bool
+    evaluator: Evaluator,
+    word: str,
+    given: Given,
+    about: Iterable[Variable],
+    cliques: tuple[Clique, ...] | None = None,
 ) -> ClusterGraph:
-    """The factor graph, or else the junction tree: the model's own, or that of `jointree`."""
+    """The factor graph or, for a question about some `cliques`, the junction tree.
+
+    That is the model's own, or else that of `jointree`, with two cliques joined if they can be.
+    """
     about = tuple(about)
 
     def make() -> ClusterGraph:
         check_has_factors(evaluator.model, word)
         check_states_named(given)
         conditioned = evaluator.conditioned(given, about, {})
-        if not of_cliques:
+        if cliques is None:
             return factor_graph(conditioned)
         whole = evaluator.model.finite_part(conditioned.model.variables)
         tree = whole.tree or tri.junction_tree(tri.interaction_graph(whole, word))
+        if whole.tree is None and len(cliques) == 2:
+            tree = tri.with_edge(tree, *cliques)
         return clique_graph(conditioned, with_homes(tree, whole))
 
     key = about if evaluator.model.runs_over_time else ()
-    return evaluator.remember((ClusterGraph, given, key, of_cliques), make)
+    return evaluator.remember((ClusterGraph, given, key, cliques), make)
 
 
 def place_of(graph: ClusterGraph, end: End) -> int:

@@ -71,13 +71,13 @@ class Message(Quantity, base.OnClusters):
 
     def route(self, evaluator: Evaluator) -> Route:
         about = [v for end in self.ends for v in ends.variables_at(evaluator.model, end)]
-        is_of_cliques = isinstance(self.ends[0], tuple)
-        graph = ends.graph_for(evaluator, self.word, self.given, about, is_of_cliques)
+        cliques = tuple(end for end in self.ends if isinstance(end, tuple))
+        graph = ends.graph_for(evaluator, self.word, self.given, about, cliques or None)
         sender, receiver = (ends.place_of(graph, end) for end in self.ends)
         if receiver in graph.clusters[sender].neighbours:
             return Route(*base.scheduled(graph, [(sender, receiver)]))
         edge = f"no edge between {graph.label(sender)} and {graph.label(receiver)}"
-        if is_of_cliques:
+        if cliques:
             raise ends.not_in_tree(graph, edge)
         raise QuestionError(f"once do has cut its arrows, the factor graph has {edge}.")
 

@@ -21,7 +21,7 @@ from symbn.working.page import Page
 from symbn.working.reference import Reference
 
 _MOST_ROUNDS_SHOWN, _LAST_ROUNDS = 12, 2
-_MOST_TERMS, _MOST_BITS = 100_000, 20_000
+_MOST_TERMS, _MOST_BITS = 200_000, 20_000
 _CLOSED_FORM_TERMS = 100
 """What a term counts for if it is no plain number."""
 
@@ -59,7 +59,7 @@ class Beliefs(rec.Fact):
         """Sends every message of every round, normalised, one term at a time."""
         nodes = self.graph.clusters
         links = [(place, other) for place, node in enumerate(nodes) for other in node.neighbours]
-        work = len(self.rounds) * sum(worlds_of(nodes[sender].scope) for sender, _ in links)
+        work = len(self.rounds) * sum(worlds_of(n.scope) * len(n.neighbours) ** 2 for n in nodes)
         if work * (1 if self.graph.model.has_only_fractions else _CLOSED_FORM_TERMS) > _MOST_TERMS:
             raise TooLarge("this is too large to check.")
         sent: dict[Link, dict[str, Value]] = {}

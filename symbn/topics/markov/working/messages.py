@@ -203,6 +203,8 @@ class MessageWriter:
 
     def send(self, link: Link, suffix: str = "", heard: str | None = "") -> ex.Named:
         """`suffix` ends its name, and `heard` those of its inputs. With None, they are all 1."""
+        if not self.has_formulas:
+            return self.name(link, suffix)
         node, separator = self._graph.clusters[link[0]], self._graph.separator(link)
         body = self._product(link[0], self._graph.inputs(link), heard)
         if lacking := tuple(variable for variable in node.scope if variable not in separator):
@@ -211,6 +213,8 @@ class MessageWriter:
 
     def gather(self, place: int, name: ex.Named, heard: str | None = "") -> ex.Named:
         """Gives this name to a node's factors times all its messages."""
+        if not self.has_formulas:
+            return name
         body = self._product(place, self._graph.into(place), heard)
         return self._define((place, place), name, body, heard)
 
@@ -222,8 +226,7 @@ class MessageWriter:
         self, link: Link, name: ex.Named, body: ex.Expression, heard: str | None
     ) -> ex.Named:
         page = self._page
-        if self.has_formulas:
-            page.write(Sent(self._graph, link, rec.Definition(name, body), self._is_max, heard))
+        page.write(Sent(self._graph, link, rec.Definition(name, body), self._is_max, heard))
         if not self.has_numbers:
             return name
         table = page.tabulated(name, body, ex.free_variables(name))

@@ -11,7 +11,7 @@ from symbn.topics.markov.triangulation import Edge, Removal
 from symbn.working import records as rec
 from symbn.working.reference import Reference
 
-_MOST_NODES = 400
+_MOST_NODES = 1_200
 _MOST_SETS = 50_000
 
 Neighbours = dict[str, set[str]]
