@@ -20,7 +20,11 @@ from symbn.topics.sampling.names import Sampler
 @common.model_argument
 @click.argument("question", required=False)
 @click.option("--given", multiple=True, metavar="EVIDENCE", help="What stands after the bar.")
-@common.choice_option("--method", Sampler, "[default: forward, or weighting if there is evidence]")
+@common.choice_option(
+    "--method",
+    Sampler,
+    "[default: forward, or weighting if there is evidence; gibbs for a Markov network]",
+)
 @click.option(
     "-n",
     "--samples",

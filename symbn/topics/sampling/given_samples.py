@@ -26,7 +26,7 @@ from symbn.model.events import variables_of
 from symbn.model.evidence import events_in
 from symbn.model.names import folded
 from symbn.model.variable import Variable
-from symbn.topics.sampling.names import Sampler, sampler_for
+from symbn.topics.sampling.names import Sampler, check_conditional, sampler_for
 from symbn.topics.sampling.questions.case import Case, check_plain, states_in
 from symbn.topics.sampling.questions.draws import Draws
 from symbn.topics.sampling.questions.weights import EstimateFrom, Sample
@@ -92,8 +92,9 @@ def _from_numbers(
             "write random numbers with a point, as in 0.31, and a space after a comma."
         )
     numbers = tuple(map(_number, re.findall(r"[^\s,;]+", text)))
-    first = states_in(events_in(read_evidence(request.evaluator.model, start)))
-    draws = Draws(numbers, request.given, sampler_for(request.given, method), start=first)
+    model = request.evaluator.model
+    first = states_in(events_in(read_evidence(model, start)))
+    draws = Draws(numbers, request.given, sampler_for(model, request.given, method), start=first)
     answers = [_answered(request, draws)]
     if request.event:
         samples = tuple(Sample(s.world) for s in draws.drawing(request.evaluator).samples)
@@ -115,6 +116,8 @@ def _from_file(request: Request, path: Path, weighting: bool) -> Answer:
         raise QuestionError("give a question to estimate from the samples, such as 'P(A | B)'.")
     check_plain(request.given)
     model = request.evaluator.model
+    if weighting:
+        check_conditional(model, "weighting")
     needed = variables_of(request.event, *events_in(request.given))
     sheet = Spreadsheet(path, [variable.name for variable in needed])
     taken = {folded(variable.name) for variable in model.variables}

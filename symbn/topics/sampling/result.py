@@ -28,20 +28,19 @@ from symbn.render.style import Format, Style
 from symbn.render.working import Working
 from symbn.topics.sampling.at_random.samplers import Run
 from symbn.topics.sampling.at_random.tallies import Tally
-from symbn.topics.sampling.names import RULES
+from symbn.topics.sampling.names import NAMES, RULES
 from symbn.topics.sampling.questions.weights import holds_in
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.reference import Reference
 from symbn.working.replay import checked
 
-_NAMES = {
-    "forward": "Forward sampling",
-    "rejection": "Rejection sampling",
-    "weighting": "Likelihood weighting",
-    "gibbs": "Gibbs sampling",
-}
 _SAMPLES_SHOWN, _VARIABLES_SHOWN, _LONGEST_LABEL = 5, 12, 50
+_LONG_CHAIN, _FAR, _FAR_ERRORS = 100, 0.02, 5
+_SLOW = (
+    "An estimate is further from the exact value than its standard error explains, so this chain "
+    "has not mixed yet. Where variables are tied strongly, that can take very many rounds."
+)
 _TOLERANCE = 2e-5
 """The relative error that replay allows in floats. Each of two sums is shown to six digits."""
 
@@ -65,8 +64,10 @@ class FirstSamples(rec.Fact):
             return False
         for row in self.rows:
             world = dict(zip(variables, map(str, row), strict=False))
-            entries = {v: reference.model.tables[v.name].entry(world) for v in variables}
-            weight = self._weight_of_evidence(world) * math.prod(map(entries.pop, observed))
+            model, weight = reference.model, self._weight_of_evidence(world)
+            entries = {name: factor.entry(world) for name, factor in model.potentials.items()}
+            if model.tables:
+                weight *= math.prod(entries.pop(model.tables[v.name].name) for v in observed)
             if any(map(is_zero, entries.values())) or not observed.items() <= world.items():
                 return False
             if len(row) == len(variables):
@@ -118,6 +119,13 @@ class Estimate:
     exact: Value | None
     """None where it would take long to work out."""
 
+    @property
+    def is_far(self) -> bool:
+        """Whether it misses the exact value by more than chance explains."""
+        if self.exact is None:
+            return False
+        return abs(self.value - float(self.exact)) > _FAR + _FAR_ERRORS * self.standard_error
+
     def rounded(self) -> tuple[str, str]:
         """The value and its error, to the second digit of the error."""
         error = self.standard_error
@@ -140,14 +148,17 @@ class Samples:
     ) -> None:
         self.notes = tuple(notes)
         self._run, self._tally, self._asked = run, tally, asked
-        self._warnings = run.warnings(tally)
         self.method, self.seed = run.method, run.seed
-        self.warnings = list(map(plain, self._warnings))
         found = zip(asked, tally.estimates.tolist(), tally.errors.tolist(), exact, strict=True)
         self.estimates = [
             Estimate(plain((q,)), value, error, own) for q, value, error, own in found
         ]
-        names = [variable.name for variable in run.density.network.variables]
+        self._warnings = run.warnings(tally)
+        is_long_chain = run.method == "gibbs" and run.count >= _LONG_CHAIN
+        if is_long_chain and not self._warnings and any(e.is_far for e in self.estimates):
+            self._warnings.append((_SLOW,))
+        self.warnings = list(map(plain, self._warnings))
+        names = [variable.name for variable in run.density.model.variables]
         taken = set(map(folded, names))
         weight = next(n for n in ("weight", "count", "weight of the sample") if n not in taken)
         self.columns = (*names, weight) if run.method == "weighting" else tuple(names)
@@ -196,7 +207,7 @@ class Samples:
             "gibbs": f" after a burn-in of {run.burn_in:,}{thinning}",
         }
         samples = f"{run.count:,} samples" if run.count > 1 else "1 sample"
-        return f"{_NAMES[run.method]}: {samples}{detail.get(run.method, '')}. Seed {run.seed}."
+        return f"{NAMES[run.method]}: {samples}{detail.get(run.method, '')}. Seed {run.seed}."
 
     def _labels(self) -> tuple[str, Sequence[rec.Inline]]:
         """A heading, and what each row estimates. Long evidence is not repeated in each."""
@@ -253,7 +264,7 @@ class Samples:
         return Working(self.blocks(steps=True))
 
     def blocks(self, steps: bool = False) -> list[rec.Block]:
-        reference = Reference.of(self._run.density.network)
+        reference = Reference.of(self._run.density.model)
         return [*(checked(self._working(), reference) if steps else ()), *self._results()]
 
     def render(self, format: Format = "text", steps: bool = False, **style: Any) -> str:

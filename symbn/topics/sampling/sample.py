@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -14,6 +15,7 @@ from symbn.errors import QuestionError, TooLarge
 from symbn.inference.conditional import Conditional
 from symbn.inference.conditioned import ConditionedModel, Options
 from symbn.inference.conversion import network_of
+from symbn.inference.marginals import propagated, propagates
 from symbn.inference.updating import condition_on, interventions
 from symbn.language.questions import whole
 from symbn.model.base import Model
@@ -77,12 +79,12 @@ def sample(
 ) -> Samples:
     """Random estimates of a question such as `P(A | B)`, or of every variable's probabilities.
 
-    The method is forward sampling or, if there is evidence, weighting. Rejected samples count
-    towards `samples`. Only `gibbs` takes `burn_in`, `thin` and `start`. Without a `seed`, a new
-    one is chosen, and the result tells it.
+    The method is forward sampling or, if there is evidence, weighting. For a Markov network it is
+    `gibbs`, which alone takes `burn_in`, `thin` and `start`. Rejected samples count towards
+    `samples`. Without a `seed`, a new one is chosen, and the result tells it.
     """
     request = Request.read(model, question, given, progress)
-    method = sampler_for(request.given, method)
+    method = sampler_for(model, request.given, method)
     if method != "gibbs" and (burn_in, thin, start) != (None, None, None):
         raise QuestionError("burn-in, thinning and a start are for the method gibbs alone.")
     first = states_in(events_in(read_evidence(model, start)))
@@ -101,7 +103,9 @@ def sample(
             first,
         )
         tally = run.tally(targets)
-        exact = list(_exact_values(conditioned, targets))
+        cheap = replace(conditioned, options=replace(conditioned.options, max_memory=_CHEAP_BYTES))
+        exact = [] if request.event else _exact_marginals(cheap)
+        exact = exact or list(_exact_values(cheap, targets))
     asked = [ex.Probability(event, request.given) for target in targets for event in target.events]
     return Samples(run, tally, asked, exact, notes_on_order(model, request.given))
 
@@ -117,11 +121,17 @@ def _conditioned(request: Request) -> ConditionedModel:
     return condition_on(model, given, about, request.evaluator.options)[0]
 
 
-def _exact_values(
-    conditioned: ConditionedModel, targets: Sequence[Estimand]
-) -> Iterator[Value | None]:
+def _exact_marginals(cheap: ConditionedModel) -> list[Value | None]:
+    """Of a Markov network, where each would take all the factors. Nothing unless that is quick."""
+    free = [variable for variable in cheap.model.variables if variable not in cheap.observed]
+    if not cheap.model.is_normalised and len(free) <= _CHEAP_TABLES and propagates(cheap, free):
+        with suppress(TooLarge):
+            return [value for own in propagated(cheap, free).values() for value in own.values()]
+    return []
+
+
+def _exact_values(cheap: ConditionedModel, targets: Sequence[Estimand]) -> Iterator[Value | None]:
     """Until one needs a large factor, or all together have needed many tables."""
-    cheap = replace(conditioned, options=replace(conditioned.options, max_memory=_CHEAP_BYTES))
     budget = _CHEAP_TABLES
     for target in targets:
         values: list[Value | None] = [None] * len(target.rows)

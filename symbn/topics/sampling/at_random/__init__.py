@@ -1,1 +1,1 @@
-"""`samplers` draws, `tallies` estimates, and `zeros` finds what zeros in the tables rule out."""
+"""`samplers` draws, `tallies` estimates, and `zeros` and `starts` find what zeros rule out."""

@@ -1,4 +1,4 @@
-"""A network and its evidence in floats. Weights are logarithms, so that none is too small."""
+"""A model and its evidence in floats. Weights are logarithms, so that none is too small."""
 
 import math
 from collections.abc import Mapping
@@ -16,9 +16,9 @@ from symbn.errors import QuestionError, listing
 from symbn.inference.conditioned import ConditionedModel, Weighting
 from symbn.inference.enumeration import check_rows
 from symbn.model.events import Is, holds, variables_of
-from symbn.model.network import Network
-from symbn.model.table import Table
+from symbn.model.potential import Potential
 from symbn.model.variable import Variable
+from symbn.topics.sampling.names import drawing_order
 
 Floats: TypeAlias = NDArray[np.float64]
 Columns: TypeAlias = Mapping[str, Any]
@@ -53,15 +53,18 @@ def log_weights(weighting: Weighting, columns: Columns) -> Floats:
 
 class Density:
     def __init__(self, conditioned: ConditionedModel) -> None:
-        self.conditioned, self.network = conditioned, Network.of(conditioned.model, "sampling")
+        self.conditioned, self.model = conditioned, conditioned.model
+        model = self.model
         weights = (weight for soft in conditioned.weightings for weight in soft.weights)
-        symbols = {*self.network.symbols, *(s for w in weights for s in w.free_symbols)}
+        symbols = {*model.symbols, *(s for w in weights for s in w.free_symbols)}
         if symbols:
             raise QuestionError(
                 f"sampling needs numbers for {listing(sorted(symbols, key=str))}. Give them in the "
                 "model, or after a question, as in: P(A) where p = 1/2"
             )
-        self.tables = [self.network.tables[name] for name in self.network.dag.order]
+        self.order = tuple(map(model.variable, drawing_order(model, "sampling")))
+        self.tables = [model.tables[v.name] for v in self.order] if model.tables else []
+        self.potentials = self.tables or model.factors(model.variables)
         self.observed = {v: v.index(state) for v, state in conditioned.observed.items()}
         sentences = (
             event
@@ -73,22 +76,34 @@ class Density:
             *(Weighting((event,), (sympy.S.One,), sympy.S.Zero) for event in sentences),
         )
         """The evidence that cannot be met by holding a variable in one state."""
-        self._logs: dict[Variable, Floats] = {}
+        self._logs: dict[int, Floats] = {}
 
-    def logs(self, table: Table) -> Floats:
-        if table.variable not in self._logs:
-            if table.numerators is None:
-                logs = np.array([_log(value) for value in table.values.flat])
+    def logs(self, factor: Potential) -> Floats:
+        """Of one of the `potentials`."""
+        if id(factor) not in self._logs:
+            if factor.numerators is None:
+                logs = np.array([_log(value) for value in factor.values.flat])
             else:
-                logs = np.array([math.log(n) if n else -math.inf for n in table.numerators.flat])
-                logs -= math.log(table.denominator)
-            self._logs[table.variable] = logs.reshape(table.shape)
-        return self._logs[table.variable]
+                logs = np.array([math.log(n) if n else -math.inf for n in factor.numerators.flat])
+                logs -= math.log(factor.denominator)
+            self._logs[id(factor)] = logs.reshape(factor.shape)
+        return self._logs[id(factor)]
+
+    @cached_property
+    def holders(self) -> dict[Variable, list[LogFactor]]:
+        """For each unobserved variable, in the order of their draws, the `factors` that have it."""
+        holders: dict[Variable, list[LogFactor]] = {
+            variable: [] for variable in self.order if variable not in self.observed
+        }
+        for factor in self.factors:
+            for variable in factor.variables:
+                holders[variable].append(factor)
+        return holders
 
     @cached_property
     def factors(self) -> list[LogFactor]:
         """Over the unobserved variables. Their product is proportional to the posterior."""
-        whole = [LogFactor(table.family, self.logs(table)) for table in self.tables]
+        whole = [LogFactor(own.scope, self.logs(own)) for own in self.potentials]
         for weighting in self.weightings:
             variables = variables_of(*weighting.events)
             check_rows(variables, "a piece of evidence")

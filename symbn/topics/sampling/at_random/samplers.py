@@ -17,6 +17,7 @@ from symbn.model.events import Assignment
 from symbn.model.variable import Variable
 from symbn.progress import Advance
 from symbn.topics.sampling.at_random.densities import Batch, Density, Floats, LogFactor, log_weights
+from symbn.topics.sampling.at_random.starts import world_by_factors
 from symbn.topics.sampling.at_random.tallies import Estimand, Tally
 from symbn.topics.sampling.at_random.zeros import chain_warnings, possible_states
 from symbn.topics.sampling.names import Sampler
@@ -35,7 +36,7 @@ def _thresholds(logs: Floats) -> Floats:
 
 
 def _batch_sizes(density: Density, count: int) -> Iterator[int]:
-    size = max(1, _BATCH_CELLS // len(density.tables))
+    size = max(1, _BATCH_CELLS // len(density.order))
     return (min(size, count - done) for done in range(0, count, size))
 
 
@@ -72,17 +73,19 @@ def _ancestral(
 
 def _possible_world(density: Density, random: Generator) -> dict[Variable, int]:
     """A world that agrees with the evidence. Raises `ImpossibleEvidence` if there is none."""
+    if not density.tables:
+        return world_by_factors(density, random)
     batch = next(_ancestral(density, _PILOT, random, clamps=True))
     if np.isneginf(batch.logs).all():
         batch = next(_ancestral(density, 1, random, clamps=True, fixed=possible_states(density)))
     # Adding Gumbel noise picks a sample with a probability proportional to its weight.
     chosen = (batch.logs + random.gumbel(size=len(batch.logs))).argmax()
-    return {v: int(batch.columns[v.name][chosen]) for v in density.network.variables}
+    return {v: int(batch.columns[v.name][chosen]) for v in density.model.variables}
 
 
 def _given_world(density: Density, start: Assignment) -> dict[Variable, int]:
     world = density.observed | {variable: variable.index(s) for variable, s in start.items()}
-    if lacking := [variable for variable in density.network.variables if variable not in world]:
+    if lacking := [variable for variable in density.model.variables if variable not in world]:
         raise QuestionError(f"the start needs a state for {listing(lacking)} too.")
     logs = (f.logs[tuple(world[variable] for variable in f.variables)] for f in density.factors)
     if world | density.observed != world or -np.inf in logs:
@@ -166,13 +169,8 @@ class Run:
     ) -> Iterator[Batch]:
         """Each round draws every unobserved variable. Every `thin`th after `burn_in` is kept."""
         density = self.density
-        places = {table.variable: place for place, table in enumerate(density.tables)}
-        holders: dict[Variable, list[LogFactor]] = {
-            v: [] for v in places if v not in density.observed
-        }
-        for factor in density.factors:
-            for variable in factor.variables:
-                holders[variable].append(factor)
+        places = {variable: place for place, variable in enumerate(density.order)}
+        holders = density.holders
         remembered = _REMEMBERED_CELLS // (1 + sum(v.size + len(f) for v, f in holders.items()))
         draws = [(places[v], _resampler(v, own, places, remembered)) for v, own in holders.items()]
         world = [*map(start.__getitem__, places), 0]
@@ -192,7 +190,7 @@ class Run:
 
     def rows(self, what: str = "sampling") -> Iterator[tuple[str | Decimal, ...]]:
         """The states of each sample that is not rejected and, in weighting, then its weight."""
-        variables = self.density.network.variables
+        variables = self.density.model.variables
         names = [np.array(variable.states, object) for variable in variables]
         for batch in self.batches(what):
             kept = np.isfinite(batch.logs) | (self.method == "weighting")
@@ -217,8 +215,9 @@ class Run:
     def warnings(self, tally: Tally) -> list[rec.Text]:
         found = chain_warnings(self.density) if self.method == "gibbs" else []
         if tally.effective < _FEW <= self.count:
+            other = ", or choose another method" if self.density.tables else ""
             found.append((
                 f"These samples are worth only about {tally.effective:.0f} of equal weight, so the "
-                "standard errors are unreliable too. Draw more, or choose another method.",
+                f"standard errors are unreliable too. Draw more{other}.",
             ))  # fmt: skip
         return found

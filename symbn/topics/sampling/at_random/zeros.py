@@ -19,6 +19,7 @@ from symbn.model.network import Network
 from symbn.model.table import Table
 from symbn.model.variable import Variable, worlds_of
 from symbn.topics.sampling.at_random.densities import Density, LogFactor
+from symbn.topics.sampling.names import parts_of
 from symbn.working import records as rec
 
 _MOST_SEARCHED = 2**20
@@ -31,9 +32,10 @@ class Gap:
     start: Assignment
     end: Assignment
 
-    def text(self) -> rec.Text:
+    def text(self, parts: str) -> rec.Text:
+        """`parts` is what the model is written in: tables or factors."""
         return (
-            "Zeros in the tables make this chain reducible: from ", literals(self.start),
+            f"Zeros in the {parts} make this chain reducible: from ", literals(self.start),
             " it can never reach ", literals(self.end),
             ". So where it settles depends on its start, and need not be the posterior.",
         )  # fmt: skip
@@ -70,18 +72,20 @@ def _linked_by_zeros(density: Density) -> Iterator[tuple[list[Variable], list[Lo
 def chain_warnings(density: Density) -> list[rec.Text]:
     """Whether a Gibbs chain is reducible. It is, exactly if one of these groups has a gap."""
     unsearched: list[rec.Text] = []
+    parts = parts_of(density.model)
+    other = "that of weighting" if density.tables else "that from another start"
     for variables, factors in _linked_by_zeros(density):
         if worlds_of(variables) > _MOST_SEARCHED or len(variables) > 60:
             doubt = (
-                f"Zeros in the tables may make this chain reducible: they tie {len(variables):,} "
-                "variables together, too many to check. Compare the result with that of weighting."
+                f"Zeros in the {parts} may make this chain reducible: they tie {len(variables):,} "
+                f"variables together, too many to check. Compare the result with {other}."
             )
             unsearched = [(doubt,)]
             continue
         flags = (Factor(factor.variables, np.isfinite(factor.logs)) for factor in factors)
         possible = product(flags, Integers()).along(variables)
         if gap := gap_in(variables, possible):
-            return [gap.text()]
+            return [gap.text(parts)]
     return unsearched
 
 
@@ -95,6 +99,6 @@ def possible_states(density: Density) -> Assignment:
         return Table.of_weights(table.variable, table.parents, is_possible.astype(int))
 
     relevant = support(density.conditioned, ())
-    tables = (density.network.tables[variable.name] for variable in relevant.model.variables)
+    tables = (density.model.tables[variable.name] for variable in relevant.model.variables)
     sparse = replace(relevant, model=Network(map(flags, tables)))
     return most_probable(sparse, None, lambda: Region(())).assignments[0]

@@ -1,7 +1,8 @@
-"""A network under evidence that names states, and the exact entries of its tables."""
+"""A model under evidence that names states, and the exact entries of its tables or factors."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from symbn.algebra.numbers import Value
 from symbn.algebra.simplify import is_zero
@@ -19,10 +20,11 @@ from symbn.model.events import (
     variables_of,
 )
 from symbn.model.evidence import Given, Soft, check_states_named, events_in
-from symbn.model.network import Network
+from symbn.model.potential import Potential
 from symbn.model.table import Table
 from symbn.model.variable import Variable
 from symbn.render.table_style import in_one_style
+from symbn.topics.sampling.names import drawing_order
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 
@@ -50,11 +52,13 @@ def check_plain(given: Given) -> None:
 
 @dataclass(frozen=True)
 class Case:
-    network: Network
+    model: Model
     """Cut where the evidence intervenes."""
     given: Given
     observed: Assignment
     settings: Assignment
+    rank: Mapping[str, int]
+    """Each variable's place in the order of the draws."""
 
     @staticmethod
     def of(model: Model, given: Given, about: Iterable[Variable]) -> "Case":
@@ -62,28 +66,39 @@ class Case:
         events = list(events_in(given))
         settings = interventions(given)
         part = model.finite_part((*about, *variables_of(*events))).intervened(settings)
-        network = Network.of(part, "this", "Write the model as a network.")
+        rank = {name: place for place, name in enumerate(drawing_order(part, "this"))}
         observed = {v: state for v, state in states_in(events).items() if v not in settings}
-        return Case(network, given, observed, settings)
+        return Case(part, given, observed, settings, rank)
 
     @property
     def fixed(self) -> dict[Variable, str]:
         return {**self.observed, **self.settings}
 
     def table(self, variable: Variable) -> Table:
-        return self.network.tables[variable.name]
+        return self.model.tables[variable.name]
 
     def in_order(self, variables: Iterable[Variable]) -> list[Variable]:
-        """These variables, parents first."""
-        return sorted(variables, key=lambda variable: self.network.dag.rank[variable.name])
+        """These variables, parents first, or else as they are declared."""
+        return sorted(variables, key=lambda variable: self.rank[variable.name])
 
-    def tables_with(self, *variables: Variable) -> list[Table]:
-        """The tables of these variables and of their children."""
-        names = (n for v in variables for n in (v.name, *self.network.dag.children[v.name]))
-        return [self.network.tables[name] for name in dict.fromkeys(names)]
+    @cached_property
+    def _holders(self) -> dict[str, list[Potential]]:
+        holders: dict[str, list[Potential]] = {name: [] for name in self.rank}
+        for factor in self.model.potentials.values():
+            for name in factor.axes:
+                holders[name].append(factor)
+        return holders
+
+    def factors_with(self, *variables: Variable) -> list[Potential]:
+        """Those that mention one of these variables. Its own table comes before its children's."""
+        graph, tables = self.model.graph, self.model.tables
+        if graph is None:
+            return list({f.name: f for v in variables for f in self._holders[v.name]}.values())
+        names = (name for v in variables for name in (v.name, *graph.children[v.name]))
+        return [tables[name] for name in dict.fromkeys(names)]
 
     def blanket(self, *variables: Variable) -> list[Variable]:
-        members = {member for table in self.tables_with(*variables) for member in table.family}
+        members = {member for factor in self.factors_with(*variables) for member in factor.scope}
         return self.in_order(members.difference(variables))
 
     def completed(self, sample: Assignment) -> dict[Variable, str]:
@@ -97,19 +112,27 @@ class Case:
         return {**sample, **self.fixed}
 
     def check_possible(self, world: Assignment, what: str) -> None:
-        """Refuses a world with a 0 in one of the tables for which it has all the states."""
-        for table in map(self.table, world):
-            if all(v in world for v in table.family) and is_zero(table.entry(world)):
-                family = event_text(literals({v: world[v] for v in table.family}))
-                raise ImpossibleEvidence(
-                    f"{what} is impossible: the table of {table.variable} has a 0 at {family}."
+        """Refuses a world with a 0 in one of the factors for which it has all the states."""
+        for factor in self.factors_with(*world):
+            if all(v in world for v in factor.scope) and is_zero(factor.entry(world)):
+                states = event_text(literals({v: world[v] for v in factor.scope}))
+                own = (
+                    f"table of {factor.scope[-1]}" if self.model.tables else f"factor {factor.name}"
                 )
+                raise ImpossibleEvidence(f"{what} is impossible: the {own} has a 0 at {states}.")
+
+    def entry_name(self, factor: Potential, world: Assignment) -> ex.Entry | ex.Weight:
+        """The name of an entry of a table or factor. Variables that `world` lacks range."""
+        arguments = tuple(Is(v, world[v]) if v in world else Ranging(v) for v in factor.scope)
+        if self.model.tables:
+            return ex.Entry(arguments[-1], arguments[:-1])
+        return ex.Weight(factor.name, arguments)
 
 
-def missing(tables: Iterable[Table], present: Iterable[Variable]) -> str:
-    """The other variables of these tables, for a message."""
+def missing(factors: Iterable[Potential], present: Iterable[Variable]) -> str:
+    """The other variables of these tables or factors, for a message."""
     known = set(present)
-    return listing(dict.fromkeys(v for table in tables for v in table.family if v not in known))
+    return listing(dict.fromkeys(v for factor in factors for v in factor.scope if v not in known))
 
 
 def entry(table: Table, world: Assignment) -> ex.Constant:
@@ -118,12 +141,6 @@ def entry(table: Table, world: Assignment) -> ex.Constant:
     for variable in table.family:
         place = place * variable.size + variable.index(world[variable])
     return ex.Constant(table.values.flat[place], table.written.get(place))
-
-
-def theta(table: Table, world: Assignment) -> ex.Entry:
-    """The name of an entry. Variables that `world` lacks range."""
-    *parents, own = (Is(v, world[v]) if v in world else Ranging(v) for v in table.family)
-    return ex.Entry(own, tuple(parents))
 
 
 def equated(working: ex.Expression, value: ex.Constant) -> tuple[ex.Expression, ...]:

@@ -117,6 +117,8 @@ class Matrix(ChainOf, rec.Fact):
     """None where a draw is undefined. That happens only in an impossible state."""
     gap: Gap | None
     """The proof that the chain is reducible, if it is."""
+    parts: str = "tables"
+    """What the model is written in."""
 
     @property
     def subject(self) -> rec.Text:
@@ -130,7 +132,7 @@ class Matrix(ChainOf, rec.Fact):
         header = ("from \\ to",), *((self.event(after),) for after in self.rows)
         yield rec.Grid(header, tuple(rows))
         if self.gap:
-            yield rec.Remark(self.gap.text())
+            yield rec.Remark(self.gap.text(self.parts))
 
     def is_true(self, reference: Reference) -> bool:
         entries = (chance for row in self.rows.values() if row for chance in row.values())

@@ -9,13 +9,13 @@ from symbn.algebra.simplify import reduced
 from symbn.inference.updating import interventions
 from symbn.model.events import Assignment, conjuncts, fixed_states, variables_of
 from symbn.model.evidence import Given, events_in
-from symbn.model.table import Table
+from symbn.model.potential import Potential
 from symbn.model.variable import Variable
 from symbn.working.reference import Reference
 
 
 class Definitions:
-    """The tables that cover the evidence and some variables, without those of what is set."""
+    """The factors that cover the evidence and some variables, less the tables of what is set."""
 
     def __init__(self, reference: Reference, given: Given, about: Iterable[Variable]) -> None:
         self.settings = interventions(given)
@@ -24,22 +24,23 @@ class Definitions:
         model = reference.model.finite_part([*about, *variables_of(*self.evidence)])
         tables = model.tables.values()
         self.tables = {t.variable: t for t in tables if t.variable not in self.settings}
-        self.mentioning = defaultdict[Variable, list[Table]](list)
-        for table in self.tables.values():
-            for member in table.family:
-                self.mentioning[member].append(table)
+        self.variables = set(model.variables).difference(self.settings)
+        self.mentioning = defaultdict[Variable, list[Potential]](list)
+        for factor in self.tables.values() if tables else model.potentials.values():
+            for member in factor.scope:
+                self.mentioning[member].append(factor)
         self._redrawn: dict[Hashable, dict[str, Value]] = {}
 
     def blanket(self, variable: Variable) -> set[Variable]:
-        return {v for table in self.mentioning[variable] for v in table.family} - {variable}
+        return {v for factor in self.mentioning[variable] for v in factor.scope} - {variable}
 
     def redrawn(self, variable: Variable, world: Assignment) -> dict[str, Value]:
         """The distribution of a variable while all others stay as they are in the world."""
-        tables = self.mentioning[variable]
-        key = variable, *(world[v] for table in tables for v in table.family if v != variable)
+        factors = self.mentioning[variable]
+        key = variable, *(world[v] for factor in factors for v in factor.scope if v != variable)
         if key not in self._redrawn:
             weights = {
-                state: arithmetic.product(t.entry({**world, variable: state}) for t in tables)
+                state: arithmetic.product(f.entry({**world, variable: state}) for f in factors)
                 for state in variable.states
             }
             total = reduced(arithmetic.total(weights.values()))

@@ -65,13 +65,14 @@ class Draw(NamedTuple):
         )
 
     def is_true(self, definitions: Definitions, world: Assignment, is_gibbs: bool) -> bool:
-        variable, table = self.drawn.variable, definitions.tables[self.drawn.variable]
-        around = definitions.blanket(variable) if is_gibbs else set(table.parents)
+        variable, tables = self.drawn.variable, definitions.tables
+        around = definitions.blanket(variable) if is_gibbs else set(tables[variable].parents)
         if not around <= world.keys() or set(self.given) != {Is(v, world[v]) for v in around}:
             return False
         if is_gibbs:
             chances = list(definitions.redrawn(variable, world).values())
         else:
+            table = tables[variable]
             chances = list(table.row(*(world[parent] for parent in table.parents)).values())
         place = variable.index(self.drawn.state)
         interval = low, high = sum(chances[:place], ZERO), sum(chances[: place + 1], ZERO)
@@ -160,7 +161,7 @@ class Drawing(rec.Fact):
             before = sample.world if asked.method == "gibbs" else before
         used = tuple(draw.number for sample in self.samples for draw in sample.draws)
         return (
-            set(self.order) == definitions.tables.keys() - held.keys()
+            set(self.order) == definitions.variables - held.keys()
             and used == asked.numbers[: len(used)]
             and len(asked.numbers) - len(used) == self.left_over < len(self.order)
         )
@@ -228,7 +229,7 @@ class Draws(Query):
     given: Given
     method: Sampler
     order: ex.Variables = ()
-    start: Assignment | None = None
+    start: Assignment | None = field(default=None, hash=False)
     early: bool = False
     """Whether a rejected sample uses no more numbers."""
 
@@ -304,7 +305,7 @@ class Draws(Query):
     def _order(self, case: Case, fixed: Assignment) -> ex.Variables:
         """The variables that are not `fixed`, in the order of their draws."""
         order = [variable for variable in self.order if variable not in fixed]
-        free = case.in_order(v for v in case.network.variables if v not in fixed)
+        free = case.in_order(v for v in case.model.variables if v not in fixed)
         if not free:
             raise QuestionError("every variable is in the evidence, so there is nothing to draw.")
         if order and sorted(order, key=free.index) != free:
@@ -377,7 +378,7 @@ def _sample(reader: Reader, call: Node) -> ex.Question:
             start = base.read_states(reader, item.children[1:])
     if len(methods) > 1:
         raise ParseError(f"choose one method, not {listing(methods)}.")
-    method = sampler_for(given, methods[0] if methods else "gibbs" if start else None)
+    method = sampler_for(reader.model, given, methods[0] if methods else "gibbs" if start else None)
     return Draws(
         tuple(base.read_number(reader, n) for n in head), given, method, order, start, early
     )

@@ -26,8 +26,9 @@ from symbn.model.events import (
 from symbn.model.evidence import Given, bound_evidence
 from symbn.model.table import parent_states
 from symbn.model.variable import Variable
+from symbn.topics.sampling.names import parts_of
 from symbn.topics.sampling.questions import base
-from symbn.topics.sampling.questions.case import Case, missing, states_in, theta
+from symbn.topics.sampling.questions.case import Case, missing, states_in
 from symbn.topics.sampling.questions.definitions import Definitions
 from symbn.working import expressions as ex
 from symbn.working import records as rec
@@ -51,10 +52,10 @@ class Resampling(NamedTuple):
 
 def resampling(case: Case, variables: ex.Variables, world: Assignment) -> Resampling:
     """The distribution of the variables, given the states of their blanket in the world."""
-    tables, weights = case.tables_with(*variables), {}
+    factors, weights = case.factors_with(*variables), {}
     for states in parent_states(variables):
         changed = {**world, **dict(zip(variables, states, strict=True))}
-        weights[states] = arithmetic.product(table.entry(changed) for table in tables)
+        weights[states] = arithmetic.product(factor.entry(changed) for factor in factors)
     total = reduced(arithmetic.total(weights.values()))
     if is_zero(total):
         around = literals({member: world[member] for member in case.blanket(*variables)})
@@ -67,14 +68,14 @@ def resampling(case: Case, variables: ex.Variables, world: Assignment) -> Resamp
 
 def product_for(case: Case, variable: Variable) -> ex.Expression:
     """The product of the entries that mention the variable. All but the evidence ranges."""
-    return times(theta(table, case.fixed) for table in case.tables_with(variable))
+    return times(case.entry_name(own, case.fixed) for own in case.factors_with(variable))
 
 
 @dataclass(frozen=True)
 class GivenBlanket(Quantity):
     """P(target | given), where all of the target's blanket is given.
 
-    It comes from the tables around the target, and so has a value even if others rule out `given`.
+    It comes from the factors around the target, so it has a value even if others rule out `given`.
     """
 
     noun = "a Gibbs draw"
@@ -109,12 +110,16 @@ class Blanket(rec.Fact):
     variable: Variable
     members: ex.Variables
     given: Given
+    parts: str
+    """What the model is written in: tables or factors."""
 
     def shown(self) -> Iterator[rec.Record]:
         variable, blanket = self.variable, rec.names_of(self.members, is_set=True)
+        others = "the others" if self.parts == "tables" else "Z and the others"
         yield rec.remark(
-            "The Markov blanket of ", variable, " is ", blanket, ". Only the tables that mention ",
-            variable, " count: the others are the same for all its states, and cancel.",
+            "The Markov blanket of ", variable, " is ", blanket,
+            f". Only the {self.parts} that mention ", variable,
+            f" count: {others} are the same for all its states, and cancel.",
         )  # fmt: skip
 
     def is_true(self, reference: Reference) -> bool:
@@ -156,7 +161,7 @@ class GibbsDraw(GivenBlanket, base.ExactQuantity):
         if variable in case.fixed:
             raise QuestionError(f"{variable} is being drawn, so leave it out after the bar.")
         case.check_possible(case.fixed, "what stands after the bar")
-        if lacking := missing(case.tables_with(variable), [variable, *case.fixed]):
+        if lacking := missing(case.factors_with(variable), [variable, *case.fixed]):
             raise QuestionError(
                 f"{variable} is drawn given its whole Markov blanket. Give a state for {lacking}."
             )
@@ -165,10 +170,11 @@ class GibbsDraw(GivenBlanket, base.ExactQuantity):
     def _weights(self, page: Page) -> tuple[rec.Tabulation, ex.Expression]:
         """Defines the weight of each state. Returns their table, and the target's share of them."""
         variable, case = self.target.variable, self.case(page.evaluator.model, self.given)
-        number = page.next_number()
-        name = ex.Named("f", str(number) if number > 1 else "", (Ranging(variable),))
+        name = page.new_factor([Ranging(variable)])
+        name = replace(name, index="") if name.index == "1" else name
         weight = rec.Definition(name, product_for(case, variable))
-        page.write(Blanket(variable, tuple(case.blanket(variable)), self.given), weight)
+        blanket = Blanket(variable, tuple(case.blanket(variable)), self.given, parts_of(case.model))
+        page.write(blanket, weight)
         each = {state: at_states(name, {variable: state}) for state in variable.states}
         top = each[self.target.state] if isinstance(self.target, Is) else name
         table = page.tabulated(name, weight.body, [variable])

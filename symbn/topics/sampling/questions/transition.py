@@ -16,6 +16,7 @@ from symbn.asking.queries import Query
 from symbn.asking.shapes.base import ValueTable
 from symbn.asking.shapes.numbers import TableOfValues
 from symbn.errors import ImpossibleEvidence, QuestionError, TooLarge
+from symbn.inference.conditional import no_weight
 from symbn.language.questions import Kind, Reader
 from symbn.language.syntax import Node
 from symbn.model.base import Model
@@ -23,7 +24,7 @@ from symbn.model.events import Ranging
 from symbn.model.table import parent_states
 from symbn.model.variable import Variable, worlds_of
 from symbn.topics.sampling.at_random.zeros import gap_in
-from symbn.topics.sampling.names import Scan
+from symbn.topics.sampling.names import Scan, parts_of
 from symbn.topics.sampling.questions import base
 from symbn.topics.sampling.questions.case import Case, missing
 from symbn.topics.sampling.questions.chain_facts import ChainOf, Matrix, Move, Stationarity, Steps
@@ -64,7 +65,7 @@ class GibbsChain:
         for variable in variables:
             if variable in case.fixed:
                 raise QuestionError(f"{variable} is in the evidence, so the chain never draws it.")
-        if lacking := missing(case.tables_with(*variables), [*variables, *case.fixed]):
+        if lacking := missing(case.factors_with(*variables), [*variables, *case.fixed]):
             raise QuestionError(
                 f"these draws depend on {lacking} too. List each before the bar, or give its state "
                 "after it."
@@ -133,9 +134,11 @@ class GibbsChain:
         try:
             return resampling(self._case, self._variables, self._case.fixed).chances
         except ImpossibleEvidence:
+            if not self._case.fixed:
+                raise no_weight() from None
             raise ImpossibleEvidence(
                 "the evidence is impossible: every state of the chain has probability 0. "
-                "Check the evidence and the zeros in the tables."
+                f"Check the evidence and the zeros in the {parts_of(self._case.model)}."
             ) from None
 
     def matrix(self) -> Matrix:
@@ -148,7 +151,8 @@ class GibbsChain:
                 rows[before] = {after: self._chance(before, after) for after in states}
             except ImpossibleEvidence:
                 rows[before] = None
-        return Matrix(self._variables, self._case.given, self._scan, rows, gap)
+        parts = parts_of(self._case.model)
+        return Matrix(self._variables, self._case.given, self._scan, rows, gap, parts)
 
     def steps(self, matrix: Matrix | None = None) -> Steps:
         """How a step is taken and, of a small matrix, the arithmetic of each entry but the 0s."""
@@ -164,10 +168,15 @@ class GibbsChain:
     def write_draws(self, page: Page) -> None:
         """Writes the distributions that were drawn from so far."""
         if any(self._resamplings.values()):
+            entries = (
+                "entries of its own table and of its children's"
+                if self._case.model.tables
+                else "weights of the factors that mention it"
+            )
             page.say(
-                "A variable is drawn given its Markov blanket: multiply the entries of its own "
-                "table and of its children's, and normalise. Below, P(…) stands for that quotient, "
-                "even in a state that is impossible."
+                f"A variable is drawn given its Markov blanket: multiply the {entries}, and "
+                "normalise. Below, P(…) stands for that quotient, even in a state that is "
+                "impossible."
             )
         for variable, done in self._resamplings.items():
             column, product = self._conditional(variable), product_for(self._case, variable)

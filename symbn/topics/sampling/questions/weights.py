@@ -28,6 +28,7 @@ from symbn.model.events import (
 )
 from symbn.model.evidence import Given, events_in
 from symbn.model.table import Table
+from symbn.topics.sampling.names import check_conditional
 from symbn.topics.sampling.questions import base
 from symbn.topics.sampling.questions.case import (
     Case,
@@ -36,7 +37,6 @@ from symbn.topics.sampling.questions.case import (
     missing,
     one_style,
     states_in,
-    theta,
 )
 from symbn.topics.sampling.questions.definitions import Definitions
 from symbn.working import expressions as ex
@@ -53,6 +53,7 @@ _UNWEIGHTED = ex.Constant(ONE)
 
 def observed_tables(case: Case, world: Assignment) -> list[Table]:
     """The tables whose entries make up the likelihood weight of a sample with its evidence."""
+    check_conditional(case.model, "weighting")
     tables = list(map(case.table, case.in_order(case.observed)))
     if lacking := missing(tables, world):
         raise QuestionError(
@@ -101,7 +102,7 @@ class WeightOf(base.ExactQuantity):
         sample = states_in([self.sample])
         case = Case.of(model, self.given, sample)
         world = case.completed(sample)
-        return times(theta(table, world) for table in observed_tables(case, world))
+        return times(case.entry_name(table, world) for table in observed_tables(case, world))
 
     def derive(self, page: Page) -> None:
         page.say(
@@ -239,6 +240,9 @@ class EstimateFrom(base.ExactQuantity):
             else s
             for s in self.samples
         ]
+        if not evaluator.model.is_normalised:
+            # This refuses `do`, under which no samples can have been drawn.
+            evaluator.model.intervened(interventions(self.given))
         for variable, state in interventions(self.given).items():
             if other := {sample.states.get(variable, state) for sample in samples} - {state}:
                 raise QuestionError(
