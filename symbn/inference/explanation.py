@@ -9,8 +9,9 @@ import numpy as np
 
 from symbn import limits
 from symbn.algebra.numbers import Value
+from symbn.algebra.ordered_ring import ordered
 from symbn.algebra.region import Region
-from symbn.algebra.rings import Cells, Integers
+from symbn.algebra.rings import Cells, Integers, Ring
 from symbn.errors import TooLarge, Undecided
 from symbn.inference import enumeration
 from symbn.inference.conditional import Conditional, assignments, impossible, weigh
@@ -54,9 +55,9 @@ def _trace_back(choices: list[_Choice]) -> Iterator[dict[Axis, int]]:
         chosen[choices[-len(untried)].variable] = untried[-1].pop(0)
 
 
-def _maximise(conditioned: ConditionedModel, targets: Sequence[Variable]) -> Best:
-    """Sum out all other variables, then maximise out the targets. All entries are fractions."""
-    ring, options = Integers(), conditioned.options
+def _maximise(conditioned: ConditionedModel, targets: Sequence[Variable], ring: Ring) -> Best:
+    """Sum out all other variables, then maximise out the targets. The ring must have an order."""
+    options = conditioned.options
     encoding = GateEncoding(ring, conditioned.model)
     built = factors_of(conditioned, targets, encoding)
     maximised: dict[Axis, None] = dict.fromkeys(target.name for target in targets)
@@ -79,7 +80,7 @@ def _maximise(conditioned: ConditionedModel, targets: Sequence[Variable]) -> Bes
         axes = (*top.scope, step.variable)
         reaches = weights.along(axes) == top.cells[..., None]
         choices.append(_Choice(step.variable, top.scope, reaches))
-        counts = product((ties.pop(i) for i in step.inputs if i in ties), ring).along(axes)
+        counts = product((ties.pop(i) for i in step.inputs if i in ties), Integers()).along(axes)
         reaching = np.where(reaches, counts, 0)
         ties[number] = Factor(top.scope, reaching.sum(axis=-1, keepdims=True)[..., 0])
 
@@ -88,9 +89,9 @@ def _maximise(conditioned: ConditionedModel, targets: Sequence[Variable]) -> Bes
         for chosen in islice(_trace_back(choices), limits.LISTED_TIES)
     ]
     return Best(
-        int(product(live.values(), ring).cells.item()),
+        product(live.values(), ring).cells.item(),
         balanced_product(built.denominators),
-        int(product(ties.values(), ring).cells.item()),
+        int(product(ties.values(), Integers()).cells.item()),
         tied,
     )
 
@@ -112,19 +113,26 @@ def most_probable(
     every = conditioned.model.variables if targets is None else dict.fromkeys(targets)
     free = [variable for variable in every if variable not in observed]
     ring = conditioned.ring(free)
+    if not conditioned.enumerates and (reals := ordered(ring)):
+        best = _maximise(conditioned, free, reals)
+        posterior = Conditional(conditioned, literals(best.assignments[0]))({})
+        return Explanation(posterior, best.ties, _in_order(best))
     if not isinstance(ring, Integers):
         return _by_comparison(conditioned, free, region())
     evidence = weigh(conditioned, (), ring)
     total = evidence.cells.item() * evidence.apart
     if total == 0:
         raise impossible(conditioned)
-    engine = enumeration.maximise if conditioned.enumerates else _maximise
-    best = engine(conditioned, free)
-    return Explanation(
-        ring.ratio(best.top * evidence.denominator, best.denominator * total),
-        best.ties,
-        sorted(best.assignments, key=lambda found: [v.index(s) for v, s in found.items()]),
-    )
+    if conditioned.enumerates:
+        best = enumeration.maximise(conditioned, free)
+    else:
+        best = _maximise(conditioned, free, ring)
+    posterior = ring.ratio(int(best.top) * evidence.denominator, best.denominator * total)
+    return Explanation(posterior, best.ties, _in_order(best))
+
+
+def _in_order(best: Best) -> list[dict[Variable, str]]:
+    return sorted(best.assignments, key=lambda found: [v.index(s) for v, s in found.items()])
 
 
 def _by_comparison(

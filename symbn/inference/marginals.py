@@ -5,13 +5,14 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import TypeAlias
 
 import numpy as np
+from flint import fmpz
 
 from symbn.algebra.numbers import ONE, ZERO, Value, ratio
 from symbn.algebra.rings import Cells, Integers, cells
 from symbn.inference.conditional import impossible
 from symbn.inference.conditioned import ConditionedModel, Options
 from symbn.inference.elimination import factors_of
-from symbn.inference.factor import Factor, contract, sizes_of
+from symbn.inference.factor import Factor, contract, reduced_to, sizes_of
 from symbn.inference.junction_tree import JunctionTree
 from symbn.inference.plan import Axis
 from symbn.inference.planning import Draft
@@ -27,6 +28,8 @@ Marginals: TypeAlias = dict[Variable, dict[str, Value]]
 WORTH_SPLITTING = 10_000
 # Two runs may cost this much more than one, since halving them again often wins it back.
 _DETOUR = 1.8
+# A message of long entries goes to FLINT. For a larger one, the ring chooses at each product.
+_LONG_BITS, _SMALL = 800, 512
 
 
 def _without_idle_axes(factor: Factor) -> Factor:
@@ -46,15 +49,48 @@ class _UpToScale(SumProduct):
     """Sums that leave out what is constant, since it would only lengthen every entry."""
 
     def marginal(self, factors: Sequence[Factor], kept: Collection[Axis]) -> Factor:
-        return _without_idle_axes(contract([f for f in factors if f.scope], kept, self.ring))
+        scope, array = _without_idle_axes(
+            contract([f for f in factors if f.scope], kept, self.ring)
+        )
+        first = array.flat[0]
+        is_long = array.size <= _SMALL and type(first) is int and first.bit_length() > _LONG_BITS
+        return Factor(scope, cells(map(fmpz, array.flat), array.shape) if is_long else array)
+
+
+def _readings(tree: JunctionTree) -> dict[int, list[Axis]]:
+    """By the number of a clique, the axes that are read off its separator.
+
+    Each takes a product of two long entries for each cell, however many axes it then serves. So
+    the axes whose smallest separator is largest choose first, and take its other axes along.
+    """
+    steps, size = tree.steps, sizes_of(tree.up.values()).__getitem__
+    falling = sorted(steps, key=lambda i: -math.prod(map(size, steps[i].scope)))
+    smallest: dict[Axis, int] = {}
+    for number in falling:
+        smallest |= dict.fromkeys(steps[number].scope, number)
+    readings: dict[int, list[Axis]] = {}
+    for number in falling:
+        axes = [axis for axis in steps[number].scope if axis in smallest]
+        if number in map(smallest.__getitem__, axes):
+            readings[number] = axes
+            for axis in axes:
+                del smallest[axis]
+    return readings
+
+
+def _each_axis(belief: Factor) -> dict[Axis, Cells]:
+    """The marginal of each of its axes. In halves, each cell is added about twice in all."""
+    if len(belief.scope) <= 1:
+        return dict.fromkeys(belief.scope, belief.cells)
+    middle = len(belief.scope) // 2
+    first, second = belief.scope[:middle], belief.scope[middle:]
+    return _each_axis(reduced_to(belief, first)) | _each_axis(reduced_to(belief, second))
 
 
 def _marginals(tree: JunctionTree, progress: Progress) -> dict[Axis, Cells] | None:
-    """Each axis is read off the smallest separator that has it, or else off its one clique."""
-    steps, size = tree.steps, sizes_of(tree.up.values()).__getitem__
-    smallest: dict[Axis, int] = {}
-    for number in sorted(steps, key=lambda i: -math.prod(map(size, steps[i].scope))):
-        smallest |= dict.fromkeys(steps[number].scope, number)
+    """Each axis is read off a separator or else off its one clique. One left out is uniform."""
+    steps, readings = tree.steps, _readings(tree)
+    shared = set().union(*readings.values())
     found: dict[Axis, Cells] = {}
     with progress.task("propagating", 3 * sum(step.cells for step in steps.values())) as advance:
         for done in tree.collect():
@@ -63,15 +99,15 @@ def _marginals(tree: JunctionTree, progress: Progress) -> dict[Axis, Cells] | No
             return None
         for number in tree.distribute():
             step = steps[number]
-            for axis in set(step.scope).union(*[tree.up[i].scope for i in step.inputs]):
-                if smallest.get(axis, number) == number:
-                    found[axis] = tree.belief(number, [axis]).along([axis])
+            inner = set().union(*[tree.up[i].scope for i in step.inputs]) - shared
+            for axes in filter(None, [readings.get(number), inner]):
+                found |= _each_axis(tree.belief(number, axes))
             tree.forget(number)
             advance(2 * step.cells)
     return found
 
 
-class _Propagation:
+class Propagation:
     """A draft of the two passes over factors of integers. `run` carries it out."""
 
     def __init__(self, factors: Sequence[Factor], options: Options) -> None:
@@ -107,12 +143,12 @@ def _leaves(conditioned: ConditionedModel, variables: Sequence[Variable]) -> lis
     return [variable for variable in variables if variable.name not in covered]
 
 
-def _runs(conditioned: ConditionedModel, leaves: Sequence[Variable]) -> Iterator[_Propagation]:
+def _runs(conditioned: ConditionedModel, leaves: Sequence[Variable]) -> Iterator[Propagation]:
     """Runs that cover the leaves. A leaf links its parents, so fewer can be narrower by far."""
 
-    def drafted(some: Sequence[Variable]) -> _Propagation:
+    def drafted(some: Sequence[Variable]) -> Propagation:
         built = factors_of(conditioned, some, SignedEncoding(Integers()))
-        return _Propagation(built.factors, conditioned.options)
+        return Propagation(built.factors, conditioned.options)
 
     pending = [(leaves, drafted(leaves))]
     while pending:

@@ -1,4 +1,4 @@
-"""Greedy elimination orders, on the graph that links the axes which share a factor."""
+"""Elimination orders, on the graph that links the axes which share a factor."""
 
 import math
 import random
@@ -73,6 +73,41 @@ def greedy_order(
                 if other in scores and scores[other] != (value := scored(neighbours[other])):
                     scores[other] = value
                     heappush(queue, (value, other))
+    return order
+
+
+def sweeping_order(graph: Neighbours, stages: Iterable[Iterable[int]]) -> list[int]:
+    """Within each stage, from one end of the graph to the other, as a front.
+
+    On a grid, a greedy order opens many holes, whose rims meet in a factor far wider than a front.
+    """
+    rank: dict[int, int] = {}
+    for start in range(len(graph)):
+        if start not in rank:
+            part = _by_distance(graph, _by_distance(graph, start)[-1])
+            rank |= {node: place for place, node in enumerate(part, len(rank))}
+    return [node for stage in stages for node in sorted(stage, key=rank.__getitem__)]
+
+
+def is_narrow(graph: Neighbours, order: Iterable[int]) -> bool:
+    """Whether the nodes that are gone never have a crowd of neighbours left."""
+    gone: set[int] = set()
+    front: set[int] = set()
+    for node in order:
+        gone.add(node)
+        front.discard(node)
+        front |= graph[node] - gone
+        if len(front) > _CROWD:
+            return False
+    return True
+
+
+def _by_distance(graph: Neighbours, start: int) -> list[int]:
+    """The nodes that can be reached from this one, the nearest first."""
+    order, seen = [start], {start}
+    for node in order:
+        order += sorted(graph[node] - seen)
+        seen |= graph[node]
     return order
 
 

@@ -6,7 +6,14 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple, TypeAlias
 
-from symbn.inference.ordering import MIN_FILL, Heuristic, Neighbours, greedy_order
+from symbn.inference.ordering import (
+    MIN_FILL,
+    Heuristic,
+    Neighbours,
+    greedy_order,
+    is_narrow,
+    sweeping_order,
+)
 
 Axis: TypeAlias = Hashable
 """A variable's name, or the number of a helper variable that encodes a sentence."""
@@ -89,13 +96,10 @@ def follow(scopes: Sequence[Scope], sizes: Mapping[Axis, int], order: Iterable[A
     return Plan(given, tuple(steps), tuple(buckets[last]))
 
 
-def greedy_plans(
-    scopes: Sequence[Scope],
-    sizes: Mapping[Axis, int],
-    stages: Stages,
-    heuristics: Iterable[Heuristic],
-) -> Iterator[Plan]:
-    """A plan by each heuristic. A tie goes to the axis that the scopes name first."""
+def _linked(
+    scopes: Sequence[Scope], stages: Stages
+) -> tuple[list[Axis], Neighbours, list[list[int]]]:
+    """The axes as the scopes name them and, by their places there, their graph and stages."""
     axes = list(dict.fromkeys(chain.from_iterable(scopes)))
     numbers = dict(zip(axes, range(len(axes)), strict=True))
     graph: Neighbours = [set() for _ in axes]
@@ -106,11 +110,30 @@ def greedy_plans(
                 graph[node] |= nodes
     for node, near in enumerate(graph):
         near.discard(node)
+    return axes, graph, [[numbers[axis] for axis in stage if axis in numbers] for stage in stages]
+
+
+def greedy_plans(
+    scopes: Sequence[Scope],
+    sizes: Mapping[Axis, int],
+    stages: Stages,
+    heuristics: Iterable[Heuristic],
+) -> Iterator[Plan]:
+    """A plan by each heuristic. A tie goes to the axis that the scopes name first."""
+    axes, graph, numbered = _linked(scopes, stages)
     by_number = list(map(sizes.__getitem__, axes))
-    numbered = [[numbers[axis] for axis in stage if axis in numbers] for stage in stages]
     for heuristic in heuristics:
         order = greedy_order(graph, by_number, numbered, heuristic)
         yield follow(scopes, sizes, map(axes.__getitem__, order))
+
+
+def sweeping_plan(
+    scopes: Sequence[Scope], sizes: Mapping[Axis, int], stages: Stages
+) -> Plan | None:
+    """The plan that goes from one end of the graph to the other. None if its front is too wide."""
+    axes, graph, numbered = _linked(scopes, stages)
+    order = sweeping_order(graph, numbered)
+    return follow(scopes, sizes, map(axes.__getitem__, order)) if is_narrow(graph, order) else None
 
 
 def make_plan(scopes: Sequence[Scope], sizes: Mapping[Axis, int], stages: Stages) -> Plan:

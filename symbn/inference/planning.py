@@ -21,7 +21,7 @@ def surely_fits(products: int, options: Options) -> bool:
     return products * _AMPLE_BYTES <= options.max_memory
 
 
-def _bits(factor: Factor) -> int:
+def entry_bits(factor: Factor) -> int:
     """The length of the entries. A polynomial counts as a long integer; its ring watches it."""
     if isinstance(factor.cells.flat[0], fmpz_mpoly):
         return 100
@@ -52,7 +52,7 @@ class Draft:
         """Improved if that pays, and refused if it does not fit."""
         plan, is_dear = self._plan, self.costs_more_than(DEAR)
         if is_dear or not surely_fits(self.cost, self._options):
-            shapes = Shapes(self._scopes, self._sizes, list(map(_bits, self._factors)))
+            shapes = Shapes(self._scopes, self._sizes, list(map(entry_bits, self._factors)))
             passes = 3 if holding == "results" else 1
             plan = improved(plan, shapes, self._stages, passes) if is_dear else plan
             if not surely_fits(plan.cost, self._options):

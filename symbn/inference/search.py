@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from symbn.algebra.matrices import FLINT_ENTRY, product_time
 from symbn.inference import ordering
-from symbn.inference.plan import Axis, Plan, PlanStep, Scope, Stages, greedy_plans
+from symbn.inference.plan import Axis, Plan, PlanStep, Scope, Stages, greedy_plans, sweeping_plan
 
 # Nanoseconds of running the plan, for each axis, that justify one more try.
 TRY = 500_000
@@ -60,7 +60,7 @@ def running_time(plan: Plan, shapes: Shapes) -> float:
 
 
 def improved(plan: Plan, shapes: Shapes, stages: Stages, passes: int) -> Plan:
-    """The quickest of `plan` and those of min-fill and of seeded restarts.
+    """The quickest of `plan` and those of a sweep, of min-fill and of seeded restarts.
 
     `passes` is the work to be done along the plan, counted in eliminations.
     """
@@ -68,6 +68,9 @@ def improved(plan: Plan, shapes: Shapes, stages: Stages, passes: int) -> Plan:
     restarts = (ordering.jittered(bases[seed % 3], seed) for seed in range(_MOST_RESTARTS))
     others = greedy_plans(shapes.scopes, shapes.sizes, stages, chain(bases[:2], restarts))
     least = running_time(plan, shapes)
+    swept = sweeping_plan(shapes.scopes, shapes.sizes, stages)
+    if swept and swept.largest <= plan.largest and (time := running_time(swept, shapes)) < least:
+        plan, least = swept, time
     for tries in range(1, _MOST_RESTARTS + 3):
         is_quick = least * passes < TRY * len(shapes.sizes) * tries
         if is_quick or (tries > 2 and plan.cost > _HOPELESS):

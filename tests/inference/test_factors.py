@@ -26,15 +26,15 @@ from tests.inference.test_fast_paths import lowered, switches
 
 class Product(Model):
     def __init__(self, potentials):
-        self.potentials = potentials
+        self.own = potentials
         self.variables = tuple({v: None for own in potentials for v in own.scope})
 
     def factors(self, about):
-        return self.potentials
+        return self.own
 
     def substituted(self, bindings):
         return Product(
-            [Potential(p.scope, [v.subs(bindings) for v in p.values.flat]) for p in self.potentials]
+            [Potential(p.scope, [v.subs(bindings) for v in p.values.flat]) for p in self.own]
         )
 
 
@@ -56,8 +56,8 @@ def weighed_worlds(model, seen=()):
     found = []
     for states in product(*(v.states for v in model.variables)):
         world = {v.name: state for v, state in zip(model.variables, states, strict=True)}
-        places = ([v.index(world[v.name]) for v in own.scope] for own in model.potentials)
-        entries = (own.values[tuple(at)] for own, at in zip(model.potentials, places, strict=True))
+        places = ([v.index(world[v.name]) for v in own.scope] for own in model.own)
+        entries = (own.values[tuple(at)] for own, at in zip(model.own, places, strict=True))
         if world == world | dict(seen):
             found.append((world, math.prod(entries)))
     return found
@@ -152,7 +152,7 @@ def test_the_cliques_and_messages_of_a_loop():
 
 @given(products(), st.sampled_from([JunctionTree, HuginTree]), st.booleans())
 def test_every_clique_comes_to_know_its_marginal(model, kind, by_max):
-    factors = [Factor(tuple(v.name for v in own.scope), own.values) for own in model.potentials]
+    factors = [Factor(tuple(v.name for v in own.scope), own.values) for own in model.own]
     sizes = sizes_of(factors)
     plan = make_plan([f.scope for f in factors], sizes, [list(sizes)])
     tree = calibrated(kind, factors, plan, MaxProduct if by_max else SumProduct)
