@@ -1,9 +1,9 @@
 """Statements, sets of names and graphs, from syntax. Questions and claimed answers share them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import pairwise, product
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from symbn.errors import ParseError, located
 from symbn.language.sentences import Sentences, set_members
@@ -118,7 +118,8 @@ def _unless_empty(sentences: Sentences, node: Node) -> Iterator[Statement]:
             yield statement(sentences, node)
 
 
-class Demand(NamedTuple):
+@dataclass(frozen=True)
+class Demand:
     """A statement that must hold, or must not."""
 
     statement: Statement
@@ -127,10 +128,12 @@ class Demand(NamedTuple):
 
 def _without_not(node: Node) -> tuple[Node, bool]:
     """What follows any `not`, and whether that leaves it affirmed."""
-    holds = True
-    while node.kind == "prefix" and node.text not in "+-":
-        node, holds = node.children[0], not holds
-    return node, holds
+    if node.kind == "prefix" and node.text not in "+-":
+        inner, holds = _without_not(node.children[0])
+        return inner, not holds
+    if node.kind == "brackets" and (only := node.only()):
+        return _without_not(only)
+    return node, True
 
 
 def demands(sentences: Sentences, node: Node) -> tuple[tuple[Demand, ...], tuple[str, ...]]:

@@ -6,13 +6,13 @@ If it is, PC finds that DAG's class. So whatever is wrong with the result shows 
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 from symbn.errors import TooLarge
 from symbn.graph.markov import dag_with, elementary_statements
 from symbn.graph.orientation import extension
 from symbn.graph.pc import Run, pc
-from symbn.graph.separation import is_separated
+from symbn.graph.separation import is_separated, own_graph
 from symbn.inference.conditioned import Options
 from symbn.model.base import Model
 from symbn.model.dag import Cycle, Dag
@@ -45,8 +45,11 @@ class Discovery:
         return True if self.is_compared else None
 
 
-def _judged(run: Run, holds: Holds, is_small: bool, is_sure: bool) -> Discovery:
-    """`is_sure` says that the model is faithful to any DAG that fits the result."""
+def judged(run: Run, holds: Holds, is_small: bool, is_sure: bool) -> Discovery:
+    """The run, with what is wrong with its result, if anything.
+
+    `is_small` says that every statement can be tried, and `is_sure` that none need be.
+    """
     graph = run.oriented.graph
     if run.ambiguous or run.oriented.conflicts:
         return Discovery(run)
@@ -77,8 +80,12 @@ def discover(model: Model, names: Sequence[str], options: Options) -> Discovery:
         holds, is_small = decider(model, options), False
     # A bare DAG is faithful to itself, and so is a bare undirected graph to a DAG that fits it.
     is_sure = len(names) == len(model.variables) and is_bare_above(model, names)
+    if not (is_small or is_sure) and (graph := own_graph(model)):
+        # A run on the graph alone shows in a moment whether the tests are too many.
+        pc(names, partial(is_separated, graph), every_set=True)
     with options.progress.task("testing independences"):
-        found = _judged(pc(names, holds), holds, is_small, is_sure)
-        if found.is_faithful:
-            return found
-        return _judged(pc(names, holds, every_set=True), holds, is_small, is_sure)
+        if is_small or is_sure:
+            found = judged(pc(names, holds), holds, is_small, is_sure)
+            if found.is_faithful:
+                return found
+        return judged(pc(names, holds, every_set=True), holds, is_small, is_sure)

@@ -10,10 +10,15 @@ import pytest
 import symbn
 from symbn.asking.topics import read_question
 from symbn.errors import QuestionError, SymbnError, TooLarge
+from symbn.graph.pc import pc
 from symbn.inference.conditioned import Options
 from symbn.language.questions import whole
 from symbn.model.constructors import bare_graph
+from symbn.model.statement import Statement
 from symbn.topics.graphs import functions as graphs
+from symbn.topics.graphs.faithfulness import judged
+from symbn.topics.graphs.working.faithfulness import problems
+from symbn.topics.graphs.working.pc import pc_steps
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
 from symbn.working.records import Fact
@@ -56,6 +61,7 @@ def answered(model, question):
         (SIX, "graphs(B _|_ C; not B _|_ C | D)", ["B -> D, C -> D"]),
         (SIX, "graphs(I(B, {}, C), not I(B, D, C))", ["B -> D, C -> D"]),
         (SIX, "graphs((B _|_ C), not (B _|_ C | D))", ["B -> D, C -> D"]),
+        (SIX, "graphs(not (I(A, {}, B)))", ["A -> B", "B -> A"]),
         (SIX, "graphs(A _|_ B; not B _|_ A)", []),
         (SIX, "graphs(A, B)", ["A, B", "A -> B", "B -> A"]),
         (
@@ -157,6 +163,25 @@ def test_pc_tells_just_the_faithful_joints_in_any_order():
         assert set(turned.arrows) == set(graphs.pc(model).arrows)
         verdicts.add(found["faithful"])
     assert verdicts == {True, False}
+
+
+def test_what_pc_says_of_any_independences_passes_its_checks():
+    rng, seen = random.Random(6), set()
+    for _ in range(400):
+        pairs = [pair for pair in combinations("ABCDEF", 2) if rng.random() < 0.45]
+        given = (rng.sample(sorted({*"ABCDEF"} - {*pair}), rng.choice([1, 2, 2])) for pair in pairs)
+        sets = [(pair, tuple(own)) for pair, own in zip(pairs, given, strict=True)]
+        holding = {Statement(pair[:1], pair[1:], own).key for pair, own in sets}
+        holding |= {own.key for own in rng.sample(elementary("ABCDEF"), 4)}
+        run = pc("ABCDEF", lambda own, holding=holding: own.key in holding, every_set=True)
+        found = judged(run, None, is_small=False, is_sure=True)
+        records = list(pc_steps(found, is_bare=True, detail="full"))
+        # Only the comparison with a DAG that fits needs a model.
+        assert all(own.is_true(None) for own in records[: -1 if found.dag else None])
+        signs = run.ambiguous, run.oriented.conflicts, found.cycle, found.stuck, found.dag
+        seen.add(next(place for place, sign in enumerate(signs) if sign))
+        assert bool(problems(found)) == (found.dag is None)
+    assert seen >= {0, 1, 2}
 
 
 def test_a_large_model_is_not_called_faithful_unseen():

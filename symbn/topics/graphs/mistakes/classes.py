@@ -38,7 +38,10 @@ def shielded_collider(attempt: Attempt) -> MistakenAnswers:
         return
     text = "A collider is an immorality only if no edge joins its two parents."
     if isinstance(attempt.question, Immoralities):
-        right, every = (list(map(collider, own)) for own in (immoral, [*immoral, *shielded]))
+        # In the order of the right answer, so that no choice stands out.
+        rank = skeleton_of(dag).rank
+        both = sorted([*immoral, *shielded], key=lambda triple: rank[triple[1]])
+        right, every = (list(map(collider, own)) for own in (immoral, both))
         least, most = set(map(route, right)), set(map(route, every))
 
         def fits(claimed: Triples) -> bool:

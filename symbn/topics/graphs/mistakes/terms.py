@@ -90,7 +90,7 @@ def parents_married(attempt: Attempt) -> MistakenAnswers:
         yield text, blanket(dag, asked.names)
     if dag := dag_asked(attempt, Skeleton):
         text = "This is the moral graph. The skeleton only drops directions, and adds no edge."
-        yield text, Graph([*dag.edges, *marriages(dag, dag.parents)], link="--")
+        yield text, Graph(skeleton_of(dag).with_edges(marriages(dag, dag.parents)).edges, link="--")
 
 
 def against_arrows_missed(attempt: Attempt) -> MistakenAnswers:

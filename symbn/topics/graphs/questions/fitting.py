@@ -63,7 +63,7 @@ class Fitting(Finding[list[Dag]]):
         return f"{self.word}(", *[piece for part in parts for piece in ("; ", *part)][1:], ")"
 
     def sifted(self, nodes: tuple[str, ...]) -> Iterator[list[Dag]]:
-        """The DAGs that are left after each demand. They are tried in the order given."""
+        """All the DAGs, and then those that are left after each demand."""
         if len(nodes) > limits.FITTED_VARIABLES:
             raise TooLarge(
                 f"graphs goes through every DAG, which it does for {limits.FITTED_VARIABLES} "
@@ -71,8 +71,9 @@ class Fitting(Finding[list[Dag]]):
             )
         left = list(all_dags(nodes))
         yield left
-        for statement, holds in self.demands:
-            yield (left := [dag for dag in left if is_separated(dag, statement) == holds])
+        for own in self.demands:
+            left = [dag for dag in left if is_separated(dag, own.statement) == own.holds]
+            yield left
 
     def solve(self, evaluator: Evaluator) -> Solution[list[Dag]]:
         model = self._model(evaluator)
@@ -94,8 +95,8 @@ class Fitting(Finding[list[Dag]]):
         for graph in claimed.graphs:
             if isinstance(dag := as_dag(graph, self.names), str):
                 return dag
-            for statement, holds in self.demands:
-                if is_separated(dag, statement) != holds:
-                    verdict = "is no d-separation" if holds else "is a d-separation"
-                    return f"In {graph_text(graph)}, {statement} {verdict}."
+            for own in self.demands:
+                if is_separated(dag, own.statement) != own.holds:
+                    verdict = "is no d-separation" if own.holds else "is a d-separation"
+                    return f"In {graph_text(graph)}, {own.statement} {verdict}."
         return missing_graphs(self.find(evaluator), claimed)

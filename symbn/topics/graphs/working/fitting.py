@@ -59,8 +59,10 @@ class Sieve(Fact):
     def is_true(self, reference: Reference) -> bool:
         left = _every_dag(self.nodes)
         counts = [len(left)]
-        for statement, holds in self.demands:
-            left = [dag for dag in left if separates_in_moral_graph(dag, statement) == holds]
+        for own in self.demands:
+            left = [
+                dag for dag in left if separates_in_moral_graph(dag, own.statement) == own.holds
+            ]
             counts.append(len(left))
         is_listed = len(left) == len(self.found) and set(left) == set(self.found)
         return tuple(counts) == self.counts and is_listed
