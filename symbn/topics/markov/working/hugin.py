@@ -22,7 +22,7 @@ from symbn.working.reference import Reference
 _RULE = (
     "Each clique starts with the product of its factors, ψ, and each separator with ones, φ. To "
     "send, a clique sums its table down to a new table for the separator. The receiver multiplies "
-    "its own by the new one over the old one, where 0/0 counts as 0. A prime marks each update."
+    "its own by the new one over the old one, where 0/0 counts as 0. A star marks each update."
 )
 
 
@@ -56,7 +56,7 @@ class _Worked(NamedTuple):
 
 
 def _next(name: ex.Named) -> ex.Named:
-    return ex.Named(f"{name.letter}′", name.index, name.arguments)
+    return ex.Named(f"{name.letter}*", name.index, name.arguments)
 
 
 def _worlds(variables: Sequence[Variable]) -> Iterator[Assignment]:
