@@ -229,9 +229,7 @@ def is_argument(text: str) -> bool:
     """Whether statements stand among sentences or trails, and no rule of a proof is cited."""
     rows = list(_rows(text, ""))
     words = (read_reason(_SET_OR_CALL.sub("", row.code), frozenset(), frozenset()) for row in rows)
-    has_prose = any(len(own.others) > 3 for own in words) or re.search(
-        r"->|<-|[→←]|\w ?(?:--|[—–]) ?\w+ ?(?:--|[—–]) ?\w", text
-    )
+    has_prose = any(len(own.others) > 3 for own in words) or re.search("->|<-|[→←]", text)
     return bool(has_prose) and not any(map(_cites_a_rule, rows))
 
 

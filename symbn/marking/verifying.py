@@ -127,8 +127,12 @@ def _working(
     key: BareKey | None = None,
     markov: MarkovProperty | None = None,
 ) -> Verification:
-    """Statements are a proof if they cite its rules, or stand alone with nothing to answer."""
-    proof, rest = split_kinds(text, needs_rules=key is not None, may_be_working=True)
+    """Statements are a proof if they cite its rules, or stand alone with nothing to answer.
+
+    Each separation of an undirected graph is a premise, so there they always need the rules.
+    """
+    needs_rules = key is not None or (model.undirected is not None and markov is None)
+    proof, rest = split_kinds(text, needs_rules=needs_rules, may_be_working=True)
     above = []
     if proof:
         check = partial(

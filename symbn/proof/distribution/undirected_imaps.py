@@ -11,7 +11,7 @@ from typing import Literal, TypeAlias
 
 from symbn import limits
 from symbn.errors import TooLarge
-from symbn.graph.markov import local_statements, only_in, pairwise_statements, touched
+from symbn.graph.markov import blanket, local_statements, only_in, pairwise_statements, touched
 from symbn.graph.separation import own_graph
 from symbn.graph.separators import cut_statements
 from symbn.inference.conditioned import Options
@@ -19,7 +19,6 @@ from symbn.model.base import Model
 from symbn.model.statement import Statement
 from symbn.model.undirected import UndirectedGraph
 from symbn.proof.distribution.deciding import is_bare_above
-from symbn.proof.distribution.imaps import without_one
 from symbn.proof.distribution.independences import decider
 from symbn.proof.distribution.weights import is_positive
 from symbn.proof.premises import MarkovProperty
@@ -94,10 +93,8 @@ class UndirectedFit:
 
     def need_for(self, imap: UndirectedGraph, edge: Edge) -> Statement | None:
         """What an I-map would falsely claim without this edge. None if it can be spared."""
-        a, b = edge
-        claim = without_one((a,), imap.neighbours[a], b)
-        if len(imap.nodes) <= _FEW_NODES:
-            claim = _given_the_rest(imap.nodes, a, b)
+        is_few = len(imap.nodes) <= _FEW_NODES
+        claim = _given_the_rest(imap.nodes if is_few else imap.in_order(blanket(imap, edge)), *edge)
         return self.false_claim(without_edge(imap, edge)) if self.holds(claim) else claim
 
     def spare_edge(self, imap: UndirectedGraph) -> Edge | None:

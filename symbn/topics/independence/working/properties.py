@@ -247,7 +247,8 @@ class DependentPairs(Fact):
 
     def is_true(self, reference: Reference) -> bool:
         """Replay goes on to check each trial."""
-        return set(self.edges) <= set(combinations(self.names, 2))
+        are_distinct = len(set(self.names)) == len(self.names)
+        return are_distinct and set(self.edges) <= set(combinations(self.names, 2))
 
 
 def undirected_imap_steps(
