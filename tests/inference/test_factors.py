@@ -138,7 +138,7 @@ def calibrated(kind, factors, plan, semiring=SumProduct):
 
 
 def test_the_cliques_and_messages_of_a_loop():
-    factors = list(map(integer_factor, misconception().potentials))
+    factors = list(map(integer_factor, misconception().own))
     plan = follow([f.scope for f in factors], sizes_of(factors), "ACBD")
     tree = calibrated(JunctionTree, factors, plan)
     shown = [("".join(sorted(c.scope)), c.parent, c.factors) for c in tree.cliques.values()]
