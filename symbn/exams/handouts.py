@@ -20,7 +20,7 @@ from symbn.marking.classes.marker import Marker, as_number
 from symbn.marking.mistakes import MISTAKES
 from symbn.marking.papers import VARIANT, paper_of
 from symbn.model.base import Model
-from symbn.model.clique_tree import CliqueTree
+from symbn.model.events import Ranging
 from symbn.render import documents
 from symbn.render.models import model_blocks
 from symbn.render.pictures import graphviz
@@ -31,6 +31,7 @@ from symbn.render.pictures.output import scene_of
 from symbn.render.pictures.records import Diagram
 from symbn.render.pictures.tikz import tikz_source
 from symbn.render.style import DEFAULT_DIGITS, SUFFIXES, Format, Style
+from symbn.topics.markov.questions.trees import with_homes
 from symbn.working import expressions as ex
 from symbn.working.records import Block, Heading, Inline, Names, Outcome, remark, separated
 from symbn.working.records import Path as Arrow
@@ -41,27 +42,24 @@ _PAGE_WIDTH, _PAGE_HEIGHT = 465, 600
 
 
 def _model(model: Model) -> list[Block]:
-    if model.is_bare and model.undirected and model.undirected.edges:
-        lines = separated(Arrow(edge, ("--",)) for edge in model.undirected.edges)
-        lone = [name for name, near in model.undirected.neighbours.items() if not near]
-        rest = (" No edge touches ", Names(tuple(lone)), ".") if lone else ()
-        return [remark("The edges are ", *lines, ".", *rest)]
     if model.graph is None or not all(table.is_bare for table in model.tables.values()):
         return model_blocks(model)
     arrows = separated(Arrow(edge, ("->",)) for edge in model.graph.edges)
     return [remark("The arrows are ", *arrows, ".")]
 
 
-def _tree(tree: CliqueTree | None) -> Iterator[Block]:
-    """The junction tree in words, since the questions depend on it and a picture may be missing."""
-    if tree is None:
+def _tree(model: Model) -> Iterator[Block]:
+    """The junction tree in words, with the clique of every factor, since messages depend on it."""
+    if model.tree is None:
         return
+    tree = with_homes(model.tree, model)
     yield remark("The junction tree is:")
     for link in tree.links():
         yield Outcome(separated((Names(clique, is_set=True) for clique in link), " — "), indent=2)
     for place, clique in enumerate(tree.cliques):
-        if held := tuple(factor for factor, home in tree.homes if home == place):
-            yield Outcome((Names(clique, is_set=True), " holds ", Names(held)), indent=2)
+        factors = (model.potentials[name] for name, home in tree.homes if home == place)
+        if held := separated(ex.Weight(f.name, tuple(map(Ranging, f.scope))) for f in factors):
+            yield Outcome((Names(clique, is_set=True), " holds ", *held), indent=2)
 
 
 def _diagrams(model: Model) -> Iterator[tuple[str, str, Diagram]]:
@@ -70,7 +68,7 @@ def _diagrams(model: Model) -> Iterator[tuple[str, str, Diagram]]:
     if graph and graph.edges and len(model.variables) <= _MOST_NODES:
         yield "", "The graph", diagram_of(model)
     if model.tree and len(model.tree.cliques) <= _MOST_NODES:
-        yield "-tree", "The junction tree", clique_tree_diagram(model.tree)
+        yield "-tree", "The junction tree", clique_tree_diagram(with_homes(model.tree, model))
 
 
 def _choice(text: str) -> Inline:
@@ -147,7 +145,7 @@ class Handouts:
             for folder, ending in (QUESTIONS, ""), (SOLUTIONS, ", solutions"):
                 head: list[Block] = [Heading((title + ending,)), *story]
                 tasks = (block for marker in markers for block in _task(marker, bool(ending)))
-                rest = [*_model(paper.document.model), *_tree(paper.document.model.tree), *tasks]
+                rest = [*_model(paper.document.model), *_tree(paper.document.model), *tasks]
                 for own in self._styles:
                     self._add_page(folder / name, head, paper.document.model, rest, own)
 

@@ -11,6 +11,7 @@ from click.testing import CliRunner
 import symbn
 from symbn.cli.main import main
 from tests.asking.test_drawing import parts, words
+from tests.render.pictures.test_formats import texts_in
 
 RING = """A, B, C, D: 0, 1
 factor f1(A, B) = 30, 5, 1, 10
@@ -174,6 +175,7 @@ def test_a_set_or_a_path_is_marked_in_the_graph():
 def test_a_model_over_time_is_unrolled_as_far_as_the_answer(examples):
     figure = symbn.draw(symbn.load(examples / "umbrella.bn"), ask="blanket(Rain[7])").figure
     assert nodes(figure, "marked") == {"Rain[6]", "Rain[8]", "Umbrella[7]"}
+    assert symbn.draw(symbn.load(examples / "umbrella.bn"), ask="stationary(Rain)").figure.nodes
 
 
 def test_the_messages_of_the_textbook_stand_on_their_edges():
@@ -209,3 +211,9 @@ def test_a_notebook_shows_the_graph_and_the_factors():
     page = symbn.parse(RING)._repr_html_()
     assert (page.count('class="edge"'), page.count("<table")) == (4, 4)
     assert 'data-a="A" data-b="B"' in symbn.parse("A -- B")._repr_html_()
+
+
+def test_the_picture_in_the_manual_is_current(examples):
+    picture = symbn.draw(symbn.load(examples / "factor_tree.bn"), ask="message(C -> x1)")
+    kept = (examples.parent / "docs/images/messages.svg").read_text(encoding="utf-8")
+    assert texts_in(kept) == texts_in(picture.svg())

@@ -87,7 +87,7 @@ def test_the_page_shows_edges_takes_evidence_and_marks(bench):
     assert bench.exact("x1", "1") == "134/175"
     bench.tab("Independence")
     bench.click(bench.node("x1"), bench.node("x4"), bench.node("x3"))
-    assert "separated" in bench["#separation"].inner_text()
+    assert "Separated" in bench["#separation"].inner_text()
     assert "d-separated" not in bench["#independence"].inner_text()
     bench.tab("Practise")
     bench["#task"].fill("partition()")

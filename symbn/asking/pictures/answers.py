@@ -24,6 +24,7 @@ from symbn.language.questions import whole
 from symbn.model.base import Model
 from symbn.model.events import variables_of
 from symbn.model.evidence import Evidence
+from symbn.model.names import timed
 from symbn.model.variable import Variable
 from symbn.render.notation import plain
 from symbn.render.pictures.graphs import captions, check_count, graph_diagram
@@ -56,10 +57,14 @@ def _is_all_drawn(shape: Shape) -> bool:
     return isinstance(shape, Graph | Graphs | NameSets | Paths) and bool(shape.value)
 
 
+def _short(part: rec.Inline) -> rec.Inline:
+    return value_label(part.value) if isinstance(part, rec.Number | ex.Constant) else part
+
+
 def _answer_lines(model: Model, found: Answer, is_drawn: bool) -> list[str]:
     """The question with its answer, as far as that fits beneath a graph."""
     below = (own.text for own in found.report.tables or () if isinstance(own, rec.Remark))
-    remarks = list(map(plain, (*found.report.remarks, *below)))
+    remarks = [plain(tuple(map(_short, own))) for own in (*found.report.remarks, *below)]
     match found.shape:
         case _ if is_drawn:
             lines = [found.question, *remarks]
@@ -104,7 +109,8 @@ def _by_shape(
     asked = list(_names_in(body.text())) if isinstance(body, rec.Worded) else []
     in_events = variables_of(*(e for node in ex.walk(body) for e in ex.own_events(node)))
     named = [*asked, *(variable.name for variable in in_events), *_names_of(found)]
-    shown = model_to_draw(model, None, named)
+    at_steps = (name for name in named if (time := timed(name)) and not time.relative)
+    shown = model_to_draw(model, None, at_steps)
     diagram = diagram_of(shown, over_time=model.runs_over_time)
     match shape:
         case NameSet(names):

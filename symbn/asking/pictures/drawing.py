@@ -97,8 +97,8 @@ def draw(
     """
     checked_model(model)
     options = Options(max_memory=max_memory)
-    of_graph = {"given": given or None, "tables": tables, "bars": bars, "paths": paths}
-    of_graph |= {"unroll": unroll, "factor_graph": factor_graph}
+    of_graph: dict[str, object] = {"given": given or None, "tables": tables, "bars": bars}
+    of_graph |= {"paths": paths, "unroll": unroll, "factor_graph": factor_graph}
     in_question = "Put the evidence in the question, as in P(A | B)."
     if plot is not None:
         others = of_graph | {"direction": direction, "ask": ask}

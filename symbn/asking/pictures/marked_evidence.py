@@ -3,16 +3,15 @@
 from dataclasses import replace
 
 from symbn import limits
-from symbn.algebra.numbers import Value
 from symbn.asking.asking import guarded
 from symbn.errors import Message, Option, TooLarge
 from symbn.inference.conditional import Conditional
 from symbn.inference.conditioned import Options
+from symbn.inference.marginals import Marginals, propagated, propagates
 from symbn.inference.updating import condition_on, interventions
 from symbn.model.base import Model
 from symbn.model.events import Compound, conjuncts, fixed_states, variables_of
 from symbn.model.evidence import Do, Given, Soft, events_in
-from symbn.model.variable import Variable
 from symbn.render.notation import evidence_text
 from symbn.render.pictures.models import bars_of
 from symbn.render.pictures.records import Caption, Diagram, Edge, Node, shortened
@@ -72,7 +71,7 @@ def _caption(given: Given, bars: bool) -> tuple[Caption, ...]:
     return (Caption(f"{'Probabilities given' if bars else 'Given'} {text}"),)
 
 
-def _posteriors(model: Model, given: Given, options: Options) -> dict[Variable, dict[str, Value]]:
+def _posteriors(model: Model, given: Given, options: Options) -> Marginals:
     count = sum(variable.size for variable in model.variables)
     if count > limits.PICTURE_BARS:
         raise TooLarge(
@@ -80,6 +79,8 @@ def _posteriors(model: Model, given: Given, options: Options) -> dict[Variable, 
             + Message("Leave them out with ", Option("bars", False), ".")
         )
     conditioned, _ = condition_on(model, given, (), options)
+    if propagates(conditioned, model.variables):
+        return propagated(conditioned, model.variables)
     found = {}
     for variable in model.variables:
         table = Conditional(conditioned, Compound("and", ()), (variable,))

@@ -126,7 +126,8 @@ def _upright(places: Places, links: Sequence[Link]) -> Places:
 def _in_rows(parts: Sequence[Places]) -> Places:
     boxes = [_corner(part.values()) for part in parts]
     room = max(4, 1.5 * math.sqrt(sum((size.real + 1) * (size.imag + 1) for _, size in boxes)))
-    places, left, top, bottom = {}, 0.0, 0.0, 0.0
+    places: Places = {}
+    left = top = bottom = 0.0
     for part, (corner, size) in zip(parts, boxes, strict=True):
         if left and left + size.real > room:
             left, top = 0, bottom + 1

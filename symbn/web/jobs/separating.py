@@ -40,7 +40,7 @@ def _undirected_path(nodes: tuple[str, ...], given: Sequence[str]) -> Reply:
         "isOpen": not blockers,
         "edges": [pair for a, b in pairwise(nodes) for pair in ((a, b), (b, a))],
         "valves": [{"node": node, "kind": "given", "isOpen": False} for node in blockers],
-        "pathHtml": abridged_html([remark(Path(nodes, ("--",) * (len(nodes) - 1)))]),
+        "pathHtml": abridged_html([remark(Path(nodes, tuple("--" for _ in nodes[1:])))]),
         "reasonsHtml": abridged_html([reason]),
     }
 

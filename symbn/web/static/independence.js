@@ -8,8 +8,8 @@ import { rowOf, setRow, state } from "./state.js";
 const LABELS = new Map([["x", "X"], ["y", "Y"], ["given", "given"]]);
 const [tracing, proving, comparing] = [new Channel(), new Channel(), new Channel()];
 const WORDS = {
-  directed: { separated: "d-separated", numbers: "tables", blockers: "valves" },
-  undirected: { separated: "separated", numbers: "factors", blockers: "given nodes" },
+  directed: { title: "d-separated", separated: "d-separated", numbers: "tables", blockers: "valves" },
+  undirected: { title: "Separated", separated: "separated", numbers: "factors", blockers: "given nodes" },
 };
 let nodes, statement, terms;
 
@@ -66,7 +66,7 @@ function pathsTitle({ paths, isComplete, isSeparated }) {
 function showPaths(reply) {
   const { paths, isSeparated, statementHtml } = reply;
   const [tone, title, meaning] = isSeparated
-    ? ["yes", terms.separated, `This holds whatever the ${terms.numbers} are.`]
+    ? ["yes", terms.title, `This holds whatever the ${terms.numbers} are.`]
     : ["no", `Not ${terms.separated}`, "The graph does not guarantee this independence."];
   fill($("separation"), banner(tone, title, typeset(statementHtml), h("p", {}, meaning)));
   fill($("paths"), h("h2", {}, pathsTitle(reply)), paths.map(path => pathCard(path, paths)));
