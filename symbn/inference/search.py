@@ -73,7 +73,8 @@ def improved(plan: Plan, shapes: Shapes, stages: Stages, passes: int) -> Plan:
         plan, least = swept, time
     for tries in range(1, _MOST_RESTARTS + 3):
         is_quick = least * passes < TRY * len(shapes.sizes) * tries
-        if is_quick or (tries > 2 and plan.cost > _HOPELESS):
+        # Restarts only vary the greedy orders, so they are spared where a sweep beats those.
+        if is_quick or (tries > 2 and (plan is swept or plan.cost > _HOPELESS)):
             break
         other = next(others)
         if (time := running_time(other, shapes)) < least:

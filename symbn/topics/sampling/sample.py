@@ -33,7 +33,7 @@ from symbn.working.evaluation import Evaluator
 
 SAMPLES, BURN_IN = 10_000, 1_000
 _SEEDS = 1_000_000
-_CHEAP_BYTES, _CHEAP_TABLES = 2**22, 10_000
+_CHEAP_BYTES, _CHEAP_TREE_BYTES, _CHEAP_TABLES = 2**22, 2**26, 10_000
 
 
 @dataclass(frozen=True)
@@ -103,9 +103,8 @@ def sample(
             first,
         )
         tally = run.tally(targets)
-        cheap = replace(conditioned, options=replace(conditioned.options, max_memory=_CHEAP_BYTES))
-        exact = [] if request.event else _exact_marginals(cheap)
-        exact = exact or list(_exact_values(cheap, targets))
+        exact = [] if request.event else _exact_marginals(conditioned)
+        exact = exact or list(_exact_values(conditioned, targets))
     asked = [ex.Probability(event, request.given) for target in targets for event in target.events]
     return Samples(run, tally, asked, exact, notes_on_order(model, request.given))
 
@@ -121,17 +120,27 @@ def _conditioned(request: Request) -> ConditionedModel:
     return condition_on(model, given, about, request.evaluator.options)[0]
 
 
-def _exact_marginals(cheap: ConditionedModel) -> list[Value | None]:
-    """Of a Markov network, where each would take all the factors. Nothing unless that is quick."""
-    free = [variable for variable in cheap.model.variables if variable not in cheap.observed]
-    if not cheap.model.is_normalised and len(free) <= _CHEAP_TABLES and propagates(cheap, free):
+def _within(memory: int, conditioned: ConditionedModel) -> ConditionedModel:
+    return replace(conditioned, options=replace(conditioned.options, max_memory=memory))
+
+
+def _exact_marginals(conditioned: ConditionedModel) -> list[Value | None]:
+    """Those of a Markov network from one run, since each takes all the factors. Else nothing."""
+    free = [v for v in conditioned.model.variables if v not in conditioned.observed]
+    if conditioned.model.is_normalised or not propagates(conditioned, free):
+        return []
+    if len(free) <= _CHEAP_TABLES:
         with suppress(TooLarge):
-            return [value for own in propagated(cheap, free).values() for value in own.values()]
-    return []
+            found = propagated(_within(_CHEAP_TREE_BYTES, conditioned), free)
+            return [value for own in found.values() for value in own.values()]
+    return [None] * sum(variable.size for variable in free)
 
 
-def _exact_values(cheap: ConditionedModel, targets: Sequence[Estimand]) -> Iterator[Value | None]:
+def _exact_values(
+    conditioned: ConditionedModel, targets: Sequence[Estimand]
+) -> Iterator[Value | None]:
     """Until one needs a large factor, or all together have needed many tables."""
+    cheap = _within(_CHEAP_BYTES, conditioned)
     budget = _CHEAP_TABLES
     for target in targets:
         values: list[Value | None] = [None] * len(target.rows)
