@@ -39,6 +39,10 @@ class Query(rec.Worded):
         """Other values that are right too, by a choice that the question leaves open."""
         return ()
 
+    def goes_by(self, label: str) -> bool:
+        """Whether books call its answer so, as they call a message μ with its two ends below."""
+        return False
+
     def is_also_right(self, claimed: Any, evaluator: Evaluator) -> bool:
         """Whether an answer of the same shape is right, though it is not the one found."""
         return False

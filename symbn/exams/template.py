@@ -22,7 +22,7 @@ from symbn.formats.files import read_text, suffix
 from symbn.language.formulas import Formulas
 from symbn.language.syntax import parse
 from symbn.language.tokens import tokenize
-from symbn.marking.papers import Task, load_paper
+from symbn.marking.papers import Paper, Task
 from symbn.marking.points import Point, at_point
 from symbn.model.base import Model
 from symbn.model.joint import Joint
@@ -108,17 +108,19 @@ def _unknowns_in(question: ex.Question) -> Iterator[sympy.Symbol]:
             yield from (symbol for symbol, _ in node.bindings)
 
 
-def _opening(path: Path) -> list[str]:
-    """The comments at the very top. Those further down may give answers away."""
+def opening(path: Path) -> tuple[str, str]:
+    """The title and the story: the comments at the top. Later ones may give answers away."""
     lines = read_text(path).strip().splitlines() if suffix(path) in (".bn", ".txt") else []
-    return [line.lstrip("# ").strip() for line in takewhile(lambda s: s.startswith("#"), lines)]
+    said = [line.lstrip("# ").strip() for line in takewhile(lambda s: s.startswith("#"), lines)]
+    title, *story = said or [path.stem]
+    return title, " ".join(filter(None, story))
 
 
 class Template:
     """`ranges` has each symbol that gets a value. Any other stays a symbol in every variant."""
 
-    def __init__(self, path: Path) -> None:
-        self.paper, self.folder = load_paper(path), path.parent
+    def __init__(self, paper: Paper, path: Path) -> None:
+        self.paper, self.folder = paper, path.parent
         self.model = self.paper.document.model
         self.questions: dict[Task, ex.Question] = {}
         for task in self.paper.tasks:
@@ -135,8 +137,7 @@ class Template:
                 "P(A) = p, and if you like its range: p in 0.1..0.4"
             )
         self.ranges = {symbol: ranges[symbol] for symbol in sorted(ranges, key=str)}
-        self._title, *story = _opening(path) or [path.stem]
-        self._story = " ".join(filter(None, story))
+        self._title, self._story = opening(path)
 
     def data_files(self) -> dict[Path, Path]:
         """Those that the questions name, by their places beside the sheet."""

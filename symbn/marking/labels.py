@@ -6,7 +6,7 @@ from functools import cached_property
 
 from symbn.algebra.numbers import Value
 from symbn.asking.answer import Answer
-from symbn.asking.queries import statement_of
+from symbn.asking.queries import Query, statement_of
 from symbn.asking.shapes.numbers import Valued
 from symbn.errors import ParseError, SymbnError
 from symbn.language.lines import outermost
@@ -52,6 +52,8 @@ class Labels:
         """As `x`, `Final answer` and `MB(Fire)` are, where the question is about Fire."""
         reader = self._reader
         if isinstance(self._question, ex.Solve) and label == self._question.symbol.name:
+            return True
+        if isinstance(self._question, Query) and self._question.goes_by(label):
             return True
         if re.fullmatch(r"[^\W\d]_?[0-9]*\*?", label):
             return not reader.model.find_variable(label) and label not in reader.symbols.of_model

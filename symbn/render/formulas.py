@@ -27,7 +27,7 @@ from symbn.working import records as rec
 
 _RELATIONS = {"!=": "≠", "<=": "≤", ">=": "≥"}
 _LINKS = {"->": "→", "<-": "←", "--": "—"}
-_INFIXES = frozenset("=≠<>≤≥≈+·×→←⊥")
+_INFIXES = frozenset([*"=≠<>≤≥≈+·×→←⊥", *_LINKS])
 _LONGEST_TYPESET = 4_000
 """A closed form, spelled out. Typeset it is far shorter, since a θ loses its long name."""
 _NUMERAL = re.compile(r"([0-9]*\.?[0-9]+\.?)(?:[eE]\+?(-?)0*([0-9]+))?(%?)")
@@ -81,9 +81,9 @@ class Layout(Events):
                 parts.append(part)
         boxes = [self.inline(part) for part in parts]
         for place, part in enumerate(parts[1:-1], 1):
-            is_sign = isinstance(part, str) and part.strip() in _INFIXES and part != part.strip()
-            if is_sign and not any(map(bx.is_text, boxes[place - 1 : place + 2 : 2])):
-                boxes[place] = Sign(str(part).strip())
+            sign = part.strip() if isinstance(part, str) and part != part.strip() else ""
+            if sign in _INFIXES and not any(map(bx.is_text, boxes[place - 1 : place + 2 : 2])):
+                boxes[place] = Sign(sign if self.dialect.is_typed else _LINKS.get(sign, sign))
         groups = groupby(boxes, bx.is_text)
         return bx.Row(
             tuple(box for is_text, run in groups for box in (run if is_text else [bx.row(*run)]))

@@ -15,6 +15,7 @@ States = tuple[str, ...]
 
 _SEPARATORS = (r"\n", r"[\n;]", r"[\n;]|, ", r"[\n;]|(?<![0-9]),|,(?![0-9])", r"[\n;,]", r"[\n; ]")
 """A comma between two digits parts values only if nothing else does."""
+_TRANSPOSED = re.compile(r"(?<=[)\]])(?: ?\^ ?\{? ?(?:T|top|⊤)\}?|[ᵀ⊤])$")
 _SETTING = re.compile(r"=\w+ ?[:=≈]|= ?\w+ ?:")
 _NAMED_ROW = re.compile(r"(?!(?i:p|pr|prob|not) ?\()([^\W\d][^()|,=]*)(\([^()|]*\))")
 
@@ -27,7 +28,7 @@ def _name_and_row(label: str) -> tuple[str, str]:
 
 def _cuts(text: str) -> Iterator[list[str]]:
     """The ways to cut a list into items, the likeliest first."""
-    wholes = [unbracketed(text)]
+    wholes = [unbracketed(_TRANSPOSED.sub("", text))]
     if "[[" in wholes[0].replace(" ", "") or wholes[0].startswith("["):
         wholes.append(re.sub(r"[\[\]]", "", wholes[0]))
     for whole in wholes:

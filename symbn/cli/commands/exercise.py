@@ -13,8 +13,10 @@ from symbn.exams.drills import drills as random_drills
 from symbn.exams.folders import KEY, QUESTIONS, SOLUTIONS
 from symbn.exams.handouts import Handouts
 from symbn.exams.selection import select
+from symbn.exams.shuffling import shuffled
 from symbn.exams.template import Template
 from symbn.inference.conditioned import Options
+from symbn.marking.papers import load_paper
 from symbn.render.style import Format, NotationName, Style
 
 _NODES = 6
@@ -42,6 +44,11 @@ _FORMATS: tuple[Format, ...] = ("latex", "html", "markdown")
     "--nodes", 4, limits.DRILL_NODES, f"The size of that graph.  [default: {_NODES}]"
 )
 @click.option(
+    "--shuffle",
+    is_flag=True,
+    help="For a SHEET on a bare graph: deal out its names anew in each variant.",
+)
+@click.option(
     "--format",
     "formats",
     type=click.Choice(_FORMATS, case_sensitive=False),
@@ -65,6 +72,7 @@ def exercise(
     choices: int | None,
     drills: int | None,
     nodes: int | None,
+    shuffle: bool,
     formats: tuple[Format, ...],
     notation: NotationName | None,
     output: Path,
@@ -84,16 +92,20 @@ def exercise(
     """
     if (sheet is None) == (drills is None):
         raise click.UsageError("give a SHEET, or --drills for random graphs, but not both.")
-    if (nodes and sheet) or (choices and drills):
-        raise click.UsageError("--nodes goes with --drills, and --choices with a SHEET.")
+    if (nodes and sheet) or ((choices or shuffle) and drills):
+        raise click.UsageError(
+            "--nodes goes with --drills, and --choices and --shuffle with a SHEET."
+        )
     if sheet and sheet.resolve().parent == output.resolve():
         raise click.UsageError(f"the variants need a folder of their own, apart from {sheet}.")
     options, chance = Options(max_memory=max_memory, progress=progress_bar()), random.Random(seed)
     data: dict[Path, Path] = {}
     if sheet is None:
         made, notes = random_drills(variants, drills or 1, nodes or _NODES, chance), list[str]()
+    elif (paper := load_paper(sheet)).document.model.is_bare or shuffle:
+        made, notes = shuffled(paper, sheet, variants, chance, options)
     else:
-        template = Template(sheet)
+        template = Template(paper, sheet)
         (made, notes), data = select(template, variants, seed, options), template.data_files()
     if choices:
         every = options.progress.over(made, "finding choices")

@@ -294,6 +294,15 @@ def test_beliefs_against_a_plain_loop(model, rounds):
     [
         (TREE, "message(x3 -> C)", "(510, 240)", "exact", None),
         (TREE, "message(x3 -> C)", "x3=1: 240, x3=0: 510", "exact", None),
+        (TREE, "message(x3 -> C)", "μ_{x3→C}(x3) = (510, 240)", "exact", None),
+        (TREE, "message(x3 -> C)", "mu_x3->C = [510, 240]", "exact", None),
+        (TREE, "message(x3 -> C)", r"$\mu_{x_3 \to \phi_C}(x_3) = (510, 240)$", "exact", None),
+        (TREE, "message(x3 -> C)", "m(0) = 510, m(1) = 240", "exact", None),
+        (TREE, "message(x3 -> C)", "μ_{x3→C}(x3=1) = 240; μ_{x3→C}(x3=0) = 510", "exact", None),
+        (TREE, "message(x3 -> C)", r"\begin{pmatrix} 510 \\ 240 \end{pmatrix}", "exact", None),
+        (TREE, "message(x3 -> C)", "(510, 240)^T", "exact", None),
+        (FIXED, "message({A, B} -> {B, C})", "δ_{BA→BC}(B) = (31, 15)", "exact", None),
+        (RING, "belief(A; 2)", "b(A) = (35/46, 11/46)", "exact", None),
         (TREE, "message(x3 -> C)", "[10*51, 8*30]", "exact", None),
         (TREE, "message(x3 -> C)", "(0.68, 0.32)", "wrong", "normalised"),
         (TREE, "message(x3 -> C)", "(384, 144)", "wrong", "max-for-sum"),
@@ -370,3 +379,8 @@ def _stale(run):
 )
 def test_replay_finds_a_false_step(text, question, kind, change):
     assert any(isinstance(own, kind) for own in _tampered(text, question, kind, change))
+
+
+def test_the_name_of_another_message_is_no_label():
+    with pytest.raises(symbn.SymbnError):
+        check(TREE, "message(x3 -> C)", "μ_{C→x3}(x3) = (510, 240)")

@@ -1,5 +1,6 @@
 """What the messages to a variable come to: `sum_product`, `max_product`, and the loopy `belief`."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -186,6 +187,11 @@ class Belief(Quantity, base.OnClusters):
 
     def text(self) -> rec.Text:
         return rec.call("belief", _target_text(self.target), str(self.rounds), given=self.given)
+
+    def goes_by(self, label: str) -> bool:
+        name = re.escape(ends.squeezed(self.target.variable.name))
+        pattern = rf"(?i)(?:b|bel|belief|q)(?:{name}|{self.rounds})?(?:\({name}\))?"
+        return bool(re.fullmatch(pattern, ends.squeezed(label)))
 
     def graph(self, evaluator: Evaluator) -> ClusterGraph:
         return ends.graph_for(evaluator, "belief", self.given, [self.target.variable])

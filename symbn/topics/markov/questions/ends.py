@@ -1,6 +1,9 @@
 """The sender and the receiver of a message, from syntax and on a model."""
 
+import re
+import unicodedata
 from collections.abc import Iterable
+from itertools import permutations
 from typing import TypeAlias
 
 from symbn.errors import QuestionError, UnknownName, listing, suggestion
@@ -24,6 +27,8 @@ from symbn.topics.markov.questions.trees import with_homes
 from symbn.topics.markov.shapes import braced
 from symbn.working import records as rec
 from symbn.working.evaluation import Evaluator
+
+_MOST_REORDERED = 4
 
 End: TypeAlias = Variable | str | Clique
 """A variable, the name of a factor, or a clique."""
@@ -52,6 +57,21 @@ def end_text(end: End) -> rec.Inline:
     if isinstance(end, tuple):
         return braced(end)
     return rec.Names((end if isinstance(end, str) else end.name,))
+
+
+def squeezed(text: str) -> str:
+    """Without the signs and spaces that only set a subscript."""
+    return re.sub(r"[\s_{}\\]", "", unicodedata.normalize("NFKC", text))
+
+
+def spellings(end: End) -> str:
+    """A pattern for it in the squeezed name of a message. A factor may have a letter before it."""
+    if isinstance(end, tuple):
+        orders = permutations(end) if len(end) <= _MOST_REORDERED else [end]
+        return "|".join(",?".join(re.escape(squeezed(name)) for name in own) for own in orders)
+    if isinstance(end, str):
+        return f"(?:f|φ|phi|ψ|psi)?{re.escape(squeezed(end))}"
+    return re.escape(squeezed(end.name))
 
 
 def variables_at(model: Model, end: End) -> tuple[Variable, ...]:

@@ -1,5 +1,6 @@
 """`message`, `max_message` and `hugin_message`: one message, which is not normalised."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from symbn.render.pictures.records import Diagram
 
 Word: TypeAlias = Literal["message", "max_message", "hugin_message"]
+_LETTERS = "m|μ|mu|δ|delta|ν|nu|γ|gamma|msg|message"
 _MOST_TRACED, _MOST_PLACEMENTS = 4, 64
 
 
@@ -68,6 +70,13 @@ class Message(Quantity, base.OnClusters):
         sender, receiver = map(ends.end_text, self.ends)
         rest = *base.states_text(self.arguments), *base.given_text(self.given)
         return f"{self.word}(", sender, " -> ", receiver, *rest, ")"
+
+    def goes_by(self, label: str) -> bool:
+        sender, receiver = (ends.spellings(end) for end in self.ends)
+        named = [variable.name for variable in variables_of(*self.arguments)]
+        below = rf"(?:\(?(?:{sender})(?:→|->|to|,)?(?:{receiver})\)?)?"
+        arguments = re.escape(f"({ends.squeezed(','.join(named))})")
+        return bool(re.fullmatch(rf"(?i:{_LETTERS}){below}(?i:{arguments})?", ends.squeezed(label)))
 
     def route(self, evaluator: Evaluator) -> Route:
         about = [v for end in self.ends for v in ends.variables_at(evaluator.model, end)]
