@@ -7,6 +7,7 @@ marginal of the statement's own variables. With symbols, it must hold for all va
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice, product
+from random import Random
 
 from symbn import limits
 from symbn.algebra.numbers import Value
@@ -19,7 +20,6 @@ from symbn.inference.conditioned import ConditionedModel
 from symbn.model.base import Model
 from symbn.model.events import Event, Is, Ranging, conjuncts, literals, ranging_in, variables_of
 from symbn.model.statement import Statement
-from symbn.model.undirected import UndirectedGraph
 from symbn.model.variable import Variable, worlds_of
 from symbn.proof.distribution.drawn import instance
 from symbn.proof.distribution.equations import (
@@ -36,6 +36,8 @@ MOST_SYMBOLS = 24
 
 _FEW_ROWS = 2**12
 _MOST_PAIRS = 50
+_MOST_ELIMINATIONS = 100
+"""In the search for one equation that fails, unless a single case takes more."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +91,9 @@ def _pruned(conditioned: ConditionedModel, variables: Iterable[Variable]) -> Con
 
 
 def _by_numbers(
-    conditioned: ConditionedModel, failing: Callable[[ConditionedModel], Iterator[Equation]]
+    conditioned: ConditionedModel,
+    failing: Callable[[ConditionedModel], Iterator[Equation]],
+    is_brief: bool = False,
 ) -> Verdict:
     model = conditioned.model
     weights = [w for soft in conditioned.weightings for w in (*soft.weights, soft.rest)]
@@ -102,7 +106,10 @@ def _by_numbers(
     first = next(equations, None)
     if first is None or not is_symbolic:
         return Verdict(first is None, is_symbolic=is_symbolic, failure=first)
-    polynomials = conditions(chain([first], equations), Region(model.region.constraints))
+    region, equations = Region(model.region.constraints), chain([first], equations)
+    if is_brief:
+        return Verdict(not any(conditions([e], region) for e in equations), is_symbolic=True)
+    polynomials = conditions(equations, region)
     if not polynomials:
         return Verdict(True, is_symbolic=True)
     return Verdict(False, is_symbolic=True, failure=first, polynomials=polynomials)
@@ -118,9 +125,8 @@ def essential(graph: AnyGraph, statement: Statement) -> Statement:
     for _ in range(2):
         near = touched(graph, left, right + given)
         left, right = tuple(name for name in right if name in near), left
-    if isinstance(graph, UndirectedGraph):
-        near = touched(graph, left + right, given)
-        return Statement(left, right, tuple(name for name in given if name in near))
+    near = touched(graph, left + right, given)
+    given = tuple(name for name in given if name in near)
     for side, other in (left, right), (right, left):
         near = touched(graph, side, given) | touched(graph, side, other + given)
         kept = tuple(name for name in given if name in near)
@@ -130,42 +136,53 @@ def essential(graph: AnyGraph, statement: Statement) -> Statement:
     return Statement(left, right, given)
 
 
-def by_numbers(conditioned: ConditionedModel, statement: Statement) -> Verdict:
+def by_numbers(
+    conditioned: ConditionedModel, statement: Statement, is_brief: bool = False
+) -> Verdict:
     """The verdict of the numbers alone, without regard to the graph."""
     pruned = _pruned(conditioned, map(conditioned.model.variable, names_in(statement)))
     if asked := _graph_statement(conditioned, statement.left, statement.right, statement.given):
         pruned = replace(pruned, model=without_idle_factors(pruned.model, asked))
-    return _by_numbers(pruned, lambda own: statement_equations(own, statement, only_failing=True))
+    return _by_numbers(
+        pruned, lambda own: statement_equations(own, statement, only_failing=True), is_brief
+    )
 
 
-def _possible_states(conditioned: ConditionedModel, names: Iterable[str]) -> Event:
-    """States for these variables that can occur together, the first such one by one."""
+def _possible_states(conditioned: ConditionedModel, names: Iterable[str], seed: int) -> Event:
+    """States for these variables that can occur together. With the seed 0, the first such."""
     chosen: dict[Variable, str] = {}
-    if is_positive(conditioned.model) and not conditioned.mentioned():
-        return literals({v: v.states[0] for v in map(conditioned.model.variable, names)})
+    is_any_possible, rng = (
+        is_positive(conditioned.model) and not conditioned.mentioned(),
+        Random(seed),
+    )
     for variable in map(conditioned.model.variable, names):
-        narrowed = conditioned.observing(literals(chosen))
-        ring = narrowed.ring([variable])
-        cells = weigh(narrowed, [variable], ring, up_to_scale=True).cells
-        place = next((i for i, cell in enumerate(cells) if not ring.is_zero(cell)), 0)
-        chosen[variable] = variable.states[place]
+        states = list(variable.states)
+        if not is_any_possible:
+            narrowed = conditioned.observing(literals(chosen))
+            ring = narrowed.ring([variable])
+            cells = weigh(narrowed, [variable], ring, up_to_scale=True).cells
+            states = [
+                s for s, cell in zip(states, cells, strict=True) if not ring.is_zero(cell)
+            ] or states
+        chosen[variable] = rng.choice(states) if seed else states[0]
     return literals(chosen)
 
 
 def _refuted_in_part(conditioned: ConditionedModel, statement: Statement) -> Verdict:
     """Too many equations to check them all, but one pair of variables in one case may fail."""
-    model = conditioned.model
-    case = _possible_states(conditioned, statement.given)
     near = set(statement.right)
-    if graph := own_graph(model):
+    if graph := own_graph(conditioned.model):
         near &= reachable(graph, statement.left, statement.given)
-    pairs = product(statement.left, [name for name in statement.right if name in near])
-    for a, b in islice(pairs, _MOST_PAIRS):
-        verdict = by_numbers(conditioned.observing(case), Statement((a,), (b,)))
-        if not verdict.holds:
-            failure = verdict.failure and replace(verdict.failure, given=case)
-            part = Statement((a,), (b,), statement.given)
-            return replace(verdict, failure=failure, polynomials=(), checked=part)
+    every = product(statement.left, [name for name in statement.right if name in near])
+    pairs = list(islice(every, _MOST_PAIRS))
+    for seed in range(max(1, _MOST_ELIMINATIONS // (len(pairs) + len(statement.given) + 1))):
+        case = _possible_states(conditioned, statement.given, seed)
+        for a, b in pairs:
+            verdict = by_numbers(conditioned.observing(case), Statement((a,), (b,)))
+            if not verdict.holds:
+                failure = verdict.failure and replace(verdict.failure, given=case)
+                part = Statement((a,), (b,), statement.given)
+                return replace(verdict, failure=failure, polynomials=(), checked=part)
     raise TooLarge(
         f"this independence stands for more than {limits.ANSWER_ROWS:,} equations, which is the "
         "limit, and none of those that were tried fails. Ask about fewer variables."
@@ -190,8 +207,11 @@ def _check_free_to_depend(model: Model, statement: Statement) -> None:
         )
 
 
-def decide(conditioned: ConditionedModel, statement: Statement) -> Verdict:
-    """The verdict on sets of variables, in the context of the evidence."""
+def decide(conditioned: ConditionedModel, statement: Statement, is_brief: bool = False) -> Verdict:
+    """The verdict on sets of variables, in the context of the evidence.
+
+    One that `is_brief` does not go on to find the values of the symbols for which it would hold.
+    """
     model, checked = conditioned.model, statement
     in_graph = _graph_statement(conditioned, statement.left, statement.right, statement.given)
     if in_graph is not None and (graph := own_graph(model)):
@@ -204,7 +224,7 @@ def decide(conditioned: ConditionedModel, statement: Statement) -> Verdict:
             checked = essential(graph, statement)
     if _size(conditioned, checked) > limits.ANSWER_ROWS:
         return replace(_refuted_in_part(conditioned, checked), in_graph=in_graph)
-    verdict = replace(by_numbers(conditioned, checked), in_graph=in_graph)
+    verdict = replace(by_numbers(conditioned, checked, is_brief), in_graph=in_graph)
     return verdict if checked == statement else replace(verdict, checked=checked)
 
 

@@ -31,7 +31,7 @@ def decider(model: Model, options: Options) -> Holds:
     """For a model of any size: each statement is decided by itself, the graph being asked first."""
     check_some_weight(model, options)
     conditioned = ConditionedModel(model, options)
-    return cache(lambda statement: decide(conditioned, statement).holds)
+    return cache(lambda statement: decide(conditioned, statement, is_brief=True).holds)
 
 
 def check_count(names: Sequence[object], what: str, most: int = limits.SURVEYED_VARIABLES) -> None:

@@ -14,6 +14,7 @@ from symbn.model.markov_network import MarkovNetwork
 from symbn.model.potential import Potential
 from symbn.model.statement import Statement
 from symbn.model.variable import worlds_of
+from symbn.proof.triples import names_in
 
 
 def _is_never_zero(value: Value) -> bool:
@@ -65,4 +66,6 @@ def without_idle_factors(model: Model, statement: Statement) -> Model:
         for factor in model.potentials.values()
         if not (near.isdisjoint(factor.axes) and _are_never_zero(factor.values.flat))
     ]
-    return model if len(kept) == len(model.potentials) else model.with_factors(kept)
+    if len(kept) == len(model.potentials):
+        return model
+    return MarkovNetwork(kept, variables=map(model.variable, names_in(statement)))

@@ -204,6 +204,12 @@ def test_the_local_property_is_weaker_than_the_global():
     assert not symbn.ask(copies, "is_global_markov(A -- B, C -- D)")
 
 
+def test_a_property_word_with_a_graph_tries_that_graph():
+    model = example("pairwise_only")
+    verdicts = [symbn.ask(model, f"{kind}_markov({CHAIN})").value for kind in ("pairwise", "local")]
+    assert verdicts == [True, False]
+
+
 def test_with_symbols_the_answer_says_where_it_holds():
     model = symbn.parse("factor f(A, B) = exp(t), 1, 1, exp(t)\nfactor g(B, C) = 1, 2, 3, w")
     assert symbn.ask(model, "A _|_ C").as_dict()["polynomials"] == ["(1 - exp(t))*(6 - w)"]

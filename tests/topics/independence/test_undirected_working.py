@@ -9,17 +9,24 @@ import networkx as nx
 import pytest
 
 import symbn
+from symbn.inference.conditioned import Options
 from symbn.language.prose.dashes import with_plain_paths
+from symbn.model.markov_network import MarkovFactor
 from symbn.model.statement import Statement
 from symbn.proof import from_undirected
 from symbn.proof.distribution import undirected_imaps
+from symbn.proof.distribution.independences import decider
+from symbn.topics.independence.working.judge import Judge
 from symbn.working import records as rec
+from symbn.working.reference import Reference
+from tests.graphs import elementary
 from tests.topics.independence.test_working import _is_refused, _spoiled, questions
 from tests.topics.independence.undirected_cases import (
     CHAIN,
     all_separations,
     bare,
     every_statement,
+    grid,
     is_cut,
     random_graph,
     random_joint,
@@ -78,6 +85,21 @@ def test_a_wrong_name_or_verdict_is_noticed(name, question):
     caught = [_is_refused(other, reference) for fact in facts for other in _spoiled(fact, names)]
     caught = [verdict for verdict in caught if verdict is not None]
     assert caught and sum(caught) >= 0.8 * len(caught)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_judge_agrees_with_the_engine_on_positive_factors(seed):
+    rng = random.Random(seed)
+    zeros = random_network(rng)
+    factors = zeros.potentials.values()
+    model = zeros.with_factors(MarkovFactor(f.name, f.scope, f.values + 1) for f in factors)
+    judge, holds = Judge(Reference.of(model)), decider(model, Options())
+    names = [variable.name for variable in model.variables]
+    assert all(judge.holds(statement) == holds(statement) for statement in elementary(names))
+
+
+def test_the_working_of_a_grid_is_checked_in_full():
+    assert "Too large" not in symbn.ask(grid(5), "undirected_imap").render(steps=True)
 
 
 def test_intersection_is_not_claimed_of_a_table_with_zeros(monkeypatch):

@@ -2,7 +2,9 @@
 
 from symbn.language.questions import Kind, Reader
 from symbn.language.syntax import Node
+from symbn.model.statement import Statement
 from symbn.topics.independence.questions import maps, properties, separation
+from symbn.topics.independence.questions.base import OfVariables
 from symbn.topics.independence.questions.building import Faithful, Imap, Reverse, Witness
 from symbn.topics.independence.questions.converting import Lost, UndirectedImap
 from symbn.topics.independence.questions.independence import Independent, IndependentEvents
@@ -20,6 +22,17 @@ def _read_proof(reader: Reader, call: Node) -> ex.Question:
     return question.read(reader, call)
 
 
+def _property(
+    listing: type[OfVariables[list[Statement]]], test: type[maps.OfGraph[bool]], more: str = ""
+) -> Kind:
+    """The word lists the model's own statements. With a graph, it can only mean to try that."""
+
+    def read(reader: Reader, call: Node) -> ex.Question:
+        return (test if call.children and maps.has_dashes(call) else listing).read(reader, call)
+
+    return Kind(listing.word + more, read, may_be_bare=True)
+
+
 KINDS: dict[str, Kind] = {
     "⊥": Kind("X _|_ Y | Z", Independent.read),
     "I": Kind("I(X, {Z}, Y)", Independent.read),
@@ -31,9 +44,9 @@ KINDS: dict[str, Kind] = {
     "separated": Kind("separated(X _|_ Y | Z)", separation.PlainlySeparated.read),
     "reachable": Kind("reachable(X | Z)", separation.Reachable.read),
     "markov": Kind("markov or markov(X)", Markov.read, may_be_bare=True),
-    "local_markov": Kind("local_markov or local_markov(X)", LocalMarkov.read, may_be_bare=True),
-    "pairwise_markov": Kind("pairwise_markov", properties.PairwiseMarkov.read, may_be_bare=True),
-    "global_markov": Kind("global_markov", properties.GlobalMarkov.read, may_be_bare=True),
+    "local_markov": _property(LocalMarkov, properties.IsLocalMarkov, " or local_markov(X)"),
+    "pairwise_markov": _property(properties.PairwiseMarkov, properties.IsPairwiseMarkov),
+    "global_markov": _property(properties.GlobalMarkov, properties.IsGlobalMarkov),
     "is_pairwise_markov": Kind("is_pairwise_markov(A -- B -- C)", properties.IsPairwiseMarkov.read),
     "is_local_markov": Kind("is_local_markov(A -- B -- C)", properties.IsLocalMarkov.read),
     "is_global_markov": Kind("is_global_markov(A -- B -- C)", properties.IsGlobalMarkov.read),

@@ -54,6 +54,11 @@ def _pairs_suffice(graph: AnyGraph) -> str:
     )
 
 
+def has_dashes(call: Node) -> bool:
+    """Whether it lists an edge without a direction."""
+    return any("--" in structure.chain(item)[1] for item in structure.items_of(call))
+
+
 @dataclass(frozen=True)
 class OfGraph(Finding[T]):
     """The graph has all the model's variables. Those that its text leaves out stand alone."""
@@ -87,8 +92,7 @@ class OfGraph(Finding[T]):
 
     @classmethod
     def read(cls, reader: Reader, node: Node) -> Self:
-        has_dashes = any("--" in structure.chain(item)[1] for item in structure.items_of(node))
-        read = structure.mixed_graph if has_dashes else structure.graph
+        read = structure.mixed_graph if has_dashes(node) else structure.graph
         return cls.on(reader.model, *read(reader.sentences, node))
 
     def text(self) -> Text:

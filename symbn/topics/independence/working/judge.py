@@ -1,10 +1,13 @@
 """Decides statements for the checks of working: by the moral graph, and by the definition."""
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import combinations
 
-from symbn.algebra.rings import Cells, Ring, cells, ring_for
+import numpy as np
+
+from symbn.algebra.rings import Cells, Integers, Ring, cells, ring_for
 from symbn.errors import TooLarge, Undecided
 from symbn.graph.separation import AnyGraph, nodes_of, own_graph
 from symbn.inference.conditional import assignments
@@ -109,7 +112,8 @@ class Judge:
     def _factors(self, statement: Statement, names: tuple[str, ...], reference: Reference) -> bool:
         """Whether P(x, y, z) P(z) = P(x, z) P(y, z) for all states."""
         varying = [name for name in names if self._model.variable(name).size > 1]
-        table, ring = self._table(tuple(varying), reference)
+        local = self._local_table(statement, varying, reference)
+        table, ring = local or self._table(tuple(varying), reference)
 
         def margin(whole: Cells, kept: tuple[str, ...]) -> Cells:
             others = tuple(axis for axis, name in enumerate(varying, 1) if name not in kept)
@@ -120,6 +124,34 @@ class Judge:
         both = margin(table, x + y + z)
         gaps = both * margin(both, z) - margin(both, x + z) * margin(both, y + z)
         return all(map(ring.is_zero, gaps.flat))
+
+    @cached_property
+    def _has_positive_fractions(self) -> bool:
+        factors = self._model.potentials.values()
+        return all(own.numerators is not None and own.numerators.all() for own in factors)
+
+    def _local_table(
+        self, statement: Statement, names: Sequence[str], reference: Reference
+    ) -> tuple[Cells, Ring] | None:
+        """The product of a Markov network's factors at the two sides, if all their rest is given.
+
+        For each condition it is in proportion to the joint, so long as no weight anywhere is 0.
+        """
+        sides = {*statement.left, *statement.right}
+        if self._model.undirected is None or not self._has_positive_fractions:
+            return None
+        near = [f for f in reference.model.potentials.values() if not sides.isdisjoint(f.axes)]
+        known = sides.union(statement.given).intersection(names)
+        if not all(known.issuperset(factor.axes) for factor in near):
+            return None
+        shape = [1, *(self._model.variable(name).size for name in names)]
+        self.spend(math.prod(shape) * len(near) // 8)
+        places = dict(zip(names, np.indices(shape, sparse=True)[1:], strict=True))
+        table: Cells = np.ones(shape, dtype=object)
+        for factor in near:
+            assert factor.numerators is not None
+            table = table * factor.numerators[tuple(places[name] for name in factor.axes)]
+        return table, Integers()
 
     def _table(self, names: tuple[str, ...], reference: Reference) -> tuple[Cells, Ring]:
         """Their joint, up to scale. A first axis of length 1 keeps even a single cell an array."""
