@@ -16,6 +16,7 @@ from symbn.asking.topics import VOCABULARY
 from symbn.errors import ParseError, SymbnError, TooLarge, UnknownName
 from symbn.language.prose.claims import Choices
 from symbn.language.prose.lexicon import Lexicon, name_key
+from symbn.language.prose.markup import UNNORMALISED
 from symbn.language.prose.names import ShortNames, ShortSentences
 from symbn.language.questions import Reader, function_name, whole
 from symbn.language.symbol_names import SymbolNames
@@ -25,7 +26,7 @@ from symbn.model.events import Assignment, Event, Is, Ranging, atoms, conjuncts,
 from symbn.model.variable import Variable, worlds_of
 from symbn.working import expressions as ex
 from symbn.working.building import at_states, mapped, table_rows, times
-from symbn.working.partition import WORD, Partition
+from symbn.working.partition import LETTER, WORD, Partition
 
 Arguments: TypeAlias = tuple[Is | Ranging, ...]
 
@@ -109,7 +110,13 @@ class WorkingReader(Reader):
             kind = self._kind(word)
             return kind is not None and (not kind.is_quantity or word.lower() in ("mpe", "map"))
 
-        return Lexicon(self.names, self._spellings, super().is_function, is_query, self.choices)
+        lexicon = Lexicon(self.names, self._spellings, super().is_function, is_query, self.choices)
+        lexicon.is_factor = self._is_factor
+        lexicon.learn([LETTER] if self._is_total(LETTER) else ())
+        return lexicon
+
+    def _is_total(self, word: str) -> bool:
+        return super()._is_total(word) or (word == UNNORMALISED and not self.model.is_normalised)
 
     def _is_bare_quantity(self, word: str) -> bool:
         kind = self._kind(word)

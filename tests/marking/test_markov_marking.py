@@ -52,6 +52,7 @@ def test_verdict(text, question, answer, verdict):
         (GUTMANN, "P(x1=*)", "39840; 103680", "z-forgotten"),
         (GUTMANN, "marginals(x1 |)", "39840; 103680", "z-forgotten"),
         (GUTMANN, "mpe()", "36864", "z-forgotten"),
+        (RING, "P(A=1 | B=0, D=1)", "100", "z-forgotten"),
         (WITH_W, "P(A=1)", "7w + 3", "z-forgotten"),
         (ISING, "P(A=1 | B=1, C=1, D=1)", "exp(4 theta)", "z-forgotten"),
         (RING, "P(B=0 | A=0)", "6/7", "factor-as-conditional"),
@@ -113,6 +114,10 @@ RIGHT = [
     (WITH_W, "partition()", "Z = w(1 + 2) + (3 + 4) + (1 + 2) + w(3 + 4) = 10(w + 1)"),
     (ISING, "partition()", "Z = 2 exp(4 theta) + 12 + 2 exp(-4 theta)"),
 ]
+RIGHT += (
+    (PAIR, "P(A=1)", f"{name}(A=1) = 19\n{name}(A=0) = 7\nZ\n  = 19 + 7\n  = 26\nP(A=1) = 19/26")
+    for name in ("p̃", "P~", r"\tilde{p}")
+)
 UNCLEAR = [
     (PAIR, "P(A=1 | B=0)", "Z = 1 + 3 = 4\nP(A=1 | B=0) = 3/Z = 3/4"),
     (PAIR, "P(A=1 | B=0)", "P(A | B=0) ∝ f1(A, B) f2(B)\nP(A=1 | B=0) = 3/4"),
@@ -124,6 +129,7 @@ FALSE = [
     (PAIR, "partition()", "Z = 1 + 2 + 3 + 4 = 10"),
     (PAIR, None, "Z = 1 + 2 + 3 + 4 = 10"),
     (PAIR, None, "f1(A=0, B=1) = 3"),
+    (GUTMANN, None, "C(0,1,1) = 2 * 4 = 8"),
     (PAIR, "P(A=1)", "P(A, B) = f1(A, B) f2(B)\nP(A=1) = 19/26"),
     (PAIR, "P(A=1)", "P(A) ∝ Σ_B f1(A, B)\nP(A=1) = 19/26"),
     (PAIR, "P(A=1)", "Z = 7 + 19 = 25\nP(A=1) = 19/26"),

@@ -84,6 +84,8 @@ def _goes_on(own: Sequence[Piece], last: Passage, lexicon: Lexicon) -> bool:
     end, first = last.pieces[-1], own[0]
     if end.kind == first.kind == "relation":
         return True
+    if first.kind == "relation" and len(last.pieces) == 1 and lexicon.is_letter(end.text):
+        return True
     if _starts_prose(own[:4], lexicon) or first.kind in ("relation", "stop", "arrow"):
         return False
     if end.kind in ("relation", "sum") or (end.kind == "operator" and end.text in "+-*/·×⋅÷"):

@@ -29,6 +29,8 @@ class Lexicon:
     is_query: Callable[[str], bool]
     """Whether such a call may have an answer that is no number."""
     choices: Choices
+    is_factor: Callable[[str], bool] = lambda word: False
+    """Whether the model has a factor of this name."""
     given_names: set[str] = field(default_factory=set)
     """The keys of all that the text may give a value to, and of the terms of the field."""
 

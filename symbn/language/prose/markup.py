@@ -9,6 +9,7 @@ from symbn.errors import SymbnError, TooLarge
 from symbn.language.leniency import without_latex
 from symbn.language.lines import masked, numbered_lines, outermost
 from symbn.language.prose.claims import Unread
+from symbn.language.prose.dashes import with_plain_paths
 from symbn.language.tokens import PLAIN_SIGNS, SPACE
 
 _HEADING = re.compile(r"^ *#{2,6} ")
@@ -24,7 +25,10 @@ _LABEL = re.compile(
     r"(?:(?:\(?(?:[1-9][0-9]?[a-z]?|[a-zA-Z]|[ivx]{2,4})\)[.:]?|\[[1-9][0-9]?\]|[1-9][0-9]?[.:]"
     r"|(?:[a-h]|[ivx]{1,4})\.)(?:\s+(?=[^\s*/+^×·-])|\s+(?=[-*]\S)|(?=[A-Z][a-z(])))*"
 )
+UNNORMALISED = "p_tilde"
+"""The plain spelling of p̃."""
 _IDIOMS = {
+    r"(?:(?<!\w)[pP][\u0303~]|\\(?:wide)?tilde ?(?:\{[pP]\}|[pP]))(?=(?:\\left)?\()": UNNORMALISED,
     r"(?<!\S)w/(?= )": "with",
     r"(?<!\S)w\.p\.": "with probability",
     r"(?<=[=∝+*]) ?[Ss]um over (?:all )?(\w+(?:, ?\w+)*) of ": r" Σ_{\1} ",
@@ -64,6 +68,7 @@ def _whole_commands(text: str, source: str) -> Iterator[Line]:
 
 def _plain(text: str) -> list[str]:
     """A row of LaTeX may hold several lines."""
+    text = with_plain_paths(text)
     # A long dash is punctuation, where the language takes it for a minus.
     text = _INVISIBLE.sub(" ", text.replace("—", " ; ")).translate(_QUOTES).translate(PLAIN_SIGNS)
     text = _EMPHASIS.sub(r"\2", _BOLD.sub(r"\1", text.replace("`", "")))

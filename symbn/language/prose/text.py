@@ -19,6 +19,7 @@ from symbn.language.prose.tables import with_tables_as_cells
 _RANGING = re.compile(
     r"^ *Here (?P<names>[^=]{1,2000}?)\sstands?\sfor\seach\sof\s(?:its|their)\sstates", re.MULTILINE
 )
+_STATES = re.compile(r"\b(\w++)\([0-9,]++\)")
 _DECIMAL_COMMA = re.compile(r"(?<![\w.,=(|])0,[0-9]+(?![.0-9])")
 
 
@@ -26,6 +27,13 @@ def _unwrapped(text: str) -> str:
     """The sentence on ranging names is put on its first line. All lines keep their numbers."""
     text = re.sub(r"\r\n?", "\n", text)
     return _RANGING.sub(lambda own: " ".join(own[0].split()) + "\n" * own[0].count("\n"), text)
+
+
+def _with_states_apart(text: str, lexicon: Lexicon) -> str:
+    """In `C(0,1,1)`, an entry of a factor, no comma is a decimal point."""
+    return _STATES.sub(
+        lambda own: own[0].replace(",", ", ") if lexicon.is_factor(own[1]) else own[0], text
+    )
 
 
 def _check_size(count: int) -> None:
@@ -67,7 +75,12 @@ def read_claims(text: str, source: str, lexicon: Lexicon) -> list[Claim]:
             claims.append(Ranges(tuple(re.split(", | and ", ranging["names"])), own.number))
             lines.append(Line(own.number, own.text[ranging.end() :]))
         else:
-            lines.append(Line(own.number, without_aliases(own.text, lexicon.names)))
+            lines.append(
+                Line(
+                    own.number,
+                    _with_states_apart(without_aliases(own.text, lexicon.names), lexicon),
+                )
+            )
         _check_size(len(lines) + len(claims))
     claims += _claims(lines, lexicon)
     _check_size(sum(isinstance(claim, Chain) for claim in claims))

@@ -10,6 +10,7 @@ from symbn.algebra.simplify import is_zero
 from symbn.asking.attempts import Attempt, Mistake, MistakenAnswers, Rewrites, in_each
 from symbn.asking.shapes.base import ValueTable
 from symbn.asking.shapes.numbers import TableOfValues
+from symbn.errors import listing
 from symbn.inference.conditioned import Options
 from symbn.model.events import ALWAYS, Is, literals, variables_of
 from symbn.model.evidence import observed, unobserved
@@ -18,7 +19,7 @@ from symbn.topics.probability.mistakes.explaining import best_of
 from symbn.topics.probability.questions.marginals import AllMarginals
 from symbn.topics.probability.questions.most_probable import MostProbable
 from symbn.working import expressions as ex
-from symbn.working.building import chance
+from symbn.working.building import chance, times
 from symbn.working.evaluation import Evaluator
 from symbn.working.partition import Partition, weight_of
 from symbn.working.records import Text
@@ -40,11 +41,26 @@ def _weight_alone(attempt: Attempt, asked: ex.Probability | MostProbable) -> Rew
         yield _divide_by(total), weight
 
 
+@in_each(ex.Probability, is_worked=True)
+def _local_weight(attempt: Attempt, asked: ex.Probability) -> Rewrites:
+    """Where all their neighbours are observed, only the factors with the targets are multiplied."""
+    settings = Partition.of(attempt.model, [asked.event, *observed(asked.given)]).settings() or ()
+    targets, known = variables_of(asked.event), set(variables_of(*settings))
+    near = [factor for factor in attempt.factors if not set(targets).isdisjoint(factor.scope)]
+    if near and not unobserved(asked.given) and all(known.issuperset(f.scope) for f in near):
+        text = (
+            f"This is the product of the factors that have {listing(targets)}, not yet a "
+            "probability. Divide it by the sum of that product over all states."
+        )
+        yield (text,), times(weight_of(factor, settings) for factor in near)
+
+
 def z_forgotten(attempt: Attempt) -> MistakenAnswers:
     asked, model = attempt.question, attempt.model
     if model.is_normalised:
         return
     yield from _weight_alone(attempt)
+    yield from _local_weight(attempt)
     if isinstance(asked, AllMarginals) and not unobserved(asked.given):
         evaluator, total = Evaluator(model, Options()), Partition.of(model, observed(asked.given))
         shares, whole = asked.answer(evaluator).shape.value, evaluator.value(total, {})

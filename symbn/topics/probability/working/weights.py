@@ -112,7 +112,7 @@ def say_notation(page: Page) -> None:
     whole = _total(page, ())
     page.say(
         *("The weight of a world is the product of the factors. ", whole, " is the total weight "),
-        f"of all worlds, and {whole.word}(…) that of the worlds in which an event holds.",
+        "of all worlds or, with an event in brackets, of those in which it holds.",
     )
 
 
