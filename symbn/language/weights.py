@@ -13,7 +13,6 @@ from symbn.model.potential import Potential
 from symbn.model.variable import Variable
 from symbn.working import expressions as ex
 
-
 _GREEK = {"phi": "φ", "psi": "ψ"}
 
 

@@ -14,6 +14,7 @@ from symbn.asking.attempts import Mistake
 from symbn.asking.claims import split_claim
 from symbn.asking.reading.precision import ANY_PRECISION, Precision
 from symbn.asking.reading.tidying import tidied
+from symbn.asking.shapes.base import ValueTable
 from symbn.asking.shapes.words import Truth
 from symbn.asking.topics import read_question
 from symbn.errors import ParseError, Place, SymbnError, TooLarge, Undecided
@@ -55,6 +56,10 @@ def check(
     precision = precision_of(digits, decimals, exact, None if within is None else _as_text(within))
     options = Options(max_memory=max_memory)
     key = Key(checked_model(model), whole(question), options, precision, mistakes)
+    if isinstance(answer, ValueTable) and isinstance(right := key.expected.value, ValueTable):
+        # Its rows need no labels, which not every table could read back.
+        is_alike = answer.variables == right.variables and answer.keys() == right.keys()
+        answer = [answer[row] for row in right] if is_alike and len(right) > 1 else answer
     # JSON has a set as a list.
     is_set = isinstance(key.expected.value, frozenset) and isinstance(answer, list)
     return key.check(whole("{}" if is_set and not answer else _as_text(answer)))

@@ -46,6 +46,7 @@ from symbn.working.quantities import Quantity
 from symbn.working.records import Number, Text, separated
 
 _MOST_PAIRINGS = 10_000
+_THOUSANDS = re.compile(r"(?<![\w.,])[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9]|,[0-9])")
 _WEIGHT = re.compile(r"\b(?:un-?normali[sz]ed (?:weight|probability|value|score)|weight)\b")
 _CALLED_CHANCE = re.compile(r"(?i)(?<!normali[sz]ed )\bprob|\bp ?[=≈]")
 _ROUGH_FRACTION = re.compile(
@@ -106,6 +107,8 @@ class ValueKey:
 
     def check(self, text: str, answer: str) -> Check:
         """`text` is the `answer`, tidied. One that is right only in a rarer reading is refused."""
+        if (in_thousands := self._in_thousands(text, answer)) is not None:
+            return in_thousands
         found = self._check(text, answer)
         if found.verdict == "wrong" and self._is_rough_fraction(text, found):
             raise Undecided("this fraction is only near the value. Give a decimal, or all of it.")
@@ -118,6 +121,17 @@ class ValueKey:
             if found.passes:
                 raise ParseError(f"this can be read in two ways, of which one is right. {advice}")
         return found
+
+    def _in_thousands(self, text: str, answer: str) -> Check | None:
+        """Weights are large whole numbers, so `7,201,840` is one if that makes the answer right."""
+        plain = _THOUSANDS.sub(lambda number: number[0].replace(",", ""), text)
+        if self._has_weights and plain != text:
+            with suppress(SymbnError, Copied):
+                found = self._check(plain, answer)
+                # With two commas, one number has no other reading.
+                if found.passes or (len(self.targets) == 1 and len(text) - len(plain) > 1):
+                    return found
+        return None
 
     def _is_rough_fraction(self, text: str, found: Check) -> bool:
         """No rule says how near `about 1 in 22` must be, so a person does."""

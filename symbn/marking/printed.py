@@ -10,6 +10,8 @@ from symbn.render.documents import render
 from symbn.render.style import Format, NotationName, Style
 from symbn.working.records import Block, Outcome, Remark
 
+_MOST_DIGITS = 12
+
 
 def _squeezed(text: str) -> str:
     return " ".join(text.split())
@@ -41,7 +43,13 @@ class Printed:
         return {_squeezed(render(form, style)) for form in self._forms() for style in _styles()}
 
     def is_all_of(self, text: str) -> bool:
-        return _squeezed(text) in self._texts
+        own = _squeezed(text)
+        return own in self._texts or (bool(self._expected.report.tables) and own in self._rounded)
+
+    @cached_property
+    def _rounded(self) -> set[str]:
+        """With other digits. No shape reads the further tables that some questions print."""
+        return {_squeezed(self._expected.text(digits)) for digits in range(2, _MOST_DIGITS + 1)}
 
     @cached_property
     def _remarks(self) -> set[str]:

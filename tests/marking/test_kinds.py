@@ -14,6 +14,8 @@ UNION = "prove(X _|_ W | Z, Y; X _|_ Y, W | Z)"
 MEETING = "X _|_ Y, W | Z; X _|_ Y | Z, W; X _|_ W | Z, Y"
 BY_INTERSECTION = "X _|_ Y | Z, W given\nX _|_ W | Z, Y given\nX _|_ Y, W | Z intersection"
 
+OTHER_SPELLINGS = "ent", "H", "non_descendants", "neighbors", "v_structures"
+
 # The question, a right answer, a wrong one.
 CASES = {
     "burglary": [
@@ -28,6 +30,16 @@ CASES = {
         ("mpe(John, Mary)", "~Burglary, ~Earthquake, Alarm", "Burglary, ~Earthquake, Alarm"),
         ("map(Burglary | John)", "~Burglary", "Burglary"),
         ("parameters", "10", "20"),
+        ("parents(Alarm)", "Earthquake and Burglary", "Burglary"),
+        ("children(Alarm)", "{Mary, John}", "{}"),
+        ("ancestors(John)", "Alarm, Burglary, Earthquake", "Alarm"),
+        ("descendants(Burglary)", "Alarm, John, Mary", "Alarm"),
+        ("nondescendants(Burglary)", "Earthquake", "none"),
+        ("paths(John; Mary)", "John <- Alarm -> Mary", "none"),
+        ("directed_paths(Burglary; Mary)", "Burglary -> Alarm -> Mary", "none"),
+        ("is_polytree", "yes", "no"),
+        ("topological_order", "Earthquake, Burglary, Alarm, Mary, John", "Alarm, Burglary"),
+        ("immoralities", "Earthquake -> Alarm <- Burglary", "none"),
         ("entropy(Burglary)", "0.0114", "1"),
         ("MI(Burglary; Earthquake)", "0", "1"),
         ("KL(P(Burglary | Earthquake); P(Burglary))", "0", "1"),
@@ -59,6 +71,12 @@ CASES = {
         ("best_order(P(Burglary | John))", "Mary, Earthquake, Alarm", "Alarm, Mary, Earthquake"),
     ],
     "two": [
+        ("ordered_markov(A, B)", "none", "A _|_ B"),
+        ("skeleton", "B -- A", "none"),
+        ("cpdag", "A -- B", "A -> B"),
+        ("equivalents", "B -> A; A -> B", "A -> B"),
+        ("pc", "A -- B", "none"),
+        ("graphs(not A _|_ B)", "B -> A; A -> B", "A -> B"),
         (
             "marginals()",
             "(B, true): .31; (B, false): .69; (A, true): .3; (A, false): .7",
@@ -91,6 +109,36 @@ CASES = {
         ("estimate(Rain=*; Rain, ~Rain, Rain)", "0.67, 0.33", "1/2, 1/2"),
     ],
     "umbrella": [("stationary(Rain)", "50%, 50%", "0.7, 0.3")],
+    "markov_ring": [
+        ("partition()", "7,201,840", "46"),
+        ("partition(A=*)", "5901530, 1300310", "35, 11"),
+        ("separated(A _|_ C | B, D)", "yes", "no"),
+        ("local_markov(A)", "C ⊥ A | D, B", "A _|_ C | B"),
+        ("pairwise_markov", "B _|_ D | A, C; A _|_ C | B, D", "A _|_ C | B, D"),
+        ("global_markov", "B _|_ D | A, C; A _|_ C | B, D", "none"),
+        ("is_pairwise_markov(A -- B -- C -- D)", "no", "yes"),
+        ("is_local_markov(A -- B -- C -- D -- A)", "yes", "no"),
+        ("is_global_markov(A -- B -- C -- D -- A)", "yes", "no"),
+        ("undirected_imap", "A -- B -- C -- D -- A", "A -- B -- C -- D"),
+        ("lost(A -- B -- C -- D -- A, A -- C)", "A _|_ C | B, D", "none"),
+        ("neighbours(A)", "D, B", "B"),
+        ("cliques", "{A, B}, {B, C}, {C, D}, {D, A}", "{A, B, C, D}"),
+        ("is_chordal", "no", "yes"),
+        ("triangulate(A, B, C, D)", "D -- B", "A -- C"),
+        ("treewidth", "2", "3"),
+        ("jointree", "{A, B, C} -- {A, C, D}", "{A, B} -- {B, C} -- {C, D} -- {D, A}"),
+        ("is_jointree({A, B, C} -- {A, C, D})", "yes", "no"),
+        ("belief(A; 2)", "35/46, 11/46", "0.8194, 0.1806"),
+    ],
+    "factor_tree": [
+        ("message(C -> x1)", "(19920, 25920)", "(510, 240)"),
+        ("max_message(x3 -> C)", "384, 144", "510, 240"),
+        ("sum_product(x1)", "83/299, 216/299", "1/3, 2/3"),
+        ("max_product", "x1=1, x2=1, x3=0, x4=0, x5=1", "x1=0, x2=1, x3=0, x4=0, x5=1"),
+        ("hugin_message({x3, x4} -> {x1, x2, x3})", "10, 8", "8, 6"),
+        ("calibrate({x3, x4})", "71808, 17952, 13440, 40320", "8, 2, 2, 6"),
+        ("hugin({x3, x4})", "71808, 17952, 13440, 40320", "8, 2, 2, 6"),
+    ],
 }
 EVERY = [(name, *case) for name, cases in CASES.items() for case in cases]
 
@@ -114,7 +162,7 @@ def test_right_and_wrong(name, question, right, wrong):
 def test_no_kind_is_left_out():
     like_likelihood = {"k2_score", "bdeu_score", "bic_score", "elbo"}
     asked = {question.partition("(")[0] for _, question, *_ in EVERY}
-    assert set(VOCABULARY.words()) - asked - like_likelihood == {"⊥", "ent", "H"}
+    assert set(VOCABULARY.words()) - asked - like_likelihood == {"⊥", *OTHER_SPELLINGS}
 
 
 def test_none_is_not_guessed_to_be_the_empty_separator():

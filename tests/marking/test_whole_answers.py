@@ -1,6 +1,7 @@
 """A verdict accounts for every part of an answer."""
 
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -28,6 +29,13 @@ MORE = [
     ("sampling", "sample(.31, .58, .04, .2 | Sprinkler; rejection)"),
     ("asia", "separators(Smoker; Dyspnoea)"),
     ("three_bits", "mpe()"),
+    ("markov_ring", "mpe(C=0)"),
+    ("markov_ring", "Z(A=1) / Z"),
+    ("markov_ring", "f1(A, B)"),
+    ("markov_ring", "eliminate(partition(); A, B)"),
+    ("factor_tree", "calibrate"),
+    ("ising", "partition()"),
+    ("ising", "P(A=* | B=up)"),
 ]
 QUESTIONS = [*((name, question) for name, question, *_ in EVERY), *MORE]
 JOINS = ("{}, {}", "{}; {}", "{}\n{}", "{} because {}", "{}, and {}", "{} ({})", "{}. Also {}.")
@@ -57,7 +65,7 @@ def printed_forms(answer):
     if isinstance(value := answer.as_dict()["value"], str | bool | list):
         yield value
     if answer.report.remarks and not answer.report.tables:
-        yield answer.text().splitlines()[0]
+        yield replace(answer, report=replace(answer.report, remarks=(), conditions=())).text()
 
 
 @pytest.mark.usefixtures("in_folder_with_data")

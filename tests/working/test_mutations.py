@@ -8,13 +8,14 @@ from symbn.asking.topics import VOCABULARY
 from symbn.working import records as rec
 from symbn.working.reference import Reference
 from symbn.working.replay import replay
+from tests.marking.test_kinds import OTHER_SPELLINGS
 from tests.working import mutations
 
 KINDS = list(mutations.corpus())
 
 
 def test_no_kind_of_question_is_left_out():
-    assert set(VOCABULARY.words()) - set(mutations.corpus()) == {"ent", "H", "I"}
+    assert set(VOCABULARY.words()) - set(mutations.corpus()) == {"I", *OTHER_SPELLINGS}
 
 
 def _unchecked(records):
