@@ -15,10 +15,13 @@ import click
 import pytest
 
 import symbn
+import symbn.markov
 import symbn.testing
 from symbn.cli.main import main
 
 PROMISED = Path(__file__).with_name("promises.txt").read_text(encoding="utf-8").splitlines()
+
+MODULES = symbn, symbn.markov, symbn.testing
 
 JSON_RUNS = [
     "ask disease_test.bn 'P(Disease | Test)' 'P(Disease=*)' 'mpe(Test)' --steps",
@@ -26,6 +29,8 @@ JSON_RUNS = [
     "ask murder.bn 'P(david | factor(david: k))'",
     "ask sampling.bn 'transition(Cloudy, Rain | Sprinkler, Wet)' 'sample(.31, .58, .04 | Wet)'",
     "ask asia.bn 'dsep(Asia, {Dyspnoea}, Smoker)' 'Asia _|_ Smoker | Dyspnoea' 'blanket(Either)'",
+    "ask junction_tree.bn jointree 'is_jointree({A, T})' treewidth pc undirected_imap",
+    "ask factor_tree.bn 'belief(x1; 1)'",
     "check disease_test.bn 'P(Disease | Test)' 0.00095 --steps",
     "prove 'X _|_ W | Z, Y' --given 'X _|_ Y, W | Z'",
     "prove 'X _|_ Y | Z' --given 'X _|_ Y'",
@@ -71,7 +76,7 @@ def members(kind):
 
 
 def python_surface():
-    for module in symbn, symbn.testing:
+    for module in MODULES:
         for name in module.__all__:
             thing, line = getattr(module, name), f"python {module.__name__}.{name}"
             is_made_by_users = inspect.isclass(thing) and thing.__module__.startswith("symbn.model")
@@ -121,6 +126,7 @@ def json_surface(run):
 def is_kept_by(old, new):
     """A function may gain keyword arguments that have a default."""
     olds, news = (line.removesuffix(")").split(", ") for line in (old, new))
+    olds += [] if "*" in olds else ["*"]
     added = [own for own in news if own not in olds]
     are_optional = all(own.endswith("=…") and "*" in news[: news.index(own)] for own in added)
     return [own for own in news if own in olds] == olds and are_optional
@@ -134,7 +140,7 @@ def test_python_names_and_arguments():
 
 def test_no_name_is_public_by_accident():
     listed = {line.split()[1].partition("(")[0] for line in promised("python")}
-    for module in symbn, symbn.testing:
+    for module in MODULES:
         assert {f"{module.__name__}.{name}" for name in module.__all__} <= listed
 
 

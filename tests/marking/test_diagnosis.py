@@ -1,6 +1,7 @@
 """Each wrong number is worked out here from the tables, and not by the code under test."""
 
 from fractions import Fraction as F
+from pathlib import Path
 
 import pytest
 
@@ -151,7 +152,12 @@ def test_the_joints_are_rounded_before_they_are_normalised():
 
 
 def test_every_mistake_has_a_student_who_makes_it():
-    assert set(planting.NAMES) == symbn.MISTAKES.keys()
+    """Those with graphs, factors and messages are made in the tests of their topics."""
+    tests = Path(__file__).parents[1]
+    texts = [path.read_text(encoding="utf-8") for path in tests.rglob("test_*.py")]
+    others = symbn.MISTAKES.keys() - set(planting.NAMES)
+    assert set(planting.NAMES) <= symbn.MISTAKES.keys()
+    assert [name for name in others if not any(f'"{name}"' in text for text in texts)] == []
 
 
 @pytest.mark.slow
