@@ -6,6 +6,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import TypeAlias
 
 import sympy
@@ -50,7 +51,8 @@ def _exponents(exponentials: Iterable[Value]) -> dict[Value, dict[Value, Value]]
     return {own: dict([e.as_coeff_Mul(rational=True)[::-1]]) for own, e in whole.items()}
 
 
-def as_powers(exponentials: Iterable[Value]) -> dict[Value, Powers]:
+@lru_cache(maxsize=1024)
+def as_powers(exponentials: frozenset[Value]) -> dict[Value, Powers]:
     """Each of them in common generators, as far as that takes no huge power."""
     exponents = _exponents(exponentials)
     counts = defaultdict[Value, list[Value]](list)

@@ -85,7 +85,7 @@ class Polynomials:
         for value in values:
             _collect_atoms(value, atoms)
         self._powers = {own: dict([(own, 1) if own.is_Symbol else _as_power(own)]) for own in atoms}
-        if exponentials := list(filter(is_exponential, atoms)):
+        if exponentials := frozenset(filter(is_exponential, atoms)):
             self._powers |= as_powers(exponentials)
         found = {generator for powers in self._powers.values() for generator in powers}
         self.generators: list[Value] = sorted(found, key=sympy.default_sort_key)

@@ -192,6 +192,7 @@ ask Q5: f1(A=0, B=0) / Z(C=0)
 """
 
 
+@pytest.mark.slow
 def test_variants_of_a_sheet_with_weights(run):
     Path("sheet.bn").write_text(SHEET, "utf-8")
     made = run(

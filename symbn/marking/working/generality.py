@@ -30,6 +30,8 @@ from symbn.working.replay import differences
 
 _TRIALS = 4
 _MOST_WORLDS, _MOST_SYMBOLS = 4096, 32
+_MOST_WEIGHTS = 8
+"""Fewer than in tables, since here no sum is 1 and drops out."""
 _ARITHMETIC = ex.Constant | ARITHMETIC
 
 
@@ -70,7 +72,7 @@ def _holds(
     equation: tuple[ex.Expression, ex.Expression],
     drawn: Callable[[random.Random], Model],
     generic: Callable[[], Model],
-    symbols: int,
+    is_provable: bool,
 ) -> bool | None:
     """None if it held on the random models, but could not be proved."""
 
@@ -80,7 +82,7 @@ def _holds(
     if any(fails(drawn(random.Random(seed))) for seed in range(_TRIALS)):
         return False
     try:
-        return not fails(generic()) if symbols <= _MOST_SYMBOLS else None
+        return not fails(generic()) if is_provable else None
     except (TooLarge, Undecided):
         return None
 
@@ -95,11 +97,16 @@ def _on_factors(model: MarkovNetwork, equation: tuple[ex.Expression, ex.Expressi
         )
 
     symbols = sympy.numbered_symbols("_w")
+    nodes = ex.walk(ex.Add(equation))
+    is_rational = all(
+        isinstance(n, ex.Total) or not isinstance(n, Quantity | ex.Maximum) for n in nodes
+    )
+    is_provable = is_rational and sum(worlds_of(own.scope) for own in factors) <= _MOST_WEIGHTS
     holds = _holds(
         equation,
         lambda chance: with_weights(lambda count: _weights(count, chance)),
         lambda: with_weights(lambda count: list(islice(symbols, count))),
-        sum(worlds_of(own.scope) for own in factors),
+        is_provable,
     )
     return Generality("numbers") if holds is False else Generality("graph", bool(holds))
 
@@ -138,7 +145,7 @@ def _of_case(
             equation,
             lambda chance: _random_joint(named, chance),
             lambda: _generic_joint(named),
-            worlds_of(named),
+            worlds_of(named) <= _MOST_SYMBOLS,
         )
         if holds is not False:
             return Generality("always", bool(holds))
@@ -156,6 +163,6 @@ def _of_case(
         equation,
         lambda chance: kind(_random_table(table, chance) for table in tables),
         lambda: kind(ThetaTable(table.variable, table.parents) for table in tables),
-        sum(table.free_parameters for table in tables),
+        sum(table.free_parameters for table in tables) <= _MOST_SYMBOLS,
     )
     return Generality("numbers") if holds is False else Generality("graph", bool(holds))

@@ -137,8 +137,8 @@ class Describer:
             found.append(chance(events[-1:], events[:-1]))
             found += (chance([own], events) for own in goal if own not in events and is_label)
             found += (chance([*events, *goal], evidence), chance([*events, *goal, *seen]))
-        found = found if _has(said, words.CHANCES) else self.glossary.with_totals(found)
-        return [row for expression in found for row in rows_of(expression)]
+        meant = found if _has(said, words.CHANCES) else self.glossary.with_totals(found)
+        return [row for expression in meant for row in rows_of(expression)]
 
     def _of_variables(self, chain: Chain) -> list[ex.Expression]:
         """For a question that may be asked of single variables, such as `parameters`."""

@@ -15,6 +15,7 @@ from symbn.inference.conditioned import Options
 from symbn.model.events import ALWAYS, Is, literals, variables_of
 from symbn.model.evidence import observed, unobserved
 from symbn.model.markov_network import MarkovFactor
+from symbn.model.variable import Variable
 from symbn.topics.probability.mistakes.explaining import best_of
 from symbn.topics.probability.questions.marginals import AllMarginals
 from symbn.topics.probability.questions.most_probable import MostProbable
@@ -34,8 +35,9 @@ def _divide_by(total: Partition) -> Text:
 @in_each(ex.Probability, MostProbable, is_worked=True)
 def _weight_alone(attempt: Attempt, asked: ex.Probability | MostProbable) -> Rewrites:
     if not unobserved(asked.given):
-        is_best = isinstance(asked, MostProbable)
-        event = literals(best_of(attempt, asked)) if is_best else ex.own_events(asked)[0]
+        event = (
+            literals(best_of(attempt, asked)) if isinstance(asked, MostProbable) else asked.event
+        )
         seen = observed(asked.given)
         total, weight = (Partition.of(attempt.model, own) for own in (seen, [event, *seen]))
         yield _divide_by(total), weight
@@ -116,7 +118,7 @@ def sum_for_max(attempt: Attempt) -> MistakenAnswers:
     if len(free) < 2:
         return
     right = "Take the maximum over each variable that is asked for, and trace the states back."
-    chosen = {}
+    chosen: dict[Variable, str] = {}
     for variable in free:
         chosen |= best_of(attempt, replace(asked, targets=(variable,)))
         marginal = chance([Is(variable, chosen[variable])], asked.given)

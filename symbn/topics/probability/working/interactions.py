@@ -74,8 +74,13 @@ class Shares(rec.Fact):
             "variables from one factor to another. So not every entry is free."
         )
         counts = ((own.scope, worlds_of(own.scope), own.parameters) for own in self.shares)
-        rows = (
-            ((rec.names_of(scope),), *((count_text(n),) for n in (cells, cells - free, free)))
+        rows: Iterator[tuple[rec.Text, ...]] = (
+            (
+                (rec.names_of(scope),),
+                (count_text(cells),),
+                (count_text(cells - free),),
+                (count_text(free),),
+            )
             for scope, cells, free in counts
         )
         yield rec.Grid(_HEADER, tuple(rows))
