@@ -134,7 +134,7 @@ FALSE = [
     (PAIR, "partition()", "Z = 1 + 2 + 3 + 4 = 10"),
     (PAIR, None, "Z = 1 + 2 + 3 + 4 = 10"),
     (PAIR, None, "f1(A=0, B=1) = 3"),
-    (GUTMANN, None, "C(0,1,1) = 2 * 4 = 8"),
+    (GUTMANN, None, "C(0,1,1) = 8"),
     (PAIR, "P(A=1)", "P(A, B) = f1(A, B) f2(B)\nP(A=1) = 19/26"),
     (PAIR, "P(A=1)", "P(A) ∝ Σ_B f1(A, B)\nP(A=1) = 19/26"),
     (PAIR, "P(A=1)", "Z = 7 + 19 = 25\nP(A=1) = 19/26"),
