@@ -10,6 +10,7 @@ import sympy
 
 from symbn.algebra.numbers import Value
 from symbn.asking.shapes.base import Discrete, Shape
+from symbn.asking.shapes.graphs import Graph
 from symbn.asking.shapes.numbers import TableOfValues
 from symbn.exams.selection import SLIPS
 from symbn.exams.template import Asked, Variant
@@ -21,6 +22,7 @@ from symbn.model.names import variable_text
 from symbn.render.values import value_text
 from symbn.topics.probability.questions.odds import Odds
 from symbn.working import expressions as ex
+from symbn.working.quantities import Quantity
 
 _BY_CHANCE = ("wrong-entry", "dropped-factor", "dropped-term", "wrong-denominator")
 """Slips of the hand. A misunderstanding makes the better distractor."""
@@ -57,8 +59,11 @@ def _numbers(key: Key, size: int, chance: random.Random) -> list[str]:
     right = key.expected.value
     assert isinstance(right, sympy.Expr)
     is_probability = 0 <= right <= 1 and not isinstance(key.question, Odds | ex.Add)
+    is_count = isinstance(key.body, Quantity) and key.body.is_count
 
     def is_possible(value: Value) -> bool:
+        if is_count:
+            return bool(value.is_Integer and value >= 0)
         return bool(0 < value < 1 if is_probability else value > 0 or right <= 0)
 
     mistaken = _mistaken(key.diagnoser, is_possible, right) if key.diagnoser else []
@@ -102,10 +107,15 @@ def _shapes(key: Key, size: int, chance: random.Random) -> list[str]:
     return _wrong_after(key, others, size)
 
 
+def _typed(shape: Shape) -> str:
+    """A graph has its edges sorted, since their order would tell the right one from the others."""
+    return "; ".join(sorted(shape.value)) or "none" if isinstance(shape, Graph) else shape.typed()
+
+
 def _wrong_after(key: Key, others: Iterable[Shape], size: int) -> list[str]:
-    texts = dict.fromkeys(shape.typed() for shape in others)
+    texts = dict.fromkeys(map(_typed, others))
     wrong = list(islice((text for text in texts if not key.check(whole(text)).passes), size - 1))
-    return [key.expected.shape.typed(), *wrong] if wrong else []
+    return [_typed(key.expected.shape), *wrong] if wrong else []
 
 
 def with_choices(variant: Variant, size: int, chance: random.Random, options: Options) -> Variant:
@@ -130,3 +140,25 @@ def with_choices(variant: Variant, size: int, chance: random.Random, options: Op
 
     questions = (asked if asked.choices else offered(asked) for asked in variant.questions)
     return replace(variant, questions=tuple(questions))
+
+
+def evened(variants: list[Variant], size: int) -> tuple[list[Variant], list[str]]:
+    """Without the choices that a question has in only some variants, and notes on too few."""
+    counts = {
+        same[0].label: [len(asked.choices or ()) for asked in same]
+        for same in zip(*(variant.questions for variant in variants), strict=True)
+    }
+    uneven = [label for label, own in counts.items() if any(own) and not all(own)]
+    notes = [
+        f"{label} has no choices, since some variants offer no wrong ones." for label in uneven
+    ]
+    notes += (
+        f"{label} has only {min(own)} choices in some variants."
+        for label, own in counts.items()
+        if 0 < min(own) < size
+    )
+
+    def even(asked: Asked) -> Asked:
+        return replace(asked, choices=None) if asked.label in uneven else asked
+
+    return [replace(own, questions=tuple(map(even, own.questions))) for own in variants], notes

@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -12,12 +13,14 @@ from symbn.errors import QuestionError, SymbnError, counted
 from symbn.exams.template import Asked, Variant, opening
 from symbn.graph.separation import own_graph
 from symbn.inference.conditioned import Options
-from symbn.marking.papers import Paper
+from symbn.marking.papers import Paper, Task
 from symbn.model.base import Model
 from symbn.model.constructors import bare_graph, undirected_graph
 from symbn.proof.distribution.independences import is_bare
 
-_TRIES_PER_VARIANT, _SPARE_TRIES = 4, 40
+_CANDIDATES_PER_VARIANT, _SPARE_CANDIDATES = 4, 40
+_TRIES = 50
+"""For each candidate."""
 
 
 def _dealt(model: Model, count: int, chance: random.Random) -> Iterator[Model]:
@@ -43,29 +46,37 @@ def _answers(paper: Paper, model: Model, options: Options) -> tuple[str, ...]:
     return tuple(typed())
 
 
-def _check_fit(paper: Paper, path: Path) -> None:
+def _candidates(
+    paper: Paper, count: int, chance: random.Random, options: Options
+) -> Iterator[tuple[Model, tuple[str, ...]]]:
+    """The sheet's own graph, and others on which all its questions have an answer."""
     model = paper.document.model
-    if not is_bare(model) or model.runs_over_time:
-        raise QuestionError(f"only a bare graph can be shuffled, and {path} is {model.noun}.")
-    if model.tree is not None or any(task.choices for task in paper.tasks):
-        raise QuestionError(
-            f"the junction tree or the choices in {path} would not fit a shuffled graph. Leave "
-            "them out."
-        )
+    yield model, _answers(paper, model, options)
+    for dealt in _dealt(model, count, chance):
+        # An order that a question names may no longer follow the arrows.
+        with suppress(SymbnError):
+            if dealt != model:
+                yield dealt, _answers(paper, dealt, options)
+
+
+def _asked(task: Task) -> Asked:
+    line, choices = task.line, {letter: place.content for letter, place in task.choices.items()}
+    terms = line.terms.content if line.terms else ""
+    return Asked(task.label, line.place.content, line.wording, terms, choices)
 
 
 def shuffled(
     paper: Paper, path: Path, count: int, chance: random.Random, options: Options
 ) -> tuple[list[Variant], list[str]]:
     """The variants, whose answers differ as far as they can, and notes on those that repeat."""
-    _check_fit(paper, path)
     model = paper.document.model
-    left = [(model, _answers(paper, model, options))]
-    for dealt in _dealt(model, _TRIES_PER_VARIANT * count + _SPARE_TRIES, chance):
-        try:
-            left += [(dealt, _answers(paper, dealt, options))] if dealt != model else []
-        except SymbnError:  # Say, an arrow that a question names is no longer there.
-            continue
+    if not is_bare(model) or model.runs_over_time:
+        raise QuestionError(f"only a bare graph can be shuffled, and {path} is {model.noun}.")
+    is_tied = model.tree is not None or any(task.choices for task in paper.tasks)
+    wanted = _CANDIDATES_PER_VARIANT * count + _SPARE_CANDIDATES
+    left = list(
+        islice(_candidates(paper, 0 if is_tied else wanted * _TRIES, chance, options), wanted)
+    )
     chance.shuffle(left)
     uses: Counter[tuple[int, str]] = Counter()
     chosen: list[Model] = []
@@ -80,13 +91,8 @@ def shuffled(
         for place, task in enumerate(paper.tasks)
         if different[place] < count
     ]
-    questions = tuple(
-        Asked(
-            t.label,
-            t.line.place.content,
-            t.line.wording,
-            t.line.terms.content if t.line.terms else "",
-        )
-        for t in paper.tasks
-    )
+    if is_tied:
+        own = "junction tree" if model.tree else "choices"
+        notes = [f"all variants have the same graph, since no other fits the sheet's own {own}."]
+    questions = tuple(map(_asked, paper.tasks))
     return [Variant(*opening(path), own, questions) for own in islice(cycle(chosen), count)], notes

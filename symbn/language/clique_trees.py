@@ -28,20 +28,33 @@ def read_clique(model: Model, sentences: Sentences, node: Node) -> Clique:
     ]
     if not parts or not all(part.is_name or part.kind == "number" for part in parts):
         raise ParseError(f"expected a clique, such as {{A, B}}: {_TREE}", node.place)
-    scope = sentences.scope
-    variables = [
-        v for part in parts for v in scope.initials(part.text) or sentences.variables([part])
-    ]
+    run = [] if parts[1:] else sentences.scope.initials(parts[0].text)
+    variables = run or sentences.variables(parts)
     names = {variable.name for variable in variables}
     return tuple(v.name for v in model.finite_part(variables).variables if v.name in names)
 
 
-def _without_separators(chain: Sequence[Clique], kept: Collection[Clique]) -> list[Clique]:
-    """`{A, B} -- {B} -- {B, C}` is one edge, with its separator written on it."""
+class WrongSeparator(ParseError):
+    """What is written on an edge is not what its cliques share."""
+
+
+def _without_separators(
+    steps: Sequence[Node], chain: Sequence[Clique], kept: Collection[Clique]
+) -> list[Clique]:
+    """`{A, B} -- {B} -- {B, C}` is one edge, with its separator on it. So is `AB -[B]- BC`."""
 
     def is_separator(place: int) -> bool:
         before, own, after = map(set, chain[place - 1 : place + 2])
-        return chain[place] not in kept and own == before & after and own not in (before, after)
+        if [step.text == "[" for step in steps[place - 1 : place + 2]] != [False, True, False]:
+            return chain[place] not in kept and own == before & after and own not in (before, after)
+        if own != before & after:
+            first, written, second = map(clique_text, chain[place - 1 : place + 2])
+            raise WrongSeparator(
+                f"{written} is not the separator of {first} and {second}, which is what the two "
+                "have in common.",
+                steps[place].place,
+            )
+        return True
 
     inner = range(1, len(chain) - 1)
     return [own for place, own in enumerate(chain) if not (place in inner and is_separator(place))]
@@ -50,17 +63,17 @@ def _without_separators(chain: Sequence[Clique], kept: Collection[Clique]) -> li
 def read_tree(
     model: Model, sentences: Sentences, lines: Iterable[Node], kept: Collection[Clique] = ()
 ) -> CliqueTree:
-    """From lists of chains. The cliques that are `kept` are never taken for separators."""
-    chains = []
+    """From lists of chains. The cliques that are `kept` are not taken for separators."""
+    written: list[Sequence[Node]] = []
     for line in lines:
         items = [item for section in line.children for item in section.children]
         if not items or set(line.signs) - {";"}:
             raise ParseError(_TREE, line.place)
-        for item in items:
-            steps = structure.dashed_steps(item) or (item,)
-            chains.append([read_clique(model, sentences, step) for step in steps])
+        written += (structure.dashed_steps(item) or (item,) for item in items)
+    chains = [[read_clique(model, sentences, step) for step in steps] for steps in written]
     ends = {*kept, *(end for chain in chains for end in (chain[0], chain[-1]))}
-    return CliqueTree.of_chains([_without_separators(chain, ends) for chain in chains])
+    both = zip(written, chains, strict=True)
+    return CliqueTree.of_chains([_without_separators(*own, ends) for own in both])
 
 
 def _after_keyword(line: ModelLine) -> Node:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from symbn.errors import Place
+from symbn.errors import ParseError, Place
 from symbn.language.tokens import PLAIN_SIGNS, QUOTED, SPACE, at, check_length, unquoted
 
 Kind = Literal[
@@ -53,6 +53,18 @@ class ModelLine:
     label: str = ""
     wording: str = ""
     terms: Place | None = None
+
+    @property
+    def has_arrows(self) -> bool:
+        return self.kind == "graph" and bool(_ARROW.search(masked(self.place.content)))
+
+
+def unknown_line(line: ModelLine) -> ParseError:
+    return ParseError(
+        "this line is no table, factor, declaration, graph, ask or check. A table starts like "
+        "P(A | B) = .9; if this is a title or a remark, start it with #.",
+        line.place,
+    )
 
 
 def numbered_lines(text: str, source: str) -> Iterator[Place]:

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from symbn import limits
 from symbn.errors import ModelError, ParseError, Place, TooLarge, listing, located
 from symbn.language import table_rows
+from symbn.language.declarations import declare
 from symbn.language.fields import Cell, entries
-from symbn.language.lines import ModelLine, call_end, masked
+from symbn.language.lines import ModelLine, call_end, masked, unknown_line
 from symbn.language.questions import function_name
 from symbn.language.roster import Roster
 from symbn.language.structure import dashed_steps
@@ -34,7 +35,7 @@ _USAGE = (
 )
 
 
-class FactorHead(NamedTuple):
+class _Head(NamedTuple):
     name: str
     """Empty if it has none."""
     scope: tuple[Node, ...]
@@ -51,7 +52,7 @@ def _names(place: Place, usage: str) -> tuple[Node, ...]:
     return nodes
 
 
-def factor_head(line: ModelLine) -> FactorHead:
+def _factor_head(line: ModelLine) -> _Head:
     place = line.place
     mask = masked(place.text[: place.end])
     start, opening = place.start + len("factor"), mask.index("(", place.start)
@@ -62,10 +63,10 @@ def factor_head(line: ModelLine) -> FactorHead:
     names = _names(at(place, start, opening), _USAGE) if mask[start:opening].strip() else ()
     scope = _names(at(place, opening + 1, end - 1), _USAGE)
     rest = at(place, place.end - len(after[1:].lstrip()), place.end)
-    return FactorHead(names[0].text if names else "", scope, line, rest)
+    return _Head(names[0].text if names else "", scope, line, rest)
 
 
-def drawn_edges(line: ModelLine) -> Iterator[tuple[Node, Node]]:
+def _drawn_edges(line: ModelLine) -> Iterator[tuple[Node, Node]]:
     """A node that stands by itself comes as an edge to itself."""
     parsed = parse(line.place, lambda _: False)
     for item in (item for section in parsed.children for item in section.children):
@@ -75,7 +76,7 @@ def drawn_edges(line: ModelLine) -> Iterator[tuple[Node, Node]]:
         yield from pairwise(nodes) if nodes[1:] else [(item, item)]
 
 
-def _weight_rows(head: FactorHead, scope: Sequence[Variable]) -> list[Place]:
+def _weight_rows(head: _Head, scope: Sequence[Variable]) -> list[Place]:
     """Without a last column of a heading, such as `f1`, `f1(A, B)` or `weight`, that says so."""
     rows = head.line.rows
     word = rf"{re.escape(head.name)}|weights?|values?|factor|phi|psi|[fφϕψ]"
@@ -98,7 +99,7 @@ def _listed(place: Place, size: int) -> list[Cell]:
     return [cell for part in parts for cell in entries(at(place, *part.span()))]
 
 
-def _cells(head: FactorHead, scope: Sequence[Variable]) -> list[Cell]:
+def _cells(head: _Head, scope: Sequence[Variable]) -> list[Cell]:
     if head.rest.content and head.line.rows:
         raise ParseError("give the weights on this line or in rows below it, not both.", head.rest)
     if not head.line.rows:
@@ -127,7 +128,7 @@ def _cells(head: FactorHead, scope: Sequence[Variable]) -> list[Cell]:
     return [found[key] for key in parent_states(scope)]
 
 
-def _own_names(heads: Sequence[FactorHead], roster: Roster) -> list[str]:
+def _own_names(heads: Sequence[_Head], roster: Roster) -> list[str]:
     """Books call every factor φ. Those that share a name, or have none, are numbered."""
     uses = Counter(head.name for head in heads)
     numbers = {name: count(1) for name in uses}
@@ -140,7 +141,7 @@ def _own_names(heads: Sequence[FactorHead], roster: Roster) -> list[str]:
     return [h.name if h.name and uses[h.name] == 1 else numbered(h.name) for h in heads]
 
 
-def _notes(heads: Sequence[FactorHead], names: Sequence[str], roster: Roster) -> Iterator[str]:
+def _notes(heads: Sequence[_Head], names: Sequence[str], roster: Roster) -> Iterator[str]:
     if new := [name for name, head in zip(names, heads, strict=True) if name != head.name]:
         yield (
             f"factors that share a name, or have none, are called {listing(new)}, in the order "
@@ -155,7 +156,7 @@ def _notes(heads: Sequence[FactorHead], names: Sequence[str], roster: Roster) ->
 
 
 def _factors(
-    heads: Sequence[FactorHead], names: Sequence[str], roster: Roster
+    heads: Sequence[_Head], names: Sequence[str], roster: Roster
 ) -> Iterator[MarkovFactor]:
     size = 0
     for name, head in zip(names, heads, strict=True):
@@ -176,7 +177,7 @@ def _factors(
             yield MarkovFactor(name, scope, [cell.value for cell in cells], written=written)
 
 
-def _check_names(heads: Sequence[FactorHead], roster: Roster) -> None:
+def _check_names(heads: Sequence[_Head], roster: Roster) -> None:
     """A name that nothing declares, beside a declared one in other letters, is a slip."""
     declared = {name.casefold(): name for name in roster.places if roster.is_declared(name)}
     for node in (node for head in heads for node in head.scope):
@@ -191,8 +192,8 @@ def _check_names(heads: Sequence[FactorHead], roster: Roster) -> None:
             raise ModelError(f"a Markov network has no steps in time. Write out {name}.", place)
 
 
-def markov_network(
-    heads: Sequence[FactorHead], edges: Sequence[tuple[Node, Node]], roster: Roster
+def _network(
+    heads: Sequence[_Head], edges: Sequence[tuple[Node, Node]], roster: Roster
 ) -> MarkovNetwork:
     """The `roster` has all the variables."""
     _check_names(heads, roster)
@@ -214,3 +215,28 @@ def markov_network(
                 b.place,
             )
     return network
+
+
+def markov_network(lines: list[ModelLine], first: ModelLine) -> MarkovNetwork:
+    """`first` is the first line that only a Markov network has."""
+    roster, heads = Roster(), []
+    edges: list[tuple[Node, Node]] = []
+    for line in lines:
+        if line.has_arrows or line.kind in ("table", "entry", "definition"):
+            raise ModelError(
+                f"line {line.place.line} belongs to a Bayesian network, and line "
+                f"{first.place.line} to a Markov network. A model has tables and arrows, or else "
+                "factors and edges such as A -- B. Start a title or a remark with #.",
+                max(line.place, first.place, key=lambda place: place.line),
+            )
+        if line.kind == "declaration":
+            declare(roster, line.place)
+        elif line.kind == "factor":
+            heads.append(_factor_head(line))
+        elif line.kind in ("graph", "undirected"):
+            edges += _drawn_edges(line)
+        elif line.kind == "other":
+            raise unknown_line(line)
+    nodes = [*(end for edge in edges for end in edge), *(n for head in heads for n in head.scope)]
+    roster.settle([(node.text, node.place) for node in nodes], [])
+    return _network(heads, edges, roster)

@@ -11,11 +11,12 @@ from symbn.algebra.numerals import LIKE_PRODUCT
 from symbn.errors import ModelError, ParseError, Place, SymbnError, TooLarge, listing, located
 from symbn.language import table_rows
 from symbn.language.clique_trees import with_fixed_tree
+from symbn.language.declarations import declare
 from symbn.language.drafts import JointDraft, TableDraft
-from symbn.language.fields import declared_states, entries
+from symbn.language.fields import entries
 from symbn.language.formulas import Formulas
-from symbn.language.lines import ModelLine, call_end, masked, replaced, sorted_lines
-from symbn.language.markov_lines import drawn_edges, factor_head, markov_network
+from symbn.language.lines import ModelLine, call_end, masked, replaced, sorted_lines, unknown_line
+from symbn.language.markov_lines import markov_network
 from symbn.language.questions import function_name
 from symbn.language.roster import Roster, lead, offering_states, shifted
 from symbn.language.sentences import Sentences
@@ -124,55 +125,6 @@ def _as_joint(root: Table) -> Joint:
     return Joint(root.family, dict(zip(worlds, root.values, strict=True)), written=written)
 
 
-def _declare(roster: Roster, place: Place) -> None:
-    colon = masked(place.text[: place.end]).index(":")
-    names = _parse(at(place, place.start, colon))
-    nodes = names.children[0].children
-    if names.signs or not nodes or not all(node.is_name for node in nodes):
-        raise ParseError(
-            "a declaration looks like 'Grade: high, mid, low'. Put a name with odd characters "
-            "in quotes; if this is a title or a remark, start it with #.",
-            at(place, place.start, colon),
-        )
-    states = declared_states(at(place, colon + 1, place.end))
-    for node in nodes:
-        roster.declare(shifted(node.text), states, node.place)
-
-
-def _unknown_line(line: ModelLine) -> ParseError:
-    return ParseError(
-        "this line is no table, factor, declaration, graph, ask or check. A table starts like "
-        "P(A | B) = .9; if this is a title or a remark, start it with #.",
-        line.place,
-    )
-
-
-def _markov_network(lines: list[ModelLine], first: ModelLine) -> Model:
-    """`first` is the first line that only a Markov network has."""
-    roster, heads = Roster(), []
-    edges: list[tuple[Node, Node]] = []
-    for line in lines:
-        has_arrows = line.kind == "graph" and any(parent for _, parent in _graph(line))
-        if has_arrows or line.kind in ("table", "entry", "definition"):
-            raise ModelError(
-                f"line {line.place.line} belongs to a Bayesian network, and line "
-                f"{first.place.line} to a Markov network. A model has tables and arrows, or else "
-                "factors and edges such as A -- B. Start a title or a remark with #.",
-                max(line.place, first.place, key=lambda place: place.line),
-            )
-        if line.kind == "declaration":
-            _declare(roster, line.place)
-        elif line.kind == "factor":
-            heads.append(factor_head(line))
-        elif line.kind in ("graph", "undirected"):
-            edges += drawn_edges(line)
-        elif line.kind == "other":
-            raise _unknown_line(line)
-    nodes = [*(end for edge in edges for end in edge), *(n for head in heads for n in head.scope)]
-    roster.settle([(node.text, node.place) for node in nodes], [])
-    return markov_network(heads, edges, roster)
-
-
 class _Builder:
     def __init__(self, lines: list[ModelLine]) -> None:
         self._roster = Roster()
@@ -186,7 +138,7 @@ class _Builder:
         definitions: list[Node] = []
         for line in lines:
             if line.kind == "declaration":
-                _declare(self._roster, line.place)
+                declare(self._roster, line.place)
             elif line.kind == "graph":
                 drawn += self._draw(line)
             elif line.kind in ("table", "entry"):
@@ -194,7 +146,7 @@ class _Builder:
             elif line.kind == "definition":
                 definitions.append(self._definition(line))
             elif line.kind == "other":
-                raise _unknown_line(line)
+                raise unknown_line(line)
         subjects = [_subject(target) for head in heads for target in head.targets]
         subjects += (definition.children[0] for definition in definitions)
         self._roster.settle(drawn, [(shifted(n.text), n.place) for n in subjects])
@@ -412,7 +364,7 @@ def _recurring_notes(lines: list[ModelLine]) -> list[str]:
 def _model(lines: list[ModelLine], text: str, source: str) -> Model:
     """Earlier versions took `0.1(6)` and `1/200%` for arithmetic. A file that needs that opens."""
     if first := next((line for line in lines if line.kind in ("factor", "undirected")), None):
-        model = _markov_network(lines, first)
+        model: Model = markov_network(lines, first)
         model.notes += tuple(_recurring_notes(lines))
         return model
     try:

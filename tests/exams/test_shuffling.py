@@ -42,13 +42,28 @@ def test_answers_that_repeat_get_a_note(run):
     assert "Q1 has 1 answer in these 4 variants" in make(run, f"{RING}ask treewidth").stderr
 
 
-@pytest.mark.parametrize(
-    ("text", "said"),
-    [
-        ("P(A) = p\nask P(A)", "only a bare graph"),
-        (f"{DAG}ask parents(C)\na) B\nb) B, D", "choices"),
-    ],
-)
-def test_what_cannot_be_shuffled(run, text, said):
-    result = make(run, text, "--shuffle")
-    assert (result.exit_code, said in result.stderr) == (2, True)
+def test_only_a_bare_graph_is_shuffled(run):
+    result = make(run, "P(A) = p\nask P(A)", "--shuffle")
+    assert (result.exit_code, "only a bare graph" in result.stderr) == (2, True)
+
+
+def test_a_sheet_with_its_own_choices_keeps_its_graph(run):
+    assert "the same graph" in make(run, f"{RING}ask neighbours(B)\na) A, C\nb) A").stderr
+    assert symbn.load("out/variant-03.bn") == symbn.parse(RING)
+    assert "b) A" in Path("out/variant-03.bn").read_text(encoding="utf-8")
+
+
+def test_an_order_that_few_graphs_follow(run):
+    text = (
+        "A -> C <- B\nC -> D -> F\nC -> E -> F\nB -> E\nask ordered_markov(A, B, C, D)\nask cpdag"
+    )
+    assert "Q2 has 1 answer" not in make(run, text, "--shuffle").stderr
+
+
+def test_choices_are_even_and_counts_are_whole(run):
+    result = make(run, f"{RING}ask treewidth\nask separator(A; B)", "--choices", 4)
+    assert "Q2 has no choices" in result.stderr
+    lines = Path("out/variant-01.bn").read_text(encoding="utf-8").splitlines()
+    choices = [int(line[5:]) for line in lines if line.startswith("  ")]
+    assert len(choices) == 4
+    assert {2, 3} < set(choices)

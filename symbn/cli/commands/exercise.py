@@ -8,7 +8,7 @@ import click
 from symbn import limits
 from symbn.cli import common
 from symbn.cli.progress import progress_bar
-from symbn.exams.choices import with_choices
+from symbn.exams.choices import evened, with_choices
 from symbn.exams.drills import drills as random_drills
 from symbn.exams.folders import KEY, QUESTIONS, SOLUTIONS
 from symbn.exams.handouts import Handouts
@@ -109,7 +109,8 @@ def exercise(
         (made, notes), data = select(template, variants, seed, options), template.data_files()
     if choices:
         every = options.progress.over(made, "finding choices")
-        made = [with_choices(variant, choices, chance, options) for variant in every]
+        made, few = evened([with_choices(own, choices, chance, options) for own in every], choices)
+        notes += few
     style = Style(notation=notation or "not")
     handouts = Handouts(made, sheet or Path(), formats or _FORMATS, style, options)
     common.note(*notes, *handouts.write(output, data))

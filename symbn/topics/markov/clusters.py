@@ -4,7 +4,7 @@ Both follow one rule. A node multiplies its factors with the messages from all i
 neighbours, and takes out the variables that the receiver lacks. Evidence is one more factor.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
@@ -138,16 +138,6 @@ class ClusterGraph:
         seen = {variable for variable, own in self.evidence.items() if own.state is not None}
         places = (place for place, v in enumerate(self.model.variables) if v in seen)
         return replace(self, cut=frozenset(places))
-
-    def moving(self, moves: Mapping[Potential, int]) -> "ClusterGraph":
-        """With each of these factors in just the node that is given for it."""
-        clusters = [
-            own._replace(factors=tuple(factor for factor in own.factors if factor not in moves))
-            for own in self.clusters
-        ]
-        for factor, place in moves.items():
-            clusters[place] = clusters[place]._replace(factors=(*clusters[place].factors, factor))
-        return replace(self, clusters=tuple(clusters))
 
     def without(self, links: Iterable[Link]) -> "ClusterGraph":
         """As if these messages were never received."""

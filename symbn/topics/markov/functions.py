@@ -89,7 +89,9 @@ def _by_state(found: Answer) -> dict[str, Value]:
 
 def sum_product(model: Model, target: str | Variable, given: GivenLike = None) -> dict[str, Value]:
     """The marginal of `target`. Refused if its messages run into a loop."""
-    question = beliefs.SumProduct(Ranging(one_variable(model, target)), given_of(model, given))
+    question = beliefs.MarginalByMessages(
+        Ranging(one_variable(model, target)), given_of(model, given)
+    )
     return _by_state(answer_to(model, question))
 
 
@@ -98,7 +100,7 @@ def max_product(
 ) -> Answer:
     """The most probable world. See `.assignments`, and `.steps` for the backtracking."""
     variable = None if root is None else one_variable(model, root)
-    return answer_to(model, beliefs.MaxProduct(None, given_of(model, given), variable))
+    return answer_to(model, beliefs.BestWorldByMessages(None, given_of(model, given), variable))
 
 
 def belief(

@@ -17,7 +17,7 @@ from symbn.inference.factor import Factor, contract
 from symbn.model.table import parent_states
 from symbn.model.variable import Variable
 from symbn.topics.markov.clusters import ClusterGraph, Link
-from symbn.topics.markov.propagation import Table, ones, ring_of, scaled
+from symbn.topics.markov.propagation import WeightTable, ones, ring_of, scaled
 
 _BITS_PER_DIGIT = math.log2(10)
 
@@ -92,7 +92,7 @@ class Loopy:
         self.divisors += self._ring.vanishing_factors(total)
         return [self._ring.ratio(weight, total) for weight in weights]
 
-    def message(self, link: Link) -> Table:
+    def message(self, link: Link) -> WeightTable:
         """As last sent, and normalised."""
         (variable,) = self._graph.separator(link)
         weights = (self._sent.get(link) or ones([variable])).cells

@@ -27,7 +27,7 @@ from symbn.render.values import value_text
 from symbn.topics.markov.clusters import ClusterGraph, Link
 from symbn.working.evaluation import Evaluator
 
-Table = dict[tuple[str, ...], Value]
+WeightTable = dict[tuple[str, ...], Value]
 """A value for each combination of states of some variables, the last one fastest."""
 
 
@@ -93,7 +93,7 @@ class _MaxOfClosedForms(SumProduct):
         return by_share[largest(by_share, self._region)]
 
 
-class Propagation:
+class MessagePassing:
     """The messages of a `schedule`. With a `root` that they all lead to, it can calibrate."""
 
     def __init__(
@@ -135,17 +135,19 @@ class Propagation:
             return MaxProduct(self._ring)
         return _MaxOfClosedForms(self._ring, evaluator.region())
 
-    def _table(self, factor: Factor, variables: Sequence[Variable], denominator: Element) -> Table:
+    def _table(
+        self, factor: Factor, variables: Sequence[Variable], denominator: Element
+    ) -> WeightTable:
         check_rows(variables, "a table")
         entries = factor.along(tuple(variable.name for variable in variables)).flat
         values = (self._ring.ratio(entry, denominator) for entry in entries)
         return dict(zip(parent_states(variables), values, strict=True))
 
-    def message(self, link: Link) -> Table:
+    def message(self, link: Link) -> WeightTable:
         sent = self._tree.up[self._numbers[link]]
         return self._table(sent, self._graph.separator(link), self._denominators[link])
 
-    def calibrated(self, count: int) -> Mapping[int, Table]:
+    def calibrated(self, count: int) -> Mapping[int, WeightTable]:
         """For so many nodes, from the root on, their factors times all their messages."""
         places = {number: link[0] for link, number in self._numbers.items()}
         denominator, found = next(reversed(self._denominators.values())), {}

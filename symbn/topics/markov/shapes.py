@@ -1,6 +1,7 @@
 """Answers that are made of cliques."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -8,11 +9,13 @@ from symbn.asking.reading import words
 from symbn.asking.reading.tidying import tidied
 from symbn.asking.shapes.base import Discrete, indented
 from symbn.asking.shapes.sets import NameSets
-from symbn.errors import SymbnError
-from symbn.language.clique_trees import read_tree
+from symbn.errors import ParseError, SymbnError, listing
+from symbn.language.clique_trees import WrongSeparator, read_tree
 from symbn.language.questions import Reader, whole
 from symbn.model.clique_tree import Clique, CliqueTree, clique_text
 from symbn.working.records import Block, Inline, Names, Text, separated
+
+_SEPARATORS = re.compile(r"(?i)[\s,;.]++(?:with )?(?:the )?(?:separators?|sepsets?)\b:? *+")
 
 
 def braced(clique: Clique) -> Names:
@@ -29,13 +32,25 @@ def tree_text(tree: CliqueTree) -> Text:
 
 
 def _typed_tree(text: str, reader: Reader) -> CliqueTree:
-    line = "; ".join(part.strip(" ,") for part in words.split(r"[\n;]|\band\b", tidied(text)))
+    line = "; ".join(part.strip(" ,") for part in words.split(r"[\n;]|\band\b", text))
     return read_tree(reader.model, reader.sentences, [reader.parse(whole(line))])
+
+
+def _typed_cliques(text: str, reader: Reader) -> Sequence[Clique]:
+    """As books list them: `AT, TLE, LEB`, also with spaces alone, or in braces."""
+    listed = re.sub(r"(?<=[A-Z]{2}) (?=[A-Z]{2})", ", ", text)
+    is_wrapped = re.fullmatch(r"\{[A-Z]{2,}(?:, ?[A-Z]+)*\}", listed)
+    tree = _typed_tree(listed[1:-1] if is_wrapped else listed, reader)
+    if tree.edges:
+        raise ParseError("expected a list of cliques, such as {A, B}, {B, C}.")
+    return tree.cliques
 
 
 @dataclass(frozen=True)
 class Tree(Discrete):
     tree: CliqueTree
+    slip: str = ""
+    """What an answer says of its separators that is false."""
 
     @property
     def value(self) -> list[str]:
@@ -48,23 +63,31 @@ class Tree(Discrete):
         return indented(_link_texts(self.tree))
 
     def read(self, text: str, reader: Reader) -> Self:
-        return replace(self, tree=_typed_tree(text, reader))
+        """The separators may be listed after it."""
+        links, *listed = _SEPARATORS.split(tidied(text), maxsplit=1)
+        try:
+            tree = _typed_tree(links, reader)
+        except WrongSeparator as error:
+            return replace(self, tree=CliqueTree(()), slip=error.message)
+        own = dict.fromkeys(filter(None, (tree.separator(*edge) for edge in tree.edges)))
+        if not listed or own.keys() == set(_typed_cliques(listed[0], reader)):
+            return replace(self, tree=tree)
+        if set().union(*own) == set().union(*_typed_cliques(listed[0], reader)):
+            raise ParseError("put each separator in braces, as in {B, C}, {D}.")
+        slip = f"The separators of this tree are {listing(map(clique_text, own)) or 'empty'}."
+        return replace(self, tree=tree, slip=slip)
 
     def is_same(self, other: Self) -> bool:
-        return set(map(frozenset, self.tree.links())) == set(map(frozenset, other.tree.links()))
+        ours, theirs = (set(map(frozenset, own.tree.links())) for own in (self, other))
+        return (ours, self.slip) == (theirs, other.slip)
 
 
 class Cliques(NameSets):
-    """They may also be written as books do, as `AT, TLE, LEB`."""
-
     def read(self, text: str, reader: Reader) -> Self:
         try:
             return super().read(text, reader)
         except SymbnError as error:
             try:
-                tree = _typed_tree(text, reader)
+                return replace(self, sets=_typed_cliques(tidied(text), reader))
             except SymbnError:
                 raise error from None
-            if tree.edges:
-                raise
-            return replace(self, sets=tree.cliques)

@@ -43,6 +43,12 @@ P(Rain[t] | ~Rain[t-1]) = .3
 P(Umbrella[t] | Rain[t]) = .9
 P(Umbrella[t] | ~Rain[t]) = .2
 """
+STAR = """
+A, B, C, D: 0, 1
+factor f1(A, B) = 3, 1, 2, 4
+factor f2(B, C) = 1, 2, 5, 1
+factor f3(B, D) = 2, 0, 1, 3
+"""
 FIXED = f"{CHAIN}jointree {{B, C}} -- {{A, B}}\nclique {{B, C}}: g"
 w, v = sympy.symbols("w v")
 
@@ -314,6 +320,9 @@ def test_beliefs_against_a_plain_loop(model, rounds):
         (TREE, "max_product(x1)", "x1=1, x2=1, x3=0, x4=0, x5=1", "exact", None),
         (TREE, "sum_product(x1)", "39840, 103680", "wrong", "z-forgotten"),
         (CHAIN, "message({A, B} -> {B, C})", "31, 15", "exact", None),
+        (STAR, "message({B, C} -> {B, D})", "3, 6", "exact", None),
+        (STAR, "message({B, C} -> {B, D})", "15, 30", "exact", None),
+        (STAR, "message({B, C} -> {B, D})", "6, 24", "wrong", None),
         (FIXED, "message({A, B} -> {B, C})", "62, 105", "wrong", None),
         (CHAIN, "calibrate({A, B})", "6060, 140, 202, 280", "exact", None),
         (CHAIN, "calibrate({A, B})", ".9069, .02095, .03023, .0419", "wrong", "normalised"),
@@ -384,3 +393,13 @@ def test_replay_finds_a_false_step(text, question, kind, change):
 def test_the_name_of_another_message_is_no_label():
     with pytest.raises(symbn.SymbnError):
         check(TREE, "message(x3 -> C)", "μ_{C→x3}(x3) = (510, 240)")
+
+
+def test_a_tree_that_is_left_open_gets_a_note():
+    assert "several ways" in ask(STAR, "message({B, C} -> {B, D})").notes[0]
+    assert not ask(CHAIN, "message({A, B} -> {B, C})").notes
+
+
+def test_pictures_have_their_messages():
+    assert "600200" in symbn.draw(symbn.parse(RING), ask="hugin").svg()
+    assert "normalised" in symbn.draw(symbn.parse(RING), ask="belief(A; 2)").svg()

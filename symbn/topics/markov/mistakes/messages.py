@@ -9,7 +9,7 @@ from symbn.inference.conditioned import Options
 from symbn.model.events import variables_of
 from symbn.topics.markov.clusters import ClusterGraph, Link
 from symbn.topics.markov.loopy import Loopy
-from symbn.topics.markov.propagation import Table
+from symbn.topics.markov.propagation import WeightTable
 from symbn.topics.markov.questions.base import shape_of
 from symbn.topics.markov.questions.beliefs import Belief
 from symbn.topics.markov.questions.calibration import Calibrate
@@ -50,7 +50,7 @@ def message_sent_back(attempt: Attempt) -> MistakenAnswers:
         evaluator = Evaluator(attempt.model, Options())
         graph = _Echoing(**vars(asked.graph(evaluator)))
         *_, last = Loopy(graph).beliefs(place_of(graph, asked.target.variable), asked.rounds)
-        table: Table = {
+        table: WeightTable = {
             (state,): own for state, own in zip(asked.target.variable.states, last, strict=True)
         }
         yield (

@@ -18,7 +18,7 @@ from symbn.model.evidence import Given
 from symbn.model.names import variable_text
 from symbn.model.variable import Variable
 from symbn.topics.markov.clusters import ClusterGraph, Link, Loop
-from symbn.topics.markov.propagation import Table
+from symbn.topics.markov.propagation import WeightTable
 from symbn.working import records as rec
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
@@ -101,7 +101,7 @@ def read_arguments(
     return tuple(found.values())
 
 
-def shape_of(table: Table, arguments: Arguments) -> Valued:
+def shape_of(table: WeightTable, arguments: Arguments) -> Valued:
     """The rows of a table that the arguments ask for."""
     fixed, rows = fixed_states(arguments), dict[tuple[str, ...], Value | None]()
     for states, value in table.items():
@@ -122,7 +122,10 @@ def given_text(given: Given) -> rec.Text:
 
 
 def diagram_of(
-    graph: ClusterGraph, messages: Mapping[Link, Table], marked: Link | None = None
+    graph: ClusterGraph,
+    messages: Mapping[Link, WeightTable],
+    marked: Link | None = None,
+    caption: Sequence[str] = (),
 ) -> "Diagram":
     from symbn.render.pictures.graphs import clique_tree_diagram, factor_graph_diagram
     from symbn.render.pictures.models import message_label
@@ -140,4 +143,5 @@ def diagram_of(
         observed={v.name: own.state for v, own in graph.evidence.items() if own.state},
         messages={names(link): label for link, label in labels.items()},
         highlighted=marked and names(marked),
+        caption=caption,
     )

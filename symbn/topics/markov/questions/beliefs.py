@@ -21,7 +21,7 @@ from symbn.model.evidence import Given
 from symbn.model.variable import Variable
 from symbn.topics.markov.clusters import ClusterGraph, Link, Loop
 from symbn.topics.markov.loopy import Loopy
-from symbn.topics.markov.propagation import Propagation
+from symbn.topics.markov.propagation import MessagePassing
 from symbn.topics.markov.questions import base, ends
 from symbn.topics.markov.working.backtracking import write_best_world
 from symbn.topics.markov.working.loopy import Beliefs, write_rounds
@@ -50,7 +50,7 @@ def _target_text(target: Is | Ranging) -> rec.Inline:
 
 
 @dataclass(frozen=True)
-class SumProduct(Quantity, base.OnClusters):
+class MarginalByMessages(Quantity, base.OnClusters):
     """The marginal of a variable, from the messages that it receives."""
 
     noun = "the marginal"
@@ -105,12 +105,12 @@ class SumProduct(Quantity, base.OnClusters):
 
     def diagram(self, evaluator: Evaluator, found: Answer) -> "Diagram":
         graph, schedule = self._route(evaluator)
-        propagation = Propagation(evaluator, graph, schedule)
+        propagation = MessagePassing(evaluator, graph, schedule)
         return base.diagram_of(graph, {link: propagation.message(link) for link in schedule})
 
 
 @dataclass(frozen=True)
-class MaxProduct(base.OnClusters, MostProbable):
+class BestWorldByMessages(base.OnClusters, MostProbable):
     """The most probable world, by messages to a `root` and backtracking."""
 
     needs_graph = True
@@ -151,7 +151,7 @@ class MaxProduct(base.OnClusters, MostProbable):
 
     def diagram(self, evaluator: Evaluator, found: Answer) -> "Diagram":
         graph, schedules = self._routes(evaluator)
-        runs = [(own, Propagation(evaluator, graph, own, True)) for own in schedules.values()]
+        runs = [(own, MessagePassing(evaluator, graph, own, True)) for own in schedules.values()]
         return base.diagram_of(
             graph, {link: run.message(link) for own, run in runs for link in own}
         )
@@ -249,9 +249,8 @@ class Belief(Quantity, base.OnClusters):
     def diagram(self, evaluator: Evaluator, found: Answer) -> "Diagram":
         graph = self.graph(evaluator)
         arriving = graph.into(ends.place_of(graph, self.target.variable))
-        return base.diagram_of(
-            graph, {link: self._run(evaluator)[0].message(link) for link in arriving}
-        )
+        sent = {link: self._run(evaluator)[0].message(link) for link in arriving}
+        return base.diagram_of(graph, sent, caption=["the last round's messages, normalised"])
 
 
 def _target(reader: Reader, call: Node, items: Sequence[Node]) -> Is | Ranging:
@@ -261,15 +260,15 @@ def _target(reader: Reader, call: Node, items: Sequence[Node]) -> Is | Ranging:
     return event
 
 
-def _read_sum_product(reader: Reader, call: Node) -> SumProduct:
+def _read_sum_product(reader: Reader, call: Node) -> MarginalByMessages:
     items, evidence = reader.sections(call, "", "|")
-    return SumProduct(_target(reader, call, items), reader.given(evidence))
+    return MarginalByMessages(_target(reader, call, items), reader.given(evidence))
 
 
-def _read_max_product(reader: Reader, call: Node) -> MaxProduct:
+def _read_max_product(reader: Reader, call: Node) -> BestWorldByMessages:
     """A bare name is the root, and anything else is evidence."""
     if call.kind != "call":
-        return MaxProduct(None)
+        return BestWorldByMessages(None)
     *named, last = (section.children for section in call.children)
     if (
         not named
@@ -280,10 +279,10 @@ def _read_max_product(reader: Reader, call: Node) -> MaxProduct:
     roots = reader.sentences.variables(node for own in named for node in own)
     if call.signs not in ((), ("|",)) or roots[1:]:
         raise reader.misused(call)
-    return MaxProduct(None, reader.given(last), next(iter(roots), None))
+    return BestWorldByMessages(None, reader.given(last), next(iter(roots), None))
 
 
-def _read_belief(reader: Reader, call: Node) -> Belief | SumProduct:
+def _read_belief(reader: Reader, call: Node) -> Belief | MarginalByMessages:
     if ";" not in call.signs:
         return _read_sum_product(reader, call)
     items, count, evidence = reader.sections(call, ";", ";|")

@@ -22,7 +22,7 @@ from symbn.model.clique_tree import Clique
 from symbn.model.evidence import Given
 from symbn.model.variable import worlds_of
 from symbn.topics.markov.clusters import ClusterGraph, Link
-from symbn.topics.markov.propagation import Propagation, Table
+from symbn.topics.markov.propagation import MessagePassing, WeightTable
 from symbn.topics.markov.questions import base, ends
 from symbn.topics.markov.shapes import braced
 from symbn.topics.markov.working import hugin
@@ -42,8 +42,21 @@ def hugin_order(graph: ClusterGraph) -> list[Link]:
     return [*inward, *((receiver, sender) for sender, receiver in reversed(inward))]
 
 
+def _shafer_shenoy_table(evaluator: Evaluator, graph: ClusterGraph, link: Link) -> WeightTable:
+    return MessagePassing(evaluator, graph, graph.schedule([link])).message(link)
+
+
+def hugin_table(evaluator: Evaluator, graph: ClusterGraph, link: Link) -> WeightTable:
+    """The separator after this pass. On the way out, it has heard from both sides."""
+    sent = _shafer_shenoy_table(evaluator, graph, link)
+    if link in graph.schedule(graph.into(0)):
+        return sent
+    back = _shafer_shenoy_table(evaluator, graph, link[::-1])
+    return {states: reduced(value * back[states]) for states, value in sent.items()}
+
+
 def write_hugin(
-    page: Page, graph: ClusterGraph, links: Sequence[Link], results: Mapping[Link, Table]
+    page: Page, graph: ClusterGraph, links: Sequence[Link], results: Mapping[Link, WeightTable]
 ) -> None:
     writer = MessageWriter(page, graph, ())
     writer.lay_out()
@@ -71,10 +84,10 @@ class Calibrate(base.OnClusters):
         about = map(evaluator.model.variable, self.clique or ())
         return ends.graph_for(evaluator, self.word, self.given, about, cliques=())
 
-    def tables(self, evaluator: Evaluator) -> Mapping[int, Table]:
+    def tables(self, evaluator: Evaluator) -> Mapping[int, WeightTable]:
         return evaluator.remember(self, lambda: self._calibrated(evaluator))
 
-    def _calibrated(self, evaluator: Evaluator) -> Mapping[int, Table]:
+    def _calibrated(self, evaluator: Evaluator) -> Mapping[int, WeightTable]:
         graph = self.graph(evaluator)
         places = [ends.place_of(graph, self.clique)] if self.clique else range(len(graph.clusters))
         rows = sum(worlds_of(graph.clusters[place].scope) for place in places)
@@ -84,7 +97,7 @@ class Calibrate(base.OnClusters):
                 f"{limits.ANSWER_ROWS:,}. Name a small clique, or ask marginals."
             )
         inward = graph.schedule(graph.into(places[0]))
-        found = Propagation(evaluator, graph, inward, root=places[0]).calibrated(len(places))
+        found = MessagePassing(evaluator, graph, inward, root=places[0]).calibrated(len(places))
         if all(map(is_zero, found[places[0]].values())):
             raise impossible(evaluator.conditioned(self.given, graph.model.variables, {}))
         return found
@@ -99,7 +112,7 @@ class Calibrate(base.OnClusters):
     def answer(self, evaluator: Evaluator) -> Report:
         graph, found = self.graph(evaluator), self.tables(evaluator)
         tables = self.value_tables(evaluator)
-        rows: Table = {
+        rows: WeightTable = {
             (graph.label(place), ", ".join(states)): value
             for place, own in found.items()
             for states, value in own.items()
@@ -134,10 +147,8 @@ class Calibrate(base.OnClusters):
 
     def diagram(self, evaluator: Evaluator, found: Answer) -> "Diagram":
         graph = self.graph(evaluator)
-        links = [] if self.word == "hugin" else self._links(graph)
-        sent = {
-            own: Propagation(evaluator, graph, graph.schedule([own])).message(own) for own in links
-        }
+        table = hugin_table if self.word == "hugin" else _shafer_shenoy_table
+        sent = {link: table(evaluator, graph, link) for link in self._links(graph)}
         return base.diagram_of(graph, sent)
 
 

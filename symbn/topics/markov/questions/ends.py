@@ -12,7 +12,7 @@ from symbn.language.factor_names import find_factor
 from symbn.language.questions import Reader
 from symbn.language.syntax import Node
 from symbn.model.base import Model
-from symbn.model.clique_tree import Clique, clique_text
+from symbn.model.clique_tree import Clique, CliqueTree, clique_text
 from symbn.model.evidence import Given, check_states_named
 from symbn.model.names import variable_text
 from symbn.model.variable import Variable
@@ -147,9 +147,13 @@ def place_of(graph: ClusterGraph, end: End) -> int:
     return place
 
 
+def tree_words(tree: CliqueTree) -> str:
+    return listing((" -- ".join(map(clique_text, link)) for link in tree.links()), 8)
+
+
 def not_in_tree(graph: ClusterGraph, what: str) -> QuestionError:
     assert graph.tree is not None
-    links = listing((" -- ".join(map(clique_text, link)) for link in graph.tree.links()), 8)
+    links = tree_words(graph.tree)
     return QuestionError(
         f"the junction tree has {what}. It is {links}. For another tree, give the model a line "
         "such as: jointree {A, B} -- {B, C}"

@@ -1,14 +1,12 @@
 """`message`, `max_message` and `hugin_message`: one message, which is not normalised."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice, product
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from symbn.algebra.numbers import Value
-from symbn.algebra.simplify import reduced
 from symbn.asking.answer import Answer, Report
 from symbn.asking.asking import report_of_value
 from symbn.asking.shapes.base import indented
@@ -21,10 +19,11 @@ from symbn.model.base import Model
 from symbn.model.events import Assignment, fixed_states, variables_of
 from symbn.model.evidence import Given
 from symbn.model.variable import Variable
+from symbn.topics.markov.choices import open_choices, other_graphs
 from symbn.topics.markov.clusters import ClusterGraph, Link, check_has_factors
-from symbn.topics.markov.propagation import Propagation, Table
+from symbn.topics.markov.propagation import MessagePassing, WeightTable
 from symbn.topics.markov.questions import base, ends
-from symbn.topics.markov.questions.calibration import hugin_order, write_hugin
+from symbn.topics.markov.questions.calibration import hugin_order, hugin_table, write_hugin
 from symbn.topics.markov.questions.ends import End
 from symbn.topics.markov.working.backtracking import Backtracking
 from symbn.topics.markov.working.messages import Agrees, MessageWriter, ranging
@@ -38,7 +37,7 @@ if TYPE_CHECKING:
 
 Word: TypeAlias = Literal["message", "max_message", "hugin_message"]
 _LETTERS = "m|μ|mu|δ|delta|ν|nu|γ|gamma|msg|message"
-_MOST_TRACED, _MOST_PLACEMENTS = 4, 64
+_MOST_TRACED = 4
 
 
 class Route(NamedTuple):
@@ -93,16 +92,13 @@ class Message(Quantity, base.OnClusters):
     def graph(self, evaluator: Evaluator) -> ClusterGraph:
         return self.route(evaluator).graph
 
-    def table_on(self, evaluator: Evaluator, route: Route) -> Table:
+    def table_on(self, evaluator: Evaluator, route: Route) -> WeightTable:
         graph, link = route.graph, route.schedule[-1]
-        sent = Propagation(evaluator, *route, self.is_max).message(link)
-        if self.word != "hugin_message" or link in graph.schedule(graph.into(0)):
-            return sent
-        # On the way back from the root, the separator has heard from both sides.
-        back = Propagation(evaluator, graph, graph.schedule([link[::-1]])).message(link[::-1])
-        return {states: reduced(value * back[states]) for states, value in sent.items()}
+        if self.word == "hugin_message":
+            return hugin_table(evaluator, graph, link)
+        return MessagePassing(evaluator, *route, self.is_max).message(link)
 
-    def table(self, evaluator: Evaluator) -> Table:
+    def table(self, evaluator: Evaluator) -> WeightTable:
         key = Message, self.word, self.ends, self.given
         return evaluator.remember(key, lambda: self.table_on(evaluator, self.route(evaluator)))
 
@@ -110,24 +106,24 @@ class Message(Quantity, base.OnClusters):
         states = {**at, **fixed_states(self.arguments)}
         return self.table(evaluator)[tuple(states[own.variable] for own in self.arguments)]
 
+    def notes(self, evaluator: Evaluator) -> tuple[str, ...]:
+        graph, (*_, link) = self.route(evaluator)
+        if graph.tree is None or not open_choices(graph, link, evaluator.model.tree)[0]:
+            return ()
+        return (
+            "the cliques can be joined in several ways, which give other messages, and marking "
+            f"takes them all. This one is {ends.tree_words(graph.tree)}. To fix a tree, give the "
+            "model a jointree line.",
+        )
+
     def answer(self, evaluator: Evaluator) -> Report:
         report = report_of_value(evaluator, self)
         tables = [*report.shape.below(), *indented(base.conventions(self.graph(evaluator)))]
         return replace(report, tables=tables)
 
     def other_answers(self, evaluator: Evaluator) -> Iterator[Valued]:
-        """By the choices that the model leaves open, on which books differ."""
-        graph, schedule = self.route(evaluator)
-        link = schedule[-1]
-        others: Iterable[ClusterGraph] = [graph.cut_at_evidence()]
-        if graph.tree is not None:
-            shared = set(graph.separator(link))
-            fixed = dict(evaluator.model.tree.homes) if evaluator.model.tree else {}
-            every = [*graph.model.potentials.values(), *graph.evidence.values()]
-            free = [own for own in every if own.name not in fixed and shared.issuperset(own.scope)]
-            ways = islice(product(link, repeat=len(free)), _MOST_PLACEMENTS)
-            others = (graph.moving(dict(zip(free, way, strict=True))) for way in ways)
-        for other in others:
+        graph, (*_, link) = self.route(evaluator)
+        for other in other_graphs(graph, link, evaluator.model.tree):
             table = self.table_on(evaluator, Route(other, other.schedule([link])))
             yield base.shape_of(table, self.arguments)
 
@@ -157,7 +153,7 @@ class Message(Quantity, base.OnClusters):
         graph, schedule = self.route(evaluator)
         sent = {schedule[-1]: self.table(evaluator)}
         if self.word != "hugin_message":
-            propagation = Propagation(evaluator, graph, schedule, self.is_max)
+            propagation = MessagePassing(evaluator, graph, schedule, self.is_max)
             sent = {link: propagation.message(link) for link in schedule}
         return base.diagram_of(graph, sent, schedule[-1])
 

@@ -57,7 +57,7 @@ class Jointree(OfOrder[CliqueTree]):
             else:
                 yield from self._eliminating(evaluator, removals, how)
                 yield facts.KeptCliques(tuple(removals), tree.cliques)
-            yield facts.Layout(tree, how.limits.lines)
+            yield facts.TreeLayout(tree, how.limits.lines)
 
         separators = [clique_text(tree.separator(*edge)) for edge in tree.edges]
         said = counted(len(separators), "separator")
@@ -70,8 +70,8 @@ class Jointree(OfOrder[CliqueTree]):
     def objection(self, claimed: Tree, evaluator: Evaluator) -> str | None:
         """Cliques may often be joined in several ways, and smaller ones may stand beside them."""
         tree, graph = claimed.tree, self.graph(evaluator)
-        if not graph.rank.keys() >= set().union(*tree.cliques):
-            return ""
+        if claimed.slip or not graph.rank.keys() >= set().union(*tree.cliques):
+            return claimed.slip
         if flaw := next(flaws(tree, self._model(evaluator)), None):
             return _sentence(flaw.message)
         turn = {name: place for place, name in enumerate(self.names)}
@@ -119,10 +119,12 @@ class IsJointree(OnMoralGraph[list[Flaw]]):
             if not any(flaw.kind == "cycle" for flaw in found):
                 joined = tuple((name, name not in broken) for name in held)
                 yield facts.RunningIntersection(self.tree, joined, how.limits.lines)
-            yield facts.Verdict(self.tree, not found)
+            yield facts.IsJunctionTree(self.tree, not found)
 
         remarks = [(flaw.message,) for flaw in found[:_MOST_SAID]]
-        report = Report(Truth(not found), remarks=remarks, keys={"broken_by": broken})
+        report = Report(
+            Truth(not found, noun="junction tree"), remarks=remarks, keys={"broken_by": broken}
+        )
         return Solution(found, report, reasons)
 
     def diagram(self, evaluator: Evaluator, found: Answer) -> "Diagram":

@@ -110,7 +110,7 @@ class MaximalCliques(OnMoralGraph[list[Clique]], OfModel[list[Clique]]):
 
         def reasons(how: DerivationOptions) -> Iterator[rec.Record]:
             yield from self._moralising(evaluator, how)
-            yield facts.MaximalCliques(tuple(found), how.limits.lines)
+            yield facts.CliqueList(tuple(found), how.limits.lines)
 
         remarks = [*self._on_marriages(evaluator), *self._time_note(evaluator)]
         return Solution(found, Report(Cliques(found), remarks=remarks), reasons)
@@ -152,7 +152,9 @@ class IsChordal(OnMoralGraph[bool], OfModel[bool]):
         remarks: list[rec.Text] = [*self._on_marriages(evaluator), *self._time_note(evaluator)]
         if cycle:
             remarks.insert(0, ("the cycle ", facts.cycle_path(cycle), " has no chord"))
-        return Solution(not cycle, Report(Truth(not cycle), remarks=remarks), reasons)
+        return Solution(
+            not cycle, Report(Truth(not cycle, noun="chordal"), remarks=remarks), reasons
+        )
 
     def diagram(self, evaluator: Evaluator, found: Answer) -> "Diagram":
         return self._drawn(evaluator, marked=tri.chordless_cycle(self.graph(evaluator)))

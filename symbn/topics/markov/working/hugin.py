@@ -11,7 +11,7 @@ from symbn.model.events import Assignment
 from symbn.model.table import parent_states
 from symbn.model.variable import Variable, worlds_of
 from symbn.topics.markov.clusters import ClusterGraph, Link
-from symbn.topics.markov.propagation import Table
+from symbn.topics.markov.propagation import WeightTable
 from symbn.topics.markov.working.messages import entry_of, ranging
 from symbn.working import expressions as ex
 from symbn.working import records as rec
@@ -69,7 +69,7 @@ class HuginRun(rec.Fact):
     initial: tuple[_Worked, ...]
     passes: tuple[tuple[Link, _Worked, _Worked], ...]
     """Each with the new tables of the separator and of the receiver."""
-    results: Mapping[Link, Table]
+    results: Mapping[Link, WeightTable]
     """What the engine has found for some separators and, under a place twice, some cliques."""
 
     subject = ("Hugin's tables",)
@@ -129,7 +129,7 @@ def has_room(page: Page, graph: ClusterGraph, links: Sequence[Link]) -> bool:
 
 
 def hugin_run(
-    page: Page, graph: ClusterGraph, links: Sequence[Link], results: Mapping[Link, Table]
+    page: Page, graph: ClusterGraph, links: Sequence[Link], results: Mapping[Link, WeightTable]
 ) -> HuginRun:
     """The evidence must be known on the page."""
 

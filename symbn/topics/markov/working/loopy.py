@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import sympy
 
 from symbn.algebra.numbers import ONE, ZERO, Value, height
+from symbn.algebra.printing import decimal
 from symbn.algebra.simplify import reduced
 from symbn.errors import TooLarge
 from symbn.inference.conditional import assignments
@@ -20,10 +21,17 @@ from symbn.working import records as rec
 from symbn.working.page import Page
 from symbn.working.reference import Reference
 
-_MOST_ROUNDS_SHOWN, _LAST_ROUNDS = 12, 2
+_MOST_ROUNDS_SHOWN, _LAST_ROUNDS, _DIGITS = 12, 2, 6
 _MOST_TERMS, _MOST_BITS = 200_000, 20_000
 _CLOSED_FORM_TERMS = 100
 """What a term counts for if it is no plain number."""
+
+
+def _cell(value: Value) -> rec.Text:
+    """A number with roots or exponentials is too long for a table, and only its decimal fits."""
+    if value.is_number and not value.is_Rational:
+        return (f"≈ {decimal(value, _DIGITS)[0]}",)
+    return (rec.Number(value),)
 
 
 @dataclass(frozen=True)
@@ -40,15 +48,14 @@ class Beliefs(rec.Fact):
     def grid(self) -> rec.Grid:
         header = ("belief",), *(settings([(self.variable, s)]) for s in self.variable.states)
         rows: list[tuple[rec.Text, ...]] = [
-            ((f"after round {done}",), *((rec.Number(value),) for value in own))
-            for done, own in enumerate(self.rounds)
+            ((f"after round {done}",), *map(_cell, own)) for done, own in enumerate(self.rounds)
         ]
         rows = rows[1:] or rows
         if len(rows) > _MOST_ROUNDS_SHOWN:
             gap = ("…",), *[()] * self.variable.size
             rows[_MOST_ROUNDS_SHOWN - _LAST_ROUNDS - 1 : -_LAST_ROUNDS] = [gap]
         if self.exact is not None:
-            rows.append((("true marginal",), *((rec.Number(value),) for value in self.exact)))
+            rows.append((("true marginal",), *map(_cell, self.exact)))
         return rec.Grid(header, tuple(rows))
 
     def shown(self) -> Iterable[rec.Record]:

@@ -12,7 +12,7 @@ from symbn.model.potential import Potential
 from symbn.model.variable import Variable, worlds_of
 from symbn.topics.markov.clusters import ClusterGraph, EvidenceFactor, Link
 from symbn.topics.markov.propagation import largest
-from symbn.topics.markov.working.trees import Layout
+from symbn.topics.markov.working.trees import TreeLayout
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.building import at_states, leaves, times
@@ -173,7 +173,7 @@ class MessageWriter:
         """Which factors there are, and where."""
         page, graph = self._page, self._graph
         if graph.tree:
-            page.write(Layout(graph.tree, page.limits.lines))
+            page.write(TreeLayout(graph.tree, page.limits.lines))
         elif graph.model.tables:
             page.say("The table of each variable X is a factor, which is called f_X.")
         if graph.evidence:

@@ -65,7 +65,7 @@ class KeptCliques(rec.Fact):
 
 
 @dataclass(frozen=True)
-class Layout(rec.Fact):
+class TreeLayout(rec.Fact):
     """A junction tree whose `homes` has every factor. Its cliques are numbered from 1."""
 
     tree: CliqueTree
@@ -125,7 +125,7 @@ class RunningIntersection(rec.Fact):
 
 
 @dataclass(frozen=True)
-class Verdict(rec.Fact):
+class IsJunctionTree(rec.Fact):
     tree: CliqueTree
     holds: bool
 

@@ -130,7 +130,7 @@ class WholeOrder(rec.Fact):
 
 
 @dataclass(frozen=True)
-class MaximalCliques(rec.Fact):
+class CliqueList(rec.Fact):
     cliques: tuple[Clique, ...]
     most_rows: int
 
