@@ -10,7 +10,7 @@ import pytest
 
 from symbn import limits
 from symbn.cli.main import main
-from symbn.render.pictures import graphviz
+from symbn.render.pictures import graphviz, layouts
 from symbn.web.jobs import JOBS
 from symbn.web.jobs.form import Form
 
@@ -90,6 +90,7 @@ def test_windows_leaves_the_arguments_alone(monkeypatch, capsys, examples):
 
 def test_all_but_pictures_work_without_graphviz(run, monkeypatch, examples):
     monkeypatch.setitem(sys.modules, "pygraphviz", None)
+    layouts._laid.cache_clear()
     assert not graphviz.is_installed()
     model = examples / "screening.bn"
     drawn = run("draw", model, "-o", "a.svg")

@@ -36,7 +36,10 @@ def test_every_example_can_be_explored_and_asked(path, monkeypatch):
     first, *others = outline["variables"]
     evidence = [[v["name"], v["states"][0], "see"] for v in others[-1:]]
     reply = job("posteriors", text=text, watched=first["name"], evidence=evidence)
-    assert all(sum(bar["share"] for bar in bars) == pytest.approx(1) for bars in reply["bars"])
+    if symbn.load(path).is_bare:
+        assert "needs factors" in str(reply["problem"])
+    else:
+        assert all(sum(bar["share"] for bar in own) == pytest.approx(1) for own in reply["bars"])
     if reply["sliders"]:
         assert "problem" not in job("curve", text=text, question=reply["question"])
     for offered in outline["questions"]:

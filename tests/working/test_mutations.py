@@ -45,8 +45,11 @@ def test_a_change_is_noticed(kind):
     some = shows[:: 1 + len(shows) // 8]
     tried = [found for show in some for found in mutations.mutants(show, 3, random.Random(0))]
     caught = {what: [] for what in ("number", "rule", "independence", "name")}
-    for what, _, is_caught in tried:
-        caught[what].append(is_caught)
+    missed = [record for _, record, is_caught in tried if not is_caught]
+    for what, record, is_caught in tried:
+        # A counterexample is replayed by itself and within the working, and counts once.
+        if not (isinstance(record, rec.About) and any(own in missed for own in record.records)):
+            caught[what].append(is_caught)
     assert all(caught["number"])
     # Another rule or statement can be true as well. Some working on graphs has only names.
     claims = caught["number"] + caught["rule"] + caught["independence"] or caught["name"]

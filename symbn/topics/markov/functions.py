@@ -16,6 +16,7 @@ from symbn.model.base import Model
 from symbn.model.clique_tree import Clique, CliqueTree
 from symbn.model.events import Ranging
 from symbn.model.names import variable_text
+from symbn.model.undirected import UndirectedEdge
 from symbn.model.variable import Variable
 from symbn.topics.independence.questions.base import Finding
 from symbn.topics.markov.clusters import check_has_factors
@@ -132,7 +133,8 @@ def is_chordal(model: Model) -> bool:
 
 def triangulate(model: Model, order: VariablesLike = ()) -> list[tuple[str, str]]:
     """The fill-in edges of this order or, without one, of a greedy order."""
-    return _found(model, triangulation.Triangulate(variable_names(model, order)))
+    found = _found(model, triangulation.Triangulate(variable_names(model, order)))
+    return list(map(UndirectedEdge, found))
 
 
 def treewidth(model: Model) -> int:
