@@ -5,8 +5,9 @@ import sympy
 from symbn.algebra.numbers import Value
 from symbn.algebra.polynomials import Polynomials
 from symbn.algebra.printing import abridged, python_text
-from symbn.algebra.region import Region, real_roots
+from symbn.algebra.region import Region
 from symbn.algebra.simplify import is_finite, is_zero, reduced, vanishing_factors
+from symbn.algebra.zeros import zeros
 from symbn.errors import QuestionError, Undecided, UndefinedValue
 
 
@@ -87,19 +88,6 @@ def limit_conditions(
     return found
 
 
-def _candidates(factor: Value, symbol: sympy.Symbol) -> list[Value]:
-    """Every real zero of one irreducible factor."""
-    if factor.free_symbols == {symbol} and Polynomials([factor]).is_free:
-        return real_roots(factor, symbol)
-    if factor.is_polynomial(symbol) and sympy.degree(factor, symbol) <= 2:
-        return list(sympy.roots(factor, symbol))
-    if factor.free_symbols == {symbol}:
-        found = sympy.solveset(factor, symbol, sympy.Reals)
-        if found.is_FiniteSet or found.is_empty:
-            return list(found)
-    raise Undecided(f"cannot solve {abridged(python_text(factor))} = 0 for {symbol} exactly.")
-
-
 def solve(
     difference: Value, symbol: sympy.Symbol, region: Region, nonzero: list[Value]
 ) -> tuple[list[Value], list[Value]]:
@@ -108,7 +96,8 @@ def solve(
     With them come the expressions in the other symbols that must not be 0 for the list to be right.
     """
     if is_zero(difference):
-        raise Undecided(f"the equation holds for every value of {symbol}.")
+        defined = " at which both sides are defined" if any(map(vanishing_factors, nonzero)) else ""
+        raise Undecided(f"the equation holds for every value of {symbol}{defined}.")
     ring = Polynomials([difference])
     nonzero = [*nonzero, ring.expression(ring.quotient(difference)[1])]
     solutions, provisos = [], []
@@ -118,7 +107,7 @@ def solve(
                 raise Undecided(f"the equation does not depend on {symbol}, but on other symbols.")
             provisos.append(factor)
             continue
-        for candidate in _candidates(factor, symbol):
+        for candidate in zeros(factor, symbol):
             at_candidate = [value.xreplace({symbol: candidate}) for value in nonzero]
             if not any(map(is_zero, at_candidate)) and _is_valid(symbol, candidate, region):
                 solutions.append(reduced(candidate))
