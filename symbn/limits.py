@@ -88,6 +88,8 @@ PC_TESTS = 20_000
 """The independences that one run of PC asks for."""
 LISTED_CLIQUES = 10_000
 """The maximal cliques of a graph."""
+PARAMETER_CLIQUES = 5_000
+"""The maximal cliques of a Markov network whose free parameters are counted."""
 FILL_IN_EDGES = 100_000
 """Those of one triangulation."""
 TREEWIDTH_STEPS = 2_000_000

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from itertools import combinations, islice
 from typing import NamedTuple, TypeAlias
 
+from symbn import limits
 from symbn.errors import TooLarge, count_text
 from symbn.model.base import Model
 from symbn.model.variable import Variable, worlds_of
@@ -20,7 +21,7 @@ from symbn.working.reference import Reference
 
 Scope: TypeAlias = frozenset[Variable]
 
-_MOST_CLIQUES, _MOST_SUBSETS = 5_000, 50_000
+_MOST_SUBSETS = 50_000
 _HEADER = ("Factor over",), ("Entries",), ("Counted above, or scale",), ("Parameters",)
 
 
@@ -39,9 +40,10 @@ def scopes_of(model: Model) -> list[ex.Variables]:
 
     graph = networkx.Graph(model.undirected.edges)
     graph.add_nodes_from(model.undirected.nodes)
-    cliques = list(islice(networkx.find_cliques(graph), _MOST_CLIQUES + 1))
-    if len(cliques) > _MOST_CLIQUES:
-        raise TooLarge(f"parameters are counted for {_MOST_CLIQUES:,} maximal cliques at most.")
+    most = limits.PARAMETER_CLIQUES
+    cliques = list(islice(networkx.find_cliques(graph), most + 1))
+    if len(cliques) > most:
+        raise TooLarge(f"parameters are counted for {most:,} maximal cliques at most.")
     ranked = sorted(sorted(map(model.undirected.rank.__getitem__, own)) for own in cliques)
     return [tuple(model.variable(model.undirected.nodes[n]) for n in own) for own in ranked]
 
