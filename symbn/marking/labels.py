@@ -19,14 +19,17 @@ from symbn.model.variable import Variable
 from symbn.working import expressions as ex
 from symbn.working.building import key
 from symbn.working.evaluation import Evaluator
+from symbn.working.partition import LETTER, Partition, has_letter
+from symbn.working.quantities import Quantity
 
 _SIGN = r"(?:\b(?:is|are)\b:?|(?<![<>!=])=(?![>=])|[:≈∈]|¶)"
+_HAS_NONE = re.compile(r"(.+?) ha(?:s|ve) (no(?:ne| .+))")
 _MOST_CUTS = 6
 _PLAIN = frozenset(
     """answer ans result solution solutions final my so thus hence therefore of for given it set
     probability prob posterior value total number most probable likely best path sequence
     explanation assignment order scopes factors edges graph markov statement claim free nodes
-    variables distribution table viterbi state states""".split()  # noqa: SIM905
+    variables distribution table viterbi state states this network model""".split()  # noqa: SIM905
 )
 """Words that can name any answer. So can those of the question itself."""
 
@@ -43,6 +46,13 @@ class Labels:
     def _own_words(self) -> set[str]:
         return set(re.findall(r"[^\W_]+", self._expected.question.lower()))
 
+    @cached_property
+    def _nouns(self) -> set[str]:
+        """The words for the quantity that is asked for, such as `partition` and `function`."""
+        asked = self._question
+        nouns = (asked.noun, *asked.other_nouns) if isinstance(asked, Quantity) else ()
+        return {word for noun in nouns for word in noun.lower().split()}
+
     def _read(self, label: str) -> ex.Question:
         return self._reader.question_of(
             self._reader.names.plain_call(re.sub(r"^(?:ℙ|Pr?\s)\s*", "P", label))
@@ -55,6 +65,8 @@ class Labels:
             return True
         if isinstance(self._question, Query) and self._question.goes_by(label):
             return True
+        if label == LETTER and has_letter(reader.model):
+            return isinstance(self._question, Partition)
         if re.fullmatch(r"[^\W\d]_?[0-9]*\*?", label):
             return not reader.model.find_variable(label) and label not in reader.symbols.of_model
         if call := re.fullmatch(r"([^\W\d]\w*)\(([\w, ]*)\)", label):
@@ -63,10 +75,15 @@ class Labels:
             arguments = call[2].replace(",", " ").split()
             spelt_out = (str(reader.names.find(own) or own) for own in arguments)
             return is_short_form and self._are_plain(arguments) and not self.names_others(spelt_out)
-        return self._are_plain(label.split()) and not reader.names.find(label)
+        # Words may be written apart, as in `tree width`.
+        pairs = (
+            label[: gap.start()] + label[gap.end() :] for gap in re.finditer("[ -]", label[:80])
+        )
+        is_plain = any(self._are_plain(own.split()) for own in (label, *pairs))
+        return is_plain and not reader.names.find(label)
 
     def _are_plain(self, said: Sequence[str]) -> bool:
-        known = _PLAIN | words.ARTICLES | self._own_words
+        known = _PLAIN | words.ARTICLES | self._own_words | self._nouns
         spellings = ({word.lower(), str(self._reader.names.find(word)).lower()} for word in said)
         return bool(said) and all(own & known for own in spellings)
 
@@ -100,8 +117,15 @@ class Labels:
             isinstance(v, Variable) and v.name.lower().partition("[")[0] not in own for v in found
         )
 
+    def _is_subject(self, text: str) -> bool:
+        """Whether it names just the variables that the question is about, as in `parents(A)`."""
+        said = {str(self._reader.names.find(own)) for own in re.split(",? and |, ?", text)}
+        return said == set(getattr(self._question, "names", ()))
+
     def without_label(self, text: str) -> str | None:
         """None if no label leads it. Under a question, the heading of its table goes too."""
+        if (subject := _HAS_NONE.fullmatch(text)) and self._is_subject(subject[1]):
+            return subject[2]
         code = text.replace("\n", "¶")
         for cut, _ in zip(outermost(_SIGN, code), range(_MOST_CUTS), strict=False):
             label, rest = text[: cut.start()].strip(), text[cut.end() :].lstrip(" :=\n")

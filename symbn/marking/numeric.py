@@ -14,8 +14,9 @@ from symbn.algebra.region import Region
 from symbn.asking.answer import Answer
 from symbn.asking.attempts import Mistake
 from symbn.asking.queries import Query
+from symbn.asking.reading.definitions import uses, without_definitions
 from symbn.asking.reading.formulas import FormulaReader
-from symbn.asking.reading.numbers import Copied, NumberReader, other_readings
+from symbn.asking.reading.numbers import Copied, NumberReader, other_readings, sides
 from symbn.asking.reading.precision import Precision, Written
 from symbn.asking.shapes.base import as_json
 from symbn.asking.shapes.numbers import BestAssignments, Chains, Solutions, TableOfValues, Valued
@@ -41,7 +42,7 @@ from symbn.topics.probability.mistakes import EARLY_ROUNDING, WRONG_BASE
 from symbn.working import expressions as ex
 from symbn.working.building import chance
 from symbn.working.evaluation import Evaluator
-from symbn.working.partition import Partition
+from symbn.working.partition import LETTER, Partition, has_letter
 from symbn.working.quantities import Quantity
 from symbn.working.records import Number, Text, separated
 
@@ -109,7 +110,12 @@ class ValueKey:
         """`text` is the `answer`, tidied. One that is right only in a rarer reading is refused."""
         if (in_thousands := self._in_thousands(text, answer)) is not None:
             return in_thousands
-        found = self._check(text, answer)
+        try:
+            found = self._check(text, answer)
+        except SymbnError:
+            if (defined := self._with_definitions(text, answer)) is None:
+                raise
+            return defined
         if found.verdict == "wrong" and self._is_rough_fraction(text, found):
             raise Undecided("this fraction is only near the value. Give a decimal, or all of it.")
         has_e, is_in_bits = "e" in self._numbers.formulas.symbols, self._expected.unit == "bits"
@@ -120,6 +126,32 @@ class ValueKey:
                 found = Check("exact", answer, self._expected)
             if found.passes:
                 raise ParseError(f"this can be read in two ways, of which one is right. {advice}")
+        return found
+
+    def _is_free(self, name: str) -> bool:
+        is_taken = self._reader.model.find_variable(name) or name in self._numbers.formulas.symbols
+        return not is_taken and name != "e"
+
+    def _with_definitions(self, text: str, answer: str) -> Check | None:
+        """The verdict on an answer such as `216/Z with Z = 258`. None if it is no such answer."""
+        rest, definitions = without_definitions(text, self._is_free)
+        if not definitions:
+            return None
+        values = {}
+        try:
+            for name, said in definitions.items():
+                values[name], *others = (self._numbers.value(own).value for own in sides(said))
+                if not all(are_equal(values[name], own) for own in others):
+                    return None
+                rest = f"({sides(said)[0]})".join(uses(name).split(rest))
+            found = self._check(rest, answer)
+        except (SymbnError, Copied):
+            return None
+        if found.passes and LETTER in values and has_letter(model := self._evaluator.model):
+            events = observed(ex.evidence_of(self._question))
+            totals = (self._evaluator.simplified(Partition.of(model, e), {}) for e in ((), events))
+            if not any(are_equal(values[LETTER], total) for total in totals):
+                raise Undecided(f"the value is right, but its {LETTER} is not the model's.")
         return found
 
     def _in_thousands(self, text: str, answer: str) -> Check | None:

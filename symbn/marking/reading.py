@@ -12,6 +12,7 @@ from symbn import limits
 from symbn.algebra.numbers import ONE
 from symbn.asking.asking import guarded
 from symbn.asking.attempts import rewritten
+from symbn.asking.reading.hyperbolic import HYPERBOLIC, as_exponentials
 from symbn.asking.topics import VOCABULARY
 from symbn.errors import ParseError, SymbnError, TooLarge, UnknownName
 from symbn.language.prose.claims import Choices
@@ -24,6 +25,7 @@ from symbn.language.syntax import Node
 from symbn.model.base import Model
 from symbn.model.events import Assignment, Event, Is, Ranging, atoms, conjuncts, fixed_states
 from symbn.model.variable import Variable, worlds_of
+from symbn.render.documents import plain
 from symbn.working import expressions as ex
 from symbn.working.building import at_states, mapped, table_rows, times
 from symbn.working.partition import LETTER, WORD, Partition
@@ -34,7 +36,7 @@ CONSTANTS = "alpha", "eta", "beta", "c", "C", "k", "K", "Z", "z", "N", "const"
 """Letters that stand for a normalising constant, unless they are given another meaning."""
 WEIGHT_OF_EVIDENCE = "Z is the weight of the evidence"
 _CALL = re.compile(r"([^\W\d]\w*)\(([^()]*)\)")
-_MAXIMUM = re.compile(r"\bmax_")
+_MAXIMUM = re.compile(r"\bmax_(?!(?:message|product)\b)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,6 +104,8 @@ class WorkingReader(Reader):
         self.used: set[str] = set()
         self.evidence: Sequence[Event] = ()
         """What is observed in the question, or in what the working seems to be after."""
+        self.unreadable: dict[str, str] = {}
+        """Names that stand in for notation which could not be read, each with the reason."""
         self._opaque: dict[str, str] = {}
         self._size = 0
 
@@ -117,6 +121,15 @@ class WorkingReader(Reader):
 
     def _is_total(self, word: str) -> bool:
         return super()._is_total(word) or (word == UNNORMALISED and not self.model.is_normalised)
+
+    def other_quantities(self, said: Iterable[str], subject: ex.Expression) -> list[str]:
+        """The words that are questions by themselves, as `treewidth` is, but not this one."""
+        own = plain((subject,)).lower() + (WORD if isinstance(subject, Partition) else "")
+        return [
+            word
+            for word in map(str.lower, said)
+            if word not in own and self._is_bare_quantity(word)
+        ]
 
     def _is_bare_quantity(self, word: str) -> bool:
         kind = self._kind(word)
@@ -144,7 +157,12 @@ class WorkingReader(Reader):
 
     def is_function(self, word: str) -> bool:
         has_arguments = any(own.arguments for own in self.factors.get(name_key(word), ()))
-        return has_arguments or word in ("max", "log10", "lg") or super().is_function(word)
+        is_arithmetic = word in ("max", "log10", "lg") or self._is_hyperbolic(word)
+        return has_arguments or is_arithmetic or super().is_function(word)
+
+    def _is_hyperbolic(self, word: str) -> bool:
+        is_taken = word in self.symbols.of_model or self.model.find_variable(word)
+        return word in HYPERBOLIC and not is_taken and not self._is_factor(word)
 
     def question_of(self, text: str, ranging: Iterable[Variable] = ()) -> ex.Question:
         """The bare names of the `ranging` variables stand for each state."""
@@ -165,7 +183,13 @@ class WorkingReader(Reader):
         finally:
             self.sentences = outer
 
+    def _check_is_readable(self, text: str) -> None:
+        for name in re.findall(r"\w+", text) if self.unreadable else ():
+            if name in self.unreadable:
+                raise ParseError(self.unreadable[name])
+
     def side(self, text: str, ranging: Iterable[Variable] = ()) -> ex.Expression:
+        self._check_is_readable(text)
         text = _CALL.sub(lambda call: self._opaque.get(call[0], call[0]), text)
         line = f"({text})" if "where" not in text else text
         found = body = self.question_of(line, ranging)
@@ -177,13 +201,14 @@ class WorkingReader(Reader):
 
     def new_name(self, text: str) -> tuple[str, Arguments] | None:
         """The key and the arguments of a side that is a name, or a factor such as `f1(A, b)`."""
+        self._check_is_readable(text)
         if re.fullmatch(r"[^\W\d]\w*", text):
             is_own = self._spellings.factors(text) or self._is_bare_quantity(text)
             return None if is_own or self._is_total(text) else (name_key(text), ())
         call = _CALL.fullmatch(text)
         if call is None or call[1] == "p" or function_name(call[1]) or self._kind(call[1]):
             return None
-        if self._is_total(call[1]) or self._is_weight(text):
+        if self._is_total(call[1]) or self._is_weight(text) or self._is_hyperbolic(call[1]):
             return None
         if text in self._opaque:
             return name_key(self._opaque[text]), ()
@@ -295,6 +320,8 @@ class WorkingReader(Reader):
             if (found := self.defined(key, self._arguments(node.text, items))) is None:
                 raise ParseError(f"{node.source[:40]} has been given no value.")
             return found
+        if self._is_hyperbolic(node.text):
+            return as_exponentials(node, self.expression)
         if node.text == "max":
             return ex.Largest(tuple(map(self.expression, items)))
         if node.text == "sum" and items[:1] and items[0].source.startswith("_max"):

@@ -46,6 +46,10 @@ class Partition(ex.Total, Quantity):
     """Where the factors are normalised already, it is the probability of the event."""
 
     noun = "the partition function"
+    other_nouns = (
+        *(LETTER, "normalising constant", "normalizing constant", "normalisation", "normalization"),
+        *("normaliser", "normalizer", "total weight"),
+    )
     needs_graph = True
 
     word: str = field(default=WORD, compare=False)

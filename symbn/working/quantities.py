@@ -17,6 +17,8 @@ class Quantity(Evaluable, rec.Worded):
     """
 
     unit: ClassVar[str] = ""
+    other_nouns: ClassVar[tuple[str, ...]] = ()
+    """What people call it, beside its `noun`."""
     needs_graph: ClassVar[bool] = False
     """Whether it means something else, or nothing, on a joint table."""
     is_count: ClassVar[bool] = False

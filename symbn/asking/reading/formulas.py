@@ -11,6 +11,7 @@ from symbn.algebra.branches import arguments
 from symbn.algebra.feasibility import check_real
 from symbn.algebra.numbers import Value, height
 from symbn.algebra.region import Region
+from symbn.asking.reading.hyperbolic import HYPERBOLIC, as_exponentials, with_plain_calls
 from symbn.errors import ParseError, TooLarge, listing
 from symbn.language.formulas import Formulas
 from symbn.language.leniency import with_plain_arithmetic
@@ -76,10 +77,12 @@ class FormulaReader(Formulas):
         self._spellings = SymbolNames(symbols)
 
     def value(self, text: str) -> Value:
-        text = _WORD.sub(self._spelling, with_plain_arithmetic(_LOG2.sub("log2 ", text)))
+        text = with_plain_arithmetic(_LOG2.sub("log2 ", text))
+        text = with_plain_calls(text) if self.symbols.keys().isdisjoint(HYPERBOLIC) else text
+        text = _WORD.sub(self._spelling, text)
         if "#" in text:
             raise ParseError("'#' has no meaning in a number.")
-        node = parse(whole(text), lambda word: word.lower() in FUNCTIONS).only()
+        node = parse(whole(text), self._is_function).only()
         if node is None:
             raise ParseError("expected one value, such as 3/7, 0.43 or 43%.")
         expression = self.expression(node)
@@ -95,10 +98,21 @@ class FormulaReader(Formulas):
                 check_real(form, of, self._region())
         return value
 
+    def _is_hyperbolic(self, word: str) -> bool:
+        return word.lower() in HYPERBOLIC and word not in self.symbols
+
+    def _is_function(self, word: str) -> bool:
+        return word.lower() in FUNCTIONS or self._is_hyperbolic(word)
+
+    def call(self, node: Node) -> ex.Expression:
+        if self._is_hyperbolic(node.text):
+            return as_exponentials(node, self.expression)
+        return super().call(node)
+
     def _spelling(self, word: re.Match[str]) -> str:
         """A symbol in its own spelling, and `pq` as a product if it can be nothing else."""
         name = word[1]
-        if name is None or name in self.symbols or name.lower() in FUNCTIONS:
+        if name is None or name in self.symbols or self._is_function(name):
             return word[0]
         if factors := self._spellings.factors(name):
             return " ".join(f'"{symbol}"' for symbol in factors)

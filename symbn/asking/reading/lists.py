@@ -1,8 +1,12 @@
 """Several values: the rows of a table, or the solutions of an equation."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
 
+from symbn.asking.reading.groups import Group, GroupReader, States
 from symbn.asking.reading.numbers import NumberReader, sides
 from symbn.asking.reading.precision import Written
 from symbn.asking.reading.words import assignment, is_nothing, split, unbracketed
@@ -11,11 +15,16 @@ from symbn.language.lines import outermost
 from symbn.language.sentences import Sentences
 from symbn.model.variable import Variable
 
-States = tuple[str, ...]
-
 _SEPARATORS = (r"\n", r"[\n;]", r"[\n;]|, ", r"[\n;]|(?<![0-9]),|,(?![0-9])", r"[\n;,]", r"[\n; ]")
 """A comma between two digits parts values only if nothing else does."""
 _TRANSPOSED = re.compile(r"(?<=[)\]])(?: ?\^ ?\{? ?(?:T|top|⊤)\}?|[ᵀ⊤])$")
+_SCALED = re.compile(
+    r"(?P<list>[(\[<⟨](?:[^()\[\]<>⟨⟩]|\((?:[^()]|\([^()]*\))*\))+[)\]>⟩])"
+    r"(?: ?\^ ?T|[ᵀ⊤])?(?: ?(?P<after>[*×·/].+))?"
+)
+_NO_FACTOR = re.compile(r"(?:[/^]|\*\*|[^\W\d]{2}2?) ?$")
+"""The brackets after it hold a divisor, an exponent or the argument of a function."""
+_MOST_BRACKETS = 20
 _SETTING = re.compile(r"=\w+ ?[:=≈]|= ?\w+ ?:")
 _NAMED_ROW = re.compile(r"(?!(?i:p|pr|prob|not) ?\()([^\W\d][^()|,=]*)(\([^()|]*\))")
 
@@ -35,12 +44,30 @@ def _cuts(text: str) -> Iterator[list[str]]:
         for separator in _SEPARATORS:
             items = [item.strip(" ,") for item in split(separator, whole)]
             # `0,3` is one number, and never the list 0, 3.
-            if separator != r"[\n;,]" or not re.search(r"(?<![0-9./])0,[0-9]*[2-9]", whole):
+            if separator != r"[\n;,]" or not re.search(
+                r"(?<![0-9./])(?<![0-9],)0,[0-9]*[2-9]", whole
+            ):
                 yield items
 
 
+def _scaled(text: str, length: int) -> Iterator[list[str]]:
+    """The entries of a list with a common factor, as in `(42, 216)/258` or `1/258 (42, 216)`."""
+    for bracket in islice(re.finditer(r"[(\[<⟨]", text), _MOST_BRACKETS):
+        before, match = text[: bracket.start()], _SCALED.fullmatch(text, bracket.start())
+        if not match or _NO_FACTOR.search(before) or before.count("(") != before.count(")"):
+            continue
+        before, after = re.sub(r" ?(?:[*×·]|(?<= )x)? ?$", "", before), match["after"] or ""
+        if (before or after) and not any(outermost("[-+]", before + after)):
+            factor = f"({before}) * " if before else ""
+            cuts = (items for items in _cuts(match["list"]) if len(items) == length)
+            yield from ([f"{factor}({item}){after}" for item in items] for items in cuts)
+
+
 class TableReader:
-    """Values in the order of `rows`, or each after its states, as in `high: 1/2`."""
+    """Values in the order of `rows`, or each after its states, as in `high: 1/2`.
+
+    Where the values are in groups, the `understood` ones may be left out.
+    """
 
     def __init__(
         self,
@@ -48,8 +75,9 @@ class TableReader:
         rows: Sequence[States],
         sentences: Sentences,
         numbers: NumberReader,
+        understood: Mapping[States, Written] | None = None,
     ) -> None:
-        self._variables, self._rows = variables, rows
+        self._variables, self._rows, self._understood = variables, rows, understood or {}
         self._sentences, self._numbers = sentences, numbers
 
     def read(self, text: str) -> list[list[Written]]:
@@ -61,6 +89,8 @@ class TableReader:
                     return self._cells(items)
                 except SymbnError as error:
                     errors.append(error)
+        if found := self._with_factor(text) or self._in_groups(text):
+            return found
         raise (
             errors[0]
             if errors
@@ -69,6 +99,49 @@ class TableReader:
                 f"commas between them, or each after its states, as in {self._example()}."
             )
         )
+
+    def _with_factor(self, text: str) -> list[list[Written]] | None:
+        """Lists with equals signs between them, of which some have a common factor."""
+        length, tables = len(self._rows), []
+        every = [(side, list(_scaled(side, length))) for side in sides(text)]
+        if not any(scaled for _, scaled in every):
+            return None
+        for side, scaled in every:
+            for items in scaled or (own for own in _cuts(side) if len(own) == length):
+                with suppress(SymbnError):
+                    tables.append([self._numbers.chain(own, row) for row, own in enumerate(items)])
+                    break
+            else:
+                return None
+        return [[own for chain in row for own in chain] for row in zip(*tables, strict=True)]
+
+    def _in_groups(self, text: str) -> list[list[Written]] | None:
+        if not self._variables[1:]:
+            return None
+        for groups in GroupReader(self._variables, self._rows, self._sentences).cuts(text):
+            found = {row: [own] for row, own in self._understood.items()}
+            with suppress(SymbnError):
+                for group, values in groups:
+                    found |= self._of_group(group, values)
+                is_once = len({group.name for group, _ in groups}) == len(groups)
+                if is_once and found.keys() == set(self._rows):
+                    return [found[row] for row in self._rows]
+        return None
+
+    def _of_group(self, group: Group, text: str) -> dict[States, list[Written]]:
+        places = {row: place for place, row in enumerate(self._rows)}
+        rows = list(group.rows.values())
+        if not places.keys() >= set(rows):
+            raise ParseError(f"the table has other rows for {group.name}.")
+
+        def check_side(label: str, row: int) -> None:
+            self._numbers.check_side(label, places[rows[row]])
+
+        for row, claim in enumerate(group.claims):
+            check_side(claim, row)
+        numbers = replace(self._numbers, check_side=check_side)
+        reader = TableReader(group.variables, list(group.rows), self._sentences, numbers)
+        return dict(zip(rows, reader.read(text), strict=True))
 
     def _example(self) -> str:
         first = ", ".join(self._rows[0])

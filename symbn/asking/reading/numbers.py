@@ -40,6 +40,10 @@ _ASIDE = re.compile(
     rf"(?P<main>.*[0-9%)])(?: \((?P<bare>{DECIMAL} ?%?)| ?\( ?[=≈~] ?(?P<marked>[^()]+))\)"
 )
 _WORKED = re.compile(r"([-0-9.,/]+ ?%?) \((.+[-+*/×·].+)\)")
+_MORE_THAN_A_FORMULA = re.compile(
+    r"[0-9]\.[0-9]|[=<>≠]\s*\.?[0-9]|:|\b(?:is|equals)\b|[\w,]\s+(?:[0-9]|[^\W\d]\w++(?! ?\())"
+)
+"""A value, or words, beside a question: they may name it, as in `the treewidth is 2`."""
 _WORDS = {
     **dict.fromkeys(("undefined", "undef", "not defined")),
     **dict.fromkeys(("oo", "∞", "+∞", "inf", "infinity", "infinite"), sympy.oo),
@@ -49,6 +53,16 @@ _WORDS = {
 
 class Copied(Exception):
     """The answer is a question again."""
+
+
+def _outside_brackets(text: str) -> str:
+    """With nothing between its brackets."""
+    kept, depth = [], 0
+    for char in text:
+        depth -= char in ")]}"
+        kept.append(char if depth <= 0 else "")
+        depth += char in "([{"
+    return "".join(kept)
 
 
 def is_question(text: str, has_symbol_p: bool) -> bool:
@@ -77,8 +91,7 @@ class NumberReader:
         parts = [part for side in sides(text) for part in self._with_working(side)]
         has_p = "p" in self.formulas.symbols
         named = [part for part in parts if is_question(part, has_p)]
-        has_number = re.search(r"[0-9]\.[0-9]|[=<>≠]\s*\.?[0-9]", re.sub(r"\([^()]*\)", "", text))
-        if parts and named == parts and not has_number:
+        if parts and named == parts and not _MORE_THAN_A_FORMULA.search(_outside_brackets(text)):
             raise Copied
         if parts[1:] and self._is_name(parts[0]):
             named.append(parts[0])

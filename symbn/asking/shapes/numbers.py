@@ -6,6 +6,7 @@ Whether a value that was read is exact, rounded or close is for `marking.verdict
 import re
 from abc import abstractmethod
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -13,7 +14,7 @@ from symbn.algebra.numbers import Value
 from symbn.algebra.printing import abridged, decimal, integer_text
 from symbn.algebra.simplify import is_finite
 from symbn.asking.reading import lists, words
-from symbn.asking.reading.numbers import NumberReader
+from symbn.asking.reading.numbers import Copied, NumberReader
 from symbn.asking.reading.precision import Written
 from symbn.asking.shapes.base import Shape, ValueTable, indented
 from symbn.errors import SymbnError
@@ -30,12 +31,15 @@ from symbn.working.records import Block, Inline, Number, Text, separated
 _TIES_SHOWN = 10
 
 
-_WITH_PROBABILITY = re.compile(
+_BEFORE_PROBABILITY = (
     r"(?P<assignment>.+?)[ ,;:]*(?P<open>\()? ?(?:with |and )?(?:an? |the )?(?:joint |posterior )?"
     r"(?:(?:posterior|joint|probability|prob\.?|score|value)(?: of| is)? ?[=:≈]?|\b[pP] ?[=≈])"
-    r" ?(?P<number>(?:[^A-Za-z]|(?<=[0-9])[eE]-)+)(?(open)\))",
-    re.DOTALL,
 )
+_WITH_PROBABILITY = re.compile(
+    rf"{_BEFORE_PROBABILITY} ?(?P<number>(?:[^A-Za-z]|(?<=[0-9])[eE]-)+)(?(open)\))", re.DOTALL
+)
+_WITH_FORMULA = re.compile(rf"{_BEFORE_PROBABILITY} ?(?P<number>.+)(?(open)\))", re.DOTALL)
+"""Its letters may also be more of the assignment, so it is tried last."""
 _WITH_NUMBER = re.compile(
     r"(?P<assignment>.+?)(?:[,;:=] | ?(?P<open>\())"
     r"(?P<number>[0-9]*[./][0-9]+(?:%|[eE]-[0-9]+)?|[0-9]+%)(?(open)\))",
@@ -94,6 +98,8 @@ class OneValue(Valued):
 @dataclass(frozen=True)
 class TableOfValues(Valued):
     table: ValueTable
+    understood: frozenset[str] = frozenset()
+    """Entries of the first column whose rows go without saying, as an observed variable's do."""
 
     @property
     def value(self) -> ValueTable:
@@ -122,7 +128,11 @@ class TableOfValues(Valued):
 
     def read(self, text: str, numbers: NumberReader, reader: Reader) -> Chains:
         columns = self.columns(reader.model)
-        return lists.TableReader(columns, list(self.table), reader.sentences, numbers).read(text)
+        known = {
+            row: Written(own) for row, own in self.table.items() if self.understood & {*row[:1]}
+        }
+        table = lists.TableReader(columns, list(self.table), reader.sentences, numbers, known)
+        return table.read(text)
 
 
 @dataclass(frozen=True)
@@ -189,6 +199,9 @@ class BestAssignments(OneValue):
         try:
             return words.assignment(text, wanted, reader.sentences), []
         except SymbnError as error:
+            with suppress(SymbnError, Copied):
+                if match := _WITH_FORMULA.fullmatch(text):
+                    return both(match)
             try:
                 match = _WITH_NUMBER.fullmatch(text)
                 return both(match) if match else (None, self.read(text, numbers, reader))

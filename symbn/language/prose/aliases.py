@@ -20,6 +20,7 @@ _ALIAS = re.compile(
 _AFTER_NAME = re.compile(
     r"\b(?P<phrase>[^\W\d]{3,}+) (?:\((?=[A-Z]\))|as (?=[A-Z]\b))(?P<letter>[A-Z])"
 )
+_MATHS = r"\b[0-9]|_\{|\b(?:sum|max)_"
 _IN_CALL = re.compile(r"(?<=\w)\([^()]*\)")
 
 
@@ -44,7 +45,7 @@ def without_aliases(line: str, names: ShortNames) -> str:
         letter, said = match["letter"], re.findall(r"[\w']+", match["phrase"])
         own, found = names.find(letter), _meaning(names, letter, said)
         is_setting = isinstance(own, Variable) and len(said) == 1 and names.setting(own, said[0])
-        is_formula = all(len(word) < 3 for word in said) or re.search(r"\b[0-9]", match["phrase"])
+        is_formula = all(len(word) < 3 for word in said) or re.search(_MATHS, match["phrase"])
         if is_setting or is_formula or not (has_cue or match["sign"] in ("=", ":=") or own is None):
             continue
         if match["verb"] in ("for", "be") and not has_cue:

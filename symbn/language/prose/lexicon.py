@@ -9,7 +9,7 @@ from symbn.language.prose.claims import Choices
 from symbn.language.prose.names import ShortNames
 from symbn.language.symbol_names import SymbolNames, symbol_key
 
-ARITHMETIC_WORDS = *FUNCTIONS, "max", "log10", "lg"
+ARITHMETIC_WORDS = *FUNCTIONS, "max", "log10", "lg", "cosh", "sinh", "tanh", "sigmoid"
 _GREEK = re.compile(r"[α-ω]|alpha|eta")
 _FACTOR = re.compile(r"(?:[^\W\d]{1,2}|phi|psi|tau|alpha|beta|delta|mu|Bel)(?:_\S+|\w?[0-9₀-₉]*)'?")
 
@@ -31,6 +31,8 @@ class Lexicon:
     choices: Choices
     is_factor: Callable[[str], bool] = lambda word: False
     """Whether the model has a factor of this name."""
+    with_questions: Callable[[str], str] = lambda line: line
+    """The line with a question in the place of each notation for one, such as a message's."""
     given_names: set[str] = field(default_factory=set)
     """The keys of all that the text may give a value to, and of the terms of the field."""
 

@@ -24,7 +24,7 @@ from symbn.language.prose.claims import (
 )
 from symbn.language.prose.text import read_claims
 from symbn.marking.keys import BareKey
-from symbn.marking.reading import WEIGHT_OF_EVIDENCE, WorkingReader
+from symbn.marking.reading import WEIGHT_OF_EVIDENCE, WorkingReader, length_of
 from symbn.marking.working import conditions, spoken_answers
 from symbn.marking.working.answering import Answering
 from symbn.marking.working.chains import ChainMarker, MarkedChain, Term
@@ -32,6 +32,7 @@ from symbn.marking.working.generality import general_model
 from symbn.marking.working.links import Links
 from symbn.marking.working.loose_numbers import LooseNumbers
 from symbn.marking.working.meanings import Describer
+from symbn.marking.working.messages import MessageNames
 from symbn.marking.working.naming import Naming
 from symbn.marking.working.rounding import Roundings, literal
 from symbn.marking.working.statements import StatementMarker
@@ -100,17 +101,19 @@ class _TextMarker:
         self._chains = ChainMarker(self._reader, self._links)
         self._statements = StatementMarker(self._reader, key.body if key else None)
         self._answering = Answering(key, self._links) if key else None
+        self._messages = MessageNames(self._reader, key)
         self._marked = MarkedText()
 
     def mark(self, text: str, source: str) -> MarkedText:
         lexicon = self._reader.lexicon()
         lexicon.learn(TERMS)
+        lexicon.with_questions = self._messages.as_questions
         claims = self._marked.claims = read_claims(text, source, lexicon)
         chains = [claim for claim in claims if isinstance(claim, Chain)]
         goal = self._answering.goal if self._answering else None
         describer = Describer(self._reader, goal or self._likely_goal(chains))
         self._reader.evidence = observed(describer.glossary.given)
-        self._others = OtherMeanings(describer.goal)
+        self._others = OtherMeanings(describer.goal, self._messages)
         loose = LooseNumbers(self._links)
         self._naming = Naming(self._reader, chains, describer.glossary)
         self._values = ValuesInWords(self._chains, loose, describer, is_asked=goal is not None)
@@ -215,7 +218,22 @@ class _TextMarker:
             is_false = any(step.truth == "false" for step in marked.steps)
             is_tacit = is_false and conditions.may_be_tacit(read, self._reader, self._links)
             marked = (is_false and self._at_a_solution(read.terms)) or marked
+            if is_false and chain.mood == "asserted" and self._is_out_of_proportion(read.terms):
+                self._marked.steps += marked.steps[:1]
+                marked = replace(marked, steps=marked.steps[1:])
             self._note(marked, chain, read.is_sure and not is_tacit)
+
+    def _is_out_of_proportion(self, terms: Sequence[Term]) -> bool:
+        """Whether a message is given as a list of values that no rescaling makes right."""
+        if not (terms[1:] and self._messages.is_fixed_but_for_scale(terms[0].expression)):
+            return False
+        message, table = terms[:2]
+        is_exact = table.side.relation == "=" and not re.search("[.%]", table.side.text)
+        if not (is_exact and length_of(table.expression)):
+            return False
+        scaled = table._replace(side=table.side._replace(relation="∝"))
+        marked = _plain_marker(self._reader, self._links.reference).mark([message, scaled])
+        return marked.steps[0].truth == "false"
 
     def _at_a_solution(self, terms: Sequence[Term]) -> MarkedChain | None:
         """While an equation is solved, its lines hold for a solution, and not for all values."""

@@ -19,6 +19,7 @@ from symbn.model.variable import Variable
 from symbn.render.documents import plain
 from symbn.working import expressions as ex
 from symbn.working.building import chance
+from symbn.working.partition import Partition
 from symbn.working.quantities import Quantity
 
 _GIVEN = frozenset({"given", "if", "when", "after", "among", "once", "knowing", "following"})
@@ -34,6 +35,7 @@ _COMPARING = re.compile(r"\b(?:from|than|compared (?:to|with)|versus|vs\.?)" + _
 _BOUNDS = {sign: re.compile(rf"\b{own}$") for sign, own in words.BOUNDS.items()}
 _HEDGED = re.compile(rf"\b{words.HEDGE}\.?(?: an?| just| only)?$")
 _ANSWER = re.compile(r"^(?:\w+ )?ans(?:wer)?$|^ans|\bans(?:wer)?\b.*(?:\b(?:is|be|was|of)\b|:)")
+_PARTITION = re.compile(r"\b(?:partition function|normali[sz](?:ing|ation) constant)\b")
 _MOST_RESTATED = 4
 
 
@@ -92,6 +94,8 @@ class Describer:
         """Whether nothing in the words speaks against their being about `subject`."""
         said = said_of(chain)
         if chain.is_denied or _has(said, words.CHANGING | {"complement"}):
+            return False
+        if self._reader.other_quantities(said, subject):
             return False
         own = {atom for event in ex.own_events(subject) for atom in atoms(event)}
         mentioned = {atom for event in self._events(said) for atom in atoms(event)}
@@ -170,6 +174,8 @@ class Describer:
     def _by_other_words(self, chain: Chain, latest: Sequence[ex.Expression]) -> list[ex.Expression]:
         """The total of the numerators, or what holds `otherwise`."""
         said, last = said_of(chain), latest[0] if latest else None
+        if _PARTITION.search(_before(chain)) and not (model := self._reader.model).is_normalised:
+            return [Partition.of(model, own) for own in ((), observed(self.glossary.given))]
         if _has(said, _TOTAL):
             return [*self.glossary.meanings("evidence"), *[ex.Constant(ONE)] * (said[-1] == ":")]
         if _has(said, frozenset({"otherwise"})) and isinstance(last, ex.Probability):

@@ -1,7 +1,8 @@
-"""Where working on a Markov network may mean something else by `Z`, or by a factor's name."""
+"""Where working may mean something else by `Z`, a factor's name or a message."""
 
 from collections.abc import Iterator
 
+from symbn.marking.working.messages import MessageNames
 from symbn.marking.working.steps import MarkedStep
 from symbn.model.events import Is, atoms
 from symbn.model.evidence import events_in
@@ -17,8 +18,8 @@ def _nodes(step: MarkedStep) -> Iterator[ex.Question]:
 class OtherMeanings:
     """`goal` is the question or, without one, what the working seems to be after."""
 
-    def __init__(self, goal: ex.Expression | None) -> None:
-        self._goal = goal
+    def __init__(self, goal: ex.Expression | None, messages: MessageNames) -> None:
+        self._goal, self._messages = goal, messages
         self._reused: set[str] = set()
         """The names of factors that the writer seems to have taken for new ones."""
 
@@ -27,6 +28,8 @@ class OtherMeanings:
         nodes = list(_nodes(step))
         weights = [node for node in nodes if isinstance(node, ex.Weight)]
         is_number = all(isinstance(own, ex.Constant) for own in step.right)
+        if self._messages.are_open(nodes, is_number):
+            return True
         if weights and step.left == (weights[0],) and not is_number:
             self._reused.add(weights[0].factor)
         if any(weight.factor in self._reused for weight in weights):

@@ -71,15 +71,20 @@ class AllMarginals(Query):
             for state, value in own.items()
         )
         shown = rec.Grid((("variable",), ("state",), ()), grid)
-        return Report(TableOfValues(table), conditions_of(evaluator, table), tables=[shown])
+        shape = TableOfValues(table, frozenset() if self.variables else self._observed())
+        return Report(shape, conditions_of(evaluator, table), tables=[shown])
+
+    def _observed(self) -> frozenset[str]:
+        events = (item for item in self.given if not isinstance(item, Do | Soft))
+        parts = (part for event in events for part in conjuncts(event))
+        return frozenset(part.variable.name for part in parts if isinstance(part, Is))
 
     def working(
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
     ) -> list[rec.Record]:
         """Each marginal by itself, as one would work it out by hand."""
         assert isinstance(found.value, ValueTable)
-        events = (item for item in self.given if not isinstance(item, Do | Soft))
-        seen = {e.variable.name for event in events for e in conjuncts(event) if isinstance(e, Is)}
+        seen = self._observed()
         names = dict.fromkeys(name for name, _ in found.value if name not in seen)
         blocks: list[rec.Record] = []
         if len(names) > _MOST_DERIVED:
