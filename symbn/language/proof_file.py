@@ -40,6 +40,8 @@ _NUMERIC = re.compile(
 _MARKOV_STEP = re.compile(r"(?i)markov statement")
 _RANGING = re.compile(r" *Here ")
 _NEIGHBOUR = r'("_*"|\{?\w+)'
+_UNJOINED_PAIR = re.compile(r"\s\s+\w+(?:, ?| and )\w+ (?:are )?(?:not|aren['’]t|non)")
+"""The start of a reason such as `A and C are not adjacent`."""
 _SPOKEN = r"(?i:and|or|given|knowing|condition(?:al|ed|ing) on)"
 
 
@@ -169,6 +171,8 @@ def _loose_name(row: _Row, variables: frozenset[str]) -> str | None:
     for word in (match[1] for match in spoken if match):
         if not is_vocabulary(word) and (word in variables or not word[0].islower()):
             return word.lstrip("{")
+    if _UNJOINED_PAIR.match(row.after):
+        return None
     apart = re.match(r"[\s;:]+(\w+)(?![\w'’(])", row.after)
     if apart and not is_vocabulary(word := apart[1]):
         return word if word in variables or (len(word) == 1 and word.isupper()) else None
@@ -327,7 +331,9 @@ def _sort_rows(rows: list[_Row], variables: frozenset[str], proof: ProofFile) ->
         # Words before a statement are mostly prose, unless they are all the reason that there is.
         is_reason = re.search(r"(?i)\bby\b", row.before)
         others = after.others + (before.others if is_reason else ())
-        reason = Reason((rules | heading) - {GOAL}, references, others)
+        reason = Reason(
+            (rules | heading) - {GOAL}, references, others, f"{before.text} {after.text}"
+        )
         steps = [
             TypedStep(at(row.place, *span), "", sets, reason, is_declared)
             for span, sets in zip(row.spans, row.sets, strict=True)

@@ -1,7 +1,7 @@
 """The words beside a line of a proof, such as `by weak union from (2)`."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from types import MappingProxyType
 
@@ -61,6 +61,15 @@ _NOT_ASSUMED = re.compile(
 )
 """`from the given` derives a line, and does not assume it."""
 _CITED = re.compile(r"I([1-9][0-9]?)")
+_NO_EDGE = (
+    r"(?:\b(?:no|not|missing|without)\b|n['’]t\b|\bnon|\bun).{0,30}?"
+    r"(?:edge|link|adjacen|neighbo|connect|join)"
+)
+_DESCRIPTIONS = {
+    "pairwise": rf"{_NO_EDGE}|\b(?:p|pw|p?mp|pm)\b",
+    "local": rf"{_NO_EDGE}|neighbo|blanket|boundary|parents|descendant|\b(?:l|l?mp|lm)\b",
+    "global": r"\bblock|\bcuts?\b|\bpaths?\b|\b(?:g|g?mp|gm)\b",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +80,14 @@ class Reason:
     """The labels of other lines."""
     others: tuple[str, ...] = ()
     """Words that name no rule."""
+    text: str = field(default="", compare=False)
+    """All the words beside the statement, but for the names of variables."""
+
+    @property
+    def described_properties(self) -> frozenset[str]:
+        """The Markov properties that words such as `no edge` or `(P)` may mean."""
+        text = self.text.lower()
+        return frozenset(kind for kind, words in _DESCRIPTIONS.items() if re.search(words, text))
 
     @property
     def is_false(self) -> bool:
@@ -113,4 +130,5 @@ def read_reason(text: str, labels: frozenset[str], variables: frozenset[str]) ->
             others.append(word)
     if _NOT_ASSUMED.search(text):
         rules.discard(PREMISE)
-    return Reason(frozenset(rules), tuple(dict.fromkeys(references)), tuple(others))
+    words = re.sub(r"\w+", lambda word: "" if word[0] in variables else word[0], text)
+    return Reason(frozenset(rules), tuple(dict.fromkeys(references)), tuple(others), words)

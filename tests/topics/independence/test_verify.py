@@ -95,7 +95,7 @@ def test_no_way_of_typing_hides_a_wrong_line(text):
         ("X _|_ W | Z  contraction", "contraction does not give it from the lines above"),
         ("X _|_ W | Z  composition 1, 2", "composition is no axiom"),
         ("X _|_ W | Z  by d-separation", "d-separation is no axiom"),
-        ("X _|_ W | Z  by magic", "no rule is called 'magic'"),
+        ("X _|_ W  by magic", "no rule is called 'magic'"),
         ("X _|_ W | Z  cited rule I20", "no rule I20"),
         ("X _|_ W | Z  given", "not one of the given statements"),
         ("X _|_ W | Z  Markov", "not one of the given statements"),

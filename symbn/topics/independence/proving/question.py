@@ -86,6 +86,8 @@ class Prove(Query):
                 source="the proof",
                 markov=self.markov,
             )
+            if found.verdict == "incomplete":
+                raise Undecided(found.message)
             return None if found else f"The proof fails: {found.message}"
         if self._proved(evaluator):
             return "It follows, and the question asks for the proof."

@@ -84,7 +84,7 @@ class Verification(_Result):
     def as_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
         data = {"verdict": self.verdict, "message": self.message}
-        if self.verdict == "invalid":
+        if self.verdict != "valid":
             return data | {"line": self.line}
         return data | {
             "conclusion": str(self.conclusion),

@@ -1,11 +1,13 @@
 """Turns each typed step into lines of the kernel, or says why it is none.
 
 A step may leave out its rule, the lines that it uses, or both. What is missing is searched for,
-and what is stated must be right.
+and what is stated must be right. A step that follows, but whose reason cannot be read, is neither
+right nor wrong.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations, product
 
@@ -14,7 +16,7 @@ from symbn.graph.markov import markov_statement
 from symbn.graph.separation import path_around
 from symbn.language.identities import Identity
 from symbn.language.proof_file import TypedStep
-from symbn.language.reasons import CITED, MARKOV, NO_AXIOMS
+from symbn.language.reasons import CITED, MARKOV, NO_AXIOMS, Reason
 from symbn.language.statements import Sets
 from symbn.model.statement import Statement
 from symbn.model.undirected import UndirectedGraph
@@ -51,11 +53,24 @@ def _citing_the_graph(step: TypedStep) -> TypedStep:
     return replace(step, reason=replace(reason, rules=reason.rules | {MARKOV}, others=others))
 
 
+def no_rule(reason: Reason) -> str:
+    """What to say of a reason none of whose words is known."""
+    return (
+        f"no rule is called '{reason.others[0]}'. The axioms are {', '.join(AXIOMS)}. "
+        "Put # before a comment"
+    )
+
+
 class StepChecker:
     """`lines` starts with the premises, so a step may use one that the proof never wrote down."""
 
     def __init__(
-        self, premises: Premises, identities: Mapping[str, Identity], strict: bool, is_set: bool
+        self,
+        premises: Premises,
+        identities: Mapping[str, Identity],
+        strict: bool,
+        is_set: bool,
+        goals: Iterable[Statement],
     ) -> None:
         """In a task that `is_set`, finding an identity is the student's job."""
         self._may_find_identity = not (is_set or strict)
@@ -64,6 +79,10 @@ class StepChecker:
         self.lines: list[Line] = []
         self.places: dict[Claim, int] = {}
         self.labelled: dict[str, Claim] = {}
+        self.unread: list[TypedStep] = []
+        """Those that follow, but whose reason names no rule."""
+        self._goals = {way for goal in goals for way in claim_of(goal).both_ways}
+        self._in_view = {way for given in premises.given for way in claim_of(given).both_ways}
         self._stock = Stock()
         for claim in premises.by_claim:
             self.assume(claim)
@@ -85,11 +104,44 @@ class StepChecker:
         self._keep(line)
 
     def check(self, step: TypedStep, claim: Claim) -> None:
-        graph = self._premises.undirected
-        step = _citing_the_graph(step) if graph else step
+        step = _citing_the_graph(step) if self._premises.undirected else step
         reason = step.reason
+        for word in reason.others:
+            if word.lower() in NO_AXIOMS:
+                raise Rejected(NO_AXIOMS[word.lower()])
+        if reason.others and reason.rules <= {"symmetry"} and self._is_as_described(step, claim):
+            self._check_premise(claim, True, bool(reason.rules))
+        elif reason.others and not reason.rules:
+            self._check_unread(step, claim)
+        else:
+            self._check(step, claim)
+        self._in_view.update(claim.both_ways)
+
+    def _is_as_described(self, step: TypedStep, claim: Claim) -> bool:
+        """Whether it is a Markov statement that may be assumed, and its words fit that."""
+        kinds, graph = step.reason.described_properties, self._premises.undirected
+        if not any(map(self._premises.is_markov, claim.both_ways)):
+            return False
+        if graph is None:
+            return "local" in kinds
+        statement = statement_of(step.sets)
+        return "global" in kinds or any(is_statement_of(graph, kind, statement) for kind in kinds)
+
+    def _check_unread(self, step: TypedStep, claim: Claim) -> None:
+        """It must follow by some rule. A number among such words may be no line."""
+        for references in dict.fromkeys((step.reason.references, ())):
+            with suppress(Rejected):
+                self._check(
+                    replace(step, reason=replace(step.reason, references=references)), claim
+                )
+                return self.unread.append(step)
+        if (graph := self._premises.undirected) and step.reason.described_properties:
+            self._check_undirected(graph, step)
+        raise Rejected(no_rule(step.reason))
+
+    def _check(self, step: TypedStep, claim: Claim) -> None:
+        graph, reason = self._premises.undirected, step.reason
         named = reason.rules - {PREMISE, MARKOV}
-        self._check_words(step)
         if reason.rules & {PREMISE, MARKOV} and named <= {"symmetry"}:
             if graph and MARKOV in reason.rules:
                 self._check_undirected(graph, step)
@@ -108,24 +160,26 @@ class StepChecker:
             return None
         if not named and not cited and self._premises.is_global(claim):
             return self.assume(claim)
-        return self._by_axiom(claim, cited, named)
+        may_name_a_rule = bool(reason.others) and not reason.described_properties
+        return self._by_axiom(claim, cited, named, not (named or may_name_a_rule))
 
-    def _check_words(self, step: TypedStep) -> None:
-        for word in step.reason.others:
-            if word.lower() in NO_AXIOMS:
-                raise Rejected(NO_AXIOMS[word.lower()])
-        if step.reason.others and not step.reason.rules:
-            raise Rejected(
-                f"no rule is called '{step.reason.others[0]}'. The axioms are {', '.join(AXIOMS)}. "
-                "Put # before a comment"
-            )
+    def _hides_the_proof(self, claim: Claim, way: Way) -> bool:
+        """Whether it joins, or takes the goal from, Markov statements that no line has stated.
+
+        From the pairwise or the local statements of an undirected graph, that is all the proof.
+        """
+        rule, uses = way
+        if self._premises.undirected is None or self._premises.kind == "global":
+            return False
+        is_central = len(uses) > 1 or (claim in self._goals and rule != "symmetry")
+        return is_central and not self._in_view.issuperset(uses)
 
     def _check_undirected(self, graph: UndirectedGraph, step: TypedStep) -> None:
         """It must be a Markov statement of the kind that it names, and of the kind assumed."""
         statement, assumed = statement_of(step.sets), self._premises.kind
         if path := path_around(graph, statement):
             raise Rejected(f"it is no separation: the path {' -- '.join(path)} is open")
-        words = set(re.findall(r"\w+", step.place.text.partition("#")[0])).difference(graph.nodes)
+        words = set(re.findall(r"\w+", step.reason.text)).difference(graph.nodes)
         named = {word.lower() for word in words} & {"local", "pairwise"}
         if assumed != "global" and not is_statement_of(graph, assumed, statement):
             raise Rejected(f"it is no {assumed} Markov statement, and only those may be assumed")
@@ -154,14 +208,22 @@ class StepChecker:
             raise Rejected(f"the Markov statement of {markov[0].left[0]} is {markov[0]}")
         raise Rejected("it is no Markov statement of the model")
 
-    def _by_axiom(self, claim: Claim, cited: Sequence[Claim], named: frozenset[str]) -> None:
+    def _by_axiom(
+        self, claim: Claim, cited: Sequence[Claim], named: frozenset[str], lacks_a_rule: bool
+    ) -> None:
         main = named - {"symmetry"} or named
         if len(main) > 1:
             raise Rejected(f"it names {' and '.join(sorted(main))}. Give each its own line")
         strict = self._strict and main == named
-        for rule, uses in self._stock.ways(claim, strict):
-            if main <= {rule} and set(cited) <= set(uses):
-                return self._derive(claim, rule, uses)
+        every = self._stock.ways(claim, strict)
+        ways = [(rule, uses) for rule, uses in every if main <= {rule} and set(cited) <= set(uses)]
+        for way in ways:
+            if not (lacks_a_rule and self._hides_the_proof(claim, way)):
+                return self._derive(claim, *way)
+        if ways:
+            raise Rejected(
+                "it skips steps. State the Markov statements that it rests on, or name the axiom"
+            )
         for rule in main if cited else ():
             check_axiom(rule, cited, claim, strict)
         source = "the lines that it cites" if cited else "the lines above"

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Literal
 
 from symbn.errors import ParseError, listing, located
 from symbn.graph.separation import AnyGraph, own_graph
@@ -18,7 +19,7 @@ from symbn.proof.triples import claim_of
 from symbn.render.documents import plain
 from symbn.topics.independence.proving import tasks
 from symbn.topics.independence.proving.results import Verification
-from symbn.topics.independence.proving.steps import StepChecker, statement_of
+from symbn.topics.independence.proving.steps import StepChecker, no_rule, statement_of
 from symbn.topics.independence.working.proofs import POSITIVE
 from symbn.working import records as rec
 from symbn.working.records import Outcome
@@ -91,7 +92,7 @@ class _Run:
         self._is_unmarked = bool(self._assumable) and not any(
             step.reason.rules & {MARKOV, PREMISE} for step in self._steps
         )
-        self._checker = StepChecker(self._premises, typed.identities, strict, is_set)
+        self._checker = StepChecker(self._premises, typed.identities, strict, is_set, self._goals)
         self._written = dict(self._premises.by_claim)
         self._unmarked: dict[Claim, TypedStep] = {}
         """In a proof that marks no premise, the first lines that follow from nothing."""
@@ -146,6 +147,9 @@ class _Run:
             step = list(self._unmarked.values())[:2][-1]
             why = "no axiom gives it from the lines above. If it is a premise, write 'given'."
             return self._failed(step, why)
+        if unread := self._checker.unread:
+            why = f"it follows, but its reason cannot be read: {no_rule(unread[0].reason)}."
+            return self._failed(unread[0], why, "incomplete")
         return self._valid(theorems)
 
     def _hint(self, step: TypedStep) -> str:
@@ -179,17 +183,19 @@ class _Run:
             return f" It does follow from the premises {POSITIVE}, in more than one step."
         return " It does not follow from the premises." if isinstance(found, Refuted) else ""
 
-    def _failed(self, step: TypedStep, why: str) -> Verification:
+    def _failed(
+        self, step: TypedStep, why: str, verdict: Literal["invalid", "incomplete"] = "invalid"
+    ) -> Verification:
         place = step.place
         is_typed = any(own.place is place and own.label for own in self._typed.steps)
         where = f"line {step.label}" if is_typed else f"line {place.line} of the text"
         shown = [
-            Outcome((f"invalid at {where}",)),
+            Outcome((f"{verdict} at {where}",)),
             Outcome((rec.Typed(place.text.strip()),), indent=2),
             rec.remark(why[0].upper() + why[1:] if " stands twice" not in why else why),
         ]
         message = f"{where}: {why}"
-        return Verification(verdict="invalid", message=message, line=place.line, _shown=shown)
+        return Verification(verdict=verdict, message=message, line=place.line, _shown=shown)
 
     def _valid(self, theorems: Sequence[Theorem]) -> Verification:
         shown: list[rec.Block] = []
