@@ -28,7 +28,7 @@ from symbn.proof.distribution.equations import (
     event_equations,
     statement_equations,
 )
-from symbn.proof.distribution.weights import is_positive, without_idle_factors
+from symbn.proof.distribution.weights import is_positive, vanishing_total, without_idle_factors
 from symbn.proof.triples import names_in
 
 MOST_SYMBOLS = 24
@@ -51,6 +51,8 @@ class Verdict:
     """There is none where the graph alone decides, or where it took values for the symbols."""
     polynomials: tuple[Value, ...] = ()
     """With symbols: it holds exactly where all of these are 0."""
+    nonzero: tuple[Value, ...] = ()
+    """The factors of a Markov network's Z. Nothing is said of values that make one of them 0."""
     checked: Statement | None = None
     """A smaller statement that follows from the one asked, if that is what failed."""
 
@@ -104,15 +106,16 @@ def _by_numbers(
             return Verdict(False, is_symbolic=True)
     equations = failing(conditioned)
     first = next(equations, None)
+    nonzero = () if is_brief else vanishing_total(model, conditioned.options)
     if first is None or not is_symbolic:
-        return Verdict(first is None, is_symbolic=is_symbolic, failure=first)
+        return Verdict(first is None, is_symbolic=is_symbolic, failure=first, nonzero=nonzero)
     region, equations = Region(model.region.constraints), chain([first], equations)
     if is_brief:
         return Verdict(not any(conditions([e], region) for e in equations), is_symbolic=True)
-    polynomials = conditions(equations, region)
+    polynomials = conditions(equations, region, nonzero)
     if not polynomials:
-        return Verdict(True, is_symbolic=True)
-    return Verdict(False, is_symbolic=True, failure=first, polynomials=polynomials)
+        return Verdict(True, is_symbolic=True, nonzero=nonzero)
+    return Verdict(False, is_symbolic=True, failure=first, polynomials=polynomials, nonzero=nonzero)
 
 
 def essential(graph: AnyGraph, statement: Statement) -> Statement:

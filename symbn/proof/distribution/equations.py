@@ -6,14 +6,16 @@ Multiplied out, both clauses are one: P(x, y, z) P(z) = P(x, z) P(y, z). So noth
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 import sympy
 
-from symbn.algebra.numbers import Value
+from symbn.algebra.numbers import ONE, ZERO, Value
 from symbn.algebra.region import Region
 from symbn.algebra.rings import Cells, Element, Integers, Ring
+from symbn.algebra.simplify import is_zero
 from symbn.inference.conditional import assignments, weigh
 from symbn.inference.conditioned import ConditionedModel
 from symbn.model.events import ALWAYS, Compound, Event, bound, literals, ranging_in, variables_of
@@ -126,23 +128,51 @@ def event_equations(
         yield Equation(x, y, z, masses, ring, scale)
 
 
-def conditions(failing: Iterable[Equation], region: Region) -> tuple[Value, ...]:
+def _vanish_only_with(values: Sequence[Value], nonzero: Sequence[Value], region: Region) -> bool:
+    """Whether one of `nonzero` is seen to be 0 wherever all the `values` are.
+
+    A sum of positive terms in symbols that are not negative is 0 only by setting symbols to 0.
+    """
+    symbols = sorted({symbol for value in values for symbol in value.free_symbols}, key=str)
+    if not nonzero or not 0 < len(symbols) <= _MOST_SYMBOLS_TO_BOUND:
+        return False
+    if any(region.bounds(symbol)[0] < 0 for symbol in symbols) or not all(
+        value.is_polynomial(*symbols)
+        and all(own.is_positive for own in sympy.Poly(value, *symbols).coeffs())
+        for value in values
+    ):
+        return False
+    subsets = (own for size in range(len(symbols)) for own in combinations(symbols, size + 1))
+    return all(
+        any(is_zero(factor.xreplace(point)) for factor in nonzero)
+        for point in (dict.fromkeys(own, ZERO) for own in subsets)
+        if all(is_zero(value.xreplace(point)) for value in values)
+    )
+
+
+def conditions(
+    failing: Iterable[Equation], region: Region, nonzero: Sequence[Value] = ()
+) -> tuple[Value, ...]:
     """Products of irreducible factors that all vanish exactly where all the equations hold.
 
-    None is a multiple of another. If no valid values will do, there is just the number 1.
+    None is a multiple of another. If no valid values will do, there is just the number 1. Values
+    at which one of the irreducible factors `nonzero` is 0 do not count.
     """
     signs: dict[Value, frozenset[int]] = {}
     products: dict[frozenset[Value], None] = {}
     for equation in failing:
         ring = equation.ring
         factors = set(ring.vanishing_factors(equation.masses.gap))
-        factors -= set(ring.vanishing_factors(equation.scale))
+        factors -= set(ring.vanishing_factors(equation.scale)).union(nonzero)
         for factor in factors - signs.keys():
             is_short = len(factor.free_symbols) <= _MOST_SYMBOLS_TO_BOUND
             signs[factor] = region.signs(factor) if is_short else frozenset({-1, 0, 1})
+            if _vanish_only_with([factor], nonzero, region):
+                signs[factor] -= {0}
         if all(signs[factor] != {0} for factor in factors):
             products[frozenset(factor for factor in factors if 0 in signs[factor])] = None
         if frozenset() in products:
             break
     needed = (own for own in products if not any(other < own for other in products))
-    return tuple(sympy.Mul(*factors) for factors in needed)
+    found = tuple(sympy.Mul(*factors) for factors in needed)
+    return (ONE,) if _vanish_only_with(found, nonzero, region) else found

@@ -6,13 +6,13 @@ Elsewhere every cut of the graph has to be tried.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Literal, TypeAlias
 
 from symbn import limits
 from symbn.errors import TooLarge
 from symbn.graph.markov import blanket, local_statements, only_in, pairwise_statements, touched
-from symbn.graph.separation import own_graph
+from symbn.graph.separation import is_separated, own_graph
 from symbn.graph.separators import cut_statements
 from symbn.inference.conditioned import Options
 from symbn.model.base import Model
@@ -29,6 +29,8 @@ Grounds: TypeAlias = Literal["graph", "positive", "zeros"]
 
 _FEW_NODES = 6
 """Among so many, a statement with all the rest given is still easy to read."""
+_MANY_NODES, _FEW_TRIES = 20, 5
+"""Among more nodes an elimination is slow. Of statements too many to finish, so few are tried."""
 
 
 def markov_statements(graph: UndirectedGraph, kind: MarkovProperty) -> Iterator[Statement]:
@@ -51,6 +53,18 @@ def markov_statements(graph: UndirectedGraph, kind: MarkovProperty) -> Iterator[
             f"limit is {limits.MARKOV_NODES**2:,}. Ask about single statements."
         )
     yield from local_statements(graph) if kind == "local" else pairwise_statements(graph)
+
+
+def _has_too_many_cuts(graph: UndirectedGraph) -> bool:
+    return any(islice(cut_statements(graph), limits.LISTED_SEPARATORS, None))
+
+
+def _too_many_cuts() -> TooLarge:
+    return TooLarge(
+        "some worlds may have probability 0, so a graph without all the model's edges is an "
+        "I-map only if each of its global Markov statements holds. Here they are more than "
+        f"{limits.LISTED_SEPARATORS:,}, which is the limit. Ask about single statements."
+    )
 
 
 def without_edge(graph: UndirectedGraph, edge: Edge) -> UndirectedGraph:
@@ -81,7 +95,19 @@ class UndirectedFit:
         return "pairwise" if len(graph.nodes) <= _FEW_NODES else "local"
 
     def false_statement(self, graph: UndirectedGraph, kind: MarkovProperty) -> Statement | None:
-        return next((s for s in markov_statements(graph, kind) if not self.holds(s)), None)
+        statements = markov_statements(graph, kind)
+        if kind == "global" and self.grounds(graph) == "zeros" and _has_too_many_cuts(graph):
+            return self._early_failure(graph)
+        return next((s for s in statements if not self.holds(s)), None)
+
+    def _early_failure(self, graph: UndirectedGraph) -> Statement:
+        own, cuts = self.own_graph, islice(cut_statements(graph), limits.LISTED_SEPARATORS)
+        doubtful = (cut for cut in cuts if not (own and is_separated(own, cut)))
+        tries = _FEW_TRIES if len(graph.nodes) > _MANY_NODES else None
+        for cut in islice(doubtful, tries):
+            if not self.holds(cut):
+                return cut
+        raise _too_many_cuts()
 
     def false_claim(self, graph: UndirectedGraph) -> Statement | None:
         """A separation that does not hold, about two variables if possible. An I-map has none."""
@@ -121,10 +147,15 @@ class UndirectedFit:
 
         One pass is enough: with fewer edges a graph claims more, so a needed edge stays needed.
         """
+        graph = self._known_imap()
+        is_large = not self.has_intersection and len(self.names) > _MANY_NODES
+        doubtful = (edge for edge in graph.edges if self.holds(_given_the_rest(self.names, *edge)))
+        # Refused at the first such edge, since each of the others may take an elimination.
+        if is_large and any(doubtful) and _has_too_many_cuts(graph):
+            raise _too_many_cuts()
         forced = self.dependence_graph()
         if self.has_intersection or self.false_claim(forced) is None:
             return forced
-        graph = self._known_imap()
         for edge in reversed(graph.edges):
             if not forced.joins(*edge) and self.need_for(graph, edge) is None:
                 graph = without_edge(graph, edge)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
+import numpy as np
 import sympy
 
 from symbn.algebra.numbers import Value
@@ -52,11 +53,35 @@ def check_some_weight(model: Model, options: Options) -> None:
             raise no_weight()
 
 
+def vanishing_total(model: Model, options: Options) -> tuple[Value, ...]:
+    """The irreducible factors of Z. Where one of them is 0, the model has no distribution."""
+    if model.is_normalised or not model.symbols or is_positive(model):
+        return ()
+    conditioned = ConditionedModel(model, options)
+    ring = conditioned.ring(())
+    weights = weigh(conditioned, (), ring)
+    return tuple(ring.vanishing_factors(weights.cells.item() * weights.apart))
+
+
+def _with_a_safe_state(factors: Iterable[Potential]) -> set[str]:
+    """The variables that have a state at which none of their factors can be 0."""
+    safe: dict[str, set[int]] = {}
+    for factor in factors:
+        is_nonzero = factor.numerators
+        if is_nonzero is None:
+            is_nonzero = np.vectorize(_is_never_zero)(factor.values)
+        zeros = np.nonzero(is_nonzero == 0)
+        for name, size, states in zip(factor.axes, factor.shape, zeros, strict=True):
+            safe.setdefault(name, set(range(size))).difference_update(states.tolist())
+    return {name for name, states in safe.items() if states}
+
+
 def without_idle_factors(model: Model, statement: Statement) -> Model:
     """A model with the same probabilities for the two sides, given any possible condition.
 
     A factor that the condition cuts off from both sides cancels. It stays if it may have a zero,
-    since that bears on which conditions are possible.
+    since that bears on which conditions are possible, unless a variable that is not given has a
+    state that avoids all its zeros.
     """
     if not isinstance(model, MarkovNetwork):
         return model
@@ -66,6 +91,9 @@ def without_idle_factors(model: Model, statement: Statement) -> Model:
         for factor in model.potentials.values()
         if not (near.isdisjoint(factor.axes) and _are_never_zero(factor.values.flat))
     ]
+    far = (factor for factor in kept if near.isdisjoint(factor.axes))
+    safe = _with_a_safe_state(far).difference(statement.given)
+    kept = [factor for factor in kept if safe.isdisjoint(factor.axes)]
     if len(kept) == len(model.potentials):
         return model
     return MarkovNetwork(kept, variables=map(model.variable, names_in(statement)))

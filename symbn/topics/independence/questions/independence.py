@@ -71,7 +71,8 @@ class _Decided(Finding[bool]):
             wording = "false in general"
         is_by_numbers = decided.holds and keys.get("guaranteed") is False
         shape = Truth(decided.holds, True, wording, is_by_numbers)
-        report = Report(shape, tuple(evaluator.nonzero()), grounds(claim, decided), keys=keys)
+        nonzero = tuple(dict.fromkeys((*evaluator.nonzero(), *decided.nonzero)))
+        report = Report(shape, nonzero, grounds(claim, decided), keys=keys)
         return Solution(decided.holds, report, partial(independence_steps, claim, decided))
 
 
