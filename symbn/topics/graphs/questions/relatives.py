@@ -17,7 +17,15 @@ from symbn.topics.graphs.working.relatives import Generations, Relation, TheRest
 from symbn.topics.independence.questions.base import OfVariables, Solution, time_note
 from symbn.topics.independence.questions.reading_off import Blanket
 from symbn.working.evaluation import Evaluator
-from symbn.working.records import Record
+from symbn.working.records import Record, remark
+
+
+def _with_first_children(model: Model, name: str) -> Model:
+    """A model over time as far as the children of a variable or, if they have no end, a few."""
+    try:
+        return Blanket((name,)).with_children(model)
+    except QuestionError:
+        return model.representative_part()
 
 
 @dataclass(frozen=True)
@@ -50,7 +58,10 @@ class Relatives(OfVariables[tuple[str, ...]]):
 
     def part(self, model: Model) -> Model:
         """As much of the model as the answer is about."""
-        return model.representative_part(self.names)
+        if not (self.grows_with_time and model.runs_over_time):
+            return model.representative_part(self.names)
+        parts = (_with_first_children(model, name) for name in self.names)
+        return model.representative_part(v.name for part in parts for v in part.variables)
 
     def _model(self, evaluator: Evaluator) -> Model:
         return self.part(evaluator.model)
@@ -59,14 +70,18 @@ class Relatives(OfVariables[tuple[str, ...]]):
         model = self._model(evaluator)
         members = self.members(model).difference(self.names)
         found = tuple(variable.name for variable in model.variables if variable.name in members)
-        note = time_note(evaluator.model, self.names) if self.grows_with_time else []
+        reached = (variable.name for variable in model.variables)
+        note = time_note(evaluator.model, reached) if self.grows_with_time else []
         report = Report(NameSet(found, nouns=self._nouns()), remarks=note)
-        return Solution(found, report, lambda _: [self._reason(model, found)])
+        cut = [remark("Take the model as far as ", model.variables[-1], ".")] if note else []
+        return Solution(found, report, lambda _: [*cut, self._reason(model, found)])
 
     def objection(self, claimed: NameSet, evaluator: Evaluator) -> str:
         right, named = self.find(evaluator), claimed.names or ()
         of = f"{self.noun} of {listing(self.names)}"
         if extra := [name for name in named if name not in right]:
+            if extra[0] in self.names and self.names[1:]:
+                return f"{extra[0]} is in the set itself, and only those outside it count."
             return f"{extra[0]} is not {of}."
         return f"{next(name for name in right if name not in named)} is {of} too."
 

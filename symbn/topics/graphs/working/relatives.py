@@ -48,18 +48,25 @@ class Generations(Fact):
         before, after = _DEFINITIONS[self.relation, self.is_repeated]
         subject = separated((Names((name,)) for name in self.names), " or ")
         if not self.generations:
-            yield remark(before, *subject, ". There is none.")
+            yield remark(before, *subject, f". There is none{self._outside}.")
         elif not self.is_repeated:
-            yield remark(before, *subject, ": ", *separated(self.generations[0]), ".")
+            lead = f". For those{self._outside}: " if self._outside else ": "
+            yield remark(before, *subject, lead, *separated(self.generations[0]), ".")
         else:
             yield remark(before, *subject, after, ":")
             yield Items(tuple(map(self._item, range(len(self.generations)))))
-            yield remark(f"These have no further {self.relation}.")
+            yield remark(f"These have no further {self.relation}{self._outside}.")
+
+    @property
+    def _outside(self) -> str:
+        """One of several variables may be a relative of another, and is not counted."""
+        return " outside the set" if len(self.names) > 1 else ""
 
     def _item(self, place: int) -> Text:
         links = self.generations[place]
         new = Names(tuple(dict.fromkeys(link.nodes[1] for link in links)), is_set=True)
-        lead = f"their {self.relation} add " if place else f"the {self.relation} are "
+        whom = self.relation + self._outside
+        lead = f"their {whom} add " if place else f"the {whom} are "
         return lead, new, ", by ", *separated(links)
 
     def is_true(self, reference: Reference) -> bool:
@@ -93,11 +100,12 @@ class TheRest(Fact):
 
     def shown(self) -> Iterator[Record]:
         yield self.descendants
-        yield remark(
-            "The non-descendants are all the others, the parents among them. ",
-            Names(self.descendants.names),
-            " is not counted." if len(self.descendants.names) == 1 else " are not counted.",
-        )
+        names, rest = Names(self.descendants.names), "The non-descendants are all the others"
+        if len(self.descendants.names) == 1:
+            yield remark(rest, ", the parents among them. ", names, " is not counted.")
+        else:
+            # A parent of one may descend from another.
+            yield remark(rest, ". ", names, " are not counted.")
 
     def is_true(self, reference: Reference) -> bool:
         below = self.descendants
