@@ -68,6 +68,10 @@ def likelihood(variable: str, weights: Mapping[State, Entry]) -> SoftEvidence:
 def variables_named(model: Model, names: VariablesLike) -> tuple[Variable, ...]:
     scope = Scope.of(checked_model(model))
     items = [names] if isinstance(names, str | Variable) else names
+    if not isinstance(items, Iterable):
+        raise QuestionError(
+            f"expected the name of a variable, such as 'A', or a list of names, not {names!r}."
+        )
     texts = (item.name if isinstance(item, Variable) else str(item) for item in items)
     return tuple(scope.variable(name) for text in texts for name in expanded(text))
 

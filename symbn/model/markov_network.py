@@ -21,7 +21,7 @@ from symbn.model.base import Model
 from symbn.model.names import variable_text
 from symbn.model.potential import Potential
 from symbn.model.rows import is_negative, never_valid
-from symbn.model.undirected import UndirectedGraph
+from symbn.model.undirected import UndirectedEdge, UndirectedGraph
 from symbn.model.variable import State, Variable, checked_name, worlds_of
 
 _MOST_AXES = 60
@@ -205,10 +205,10 @@ class MarkovNetwork(Model):
         scopes = (factor.axes for factor in self.potentials.values())
         return UndirectedGraph.of_scopes(self._by_name, scopes)
 
-    @property
+    @cached_property
     def edges(self) -> tuple[tuple[str, str], ...]:
-        """Pairs of names, in the order of the variables."""
-        return self.undirected.edges
+        """Pairs of names without a direction, in the order of the variables."""
+        return tuple(map(UndirectedEdge, self.undirected.edges))
 
     @cached_property
     def _all_factors(self) -> tuple[Potential, ...]:

@@ -8,6 +8,12 @@ from types import MappingProxyType
 from symbn.errors import ModelError
 
 
+class UndirectedEdge(tuple[str, str]):
+    """A pair of names that, unlike a plain pair, is not taken for an arrow."""
+
+    __slots__ = ()
+
+
 class UndirectedGraph:
     """Nodes keep their order, and so do the neighbours of each. The ends of an edge are nodes."""
 

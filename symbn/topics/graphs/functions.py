@@ -9,19 +9,18 @@ from symbn.asking.topics import reader_for
 from symbn.errors import QuestionError
 from symbn.graph.markov import edges_in_order
 from symbn.graph.orientation import Edge, Triple
-from symbn.inference.conditioned import Options
 from symbn.language import structure
 from symbn.language.questions import whole
 from symbn.model.base import Model
 from symbn.model.statement import Statement
+from symbn.model.undirected import UndirectedEdge
 from symbn.render.documents import plain
 from symbn.topics.graphs.questions import classes, orders, relatives
 from symbn.topics.graphs.questions.fitting import Fitting
 from symbn.topics.graphs.questions.paths import AllPaths, DirectedPaths, IsPolytree
 from symbn.topics.graphs.questions.pc import Pc
 from symbn.topics.graphs.working.faithfulness import problems
-from symbn.topics.independence.questions.base import Finding, T
-from symbn.working.evaluation import Evaluator
+from symbn.topics.independence.calling import find, name_set
 
 
 @dataclass(frozen=True)
@@ -42,94 +41,92 @@ class PcResult(PartlyDirectedGraph):
     """What shows that none has."""
 
 
-def _find(model: Model, question: Finding[T]) -> T:
-    with guarded(None):
-        return question.find(Evaluator(checked_model(model), Options()))
-
-
-def _set(model: Model, names: VariablesLike) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(variable_names(checked_model(model), names)))
-
-
 def parents(model: Model, variables: VariablesLike) -> frozenset[str]:
     """Those of any of the variables, without the variables themselves. So for all that follow."""
-    return frozenset(_find(model, relatives.Parents(_set(model, variables))))
+    return frozenset(find(model, relatives.Parents(name_set(model, variables))))
 
 
 def children(model: Model, variables: VariablesLike) -> frozenset[str]:
-    return frozenset(_find(model, relatives.Children(_set(model, variables))))
+    return frozenset(find(model, relatives.Children(name_set(model, variables))))
 
 
 def ancestors(model: Model, variables: VariablesLike) -> frozenset[str]:
-    return frozenset(_find(model, relatives.Ancestors(_set(model, variables))))
+    return frozenset(find(model, relatives.Ancestors(name_set(model, variables))))
 
 
 def descendants(model: Model, variables: VariablesLike) -> frozenset[str]:
-    return frozenset(_find(model, relatives.Descendants(_set(model, variables))))
+    return frozenset(find(model, relatives.Descendants(name_set(model, variables))))
 
 
 def nondescendants(model: Model, variables: VariablesLike) -> frozenset[str]:
     """The parents are among them."""
-    return frozenset(_find(model, relatives.Nondescendants(_set(model, variables))))
+    return frozenset(find(model, relatives.Nondescendants(name_set(model, variables))))
 
 
 def neighbours(model: Model, variables: VariablesLike) -> frozenset[str]:
     """In a directed graph, the parents and the children."""
-    return frozenset(_find(model, relatives.Neighbours(_set(model, variables))))
+    return frozenset(find(model, relatives.Neighbours(name_set(model, variables))))
 
 
 def paths(model: Model, start: VariablesLike, end: VariablesLike) -> list[tuple[str, ...]]:
     """The variables along each path, which may run against the arrows. The shortest come first."""
-    return [own.nodes for own in _find(model, AllPaths(_set(model, start), _set(model, end)))]
+    return [
+        own.nodes for own in find(model, AllPaths(name_set(model, start), name_set(model, end)))
+    ]
 
 
 def directed_paths(model: Model, start: VariablesLike, end: VariablesLike) -> list[tuple[str, ...]]:
-    return [own.nodes for own in _find(model, DirectedPaths(_set(model, start), _set(model, end)))]
+    return [
+        own.nodes
+        for own in find(model, DirectedPaths(name_set(model, start), name_set(model, end)))
+    ]
 
 
 def topological_order(model: Model) -> list[str]:
     """One order in which parents come before their children."""
-    return list(_find(model, orders.TopologicalOrder()))
+    return list(find(model, orders.TopologicalOrder()))
 
 
 def is_polytree(model: Model) -> bool:
     """Whether at most one path joins any two variables."""
-    return _find(model, IsPolytree())
+    return find(model, IsPolytree())
 
 
 def ordered_markov(model: Model, order: VariablesLike = ()) -> list[Statement]:
     """Each variable against its other predecessors in a topological order, given its parents."""
-    return _find(model, orders.OrderedMarkov(variable_names(checked_model(model), order)))
+    return find(model, orders.OrderedMarkov(variable_names(checked_model(model), order)))
 
 
 def skeleton(model: Model) -> list[Edge]:
     """The edges, which have no direction."""
-    return list(_find(model, classes.Skeleton()))
+    return list(map(UndirectedEdge, find(model, classes.Skeleton())))
 
 
 def immoralities(model: Model) -> list[Triple]:
     """Each with the child in the middle."""
-    return _find(model, classes.Immoralities())
+    return find(model, classes.Immoralities())
 
 
 def cpdag(model: Model) -> PartlyDirectedGraph:
     """The skeleton, with the arrows that all Markov equivalent graphs share."""
-    found = _find(model, classes.Cpdag())
-    return PartlyDirectedGraph(found.skeleton.nodes, found.arrows, found.lines)
+    found = find(model, classes.Cpdag())
+    return PartlyDirectedGraph(
+        found.skeleton.nodes, found.arrows, tuple(map(UndirectedEdge, found.lines))
+    )
 
 
 def equivalents(model: Model) -> list[list[Edge]]:
     """The arrows of each DAG of the class, the model's own first."""
-    return list(map(edges_in_order, _find(model, classes.Equivalents())))
+    return list(map(edges_in_order, find(model, classes.Equivalents())))
 
 
 def pc(model: Model, variables: VariablesLike = ()) -> PcResult:
     """What PC finds from the exact independences among these variables, or among all."""
-    found = _find(model, Pc(_set(model, variables)))
+    found = find(model, Pc(name_set(model, variables)))
     graph = found.run.oriented.graph
     separators = {ends: frozenset(sets[0]) for ends, sets in found.run.separators.items()}
     wrong = tuple(map(plain, problems(found)))
-    parts = graph.skeleton.nodes, graph.arrows, graph.lines
+    parts = graph.skeleton.nodes, graph.arrows, tuple(map(UndirectedEdge, graph.lines))
     return PcResult(*parts, separators, found.is_faithful, wrong)
 
 
@@ -146,5 +143,5 @@ def fitting_graphs(
     with guarded(None):
         reader = reader_for(checked_model(model))
         demands, listed = structure.demands(reader.sentences, reader.parse(whole(text)))
-    question = Fitting(demands, listed + _set(model, variables))
-    return list(map(edges_in_order, _find(model, question)))
+    question = Fitting(demands, listed + name_set(model, variables))
+    return list(map(edges_in_order, find(model, question)))

@@ -1,7 +1,7 @@
 """From the arguments of the typed functions to questions, and to their values."""
 
 from collections.abc import Iterable, Set
-from typing import TypeAlias, TypeVar
+from typing import Any, Protocol, TypeAlias, TypeVar, runtime_checkable
 
 from symbn.asking.arguments import (
     VariablesLike,
@@ -15,12 +15,28 @@ from symbn.model.base import Model
 from symbn.model.markov_network import MarkovNetwork
 from symbn.model.network import Network
 from symbn.model.statement import Statement
+from symbn.model.undirected import UndirectedEdge
 from symbn.topics.independence.questions.base import Finding
 from symbn.working.evaluation import Evaluator
 
 T = TypeVar("T")
-GraphLike: TypeAlias = Network | MarkovNetwork | Iterable[Edge | Set[str]]
-"""A network of either kind, or its edges: pairs with the parent first, or sets of two names."""
+
+
+@runtime_checkable
+class NetworkxGraph(Protocol):
+    @property
+    def nodes(self) -> Any: ...
+    @property
+    def edges(self) -> Any: ...
+    def is_directed(self) -> bool: ...
+
+
+GraphLike: TypeAlias = Network | MarkovNetwork | NetworkxGraph | Iterable[Edge | Set[str]]
+"""A network of either kind, a graph of networkx, or edges.
+
+A plain pair is an arrow, the parent first. A set of two names has no direction, and nor has a pair
+that symbn gave as an undirected edge.
+"""
 
 
 def find(model: Model, question: Finding[T]) -> T:
@@ -56,6 +72,10 @@ def graph_parts(
         nodes = name_set(model, [variable.name for variable in graph.variables])
         edges = [edge_of(model, edge) for edge in graph.edges]
         return (nodes, edges, []) if graph.graph else (nodes, [], edges)
+    if isinstance(graph, NetworkxGraph):
+        nodes = name_set(model, graph.nodes)
+        edges = [edge_of(model, edge) for edge in graph.edges()]
+        return (nodes, edges, []) if graph.is_directed() else (nodes, [], edges)
     if not isinstance(graph, Iterable) or isinstance(graph, str):
         raise QuestionError(f"a graph is a network or a list of pairs of names, not {graph!r}.")
     arrows: list[Edge] = []
@@ -64,5 +84,6 @@ def graph_parts(
         if isinstance(edge, Set):
             lines.append(edge_of(model, sorted(edge, key=str)))
         else:
-            (arrows if has_arrows else lines).append(edge_of(model, edge))
+            is_arrow = has_arrows and not isinstance(edge, UndirectedEdge)
+            (arrows if is_arrow else lines).append(edge_of(model, edge))
     return name_set(model, [name for edge in arrows + lines for name in edge]), arrows, lines

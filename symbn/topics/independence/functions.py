@@ -20,6 +20,7 @@ from symbn.model.base import Model
 from symbn.model.markov_network import MarkovNetwork
 from symbn.model.network import Network
 from symbn.model.statement import Statement
+from symbn.model.undirected import UndirectedEdge
 from symbn.proof.distribution.imaps import network_on
 from symbn.topics.independence.axioms import AxiomReport, try_axioms
 from symbn.topics.independence.calling import (
@@ -81,7 +82,7 @@ def markov_blanket(model: Model, variables: VariablesLike) -> frozenset[str]:
 
 def moral_graph(model: Model, variables: VariablesLike = ()) -> list[Edge]:
     """Its edges, which have no direction. With `variables`, that of them and their ancestors."""
-    return find(model, reading_off.Moral(name_set(model, variables)))
+    return list(map(UndirectedEdge, find(model, reading_off.Moral(name_set(model, variables)))))
 
 
 def independences(model: Model, variables: VariablesLike = ()) -> list[Statement]:
