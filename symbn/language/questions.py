@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from typing import Literal, NamedTuple, Protocol, cast
@@ -11,7 +12,7 @@ import sympy
 
 from symbn.algebra.arithmetic import FUNCTIONS, substitute
 from symbn.algebra.numbers import Value
-from symbn.errors import ParseError, Place, QuestionError, SymbnError, located
+from symbn.errors import ParseError, Place, QuestionError, SymbnError, UnknownName, located
 from symbn.language import structure
 from symbn.language.big_sums import with_sums_as_calls
 from symbn.language.formulas import Formulas
@@ -43,6 +44,9 @@ _USAGE = {
 }
 _SPELLINGS = {name.lower(): name for name in (*_USAGE, *FUNCTIONS)}
 _SPELLINGS |= {"pr": "P", "prob": "P"}
+_LONE_WORD = re.compile(
+    r"(?P<word>[^\W\d]\w+|\w++(?:[- ](?!where\b)\w++)+)(?P<call>\(.*\))?(?: where .*)?"
+)
 
 
 def function_name(word: str) -> str | None:
@@ -177,9 +181,38 @@ class Reader(Formulas):
 
     def read(self, line: Node) -> ex.Question:
         with located(line.place):
-            question = self.question(line)
-            self.symbols.check()
+            try:
+                question = self.question(line)
+                self.symbols.check()
+            except (ParseError, UnknownName):
+                self._check_word(line.source.strip())
+                raise
         return question
+
+    def _check_word(self, text: str) -> None:
+        """Refuses a question that is only a word: one that is misspelt, or lacks its brackets."""
+        lone = _LONE_WORD.fullmatch(text)
+        if lone is None or self.model.find_variable(typed := lone["word"]) is not None:
+            return
+        parts = re.split("[- ]", typed)
+        if any(map(self._is_symbol_named, parts)) or (lone["call"] and len(parts) == 1):
+            return
+        known = (*self.functions, *self.symbols.of_model)
+        words = {word.replace("_", "").lower(): word for word in known}
+        folded = "".join(parts).replace("_", "").lower()
+        near = get_close_matches(
+            folded[:100], words, 1, 1 if lone["call"] or not folded[3:] else 0.75
+        )
+        if not near or self._is_symbol_named(word := words[near[0]]):
+            return
+        kind = self._kind(word)
+        is_bare = kind is not None and kind.may_be_bare
+        usage = kind.usage if kind else _USAGE.get(word, f"{word}(2)")
+        if word.lower() != typed.lower():
+            meant = f"'{word}'" if is_bare else usage
+            raise UnknownName(f"no question is called '{typed}'. Did you mean {meant}?") from None
+        if not is_bare:
+            raise UnknownName(f"{word} is written like this: {usage}.") from None
 
     def question(self, node: Node) -> ex.Question:
         """A whole line, or the inside of brackets."""
