@@ -15,6 +15,7 @@ DAG = symbn.parse("A -> C <- B\nC -> D -> F\nC -> E -> F\nB -> E")
 def test_undirected_edges_are_not_read_as_arrows():
     for edges in RING.edges, markov.skeleton(RING), pickle.loads(pickle.dumps(RING.edges)):
         assert symbn.is_perfect_map(RING, edges)
+    assert symbn.is_imap(RING, [*RING.edges, *markov.triangulate(RING)])
     moral = markov.undirected_imap(DAG)
     for edges in moral.edges, symbn.moral_graph(DAG):
         assert markov.lost_independences(DAG, edges) == markov.lost_independences(DAG, moral)
