@@ -73,6 +73,10 @@ ANSWERS = {
         "wrong": [f"CB: 14, 28, 180, 36; {OTHER_CLIQUES}"],
         "unread": [OTHER_CLIQUES, f"BC: 1, 2, 3, 4; BC: 14, 28, 180, 36; {OTHER_CLIQUES}"],
     },
+    (TREE, "calibrate({B, C})"): {
+        "exact": ["{B,C}: 14, 28, 180, 36", "CB: 14, 180, 28, 36"],
+        "unread": ["AB: 14, 28, 180, 36"],
+    },
     (TREE, "P(B=*)"): {
         "exact": [
             "(42, 216)/258",

@@ -1,7 +1,9 @@
 """A table in groups that its first column names: `A: 1/4, 3/4; B: …` or `{B, C}: 14, 28, …`."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import product
 from typing import NamedTuple, TypeAlias
 
@@ -28,6 +30,13 @@ class Group(NamedTuple):
     """For the states of its variables, the row of the whole table."""
     claims: Sequence[str] = ()
     """What the heading says that each value is, if it says more than the name."""
+
+
+def _reordered(written: Sequence[Variable], order: Sequence[Variable]) -> dict[States, States]:
+    """The rows of a table over the `written` variables, each with its states in the other order."""
+    places = [written.index(variable) for variable in order]
+    rows = product(*(variable.states for variable in written))
+    return {row: tuple(row[place] for place in places) for row in rows}
 
 
 class GroupReader:
@@ -62,6 +71,8 @@ class GroupReader:
         try:
             if self._find(first.name) != first:
                 return self._of_names(heading)
+            if whole := self._of_all(heading):
+                return whole
             named = assignment(heading, [first], self._sentences)
         except SymbnError:
             return None
@@ -85,27 +96,32 @@ class GroupReader:
                 raise ParseError(f"no variable is called '{name[:40]}'.")
         return found
 
+    def _members(self, heading: str) -> list[Variable]:
+        """Those of a clique, which may stand after the letter of its table, as in `β(B, C)`."""
+        letter = None if self._find(heading) else _POTENTIAL.match(heading)
+        return self._variables(heading[letter.end() if letter else 0 :])
+
+    def _of_all(self, heading: str) -> Group | None:
+        """The whole table, if the heading lists its variables."""
+        with suppress(SymbnError):
+            written = self._members(heading)
+            if Counter(written) == Counter(self._columns):
+                return Group("", written, _reordered(written, self._columns))
+        return None
+
     def _of_names(self, heading: str) -> Group | None:
         """The rows of a clique are in the order in which its variables are written."""
         names = self._columns[0].states
         chance = _CHANCE.fullmatch(heading)
-        letter = None if self._find(heading) else _POTENTIAL.match(heading)
-        written = self._variables(
-            chance["name"] if chance else heading[letter.end() if letter else 0 :]
-        )
-        if len(written) == 1 and written[0].name in names and not letter:
+        written = self._variables(chance["name"]) if chance else self._members(heading)
+        if len(written) == 1 and written[0].name in names:
             (variable,) = written
-            rows: dict[States, States] = {
-                (state,): (variable.name, state) for state in variable.states
-            }
+            rows: dict[States, States] = {(own,): (variable.name, own) for own in variable.states}
             given = chance and chance["given"]
             claims = [f'P({variable}="{state}" {given})' for state in variable.states if given]
             return Group(variable.name, written, rows, claims)
-        for name in () if chance else names:
-            own = self._variables(name)
-            if set(own) == set(written) and len(own) == len(written):
-                places = [written.index(variable) for variable in own]
-                every = product(*(variable.states for variable in written))
-                rows = {s: (name, ", ".join(s[place] for place in places)) for s in every}
-                return Group(name, written, rows) if name.startswith("{") else None
+        for name in (own for own in names if own.startswith("{") and not chance):
+            if Counter(order := self._variables(name)) == Counter(written):
+                reordered = _reordered(written, order).items()
+                return Group(name, written, {row: (name, ", ".join(own)) for row, own in reordered})
         return None

@@ -79,6 +79,7 @@ class TableReader:
     ) -> None:
         self._variables, self._rows, self._understood = variables, rows, understood or {}
         self._sentences, self._numbers = sentences, numbers
+        self._may_have_groups = True
 
     def read(self, text: str) -> list[list[Written]]:
         """For each row, the chain of values that is given for it."""
@@ -116,7 +117,7 @@ class TableReader:
         return [[own for chain in row for own in chain] for row in zip(*tables, strict=True)]
 
     def _in_groups(self, text: str) -> list[list[Written]] | None:
-        if not self._variables[1:]:
+        if not (self._variables[1:] and self._may_have_groups):
             return None
         for groups in GroupReader(self._variables, self._rows, self._sentences).cuts(text):
             found = {row: [own] for row, own in self._understood.items()}
@@ -141,6 +142,7 @@ class TableReader:
             check_side(claim, row)
         numbers = replace(self._numbers, check_side=check_side)
         reader = TableReader(group.variables, list(group.rows), self._sentences, numbers)
+        reader._may_have_groups = False
         return dict(zip(rows, reader.read(text), strict=True))
 
     def _example(self) -> str:
