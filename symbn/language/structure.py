@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise, product
+from itertools import combinations, pairwise, product
 from typing import TypeAlias
 
 from symbn.errors import ParseError, located
@@ -80,15 +80,23 @@ def groups_of(node: Node) -> list[Node]:
     if says_none(line):
         return []
     if line.signs:
-        return [part for part in _between_semicolons(line) if part.children[0].children]
+        parts = [part for part in _between_semicolons(line) if part.children[0].children]
+        return [own for part in parts for own in ([part] if part.signs else groups_of(part))]
     items = line.children[0].children
-    if not all(item.kind == "brackets" or item.text == "∅" for item in items):
-        return [line]
+    are_bare = [item.kind != "brackets" and item.text != "∅" for item in items]
+    if all(are_bare):
+        return [line] if items else []
+    if any(map(all, pairwise(are_bare))):
+        raise ParseError("some of these are in braces, and some not. Put each in its own.")
     return [
         group
         for item in items
-        for group in (groups_of(item) if item.children and item.source[1:-1].strip() else [item])
+        for group in (groups_of(item) if item.kind == "brackets" and _inside(item) else [item])
     ]
+
+
+def _inside(node: Node) -> Items:
+    return tuple(item for part in node.children for item in part.children)
 
 
 def statements(sentences: Sentences, node: Node) -> Iterator[Statement]:
@@ -244,6 +252,7 @@ def mixed_graph(
     """
     nodes: list[str] = []
     links: list[Edge] = []
+    loops: list[Edge] = []
     for pair in (pairs := _pairs(node)):
         edge = _edge(sentences, pair)
         links += [edge, edge[::-1]] if pair.source.startswith("{") else [edge]
@@ -255,20 +264,65 @@ def mixed_graph(
         groups = [names(sentences, [step]) for step in steps]
         nodes += (name for group in groups for name in group)
         for sign, (before, after) in zip(signs, pairwise(groups), strict=True):
+            loops += ((name, name) for name in before if name in after and sign == "--")
             links += product(before, after) if sign != "<-" else ()
             links += product(after, before) if sign != "->" else ()
     every = dict.fromkeys(links)
-    arrows = tuple((a, b) for a, b in every if a == b or (b, a) not in every)
-    lines = tuple((a, b) for a, b in every if a < b and (b, a) in every)
+    arrows = tuple(
+        (a, b) for a, b in every if (b, a) not in every or (a == b and (a, b) not in loops)
+    )
+    lines = tuple((a, b) for a, b in every if (a < b and (b, a) in every) or (a, b) in loops)
     return tuple(dict.fromkeys([*nodes, *(name for link in links for name in link)])), arrows, lines
 
 
+def _entries(items: Items) -> Iterator[Node]:
+    """The items without the brackets around lists. Brackets that hold only names stay."""
+    for item in items:
+        is_list = item.kind == "brackets" and not set(item.signs) - {";"}
+        if is_list and not (_inside(item)[1:] and _is_group(item)):
+            yield from _entries(_inside(item))
+        elif item.text != "∅":
+            yield item
+
+
+def _is_group(item: Node) -> bool:
+    inside = _inside(item) if item.kind == "brackets" and not item.signs else ()
+    return bool(inside) and all(own.is_name or own.kind == "number" for own in inside)
+
+
+def cliques_apart(sentences: Sentences, node: Node) -> tuple[list[Edge], Node]:
+    """The edges that a list gives by cliques, such as `{A, B, C}`, and the list without those.
+
+    A set that holds every node of the other items is no clique: it lists the nodes.
+    """
+    listed = _inside(_as_line(node)) if items_of(node) else ()
+    entries = list(_entries(listed))
+    named = [names(sentences, chain(item)[0]) for item in entries]
+    everyone = set().union(*named)
+    has_others = sum(len(own) > 1 for own in named) > 1
+    edges: list[Edge] = []
+    rest: list[Node] = []
+    for item, own in zip(entries, named, strict=True):
+        if not (_is_group(item) and item.source.startswith("{")):
+            rest.append(item)
+        elif not (has_others and own[2:] and set(own) == everyone):
+            edges += combinations(own, 2)
+        elif all(map(_is_group, listed)):
+            raise ParseError("this may be a clique, or the list of nodes. Write the edges alone.")
+    return edges, Node("items", node.place, children=tuple(rest))
+
+
 def undirected_edges(sentences: Sentences, node: Node) -> set[frozenset[str]]:
-    """Of a list such as `A -- B -- C, A - C`. A name alone adds nothing."""
-    edges = [_edge(sentences, pair) for pair in _pairs(node)]
-    for item in () if edges else items_of(node):
+    """Of a list such as `A -- B -- C, A - C, (C, D), {D, E, F}`. A name alone adds nothing."""
+    edges, rest = cliques_apart(sentences, node)
+    for item in rest.children:
         if steps := dashed_steps(item):
-            edges += _links(sentences, item, steps)
-        elif not (item.is_name and names(sentences, [item])):
+            own = list(_links(sentences, item, steps))
+            if any(a == b for a, b in own) and any(map(_is_group, steps)):
+                raise ParseError("these sets overlap. List the edges, or the cliques.", item.place)
+            edges += own
+        elif _is_group(item) and len(_inside(item)) == 2:
+            edges.append(_edge(sentences, item))
+        elif not ((item.is_name or item.kind == "number") and names(sentences, [item])):
             raise ParseError("expected edges without a direction, such as A -- B.", item.place)
     return set(map(frozenset, edges))

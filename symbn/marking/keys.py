@@ -18,7 +18,7 @@ from symbn.asking.shapes.base import Discrete, as_json
 from symbn.asking.shapes.numbers import OneValue, Valued
 from symbn.asking.shapes.words import NewTables, Proof
 from symbn.asking.topics import reader_for
-from symbn.errors import ParseError, Place, SymbnError, TooLarge
+from symbn.errors import ParseError, Place, SymbnError, TooLarge, Undecided
 from symbn.inference.conditioned import Options
 from symbn.language.lines import masked
 from symbn.language.questions import whole
@@ -35,6 +35,7 @@ from symbn.working import expressions as ex
 from symbn.working.evaluation import Evaluator
 
 _COPIED = "An answer may not be a question itself. Work out its value."
+_MOST_READINGS = 1000
 _PART = re.compile(r"^(?:\(?(?:[a-h]|Q?[1-9][a-h]?)\)|Q[1-9][a-h]?[.:]|[1-9]\.(?= 0?\.)) ")
 _BULLETS = re.compile(r"(?m)^ ?(?:[-*•]|[1-9][0-9]?[.)]) (?=[^\W\d]|[~¬{])")
 _VECTOR = re.compile(r"[<⟨(\[][^<>⟨⟩]*[0-9%)](?:;|, |,(?=\d*[./]))[^<>⟨⟩]*[>⟩)\]]")
@@ -148,16 +149,17 @@ class BareKey:
                 return self._in_distribution(self._distribution.check_text(text), given)
             return self._of_values(text, given)
         assert isinstance(right, Discrete)
-        claimed = right.read(typed, self._reader)
+        readings = iter(right.readings(typed, self._reader))
+        claimed = next(readings)
         why = self._objection(right, claimed)
+        for count, other in enumerate(readings):
+            if count == _MOST_READINGS or (self._objection(right, other) is None) != (why is None):
+                raise Undecided(right.advice)
         if why is None:
             return Check("exact", given, self.expected)
-        others = right.other_readings(typed, self._reader)
-        if any(self._objection(right, other) is None for other in others):
-            raise ParseError(
-                "a name beside an arrow may stand alone, or share the arrow. "
-                "If it shares it, use braces, as in {A, B} -> C."
-            )
+        for other, advice in right.other_readings(typed, self._reader):
+            if self._objection(right, other) is None:
+                raise Undecided(advice)
         causes = self.diagnoser.of_shape(claimed).causes if self.diagnoser else []
         return Check("wrong", given, self.expected, causes, remark=(why,) if why else ())
 

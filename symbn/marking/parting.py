@@ -17,7 +17,8 @@ _CUT = (
     rf"|(?= (?i:{_OPENING}|and|but|vs\.?|versus|compared|instead|rather)\s)"
 )
 _ASIDE = re.compile(r"(?<=\S) [(\[]((?:[^()\[\]]++|\([^()]*+\))++)[)\]]")
-_IS_REASON = re.compile(rf"(?i)\W*{_OPENING}\s")
+_IS_REASON = re.compile(rf"(?i)\W*(?!as well|(?:as|so) (?:is|are|do|does)\b){_OPENING}\s")
+_IS_BECAUSE = re.compile(r"(?i)\W*(?:because|since|as(?! well| (?:is|are|do|does)\b)|due to)\s")
 _CONCLUDING = re.compile(r"(?i)^(?:so|hence|therefore|thus|and)\b,? ")
 _DOUBT = re.compile(
     r"(?i)\?|\b(?:maybe|perhaps|possibly|probably not|unsure|not sure|no idea|guess\w*|wrong"
@@ -25,7 +26,7 @@ _DOUBT = re.compile(
 )
 _QUALIFYING = re.compile(
     r"(?i)\W*(?:or|and|plus|also|but|except|without|minus|not|per|percent|only|at (?:most|least)"
-    rf"|{'|'.join(sorted(words.CHANGING))})\b"
+    rf"|so (?:on|forth)(?=\W*$)|{'|'.join(sorted(words.CHANGING))})\b"
 )
 _VERDICT = re.compile(
     r"(?i)(?P<not>\b(?:not|no longer|n't)\s+(?:\w+\s+)?)?(?<![=\w-])(?<!= )"
@@ -46,6 +47,15 @@ class Remark(NamedTuple):
         text = re.sub(r"(?i)^\W*(?:and|but|also)\b", "", self.text) if has_claims else self.text
         return has_doubt(text) or bool(_QUALIFYING.match(text))
 
+    @property
+    def is_reason(self) -> bool:
+        return bool(_IS_REASON.match(self.text))
+
+    @property
+    def is_because(self) -> bool:
+        """Whether it backs what was said. What follows `so` or `which` may add to it instead."""
+        return bool(_IS_BECAUSE.match(self.text))
+
     def verdicts(self) -> set[bool]:
         """What its words say, if they say true or false."""
         return {bool(own["yes"]) != bool(own["not"]) for own in _VERDICT.finditer(self.text)}
@@ -54,9 +64,16 @@ class Remark(NamedTuple):
         """Whether its words could be more of the answer, which `is_list` or a single thing."""
         said = re.findall(r"[^\W\d][\w']*", self.text)
         named = [word for word in said if names.find(word) and (len(word) > 2 or word.isupper())]
-        if not is_list or _IS_REASON.match(self.text):
+        if is_list:
+            named = [word for word in said if word in named or _is_listed(word, names)]
+        if not is_list or self.is_reason:
             return len(named) == len(said)
         return bool(named) or (len(said) < 3 and not self.is_bracketed)
+
+
+def _is_listed(word: str, names: ShortNames) -> bool:
+    """As the short names `x1` and `b` may be, and the run `ABC`."""
+    return bool(names.initials(word)) or (word.lower() not in words.ARTICLES and names.is_own(word))
 
 
 def has_doubt(text: str) -> bool:

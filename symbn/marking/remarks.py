@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from symbn.asking.reading.definitions import uses
 from symbn.asking.reading.numbers import is_question
+from symbn.asking.shapes.base import Discrete
 from symbn.asking.shapes.numbers import BestAssignments, OneValue, Valued
-from symbn.asking.shapes.words import Proof, Truth
-from symbn.errors import ParseError, SymbnError
+from symbn.asking.shapes.words import NewTables, Proof, Truth
+from symbn.errors import ParseError, SymbnError, Undecided
 from symbn.language.lines import masked
 from symbn.language.prose import words
 from symbn.language.prose.claims import EQUALITIES, Blocking, Chain, Sentence, Trail, Unread
@@ -18,6 +20,7 @@ from symbn.marking.parting import Remark, has_doubt, partings
 from symbn.marking.verdicts import Check, quotation
 from symbn.marking.working.marker import MarkedText, mark_text
 from symbn.marking.working.steps import MarkedStep
+from symbn.working.partition import LETTER
 
 _BEFORE_VALUE = re.compile(
     rf"(?:\b(?:is|are|was|be|get|got|equals|gives|a|an|of|only|just|{words.HEDGE}\.?)|:)$"
@@ -63,7 +66,9 @@ def _stands_as_a_value(chain: Chain) -> bool:
 
 class Remarks:
     def __init__(self, key: BareKey) -> None:
-        self._key = key
+        self._key, shape = key, key.expected.shape
+        is_list = isinstance(shape, Discrete) and not isinstance(shape, Truth | Proof | NewTables)
+        self._item_sign = shape.item_sign if isinstance(shape, Discrete) and is_list else None
 
     def check(self, text: str, given: str) -> Check | None:
         """None where no answer is found in it. `text` is what was `given`, tidied."""
@@ -72,7 +77,10 @@ class Remarks:
         for answer, remarks in partings(text):
             try:
                 found = self._key.check_text(answer)
-            except SymbnError:
+            except SymbnError as error:
+                # A list that was read and left open is not settled by reading less of it.
+                if self._item_sign and isinstance(error, Undecided):
+                    raise
                 continue
             if found.verdict != "wrong" or "=" in answer or not is_question(answer, False):
                 return self._with_remarks(replace(found, answer=given), answer, remarks)
@@ -100,6 +108,8 @@ class Remarks:
         """Words alone are passed over, unless they could."""
         claims, shape = self._marked(remark.text).claims, self._key.expected.shape
         has_claims = not all(isinstance(own, Sentence | Trail | Blocking) for own in claims)
+        if self._may_add_to_list(found, remark, has_claims):
+            return True
         if remark.casts_doubt(has_claims) or has_claims:
             return remark.casts_doubt(has_claims)
         if isinstance(shape, Truth) and remark.verdicts() - {shape.holds == found.passes}:
@@ -108,6 +118,14 @@ class Remarks:
             return True
         is_list = not isinstance(shape, OneValue | Truth) or isinstance(shape, BestAssignments)
         return remark.may_be_more(ShortNames(self._key.model), is_list)
+
+    def _may_add_to_list(self, found: Check, remark: Remark, has_claims: bool) -> bool:
+        """That a claim is true does not make it a remark: it may be one more item of the answer."""
+        has_item = self._item_sign and re.search(self._item_sign, remark.text)
+        if has_item and not (found.passes and remark.is_because):
+            return True
+        is_list = bool(self._item_sign) or isinstance(self._key.expected.shape, BestAssignments)
+        return is_list and has_claims and not found.passes and not remark.is_reason
 
     def _in_working(self, marked: MarkedText, given: str) -> Check | None:
         """The answer is a statement, or the end of a chain or of a sentence."""
@@ -123,6 +141,8 @@ class Remarks:
         if not marked.missing and (passing := [found for _, found in results if found.passes]):
             return _settled(replace(passing[-1], answer=given), marked)
         chain, found = results[-1]
+        if not found.passes and self._is_on_the_way(chain, given):
+            raise ParseError(f"it gives {chain.sides[0].text}, but no value for what is asked.")
         if found.passes and not (marked.first_false or marked.unread):
             raise ParseError("it has the right value, but does not say that this is the answer.")
         if not found.passes and not chain.sides[1:] and marked.fits(chain):
@@ -130,6 +150,14 @@ class Remarks:
             marked.unread = [own for own in marked.unread if own.text != chain.sides[0].text]
         steps = marked.steps if found.passes else []
         return _settled(replace(found, answer=given), replace(marked, steps=steps))
+
+    def _is_on_the_way(self, chain: Chain, given: str) -> bool:
+        """Whether it only gives a value to Z, or to a name that the text calculates with."""
+        name = chain.sides[0].text
+        if not (chain.sides[1:] and name.isidentifier()):
+            return False
+        is_total = name == LETTER and not self._key.labels.is_label(LETTER)
+        return is_total or bool(uses(name).search(given))
 
     def _result(self, chain: Chain) -> Check | None:
         """The verdict on the values that a chain ends in."""

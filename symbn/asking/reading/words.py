@@ -36,6 +36,7 @@ _NOTHING = re.compile(
     r"(?:there is )?(?:none|nothing|no (?:valid )?(?:solution|separator)s?)(?: exists?)?",
     re.IGNORECASE,
 )
+_COUNTS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _PAIRS = {"(": ")", "[": "]", "{": "}", "<": ">", "⟨": "⟩"}
 
 
@@ -45,6 +46,25 @@ def is_empty_set(text: str) -> bool:
 
 def is_nothing(text: str) -> bool:
     return is_empty_set(text) or bool(_NOTHING.fullmatch(text))
+
+
+def is_empty_list(text: str) -> bool:
+    """Where names are asked for, a dash alone says that there are none."""
+    return is_nothing(text) or text in ("-", "--")
+
+
+def without_count(text: str, nouns: str) -> tuple[str, int | None]:
+    """The list in `3 paths: …` or `… (3 paths)`, and the number. `nouns` is a pattern."""
+    count = rf"(?P<count>[0-9]{{1,6}}|{'|'.join(_COUNTS)}) (?:(?:{nouns})(?: in (?:all|total))?"
+    forms = (
+        rf"(?:there (?:is|are) )?(?:only |just )?{count})(?: ?[:,\n]|\.\s)\s*(?P<list>.+)",
+        rf"(?P<list>.+)\s\({count}|in (?:all|total))\)",
+    )
+    for form in forms:
+        if match := re.fullmatch(form, text, re.IGNORECASE | re.DOTALL):
+            said = match["count"].lower()
+            return match["list"], _COUNTS.index(said) + 1 if said in _COUNTS else int(said)
+    return text, None
 
 
 def is_none_of(text: str, nouns: str) -> bool:
@@ -97,6 +117,8 @@ def truth(text: str, is_independence: bool) -> bool:
 
 def _state(variable: Variable, word: str) -> str | None:
     word = word.strip("\"' ")
+    if word[:1] == "+" and word not in variable.states and f"-{word[1:]}" in variable.states:
+        word = word[1:] or word
     meant = _TRUTHS.get(word.lower()) if variable.true_state else None
     return variable.find_state(word) or (None if meant is None else variable.truth(meant))
 
@@ -110,7 +132,8 @@ def assignment(text: str, order: Sequence[Variable], sentences: Sentences) -> di
     items = split(r"[\n,;∧&→]|-+>|\b(?i:and|then)\b", text)
     if len(items) == 1 and sentences.scope.find(items[0]) is None:
         items = split(r"(?<![~¬!])(?<!\b(?i:not)) ", items[0])
-    if re.fullmatch(r"[TF]{2,}", text) and sentences.scope.find(text) is None:
+    is_run = len(text) == len(order) and text.isdigit() and all(map(_state, order, text))
+    if (is_run or re.fullmatch(r"[TF]{2,}", text)) and sentences.scope.find(text) is None:
         items = list(text)
     in_order = [_state(v, item) for v, item in zip(order, items, strict=False)]
     is_named = any(isinstance(Scope.find(sentences.scope, item), Variable) for item in items)
@@ -131,6 +154,9 @@ def assignment(text: str, order: Sequence[Variable], sentences: Sentences) -> di
 
 
 def _settings(item: str, sentences: Sentences) -> list[Is]:
+    *shared, last = item.split("=")
+    if shared[1:] and all(isinstance(sentences.scope.find(own), Variable) for own in shared):
+        return [part for own in shared for part in _settings(f"{own}={last}", sentences)]
     name, _, word = item.partition("=")
     variable = sentences.scope.find(name.strip("\"'"), states=False)
     if word and isinstance(variable, Variable) and (state := _state(variable, word)):
@@ -144,7 +170,7 @@ def _settings(item: str, sentences: Sentences) -> list[Is]:
 
 def as_list(text: str, is_set: bool, sentences: Sentences) -> str:
     """Names, statements or arrows, in the form that the grammar takes."""
-    if is_nothing(text):
+    if is_empty_list(text):
         return "none"
     if not is_set:
         lines = split(r"[\n;]|(?<=[})]),? (?i:and) (?=[{(I])", text)

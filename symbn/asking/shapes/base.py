@@ -3,12 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, Self, TypeAlias
+from typing import Any, ClassVar, Self, TypeAlias
 
 from symbn.algebra.numbers import Value
 from symbn.algebra.printing import python_text
 from symbn.asking.reading import words
 from symbn.asking.reading.tidying import tidied
+from symbn.errors import Undecided
 from symbn.language.questions import Reader, whole
 from symbn.language.syntax import Node
 from symbn.render.documents import render
@@ -110,12 +111,21 @@ class Shape(ABC):
 class Discrete(Shape):
     """An answer that is right or wrong, and never close."""
 
+    item_sign: ClassVar[str] = r"\{|[A-Z]{2} ?-+ ?[A-Z]"
+    """A pattern for what shows that words beside an answer hold more of its kind."""
+    advice: ClassVar[str] = "this can be read in more than one way."
+    """What to say where the verdict differs between its `readings`."""
+
     @abstractmethod
     def read(self, text: str, reader: Reader) -> Self:
         """Another answer of this shape, from what a student typed."""
 
-    def other_readings(self, text: str, reader: Reader) -> Iterable[Self]:
-        """What else the text could mean. If one of these is right, it goes to a person."""
+    def readings(self, text: str, reader: Reader) -> Iterable[Self]:
+        """All that the text means with equal right. A verdict must hold for each of them."""
+        return [self.read(text, reader)]
+
+    def other_readings(self, text: str, reader: Reader) -> Iterable[tuple[Self, str]]:
+        """What else the text could mean, with advice. If one is right, it goes to a person."""
         return ()
 
     def is_same(self, other: Self) -> bool:
@@ -126,6 +136,12 @@ class Discrete(Shape):
 def parsed_list(text: str, reader: Reader, is_set: bool = False) -> Node:
     """Names, statements or arrows, however they were set apart."""
     return reader.parse(whole(words.as_list(tidied(text), is_set, reader.sentences)))
+
+
+def check_count(said: int | None, listed: int) -> None:
+    """Refuses an answer that says how many it lists, and lists another number."""
+    if said not in (None, listed):
+        raise Undecided(f"the answer counts {said:,}, but lists {listed:,}. Which is meant?")
 
 
 def indented(lines: Iterable[Text]) -> list[Block]:

@@ -1,18 +1,20 @@
 """Answers that are graphs, with directions, without them, or with some."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 from symbn.asking.reading import words
 from symbn.asking.reading.tidying import tidied
-from symbn.asking.shapes.base import Discrete, indented, parsed_list
-from symbn.errors import ParseError
+from symbn.asking.shapes.base import Discrete, check_count, indented, parsed_list
+from symbn.asking.shapes.paths import LINK
+from symbn.errors import ParseError, SymbnError
 from symbn.graph.markov import edges_in_order, lone_nodes
 from symbn.language import structure
 from symbn.language.lines import replaced
-from symbn.language.prose.names import ShortNames
 from symbn.language.questions import Reader
 from symbn.language.structure import Edge
 from symbn.language.syntax import Node
@@ -21,11 +23,18 @@ from symbn.model.names import variable_text
 from symbn.working.records import Block, Inline, Names, Path, Text, separated
 
 _AND = r"(?<![}),]),? (?i:and) |,? (?i:and) (?![{(])"
+_SHARED_ARROW = (
+    "a name beside an arrow may stand alone, or share the arrow. "
+    "If it shares it, use braces, as in {A, B} -> C."
+)
+_LONE_OR_JOINED = "these names may stand alone, or be joined. Write each edge, as in A -- B."
+_EDGES = "edges|arrows|arcs|chords|fill[- ]?ins?(?: edges)?"
+_GRAPHS = "(?:equivalent )?(?:graphs?|dags?)"
 
 
 def _is_edgeless(text: str) -> bool:
     is_empty = text.lower() in ("empty graph", "the empty graph")
-    return is_empty or ("none" not in text.lower() and words.is_none_of(text, "edges|arrows|arcs"))
+    return is_empty or ("none" not in text.lower() and words.is_none_of(text, _EDGES))
 
 
 def _parsed(text: str, reader: Reader) -> Node:
@@ -34,18 +43,41 @@ def _parsed(text: str, reader: Reader) -> Node:
     return parsed_list("none" if _is_edgeless(tidy) else replaced(_AND, ", ", tidy), reader)
 
 
-def _with_dashes(text: str, reader: Reader) -> str:
-    """`A -- B, B -- C` for `AB, BC`. Any other text stays as it is."""
-    scope, items = reader.sentences.scope, words.split(r"[\n;,]", words.unbracketed(tidied(text)))
-    pairs = [scope.initials(item) for item in items] if isinstance(scope, ShortNames) else []
-    if not pairs or any(len(pair) != 2 for pair in pairs):
-        return text
-    return ", ".join(" -- ".join(variable_text(end.name) for end in pair) for pair in pairs)
+def _names_in(line: str, reader: Reader) -> tuple[str, ...]:
+    """Empty unless the line is only names, without brackets."""
+    with suppress(SymbnError):
+        items = parsed_list(line, reader).children
+        if len(items) == 1 and all(item.is_name for item in items[0].children):
+            return structure.names(reader.sentences, items[0].children)
+    return ()
+
+
+def _in_braces(names: Iterable[str]) -> str:
+    return "{" + ", ".join(map(variable_text, names)) + "}"
+
+
+def _with_cliques(text: str, reader: Reader, every_line: bool = False) -> str:
+    """`{A, B}, {B, C, D}` for `AB, BCD`.
+
+    A line of names is a clique too if `every_line`, or if two such lines share a name.
+    """
+    initials, lines = reader.sentences.scope.initials, []
+    for line in words.split(r"[\n;]", text):
+        items = words.split(r",? (?i:and) |,", inside := words.unbracketed(line))
+        runs = [[variable.name for variable in initials(item)] for item in items]
+        braced = (_in_braces(run) if run else item for item, run in zip(items, runs, strict=True))
+        lines.append(", ".join(braced) if any(runs) and inside else line)
+    listed = [_names_in(line, reader) if "-" not in line else () for line in lines]
+    if every_line or sum(map(len, listed)) > len(set().union(*listed)):
+        lines = [_in_braces(own) if own else line for line, own in zip(lines, listed, strict=True)]
+    return "; ".join(lines)
 
 
 @dataclass(frozen=True)
 class Graph(Discrete):
     """Whatever its kind, it is made of its `arrows`, its `lines` and its `lone` nodes."""
+
+    item_sign = rf"{LINK}|\{{"
 
     edges: Sequence[Edge]
     lone: Sequence[str] = ()
@@ -101,7 +133,9 @@ class Graph(Discrete):
 
     def read_node(self, node: Node, reader: Reader) -> Self:
         if self.undirected is not None:
-            nodes, arrows, lines = structure.mixed_graph(reader.sentences, node)
+            in_cliques, rest = structure.cliques_apart(reader.sentences, node)
+            nodes, arrows, lines = structure.mixed_graph(reader.sentences, rest)
+            lines = (*lines, *in_cliques)
             lone = [*set(nodes).difference(*arrows, *lines)]
             return replace(self, edges=arrows, undirected=lines, lone=lone)
         has_arrows = self.may_be_directed and any(
@@ -114,11 +148,18 @@ class Graph(Discrete):
         return replace(self, edges=edges, lone=[*set(nodes).difference(*edges)], link="->")
 
     def read(self, text: str, reader: Reader) -> Self:
-        text = _with_dashes(text, reader) if self.link == "--" else text
+        text = _with_cliques(tidied(text), reader) if self.link == "--" else text
         return self.read_node(_parsed(text, reader), reader)
 
-    def other_readings(self, text: str, reader: Reader) -> Iterator[Self]:
-        return (self.read(other, reader) for other in words.regrouped(tidied(text)))
+    def other_readings(self, text: str, reader: Reader) -> Iterator[tuple[Self, str]]:
+        tidy = tidied(text)
+        yield from ((self.read(other, reader), _SHARED_ARROW) for other in words.regrouped(tidy))
+        if self.link == "--" or self.undirected is not None:
+            others = [_with_cliques(tidy, reader, every_line=True)]
+            others += [re.sub("[{}]", "", tidy)] if tidy.count("{") == 1 else []
+            for other in others:
+                with suppress(SymbnError):
+                    yield self.read(other, reader), _LONE_OR_JOINED
 
     def edge_set(self) -> frozenset[Collection[str]]:
         return frozenset([*self.arrows, *map(frozenset, self.lines)])
@@ -155,6 +196,8 @@ def _joined(edges: Iterable[Edge]) -> set[frozenset[str]]:
 
 @dataclass(frozen=True)
 class Graphs(Discrete):
+    item_sign = LINK
+
     graphs: Sequence[Graph]
 
     @property
@@ -168,10 +211,16 @@ class Graphs(Discrete):
         return indented(graph.text() for graph in self.graphs)
 
     def read(self, text: str, reader: Reader) -> Self:
-        if words.is_none_of(tidy := tidied(text), "graphs?|dags?"):
-            return replace(self, graphs=[])
+        tidy, count = words.without_count(tidied(text), _GRAPHS)
+        graphs = self._listed_in(tidy, reader)
+        check_count(count, len(graphs))
+        return replace(self, graphs=graphs)
+
+    def _listed_in(self, tidy: str, reader: Reader) -> list[Graph]:
+        if words.is_none_of(tidy, _GRAPHS):
+            return []
         if _is_edgeless(tidy):
-            return replace(self, graphs=[Graph(())])
+            return [Graph(())]
         groups = structure.groups_of(_parsed(replaced(r",? (?i:or) ", "; ", tidy), reader))
         graphs = [graph for group in groups for graph in _graphs_in(group, reader)]
         if len(self.graphs) == 1 and graphs[1:]:
@@ -180,10 +229,10 @@ class Graphs(Discrete):
                 raise ParseError(
                     "this may be one graph or several. Put commas between the arrows of one graph."
                 )
-        return replace(self, graphs=graphs)
+        return graphs
 
-    def other_readings(self, text: str, reader: Reader) -> Iterator[Self]:
-        return (self.read(other, reader) for other in words.regrouped(tidied(text)))
+    def other_readings(self, text: str, reader: Reader) -> Iterator[tuple[Self, str]]:
+        return ((self.read(own, reader), _SHARED_ARROW) for own in words.regrouped(tidied(text)))
 
     def is_same(self, other: Self) -> bool:
         return set(map(Graph.edge_set, self.graphs)) == set(map(Graph.edge_set, other.graphs))

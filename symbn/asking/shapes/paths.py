@@ -1,13 +1,14 @@
 """Answers that are several paths, or several triples such as A → C ← B."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Any, ClassVar, Self, cast
+from typing import Any, ClassVar, Literal, Self, cast
 
 from symbn.asking.reading import words
 from symbn.asking.reading.tidying import tidied
-from symbn.asking.shapes.base import Discrete, indented, parsed_list
+from symbn.asking.shapes.base import Discrete, check_count, indented, parsed_list
 from symbn.errors import ParseError
 from symbn.language import structure
 from symbn.language.questions import Reader
@@ -15,7 +16,10 @@ from symbn.language.structure import Edge
 from symbn.model.names import variable_text
 from symbn.working.records import Block, Inline, Path, Text
 
-_BETWEEN = r"[\n;]|,? (?i:and) "
+LINK = r"->|<-|[→←]|[\w}] ?-+ ?[A-Z{]|\b[A-Z]{2,}\b"
+"""An edge, or a run of names such as `ABC`."""
+_BETWEEN = r"[\n;]|,? (?i:and|as well as) "
+_THREE_IN_BRACES = r"\{[^{}()<>→←,-]+(?:,[^{}()<>→←,-]+){2}\}"
 
 
 def arrows_of(path: Path) -> list[Edge]:
@@ -35,10 +39,11 @@ def path_text(path: Path) -> str:
 
 
 def _listed(names: Sequence[str]) -> Path:
-    return Path(tuple(names), ("--",) * (len(names) - 1))
+    dash: Literal["--"] = "--"
+    return Path(tuple(names), tuple(dash for _ in names[1:]))
 
 
-def _chains(text: str, reader: Reader) -> list[Path]:
+def _chains(text: str, reader: Reader, are_triples: bool) -> list[Path]:
     """One path, or each of those that `{A, B} -> C` stands for. A name alone has no link."""
     items = structure.items_of(parsed_list(text, reader))
     if all(item.is_name or item.kind == "number" for item in items):
@@ -52,21 +57,24 @@ def _chains(text: str, reader: Reader) -> list[Path]:
         return [Path(tuple(name for (name,) in groups), links)]
     if signs[1:] or not all(groups):
         raise ParseError("write each path by itself, with ; between them.")
+    tails, heads = groups[::-1] if signs == ("<-",) else groups
+    if are_triples and signs != ("--",) and len(tails) == 2:
+        return [Path((tails[0], child, tails[1]), ("->", "<-")) for child in heads]
     return [Path((a, b), links) for a in groups[0] for b in groups[1]]
 
 
-def _written(text: str, reader: Reader) -> Iterator[list[Path]]:
+def _written(text: str, reader: Reader, are_triples: bool) -> Iterator[list[Path]]:
     """The paths of each line. A line of names with commas between them is one path."""
     for line in words.split(_BETWEEN, text):
         if (inside := words.unbracketed(line := line.strip(" ,"))) != line:
-            yield from _written(inside, reader)
+            yield from _written(inside, reader, are_triples)
             continue
         paths: list[Path] = []
         for item in words.split(",", line):
             if words.unbracketed(item) != item:
-                yield from _written(item, reader)
+                yield from _written(item, reader, are_triples)
             else:
-                paths += _chains(item, reader)
+                paths += _chains(item, reader, are_triples)
         if any(path.links for path in paths):
             if not all(path.links for path in paths):
                 raise ParseError("a name stands alone here. Write a path as A - B - C.")
@@ -83,6 +91,7 @@ class Paths(Discrete):
     """An answer may write a path from either end, and leave out its directions."""
 
     nouns: ClassVar[str] = "(?:directed )?(?:path|trail)s?"
+    item_sign = LINK
 
     paths: Sequence[Path]
 
@@ -101,15 +110,16 @@ class Paths(Discrete):
         return indented((path,) for path in self.paths)
 
     def read(self, text: str, reader: Reader) -> Self:
-        if words.is_nothing(tidy := tidied(text)) or words.is_none_of(tidy, self.nouns):
+        if words.is_empty_list(tidy := tidied(text)) or words.is_none_of(tidy, self.nouns):
             return replace(self, paths=[])
-        lines = list(_written(tidy, reader))
-        if not lines:
+        listed, count = words.without_count(tidy, self.nouns)
+        if not (paths := self._listed_in(listed, reader)):
             raise ParseError("expected paths, such as A -> B <- C; A -> C, or 'none'.")
-        return replace(self, paths=self._of_lines(lines))
+        check_count(count, len(paths))
+        return replace(self, paths=paths)
 
-    def _of_lines(self, lines: Sequence[Sequence[Path]]) -> list[Path]:
-        return [path for line in lines for path in line]
+    def _listed_in(self, text: str, reader: Reader) -> list[Path]:
+        return [path for line in _written(text, reader, are_triples=False) for path in line]
 
     def is_same(self, other: Self) -> bool:
         """Where no edge has a direction, arrows in an answer only show the way that it walks."""
@@ -135,15 +145,15 @@ class Triples(Paths):
 
     nouns = "immoralit(?:y|ies)|v[- ]?structures?"
 
-    def _of_lines(self, lines: Sequence[Sequence[Path]]) -> list[Path]:
+    def _listed_in(self, text: str, reader: Reader) -> list[Path]:
         found: list[Path] = []
-        for line in lines:
-            found += (self._with_clear_middle(path) for path in line if len(path.nodes) == 3)
+        for line in _written(text, reader, are_triples=True):
+            found += (path for path in line if len(path.nodes) == 3)
             found += _paired([path for path in line if len(path.nodes) != 3])
+        if re.search(_THREE_IN_BRACES, text) and not all(map(self._has_clear_middle, found)):
+            raise ParseError("a set does not say which is the child. Write it as A -> C <- B.")
         return found
 
-    def _with_clear_middle(self, path: Path) -> Path:
+    def _has_clear_middle(self, path: Path) -> bool:
         alike = [own for own in self.paths if set(own.nodes) == set(path.nodes)]
-        if alike and not arrows_of(path) and route(path) != route(alike[0]):
-            raise ParseError("which of these is the child? Write it with arrows: A -> C <- B.")
-        return path
+        return not alike or bool(arrows_of(path)) or route(path) == route(alike[0])

@@ -1,14 +1,16 @@
 """Answers that are made of names: sets, several sets, an order, and statements."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain, permutations
 from typing import Self, TypeAlias
 
-from symbn.asking.reading import words
+from symbn.asking.reading import statements, words
 from symbn.asking.reading.tidying import tidied
-from symbn.asking.shapes.base import Discrete, indented, parsed_list
-from symbn.errors import ParseError
+from symbn.asking.shapes.base import Discrete, check_count, indented, parsed_list
+from symbn.errors import ParseError, Undecided
 from symbn.language import structure
+from symbn.language.lines import replaced
 from symbn.language.questions import Reader, whole
 from symbn.language.sentences import set_members
 from symbn.language.syntax import Node
@@ -19,12 +21,16 @@ from symbn.working.records import Block, Inline, Names, Text
 
 Members: TypeAlias = tuple[str, ...]
 
+_SETS = "(?:(?:minimal|maximal) )?(?:set|separator|clique)s?"
+_STATEMENTS = "statements?|independenc(?:e|y|es|ies)|(?:d-)?separations?"
+_OR = r",? (?i:or) "
+
 
 def _members(node: Node, reader: Reader) -> Members:
     return structure.names(reader.sentences, structure.items_of(node))
 
 
-def _set_text(names: Members) -> str:
+def set_text(names: Sequence[str]) -> str:
     return "{" + ", ".join(map(variable_text, names)) + "}"
 
 
@@ -45,13 +51,15 @@ class NameSet(Discrete):
         return question, ": ", "none" if self.names is None else Names(self.names, is_set=True)
 
     def typed(self) -> str:
-        return "none" if self.names is None else _set_text(tuple(sorted(self.names)))
+        return "none" if self.names is None else set_text(tuple(sorted(self.names)))
 
     def read(self, text: str, reader: Reader) -> Self:
         tidy = tidied(text)
         if self.nouns and words.is_none_of(tidy, self.nouns):
             return replace(self, names=())
-        if not self.may_be_none or words.is_empty_set(tidy) or not words.is_nothing(tidy):
+        if self.may_be_none and words.unbracketed(tidy).count("{") > 1:
+            raise Undecided("this gives several sets. Which one is meant?")
+        if not self.may_be_none or words.is_empty_set(tidy) or not words.is_empty_list(tidy):
             return replace(self, names=_members(parsed_list(text, reader, is_set=True), reader))
         if self.names == ():
             raise ParseError("this may mean the empty set, {}, or that there is no separator.")
@@ -64,7 +72,7 @@ class NameSets(Discrete):
 
     @property
     def value(self) -> list[str]:
-        return list(map(_set_text, self.sets))
+        return list(map(set_text, self.sets))
 
     def heading(self, question: Inline) -> Text:
         return question, ":" if self.sets else ": none"
@@ -73,10 +81,20 @@ class NameSets(Discrete):
         return indented((Names(names, is_set=True),) for names in self.sets)
 
     def read(self, text: str, reader: Reader) -> Self:
-        if words.is_empty_set(tidied(text)):
-            return replace(self, sets=[()])
-        groups = structure.groups_of(parsed_list(text, reader))
-        return replace(self, sets=[_members(group, reader) for group in groups])
+        listed, count = words.without_count(tidied(text), _SETS)
+        if words.is_empty_set(listed):
+            sets: list[Members] = [()]
+        else:
+            groups = structure.groups_of(parsed_list(replaced(_OR, "; ", listed), reader))
+            sets = [_members(group, reader) for group in groups]
+        check_count(count, len(sets))
+        return replace(self, sets=sets)
+
+    def other_readings(self, text: str, reader: Reader) -> Iterator[tuple[Self, str]]:
+        sets = self.read(text, reader).sets
+        if len(sets) == 1 and not set(text) & set("{[("):
+            advice = "this may be one set or several. Put each in braces, as in {A}, {B, C}."
+            yield replace(self, sets=[(name,) for name in sets[0]]), advice
 
     def is_same(self, other: Self) -> bool:
         return set(map(frozenset, self.sets)) == set(map(frozenset, other.sets))
@@ -139,13 +157,36 @@ class SetSequence(Discrete):
         return list(map(set, self.sets)) == list(map(set, other.sets))
 
 
-def _is_row(item: Node) -> bool:
-    """As `A -> B -> C` and `A < B < C` are."""
-    return set(item.signs) in ({"->"}, {"<"})
+def _in_a_row(item: Node) -> Sequence[Node]:
+    """The steps of `A -> B -> C`, `A < B < C` or `A - B - C`. Anything else is one step."""
+    is_row = set(item.signs) in ({"->"}, {"<"})
+    return item.children if is_row else structure.dashed_steps(item) or [item]
+
+
+def _tiers(items: Sequence[Node], reader: Reader) -> list[Members]:
+    """The names in turn. Those in one pair of braces stand together, in no order."""
+    tiers: list[Members] = []
+    for step in (step for item in items for step in _in_a_row(item)):
+        names = tuple(variable.name for variable in reader.sentences.variables([step]))
+        is_set = step.kind == "brackets" and step.source.startswith("{")
+        tiers += [names] if is_set else zip(names)
+    return tiers
+
+
+def _orders(tiers: Sequence[Members]) -> Iterator[Members]:
+    """Every order that the tiers allow, one at a time: they may be too many to hold."""
+    at = next((at for at, tier in enumerate(tiers) if tier[1:]), None)
+    if at is None:
+        yield tuple(chain(*tiers))
+        return
+    for own in permutations(tiers[at]):
+        yield from ((*chain(*tiers[:at]), *own, *rest) for rest in _orders(tiers[at + 1 :]))
 
 
 @dataclass(frozen=True)
 class Order(Discrete):
+    advice = "this allows several orders. Give one, without braces."
+
     names: Members
 
     @property
@@ -156,16 +197,29 @@ class Order(Discrete):
         return question, ": ", Names(self.names) if self.names else "none"
 
     def read(self, text: str, reader: Reader) -> Self:
-        items = [item for section in _sections(parsed_list(text, reader)) for item in section]
-        items = [name for i in items for name in (i.children if _is_row(i) else [i])]
-        return replace(self, names=tuple(v.name for v in reader.sentences.variables(items)))
+        return next(self.readings(text, reader))
+
+    def readings(self, text: str, reader: Reader) -> Iterator[Self]:
+        """Lines that each have the same names are several orders, and others are parts of one."""
+        listed = parsed_list(replaced(_OR, "; ", tidy := tidied(text)), reader)
+        lines = [_tiers(items, reader) for items in _sections(listed)]
+        if len({frozenset(chain(*tiers)) for tiers in lines}) > 1:
+            if words.split(_OR, tidy)[1:]:
+                raise ParseError("these orders are of different variables. Give one whole order.")
+            lines = [list(chain(*lines))]
+        return (replace(self, names=order) for tiers in lines for order in _orders(tiers))
 
 
 @dataclass(frozen=True)
 class Statements(Discrete):
+    item_sign = rf"{statements.SIGN}|\b(?:I|dsep) ?\(|(?i:indep|separated)"
+    advice = statements.ADVICE
+
     statements: Sequence[Statement]
     remarks: Mapping[Statement, str] = field(default_factory=dict, compare=False)
     """What follows some of them on their lines."""
+    nodes: Sequence[str] = field(default=(), compare=False)
+    """All the variables, if an answer may say `rest` for those that a statement leaves over."""
 
     @property
     def value(self) -> list[str]:
@@ -178,8 +232,13 @@ class Statements(Discrete):
         return indented((own, self.remarks.get(own, "")) for own in self.statements)
 
     def read(self, text: str, reader: Reader) -> Self:
-        found = structure.statements(reader.sentences, parsed_list(text, reader))
-        return replace(self, statements=list(found))
+        return next(self.readings(text, reader))
+
+    def readings(self, text: str, reader: Reader) -> Iterator[Self]:
+        listed, count = words.without_count(tidied(text), _STATEMENTS)
+        for found in statements.StatementReader(reader, self.nodes).readings(listed):
+            check_count(count, len(found))
+            yield replace(self, statements=list(found))
 
     def is_same(self, other: Self) -> bool:
         return {own.key for own in self.statements} == {own.key for own in other.statements}

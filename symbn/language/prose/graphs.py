@@ -79,7 +79,7 @@ class Skeleton:
     def _matches(self, pattern: re.Pattern[str], taken: set[int]) -> Iterator[re.Match[str]]:
         for start, at in self._places.items():
             match = None if at in taken else pattern.match(self._text, start)
-            if match and taken.isdisjoint(self._span(match)):
+            if match and taken.isdisjoint(self._span(match)) and independences.is_statement(match):
                 taken.update(self._span(match))
                 yield match
 

@@ -27,6 +27,7 @@ _GIVEN = (
     r"(?:given|by|knowing|condition(?:al|ed|ing) on|(?:after|when) (?:observing|conditioning on)"
     rf"|(?:once|when|if)(?: we (?:know|observe|condition on)|(?= [^,]*{_KNOWN})))"
 )
+_OBSERVED = r"(?:given|knowing|known|condition\w+|observ\w+) "
 _CONDITION = (
     rf"(?:(?:, )?{_GIVEN} (?:only |just |that )?"
     rf"(?:(?P<given>{_NAMES})(?:(?:is|are|being) {_KNOWN} )?"
@@ -41,7 +42,9 @@ _ADVERBS = (
     r"(?:(?:not|no longer|conditionally|cond\.|marginally|unconditionally|a priori|also|still"
     r"|indeed|therefore|thus|then|now|clearly|mutually|guaranteed|necessarily|only|to be|be) )*"
 )
-_QUALITY = r"(?P<quality>indep(?:endent|\.)?|dependent|d-?(?:separated|connected)|separated|ci) "
+_TERMS = r"indep(?:endent|\.)?|dependent|d-?(?:separated|connected)|separated|ci"
+_LINKED = "(?:dis|un)?connected"
+_QUALITY = rf"(?P<quality>{_TERMS}|{_LINKED}) "
 
 SPOKEN = [
     re.compile(_CONDITION_FIRST + form)
@@ -65,7 +68,8 @@ SIGNED = re.compile(
     rf"(?:(?:\||given|, given) (?:(?P<given>{_LIST})|(?P<nothing>∅) ))?"
 )
 CALLS_INDEPENDENT = re.compile(
-    rf"\b(?:is|are|becomes?) (?:\S+ ){{0,2}}{_QUALITY}|@ (?:\S+ )?independently "
+    rf"\b(?:is|are|becomes?) (?:\S+ ){{0,2}}(?:{_TERMS}) |@ (?:\S+ )?independently "
+    rf"|\b{_LINKED} .*\b{_OBSERVED}|\b{_OBSERVED}.* {_LINKED} "
     rf"|@ (?:indep\.?|\| ?\|) @ |@ {_FILLER}?(?:do|does)(?: not|n't) depend on {_NAME}"
 )
 SAYS_MORE = re.compile(
@@ -106,12 +110,18 @@ class Sense(NamedTuple):
     """Whether they speak of some condition."""
 
 
+def is_statement(match: re.Match[str]) -> bool:
+    """False for `connected` without a condition: that may speak of an edge, or of any path."""
+    quality = match.groupdict().get("quality") or ""
+    return not re.fullmatch(_LINKED, quality) or bool(re.search(rf"\b{_OBSERVED}", match[0]))
+
+
 def sense_of(match: re.Match[str]) -> Sense:
     text, manner = match.string, match["manner"]
     before, after = text[: match.start()][-_NEAR:], text[match.end() :][:_NEAR]
     denials = (
         re.search(r"\bnot |n't |no longer|[¬~] ", manner),
-        re.fullmatch(r"dependent|.*connected|¬⊥", match["quality"]),
+        re.fullmatch(r"dependent|(?:d-?)?connected|¬⊥", match["quality"]),
         words.DENYING.search(before.rstrip()),
         _DENIED.match(after),
     )

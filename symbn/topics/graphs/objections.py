@@ -8,19 +8,9 @@ from symbn.graph.markov import dag_with
 from symbn.graph.orientation import Oriented, Triple
 from symbn.model.dag import Cycle, Dag
 from symbn.render.documents import plain
-from symbn.topics.graphs.working.edges import both_ways, collider
+from symbn.topics.graphs.working.edges import collider
 from symbn.topics.graphs.working.orienting import reason_for
-
-
-def skeleton_flaw(right: Graph, claimed: Graph) -> str | None:
-    """How the edges of an answer differ from the right ones, directions apart."""
-    ours, theirs = ([*own.arrows, *own.lines] for own in (right, claimed))
-    for edges, others, verb in (theirs, ours, "does not belong"), (ours, theirs, "is missing"):
-        joined = both_ways(others)
-        if odd := next((edge for edge in edges if edge not in joined), None):
-            return f"The edge between {odd[0]} and {odd[1]} {verb}."
-    extra = sorted(claimed.nodes - right.nodes)
-    return f"{extra[0]} is not in this graph." if extra else None
+from symbn.topics.independence.questions.objections import graph_text, left_out
 
 
 def direction_flaw(right: Oriented, immoralities: Sequence[Triple], claimed: Graph) -> str:
@@ -45,12 +35,7 @@ def as_dag(claimed: Graph, nodes: tuple[str, ...]) -> Dag | str:
         return f"{' -> '.join(cycle.nodes)} is a cycle."
 
 
-def graph_text(graph: Graph) -> str:
-    return ", ".join(graph.value) or "the graph without edges"
-
-
 def missing_graphs(right: list[Dag], claimed: Graphs) -> str:
     named = {own.edge_set() for own in claimed.graphs}
     missing = [dag for dag in right if frozenset(dag.edges) not in named]
-    more = f"; and {len(missing) - 1:,} more" if missing[1:] else ""
-    return f"This leaves out {graph_text(Graph.of(missing[0]))}{more}."
+    return left_out([graph_text(Graph.of(dag)) for dag in missing])

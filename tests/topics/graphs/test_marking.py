@@ -147,7 +147,7 @@ def test_every_mistake_is_made_above():
 @pytest.mark.parametrize(
     ("model", "question", "answer"),
     [
-        (FORK, "immoralities", "(A, B, C)"),
+        (FORK, "immoralities", "{A, B, C}"),
         (FORK, "immoralities", "A -> C <- B, C -> D"),
         (FORK, "parents(C)", "no children"),
         (CHAIN, COLLIDER, "A -> C; B -> C"),

@@ -23,6 +23,7 @@ from symbn.topics.graphs.questions.relatives import (
     Parents,
     Relatives,
 )
+from symbn.topics.independence.questions.reading_off import Blanket
 from symbn.working.evaluation import Evaluator
 
 
@@ -71,6 +72,9 @@ def arrows_backwards(attempt: Attempt) -> MistakenAnswers:
 def itself_included(attempt: Attempt) -> MistakenAnswers:
     if isinstance(asked := attempt.question, Relatives):
         text = f"Here a variable is not among its own {asked.word}, though some books count it."
+        yield text, frozenset(right_answer(attempt) + asked.names)
+    elif isinstance(asked, Blanket):
+        text = "A blanket screens a variable off from the rest, and so holds only other variables."
         yield text, frozenset(right_answer(attempt) + asked.names)
 
 

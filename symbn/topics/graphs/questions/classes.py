@@ -14,9 +14,7 @@ from symbn.model.dag import Dag
 from symbn.topics.graphs.objections import (
     as_dag,
     direction_flaw,
-    graph_text,
     missing_graphs,
-    skeleton_flaw,
 )
 from symbn.topics.graphs.questions.base import at_most, dag_for, skeleton_for
 from symbn.topics.graphs.working.classes import (
@@ -27,6 +25,7 @@ from symbn.topics.graphs.working.classes import (
 )
 from symbn.topics.graphs.working.edges import collider, drawn
 from symbn.topics.independence.questions.base import OfModel, Solution
+from symbn.topics.independence.questions.objections import graph_text, skeleton_flaw
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
 from symbn.working.records import Path, Record
@@ -84,7 +83,8 @@ class Immoralities(OfModel[list[Triple]]):
             a, child, b = path.nodes
             for parent, head in (*arrows_of(path), (a, child), (b, child)):
                 if (parent, head) not in arrows:
-                    return f"{path_text(path)} is no immorality: there is no {parent} -> {head}."
+                    why = f"{path_text(path)} is no immorality: there is no {parent} -> {head}."
+                    return why if arrows_of(path) else f"{why} The child stands in the middle."
             if not arrows.isdisjoint([(a, b), (b, a)]):
                 shield = path_text(drawn((a, b), arrows))
                 return f"{path_text(path)} is no immorality, since the graph has {shield}."

@@ -17,11 +17,12 @@ from symbn.language.structure import Demand
 from symbn.language.syntax import Node
 from symbn.model.dag import Dag
 from symbn.proof.triples import names_in
-from symbn.topics.graphs.objections import as_dag, graph_text, missing_graphs
+from symbn.topics.graphs.objections import as_dag, missing_graphs
 from symbn.topics.graphs.questions.base import at_most
 from symbn.topics.graphs.questions.classes import cpdag_of
 from symbn.topics.graphs.working.fitting import Classes, Sieve, demand_text
 from symbn.topics.independence.questions.base import Finding, Solution
+from symbn.topics.independence.questions.objections import graph_text
 from symbn.working.evaluation import Evaluator
 from symbn.working.records import Names, Text
 

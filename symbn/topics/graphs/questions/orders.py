@@ -17,6 +17,7 @@ from symbn.model.statement import Statement
 from symbn.topics.graphs.questions.base import dag_for
 from symbn.topics.graphs.working.orders import OrderedMarkovTable, ParentsFirst
 from symbn.topics.independence.questions.base import OfModel, OfVariables, Solution
+from symbn.topics.independence.questions.objections import list_flaw
 from symbn.working.evaluation import Evaluator
 from symbn.working.records import Names
 
@@ -97,11 +98,5 @@ class OrderedMarkov(OfVariables[list[Statement]]):
         return Solution(found, report, lambda _: [OrderedMarkovTable.of(dag, found)])
 
     def objection(self, claimed: Statements, evaluator: Evaluator) -> str:
-        right = self.find(evaluator)
-        known, named = ({own.key for own in listed} for listed in (right, claimed.statements))
-        if extra := [own for own in claimed.statements if own.key not in known]:
-            return (
-                f"{extra[0]} does not set a variable against all its other predecessors, given "
-                "its parents."
-            )
-        return f"This leaves out {next(own for own in right if own.key not in named)}."
+        why = "does not set a variable against all its other predecessors, given its parents."
+        return list_flaw(self.find(evaluator), claimed.statements, lambda extra: f"{extra} {why}")

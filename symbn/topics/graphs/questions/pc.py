@@ -6,11 +6,12 @@ from symbn.errors import Undecided
 from symbn.proof.distribution.deciding import is_bare_above
 from symbn.render.documents import plain
 from symbn.topics.graphs.faithfulness import Discovery, discover
-from symbn.topics.graphs.objections import direction_flaw, skeleton_flaw
+from symbn.topics.graphs.objections import direction_flaw
 from symbn.topics.graphs.questions.classes import shape_of
 from symbn.topics.graphs.working.faithfulness import problems
 from symbn.topics.graphs.working.pc import pc_steps
 from symbn.topics.independence.questions.base import OfVariables, Solution
+from symbn.topics.independence.questions.objections import skeleton_flaw
 from symbn.working.evaluation import Evaluator
 from symbn.working.records import Text
 

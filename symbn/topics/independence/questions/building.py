@@ -50,6 +50,7 @@ from symbn.topics.independence.questions.base import (
 )
 from symbn.topics.independence.questions.converting import Conversion
 from symbn.topics.independence.questions.maps import IsPerfectMap
+from symbn.topics.independence.questions.objections import skeleton_flaw
 from symbn.topics.independence.working.equations import IndependenceClaim, numeric_steps
 from symbn.topics.independence.working.graphs import arrow
 from symbn.topics.independence.working.maps import Faithfulness, graph_word, imap_steps
@@ -89,15 +90,24 @@ class Imap(OfVariables[Dag]):
         word = graph_word(model, is_bare_above(model, self.names))
         return Solution(dag, report, lambda _: [*imap_steps(dag, word), *conversion.steps()])
 
-    def is_also_right(self, claimed: Graph, evaluator: Evaluator) -> bool:
+    def objection(self, claimed: Graph, evaluator: Evaluator) -> str | None:
         """Where there are zeros, an order may have several."""
-        nodes, edges = claimed.nodes, claimed.edges
         rank = {name: place for place, name in enumerate(self.names)}
-        if not rank.keys() >= nodes or any(rank[a] >= rank[b] for a, b in edges):
-            return False
-        dag = dag_with(self.names, edges)
-        holds = decider(self._model(evaluator), evaluator.options)
-        return false_claim(dag, holds) is None and spare_edge(dag, holds) is None
+        if extra := sorted(claimed.nodes.difference(rank)):
+            return f"{extra[0]} is not in this order."
+        for a, b in claimed.edges:
+            if rank[a] >= rank[b]:
+                return f"{a} -> {b} runs against the order: a parent must come before its child."
+        dag, model = dag_with(self.names, claimed.edges), self._model(evaluator)
+        holds = decider(model, evaluator.options)
+        if claim := false_claim(dag, holds):
+            is_bare = is_bare_above(model, self.names)
+            fault = "the model's graph does not guarantee" if is_bare else "fails"
+            return f"This is no I-map. It claims {claim}, which {fault}."
+        if spare := spare_edge(dag, holds):
+            edge = f"{spare.right[0]} -> {spare.left[0]}"
+            return f"This is an I-map, but no minimal one: {edge} can be spared, since {spare}."
+        return None
 
 
 class Reverse(OfVariables[Reversal]):
@@ -130,6 +140,13 @@ class Reverse(OfVariables[Reversal]):
             build=lambda: new,
         )
         return Solution(found, report, lambda _: [ReversedArc.of(old, new, *self.names)])
+
+    def objection(self, claimed: Graph, evaluator: Evaluator) -> str:
+        right = Graph.of(self.find(evaluator).network.dag)
+        if flaw := skeleton_flaw(right, claimed):
+            return flaw
+        a, b = next(edge for edge in claimed.edges if edge not in right.edges)
+        return f"The new graph has {b} -> {a}, and not {a} -> {b}."
 
 
 def _numbers(model: Model) -> str:

@@ -1,6 +1,6 @@
 """Between a model and a graph of the other kind: undirected I-maps, and what a graph loses."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -16,10 +16,12 @@ from symbn.model.undirected import UndirectedGraph
 from symbn.proof.distribution.imaps import lost_separations
 from symbn.proof.distribution.independences import SmallDistribution, decider
 from symbn.proof.distribution.undirected_imaps import UndirectedFit
+from symbn.proof.triples import names_in
 from symbn.topics.independence.questions.base import OfVariables, Solution, graph_shape
 from symbn.topics.independence.questions.maps import OfGraph
+from symbn.topics.independence.questions.objections import no_separation
 from symbn.topics.independence.questions.reading_off import Moral, married_diagram
-from symbn.topics.independence.questions.surveys import pairs_in
+from symbn.topics.independence.questions.surveys import not_covered
 from symbn.topics.independence.working.losses import Losses, Unshown
 from symbn.topics.independence.working.maps import graph_word
 from symbn.topics.independence.working.properties import undirected_imap_steps
@@ -106,8 +108,10 @@ class UndirectedImap(OfVariables[UndirectedGraph]):
     def objection(self, claimed: Graph, evaluator: Evaluator) -> str | None:
         """Where there are zeros, there may be several."""
         fit = self.fit(evaluator)
-        if not claimed.nodes <= set(fit.names) or any(a == b for a, b in claimed.edges):
-            return ""
+        if extra := sorted(claimed.nodes.difference(fit.names)):
+            return f"{extra[0]} is not in this graph."
+        if loops := [a for a, b in claimed.edges if a == b]:
+            return f"No edge joins {loops[0]} to itself."
         graph = UndirectedGraph(fit.names, claimed.edges)
         if claim := fit.false_claim(graph):
             fault = "the model's graph does not guarantee" if fit.is_bare else "fails"
@@ -135,11 +139,15 @@ class Lost(OfGraph[list[Statement]]):
         reason = Unshown(self.graph, tuple(found), source.is_bare)
         return Solution(found, Report(Statements(found)), lambda _: [reason])
 
-    def is_also_right(self, claimed: Statements, evaluator: Evaluator) -> bool:
-        """A statement about sets stands for all that it says about pairs."""
-        statements: Sequence[Statement] = claimed.statements
-        holds = decider(self._model(evaluator), evaluator.options)
-        if not all(holds(s) and not is_separated(self.graph, s) for s in statements):
-            return False
-        theirs = {pair for statement in statements for pair in pairs_in(statement)}
-        return theirs >= {pair for own in self.find(evaluator) for pair in pairs_in(own)}
+    def objection(self, claimed: Statements, evaluator: Evaluator) -> str | None:
+        model = self._model(evaluator)
+        holds, own = decider(model, evaluator.options), own_graph(model)
+        for statement in claimed.statements:
+            if extra := [name for name in names_in(statement) if name not in nodes_of(self.graph)]:
+                return f"{extra[0]} is not in this graph."
+            if not holds(statement):
+                why = own and no_separation(own, statement)
+                return f"In the model, {why}" if why else f"{statement} fails in the model."
+            if is_separated(self.graph, statement):
+                return f"{statement} is not lost: this graph shows it too."
+        return not_covered(self.find(evaluator), claimed.statements)

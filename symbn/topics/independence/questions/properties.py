@@ -7,7 +7,6 @@ from symbn import limits
 from symbn.asking.answer import Report
 from symbn.asking.shapes.sets import Statements
 from symbn.errors import Undecided
-from symbn.graph.separation import is_separated
 from symbn.model.base import Model
 from symbn.model.statement import Statement
 from symbn.model.undirected import UndirectedGraph
@@ -17,6 +16,7 @@ from symbn.proof.premises import MarkovProperty
 from symbn.proof.triples import Deadline, Universe
 from symbn.topics.independence.questions.base import OfModel, Solution
 from symbn.topics.independence.questions.maps import IsImap, OfGraph, verdict
+from symbn.topics.independence.questions.objections import list_flaw, no_separation
 from symbn.topics.independence.working.maps import graph_word
 from symbn.topics.independence.working.properties import PropertyClaims, PropertyStatements
 from symbn.working.evaluation import Evaluator
@@ -36,14 +36,24 @@ class _Listed(OfModel[list[Statement]]):
         return model.undirected
 
     def solve(self, evaluator: Evaluator) -> Solution[list[Statement]]:
-        found = list(markov_statements(self._undirected(evaluator.model), self.kind))
+        graph = self._undirected(evaluator.model)
+        found = list(markov_statements(graph, self.kind))
         remarks = [("every other separation follows from these",)] * (self.kind == "global")
-        report = Report(Statements(found), remarks=remarks if found else [])
+        report = Report(Statements(found, nodes=graph.nodes), remarks=remarks if found else [])
         return Solution(found, report, lambda _: [PropertyStatements(self.kind, tuple(found))])
 
 
 class PairwiseMarkov(_Listed):
     word, kind = "pairwise_markov", "pairwise"
+
+    def objection(self, claimed: Statements, evaluator: Evaluator) -> str:
+        graph = self._undirected(evaluator.model)
+        kind = "is a separation, but no pairwise statement: that has two variables, given the rest."
+        return list_flaw(
+            self.find(evaluator),
+            claimed.statements,
+            lambda extra: no_separation(graph, extra) or f"{extra} {kind}",
+        )
 
 
 class GlobalMarkov(_Listed):
@@ -54,8 +64,9 @@ class GlobalMarkov(_Listed):
     def objection(self, claimed: Statements, evaluator: Evaluator) -> str | None:
         """Any list of separations is right that says as much."""
         graph = self._undirected(evaluator.model)
-        if false := next((s for s in claimed.statements if not is_separated(graph, s)), None):
-            return f"{false} is no separation."
+        for statement in claimed.statements:
+            if flaw := no_separation(graph, statement):
+                return flaw
         if missed := next(self._not_following(claimed.statements, graph, evaluator), None):
             return f"These are separations, but so is {missed}, which does not follow from them."
         return None

@@ -9,9 +9,9 @@ from symbn import limits
 from symbn.asking.answer import Answer, Report
 from symbn.asking.shapes.graphs import Graph
 from symbn.asking.shapes.sets import NameSet, Statements
-from symbn.errors import QuestionError, TooLarge
+from symbn.errors import QuestionError, TooLarge, listing
 from symbn.graph.markov import blanket, in_order, markov_statement, marriages
-from symbn.graph.separation import neighbours_of, nodes_of, own_graph
+from symbn.graph.separation import neighbours_of, nodes_of, own_graph, separation_word
 from symbn.language.structure import Edge
 from symbn.model.base import Model
 from symbn.model.dag import Dag
@@ -21,6 +21,7 @@ from symbn.model.temporal import TemporalModel
 from symbn.proof.distribution.imaps import screening_set
 from symbn.proof.distribution.independences import decider
 from symbn.topics.independence.questions.base import OfVariables, Solution, time_note
+from symbn.topics.independence.questions.objections import list_flaw, no_separation, skeleton_flaw
 from symbn.topics.independence.working.graphs import MarkovTable, MoralGraph, blanket_steps
 from symbn.topics.independence.working.maps import joint_blanket_steps
 from symbn.topics.independence.working.properties import PropertyStatements
@@ -44,11 +45,28 @@ class Markov(OfVariables[list[Statement]]):
                 "most. Name a few, as in markov(A, B)."
             )
         found = [statement for node in nodes if (statement := markov_statement(graph, node))]
-        report = Report(Statements(found), remarks=time_note(evaluator.model, self.names))
+        shape = Statements(found, nodes=() if isinstance(graph, Dag) else graph.nodes)
+        report = Report(shape, remarks=time_note(evaluator.model, self.names))
         if isinstance(graph, Dag):
             return Solution(found, report, lambda _: [MarkovTable.of(graph, nodes, found)])
         reason = PropertyStatements("local", tuple(found), self.names)
         return Solution(found, report, lambda _: [reason])
+
+    def objection(self, claimed: Statements, evaluator: Evaluator) -> str:
+        graph = self._graph(evaluator)
+        whose = f" of {listing(self.names)}" if self.names else ""
+        rest = "all the rest, given its neighbours"
+        if isinstance(graph, Dag):
+            rest = "all its other non-descendants, given its parents"
+        kind = (
+            f"is a {separation_word(graph)}, but no local statement{whose}: that sets the "
+            f"variable against {rest}."
+        )
+        return list_flaw(
+            self.find(evaluator),
+            claimed.statements,
+            lambda extra: no_separation(graph, extra) or f"{extra} {kind}",
+        )
 
 
 class LocalMarkov(Markov):
@@ -95,15 +113,23 @@ class Blanket(OfVariables[tuple[str, ...]]):
             steps = partial(blanket_steps, graph, self.names, found)
         return Solution(found, Report(NameSet(found)), lambda _: steps())
 
-    def is_also_right(self, claimed: NameSet, evaluator: Evaluator) -> bool:
+    def objection(self, claimed: NameSet, evaluator: Evaluator) -> str | None:
         """A joint with zeros may have several."""
         model, names = self._model(evaluator), claimed.names or ()
-        if own_graph(model) or set(names) & set(self.names):
-            return False
+        if own := [name for name in names if name in self.names]:
+            return f"{own[0]} is not in its own blanket."
+        if own_graph(model):
+            right = self.find(evaluator)
+            if extra := [name for name in names if name not in right]:
+                return f"{extra[0]} is not in the blanket of {listing(self.names)}."
+            return f"This leaves out {listing([name for name in right if name not in names])}."
         holds = decider(model, evaluator.options)
         rest = self._rest(model, names)
-        is_screen = not rest or holds(Statement(self.names, rest, names))
-        return is_screen and screening_set(self.names, names, holds) == names
+        if rest and not holds(screening := Statement(self.names, rest, names)):
+            return f"This is no blanket: {screening} fails."
+        kept = screening_set(self.names, names, holds)
+        spare = [name for name in names if name not in kept]
+        return f"This is not minimal: {spare[0]} can be spared." if spare else None
 
 
 def married_diagram(dag: Dag, nodes: Collection[str], edges: Sequence[Edge]) -> "Diagram":
@@ -138,6 +164,9 @@ class Moral(OfVariables[list[Edge]]):
         edges = [*dag.edges, *marriages(dag, dag.parents)]
         report = Report(Graph(edges, link="--"), remarks=self._time_note(evaluator))
         return Solution(edges, report, lambda _: [self.fact(dag, self.names, edges)])
+
+    def objection(self, claimed: Graph, evaluator: Evaluator) -> str | None:
+        return skeleton_flaw(Graph(self.find(evaluator), link="--"), claimed)
 
     def diagram(self, evaluator: Evaluator, found: Answer) -> "Diagram":
         dag = self.kept(evaluator)

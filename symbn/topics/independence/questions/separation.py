@@ -10,13 +10,12 @@ from typing import Self, TypeAlias
 from symbn import limits
 from symbn.asking.answer import Report
 from symbn.asking.shapes.base import Shape
-from symbn.asking.shapes.sets import NameSet, NameSets
+from symbn.asking.shapes.sets import NameSet, NameSets, set_text
 from symbn.asking.shapes.words import Truth
-from symbn.errors import QuestionError, TooLarge
+from symbn.errors import QuestionError, TooLarge, listing
 from symbn.graph.markov import in_order
-from symbn.graph.separation import AnyGraph, is_separated, nodes_of, reachable
+from symbn.graph.separation import AnyGraph, is_separated, reachable
 from symbn.graph.separators import (
-    is_minimal_separator,
     joining_edge,
     minimal_separators,
     smallest_separator,
@@ -27,6 +26,7 @@ from symbn.language.syntax import Node
 from symbn.model.dag import Dag
 from symbn.model.statement import Statement
 from symbn.topics.independence.questions.base import OfStatement, OfVariables, Solution, time_note
+from symbn.topics.independence.questions.objections import left_out, open_path_text, separator_flaw
 from symbn.topics.independence.working.blocking import Reach, line, separation_fact
 from symbn.topics.independence.working.graphs import arrow
 from symbn.topics.independence.working.separators import none_smaller, separator_steps
@@ -96,9 +96,18 @@ class Reachable(OfVariables[tuple[str, ...]]):
         reach = replace(Reach.of(graph, sources, given), reached=found)
         return Solution(found, report, lambda _: [reach])
 
-    def is_also_right(self, claimed: NameSet, evaluator: Evaluator) -> bool:
+    def objection(self, claimed: NameSet, evaluator: Evaluator) -> str | None:
         """The sources may be listed too: the ball is there."""
-        return set(claimed.names or ()).difference(self.names) == set(self.find(evaluator))
+        right, named = self.find(evaluator), claimed.names or ()
+        if extra := [name for name in named if name not in right + self.names]:
+            if extra[0] in self.given:
+                return f"{extra[0]} is given, and so does not count as reached."
+            return f"No open path leads from {listing(self.names)} to {extra[0]}."
+        if missing := [name for name in right if name not in named]:
+            to_it = Statement(self.names, (missing[0],), self.given)
+            path = open_path_text(self._graph(evaluator), to_it)
+            return f"This leaves out {missing[0]}: the path {path} is open."
+        return None
 
 
 class _Separating(OfStatement[Sets]):
@@ -162,6 +171,14 @@ class Separators(_Separating):
     def _shape(self, found: Sets) -> Shape:
         return NameSets(found)
 
+    def objection(self, claimed: NameSets, evaluator: Evaluator) -> str:
+        for names in claimed.sets:
+            if flaw := separator_flaw(self._graph(evaluator), self.statement, names):
+                return flaw
+        named = set(map(frozenset, claimed.sets))
+        right = self.find(evaluator)
+        return left_out([set_text(own) for own in right if frozenset(own) not in named])
+
 
 class Separator(_Separating):
     """Any minimal one."""
@@ -173,13 +190,10 @@ class Separator(_Separating):
             in_order(graph, nodes) for nodes in islice(minimal_separators(graph, self.statement), 1)
         ]
 
-    def is_also_right(self, claimed: NameSet, evaluator: Evaluator) -> bool:
+    def objection(self, claimed: NameSet, evaluator: Evaluator) -> str | None:
         if claimed.names is None:
-            return False
-        graph, nodes = self._graph(evaluator), frozenset(claimed.names)
-        return nodes.issubset(nodes_of(graph)) and is_minimal_separator(
-            graph, self.statement, nodes
-        )
+            return f"There is one: {set_text(self.find(evaluator)[0])} separates them."
+        return separator_flaw(self._graph(evaluator), self.statement, claimed.names)
 
 
 class SmallestSeparator(Separator):
@@ -196,6 +210,10 @@ class SmallestSeparator(Separator):
         if any(found):
             yield none_smaller(graph, replace(self.statement, given=found[0]))
 
-    def is_also_right(self, claimed: NameSet, evaluator: Evaluator) -> bool:
-        is_as_small = list(map(len, self.find(evaluator))) == [len(claimed.names or ())]
-        return is_as_small and super().is_also_right(claimed, evaluator)
+    def objection(self, claimed: NameSet, evaluator: Evaluator) -> str | None:
+        if flaw := super().objection(claimed, evaluator):
+            return flaw
+        (smallest,) = self.find(evaluator)
+        if len(smallest) < len(claimed.names or ()):
+            return f"This separates them, but {set_text(smallest)} is smaller."
+        return None

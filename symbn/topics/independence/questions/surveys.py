@@ -15,6 +15,7 @@ from symbn.proof.distribution.imaps import sparsest_imaps
 from symbn.proof.distribution.independences import SmallDistribution, check_count
 from symbn.proof.triples import names_in
 from symbn.topics.independence.questions.base import OfVariables, Solution, T
+from symbn.topics.independence.questions.objections import graph_text, left_out, no_separation
 from symbn.topics.independence.working.maps import SparsestMaps, Survey, graph_word
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
@@ -28,6 +29,13 @@ def pairs_in(statement: Statement) -> Iterator[tuple[frozenset[str], frozenset[s
         for size in range(len(others) + 1):
             for more in combinations(others, size):
                 yield frozenset(pair), frozenset(statement.given + more)
+
+
+def not_covered(right: Iterable[Statement], claimed: Iterable[Statement]) -> str | None:
+    """Names what the claimed statements leave unsaid. One about sets stands for its pairs."""
+    said = {pair for statement in claimed for pair in pairs_in(statement)}
+    missing = [own for own in right if not said.issuperset(pairs_in(own))]
+    return left_out(missing) if missing else None
 
 
 class _Survey(OfVariables[T]):
@@ -59,16 +67,16 @@ class Independences(_Survey[list[Statement]]):
         names = self._names(evaluator)
         return Solution(found, report, lambda _: [Survey.of(names, found, in_graph)])
 
-    def is_also_right(self, claimed: Statements, evaluator: Evaluator) -> bool:
-        """A statement about sets stands for all that it says about pairs."""
-        statements, names = claimed.statements, set(self._names(evaluator))
-        if not all(names.issuperset(names_in(statement)) for statement in statements):
-            return False
-        ours, theirs = (
-            {pair for statement in own for pair in pairs_in(statement)}
-            for own in (self.find(evaluator), statements)
-        )
-        return ours == theirs
+    def objection(self, claimed: Statements, evaluator: Evaluator) -> str | None:
+        right, names = self.find(evaluator), self._names(evaluator)
+        known = {pair for statement in right for pair in pairs_in(statement)}
+        for statement in claimed.statements:
+            if extra := [name for name in names_in(statement) if name not in names]:
+                return f"{extra[0]} is not among the variables that are asked about."
+            if not known.issuperset(pairs_in(statement)):
+                graph = own_graph(self._model(evaluator))
+                return (graph and no_separation(graph, statement)) or f"{statement} fails."
+        return not_covered(right, claimed.statements)
 
 
 class Separations(Independences):
@@ -101,3 +109,13 @@ class Sparsest(_Survey[list[Dag]]):
 
         report = Report(Graphs(list(map(Graph.of, found))), remarks=self._time_note(evaluator))
         return Solution(found, report, reasons)
+
+    def objection(self, claimed: Graphs, evaluator: Evaluator) -> str:
+        right = list(map(Graph.of, self.find(evaluator)))
+        known, named = (set(map(Graph.edge_set, own)) for own in (right, claimed.graphs))
+        if extra := [own for own in claimed.graphs if own.edge_set() not in known]:
+            count, fewest = len(extra[0].edges), len(right[0].edges)
+            if count > fewest:
+                return f"{graph_text(extra[0])} has too many arrows: an I-map needs only {fewest}."
+            return f"{graph_text(extra[0])} is no I-map of these variables."
+        return left_out([graph_text(own) for own in right if own.edge_set() not in named])
