@@ -391,8 +391,7 @@ def test_replay_finds_a_false_step(text, question, kind, change):
 
 
 def test_the_name_of_another_message_is_no_label():
-    with pytest.raises(symbn.SymbnError):
-        check(TREE, "message(x3 -> C)", "μ_{C→x3}(x3) = (510, 240)")
+    assert check(TREE, "message(x3 -> C)", "μ_{C→x3}(x3) = (510, 240)")[0] == "wrong"
 
 
 def test_a_tree_that_is_left_open_gets_a_note():
