@@ -224,7 +224,9 @@ class Graph:
             rows = list(product(*(range(self.sizes[name]) for name in scope)))
             table = {row: chance.choice(choices) for row in rows} | {chance.choice(rows): 2}
             over = [variables[name] for name in scope]
-            factors.append(MarkovFactor(f"f{number}", over, list(map(sympy.sympify, table.values()))))
+            factors.append(
+                MarkovFactor(f"f{number}", over, list(map(sympy.sympify, table.values())))
+            )
             for pair in self.worlds:
                 pair[1] *= sympy.sympify(table[tuple(pair[0][name] for name in scope)])
         self.model = MarkovNetwork(factors, variables=variables.values())
