@@ -13,6 +13,7 @@ from symbn.asking.answer import Answer, Report
 from symbn.asking.asking import report_of_value
 from symbn.asking.shapes.base import indented
 from symbn.errors import ParseError, TooLarge, counted
+from symbn.inference.conditional import weigh
 from symbn.language.questions import Kind, Reader
 from symbn.language.syntax import Node
 from symbn.model.base import Model
@@ -141,7 +142,10 @@ class BestWorldByMessages(base.OnClusters, MostProbable):
 
     def write(self, page: Page, evaluator: Evaluator) -> None:
         graph, schedules = self._routes(evaluator)
-        write_best_world(page, graph, schedules, self.explanation(evaluator, {}).posterior)
+        conditioned = evaluator.conditioned(self.given, graph.model.variables, {})
+        weights = weigh(conditioned, (), ring := conditioned.ring(()))
+        total = ring.ratio(weights.cells.item() * weights.apart, weights.denominator)
+        write_best_world(page, graph, schedules, total, self.explanation(evaluator, {}).posterior)
 
     def working(
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions

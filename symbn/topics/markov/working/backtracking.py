@@ -107,9 +107,16 @@ class _BestWorld(rec.Fact):
 
 
 def write_best_world(
-    page: Page, graph: ClusterGraph, schedules: Mapping[int, Sequence[Link]], posterior: Value
+    page: Page,
+    graph: ClusterGraph,
+    schedules: Mapping[int, Sequence[Link]],
+    total: Value,
+    posterior: Value,
 ) -> None:
-    """The messages to each root, its best state, and the way back."""
+    """The messages to each root, its best state, and the way back.
+
+    The `total` weight and the highest `posterior` are the engine's, which the result must fit.
+    """
     links = [link for root, own in schedules.items() for link in (*own, (root, root))]
     writer = MessageWriter(page, graph, links, is_max=True)
     writer.introduce()
@@ -127,7 +134,6 @@ def write_best_world(
             world |= traced.world
     if writer.has_numbers:
         factors = (own.entry(world) for node in graph.clusters for own in node.factors)
-        weight = reduced(arithmetic.product(factors))
-        numbers = map(page.entries.shown, (weight, reduced(weight / posterior)))
+        weight, below = map(page.entries.shown, (reduced(arithmetic.product(factors)), total))
         ordered = {variable: world[variable] for variable in graph.model.variables}
-        page.write(_BestWorld(graph, ordered, next(numbers), next(numbers), posterior))
+        page.write(_BestWorld(graph, ordered, weight, below, posterior))
