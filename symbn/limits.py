@@ -98,6 +98,8 @@ ROUNDS, LOOPY_MESSAGES = 1_000, 200_000
 """The rounds of loopy propagation, and the messages that all of them send and take in."""
 MESSAGE_DIGITS, LOOPY_DIGITS = 100_000, 50_000_000
 """One entry of such a message, and the entries of all of them."""
+MESSAGE_TERMS = 5_000
+"""The closed forms of one such message, multiplied out."""
 
 EQUATIONS = 2_000
 """The lines and equations of working that is verified."""

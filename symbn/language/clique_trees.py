@@ -45,7 +45,7 @@ def _without_separators(
 
     def is_separator(place: int) -> bool:
         before, own, after = map(set, chain[place - 1 : place + 2])
-        if [step.text == "[" for step in steps[place - 1 : place + 2]] != [False, True, False]:
+        if steps[place].text != "[" or "[" in (steps[0].text, steps[-1].text):
             return chain[place] not in kept and own == before & after and own not in (before, after)
         if own != before & after:
             first, written, second = map(clique_text, chain[place - 1 : place + 2])

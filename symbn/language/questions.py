@@ -111,7 +111,7 @@ class Reader(Formulas):
 
     def is_function(self, word: str) -> bool:
         if word in ("p", "θ"):
-            return word not in self.symbols.of_model
+            return not self.symbols.is_of_model(word)
         is_own = self._is_factor(word) or self._is_total(word)
         return is_own or function_name(word) is not None or self._kind(word) is not None
 
@@ -153,7 +153,7 @@ class Reader(Formulas):
         return parse_tokens(tokens, place)
 
     def _is_symbol_named(self, word: str) -> bool:
-        return word in self.symbols.of_model
+        return self.symbols.is_of_model(word)
 
     def _kind(self, word: str) -> Kind | None:
         # Looking loads all the kinds. Of the built-in words, only soft evidence is ever one too.

@@ -30,6 +30,19 @@ class Symbols:
                 named.update(zip(table.names(), table.values.flat, strict=True))
         return named | {symbol.name: symbol for symbol in self._model.symbols}
 
+    @cached_property
+    def _in_entries(self) -> set[str]:
+        """The names of the symbols that stand in entries which someone wrote."""
+        model = self._model
+        written = (table.expressions for table in model.tables.values() if not table.is_bare)
+        values = (value for own in written for value in own) if model.tables else model.expressions
+        return {symbol.name for value in values for symbol in value.free_symbols}
+
+    def is_of_model(self, name: str) -> bool:
+        """Only a name like a θ's needs the list of those, which grows exponentially."""
+        is_listed = name.startswith("theta_") or "of_model" in vars(self)
+        return name in (self.of_model if is_listed else self._in_entries)
+
     def _value(self, name: str) -> Value:
         return self.of_model[name] if name in self.of_model else sympy.Symbol(name)
 

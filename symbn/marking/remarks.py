@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from symbn.asking.reading.definitions import uses
 from symbn.asking.reading.numbers import is_question
+from symbn.asking.reading.words import says_it_is
 from symbn.asking.shapes.base import Discrete
 from symbn.asking.shapes.numbers import BestAssignments, OneValue, Valued
 from symbn.asking.shapes.words import NewTables, Proof, Truth
@@ -112,8 +113,10 @@ class Remarks:
             return True
         if remark.casts_doubt(has_claims) or has_claims:
             return remark.casts_doubt(has_claims)
-        if isinstance(shape, Truth) and remark.verdicts() - {shape.holds == found.passes}:
-            return True
+        if isinstance(shape, Truth):
+            said = says_it_is(remark.text, shape.noun) if shape.noun else remark.text
+            if Remark(said).verdicts() - {shape.holds == found.passes}:
+                return True
         if isinstance(shape, Proof) and shape.follows and re.search("n[o']t follow", remark.text):
             return True
         is_list = not isinstance(shape, OneValue | Truth) or isinstance(shape, BestAssignments)

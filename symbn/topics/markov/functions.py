@@ -101,7 +101,7 @@ def max_product(
 ) -> Answer:
     """The most probable world. See `.assignments`, and `.steps` for the backtracking."""
     variable = None if root is None else one_variable(model, root)
-    return answer_to(model, beliefs.BestWorldByMessages(None, given_of(model, given), variable))
+    return answer_to(model, beliefs.BestWorldByMessages.of(model, variable, given_of(model, given)))
 
 
 def belief(

@@ -4,14 +4,14 @@ A belief is normalised, so what the entries of a message have in common is divid
 """
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import reduce
 
 from flint import fmpz
 
 from symbn import limits
 from symbn.algebra.numbers import ONE, Value
-from symbn.algebra.rings import Element, Integers, cells
+from symbn.algebra.rings import Cells, Element, Integers, cells
 from symbn.errors import ImpossibleEvidence, TooLarge
 from symbn.inference.factor import Factor, contract
 from symbn.model.table import parent_states
@@ -74,6 +74,11 @@ class Loopy:
         numbers = (own for cell in message.cells for own in ([cell] if is_plain else cell.coeffs()))
         sizes = [own.bit_length() / _BITS_PER_DIGIT for own in numbers]
         self._digits += sum(sizes)
+        if len(sizes) > limits.MESSAGE_TERMS and not is_plain:
+            raise TooLarge(
+                f"a message of round {done + 1} has more than {limits.MESSAGE_TERMS:,} terms, "
+                f"which is the limit. Ask for {done} rounds at most, or give the symbols values."
+            )
         if max(sizes, default=0) > limits.MESSAGE_DIGITS or self._digits > limits.LOOPY_DIGITS:
             raise TooLarge(
                 f"the exact messages of round {done + 1} are too long. The limits are "
@@ -81,13 +86,16 @@ class Loopy:
                 f"all. Ask for {done} rounds at most."
             )
 
-    def _belief(self, place: int, done: int) -> list[Value]:
+    def _heard(self, place: int) -> Cells:
         (variable,) = self._graph.clusters[place].scope
-        weights = self._product(place, self._graph.into(place), variable).cells
+        return self._product(place, self._graph.into(place), variable).cells
+
+    def _normalised(self, weights: Cells, place: int, done: int) -> list[Value]:
         if self._ring.is_zero(total := weights.sum()):
             raise ImpossibleEvidence(
-                f"after round {done} the messages rule out every state of {variable}, so no world "
-                "has a weight above 0. Check the evidence and the zeros in the factors."
+                f"after round {done} the messages rule out every state of "
+                f"{self._graph.label(place)}, so no world has a weight above 0. Check the evidence "
+                "and the zeros in the factors."
             )
         self.divisors += self._ring.vanishing_factors(total)
         return [self._ring.ratio(weight, total) for weight in weights]
@@ -99,13 +107,14 @@ class Loopy:
         values = (self._ring.ratio(weight, weights.sum()) for weight in weights)
         return dict(zip(parent_states([variable]), values, strict=True))
 
-    def beliefs(self, place: int, rounds: int) -> Iterator[list[Value]]:
+    def beliefs(self, place: int, rounds: int) -> list[list[Value]]:
         """Those of a variable before the first round, and after each."""
-        yield self._belief(place, 0)
+        heard = [self._heard(place)]
         for done, links in enumerate(needed(self._graph, place, rounds)):
             for link in links:
                 (variable,) = self._graph.separator(link)
                 message = self._product(link[0], self._graph.inputs(link), variable)
                 self._sent[link] = self._reduced(message)
                 self._check_digits(self._sent[link], done)
-            yield self._belief(place, done + 1)
+            heard.append(self._heard(place))
+        return [self._normalised(weights, place, done) for done, weights in enumerate(heard)]

@@ -9,13 +9,21 @@ from symbn.asking.reading import words
 from symbn.asking.reading.tidying import tidied
 from symbn.asking.shapes.base import Discrete, indented
 from symbn.asking.shapes.sets import NameSets
+from symbn.asking.shapes.words import Truth
 from symbn.errors import ParseError, SymbnError, listing
 from symbn.language.clique_trees import WrongSeparator, read_tree
 from symbn.language.questions import Reader, whole
 from symbn.model.clique_tree import Clique, CliqueTree, clique_text
+from symbn.model.variable import Variable
 from symbn.working.records import Block, Inline, Names, Text, separated
 
 _SEPARATORS = re.compile(r"(?i)[\s,;.]++(?:with )?(?:the )?(?:separators?|sepsets?)\b:? *+")
+_BLAME = re.compile(
+    r"(?i)(?:(?P<verdict>no|false|(?:it is )?not a junction tree)[,;:. (]++|(?=\S+ (?:break|viol)))"
+    r"(?:because |since |as )?(?:(?:it is |it's )?(?:broken|violated) (?:by|for) |it fails for )?"
+    r"(?:the variable |variable )?(?P<names>[\w\[\]]+(?:(?:, ?| and )[\w\[\]]+)*?)"
+    r"(?: (?:breaks?|violates?) (?:it|(?:the )?(?:RIP|running intersection(?: property)?)))?\)?"
+)
 
 
 def braced(clique: Clique) -> Names:
@@ -80,6 +88,26 @@ class Tree(Discrete):
     def is_same(self, other: Self) -> bool:
         ours, theirs = (set(map(frozenset, own.tree.links())) for own in (self, other))
         return (ours, self.slip) == (theirs, other.slip)
+
+
+@dataclass(frozen=True)
+class TreeTruth(Truth):
+    """Whether a tree is a junction tree. An answer may name the variables that are at fault."""
+
+    blamed: frozenset[str] = frozenset()
+
+    def read(self, text: str, reader: Reader) -> Self:
+        match = _BLAME.fullmatch(tidied(text))
+        names = re.split(r", ?| and ", match["names"]) if match else []
+        found = [reader.sentences.scope.find(name, states=False) for name in names]
+        variables = [own for own in found if isinstance(own, Variable)]
+        if not match or len(variables) < len(names):
+            return replace(super().read(text, reader), blamed=frozenset())
+        verdict = super().read(match["verdict"] or "no", reader)
+        return replace(verdict, blamed=frozenset(variable.name for variable in variables))
+
+    def is_same(self, other: Self) -> bool:
+        return self.holds == other.holds and other.blamed <= self.blamed
 
 
 class Cliques(NameSets):

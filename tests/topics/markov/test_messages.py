@@ -402,3 +402,23 @@ def test_a_tree_that_is_left_open_gets_a_note():
 def test_pictures_have_their_messages():
     assert "600200" in symbn.draw(symbn.parse(RING), ask="hugin").svg()
     assert "normalised" in symbn.draw(symbn.parse(RING), ask="belief(A; 2)").svg()
+
+
+def test_over_time_the_best_world_reaches_its_root():
+    found = ask(HMM, "max_product(Rain[2] | Umbrella[1])")
+    assert found.assignments[0]["Rain[2]"] == "true"
+    assert checked_steps(found)
+
+
+@pytest.mark.parametrize("evidence", ["| C", "~C", "jeffrey(C: .1)", "do(B), factor(C: 3)"])
+def test_the_best_world_under_all_kinds_of_evidence(evidence):
+    found = ask(NETWORK, f"max_product({evidence})")
+    assert found.value == ask(NETWORK, f"mpe({evidence})").value
+    assert ask(NETWORK, found.question).value == found.value
+    assert checked_steps(found)
+
+
+def test_long_closed_forms_are_refused():
+    lines = (f"factor ({a}, {b}) = a, b, c, 1" for a in "ABCDE" for b in "ABCDE" if a < b)
+    with pytest.raises(symbn.TooLarge, match="5,000 terms"):
+        ask("\n".join(lines), "belief(A; 6)")

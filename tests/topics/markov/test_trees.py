@@ -267,3 +267,34 @@ def test_facts_can_fail():
     for fact, change in cases:
         assert fact.is_true(reference)
         assert not replace(fact, **change).is_true(reference)
+
+
+@pytest.mark.parametrize(
+    ("answer", "verdict"),
+    [
+        ("no", "exact"),
+        ("no, B", "exact"),
+        ("B breaks the running intersection property", "exact"),
+        ("No, because B violates RIP.", "exact"),
+        ("no, E breaks the running intersection property", "wrong"),
+        ("false, broken by D", "wrong"),
+        ("no (B and D)", "wrong"),
+    ],
+)
+def test_the_variable_that_an_answer_blames(answer, verdict):
+    question = "is_jointree({A, B, E} -- {C, D, E} -- {B, C, E})"
+    assert check(FIVE_RING, question, answer)[0] == verdict
+
+
+def test_cliques_in_square_brackets():
+    assert check(FIVE_RING, "jointree", "[ABE]--BE--[BCE]--CE--[CDE]")[0] == "exact"
+
+
+def test_an_answer_that_contradicts_itself_gets_no_verdict():
+    with pytest.raises(symbn.SymbnError):
+        check(FIVE_RING, "is_chordal", "no, it is chordal")
+
+
+def test_a_bare_graph_with_many_parents_needs_no_table():
+    star = "\n".join(f"A{number} -> C" for number in range(25))
+    assert len(ask(star, "parents(C)").value) == ask(star, "treewidth").value == 25

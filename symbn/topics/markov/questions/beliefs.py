@@ -17,8 +17,8 @@ from symbn.inference.conditional import weigh
 from symbn.language.questions import Kind, Reader
 from symbn.language.syntax import Node
 from symbn.model.base import Model
-from symbn.model.events import Assignment, Is, Ranging, fixed_states
-from symbn.model.evidence import Given
+from symbn.model.events import Assignment, Is, Ranging, fixed_states, variables_of
+from symbn.model.evidence import Given, events_in
 from symbn.model.variable import Variable
 from symbn.topics.markov.clusters import ClusterGraph, Link, Loop
 from symbn.topics.markov.loopy import Loopy
@@ -95,7 +95,7 @@ class MarginalByMessages(Quantity, base.OnClusters):
         )
         weights = writer.gather(place, ex.Named("b", "", (Ranging(variable),)))
         if writer.has_numbers:
-            total, shares = ex.Sum((variable,), weights), ex.Named("p", "", weights.arguments)
+            total, shares = ex.Sum((variable,), weights), ex.Named("q", "", weights.arguments)
             page.close(total, total)
             page.write(rec.Definition(shares, ex.Divide(weights, total)))
             quotient = ex.Divide(weights, page.known(total) or total)
@@ -118,9 +118,17 @@ class BestWorldByMessages(base.OnClusters, MostProbable):
 
     root: Variable | None = None
 
+    @staticmethod
+    def of(model: Model, root: Variable | None, given: Given) -> "BestWorldByMessages":
+        """Over time, the world goes as far as the root and the evidence."""
+        if root is None or not model.runs_over_time:
+            return BestWorldByMessages(None, given, root)
+        part = model.finite_part([root, *variables_of(*events_in(given))])
+        return BestWorldByMessages(part.variables, given, root)
+
     def text(self) -> rec.Text:
         if self.root is None:
-            return rec.call("max_product", rec.Conditions(self.given))
+            return "max_product(", *(("| ", rec.Conditions(self.given)) if self.given else ()), ")"
         return rec.call("max_product", rec.names_of([self.root]), given=self.given)
 
     def _routes(self, evaluator: Evaluator) -> tuple[ClusterGraph, dict[int, list[Link]]]:
@@ -203,7 +211,7 @@ class Belief(Quantity, base.OnClusters):
     def _run(self, evaluator: Evaluator) -> tuple[Loopy, list[list[Value]]]:
         def make() -> tuple[Loopy, list[list[Value]]]:
             loopy = Loopy(graph := self.graph(evaluator))
-            found = list(loopy.beliefs(ends.place_of(graph, self.target.variable), self.rounds))
+            found = loopy.beliefs(ends.place_of(graph, self.target.variable), self.rounds)
             evaluator.divisors += loopy.divisors
             return loopy, found
 
@@ -274,16 +282,13 @@ def _read_max_product(reader: Reader, call: Node) -> BestWorldByMessages:
     if call.kind != "call":
         return BestWorldByMessages(None)
     *named, last = (section.children for section in call.children)
-    if (
-        not named
-        and len(last) == 1
-        and isinstance(reader.sentences.ranging().event(last[0]), Ranging)
-    ):
-        named, last = [last], ()
+    if not named and len(last) == 1 and last[0].is_name:
+        is_root = isinstance(reader.sentences.ranging().event(last[0]), Ranging)
+        named, last = ([last], ()) if is_root else (named, last)
     roots = reader.sentences.variables(node for own in named for node in own)
     if call.signs not in ((), ("|",)) or roots[1:]:
         raise reader.misused(call)
-    return BestWorldByMessages(None, reader.given(last), next(iter(roots), None))
+    return BestWorldByMessages.of(reader.model, next(iter(roots), None), reader.given(last))
 
 
 def _read_belief(reader: Reader, call: Node) -> Belief | MarginalByMessages:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Self
 
 from symbn.asking.answer import Answer, Report
-from symbn.asking.shapes.words import Truth
 from symbn.errors import counted
 from symbn.graph.junction import Flaw, flaws, homes
 from symbn.language.clique_trees import read_tree
@@ -16,7 +15,7 @@ from symbn.model.clique_tree import CliqueTree, clique_text
 from symbn.topics.independence.questions.base import Solution
 from symbn.topics.markov import triangulation as tri
 from symbn.topics.markov.questions.triangulation import OfOrder, OnMoralGraph
-from symbn.topics.markov.shapes import Tree, tree_text
+from symbn.topics.markov.shapes import Tree, TreeTruth, tree_text
 from symbn.topics.markov.working import trees as facts
 from symbn.working import records as rec
 from symbn.working.evaluation import Evaluator
@@ -123,9 +122,16 @@ class IsJointree(OnMoralGraph[list[Flaw]]):
 
         remarks = [(flaw.message,) for flaw in found[:_MOST_SAID]]
         report = Report(
-            Truth(not found, noun="junction tree"), remarks=remarks, keys={"broken_by": broken}
+            TreeTruth(not found, noun="junction tree", blamed=frozenset(broken)),
+            remarks=remarks,
+            keys={"broken_by": broken},
         )
         return Solution(found, report, reasons)
+
+    def objection(self, claimed: TreeTruth, evaluator: Evaluator) -> str:
+        broken = {name for flaw in self.find(evaluator) if flaw.path for name in flaw.names}
+        innocent = sorted(claimed.blamed - broken)
+        return f"{innocent[0]} is not what is at fault." if innocent else ""
 
     def diagram(self, evaluator: Evaluator, found: Answer) -> "Diagram":
         from symbn.render.pictures.graphs import clique_tree_diagram
