@@ -96,6 +96,8 @@ class Labels:
             return False
         if (theirs := statement_of(own)) and (ours := statement_of(asked)):
             return type(own) is type(asked) and theirs.key == ours.key
+        if isinstance(own, ex.Probability) and isinstance(asked, Quantity):
+            asked = asked.definition(self._evaluator.model) or asked
         if isinstance(own, ex.Probability) and isinstance(asked, ex.Probability):
             # Before a list of values, a bare name stands for all the states of its variable.
             true = {

@@ -173,3 +173,76 @@ def test_a_symbol_keeps_the_name_of_a_hyperbolic_function():
 def test_hyperbolic_functions_are_read_in_working():
     texts = (f"Z = 2 exp(J) + 2 exp(-J) = 4 {name}(J)" for name in ("cosh", "sinh"))
     assert [symbn.verify(text, model=ISING).verdict for text in texts] == ["valid", "invalid"]
+
+
+CHAIN = symbn.parse("A, B, C: 0, 1\nfactor f1(A,B) = 3,5,1,10\nfactor f2(B,C) = 7,1,2,4")
+ONE_TABLE = symbn.parse("A: 0, 1\nP(A=0) = 27/61")
+RING = symbn.parse("""
+A, B, C, D: 0, 1
+factor f1(A, B) = 30, 5, 1, 10
+factor f2(B, C) = 100, 1, 1, 100
+factor f3(C, D) = 1, 100, 100, 1
+factor f4(D, A) = 100, 1, 1, 100
+""")
+MARGINAL = {
+    "exact": ["1/122 (54,68)", "1/Z (54,68), Z=122", "(54,68) /122", "P(A) = (27/61, 34/61)"],
+    "rounded": [
+        "α(54,68) = (0.443,0.557)",
+        "P(A) ∝ (54, 68) = (0.443, 0.557)",
+        "P(A) ∝ (54,68) = (0.443,0.557)",
+        "0,443 0,557",
+    ],
+    "wrong": ["1/122 (68,54)", "P(A) ∝ (54, 68) = (0.557, 0.443)", "P(A) = (34/61, 27/61)"],
+    "unread": ["P(A) ∝ (54, 68)"],
+}
+TERSE_ANSWERS = {
+    (CHAIN, "P(A=*)"): MARGINAL,
+    (CHAIN, "sum_product(A)"): MARGINAL,
+    (CHAIN, "P(A=0)"): {"unread": ["1/122 (54,68)"]},
+    (ONE_TABLE, "P(A=*)"): {"rounded": ["P(A) ∝ (54, 68) = (0.443, 0.557)"]},
+    (CHAIN, "mpe()"): {
+        "exact": ["(A,B,C)=(1,1,1)", "A, B, C = 1, 1, 1", "(A,B,C)=(1,1,1) with weight 40"],
+        "wrong": ["(A,B,C)=(1,0,1)"],
+        "unread": ["(A,B,C)=(1,1)"],
+    },
+    (CHAIN, "mpe(C=0)"): {"exact": ["(A,B) = (0,0)"], "wrong": ["(B,A) = (0,1)"]},
+}
+LARGEST = {
+    "valid": [
+        "max(21,20) = 21",
+        "max(3*7,5*4) = max{21,20} = 21",
+        "max(0,21) = 21",
+        "max(10,5*2; 20) = 21",
+        "2*(10,5) = 21",
+    ],
+    "invalid": ["max(21,20) = 20", "max(3*7,5*5) = 21"],
+}
+
+
+@pytest.mark.parametrize(("task", "answer", "verdict"), cases(TERSE_ANSWERS))
+def test_terse_answers(task, answer, verdict):
+    assert verdict_on(*task, answer) == verdict
+
+
+@pytest.mark.parametrize(
+    ("question", "text", "verdict"), cases({"max_message(f1 -> A; A=0)": LARGEST})
+)
+def test_a_comma_without_a_space(question, text, verdict):
+    assert (
+        symbn.verify(f"μ_{{f1→A}}(0) = {text}", model=CHAIN, question=question).verdict == verdict
+    )
+
+
+@pytest.mark.parametrize(
+    ("model", "question"),
+    [
+        *((RING, own) for own in ("belief(A; 2)", "calibrate", "hugin", "hugin(C=1)")),
+        *(
+            (TREE, own)
+            for own in ("message(f1 -> A)", "max_message(f1 -> A)", "max_product()", "hugin")
+        ),
+    ],
+)
+def test_printed_working_is_never_called_false(model, question):
+    text = symbn.ask(model, question).render("text", steps=True)
+    assert symbn.verify(text, model=model, question=question).verdict != "invalid"

@@ -22,6 +22,10 @@ _SCALED = re.compile(
     r"(?P<list>[(\[<⟨](?:[^()\[\]<>⟨⟩]|\((?:[^()]|\([^()]*\))*\))+[)\]>⟩])"
     r"(?: ?\^ ?T|[ᵀ⊤])?(?: ?(?P<after>[*×·/].+))?"
 )
+_FACTOR_AND_LIST = re.compile(
+    r"[^ ,]+ (?:[*×·x] )?[(\[<⟨][^ ,]+,[^ ]+[)\]>⟩]|[(\[<⟨][^ ,]+,[^ ]+[)\]>⟩] [*×·/][^,]+"
+)
+"""The space in `1/122 (54,68)` does not part two values."""
 _NO_FACTOR = re.compile(r"(?:[/^]|\*\*|[^\W\d]{2}2?) ?$")
 """The brackets after it hold a divisor, an exponent or the argument of a function."""
 _MOST_BRACKETS = 20
@@ -43,6 +47,8 @@ def _cuts(text: str) -> Iterator[list[str]]:
     for whole in wholes:
         for separator in _SEPARATORS:
             items = [item.strip(" ,") for item in split(separator, whole)]
+            if separator == _SEPARATORS[-1] and _FACTOR_AND_LIST.fullmatch(whole):
+                continue
             # `0,3` is one number, and never the list 0, 3.
             if separator != r"[\n;,]" or not re.search(
                 r"(?<![0-9./])(?<![0-9],)0,[0-9]*[2-9]", whole
@@ -57,7 +63,7 @@ def _scaled(text: str, length: int) -> Iterator[list[str]]:
         if not match or _NO_FACTOR.search(before) or before.count("(") != before.count(")"):
             continue
         before, after = re.sub(r" ?(?:[*×·]|(?<= )x)? ?$", "", before), match["after"] or ""
-        if (before or after) and not any(outermost("[-+]", before + after)):
+        if (before or after) and not any(outermost("[-+∝]", before + after)):
             factor = f"({before}) * " if before else ""
             cuts = (items for items in _cuts(match["list"]) if len(items) == length)
             yield from ([f"{factor}({item}){after}" for item in items] for items in cuts)

@@ -39,9 +39,11 @@ _COUNTED = re.compile(
 _ASIDE = re.compile(
     rf"(?P<main>.*[0-9%)])(?: \((?P<bare>{DECIMAL} ?%?)| ?\( ?[=≈~] ?(?P<marked>[^()]+))\)"
 )
+_FRACTION_AND_PAIR = re.compile(r"1 ?/ ?[0-9]+ ?\([1-9][0-9]*,[0-9]+\)")
+"""`1/122 (54,68)` is a list with a common factor."""
 _WORKED = re.compile(r"([-0-9.,/]+ ?%?) \((.+[-+*/×·].+)\)")
 _MORE_THAN_A_FORMULA = re.compile(
-    r"[0-9]\.[0-9]|[=<>≠]\s*\.?[0-9]|:|\b(?:is|equals)\b|[\w,]\s+(?:[0-9]|[^\W\d]\w++(?! ?\())"
+    r"[0-9]\.[0-9]|[=<>≠]\s*\.?[0-9]|[:∝]|\b(?:is|equals)\b|[\w,]\s+(?:[0-9]|[^\W\d]\w++(?! ?\())"
 )
 """A value, or words, beside a question: they may name it, as in `the treewidth is 2`."""
 _WORDS = {
@@ -109,6 +111,8 @@ class NumberReader:
                 is_number = working.value is not None and working.value.is_Rational
                 if is_number and result.says_something and result.is_rounding_of(working.number):
                     return [worked[1], worked[2]]
+        if _FRACTION_AND_PAIR.fullmatch(side):
+            raise ParseError("expected one value, and this looks like several.")
         return _with_aside(side)
 
     def _is_name(self, side: str) -> bool:

@@ -123,12 +123,25 @@ def _state(variable: Variable, word: str) -> str | None:
     return variable.find_state(word) or (None if meant is None else variable.truth(meant))
 
 
+def _paired(text: str, sentences: Sentences) -> str:
+    """`A=1, B=0` for `(A, B)=(1, 0)`. Any other text stays as it is."""
+    left, _, right = text.partition("=")
+    names, states = split(",", unbracketed(left)), split(",", unbracketed(right))
+    if "=" in right or not 1 < len(names) == len(states):
+        return text
+    found = (sentences.scope.find(name.strip('"'), states=False) for name in names)
+    pairs = list(zip(found, states, strict=True))
+    if not all(isinstance(own, Variable) and _state(own, state) for own, state in pairs):
+        return text
+    return ", ".join(map("=".join, zip(names, states, strict=True)))
+
+
 def assignment(text: str, order: Sequence[Variable], sentences: Sentences) -> dict[Variable, str]:
     """`A, ~B, X=low`, `{A: true, …}`, `+a -b`, or just the states of the variables in `order`.
 
     Those of a path may have arrows between them.
     """
-    text = re.sub(r" ?[:=] ?", "=", unbracketed(text))
+    text = _paired(re.sub(r" ?[:=] ?", "=", unbracketed(text)), sentences)
     items = split(r"[\n,;∧&→]|-+>|\b(?i:and|then)\b", text)
     if len(items) == 1 and sentences.scope.find(items[0]) is None:
         items = split(r"(?<![~¬!])(?<!\b(?i:not)) ", items[0])

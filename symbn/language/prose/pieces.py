@@ -13,6 +13,7 @@ from symbn.language.leniency import with_plain_arithmetic
 from symbn.language.number_words import with_digits
 from symbn.language.prose import words
 from symbn.language.prose.claims import Choices
+from symbn.language.prose.commas import with_lists_apart
 from symbn.language.prose.markup import Line
 
 Kind: TypeAlias = Literal[
@@ -97,6 +98,7 @@ def _with_points(text: str, has_decimal_commas: bool, choices: Choices) -> str:
         return f"{whole}, {rest}" if is_list else f"{whole}.{rest}"
 
     text = re.sub(r"(?<== ),(?=[0-9])|(?<=\b0),(?=\([0-9]+\))", ".", text)
+    text = with_lists_apart(text, has_decimal_commas, choices)
     parts = _CALL.split(re.sub(r"(?<=[0-9]) (?=000\b)", "", text))
     parts[::2] = (_COMMA.sub(number, part) for part in parts[::2])
     return "".join(parts)

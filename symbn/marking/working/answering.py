@@ -14,6 +14,7 @@ from symbn.marking.working.links import Links
 from symbn.marking.working.rounding import literal
 from symbn.working import expressions as ex
 from symbn.working.building import ARITHMETIC, at_states, key, table_rows
+from symbn.working.quantities import Quantity
 from symbn.working.records import Text, separated
 
 _MOST_NAMED = 4
@@ -48,6 +49,9 @@ class Answering:
     def _equal_to(self, row: ex.Expression) -> set[Hashable]:
         """The keys of the formulas that the working has set equal to it."""
         found = {key(row)}
+        meaning = row.definition(self._key.evaluator.model) if isinstance(row, Quantity) else None
+        if isinstance(meaning, ex.Probability):
+            found.add(key(meaning))
         pending = [{key(s) for s in own.sides if not is_closed(s)} for own in self._equalities]
         while linked := [keys for keys in pending if keys & found]:
             pending = [keys for keys in pending if not keys & found]

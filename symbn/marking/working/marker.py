@@ -22,6 +22,7 @@ from symbn.language.prose.claims import (
     Trail,
     Unread,
 )
+from symbn.language.prose.commas import ALL_LISTS, NO_LISTS
 from symbn.language.prose.text import read_claims
 from symbn.marking.keys import BareKey
 from symbn.marking.reading import WEIGHT_OF_EVIDENCE, WorkingReader, length_of
@@ -79,6 +80,11 @@ def mark_text(model: Model, text: str, source: str, key: BareKey | None = None) 
         other = _TextMarker(model, key, Choices(frozenset(taken))).mark(text, source)
         if other.first_false is None and len(other.unread) <= len(marked.unread):
             return other
+    for sense in (own for own in (NO_LISTS, ALL_LISTS) if own in choices.met):
+        if marked.unread and not marked.first_false:
+            other = _TextMarker(model, key, Choices(frozenset([sense]))).mark(text, source)
+            if other.first_false is None and len(other.unread) < len(marked.unread):
+                return other
     return marked
 
 

@@ -1,6 +1,7 @@
 """Messages as books write them, such as `μ_{f→B}(0)`, as the questions that they stand for."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -21,14 +22,21 @@ _ARROW = r"(-+>|<-+|[→⟶←⟵]|\ to\ )"
 _END = r"((?:[\w\[\], ]|\{[\w\[\], ]*\}|\([\w\[\], ]*\)){1,80}?)"
 _WORD = r"(\w[\w\[\]]{0,40})"
 _RAISED = r"\^(?:\{[^{}]{1,20}\}|\([^()]{1,20}\)|[^\W_]{1,9}|\*)"
+_ROUND = r",[0-9]{1,9}(?=\()"
 _MESSAGE = re.compile(
     rf"""(?<!\w)(?P<letter>[^\W\d_]{{1,8}})(?P<before>{_RAISED}|['*\u0303])?
     (?: _\{{{_END}{_ARROW}{_END}\}}
       | (?:_|(?<=[μµ])|(?<=\bmu))\({_END}{_ARROW}{_END}\)
-      | _{_WORD}(->|→){_WORD}(?=\(|\ ?[=∝≈])
-    )(?P<after>{_RAISED})?(?:\((?P<arguments>[^()]*)\))?""",
+      | _{_WORD}(->|→){_WORD}(?=\(|\ ?[=∝≈]|{_ROUND})
+    )(?P<after>{_RAISED}|{_ROUND})?(?:\((?P<arguments>[^()]*)\))?""",
     re.VERBOSE,
 )
+_INDEX = r"(?:_[0-9]{1,9}|[₀-₉]{1,9})"
+_PAIR = rf"{_INDEX},[0-9₀-₉]{{1,9}}"
+_MARKED_TABLE = re.compile(
+    rf"(?<!\w)(?:[^\W\d_]{{1,8}}\*{{0,9}}{_PAIR}|[ψφϕΨΦ]\*{{1,9}}{_INDEX})(?=\()"
+)
+"""`φ*_1,2` and `ψ*₁`, in which no star is a product and no comma ends a statement."""
 _LIST = re.compile(r"[=∝≈:] ?[(\[<⟨][0-9][0-9*+/·×. ]*+(?:,[0-9][0-9*+/·×. ]*+)+[)\]>⟩]")
 _BARE_LIST = re.compile(r"(message\([^();]*\)) ?[=:] ?([0-9][0-9./]*+(?:, [0-9][0-9./]*+)+) *$")
 _UNKNOWN = "it is unclear which message this is. Write μ_{f→B}, with names of the model."
@@ -54,9 +62,16 @@ class MessageNames:
     def as_questions(self, line: str) -> str:
         """Beside messages, `(7,9)` and `7, 9` are lists of values."""
         line, count = _MESSAGE.subn(self._as_question, line)
+        line = _MARKED_TABLE.sub(self._as_unreadable, line)
         if count:
             line = _BARE_LIST.sub(r"\1 = (\2)", line)
         return _LIST.sub(lambda own: own[0].replace(",", ", "), line) if self._met else line
+
+    def _as_unreadable(self, match: re.Match[str]) -> str:
+        name = re.sub("_+", "_", match[0].replace("*", "_star").replace(",", "_"))
+        name = unicodedata.normalize("NFKC", name)
+        self._reader.unreadable[name] = f"it is unclear which table {match[0]} is."
+        return name
 
     def _as_question(self, match: re.Match[str]) -> str:
         sender, arrow, receiver = (own for own in match.groups()[2:-2] if own is not None)
