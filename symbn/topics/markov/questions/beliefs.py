@@ -281,14 +281,17 @@ def _read_max_product(reader: Reader, call: Node) -> BestWorldByMessages:
     """A bare name is the root, and anything else is evidence."""
     if call.kind != "call":
         return BestWorldByMessages(None)
-    *named, last = (section.children for section in call.children)
-    if not named and len(last) == 1 and last[0].is_name:
-        is_root = isinstance(reader.sentences.ranging().event(last[0]), Ranging)
-        named, last = ([last], ()) if is_root else (named, last)
-    roots = reader.sentences.variables(node for own in named for node in own)
+    named: Sequence[Node] = ()
+    evidence: Sequence[Node] = call.children[-1].children
+    if call.signs:
+        named = call.children[0].children
+    elif [node.is_name for node in evidence] == [True]:
+        is_root = isinstance(reader.sentences.ranging().event(evidence[0]), Ranging)
+        named, evidence = (evidence, ()) if is_root else ((), evidence)
+    roots = reader.sentences.variables(named)
     if call.signs not in ((), ("|",)) or roots[1:]:
         raise reader.misused(call)
-    return BestWorldByMessages.of(reader.model, next(iter(roots), None), reader.given(last))
+    return BestWorldByMessages.of(reader.model, next(iter(roots), None), reader.given(evidence))
 
 
 def _read_belief(reader: Reader, call: Node) -> Belief | MarginalByMessages:
