@@ -1,4 +1,4 @@
-"""Exact reasoning about Bayesian networks.
+"""Exact reasoning about Bayesian and Markov networks.
 
 >>> import symbn
 >>> model = symbn.parse('''

@@ -74,7 +74,8 @@ def ask(
       P(A | jeffrey(B: .7))          P(A | do(B))               map(X, Y | A)
       entropy(X | Y)    MI(X; Y)     KL(P(X=* | A); P(X=*))     parameters
       P(A) where p = 1/3             solve(P(A) = 1/2, p)       stationary(X)
-      P(Rain[2] | Umbrella[1..5])    dsep(X _|_ Y | Z)
+      P(Rain[2] | Umbrella[1..5])    dsep(X _|_ Y | Z)          cpdag
+      partition(A=1)    jointree     message(f1 -> B)           belief(B; 3)
     """
     document = common.open_document(model)
     options = replace(options_for(document.model, order, max_memory), progress=progress_bar())
