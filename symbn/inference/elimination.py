@@ -47,7 +47,7 @@ def integer_factor(own: Potential) -> Factor:
     return Factor(own.axes, own.numerators)
 
 
-def _factor(own: Potential, positions: dict[Axis, int], ring: Ring) -> tuple[Factor, Element]:
+def scaled_factor(own: Potential, positions: dict[Axis, int], ring: Ring) -> tuple[Factor, Element]:
     """The slice at these positions, and its denominator."""
     if (numerators := own.numerators) is not None:
         return Factor(own.axes, numerators).restricted(positions), own.denominator
@@ -73,7 +73,7 @@ def factors_of(
     positions |= {name: 0 for name in conditioned.model.constants if name not in kept}
     built = Factors([], [encoding.denominator])
     for own in conditioned.factors(asked):
-        factor, denominator = _factor(own, positions, encoding.ring)
+        factor, denominator = scaled_factor(own, positions, encoding.ring)
         built.factors.append(factor)
         built.denominators.append(denominator)
     built.factors.extend(factor.restricted(positions) for factor in encoding.factors)

@@ -12,21 +12,8 @@ import symbn
 from symbn.cli.main import main
 from tests.asking.test_drawing import parts, words
 from tests.render.pictures.test_formats import texts_in
+from tests.topics.markov.course import RING, TREE
 
-RING = """A, B, C, D: 0, 1
-factor f1(A, B) = 30, 5, 1, 10
-factor f2(B, C) = 100, 1, 1, 100
-factor f3(C, D) = 1, 100, 100, 1
-factor f4(D, A) = 100, 1, 1, 100
-"""
-TREE = """x1, x2, x3, x4, x5: 0, 1
-factor A(x1) = 2, 4
-factor B(x2) = 4, 4
-factor C(x1, x2, x3) = 4, 2, 2, 6, 2, 6, 6, 4
-factor D(x3, x4) = 8, 2, 2, 6
-factor E(x3, x5) = 3, 6, 6, 3
-factor F(x5) = 1, 8
-"""
 MEEK = "A -> B\nA -> C\nA -> D\nC -> B\nD -> B"
 PRIMER = "X -> W -> Y -> T\nX -> Y -> Z -> T\nW -> Z"
 

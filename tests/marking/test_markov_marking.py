@@ -6,7 +6,8 @@ import pytest
 
 import symbn
 from symbn.marking.mistakes import MISTAKES
-from tests.topics.markov.test_weights import GUTMANN, ISING, METHODS, RING, WITH_W
+from tests.topics.markov.course import RING, TREE
+from tests.topics.markov.test_weights import ISING, METHODS, WITH_W
 
 PAIR = "A, B: 0, 1\nfactor f1(A, B) = 1, 2, 3, 4\nfactor f2(B) = 5, 1"
 BOOLEAN = "factor phi(A, B):\n true true 4\n true false 3\n false true 2\n false false 1\n"
@@ -22,13 +23,13 @@ BOOLEAN += "factor phi(B):\n true 1\n false 5"
         (RING, "partition()", "7,201,841", "wrong"),
         (RING, "P(A=1)", "1,300,310 / 7,201,840", "exact"),
         (RING, "P(A=1)", "0,181", "rounded"),
-        (GUTMANN, "partition()", "143,520", "exact"),
-        (GUTMANN, "Z(x1=*)", "39,840; 103,680", "exact"),
+        (TREE, "partition()", "143,520", "exact"),
+        (TREE, "Z(x1=*)", "39,840; 103,680", "exact"),
         (RING, "partition()", "7.2e6", "rounded"),
         (RING, "partition()", "7201841", "wrong"),
-        (GUTMANN, "message(C -> x1 | x2=1)", "(9840, 16080)", "exact"),
-        (GUTMANN, "message(C -> x1 | x2=1)", "(2460, 4020)", "exact"),
-        (GUTMANN, "message(C -> x1 | x2=1)", "(2460, 16080)", "wrong"),
+        (TREE, "message(C -> x1 | x2=1)", "(9840, 16080)", "exact"),
+        (TREE, "message(C -> x1 | x2=1)", "(2460, 4020)", "exact"),
+        (TREE, "message(C -> x1 | x2=1)", "(2460, 16080)", "wrong"),
         (RING, "P(A=1)", "1300310/7201840", "exact"),
         (RING, "P(A=1)", "Z(A=1)/Z = 0.1806", "rounded"),
         (RING, "mpe()", "A=0, B=1, C=1, D=0 with weight 5000000", "exact"),
@@ -53,10 +54,10 @@ def test_verdict(text, question, answer, verdict):
 @pytest.mark.parametrize(
     ("text", "question", "answer", "cause"),
     [
-        (GUTMANN, "P(x1=1)", "103680", "z-forgotten"),
-        (GUTMANN, "P(x1=*)", "39840; 103680", "z-forgotten"),
-        (GUTMANN, "marginals(x1 |)", "39840; 103680", "z-forgotten"),
-        (GUTMANN, "mpe()", "36864", "z-forgotten"),
+        (TREE, "P(x1=1)", "103680", "z-forgotten"),
+        (TREE, "P(x1=*)", "39840; 103680", "z-forgotten"),
+        (TREE, "marginals(x1 |)", "39840; 103680", "z-forgotten"),
+        (TREE, "mpe()", "36864", "z-forgotten"),
         (RING, "P(A=1 | B=0, D=1)", "100", "z-forgotten"),
         (WITH_W, "P(A=1)", "7w + 3", "z-forgotten"),
         (ISING, "P(A=1 | B=1, C=1, D=1)", "exp(4 theta)", "z-forgotten"),
@@ -67,7 +68,7 @@ def test_verdict(text, question, answer, verdict):
         (RING, "partition()", "46 * 202^3", "factor-as-conditional"),
         (RING, "mpe()", "590153/720184", "sum-for-max"),
         ("A, B: 0, 1\nfactor f(A, B) = 7, 0, 5, 6", "mpe()", "A=1, B=0", "sum-for-max"),
-        (GUTMANN, "partition()", "35880", "dropped-factor"),
+        (TREE, "partition()", "35880", "dropped-factor"),
         (PAIR, "partition()", "22", "wrong-entry"),
         (RING, "P(A=1 | C=0)", "1100110/7201840", "not-normalised"),
         (RING, "parameters", "16", "cells-for-parameters"),
@@ -134,7 +135,7 @@ FALSE = [
     (PAIR, "partition()", "Z = 1 + 2 + 3 + 4 = 10"),
     (PAIR, None, "Z = 1 + 2 + 3 + 4 = 10"),
     (PAIR, None, "f1(A=0, B=1) = 3"),
-    (GUTMANN, None, "C(0,1,1) = 8"),
+    (TREE, None, "C(0,1,1) = 8"),
     (PAIR, "P(A=1)", "P(A, B) = f1(A, B) f2(B)\nP(A=1) = 19/26"),
     (PAIR, "P(A=1)", "P(A) ∝ Σ_B f1(A, B)\nP(A=1) = 19/26"),
     (PAIR, "P(A=1)", "Z = 7 + 19 = 25\nP(A=1) = 19/26"),

@@ -13,11 +13,12 @@ from symbn import limits
 from symbn.algebra.numbers import ONE, Value
 from symbn.algebra.rings import Cells, Element, Integers, cells
 from symbn.errors import ImpossibleEvidence, TooLarge
+from symbn.inference.elimination import scaled_factor
 from symbn.inference.factor import Factor, contract
 from symbn.model.table import parent_states
 from symbn.model.variable import Variable
 from symbn.topics.markov.clusters import ClusterGraph, Link
-from symbn.topics.markov.propagation import WeightTable, ones, ring_of, scaled
+from symbn.topics.markov.propagation import WeightTable, ones, ring_of
 
 _BITS_PER_DIGIT = math.log2(10)
 
@@ -48,7 +49,9 @@ class Loopy:
     def __init__(self, graph: ClusterGraph) -> None:
         self._graph = graph
         self._ring = ring_of(factor for cluster in graph.clusters for factor in cluster.factors)
-        self._held = [[scaled(f, self._ring)[0] for f in own.factors] for own in graph.clusters]
+        self._held = [
+            [scaled_factor(f, {}, self._ring)[0] for f in own.factors] for own in graph.clusters
+        ]
         self._one = fmpz(1) * self._ring.scaled([ONE])[1]
         """FLINT's, whose integers and polynomials both have a quick gcd."""
         self._sent: dict[Link, Factor] = {}

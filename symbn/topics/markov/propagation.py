@@ -11,7 +11,7 @@ from symbn.algebra.numbers import Value
 from symbn.algebra.region import Region
 from symbn.algebra.rings import Cells, Element, Integers, Ring, cells, ring_for
 from symbn.errors import Undecided
-from symbn.inference.elimination import balanced_product
+from symbn.inference.elimination import balanced_product, scaled_factor
 from symbn.inference.enumeration import check_rows
 from symbn.inference.factor import Factor, sizes_of
 from symbn.inference.junction_tree import JunctionTree
@@ -33,14 +33,6 @@ WeightTable = dict[tuple[str, ...], Value]
 
 def ring_of(factors: Iterable[Potential]) -> Ring:
     return ring_for({value for factor in factors for value in factor.expressions})
-
-
-def scaled(factor: Potential, ring: Ring) -> tuple[Factor, Element]:
-    """Its entries times a denominator, and that denominator."""
-    if factor.numerators is not None:
-        return Factor(factor.axes, factor.numerators), factor.denominator
-    entries, denominator = ring.scaled(factor.values.flat)
-    return Factor(factor.axes, cells(entries, factor.shape)), denominator
 
 
 def ones(variables: Sequence[Variable]) -> Factor:
@@ -71,7 +63,7 @@ def largest(values: Iterable[Value], region: Region) -> Value:
 
 
 class _MaxOfClosedForms(SumProduct):
-    """Cells are numerators over `denominator`, whose sign the symbols may leave open."""
+    """Cells are numerators over one denominator, whose sign the symbols may leave open."""
 
     def __init__(self, ring: Ring, region: Region) -> None:
         super().__init__(ring)
@@ -108,7 +100,7 @@ class MessagePassing:
         senders = [*schedule, *([] if root is None else [(root, root)])]
         clusters = [graph.clusters[sender] for sender, _ in senders]
         self._ring = ring_of(factor for cluster in clusters for factor in cluster.factors)
-        given = cache(lambda factor: scaled(factor, self._ring))
+        given = cache(lambda factor: scaled_factor(factor, {}, self._ring))
         held = [[given(own) for own in cluster.factors] for cluster in clusters]
         for own, cluster in zip(held, clusters, strict=True):
             own += ((ones([variable]), 1) for variable in cluster.scope)

@@ -12,6 +12,7 @@ from typing import NamedTuple, TypeAlias, cast
 
 from symbn import limits
 from symbn.errors import TooLarge
+from symbn.graph.cliques import cliques_within, sorted_cliques
 from symbn.graph.junction import path_between, ways_from
 from symbn.inference.plan import make_plan
 from symbn.model.base import Model
@@ -110,19 +111,11 @@ def completed_order(graph: UndirectedGraph, first: Sequence[str] = ()) -> list[s
     return [*order, *(cast(str, step.variable) for step in plan.steps)]
 
 
-def _sorted(graph: UndirectedGraph, cliques: Iterable[Clique]) -> list[Clique]:
-    return sorted(cliques, key=lambda clique: [graph.rank[node] for node in clique])
-
-
 def maximal_cliques(graph: UndirectedGraph) -> list[Clique]:
-    import networkx as nx
-
-    found = list(
-        islice(nx.find_cliques(nx.Graph(dict(graph.neighbours))), limits.LISTED_CLIQUES + 1)
-    )
-    if len(found) > limits.LISTED_CLIQUES:
+    found = cliques_within(graph, limits.LISTED_CLIQUES)
+    if found is None:
         raise TooLarge(f"there are more than {limits.LISTED_CLIQUES:,} maximal cliques, the limit.")
-    return _sorted(graph, map(graph.in_order, found))
+    return found
 
 
 def tree_of(graph: UndirectedGraph, removals: Sequence[Removal]) -> CliqueTree:
@@ -140,7 +133,7 @@ def tree_of(graph: UndirectedGraph, removals: Sequence[Removal]) -> CliqueTree:
         holder[node] = len(cliques)
         edges += [(parent, len(cliques))] if cliques else []
         cliques.append(graph.in_order((node, *neighbours)))
-    places = {clique: place for place, clique in enumerate(_sorted(graph, cliques))}
+    places = {clique: place for place, clique in enumerate(sorted_cliques(graph, cliques))}
     pairs = ((places[cliques[a]], places[cliques[b]]) for a, b in edges)
     return _around_the_largest(CliqueTree(tuple(places), tuple(pairs)))
 

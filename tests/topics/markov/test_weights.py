@@ -24,23 +24,8 @@ from symbn.working.options import DerivationOptions
 from symbn.working.reference import Reference
 from symbn.working.replay import replay
 from symbn.working.rules.networks import ProductOfFactors
+from tests.topics.markov.course import RING, TREE
 
-GUTMANN = """
-x1, x2, x3, x4, x5: 0, 1
-factor A(x1) = 2, 4
-factor B(x2) = 4, 4
-factor C(x1, x2, x3) = 4, 2, 2, 6, 2, 6, 6, 4
-factor D(x3, x4) = 8, 2, 2, 6
-factor E(x3, x5) = 3, 6, 6, 3
-factor F(x5) = 1, 8
-"""
-RING = """
-A, B, C, D: 0, 1
-factor f1(A, B) = 30, 5, 1, 10
-factor f2(B, C) = 100, 1, 1, 100
-factor f3(C, D) = 1, 100, 100, 1
-factor f4(D, A) = 100, 1, 1, 100
-"""
 PAIR = "A, B: 0, 1\nfactor f(A, B) = 1, 2, 3, 4\n"
 AGREEING = "exp({0}), exp(-{0}), exp(-{0}), exp({0})"
 ISING = "A, B, C, D: 0, 1\n" + "".join(
@@ -63,11 +48,11 @@ def steps(text, question, **options):
 @pytest.mark.parametrize(
     ("text", "question", "value"),
     [
-        (GUTMANN, "partition()", "143520"),
-        (GUTMANN, "P(x1=1)", "216/299"),
-        (GUTMANN, "P(x1=1 | x2=1)", "134/175"),
-        (GUTMANN, "mpe() * Z", "36864"),
-        (GUTMANN, "C(0, 1, 1) + D(x4=1, x3=0) + E(x3=1, x5=0)", "14"),
+        (TREE, "partition()", "143520"),
+        (TREE, "P(x1=1)", "216/299"),
+        (TREE, "P(x1=1 | x2=1)", "134/175"),
+        (TREE, "mpe() * Z", "36864"),
+        (TREE, "C(0, 1, 1) + D(x4=1, x3=0) + E(x3=1, x5=0)", "14"),
         (RING, "partition", "7201840"),
         (RING, "mpe()", "62500/90023"),
         (RING, "sum(A, B, C, D: f1(A, B) f2(B, C) f3(C, D) f4(D, A)) / Z", "1"),
@@ -97,14 +82,14 @@ def test_known_values_with_their_working(text, question, value):
 
 
 def test_the_heaviest_worlds_of_the_course_problems():
-    assert [*ask(GUTMANN, "mpe()").assignments[0].values()] == [*"11001"]
+    assert [*ask(TREE, "mpe()").assignments[0].values()] == [*"11001"]
     assert [*ask(RING, "mpe()").assignments[0].values()] == [*"0110"]
 
 
 def test_the_working_has_the_numbers_of_the_key():
-    shown = steps(GUTMANN, "P(x1=1)")
+    shown = steps(TREE, "P(x1=1)")
     assert all(own in shown for own in ("= 19920", "= 25920", "= 143520", "103680 / 143520"))
-    assert "36864 / 143520" in steps(GUTMANN, "mpe()")
+    assert "36864 / 143520" in steps(TREE, "mpe()")
 
 
 def test_new_factors_take_no_name_of_the_model():

@@ -13,6 +13,8 @@ from symbn.model.variable import Variable, worlds_of
 from symbn.topics.markov.clusters import ClusterGraph, EvidenceFactor, Link
 from symbn.topics.markov.propagation import largest
 from symbn.topics.markov.working.trees import TreeLayout
+from symbn.topics.probability.working.elimination import as_shown
+from symbn.topics.probability.working.goals import spelled_out
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.building import at_states, leaves, times
@@ -141,7 +143,7 @@ class Agrees(rec.Fact):
 
 def settings(pairs: Iterable[tuple[Variable, str]]) -> rec.Text:
     """With each state written out, since a bare name ranges here."""
-    return rec.separated(Is(Variable(variable.name, [state]), state) for variable, state in pairs)
+    return rec.separated(spelled_out(variable, state) for variable, state in pairs)
 
 
 class MessageWriter:
@@ -234,10 +236,7 @@ class MessageWriter:
             self.choices[link] = self._maximisers(table, body)
         if isinstance(body, ex.Constant):
             return name
-        if table.variables:
-            page.write(self.choices.get(link, table))
-        else:
-            page.write(rec.Chain(name, tuple(map(rec.Step, table.rows[0].cells[0]))))
+        page.write(self.choices.get(link, table) if table.variables else as_shown(table))
         return name
 
     def _maximisers(self, table: rec.Tabulation, maximum: ex.Maximum) -> _Maximisers:

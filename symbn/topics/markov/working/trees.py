@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from symbn.errors import counted
 from symbn.model.clique_tree import Clique, CliqueTree
 from symbn.model.names import variable_text
 from symbn.topics.markov.shapes import braced
 from symbn.topics.markov.triangulation import Removal
-from symbn.topics.markov.working.triangulation import neighbours_in
+from symbn.topics.markov.working.triangulation import first_rows, neighbours_in
 from symbn.working import records as rec
 from symbn.working.reference import Reference
 
@@ -37,12 +36,6 @@ def is_junction_tree(tree: CliqueTree, reference: Reference) -> bool:
     if _has_cycle(tree) or not all(_is_connected(tree, name) for name in names):
         return False
     return _covers(tree, reference)
-
-
-def _grid(header: tuple[str, ...], rows: list[tuple[rec.Text, ...]], most: int) -> list[rec.Record]:
-    shown = rec.Grid(tuple((title,) for title in header), tuple(rows[:most]))
-    more = rec.remark(f"The table leaves out the last {counted(len(rows) - most, 'row')}.")
-    return [shown, more] if rows[most:] else [shown]
 
 
 @dataclass(frozen=True)
@@ -81,12 +74,14 @@ class TreeLayout(rec.Fact):
             for place, clique in enumerate(tree.cliques)
         ]
         columns = ("clique", "variables", "factors")[: 3 if tree.homes else 2]
-        yield from _grid(columns, [row[: len(columns)] for row in rows], self.most_rows)
+        yield from first_rows(
+            columns, [row[: len(columns)] for row in rows], len(rows), self.most_rows, "row"
+        )
         if tree.edges:
             rows = [
                 ((f"{a + 1} -- {b + 1}",), (braced(tree.separator(a, b)),)) for a, b in tree.edges
             ]
-            yield from _grid(("edge", "separator"), rows, self.most_rows)
+            yield from first_rows(("edge", "separator"), rows, len(rows), self.most_rows, "row")
 
     def is_true(self, reference: Reference) -> bool:
         factors, homes = reference.model.potentials, self.tree.homes
@@ -117,7 +112,9 @@ class RunningIntersection(rec.Fact):
             )
             for name, is_joined in sorted(self.joined, key=lambda row: row[1])
         ]
-        yield from _grid(("variable", "cliques", "joined"), rows, self.most_rows)
+        yield from first_rows(
+            ("variable", "cliques", "joined"), rows, len(rows), self.most_rows, "row"
+        )
 
     def is_true(self, reference: Reference) -> bool:
         agree = (_is_connected(self.tree, name) == is_joined for name, is_joined in self.joined)

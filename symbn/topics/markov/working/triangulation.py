@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, pairwise
+from itertools import combinations, islice, pairwise
 
 from symbn.errors import TooLarge, counted
 from symbn.model.clique_tree import Clique
@@ -51,6 +51,15 @@ def cycle_path(cycle: Sequence[str]) -> rec.Path:
     return rec.Path((*cycle, cycle[0]), tuple("--" for _ in cycle))
 
 
+def first_rows(
+    header: Iterable[str], rows: Iterable[tuple[rec.Text, ...]], count: int, most: int, noun: str
+) -> Iterator[rec.Record]:
+    """A table of at most so many of `count` rows, which says how many it leaves out."""
+    yield rec.Grid(tuple((title,) for title in header), tuple(islice(rows, most)))
+    if count > most:
+        yield rec.remark(f"The table leaves out the last {counted(count - most, noun)}.")
+
+
 @dataclass(frozen=True)
 class Eliminations(rec.Fact):
     removals: tuple[Removal, ...]
@@ -70,11 +79,10 @@ class Eliminations(rec.Fact):
                 edges_text(fill_in),
                 (braced((node, *near)),),
             )
-            for node, near, fill_in in self.removals[: self.most_rows]
+            for node, near, fill_in in self.removals
         )
-        yield rec.Grid((("node",), ("neighbours",), ("fill-in",), ("clique",)), tuple(rows))
-        if more := len(self.removals[self.most_rows :]):
-            yield rec.remark(f"The table leaves out the last {counted(more, 'node')}.")
+        header = "node", "neighbours", "fill-in", "clique"
+        yield from first_rows(header, rows, len(self.removals), self.most_rows, "node")
 
     def is_true(self, reference: Reference) -> bool:
         near = neighbours_in(reference)
@@ -141,13 +149,9 @@ class CliqueList(rec.Fact):
             "In a clique, every two nodes are joined. It is maximal if no other node is joined to "
             "all of it."
         )
-        rows = (
-            ((braced(clique),), edges_text(combinations(clique, 2)))
-            for clique in self.cliques[: self.most_rows]
-        )
-        yield rec.Grid((("maximal clique",), ("its edges",)), tuple(rows))
-        if more := len(self.cliques[self.most_rows :]):
-            yield rec.remark(f"The table leaves out the last {counted(more, 'clique')}.")
+        rows = (((braced(clique),), edges_text(combinations(clique, 2))) for clique in self.cliques)
+        header = "maximal clique", "its edges"
+        yield from first_rows(header, rows, len(self.cliques), self.most_rows, "clique")
 
     def is_true(self, reference: Reference) -> bool:
         """Goes through every clique, the small ones too."""

@@ -62,7 +62,7 @@ class BestStates(rec.Fact):
             return replace(row, remark=("at ", *settings) if states else ())
 
         table = replace(self.table, rows=tuple(map(noted, self.table.rows, self.best)))
-        yield _as_shown(table)
+        yield as_shown(table)
         if not table.variables and table.rows[0].remark:
             yield rec.remark("It is reached ", *table.rows[0].remark, ".")
 
@@ -84,7 +84,7 @@ class BestStates(rec.Fact):
         return True
 
 
-def _as_shown(table: rec.Tabulation) -> rec.Block:
+def as_shown(table: rec.Tabulation) -> rec.Block:
     """A factor without variables is one number, and needs no table."""
     if table.variables:
         return table
@@ -179,7 +179,7 @@ class Elimination:
                 page.write(
                     BestStates.of(page, table, body)
                     if isinstance(body, ex.Maximum)
-                    else _as_shown(table)
+                    else as_shown(table)
                 )
         return name
 

@@ -8,11 +8,12 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, islice
+from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
 from symbn import limits
 from symbn.errors import TooLarge, count_text
+from symbn.graph.cliques import cliques_within
 from symbn.model.base import Model
 from symbn.model.variable import Variable, worlds_of
 from symbn.working import expressions as ex
@@ -36,16 +37,11 @@ def scopes_of(model: Model) -> list[ex.Variables]:
     """Of its factors or, in a bare graph, of one factor for each maximal clique."""
     if not (model.is_bare and model.undirected):
         return [factor.scope for factor in model.potentials.values()]
-    import networkx
-
-    graph = networkx.Graph(model.undirected.edges)
-    graph.add_nodes_from(model.undirected.nodes)
     most = limits.PARAMETER_CLIQUES
-    cliques = list(islice(networkx.find_cliques(graph), most + 1))
-    if len(cliques) > most:
+    cliques = cliques_within(model.undirected, most)
+    if cliques is None:
         raise TooLarge(f"parameters are counted for {most:,} maximal cliques at most.")
-    ranked = sorted(sorted(map(model.undirected.rank.__getitem__, own)) for own in cliques)
-    return [tuple(model.variable(model.undirected.nodes[n]) for n in own) for own in ranked]
+    return [tuple(map(model.variable, own)) for own in cliques]
 
 
 def _added(scopes: Iterable[Scope]) -> Iterator[int]:
