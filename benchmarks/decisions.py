@@ -5,16 +5,14 @@ fastest of the ways to state the diagram that give the MEU without forgetting.
 """
 
 import math
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
 import symbn
-from benchmarks.harness import duration, process_memory, shared, table
+from benchmarks.harness import duration, first_run, process_memory, shared, table
 
 DECISIONS = 6
-REPEATS = 30
 
 
 def chain(length: int, is_hidden: bool) -> str:
@@ -50,17 +48,6 @@ def models() -> Iterator[tuple[str, Callable[[], Any]]]:
             f"chain of {DECISIONS}, state {kind}",
             partial(symbn.parse, chain(DECISIONS, is_hidden)),
         )
-
-
-def first_run(build: Callable[[], Any], solve: Callable[[Any], object], budget: float = 3) -> float:
-    """The least processor time to solve a model that no run has seen before."""
-    times: list[float] = []
-    while len(times) < REPEATS and sum(times) < budget:
-        model = build()
-        start = time.process_time()
-        solve(model)
-        times.append(time.process_time() - start)
-    return min(times)
 
 
 def meu(model: Any) -> Any:

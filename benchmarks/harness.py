@@ -34,6 +34,19 @@ def seconds(work: Callable[[], object], repeats: int = 5, budget: float = 2) -> 
     return min(times)
 
 
+def first_run(
+    build: Callable[[], Any], solve: Callable[[Any], object], repeats: int = 30, budget: float = 3
+) -> float:
+    """The least processor time to solve a model that no run has seen before."""
+    times: list[float] = []
+    while len(times) < repeats and sum(times) < budget:
+        model = build()
+        start = time.process_time()
+        solve(model)
+        times.append(time.process_time() - start)
+    return min(times)
+
+
 def peak_memory(work: Callable[[], object]) -> str:
     tracemalloc.start()
     work()

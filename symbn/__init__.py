@@ -14,7 +14,7 @@ The names in `__all__` are the public interface. The modules beneath them may ch
 
 import lazy_loader
 
-from symbn import notebook
+from symbn import beyond_tables, notebook
 
 __version__ = "0.1.0"
 
@@ -29,4 +29,12 @@ def _model_html(model):
     return model_html(model)
 
 
+def _value_beyond_tables(evaluator, question):
+    from symbn.asking.topics import offered
+
+    (value,) = offered("values", "value")
+    return value(evaluator, question)
+
+
 notebook.model_html = _model_html
+beyond_tables.value = _value_beyond_tables

@@ -1,4 +1,4 @@
-from . import decisions, markov
+from . import causal, decisions, markov
 from .asking.answer import Answer
 from .asking.arguments import bayes_factor, do, jeffrey, likelihood
 from .asking.asking import ask
@@ -120,6 +120,7 @@ __all__ = [
     "ask",
     "bare_graph",
     "bayes_factor",
+    "causal",
     "check",
     "check_axioms",
     "compile",

@@ -232,3 +232,24 @@ FORMULA_STEPS = 2**21
 
 COVARIANCE_PAIRS = 20_000
 """The pairs of dependent terms in one variance, where their sum takes too many values."""
+
+MEASURED_WORLDS = 2**14
+"""The joint that tables beside a causal graph are multiplied out to."""
+
+TWIN_NODES = 20_000
+"""The variables of a twin network."""
+
+FORMULA_TERMS = 2_000
+"""The probabilities in a formula that `identify` gives."""
+
+WITNESS_WORLDS = 2**16
+"""The observed worlds on which two witnesses are compared, and the entries of a table there."""
+
+TRIED_SETS = 100_000
+"""The sets that are tried as front doors, or as the conditions of instruments."""
+
+RESPONSE_TYPES, RESPONSE_WORLDS = 2**14, 2**18
+"""The unknowns of the linear program behind `bounds`, and the worlds that its terms come from."""
+
+FORMULA_WORK = 100_000
+"""The probabilities in a formula for an effect that is marked, once its sums are written out."""

@@ -15,6 +15,7 @@ import click
 import pytest
 
 import symbn
+import symbn.causal
 import symbn.decisions
 import symbn.markov
 import symbn.testing
@@ -22,7 +23,7 @@ from symbn.cli.main import main
 
 PROMISED = Path(__file__).with_name("promises.txt").read_text(encoding="utf-8").splitlines()
 
-MODULES = symbn, symbn.decisions, symbn.markov, symbn.testing
+MODULES = symbn, symbn.causal, symbn.decisions, symbn.markov, symbn.testing
 
 JSON_RUNS = [
     "ask disease_test.bn 'P(Disease | Test)' 'P(Disease=*)' 'mpe(Test)' --steps",
@@ -35,6 +36,10 @@ JSON_RUNS = [
     "ask take_umbrella.bn 'MEU()' 'policy(Umbrella)'",
     "ask used_car.bn 'policy(Buy)'",
     "ask umbrella.bn 'particles(Rain[0] = (T, F) | Umbrella[1]; move: (.1, .9))'",
+    "ask lipid_study.bn 'identify(Took; Improved)' 'bounds(ACE(Took; Improved))'",
+    "ask napkin.bn 'P(Y | do(X)) = P(Y | X)' 'P(X | do(Y)) = P(X)'",
+    "check napkin.bn 'identify(X; Y)' 'P(y | x)'",
+    "verify typed.derivation --model napkin.bn",
     "check disease_test.bn 'P(Disease | Test)' 0.00095 --steps",
     "prove 'X _|_ W | Z, Y' --given 'X _|_ Y, W | Z'",
     "prove 'X _|_ Y | Z' --given 'X _|_ Y'",
@@ -117,6 +122,7 @@ def json_surface(run):
     Path("typed.proof").write_text("A _|_ B, C  given\nA _|_ B | C\nB _|_ C\n", encoding="utf-8")
     Path("typed.working").write_text("P(Disease) = 1/1000 = 1/2\n", encoding="utf-8")
     Path("partial.working").write_text("not Disease _|_ Test\nP(Test) =\n", encoding="utf-8")
+    Path("typed.derivation").write_text("P(x | do(y)) = P(x)  rule 3\n", encoding="utf-8")
     found = defaultdict(set)
     for line in JSON_RUNS:
         command, *words = shlex.split(line)

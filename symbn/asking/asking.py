@@ -42,7 +42,7 @@ from symbn.working.building import table_rows
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions, Detail, Method
 from symbn.working.quantities import Quantity, unit_of
-from symbn.working.records import Block, Record
+from symbn.working.records import About, Block, Record
 from symbn.working.reference import Reference
 
 _LONGEST_SIGNED = 2_000
@@ -103,7 +103,7 @@ def with_values(evaluator: Evaluator, question: ex.Question) -> tuple[Evaluator,
     """The question without its `where`, and an evaluator that has those values."""
     while isinstance(question, ex.Where):
         evaluator, question = evaluator.where(question.bindings), question.body
-    return evaluator, question
+    return question.evaluator_for(evaluator) if isinstance(question, Query) else evaluator, question
 
 
 def answer(
@@ -162,6 +162,11 @@ def working(
         return question.working(evaluator, found, derivation)
     from symbn.asking import derivations
 
+    if isinstance(question, ex.Comparison) and found.model is not None:
+        sides = derivations.of_comparison(Evaluator(found.model, Options()), question, derivation)
+        return [About(found.model, (*found.lines(), *sides))]
+    if isinstance(question, ex.Comparison) and found.report.keys.get("proved") is False:
+        return found.lines()
     if isinstance(question, ex.Comparison):
         return [*derivations.of_comparison(evaluator, question, derivation), *found.lines()]
     if isinstance(question, ex.Solve):
@@ -176,7 +181,10 @@ def _report(evaluator: Evaluator, question: ex.Question) -> Report:
             question.check_model(evaluator.model)
             return question.answer(evaluator)
         case ex.Comparison():
-            return Report(Truth(_comparison(evaluator, question)))
+            from symbn.asking.identities import on_random_tables
+
+            tried = on_random_tables(evaluator, question)
+            return tried or Report(Truth(_comparison(evaluator, question)))
         case ex.Solve():
             solutions, conditions = _solutions(evaluator, question)
             return Report(Solutions(solutions), conditions)

@@ -116,7 +116,10 @@ def in_each(
             if len(parts) > 1:
                 for ways in zip(*(rewrite(attempt.asking(p), p) for p in parts), strict=False):
                     news = (new for _, new in ways)
-                    yield ways[0][0], changed(dict(zip(parts, news, strict=True)))
+                    yield (
+                        ("In each part alike. In the first: ", *ways[0][0]),
+                        changed(dict(zip(parts, news, strict=True))),
+                    )
             for part in parts:
                 for text, new in rewrite(attempt.asking(part), part):
                     yield text, changed({part: new})

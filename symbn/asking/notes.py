@@ -25,5 +25,6 @@ def notes_on_order(model: Model, given: Given) -> Iterator[str]:
             yield (
                 f"the evidence on {listing(effects)} is read as seen after {listing(causes)} was "
                 "set, since do applies first wherever it is written. This is no counterfactual: "
-                "it does not say what would have happened in a case that was seen without the do."
+                "it does not say what would have happened in a case that was seen without the do. "
+                "For that, write Y[X=1] for Y."
             )

@@ -30,6 +30,14 @@ class Query(rec.Worded):
         if not self.allows_decisions:
             model.check_no_decisions("this question")
 
+    def evaluator_for(self, evaluator: Evaluator) -> Evaluator:
+        """That of the model which it is really about, such as the arrows of a causal graph."""
+        return evaluator
+
+    def is_idle(self, model: Model) -> bool:
+        """Whether the graph leaves it without a point, as for an effect of what is no cause."""
+        return False
+
     @abstractmethod
     def answer(self, evaluator: Evaluator) -> Report: ...
 
@@ -47,6 +55,14 @@ class Query(rec.Worded):
         """Other values that are right too, by a choice that the question leaves open."""
         return ()
 
+    def unwrapped(self) -> ex.Question:
+        """The number that it tells of, as `bounds(…)` does of what it holds. Else, itself."""
+        return self
+
+    def separations(self) -> Iterable[Statement]:
+        """Those that it turns on. They give the evidence for a path that an answer calls open."""
+        return filter(None, [statement_of(self)])
+
     def goes_by(self, label: str) -> bool:
         """Whether books call its answer so, as they call a message μ with its two ends below."""
         return False
@@ -55,12 +71,20 @@ class Query(rec.Worded):
         """Whether an answer of the same shape is right, though it is not the one found."""
         return False
 
+    def counterexample(self, claimed: Any, evaluator: Evaluator) -> Model | None:
+        """A model that shows a wrong answer to be so, of which the `objection` speaks."""
+        return None
+
     def objection(self, claimed: Any, evaluator: Evaluator) -> str | None:
         """Why such an answer is wrong, or `None` if it is right. It may be wrong without a word.
 
         A question that can say why has this in place of `is_also_right`.
         """
         return None if self.is_also_right(claimed, evaluator) else ""
+
+
+def unwrapped(question: ex.Question) -> ex.Question:
+    return question.unwrapped() if isinstance(question, Query) else question
 
 
 def statement_of(question: ex.Question | None) -> Statement | None:

@@ -23,7 +23,7 @@ def derive(page: Page, node: ex.Expression, is_result: bool = False) -> None:
     is_written = any(method(page, node) for method in reversed(offered("methods", "table")))
     page.pending.pop()
     if not is_written:
-        _row_by_row(page, node)
+        row_by_row(page, node)
     shown: dict[tuple[str, ...], rec.Row] = {}
     last = page.blocks[-1] if len(page.blocks) > start else None
     if isinstance(last, rec.Tabulation) and list(map(key, last.columns)) == [key(node)]:
@@ -55,7 +55,7 @@ def _cell(
     return (*working[:-1], ex.Constant(value) if is_result else shown)
 
 
-def _row_by_row(page: Page, node: ex.Expression) -> None:
+def row_by_row(page: Page, node: ex.Expression) -> None:
     count = worlds_of(ex.free_variables(node))
     most = page.limits.terms if page.derivation.detail == "full" else _MOST_ROWS_DERIVED
     rows: Iterator[ex.Expression]

@@ -14,7 +14,7 @@ from symbn.working import expressions as ex
 
 TOPICS = (
     "probability", "temporal", "independence", "graphs", "learning", "sampling", "markov",
-    "expectation", "decisions",
+    "expectation", "decisions", "causal",
 )  # fmt: skip
 """The folders of `symbn.topics`. Each may import those before it."""
 

@@ -22,7 +22,7 @@ from symbn.marking.papers import VARIANT, paper_of
 from symbn.model.base import Model
 from symbn.model.events import Ranging
 from symbn.render import documents
-from symbn.render.models import model_blocks
+from symbn.render.models import graph_blocks, model_blocks
 from symbn.render.pictures import graphviz
 from symbn.render.pictures.graphs import clique_tree_diagram
 from symbn.render.pictures.markup import svg_source
@@ -34,7 +34,6 @@ from symbn.render.style import DEFAULT_DIGITS, SUFFIXES, Format, Style
 from symbn.topics.markov.questions.trees import with_homes
 from symbn.working import expressions as ex
 from symbn.working.records import Block, Heading, Inline, Names, Outcome, remark, separated
-from symbn.working.records import Path as Arrow
 
 _MOST_NODES = 30
 _PAGE_WIDTH, _PAGE_HEIGHT = 465, 600
@@ -44,8 +43,7 @@ _PAGE_WIDTH, _PAGE_HEIGHT = 465, 600
 def _model(model: Model) -> list[Block]:
     if model.graph is None or not all(table.is_bare for table in model.tables.values()):
         return model_blocks(model)
-    arrows = separated(Arrow(edge, ("->",)) for edge in model.graph.edges)
-    return [remark("The arrows are ", *arrows, ".")]
+    return list(graph_blocks(model))
 
 
 def _tree(model: Model) -> Iterator[Block]:
@@ -64,8 +62,8 @@ def _tree(model: Model) -> Iterator[Block]:
 
 def _diagrams(model: Model) -> Iterator[tuple[str, str, Diagram]]:
     """Each that is small enough for a page, with the end of its file's name and its title."""
-    graph = model.graph or model.undirected
-    if graph and (graph.edges or model.utilities) and len(model.variables) <= _MOST_NODES:
+    graph, named = model.with_confounders.graph or model.undirected, model.with_arrows_alone
+    if graph and (graph.edges or model.utilities) and len(named.variables) <= _MOST_NODES:
         yield "", "The graph", diagram_of(model)
     if model.tree and len(model.tree.cliques) <= _MOST_NODES:
         yield "-tree", "The junction tree", clique_tree_diagram(with_homes(model.tree, model))

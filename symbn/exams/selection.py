@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import reduce
 from operator import and_
 from typing import NamedTuple
@@ -100,11 +101,10 @@ class _Search:
         # A best choice stays the same over whole stretches, so one point cannot tell.
         wanted = _POINTS_FOR_DECISIONS if self._template.model.decisions else 1
         for candidate in self._ranked[:_NUDGES]:
-            try:
+            # A nudge may lead out of the numbers that fit together.
+            with suppress(SymbnError):
                 variant = self._template.at(_nudged(candidate.point, self.chance, self._template))
-            except SymbnError:
-                continue
-            found.append([unseen.equal for unseen in self._unseen(variant)])
+                found.append([unseen.equal for unseen in self._unseen(variant)])
             if len(found) == wanted:
                 break
         if found:

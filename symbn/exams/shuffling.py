@@ -2,12 +2,13 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import cycle, islice
 from pathlib import Path
 
 from symbn.asking.asking import answer, guarded
+from symbn.asking.queries import Query
 from symbn.asking.topics import read_question
 from symbn.errors import QuestionError, SymbnError, counted
 from symbn.exams.template import Asked, Variant, opening
@@ -15,6 +16,8 @@ from symbn.graph.separation import own_graph
 from symbn.inference.conditioned import Options
 from symbn.marking.papers import Paper, Task
 from symbn.model.base import Model
+from symbn.model.causal_graph import CausalGraph
+from symbn.model.causes import Pair
 from symbn.model.constructors import bare_graph, undirected_graph
 from symbn.proof.distribution.independences import is_bare
 
@@ -23,16 +26,33 @@ _TRIES = 50
 """For each candidate."""
 
 
-def _dealt(model: Model, count: int, chance: random.Random) -> Iterator[Model]:
-    """Different graphs of the model's shape, as many as turn up in so many tries."""
-    graph, names = own_graph(model), [variable.name for variable in model.variables]
+def _renamed(model: Model, new: Mapping[str, str]) -> Model:
+    """States and roles stay with the names, as the questions do."""
+
+    def moved(edges: Iterable[Pair]) -> list[Pair]:
+        return sorted((new.get(a, a), new.get(b, b)) for a, b in edges)
+
+    if isinstance(model, CausalGraph):
+        arrows, confounded = moved(model.causes.arrows.edges), moved(model.causes.confounded)
+        return CausalGraph(
+            arrows, confounded, model.named_variables,
+            hidden=model.roles.hidden, exposure=model.roles.exposure, outcome=model.roles.outcome,
+        )  # fmt: skip
+    graph, build = own_graph(model), bare_graph if model.graph else undirected_graph
     assert graph is not None
-    build = bare_graph if model.graph else undirected_graph
+    return build(moved(graph.edges), model.variables).with_roles(model.roles)
+
+
+def _dealt(model: Model, count: int, chance: random.Random) -> Iterator[Model]:
+    """Different graphs of the model's shape, as many as turn up in so many tries.
+
+    Hidden variables keep their places, since which nodes are hidden is part of the shape.
+    """
+    names = [own.name for own in model.variables if own.name not in model.roles.hidden]
     seen = set()
     for _ in range(count):
-        new = dict(zip(names, chance.sample(names, len(names)), strict=True))
-        dealt = build(sorted((new[a], new[b]) for a, b in graph.edges), model.variables)
-        if (own := own_graph(dealt)) not in seen:
+        dealt = _renamed(model, dict(zip(names, chance.sample(names, len(names)), strict=True)))
+        if (own := dealt.causes or own_graph(dealt)) not in seen:
             seen.add(own)
             yield dealt
 
@@ -46,16 +66,23 @@ def _answers(paper: Paper, model: Model, options: Options) -> tuple[str, ...]:
     return tuple(typed())
 
 
+def _idle(paper: Paper, model: Model) -> set[int]:
+    """The places of the questions that this graph leaves without a point."""
+    questions = (read_question(model, task.line.place) for task in paper.tasks)
+    return {at for at, own in enumerate(questions) if isinstance(own, Query) and own.is_idle(model)}
+
+
 def _candidates(
     paper: Paper, count: int, chance: random.Random, options: Options
 ) -> Iterator[tuple[Model, tuple[str, ...]]]:
     """The sheet's own graph, and others on which all its questions have an answer."""
     model = paper.document.model
     yield model, _answers(paper, model, options)
+    idle = _idle(paper, model)
     for dealt in _dealt(model, count, chance):
         # An order that a question names may no longer follow the arrows.
         with suppress(SymbnError):
-            if dealt != model:
+            if dealt != model and _idle(paper, dealt) <= idle:
                 yield dealt, _answers(paper, dealt, options)
 
 
@@ -70,8 +97,9 @@ def shuffled(
 ) -> tuple[list[Variant], list[str]]:
     """The variants, whose answers differ as far as they can, and notes on those that repeat."""
     model = paper.document.model
-    if not is_bare(model) or model.runs_over_time:
-        raise QuestionError(f"only a bare graph can be shuffled, and {path} is {model.noun}.")
+    if not (model.is_bare or is_bare(model)) or model.runs_over_time:
+        what = f"{model.noun} with numbers" if isinstance(model, CausalGraph) else model.noun
+        raise QuestionError(f"only a bare graph can be shuffled, and {path} is {what}.")
     is_tied = model.tree is not None or any(task.choices for task in paper.tasks)
     wanted = _CANDIDATES_PER_VARIANT * count + _SPARE_CANDIDATES
     left = list(

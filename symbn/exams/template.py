@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
 from typing import TypeVar
@@ -26,11 +26,13 @@ from symbn.language.tokens import tokenize
 from symbn.marking.papers import Paper, Task
 from symbn.marking.points import Point, at_point
 from symbn.model.base import Model
+from symbn.model.causal_graph import CausalGraph
 from symbn.model.defined import DefinedTable
 from symbn.model.influence_diagram import InfluenceDiagram
 from symbn.model.joint import Joint
 from symbn.model.markov_network import MarkovNetwork
 from symbn.model.named_potential import NamedPotential
+from symbn.model.network import Network
 from symbn.model.potential import Potential
 from symbn.model.table import Table
 from symbn.render.notation import question_text
@@ -96,6 +98,22 @@ def _in_decimals(table: Table) -> Table:
 
 def _entries_in_decimals(own: Named) -> Named:
     return type(own)(own.name, own.scope, list(own.values.flat), written=_written(own))
+
+
+def _joint_in_decimals(joint: Joint) -> Joint:
+    numbers = {world: friendly(p) for world, p in joint.worlds.items() if p.is_Rational}
+    return Joint(joint.variables, joint.worlds, written=numbers | dict(joint.written))
+
+
+def _measured_in_decimals(model: CausalGraph) -> CausalGraph:
+    measurements = (
+        replace(own, written=own.written or friendly(own.value)) if own.value.is_Rational else own
+        for own in model.measurements
+    )
+    survey = model.survey
+    if isinstance(survey, Network):
+        return model.with_data(Network(map(_in_decimals, survey.tables.values())), measurements)
+    return model.with_data(survey and _joint_in_decimals(survey), measurements)
 
 
 def _symbols_in(question: ex.Question) -> set[sympy.Symbol]:
@@ -165,9 +183,10 @@ class Template:
             model = model.with_tables(map(_in_decimals, model.tables.values()))
         elif isinstance(model, MarkovNetwork) and not model.is_bare:
             model = model.with_factors(map(_entries_in_decimals, model.potentials.values()))
-        elif model.worlds is not None:
-            numbers = {world: friendly(p) for world, p in model.worlds.items() if p.is_Rational}
-            model = Joint(model.variables, model.worlds, written=numbers | dict(model.written))
+        elif isinstance(model, CausalGraph):
+            model = _measured_in_decimals(model)
+        elif isinstance(model, Joint):
+            model = _joint_in_decimals(model)
         questions = []
         for task, question in self.questions.items():
             place, terms = task.line.place, task.line.terms

@@ -1,17 +1,19 @@
 """Writes a model as `.bn` text. The reader is `language.model_file`."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import groupby
 
 from symbn.algebra.numbers import ZERO, Value, read_number
 from symbn.model.base import Model
+from symbn.model.causal_graph import CausalGraph
 from symbn.model.clique_tree import CliqueTree, clique_text
 from symbn.model.decision import Decision
 from symbn.model.defined import DefinedTable
 from symbn.model.formulas import Condition, EntryPrinter, Operation, formula_text
 from symbn.model.names import base_name, state_text, variable_text
+from symbn.model.network import Network
 from symbn.model.potential import Potential
 from symbn.model.table import Table, parent_states
 from symbn.model.undirected import UndirectedGraph
@@ -135,12 +137,40 @@ def _tree(tree: CliqueTree) -> Iterator[str]:
         yield f"clique {clique_text(tree.cliques[place])}: {variable_text(name)}"
 
 
+def _causal_lines(model: CausalGraph) -> Iterator[Iterable[str]]:
+    def name(own: str) -> str:
+        return _name(model.variable(own))
+
+    graph = model.causes
+    edges = [(a, "->", b) for a, b in graph.arrows.edges]
+    edges += ((a, "<->", b) for a, b in graph.confounded)
+    joined = {end for a, _, b in edges for end in (a, b)}
+    yield (f"{name(a)} {sign} {name(b)}" for a, sign, b in edges)
+    yield (name(own) for own in graph.arrows.parents if own not in joined)
+    yield (f"{own} = {_entry(own.value, own.written)}" for own in model.measurements)
+
+
+def _survey(model: CausalGraph) -> Model:
+    """Its tables, unless they would be read back as only a part of the joint."""
+    from symbn.proof.distribution.fitting import left_out
+
+    survey = model.survey
+    return survey if isinstance(survey, Network) and not left_out(model.causes, survey) else model
+
+
 def write(model: Model) -> str:
-    written = (own for own in model.potentials.values() if not getattr(own, "is_bare", False))
+    numbers = _survey(model) if isinstance(model, CausalGraph) else model
+    written = (own for own in numbers.potentials.values() if not getattr(own, "is_bare", False))
     symbols = {
         base_name(s.name) for own in written for e in own.expressions for s in e.free_symbols
     }
-    blocks = [_declarations(model.variables, symbols)]
+    named = model.named_variables if isinstance(model, CausalGraph) else model.variables
+    blocks: list[Iterable[str]] = [_declarations(named, symbols)]
+    roles = ((word, names) for word, names in model.roles.by_word().items() if names)
+    blocks.append(f"{word} {', '.join(map(variable_text, names))}" for word, names in roles)
+    if isinstance(model, CausalGraph):
+        blocks += _causal_lines(model)
+        model = numbers
     if model.worlds is not None:
         blocks.append(_joint(model, model.worlds))
     names = {base_name(variable.name) for variable in model.variables}

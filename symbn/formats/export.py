@@ -14,6 +14,7 @@ from symbn.formats.builder import Family
 from symbn.formats.spelling import Spelling
 from symbn.inference.conversion import network_of
 from symbn.model.base import Model, is_diagram
+from symbn.model.causal_graph import CausalGraph
 from symbn.model.influence_diagram import InfluenceDiagram
 from symbn.model.network import Network
 from symbn.model.potential import Potential
@@ -36,14 +37,30 @@ def node_parents(model: Model) -> dict[str, tuple[Variable, ...]]:
     return {variable.name: parents[variable.name] for variable in model.variables} | utilities
 
 
-def check_numeric(model: Model, target: str) -> None:
-    """Refuses all but a finite model whose entries are fractions."""
+def notes_on_roles(model: Model, target: str) -> list[str]:
+    """For a target that has no place for them."""
+    roles = [f"{word} {listing(own, 5)}" for word, own in model.roles.by_word().items() if own]
+    return [f"{target} holds no roles. Left out: {'; '.join(roles)}."] if roles else []
+
+
+def check_finite(model: Model, target: str) -> None:
     if not isinstance(model, Model):
         raise ModelError(f"{model!r} is no model. Make one with symbn.load or symbn.parse.")
     if model.runs_over_time:
         unroll = Option("unroll", "N", python=".unrolled(N)")
         raise ModelError(
             Message(f"{target} cannot hold a model over time. Unroll it, with ", unroll, ".")
+        )
+
+
+def check_numeric(model: Model, target: str) -> None:
+    """Refuses all but a finite model whose entries are fractions."""
+    check_finite(model, target)
+    if isinstance(model, CausalGraph):
+        # A network of its joint would look right, and give wrong effects.
+        raise ModelError(
+            f"{target} needs a table for each variable given its causes, and {model.noun} has "
+            "none. Write it as .bn, or its graph as .dagitty or .dot."
         )
     if model.is_bare:
         raise ModelError(
@@ -67,7 +84,7 @@ def check_numeric(model: Model, target: str) -> None:
 def numeric_network(model: Model, target: str) -> tuple[Network, list[str]]:
     """The model as a network of fractions, and notes on what that took."""
     if isinstance(model, Model) and model.undirected is not None:
-        way_out = ".bn, or draw it as .dot" if model.is_bare else ".uai or .bn"
+        way_out = ".bn or .dot" if model.is_bare else ".uai or .bn"
         raise ModelError(
             f"{target} holds only Bayesian networks, and this is {model.noun}, which has no "
             f"arrows. Write it as {way_out}."
@@ -188,10 +205,12 @@ class Export:
     def __init__(self, model: Model, spelling: Spelling, holds_decisions: bool = False) -> None:
         target = spelling.format
         self.notes: list[str] = []
+        roles = notes_on_roles(model, target)
         if holds_decisions and is_diagram(model):
             check_numeric(model, target)
         else:
             model, self.notes = numeric_network(model, target)
+        self.notes += roles
         self.model, changed = spelling.applied(model)
         self.parents = node_parents(self.model)
         self.comments = [spelling.keeping(old, new) for old, new in changed.items()]

@@ -1,6 +1,6 @@
 """Bare graphs from Graphviz's DOT, from dagitty's dialect of it, and from bnlearn's `[A][B|A]`.
 
-A graph has arrows, or else undirected edges.
+A graph has arrows and bidirected edges, or else undirected edges.
 """
 
 import html
@@ -9,8 +9,11 @@ from dataclasses import dataclass, field
 from itertools import product
 
 from symbn import limits
-from symbn.errors import ModelError, ParseError, TooLarge
+from symbn.errors import ModelError, ParseError, TooLarge, listing
 from symbn.formats.scanner import STRING, Scanner, pattern, unquoted
+from symbn.model.base import Model
+from symbn.model.causal_graph import CausalGraph
+from symbn.model.causes import Roles
 from symbn.model.constructors import bare_graph
 from symbn.model.dag import Cycle
 from symbn.model.markov_network import BareMarkovNetwork
@@ -35,7 +38,17 @@ _FAMILY = pattern(r"\[([^\[\]|:]++)(?:\|([^\[\]|]++))?\]")
 _QUOTE = pattern('"')
 _PRINTED_BY_R = pattern(r'(?:\[1\]\s*)?"')
 _EDGE_ATTRIBUTES = ("dir", "style", "arrowhead", "arrowtail")
-_CAUSAL_MARKS = ("latent", "unobserved", "exposure", "outcome", "adjusted", "selected")
+_MARKS = {
+    **dict.fromkeys(("latent", "l", "unobserved", "u", "hidden"), "hidden"),
+    **dict.fromkeys(("exposure", "e", "source"), "exposure"),
+    **dict.fromkeys(("outcome", "o", "target"), "outcome"),
+    **dict.fromkeys(("adjusted", "a"), "adjusted"),
+    **dict.fromkeys(("selected", "s"), "selected"),
+    "aside": "aside",
+}
+"""dagitty's words, and the mark of a table that stands beneath one of symbn's pictures."""
+_YES = ("", "true", "yes", "1")
+"""A mark has no value, or one of these. In Graphviz, `target="_blank"` belongs to a link."""
 _ENDS = {
     "forward": (False, True),
     "back": (True, False),
@@ -61,6 +74,14 @@ def _of_edges(attributes: dict[str, str]) -> dict[str, str]:
     return {key: attributes[key] for key in _EDGE_ATTRIBUTES if key in attributes}
 
 
+def _of_marks(attributes: dict[str, str]) -> dict[str, str]:
+    return {_MARKS[k.lower()]: value for k, value in attributes.items() if k.lower() in _MARKS}
+
+
+def _is_yes(value: str) -> bool:
+    return unquoted(value).strip().lower() in _YES
+
+
 def _drawn(sign: str, attributes: dict[str, str]) -> str:
     """The edge as Graphviz draws it, such as `->`, `<->`, `--` or `o->`.
 
@@ -81,9 +102,7 @@ def _drawn(sign: str, attributes: dict[str, str]) -> str:
     return f"{tail}-{head}" if tail or head else "--"
 
 
-def _no_arrow(one: str, sign: str, other: str) -> str:
-    if sign == "<->":
-        return f"is bidirected. For a hidden common cause, write {one} <- U -> {other}"
+def _no_arrow(sign: str) -> str:
     if "o" in sign or "@" in sign:
         return "has a circle, which leaves its direction open. Make it an arrow"
     return (
@@ -98,19 +117,45 @@ class _Graph:
     nodes: dict[str, int] = field(default_factory=dict)
     """Where each is first named."""
     edges: dict[tuple[str, str], int] = field(default_factory=dict)
+    confounded: list[tuple[str, str]] = field(default_factory=list)
     labels: dict[str, str] = field(default_factory=dict)
+    marks: dict[str, dict[str, str]] = field(default_factory=dict)
+    """Of each node, the words such as `hidden` with their values."""
     notes: dict[str, None] = field(default_factory=dict)
     arrows: int = 0
     kind: str = ""
     """The word before the first brace."""
     first_edges: dict[bool, tuple[str, int]] = field(default_factory=dict)
-    """By whether it is an arrow, the text and position of the first such edge."""
+    """By whether it has an arrowhead, the text and position of the first such edge."""
 
     def note(self, text: str) -> None:
         self.notes[f"{self.scanner.source}: {text}"] = None
 
-    def network(self) -> Network | BareMarkovNetwork:
+    def _marked(self, word: str) -> list[str]:
+        return [node for node, own in self.marks.items() if _is_yes(own.get(word, "no"))]
+
+    def _roles(self, names: dict[str, str]) -> Roles:
+        for word in "adjusted", "selected":
+            if marked := [names[node] for node in self._marked(word)]:
+                self.note(
+                    f"the mark '{word}' on {listing(marked, 5)} is left out. Name what is given "
+                    "in the question."
+                )
+        hidden, exposure, outcome = map(self._marked, Roles().by_word())
+        unseen = set(hidden)
+        if both := [names[node] for node in (*exposure, *outcome) if node in unseen]:
+            self.note(f"what is latent is no exposure or outcome here: {listing(both, 5)}.")
+        exposure, outcome = ([n for n in own if n not in unseen] for own in (exposure, outcome))
+        if twice := set(exposure).intersection(outcome):
+            node = min(twice, key=self.nodes.__getitem__)
+            message = f"{names[node]} is marked as exposure and as outcome. Keep one."
+            raise ModelError(message, self.scanner.place(self.nodes[node]))
+        return Roles(*(tuple(map(names.__getitem__, own)) for own in (hidden, exposure, outcome)))
+
+    def model(self) -> Model:
         place = self.scanner.place
+        for node in set(self._marked("aside")).difference(*self.edges, *self.confounded):
+            del self.nodes[node], self.marks[node]
         names = {node: node for node in self.nodes}
         labels = {self.labels.get(node, "") for node in names} - {"", "N"}
         if len(labels) == len(names) and all(map(_SERIAL.fullmatch, names)):
@@ -125,10 +170,25 @@ class _Graph:
         if not variables:
             raise ModelError("the graph has no nodes.", place(0))
         edges = {(names[one], names[other]): at for (one, other), at in self.edges.items()}
+        roles = self._roles(names)
         if not next(iter(self.first_edges), self.kind != "graph"):
+            if roles:
+                self.note("the graph has no arrows, so marks such as latent are left out.")
             return BareMarkovNetwork(variables, edges, notes=self.notes)
+        if self.kind in ("mag", "pag"):
+            self.note(
+                f"this {self.kind.upper()} is read as a causal graph. Its separations stay, but "
+                "its arrows may hide common causes, so effects may come out wrong."
+            )
         try:
-            return Network(bare_graph(edges, variables).tables.values(), notes=self.notes)
+            if self.confounded:
+                pairs = [(names[one], names[other]) for one, other in self.confounded]
+                return CausalGraph(
+                    edges, pairs, variables, notes=self.notes,
+                    hidden=roles.hidden, exposure=roles.exposure, outcome=roles.outcome,
+                )  # fmt: skip
+            tables = bare_graph(edges, variables).tables.values()
+            return Network(tables, notes=self.notes).with_roles(roles)
         except Cycle as cycle:
             cycle.place = place(edges[cycle.nodes[0], cycle.nodes[1]])
             raise
@@ -143,6 +203,8 @@ class _Graph:
                 attributes = self._attributes()
                 if kind[1].lower() == "edge":
                     defaults = defaults | _of_edges(attributes)
+                elif kind[1].lower() == "node":
+                    defaults = defaults | _of_marks(attributes)
             elif scanner.accept(_SETTING):
                 scanner.expect(_VALUE, "a value")
             elif not scanner.accept(_SEPARATOR):
@@ -153,8 +215,9 @@ class _Graph:
         if self.scanner.accept(_GROUP):
             return self.statements(defaults, depth + 1)
         node = self.scanner.expect(_NODE, "'}' or a node (a name with signs needs quotes)")
-        self.nodes.setdefault(unquoted(node[1]), node.start())
-        return [unquoted(node[1])]
+        if (name := unquoted(node[1])) not in self.nodes:
+            self.nodes[name], self.marks[name] = node.start(), _of_marks(defaults)
+        return [name]
 
     def _chain(self, defaults: dict[str, str], depth: int) -> list[str]:
         operands, arrows = [self._operand(defaults, depth)], []
@@ -164,8 +227,12 @@ class _Graph:
         attributes = self._attributes()
         if not arrows and "label" in attributes:
             self.labels |= dict.fromkeys(operands[0], _label(attributes["label"]))
-        if not attributes.keys().isdisjoint(_CAUSAL_MARKS):
-            self.note("marks such as exposure and latent are left out; only the arrows are read.")
+        marks = _of_marks(attributes)
+        if not arrows:
+            for node in operands[0]:
+                self.marks[node] |= marks
+        elif any(map(_is_yes, marks.values())):
+            self.note("a mark on an edge is left out. Give the node its own line: X [exposure]")
         for left, arrow, right in zip(operands, arrows, operands[1:], strict=False):
             self._join(left, arrow, right, defaults | _of_edges(attributes))
         return [node for operand in operands for node in operand]
@@ -185,13 +252,16 @@ class _Graph:
             if fault := self._fault(one, sign, other, arrow.start()):
                 place = self.scanner.place(*arrow.span())
                 raise ModelError(f"the edge {one} {sign} {other} {fault}.", place)
-            self.edges[(other, one) if sign == "<-" else (one, other)] = arrow.start()
+            if sign == "<->":
+                self.confounded.append((one, other))
+            else:
+                self.edges[(other, one) if sign == "<-" else (one, other)] = arrow.start()
 
     def _fault(self, one: str, sign: str, other: str, position: int) -> str | None:
         """Why this edge cannot join those so far, if it cannot."""
-        is_arrow = sign in ("->", "<-")
+        is_arrow = sign in ("->", "<-", "<->")
         if not is_arrow and (sign != "--" or self.kind not in ("graph", "digraph")):
-            return _no_arrow(one, sign, other)
+            return _no_arrow(sign)
         self.first_edges.setdefault(is_arrow, (f"{one} {sign} {other}", position))
         if unlike := self.first_edges.get(not is_arrow):
             ours, theirs = ("an arrow", "undirected") if is_arrow else ("undirected", "an arrow")
@@ -199,7 +269,8 @@ class _Graph:
                 f"is {ours}, but {unlike[0]} on line {self.scanner.place(unlike[1]).line} is "
                 f"{theirs}. A Bayesian network has only arrows, and a Markov network has none"
             )
-        return "joins a node to itself. Remove it" if one == other and not is_arrow else None
+        is_loop = one == other and sign in ("--", "<->")
+        return "joins a node to itself. Remove it" if is_loop else None
 
     def _attributes(self) -> dict[str, str]:
         scanner = self.scanner
@@ -209,7 +280,7 @@ class _Graph:
                 if key := scanner.accept(_SETTING):
                     attributes[unquoted(key[1])] = scanner.expect(_VALUE, "a value")[0]
                 elif not scanner.accept(_SEPARATOR):
-                    attributes[scanner.expect(_NODE, "an attribute, or ']'")[1]] = ""
+                    attributes[unquoted(scanner.expect(_NODE, "an attribute, or ']'")[1])] = ""
         return attributes
 
     def families(self) -> None:
@@ -235,7 +306,7 @@ class _Graph:
                 )
 
 
-def read(text: str, source: str) -> Network | BareMarkovNetwork:
+def read(text: str, source: str) -> Model:
     graph = _Graph(scanner := Scanner(text, source, _COMMENTS))
     if head := scanner.accept(_GRAPH):
         graph.kind = head["kind"].lower()
@@ -246,4 +317,4 @@ def read(text: str, source: str) -> Network | BareMarkovNetwork:
         graph.families()
     else:
         raise scanner.unexpected("'digraph {', 'graph {', 'dag {' or '[A][B|A]'")
-    return graph.network()
+    return graph.model()

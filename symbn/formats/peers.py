@@ -5,6 +5,7 @@ decimal that it prints as. Tables that go out are rounded to floats.
 """
 
 import importlib
+import warnings
 from typing import Any
 
 import numpy as np
@@ -17,10 +18,12 @@ from symbn.formats.export import (
     check_numeric,
     integer_rows,
     node_parents,
+    notes_on_roles,
     numeric_network,
 )
 from symbn.formats.markov_peers import printed, printed_plainly
 from symbn.model.base import Model, is_diagram
+from symbn.model.causal_graph import CausalGraph
 from symbn.model.constructors import bare_graph
 from symbn.model.influence_diagram import InfluenceDiagram
 from symbn.model.markov_network import BareMarkovNetwork, MarkovNetwork
@@ -55,16 +58,21 @@ def _is_markov(model: object) -> bool:
     return isinstance(model, Model) and model.undirected is not None
 
 
+def _warn_of_roles(model: Model, target: str) -> None:
+    for note in notes_on_roles(model, target):
+        warnings.warn(note, stacklevel=3)
+
+
 def to_pgmpy(model: Model, *, factor_graph: bool = False) -> Any:
     """A `DiscreteBayesianNetwork` or `DiscreteMarkovNetwork` with the same names, in floats.
 
     With `factor_graph`, either kind of model gives a `FactorGraph`.
     """
-    if factor_graph or _is_markov(model):
-        model = model if _is_markov(model) else numeric_network(model, "pgmpy")[0]
+    network = None if _is_markov(model) else numeric_network(model, "pgmpy")[0]
+    _warn_of_roles(model, "pgmpy")
+    if factor_graph or network is None:
         modules = imported("pgmpy.models"), imported("pgmpy.factors.discrete")
-        return markov_peers.to_pgmpy(model, *modules, factor_graph)
-    network, _ = numeric_network(model, "pgmpy")
+        return markov_peers.to_pgmpy(network or model, *modules, factor_graph)
     result = imported("pgmpy.models").DiscreteBayesianNetwork()
     result.add_nodes_from(network.tables)
     result.add_edges_from(network.edges)
@@ -131,6 +139,7 @@ def to_pyagrum(model: Model) -> Any:
         check_numeric(model, "pyAgrum")
     else:
         model, _ = numeric_network(model, "pyAgrum")
+    _warn_of_roles(model, "pyAgrum")
     agrum = imported("pyagrum")
     with markov_peers.loading_quietly():
         result = agrum.InfluenceDiagram() if is_diagram(model) else agrum.BayesNet()
@@ -184,10 +193,16 @@ def to_networkx(model: Network | MarkovNetwork) -> Any:
             "to_networkx would lose which nodes are decisions and utilities. Use to_pyagrum, or "
             "draw the influence diagram as .dot."
         )
+    if isinstance(model, CausalGraph):
+        raise ModelError(
+            "to_networkx would lose the hidden causes of a causal graph. Give it the graph's "
+            "with_confounders, in which each X <-> Y is a node, or save it as .dot."
+        )
     if not isinstance(model, Network | MarkovNetwork):
         raise ModelError(
             "to_networkx takes a network. Make one with network_of or .unrolled(step)."
         )
+    _warn_of_roles(model, "networkx")
     networkx = imported("networkx")
     graph = networkx.Graph() if _is_markov(model) else networkx.DiGraph()
     graph.add_nodes_from((v.name, {"states": v.states}) for v in model.variables)

@@ -24,7 +24,8 @@ _READERS = {
     **dict.fromkeys((".dne", ".dnet"), "dne"),
     **dict.fromkeys((".dot", ".gv", ".dagitty", ".dag", ".bnlearn"), "graphs"),
 }
-_WRITTEN = (".bn", ".bif", ".xmlbif", ".xml", ".bifxml", ".net", ".uai")
+_DOT, _DAGITTY = (".dot", ".gv"), (".dagitty", ".dag")
+_WRITTEN = (".bn", ".bif", ".xmlbif", ".xml", ".bifxml", ".net", ".uai", *_DOT, *_DAGITTY)
 _WITH_DECISIONS = ("xmlbif", "net")
 _BINARY = {
     ".neta": "Netica's binary files are not read. In Netica, save {} as .dne.",
@@ -52,7 +53,7 @@ def read_network(data: bytes, suffix: str, source: str) -> Model:
     reader = "xmlbif" if suffix == ".bif" and text.lstrip().startswith("<") else _READERS[suffix]
     try:
         network: Model = _module(reader).read(text, source)
-        if network.tables or network.decisions:
+        if reader != "graphs" and (network.tables or network.decisions):
             network = _module("spelling").restored(network, text)
     except SymbnError as error:
         if error.place is None:
@@ -100,18 +101,20 @@ def parse(text: str) -> Model:
 
 def check_writable(path: Path) -> None:
     if files.suffix(path) not in _WRITTEN:
-        raise FileError(
-            f"cannot write a model as {path}. Its name must end in {listing(_WRITTEN)}."
-        )
+        known = listing(_WRITTEN, len(_WRITTEN))
+        raise FileError(f"cannot write a model as {path}. Its name must end in {known}.")
 
 
-def _exported(model: Model, name: str) -> tuple[str, list[str]]:
+def _exported(model: Model, suffix: str) -> tuple[str, list[str]]:
     """The text in another tool's format, and notes on what it does not hold."""
-    writer = _module(name)
+    if (name := _READERS[suffix]) == "graphs":
+        return _module("graph_writer").written(model, is_dagitty=suffix in _DAGITTY)
+    writer, exports = _module(name), _module("export")
     if name == "uai":
         # It has no names to spell.
-        return writer.written(model)
-    export = _module("export").Export(model, writer.SPELLING, name in _WITH_DECISIONS)
+        text, notes = writer.written(model)
+        return text, [*notes, *exports.notes_on_roles(model, "UAI")]
+    export = exports.Export(model, writer.SPELLING, name in _WITH_DECISIONS)
     return "\n".join([*writer.lines(export), *export.comments, ""]), export.notes
 
 
@@ -126,7 +129,7 @@ def save_document(document: Document, path: Path, comment: str = "") -> list[str
             text += "\n".join(["", *lines, ""])
         text = "".join(f"# {line}\n" for line in textwrap.wrap(comment, 98)) + text
     else:
-        text, notes = _exported(document.model, _READERS[suffix])
+        text, notes = _exported(document.model, suffix)
         if lines:
             notes.append(f"{path} holds only the model, without the ask and check lines.")
     saving.write_text(path, text)
@@ -134,9 +137,9 @@ def save_document(document: Document, path: Path, comment: str = "") -> list[str
 
 
 def save(model: Model, path: str | PathLike[str]) -> None:
-    """Write `.bn`, BIF, XMLBIF, NET or UAI, by the suffix. A failure leaves an old file as it was.
+    """Write `.bn`, BIF, XMLBIF, NET or UAI, or the graph as DOT or dagitty text, by the suffix.
 
-    It warns of a value or name that the format cannot hold as it is.
+    It warns of what the format cannot hold as it is. A failure leaves an old file as it was.
     """
     if not isinstance(model, Model):
         raise ModelError(f"save takes a model and then a path, and {model!r} is no model.")

@@ -13,6 +13,7 @@ from symbn.errors import ImpossibleEvidence, QuestionError
 from symbn.inference.conditional import Conditional, weigh
 from symbn.inference.conditioned import ConditionedModel, Options, Weighting
 from symbn.model.base import Model
+from symbn.model.causal_graph import CausalGraph
 from symbn.model.events import Compound, Event, Is, Not, conjuncts, event_text, variables_of
 from symbn.model.evidence import Do, Given, Soft, events_in, observed
 from symbn.model.network import Network
@@ -122,10 +123,40 @@ def _jeffrey(conditioned: ConditionedModel, soft: Soft, nonzero: list[Value]) ->
     return Weighting(soft.events, tuple(weights[:-1]), weights[-1])
 
 
+def is_beyond_tables(model: Model, about: Iterable[Variable], given: Given) -> bool:
+    """Whether it is a counterfactual, or needs a distribution that a causal graph does not list."""
+    if isinstance(model, CausalGraph) and (
+        model.worlds is None or any(isinstance(item, Do) for item in given)
+    ):
+        return True
+    named = *about, *variables_of(*events_in(given))
+    return any(own.is_counterfactual and own.name not in model.tables for own in named)
+
+
+def check_one_world(given: Given, asker: str, instead: str) -> None:
+    """For a question about all variables, of which each world has its own."""
+    if other := next((v for v in variables_of(*events_in(given)) if v.is_counterfactual), None):
+        raise QuestionError(
+            f"beside {other}, it is unclear of which world {asker} should speak. Name the "
+            f"variables, as in {instead}."
+        )
+
+
+def check_one_kind(about: Iterable[Variable], given: Given) -> None:
+    named = *about, *variables_of(*events_in(given))
+    other = next((own for own in named if own.is_counterfactual), None)
+    if other and any(isinstance(item, Do) for item in given):
+        raise QuestionError(
+            f"beside {other}, it is unclear in which worlds do acts. Put its settings in the "
+            "square brackets of each variable that they are for."
+        )
+
+
 def condition_on(
     model: Model, given: Given, about: Iterable[Variable], options: Options
 ) -> tuple[ConditionedModel, list[Value]]:
     """The conditioned model for a question `about` some variables, and what must not be 0."""
+    check_one_kind(about := tuple(about), given)
     static = model.finite_part((*about, *variables_of(*events_in(given))))
     settings = interventions(given, model)
     set_events = tuple(Is(variable, state) for variable, state in settings.items())

@@ -93,7 +93,7 @@ class DecisionLines:
                 raise ModelError(
                     f"an influence diagram has no steps in time. Write out {name}.", place
                 )
-        sentences = Sentences(roster.scope())
+        sentences = Sentences(roster.scope(), takes_digits=False)
         decisions = [self._decision(head, sentences, edges) for head in self._decisions.values()]
         utilities = list(self._read_utilities(sentences, edges))
         variables = list(map(roster.variable, roster.places))

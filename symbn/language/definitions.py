@@ -58,7 +58,7 @@ class Definitions:
 
     def __init__(self, roster: Roster, nodes: Sequence[Node], heads: Mapping[str, list[Head]]):
         self._roster, self._heads = roster, heads
-        self.sentences = Sentences(roster.scope(), counts=roster.counts)
+        self.sentences = Sentences(roster.scope(), counts=roster.counts, takes_digits=False)
         self._as_declared = Scope(
             list(map(roster.variable, roster.places)), self.sentences.scope.exactly
         )

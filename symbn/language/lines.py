@@ -1,8 +1,9 @@
 """Sorts the lines of a `.bn` file by kind, before any name has a meaning."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Literal
 
 from symbn.errors import ParseError, Place
@@ -10,24 +11,30 @@ from symbn.language.tokens import PLAIN_SIGNS, QUOTED, SPACE, at, check_length, 
 
 Kind = Literal[
     "ask", "check", "range", "table", "entry", "definition", "graph", "declaration", "other",
-    "factor", "undirected", "jointree", "clique", "decision", "utility",
+    "factor", "undirected", "jointree", "clique", "decision", "utility", "role",
 ]  # fmt: skip
 
 _CODE = re.compile(rf"(?:(?<![\w\\])(?:{QUOTED})|[^\#])*+", re.VERBOSE)
 _QUOTED = re.compile(rf"(?<![\w\\])(?:{QUOTED})", re.VERBOSE)
 _SPACE = re.compile(f"[{SPACE}]")
-_KEYWORD = re.compile(r"(ask|check)\b(?!\s*(?:[:,\[≔→←]|->|<-|$))", re.IGNORECASE)
+_KEYWORD = re.compile(r"(ask|check)\b(?!\s*(?:[:,\[≔→←↔⟷]|->|<-|$))", re.IGNORECASE)
 _HEAD = re.compile(r"(?:p|pr|prob|[ℙ𝑃𝐏])\s*\(", re.IGNORECASE)
 _NAME = re.compile(r"""(?:[^\W\d][\w\u0300-\u036f]*|"_*")(?:\[[^\]]*\])?""")
 _FILLER = re.compile(r"[-=+|:,; ]*+")
 """An empty row from a spreadsheet, or the rule under a heading."""
-_ARROW = re.compile(r"->|<-|[→←⟶⟵]")
+_ARROW = re.compile(r"->|<-|[→←⟶⟵↔⟷]")
 _FACTOR = re.compile(r"""(?i:factor)(?: ++(?:\w++|"_*+"))? *+\([^()]*+\) *+(?P<sign>[:=＝])?""")
 _UTILITY = re.compile(
     r"""(?i:utility)(?: ++(?:\w++|"_*+")(?: *+\([^()]*+\))?| *+\([^()]*+\)| *+(?==)) *+[:=＝≔]"""
 )
 _DECISION = re.compile(r"""(?i:decision) ++(?:[^\W\d]|")""")
-_DECISION_AS_NAME = re.compile(r"(?im)^[^#\n:(]*+[:(][^#\n]*\bdecision\b")
+ROLE_WORDS = {
+    **dict.fromkeys(("hidden", "latent", "unobserved"), "hidden"),
+    **dict.fromkeys(("exposure", "treatment"), "exposure"),
+    "outcome": "outcome",
+}
+ROLE = re.compile(rf"""(?i:({"|".join(ROLE_WORDS)})) ++(?=[^\W\d]|")""")
+_WORD_AS_NAME = r"(?im)^[^#\n:(]*+[:(][^#\n]*\b{}\b"
 _TREE = re.compile(r"(?i:(jointree|clique)) *+\{(?P<more>.*(?:[,:]|--))?")
 _NODE = r"""(?:[\w\u0300-\u036f]++|"_*+")(?:\[[^\]]*+\])?"""
 _DASHED = re.compile(rf"{_NODE}(?: *+(?:--?|[,;]) *+{_NODE})++[,;]?")
@@ -110,7 +117,9 @@ def _undirected_kind(code: str, in_table: bool, indented: bool) -> Kind | None:
     return "undirected" if is_dashed or (not in_table and " -- " in code) else None
 
 
-def _kind(code: str, in_table: bool, indented: bool, may_decide: bool) -> Kind | None:
+def _kind(
+    code: str, in_table: bool, indented: bool, is_state: Callable[[str], bool]
+) -> Kind | None:
     """None for a row of the table above. Rows need no indentation unless they look like more."""
     keyword = _KEYWORD.match(code)
     if keyword and not (indented and not re.search(r"\w\(|parameters|_\|_|⊥", code)):
@@ -129,8 +138,10 @@ def _kind(code: str, in_table: bool, indented: bool, may_decide: bool) -> Kind |
         return kind
     if indented:
         return None
-    if may_decide and _DECISION.match(code):
+    if _DECISION.match(code) and not is_state("decision"):
         return "decision"
+    if (role := ROLE.match(code)) and not is_state(role[1].lower()):
+        return "role"
     if ":" in code:
         return "declaration"
     if _NAME.fullmatch(code):
@@ -156,7 +167,11 @@ def sorted_lines(text: str, source: str) -> Iterator[ModelLine]:
     """Each line with something on it; a table comes with its rows, a question with its choices."""
     table: ModelLine | None = None
     asked: ModelLine | None = None
-    is_named = "decision" in text.lower() and bool(_DECISION_AS_NAME.search(text))
+
+    @cache
+    def is_named(word: str) -> bool:
+        return bool(re.search(_WORD_AS_NAME.format(word), text))
+
     for typed in numbered_lines(text, source):
         raw = typed.text
         code = masked(raw[: _CODE.match(raw).end()]).rstrip()  # type: ignore[union-attr]
@@ -172,7 +187,8 @@ def sorted_lines(text: str, source: str) -> Iterator[ModelLine]:
         indented = table is not None and start > table.place.start
         # Where rows are not indented, `decision p` may be the row of a state of that name.
         may_be_row = table is not None and (not table.rows or table.rows[-1].start <= start)
-        kind = _kind(code[start:], table is not None, indented, not (may_be_row and is_named))
+        is_state = is_named if may_be_row else lambda _: False
+        kind = _kind(code[start:], table is not None, indented, is_state)
         if table is not None and kind is None:
             table.rows.append(place)
             continue

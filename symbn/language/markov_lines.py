@@ -117,7 +117,7 @@ def markov_network(lines: list[ModelLine], first: ModelLine) -> MarkovNetwork:
     edges: list[tuple[Node, Node]] = []
     for line in lines:
         is_deciding = line.kind in ("decision", "utility")
-        if line.has_arrows or is_deciding or line.kind in ("table", "entry", "definition"):
+        if line.has_arrows or is_deciding or line.kind in ("table", "entry", "definition", "role"):
             kind = "an influence diagram" if is_deciding else "a Bayesian network"
             raise ModelError(
                 f"line {line.place.line} belongs to {kind}, and line "

@@ -9,6 +9,7 @@ from symbn import limits
 from symbn.algebra.numerals import LIKE_PRODUCT
 from symbn.errors import ModelError, ParseError, Place, SymbnError, TooLarge, listing, located
 from symbn.language import table_rows
+from symbn.language.causal_lines import CausalLines, is_confounding, is_measurement, without_do
 from symbn.language.clique_trees import with_fixed_tree
 from symbn.language.decision_lines import DecisionLines
 from symbn.language.declarations import declare
@@ -56,18 +57,24 @@ class Document:
         return [place.text for line in lines for place in (line.place, *line.rows)]
 
 
-def _graph(line: ModelLine) -> Iterator[tuple[Node, Node | None]]:
-    """Each node that the line names, by itself or with a parent."""
+def _graph(line: ModelLine) -> Iterator[tuple[Node, str, Node]]:
+    """Each node that the line names, without a sign, and each edge as `->` or `<->`."""
     parsed = parse_line(line.place)
     for item in (item for section in parsed.children for item in section.children):
         nodes = item.children if item.kind == "arrows" else (item,)
-        if not all(node.is_name for node in nodes) or not set(item.signs) <= {"->", "<-"}:
+        links = [
+            (a, "<->" if sign == "iff" and is_confounding(a, b) else sign, b)
+            for a, sign, b in zip(nodes, item.signs, nodes[1:], strict=False)
+        ]
+        are_names = all(node.is_name for node in nodes)
+        if not are_names or not {sign for _, sign, _ in links} <= {"->", "<-", "<->"}:
             raise ParseError(
-                "a graph is written like A -> C <- B, or without arrows like A -- B.", item.place
+                "a graph is written like A -> C <- B, or without arrows like A -- B. A hidden "
+                "common cause is A <-> B.",
+                item.place,
             )
-        yield from ((node, None) for node in nodes)
-        for left, sign, right in zip(nodes, item.signs, nodes[1:], strict=False):
-            yield (right, left) if sign == "->" else (left, right)
+        yield from ((node, "", node) for node in nodes)
+        yield from ((b, "->", a) if sign == "<-" else (a, sign, b) for a, sign, b in links)
 
 
 def _as_joint(root: Table) -> Joint:
@@ -85,6 +92,7 @@ class _Builder:
         self._joint: JointDraft | None = None
         self._is_one_list = False
         self._deciding = DecisionLines(self._roster)
+        self._causal = CausalLines(self._roster)
         drawn: list[tuple[str, Place]] = []
         heads: list[Head] = []
         definitions: list[Node] = []
@@ -99,11 +107,19 @@ class _Builder:
                 definitions.append(definition(line))
             elif line.kind in ("decision", "utility"):
                 drawn += self._deciding.add(line)
+            elif line.kind == "role":
+                self._causal.add_role(line)
             elif line.kind == "other":
                 raise unknown_line(line)
         drawn = [(name, place) for name, place in drawn if not self._deciding.is_utility(name)]
         subjects = [subject(target) for head in heads for target in head.targets]
         subjects += (node.children[0] for node in definitions)
+        measured = list(filter(is_measurement, heads))
+        heads = [head for head in heads if not is_measurement(head)]
+        subjects += (subject(node) for head in measured for node in without_do(head).parents)
+        named = {*(name for name, _ in drawn), *(node.text for node in subjects)}
+        for line in (own for own in lines if own.kind == "declaration"):
+            self._causal.check_no_colon(line, named)
         self._roster.settle(drawn, [(shifted(n.text), n.place) for n in subjects])
         by_variable = self._by_variable(heads)
         self._siblings = {id(head): alike for alike in by_variable.values() for head in alike}
@@ -113,6 +129,9 @@ class _Builder:
         for head in heads:
             with located(head.line.place):
                 (self._read_worlds if len(head.targets) > 1 else self._read_table)(head)
+        for head in measured:
+            with located(head.line.place):
+                self._causal.measure(head, self._sentences)
         for node in definitions:
             with located(node.place):
                 self._add_whole(defined.table(node), node.place)
@@ -137,17 +156,17 @@ class _Builder:
         return iter(self._roster.notes)
 
     def _draw(self, line: ModelLine) -> Iterator[tuple[str, Place]]:
-        for node, parent in _graph(line):
+        for parent, sign, node in _graph(line):
             name = shifted(node.text)
-            if parent is None:
+            if not sign:
                 yield name, node.place
+            elif sign == "<->":
+                self._causal.confound(parent, node)
             else:
                 parents = self._edges.setdefault(name, {})
                 parents.setdefault(shifted(parent.text, node.text), node.place)
 
     def _read_worlds(self, head: Head) -> None:
-        if head.parents:
-            raise ModelError("a table with parents is for one variable. Give each its own.")
         if head.line.kind == "entry":
             world = dict(one_state(self._sentences, node) for node in head.targets)
             self._joint = self._joint or JointDraft(list(world), head.line.place)
@@ -263,9 +282,26 @@ class _Builder:
             error.place = max(map(self._place, error.nodes), key=lambda place: place.line)
             raise
 
+    def _causal_graph(self, place: Place) -> Model:
+        edges = [(parent, child) for child, parents in self._edges.items() for parent in parents]
+        tables = [t.table() if isinstance(t, TableDraft) else t for t in self._tables.values()]
+        joint = self._joint.joint() if self._joint else None
+        try:
+            return self._causal.graph(edges, joint, tables, place)
+        except (Cycle, Conflict) as error:
+            error.place = max(map(self._place, error.nodes), key=lambda place: place.line)
+            raise
+
     def model(self) -> Model:
         if self._deciding.first is not None:
+            if self._causal.first is not None:
+                raise ModelError("a file with decisions takes no such line.", self._causal.first)
             return self._diagram(self._deciding.first)
+        if self._joint is not None and self._edges:
+            return self._causal_graph(self._joint.place)
+        if self._causal.first and (self._joint or self._causal.has_no_own_tables(self._tables)):
+            return self._causal_graph(self._causal.first)
+        roles = self._causal.roles()
         if self._joint is not None:
             for name, place in self._roster.places.items():
                 alone = name not in self._tables and name not in self._edges
@@ -283,7 +319,7 @@ class _Builder:
         try:
             if templates:
                 return TemporalModel([*self._bare_beginnings(tables, templates), *tables])
-            return Network(tables)
+            return Network(tables).with_roles(roles)
         except (Cycle, Conflict, TimeError) as error:
             error.place = max(map(self._place, error.nodes), key=lambda place: place.line)
             raise

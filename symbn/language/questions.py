@@ -16,6 +16,7 @@ from symbn.algebra.numbers import Value
 from symbn.errors import ParseError, Place, QuestionError, SymbnError, UnknownName, located
 from symbn.language import structure
 from symbn.language.big_sums import with_sums_as_calls
+from symbn.language.counterfactuals import Counterfactuals
 from symbn.language.formulas import Formulas
 from symbn.language.number_reader import NumberReader
 from symbn.language.scope import Scope
@@ -154,11 +155,18 @@ class Reader(NumberReader):
 
     def parse(self, place: Place) -> Node:
         tokens = tokenize(place, self.is_function, self._is_symbol_named)
+        if any(token[:2] in (("OPEN", "["), ("OPEN", "{")) for token in tokens):
+            scope = self.sentences.scope
+            tokens = Counterfactuals(self.model, scope, place, self._takes_formulas).joined(tokens)
         for number, (name, bracket) in enumerate(pairwise(tokens)):
             is_square = name.type == "NAME" and bracket[:2] == ("OPEN", "[")
-            if is_square and (kind := self._kind(name.text)) and kind.takes_formulas:
+            if is_square and self._takes_formulas(name.text):
                 tokens[number] = name._replace(type="FUNCTION")
         return parse_tokens(with_sums_as_calls(tokens, self._is_symbol_named), place)
+
+    def _takes_formulas(self, word: str) -> bool:
+        kind = self._kind(word)
+        return kind is not None and kind.takes_formulas
 
     def _is_symbol_named(self, word: str) -> bool:
         return self.symbols.is_of_model(word)

@@ -65,13 +65,16 @@ class Scope:
     """`find` gives the variable of exactly that name, including steps that `variables` lacks."""
 
     def __init__(
-        self, variables: Iterable[Variable], find: Callable[[str], Variable | None]
+        self,
+        variables: Iterable[Variable],
+        find: Callable[[str], Variable | None],
+        model: Model | None = None,
     ) -> None:
-        self._variables, self._find = variables, find
+        self._variables, self._find, self.model = variables, find, model
 
     @staticmethod
     def of(model: Model) -> "Scope":
-        return Scope(model.variables, model.find_variable)
+        return Scope(model.variables, model.find_variable, model)
 
     @cached_property
     def _bases(self) -> dict[str, Variable]:

@@ -59,6 +59,8 @@ class Sentences:
     """Whether the variable of this name agrees with another by value, where both are numbers."""
     takes_any_number: bool = False
     """Whether `X = 7` is an impossible event, and no slip, where X has a range without 7."""
+    takes_digits: bool = True
+    """Whether `X=1` says that a Boolean X is true. In a table it rather lacks a declaration."""
     answered: Callable[[Node], Formula | None] = lambda _: None
     """The number that a question in a comparison comes to, as in `X > E(X)`."""
 
@@ -321,5 +323,7 @@ class Sentences:
         is_formula = is_formula or (variable.is_numeric and bool(self.letters(node)))
         if is_formula and not variable.find_state(name) and self._is_formula(variable, node):
             return _checked(Compare((variable, self.formula(node)), ("=",)))
+        if self.takes_digits and variable.true_state and name in ("0", "1"):
+            name = variable.find_state(name) or variable.truth(name == "1")
         with located(node.place):
             return Is(variable, variable.state(name))

@@ -15,7 +15,7 @@ from symbn.inference.conditional import assignments, weigh
 from symbn.inference.conditioned import ConditionedModel, Options
 from symbn.inference.elimination import integer_factor
 from symbn.inference.factor import product
-from symbn.inference.updating import interventions
+from symbn.inference.updating import interventions, is_beyond_tables
 from symbn.model.base import Model
 from symbn.model.events import (
     Assignment,
@@ -199,6 +199,8 @@ class AttemptEvaluator(Evaluator):
     def _looked_up(self, asked: ex.Probability, at: Assignment) -> Value:
         model, below = self._attempt.model, self._attempt.below or self._attempt.model
         quotient = self._sums.quotient(asked, at)
+        if is_beyond_tables(model, quotient.top.about, asked.given):
+            return super().value(asked, at)
         value = self._sums.probability(model, below, quotient)
         if value is None:
             return self._sums.once(quotient, partial(super().value, asked, at), model)

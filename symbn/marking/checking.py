@@ -24,8 +24,11 @@ from symbn.inference.conditioned import Options
 from symbn.language.lines import ModelLine
 from symbn.language.questions import whole
 from symbn.marking.amounts import as_plain_amount
+from symbn.marking.causal_words import without_tacit_conditions
+from symbn.marking.effects import doubt_about
 from symbn.marking.keys import BareKey
 from symbn.marking.mistakes import MISTAKES
+from symbn.marking.potential_outcomes import with_treatments
 from symbn.marking.printed import Printed
 from symbn.marking.terms import precision_of, read_terms
 from symbn.marking.verdicts import Check
@@ -113,6 +116,13 @@ class Key(BareKey):
         may_be_printed = not is_number(given) and len(given) < limits.LINE_CHARACTERS
         if "\n" in given.strip() and may_be_printed and self._printed.is_all_of(given):
             return Check("exact", given, self.expected)
+        if not is_number(given):
+            named, unread = with_treatments(given, self.model, self.body)
+            unread += without_tacit_conditions(named, self.model, self.body)[1]
+            if doubt := next(iter(unread), None) or doubt_about(given, self.body):
+                raise Undecided(f"in '{doubt.text}', {doubt.why}")
+            if named != given:
+                return replace(self._whole(named), answer=given)
         if is_amount(self.body) and (
             plain := as_plain_amount(tidied(given), self.body, self.model)
         ):

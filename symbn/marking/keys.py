@@ -167,7 +167,10 @@ class BareKey:
             if self._objection(right, other) is None:
                 raise Undecided(advice)
         causes = self.diagnoser.of_shape(claimed).causes if self.diagnoser else []
-        return Check("wrong", given, self.expected, causes, remark=(why,) if why else ())
+        found = Check("wrong", given, self.expected, causes, remark=(why,) if why else ())
+        if isinstance(self.body, Query):
+            return replace(found, counterexample=self.body.counterexample(claimed, self.evaluator))
+        return found
 
     def _with_rounded_thresholds(self, right: Discrete, typed: str, given: str) -> Check | None:
         meant, stand_ins = right.unrounded(typed, self._reader) or (None, ())

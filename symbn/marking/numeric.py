@@ -22,6 +22,7 @@ from symbn.asking.reading.formulas import FormulaReader
 from symbn.asking.reading.numbers import Copied, NumberReader, other_readings, sides
 from symbn.asking.reading.precision import Precision, Written
 from symbn.asking.shapes.base import as_json
+from symbn.asking.shapes.intervals import ENDS, Interval
 from symbn.asking.shapes.numbers import BestAssignments, Chains, Solutions, TableOfValues, Valued
 from symbn.errors import ParseError, SymbnError, Undecided
 from symbn.language.questions import Reader
@@ -233,7 +234,12 @@ class ValueKey:
         found = self._diagnosis(written)
         if found.is_close:
             return Check("close", answer, self._expected, found.causes, written=written)
-        if in_table and not remark:
+        if isinstance(self._shape, Interval) and not remark:
+            ends = [end for end, j in zip(ENDS, judgements, strict=True) if j.verdict == "wrong"]
+            remark = (
+                f"The {ends[0]} bound is wrong." if len(ends) == 1 else "Both bounds are wrong.",
+            )
+        elif in_table and not remark:
             missed = [row for row, j in zip(self._rows, judgements, strict=True) if j is overall]
             named = ", ".join(f"{variable.name}={state}" for variable, state in missed[0].items())
             remark = (f"The first value that is wrong is that for {named}.",)
@@ -310,7 +316,7 @@ class ValueKey:
         return ex.Multiply((ex.Constant(value), ex.Function(name, ex.Constant(base))))
 
     def _diagnosis(self, cells: Sequence[Written]) -> Diagnosis:
-        if self.diagnoser is None:
+        if self.diagnoser is None or len(cells) != len(self._rows):
             return Diagnosis([])
         values = (*(cell.value for cell in cells), *(target.value for target in self.targets))
         if self._point and any(own is not None and own.free_symbols for own in values):

@@ -12,6 +12,7 @@ from symbn import limits
 from symbn.algebra.numbers import ONE
 from symbn.asking.asking import guarded
 from symbn.asking.attempts import rewritten
+from symbn.asking.queries import unwrapped
 from symbn.asking.reading.hyperbolic import HYPERBOLIC, as_exponentials
 from symbn.asking.topics import VOCABULARY
 from symbn.errors import ParseError, SymbnError, TooLarge, UnknownName
@@ -30,6 +31,7 @@ from symbn.topics.decisions.expected_utility import ExpectedUtility
 from symbn.working import expressions as ex
 from symbn.working.building import at_states, mapped, table_rows, times
 from symbn.working.partition import LETTER, WORD, Partition
+from symbn.working.quantities import Quantity
 
 Arguments: TypeAlias = tuple[Is | Ranging, ...]
 
@@ -95,6 +97,8 @@ class WorkingReader(Reader):
         )
         settings = [own for own in events if isinstance(own, Is)]
         self.names = ShortNames(model, ex.mentioned(question) if question else (), settings)
+        nodes = ex.walk(unwrapped(question)) if question else ()
+        self._quantities = [own for own in nodes if isinstance(own, Quantity)]
         self.choices = choices or Choices()
         self.sentences = self._plain_sentences()
         self.symbols.of_model |= {own.name: own for own in _symbols_of(question)}
@@ -121,6 +125,7 @@ class WorkingReader(Reader):
         lexicon = Lexicon(self.names, self._spellings, super().is_function, is_query, self.choices)
         lexicon.is_factor = self._is_factor
         lexicon.learn([LETTER] if self._is_total(LETTER) else ())
+        lexicon.learn(filter(self._akin, {word for own in self._quantities for word in own.kin}))
         return lexicon
 
     def _is_total(self, word: str) -> bool:
@@ -134,6 +139,11 @@ class WorkingReader(Reader):
             for word in map(str.lower, said)
             if word not in own and self._is_bare_quantity(word)
         ]
+
+    def _akin(self, word: str) -> ex.Expression | None:
+        is_free = not self.model.find_variable(word) and word not in self.symbols.of_model
+        found = {own.akin(self.model, word) for own in self._quantities if is_free} - {None}
+        return found.pop() if len(found) == 1 else None
 
     def _is_bare_quantity(self, word: str) -> bool:
         kind = self._kind(word)
@@ -216,7 +226,9 @@ class WorkingReader(Reader):
         """The key and the arguments of a side that is a name, or a factor such as `f1(A, b)`."""
         self._check_is_readable(text)
         if re.fullmatch(r"[^\W\d]\w*", text):
-            is_own = self._spellings.factors(text) or self._is_bare_quantity(text)
+            is_own = (
+                self._spellings.factors(text) or self._is_bare_quantity(text) or self._akin(text)
+            )
             return None if is_own or self._is_total(text) else (name_key(text), ())
         call = _CALL.fullmatch(text)
         if call is None or call[1] == "p" or function_name(call[1]) or self._kind(call[1]):
@@ -293,6 +305,8 @@ class WorkingReader(Reader):
         key, own = name_key(node.text), self.symbols.of_model
         if symbols := self._spellings.factors(node.text):
             return times(ex.Constant(own[name]) for name in symbols)
+        if akin := self._akin(node.text):
+            return akin
         self.used.add(key)
         if (found := self.defined(key, ())) is not None:
             return found

@@ -18,6 +18,7 @@ from symbn.language.prose.claims import EQUALITIES, Blocking, Chain, Sentence, T
 from symbn.language.prose.names import ShortNames
 from symbn.language.questions import whole
 from symbn.marking.amounts import decisions_named, passes_judgement
+from symbn.marking.do_calculus.marker import cites_rules, verify_derivation
 from symbn.marking.keys import BareKey
 from symbn.marking.parting import Remark, has_doubt, partings
 from symbn.marking.verdicts import Check, quotation
@@ -25,6 +26,7 @@ from symbn.marking.working.marker import MarkedText, mark_text
 from symbn.marking.working.steps import MarkedStep
 from symbn.model.variable import Variable
 from symbn.render.notation import question_text
+from symbn.topics.causal.questions.identify import Identify
 from symbn.topics.decisions.questions.policies import PolicyOf
 from symbn.working import expressions as ex
 from symbn.working.partition import LETTER
@@ -106,12 +108,23 @@ class Remarks:
         if not found.passes and (not marked.missing or any(s.truth != "false" for s in restating)):
             raise ParseError(_TWO_ANSWERS)
         verdict = _settled(found, marked)
+        if verdict.passes and (fault := self._false_rule(found.answer)):
+            return Check("wrong", found.answer, found.expected, remark=(fault,))
         if found.verdict == "wrong" and marked.first_false:
             verdict = replace(verdict, has_false_reason=True)
         for remark in () if found.passes and marked.first_false else remarks:
             if self._may_change(found, remark):
                 raise ParseError(f"{_shown(remark.text)} may change the answer, {_shown(answer)}.")
         return verdict
+
+    def _false_rule(self, text: str) -> str | None:
+        """Why a step of the do-calculus in the answer does not follow."""
+        model, question = self._key.model, self._key.body
+        if isinstance(question, Identify) and "=" in text and cites_rules(text, model):
+            with suppress(ParseError):
+                marked = verify_derivation(text, model, "the answer", question)
+                return f"In the answer, {marked.message}" if marked.verdict == "invalid" else None
+        return None
 
     def _may_change(self, found: Check, remark: Remark) -> bool:
         """Words alone are passed over, unless they could."""

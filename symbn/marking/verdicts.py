@@ -16,7 +16,10 @@ from symbn.asking.answer import Answer
 from symbn.asking.reading.precision import ANY_PRECISION, Precision, StandIns, Written, fraction
 from symbn.asking.shapes.base import as_json
 from symbn.errors import ParseError
+from symbn.formats import bn
+from symbn.model.base import Model
 from symbn.render.documents import plain, render
+from symbn.render.models import model_blocks
 from symbn.render.style import Style
 from symbn.working.records import Block, Outcome, Remark, Text, Typed
 
@@ -68,6 +71,9 @@ class Check:
     has_false_reason: bool = False
     """Whether a wrong value has a false claim beside it, which may or may not be the same error."""
 
+    counterexample: Model | None = field(default=None, compare=False)
+    """For a wrong formula, a model on which it gives the wrong value."""
+
     @property
     def passes(self) -> bool:
         return self.verdict in PASSING
@@ -88,6 +94,7 @@ class Check:
             "assignments": self.expected.assignments,
             "together": self.together,
             "remark": plain(self.remark),
+            "counterexample": self.counterexample and bn.write(self.counterexample),
             "differs_at": {name: python_text(value) for name, value in self.differs_at.items()},
         }
         return data | {key: value for key, value in optional.items() if value}
@@ -101,9 +108,13 @@ class Check:
         )
         return [text for text in (self.remark, *causes) if text]
 
+    def tables(self) -> list[Block]:
+        """Those of the `counterexample`."""
+        return model_blocks(self.counterexample) if self.counterexample else []
+
     def blocks(self) -> list[Block]:
         verdict = Outcome((f"{self.verdict}: ", quotation(self.answer)))
-        return [verdict, *self.expected.blocks(), *map(Remark, self.reasons())]
+        return [verdict, *self.expected.blocks(), *map(Remark, self.reasons()), *self.tables()]
 
     def __repr__(self) -> str:
         return render(self.blocks(), Style(abridge=True))

@@ -10,11 +10,18 @@ from symbn.inference.conditioned import Options
 from symbn.language.proof_file import is_argument, split_kinds
 from symbn.language.prose.claims import Unread
 from symbn.language.questions import whole
+from symbn.marking.do_calculus.marker import (
+    cites_rules,
+    is_derivation,
+    verify_derivation,
+    verify_rules,
+)
 from symbn.marking.keys import BareKey
 from symbn.marking.working.marker import MarkedText, mark_text
 from symbn.marking.working.report import verification
 from symbn.model.base import Model
 from symbn.proof.premises import MarkovProperty
+from symbn.topics.causal.questions.identify import Identify
 from symbn.topics.independence.proving import tasks
 from symbn.topics.independence.proving.question import Prove
 from symbn.topics.independence.proving.results import Verification
@@ -131,6 +138,15 @@ def _working(
 
     Each separation of an undirected graph is a premise, so there they always need the rules.
     """
+    question = key.body if key else None
+    if is_derivation(text, model, question):
+        return verify_derivation(
+            text, model, source, question if isinstance(question, Identify) else None
+        )
+    if cites_rules(text, model):
+        of_rules, text = verify_rules(text, model, source)
+        if not of_rules:
+            return of_rules
     needs_rules = key is not None or (model.undirected is not None and markov is None)
     proof, rest = split_kinds(text, needs_rules=needs_rules, may_be_working=True)
     above = []

@@ -13,9 +13,11 @@ from symbn import notebook
 from symbn.algebra.numbers import Value
 from symbn.algebra.region import Region
 from symbn.errors import ModelError, QuestionError, UnknownName, listing, suggestion
+from symbn.model.causes import Causes, Pair, Roles
 from symbn.model.clique_tree import CliqueTree
 from symbn.model.dag import Dag
 from symbn.model.decision import Decision, Utility
+from symbn.model.names import Counterfactual
 from symbn.model.potential import Potential
 from symbn.model.table import Table
 from symbn.model.undirected import UndirectedGraph
@@ -34,7 +36,7 @@ class Model(ABC):
     """If so, it has no end, and only its `finite_part` has a graph and factors."""
     is_normalised: ClassVar[bool] = True
     """Whether the product of its factors sums to 1 by itself, with no Z to divide by."""
-    is_bare: ClassVar[bool] = False
+    is_bare: bool = False
     """Whether it is a graph alone, with no numbers and no symbols in their place."""
 
     variables: tuple[Variable, ...]
@@ -48,6 +50,9 @@ class Model(ABC):
     """Those of these probabilities that were typed, as they were."""
     tree: CliqueTree | None = None
     """The junction tree that its author fixed for messages, if any."""
+    roles: Roles = Roles()
+    confounders: Mapping[str, Pair] = MappingProxyType({})
+    """Those of its variables that only stand for an edge X ↔ Y, each with that pair."""
     decisions: tuple[Decision, ...] = ()
     """In the order in which they are taken. Their variables have no tables."""
     utilities: Mapping[str, Utility] = MappingProxyType({})
@@ -61,6 +66,21 @@ class Model(ABC):
     def graph(self) -> Dag | None:
         """The directed graph whose d-separations are independences of the model."""
         return None
+
+    @property
+    def causes(self) -> Causes | None:
+        """What causes what, and what is hidden, if its arrows say that."""
+        return None
+
+    @property
+    def with_arrows_alone(self) -> "Model":
+        """One with a `graph` of its arrows, without any X ↔ Y."""
+        return self
+
+    @property
+    def with_confounders(self) -> "Model":
+        """One whose `graph` decides its d-separations: each X ↔ Y is a hidden variable there."""
+        return self
 
     @cached_property
     def undirected(self) -> UndirectedGraph | None:
@@ -78,6 +98,14 @@ class Model(ABC):
             return self
         model = copy.copy(self)
         model.tree = tree
+        return model
+
+    def with_roles(self, roles: Roles) -> Self:
+        """The same model, with these variables hidden or singled out."""
+        if roles == self.roles:
+            return self
+        model = copy.copy(self)
+        model.roles = roles
         return model
 
     def factors(self, about: Iterable[Variable]) -> Sequence[Potential]:
@@ -148,6 +176,9 @@ class Model(ABC):
         return tuple(variable.name for variable in self.variables if variable.size == 1)
 
     def find_variable(self, name: str) -> Variable | None:
+        if isinstance(name, Counterfactual) and name not in self._by_name:
+            base = self._by_name.get(name.base)
+            return base and Variable(name, base.states)
         return self._by_name.get(name)
 
     def variable(self, name: str) -> Variable:

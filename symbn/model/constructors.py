@@ -113,7 +113,7 @@ def binomial(variable: Variable | str, trials: int, chance: Entry) -> Table:
     return table
 
 
-def _nodes(
+def nodes_of(
     edges: Sequence[tuple[str, str]], variables: Iterable[Variable | str]
 ) -> dict[str, Variable]:
     """By name: the `variables`, and then the other ends of the edges, which are true or false."""
@@ -130,7 +130,7 @@ def bare_graph(
     edges: Iterable[tuple[str, str]], variables: Iterable[Variable | str] = ()
 ) -> Network:
     """A network in the symbols θ. `variables` adds lone nodes, and states of their own."""
-    by_name = _nodes(edges := list(edges), variables)
+    by_name = nodes_of(edges := list(edges), variables)
     parents: dict[str, dict[str, None]] = {name: {} for name in by_name}
     for parent, child in edges:
         parents[child][parent] = None
@@ -144,7 +144,7 @@ def undirected_graph(
     edges: Iterable[tuple[str, str]], variables: Iterable[Variable | str] = ()
 ) -> MarkovNetwork:
     """A Markov network without numbers. `variables` are as for `bare_graph`."""
-    return BareMarkovNetwork(_nodes(edges := list(edges), variables).values(), edges)
+    return BareMarkovNetwork(nodes_of(edges := list(edges), variables).values(), edges)
 
 
 def naive_bayes(cause: Variable, prior: Row, effects: Mapping[Variable, Rows]) -> Network:

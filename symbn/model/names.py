@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from typing import TypeAlias
 
 KEYWORDS = frozenset({"and", "or", "not", "xor", "implies", "iff", "where", "is", "in"})
 
@@ -50,7 +51,36 @@ def quoted(name: str) -> str:
     return '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
+Settings: TypeAlias = tuple[tuple[str, str], ...]
+"""Names with their states. A `Counterfactual` in the place of a state is the value that it has."""
+
+
+class Primed(str):
+    """The name `X′`, for a second state of X in one formula."""
+
+
+class Counterfactual(str):
+    """The name `Y[X=1]`: `base`, had the `settings` been made."""
+
+    base: str
+    settings: Settings
+
+    def __new__(cls, base: str, settings: Settings) -> "Counterfactual":
+        inside = ", ".join(
+            f"{variable_text(name)}={to if isinstance(to, Counterfactual) else setting_text(to)}"
+            for name, to in settings
+        )
+        name = super().__new__(cls, f"{variable_text(base)}[{inside}]")
+        name.base, name.settings = base, settings
+        return name
+
+    def __getnewargs__(self) -> tuple[str, Settings]:  # type: ignore[override]
+        return self.base, self.settings
+
+
 def variable_text(name: str) -> str:
+    if isinstance(name, Counterfactual):
+        return str(name)
     time = timed(name)
     return quoted(name) if time is None else quoted(time.base) + name[len(time.base) :]
 

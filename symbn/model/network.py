@@ -10,10 +10,12 @@ from symbn.algebra.feasibility import conflict
 from symbn.algebra.numbers import Value
 from symbn.errors import ModelError, listing, suggestion
 from symbn.model.base import Model
+from symbn.model.causes import Causes
 from symbn.model.dag import Dag
 from symbn.model.rows import never_valid
 from symbn.model.table import Table
 from symbn.model.theta import check_distinct_names
+from symbn.model.twin import Twin
 from symbn.model.variable import Variable
 
 
@@ -90,6 +92,17 @@ class Network(Model):
     def graph(self) -> Dag:
         return self.dag
 
+    @property
+    def causes(self) -> Causes:
+        return Causes(self.dag, (), self.roles.hidden)
+
+    def finite_part(self, variables: Iterable[Variable] = ()) -> "Network":
+        """For counterfactual variables, their twin network."""
+        variables = tuple(variables)
+        if all(own.name in self.tables or not own.is_counterfactual for own in variables):
+            return self
+        return Network(Twin(self.dag, self.variable, variables).tables(self.tables))
+
     def factors(self, about: Iterable[Variable]) -> list[Table]:
         """The tables of these variables and their ancestors, parents first. The others sum to 1."""
         names = self.dag.with_ancestors(variable.name for variable in about)
@@ -106,7 +119,7 @@ class Network(Model):
         return Network(tables.values())
 
     def with_tables(self, tables: Iterable[Table]) -> "Network":
-        return Network(tables).with_tree(self.tree)
+        return Network(tables).with_tree(self.tree).with_roles(self.roles)
 
     @property
     def edges(self) -> tuple[tuple[str, str], ...]:
@@ -115,10 +128,14 @@ class Network(Model):
 
     def substituted(self, bindings: Mapping[sympy.Symbol, Value]) -> "Network":
         tables = (table.substituted(bindings) for table in self.tables.values())
-        return Network(tables, notes=self.notes).with_tree(self.tree)
+        return Network(tables, notes=self.notes).with_tree(self.tree).with_roles(self.roles)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Network) and self.tables == other.tables
+        return (
+            isinstance(other, Network)
+            and self.tables == other.tables
+            and self.roles.is_like(other.roles)
+        )
 
     def __hash__(self) -> int:
         return hash(frozenset(self.variables))

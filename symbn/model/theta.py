@@ -36,6 +36,10 @@ class ThetaTable(Table):
         # Kept through `renamed`, so that all steps of a model over time share their symbols.
         self.original = self.family
 
+    @cached_property
+    def has_only_fractions(self) -> bool:
+        return self.variable.size == 1
+
     def names(self) -> Iterator[str]:
         """`theta_B_true__A_false` and its like, for all entries in order."""
         *parents, variable = self.original

@@ -10,7 +10,7 @@ from typing import TypeAlias
 from symbn.algebra.numbers import ONE, ZERO, Value, read_number
 from symbn.algebra.numerals import is_number
 from symbn.errors import ModelError, UnknownName, listing, suggestion
-from symbn.model.names import folded, variable_text
+from symbn.model.names import Counterfactual, folded, variable_text
 
 State: TypeAlias = str | int | bool
 """A state's name. A number stands for its digits, and a bool for a Boolean variable's state."""
@@ -87,6 +87,10 @@ class Variable:
     def truth(self, value: bool) -> str:
         """The state of a Boolean variable that means true, or the one that means false."""
         return next(state for state in self.states if (state == self.true_state) == value)
+
+    @property
+    def is_counterfactual(self) -> bool:
+        return isinstance(self.name, Counterfactual)
 
     @property
     def is_numeric(self) -> bool:

@@ -31,7 +31,7 @@ class Row:
 @dataclass(frozen=True, slots=True)
 class Fenced:
     inside: "Box"
-    fences: Literal["()", "{}"] = "()"
+    fences: Literal["()", "{}", "[]"] = "()"
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import TypeVar, cast
 
 from symbn.model.events import Compare, Compound, Event, Is, Not, Ranging, conjuncts
-from symbn.model.names import quoted, setting_text, state_text, timed
+from symbn.model.names import Counterfactual, Primed, quoted, setting_text, state_text, timed
 from symbn.model.statement import Statement
 from symbn.model.variable import Variable
 from symbn.render import boxes as bx
@@ -51,9 +51,11 @@ class Events:
 
     def name(self, name: str, more: int = 0, barred: bool = False) -> Box:
         """A variable's name. With `more`, it stands for that many later steps too."""
+        if isinstance(name, Counterfactual):
+            return self._counterfactual(name, barred)
         time, is_typeset = timed(name), self.dialect.is_typeset
         base = time.base if time else name
-        box: Box = bx.name(base if is_typeset else quoted(base))
+        box: Box = bx.name(base if is_typeset or isinstance(name, Primed) else quoted(base))
         box = bx.Overline(box) if barred else box
         if time is None:
             return box
@@ -64,6 +66,16 @@ class Events:
             return bx.Script(box, bx.number(index))
         offset = (bx.tight(index[1]), bx.number(index[2:])) if time.step else ()
         return bx.Script(box, bx.row(bx.name("t"), *offset))
+
+    def _counterfactual(self, name: Counterfactual, barred: bool) -> Box:
+        def value(to: str) -> Box:
+            return self.name(to) if isinstance(to, Counterfactual) else self.state(to)
+
+        settings = (bx.row(self.name(own), bx.tight("="), value(to)) for own, to in name.settings)
+        base, inside = self.name(name.base, barred=barred), bx.between(COMMA, settings)
+        if self.dialect.is_typeset:
+            return bx.Script(base, inside)
+        return bx.row(base, bx.Fenced(inside, "[]"))
 
     def names(self, names: Iterable[str], comma: Sign = COMMA) -> Box:
         return bx.between(comma, (self.name(*run) for run in _runs(names, lambda n: (n, None))))
@@ -159,7 +171,8 @@ class Events:
         )
 
     def _value_name(self, variable: Variable) -> str:
-        return variable.name.lower() if self.dialect.cast.is_unique(variable) else variable.name
+        is_short = not variable.is_counterfactual and self.dialect.cast.is_unique(variable)
+        return variable.name.lower() if is_short else variable.name
 
     def _truth(self, variable: Variable, is_true: bool, more: int) -> Box:
         style = self.dialect.style

@@ -30,8 +30,8 @@ from symbn.working import records as rec
 from symbn.working.building import numbers_in
 
 _RELATIONS = {"!=": "≠", "<=": "≤", ">=": "≥"}
-_LINKS = {"->": "→", "<-": "←", "--": "—"}
-_INFIXES = frozenset([*"=≠<>≤≥≈+·×→←⊥", *_LINKS])
+_LINKS = {"->": "→", "<-": "←", "--": "—", "<->": "↔"}
+_INFIXES = frozenset([*"=≠<>≤≥≈+·×→←↔⊥", *_LINKS])
 _LONGEST_TYPESET = 4_000
 """A closed form, spelled out. Typeset it is far shorter, since a θ loses its long name."""
 _NUMERAL = re.compile(r"([0-9]*\.?[0-9]+\.?)(?:[eE]\+?(-?)0*([0-9]+))?(%?)")

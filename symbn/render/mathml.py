@@ -27,7 +27,7 @@ def _operator(text: str, space: str = "none", stretchy: bool = False) -> str:
     """Spaces are spelled out, since a sign that begins a line would lose its own."""
     left, right = (1, 1) if text in ("where", "if") else _SPACES[space]
     spacing = f'lspace="{left}em" rspace="{right}em"'
-    is_rigid = not stretchy and text in tuple("(){}|‖→←⇒⇔^_")
+    is_rigid = not stretchy and text in tuple("(){}[]|‖→←↔⇒⇔^_")
     rigid = ' stretchy="false"' if is_rigid else ""
     return f"<mo {spacing}{rigid}>{escape(_SIGNS.get(text, text))}</mo>"
 

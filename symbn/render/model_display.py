@@ -15,7 +15,7 @@ _MOST_NODES, _MOST_ENTRIES = 100, 2_000
 
 def model_html(model: Model) -> str:
     picture = ""
-    if len(model.tables or model.variables) <= _MOST_NODES:
+    if len(model.tables or model.with_arrows_alone.variables) <= _MOST_NODES:
         # Without a graph, or past the limits of a picture, the tables are still worth showing.
         with suppress(SymbnError):
             picture = model_svg(model)

@@ -5,13 +5,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from symbn.algebra.numbers import Value
 from symbn.errors import counted
 from symbn.model.base import Model
+from symbn.model.causal_graph import CausalGraph, Measurement
 from symbn.model.decision import Decision
 from symbn.model.defined import DefinedTable
 from symbn.model.events import Is, Ranging, joined
+from symbn.model.evidence import Do
 from symbn.model.potential import Potential
 from symbn.model.table import Table, parent_states
 from symbn.model.undirected import UndirectedGraph
-from symbn.model.variable import worlds_of
+from symbn.model.variable import Variable, worlds_of
 from symbn.render.arithmetic import as_tree
 from symbn.working import expressions as ex
 from symbn.working import records as rec
@@ -103,8 +105,52 @@ def _table_or_formula(table: Table) -> rec.Block:
     return table_block(table)
 
 
+def _role_blocks(model: Model) -> Iterator[rec.Block]:
+    for role, names in model.roles.by_word().items():
+        if names and role == "hidden":
+            yield rec.remark(rec.Names(names), " are hidden." if names[1:] else " is hidden.")
+        elif names:
+            said = f"The {role}s are " if names[1:] else f"The {role} is "
+            yield rec.remark(said, rec.Names(names), ".")
+
+
+def graph_blocks(model: Model) -> Iterator[rec.Block]:
+    """In words: the arrows and bidirected edges of a model that has them, and its roles."""
+    graph, causes = model.with_arrows_alone.graph, model.causes
+    assert graph is not None
+    if arrows := rec.separated(rec.Path(edge, ("->",)) for edge in graph.edges):
+        yield rec.remark("The arrows are ", *arrows, ".")
+    else:
+        yield rec.remark("There are no arrows.")
+    pairs = causes.confounded if causes else ()
+    if arcs := rec.separated(rec.Path(pair, ("<->",)) for pair in pairs):
+        each = "Each of these pairs has" if pairs[1:] else "This pair has"
+        yield rec.remark(f"{each} a hidden common cause: ", *arcs, ".")
+    yield from _role_blocks(model)
+
+
+def _measurement_block(own: Measurement) -> rec.Block:
+    done = (Do(joined("and", own.settings)),) if own.settings else ()
+    asked = ex.Probability(joined("and", own.event), (*done, *own.seen))
+    return rec.Outcome((asked, " = ", ex.Constant(own.value, own.written)), indent=2)
+
+
+def measured_blocks(model: CausalGraph) -> Iterator[rec.Block]:
+    """The joint or else the states, and the trials."""
+    if model.survey is not None:
+        yield from model_blocks(model.survey)
+    elif any(own != Variable(own.name) for own in model.variables):
+        rows = (((own,), (", ".join(own.states),)) for own in model.variables)
+        yield rec.Grid((("Variable",), ("States",)), tuple(rows))
+    if model.measurements:
+        yield rec.remark("This is known too:" if model.worlds else "This is known:")
+        yield from map(_measurement_block, model.measurements)
+
+
 def model_blocks(model: Model) -> list[rec.Block]:
     """Every table, with its entries as they were written. Variables without one are listed."""
+    if isinstance(model, CausalGraph):
+        return [*graph_blocks(model), *measured_blocks(model)]
     if model.worlds is not None:
         return list(_joint_blocks(model, model.worlds))
     if model.undirected is not None:
@@ -114,4 +160,4 @@ def model_blocks(model: Model) -> list[rec.Block]:
     blocks = [_table_or_formula(table) for table in tables if not table.is_bare]
     blocks += [_bare_block(bare)] if bare else []
     blocks += [_decisions_block(model.decisions)] if model.decisions else []
-    return [*blocks, *map(factor_block, model.utilities.values())]
+    return [*blocks, *map(factor_block, model.utilities.values()), *_role_blocks(model)]

@@ -114,7 +114,8 @@ class Entries:
         if not model.is_normalised:
             return None
         if not model.tables:
-            return None if given or len(asked) < len(model.variables) else self._world(model, asked)
+            is_world = model.worlds is not None and asked.keys() == set(model.variables)
+            return self._world(model, asked) if is_world and not given else None
         table = model.tables.get(next(iter(asked)).name)
         if table is None or len(asked) > 1 or given.keys() != set(table.parents):
             return None

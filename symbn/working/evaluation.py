@@ -8,6 +8,7 @@ from typing import Any, ClassVar, TypeVar
 
 import sympy
 
+from symbn import beyond_tables
 from symbn.algebra import arithmetic, branches, calculus
 from symbn.algebra.feasibility import Of, check_real
 from symbn.algebra.numbers import ZERO, Value
@@ -17,7 +18,7 @@ from symbn.algebra.simplify import is_zero, reduced, vanishing_factors
 from symbn.errors import ModelError, QuestionError, UndefinedValue, listing
 from symbn.inference.conditional import Conditional, assignments
 from symbn.inference.conditioned import ConditionedModel, Options
-from symbn.inference.updating import condition_on, soft_constraints
+from symbn.inference.updating import condition_on, is_beyond_tables, soft_constraints
 from symbn.model.base import Model
 from symbn.model.events import (
     ALWAYS,
@@ -36,6 +37,7 @@ from symbn.model.events import (
 from symbn.model.evidence import Do, Given, Soft, bound_evidence, events_in
 from symbn.model.variable import Variable
 from symbn.working import expressions as ex
+from symbn.working.building import at_states
 from symbn.working.calculator import Calculator
 
 T = TypeVar("T")
@@ -225,13 +227,20 @@ class Evaluator(Calculator):
     def probability(self, node: ex.Probability, at: Assignment) -> Value:
         """By the engine, and so normalised, whatever a subclass makes of `value`."""
         event, given = node.event, node.given
-        shape = self.remember(("shape", node), lambda: _Shape(event, given, self.model.choices))
+        shape = self.remember(("shape", node), lambda: _Shape(event, given, self.model))
+        if shape.is_beyond_tables:
+            return self.beyond_tables(node, at)
 
         def make() -> Conditional:
             conditioned = self.conditioned(shape.given, variables_of(event, *events_in(given)), at)
             return self.conditional(conditioned, bound(shape.event, at), shape.targets, shape.known)
 
         return self.remember((shape, *(at[variable] for variable in shape.looped)), make)(at)
+
+    def beyond_tables(self, node: ex.Expression, at: Assignment) -> Value:
+        """The value of an effect that must be identified, or of a counterfactual."""
+        settled = at_states(node, at)
+        return self.remember(("beyond", settled), lambda: beyond_tables.value(self, settled))
 
     def _calculus(self, node: ex.Derivative | ex.Limit, at: Assignment) -> Value:
         """A value for the symbol itself goes in only after differentiating or taking the limit."""
@@ -264,7 +273,8 @@ class _Shape:
     a decision.
     """
 
-    def __init__(self, event: Event, given: Given, decisions: Container[str]) -> None:
+    def __init__(self, event: Event, given: Given, model: Model) -> None:
+        self.is_beyond_tables = is_beyond_tables(model, variables_of(event), given)
         # What is known before Jeffrey's rule changes its weights, so it cannot wait as an axis.
         last_rule = max(
             (
@@ -278,7 +288,7 @@ class _Shape:
         self.known: list[Variable] = []
         for item in given[last_rule + 1 :]:
             if not isinstance(item, Do | Soft):
-                item = _without_axes(item, self.known, decisions)
+                item = _without_axes(item, self.known, model.choices)
             items.append(item)
         self.targets: list[Variable] = []
         self.event, self.given = _without_axes(event, self.targets), tuple(items)

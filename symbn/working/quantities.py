@@ -1,5 +1,6 @@
 """The open base of all questions that have a value."""
 
+from collections.abc import Iterable
 from typing import ClassVar
 
 from symbn.model.base import Model
@@ -36,6 +37,15 @@ class Quantity(Evaluable, rec.Worded):
     def other_models(self, model: Model) -> list[Model]:
         """Those that its working speaks of in the same words, as of the diagram with more seen."""
         return []
+
+    @property
+    def kin(self) -> Iterable[str]:
+        """The words that `akin` knows."""
+        return ()
+
+    def akin(self, model: Model, word: str) -> "Quantity | None":
+        """What a bare word means in working on it, as NIE does where NDE(X; Y; M) is asked for."""
+        return None
 
     def for_diagnosis(self) -> ex.Expression | None:
         """What the known mistakes are made on. None if they would fit only by chance."""

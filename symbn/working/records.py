@@ -41,7 +41,7 @@ class Path:
     """Nodes with a link between each two, such as A → C ← B. `--` has no direction."""
 
     nodes: tuple[str, ...]
-    links: tuple[Literal["->", "<-", "--"], ...]
+    links: tuple[Literal["->", "<-", "--", "<->"], ...]
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ many, or nothing defines a quantity, is the engine asked.
 """
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from itertools import islice
 
@@ -137,7 +137,9 @@ class Reference(Calculator):
             return self.table_of(node) is not None
         parts = set(conjuncts(node.event))
         is_plain = all(isinstance(part, Is | Ranging) for part in parts)
-        return is_plain and len(parts) == len(variables_of(*parts)) == len(self.model.variables)
+        return is_plain and Counter(v for own in parts for v in variables_of(own)) == Counter(
+            self.model.variables
+        )
 
     def separates(self, statement: Statement) -> bool:
         names = statement.left + statement.right + statement.given

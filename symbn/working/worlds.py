@@ -14,6 +14,7 @@ from symbn.algebra.numbers import ONE, ZERO, Value
 from symbn.algebra.rings import Cells, Element, cells, ring_for
 from symbn.algebra.simplify import is_zero
 from symbn.errors import UndefinedValue
+from symbn.inference.updating import is_beyond_tables
 from symbn.model.base import Model
 from symbn.model.events import (
     ALWAYS,
@@ -109,6 +110,8 @@ class Worlds:
         if math.prod(len(e.events) + 1 for e in given if isinstance(e, Soft)) > _MOST_SOFT_CASES:
             return None
         named = frozenset(variables_of(event, *events_in(given)))
+        if is_beyond_tables(self._model, named, given):
+            return None
         done = (part for item in given if isinstance(item, Do) for part in atoms(item.settings))
         chosen = fixed_states(observed(given))
         settings = fixed_states(done) | {

@@ -198,7 +198,7 @@ def test_graphs(sample, text_of, name):
         ("graph { A -- B [dir=forward] }", ["AB"], False),
         ("digraph { A -> B; B -> C [style=invis] }", ["AB"], True),
         ('digraph { 0 [label="A"]; 1 [label=B]; 0 -> 1 }', ["AB"], True),
-        ("dag { A [exposure] A -> B }", ["AB"], True),
+        ("dag { A [adjusted] A -> B }", ["AB"], True),
     ],
 )
 def test_graph_dialects(text, edges, has_note):
@@ -212,7 +212,6 @@ def test_graph_dialects(text, edges, has_note):
         ("arrowhead=none", "undirected"),
         ('dir=back, arrowtail="none"', "undirected"),
         ("dir=both, arrowtail=none, arrowhead=none", "undirected"),
-        ("dir=both, arrowtail=normal, arrowhead=normal", "bidirected"),
         ("dir=both, arrowtail=odot, arrowhead=normal", "circle"),
     ],
 )

@@ -67,7 +67,7 @@ NETWORKS = [name for name in NAMES if not name.endswith((".csv", ".bnlearn"))]
         ("order.dne", "(0.7, 0.3)", "(@imposs, @imposs)", 19, "impossible"),
         ("order.dne", "probs = (0.2);", 'equation = "x";', 8, "only an equation"),
         ("levels.dne", "numstates = 2", "numstates = 1000000000000", 5, "more than the file"),
-        ("graph.dagitty", "C <- B", "C <-> B", 5, "bidirected"),
+        ("graph.dagitty", "C <- B", "C <-> C", 5, "to itself"),
         ("graph.dagitty", "C <- B", "C -- B", 5, "undirected"),
         ("graph.dagitty", "C <- B", "C -> A", 5, "cycle"),
         ("graph.dot", '"Last one"', "Last-one", 6, "needs quotes"),

@@ -15,7 +15,7 @@ MEETING = "X _|_ Y, W | Z; X _|_ Y | Z, W; X _|_ W | Z, Y"
 BY_INTERSECTION = "X _|_ Y | Z, W given\nX _|_ W | Z, Y given\nX _|_ Y, W | Z intersection"
 
 OTHER_SPELLINGS = "ent", "H", "non_descendants", "neighbors", "v_structures"
-OTHER_SPELLINGS += "expectation", "variance", "covariance"
+OTHER_SPELLINGS += "expectation", "variance", "covariance", "ACE", "ATT"
 
 # The question, a right answer, a wrong one.
 CASES = {
@@ -156,6 +156,35 @@ CASES = {
         ("hugin_message({x3, x4} -> {x1, x2, x3})", "10, 8", "8, 6"),
         ("calibrate({x3, x4})", "71808, 17952, 13440, 40320", "8, 2, 2, 6"),
         ("hugin({x3, x4})", "71808, 17952, 13440, 40320", "8, 2, 2, 6"),
+    ],
+    "back_doors": [
+        ("backdoor(D, W; Y)", "{Z}, {C, X}", "{Z}"),
+        ("backdoor_set(X; Y)", "{A, B, Z}", "{Z}"),
+        ("frontdoor(X; Y)", "{W}", "none"),
+        ("is_backdoor(X; Y | Z)", "no", "yes"),
+        ("is_frontdoor(X; Y | W)", "yes", "no"),
+        ("identify(P(Y | do(D)))", "Σ_c P(y | d, c) P(c)", "P(y | d)"),
+    ],
+    "lipid_study": [
+        ("instruments(Took; Improved)", "Assigned", "none"),
+        ("is_instrument(Assigned; Took; Improved)", "yes", "no"),
+        ("identify(P(Improved=1 | do(Took=1)))", "not identifiable", "P(Improved | Took)"),
+        ("bounds(ACE(Took; Improved))", "[.392, .78]", "[.392, .9]"),
+    ],
+    "firing_squad": [
+        ("P(~Dead[A=false] | Dead)", "1/3", "1/2"),
+        ("PN(A; Dead)", "1/3", "1/2"),
+        ("PS(A; Dead)", "1", "1/2"),
+        ("PNS(A; Dead)", "1/2", "1/3"),
+    ],
+    "homework": [
+        ("NDE(Programme; Pass)", ".32", ".46"),
+        ("NIE(Programme; Pass)", ".035", ".14"),
+    ],
+    "hidden_genotype": [
+        ("P(Cancer | do(Smoking))", ".4525", ".8525"),
+        ("ATE(Smoking; Cancer)", "-.045", ".755"),
+        ("ETT(Smoking; Cancer)", "-.045", ".755"),
     ],
 }
 EVERY = [(name, *case) for name, cases in CASES.items() for case in cases]

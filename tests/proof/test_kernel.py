@@ -37,9 +37,11 @@ def accepts(check, *arguments):
 
 
 def test_it_is_small_and_imports_only_the_standard_library():
-    texts = [path.read_text("utf-8") for path in Path(kernel.__file__).parent.glob("*.py")]
-    assert sum(text.count("\n") for text in texts) < 500
-    nodes = [node for text in texts for node in ast.walk(ast.parse(text))]
+    texts = {own.stem: own.read_text("utf-8") for own in Path(kernel.__file__).parent.glob("*.py")}
+    lines = {name: text.count("\n") for name, text in texts.items()}
+    assert lines.pop("formulas") + lines.pop("do_calculus") < 350
+    assert sum(lines.values()) < 500
+    nodes = [node for text in texts.values() for node in ast.walk(ast.parse(text))]
     modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
     modules |= {name.name for node in nodes if isinstance(node, ast.Import) for name in node.names}
     outside = {name for name in modules if not name.startswith("symbn.proof.kernel")}

@@ -36,10 +36,13 @@ def test_every_example_can_be_explored_and_asked(path, monkeypatch):
     first, *others = outline["variables"]
     evidence = [[v["name"], v["states"][0], "see"] for v in others[-1:]]
     reply = job("posteriors", text=text, watched=first["name"], evidence=evidence)
-    if symbn.load(path).is_bare:
-        assert "needs factors" in str(reply["problem"])
+    model = symbn.load(path)
+    if model.is_bare:
+        lacking = "numbers" if isinstance(model, symbn.causal.CausalGraph) else "factors"
+        assert f"needs {lacking}" in str(reply["problem"])
+    elif isinstance(model, symbn.causal.CausalGraph) and model.joint is None:
+        assert "do not settle" in str(reply["problem"])
     else:
-        model = symbn.load(path)
         # What follows from a decision that is still open has no distribution, and no bars.
         made = {name for name, _, _ in evidence if name in model.choices}
         waiting = set(model.choices) - made

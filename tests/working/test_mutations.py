@@ -52,7 +52,8 @@ def test_a_change_is_noticed(kind):
         # A counterexample is replayed by itself and within the working, and counts once.
         if not (isinstance(record, rec.About) and any(own in missed for own in record.records)):
             caught[what].append(is_caught)
-    assert all(caught["number"])
+    # A bound has many certificates: more of an equation whose side is 0 gives another.
+    assert caught["number"].count(False) <= (kind == "bounds")
     # Another rule or statement can be true as well. Some working on graphs has only names.
     claims = caught["number"] + caught["rule"] + caught["independence"] or caught["name"]
     assert any(claims) and claims.count(False) <= max(1, len(claims) // 10)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
 from typing import TypeVar
 
 from symbn import limits
@@ -10,7 +9,7 @@ from symbn.asking.answer import Answer
 from symbn.asking.asking import answer, with_values
 from symbn.asking.pictures.curves import row_label
 from symbn.asking.pictures.marked_evidence import with_evidence
-from symbn.asking.pictures.marked_paths import diagram_of_statement, with_edge_looks
+from symbn.asking.pictures.marked_paths import diagram_of_statement, with_path
 from symbn.asking.queries import Query, statement_of
 from symbn.asking.shapes.base import Shape
 from symbn.asking.shapes.graphs import Graph, Graphs
@@ -57,10 +56,13 @@ def picture_of_answer(
 
 
 def _own_figure(evaluator: Evaluator, body: ex.Question, found: Answer) -> Figure | None:
-    """A query's `diagram`, or else what `figure` in the `pictures` of some topic makes of it."""
+    """A query's `diagram`, or else what `figure` in the `pictures` of some topic makes of it.
+
+    A later topic comes first, since it may know more of an earlier one's questions.
+    """
     if isinstance(body, Query) and (diagram := body.diagram(evaluator, found)):
         return diagram
-    figures = (figure(evaluator, body) for figure in offered("pictures", "figure"))
+    figures = (figure(evaluator, body) for figure in reversed(offered("pictures", "figure")))
     return next(filter(None, figures), None)
 
 
@@ -87,6 +89,9 @@ def _answer_lines(model: Model, found: Answer, is_drawn: bool) -> list[str]:
             for states, value in table.items():
                 row = row_label(model, table, states)
                 lines.append(f"{row}: {'undefined' if value is None else value_label(value)}")
+        case shape if shape.value is False and found.report.tables:
+            # The tables are a counterexample, of which a part would show nothing.
+            lines = [plain(shape.heading(found.asked)), *map(plain, found.report.remarks)]
         case _:
             lines = found.text(abridge=True).splitlines()
     lines = [" ".join(line.split()) for line in lines if line.strip(" -─")]
@@ -114,7 +119,7 @@ def _by_shape(
         return _of_graph(model, shape)
     if isinstance(shape, Graphs) and shape.graphs:
         return _side_by_side(shape.graphs, lambda own: _of_member(model, own))
-    if found.model is not None and own_graph(found.model) is not None:
+    if found.model is not None and (own_graph(found.model) or found.model.causes):
         return diagram_of(model_to_draw(found.model), tables=True)
     if (statement := statement_of(body)) and isinstance(shape.value, bool):
         return diagram_of_statement(model, statement)
@@ -136,7 +141,7 @@ def _by_shape(
             places = {name: f"place {place}" for place, name in enumerate(names, 1)}
             return _with_nodes(diagram, places, lambda n: _remarked(n, places[n.name]))
         case Paths(paths) if paths:
-            return _side_by_side(paths, lambda own: _titled(_with_path(diagram, own), own))
+            return _side_by_side(shape.shown, lambda own: _titled(with_path(diagram, own), own))
     given = tuple(item for item in getattr(body, "given", ()) if isinstance(item, Evidence))
     diagram = replace(with_evidence(diagram, shown, given, False, options), caption=())
     best = found.assignments[0] if found.ties else {}
@@ -205,10 +210,3 @@ def _with_set(diagram: Diagram, members: Collection[str], asked: Collection[str]
         diagram, asked, lambda node: replace(_remarked(node, "in the question"), look="end")
     )
     return _with_nodes(diagram, members, lambda node: replace(node, look="marked"))
-
-
-def _with_path(diagram: Diagram, path: rec.Path) -> Diagram:
-    steps = map(frozenset, pairwise(path.nodes))
-    diagram = with_edge_looks(diagram, dict.fromkeys(steps, "marked"))
-    ends = path.nodes[0], path.nodes[-1]
-    return _with_nodes(diagram, ends, lambda node: replace(node, look="end"))

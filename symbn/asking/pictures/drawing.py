@@ -132,8 +132,11 @@ def draw(
     evidence: Given = ()
     if paths is None:
         evidence = read_evidence(model, given)
-        named = (variable.name for variable in variables_of(*events_in(evidence)))
-        shown = model_to_draw(model, unroll, named)
+        named = variables_of(*events_in(evidence))
+        if imagined := [own for own in named if own.is_counterfactual]:
+            advice = "Put it in a question, and draw that with ", Option("ask"), "."
+            raise QuestionError(Message(f"{imagined[0]} is no node of this graph. ", *advice))
+        shown = model_to_draw(model, unroll, (variable.name for variable in named))
         if factor_graph:
             diagram = factor_diagram_of(shown, tables)
         else:

@@ -1,9 +1,11 @@
 """A diagram with evidence marked on it, and with each variable's probabilities."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from symbn import limits
+from symbn.algebra.numbers import ONE, ZERO
 from symbn.asking.asking import guarded
 from symbn.errors import Message, Option, TooLarge
 from symbn.inference.conditional import Conditional
@@ -11,12 +13,16 @@ from symbn.inference.conditioned import Options
 from symbn.inference.marginals import Marginals, propagated, propagates
 from symbn.inference.updating import condition_on, interventions
 from symbn.model.base import Model
-from symbn.model.events import Compound, conjuncts, fixed_states, variables_of
+from symbn.model.causal_graph import CausalGraph
+from symbn.model.events import Compound, Is, conjuncts, fixed_states, variables_of
 from symbn.model.evidence import Do, Given, Soft, events_in
+from symbn.model.twin import Unsettled
 from symbn.model.variable import Variable
 from symbn.render.notation import evidence_text
 from symbn.render.pictures.models import bars_of
 from symbn.render.pictures.records import Caption, Diagram, Edge, Node, shortened
+from symbn.working import expressions as ex
+from symbn.working.evaluation import Evaluator
 
 _LONGEST_CAPTION = 600
 
@@ -26,11 +32,13 @@ def with_evidence(
 ) -> Diagram:
     """`diagram` is the graph or the factor graph of this finite model."""
     mentioned, settings = variables_of(*events_in(given)), interventions(given, model)
+    is_causal = isinstance(model, CausalGraph)
     if bars is None:
         is_bare = model.is_bare or any(table.is_bare for table in model.tables.values())
-        bars = bool(given) and not is_bare
+        is_unmeasured = model.worlds is None or not set(model.variables).issuperset(mentioned)
+        bars = bool(given) and not is_bare and not (is_causal and is_unmeasured)
     # A model that cannot be intervened on refuses here, with or without bars.
-    intervened = model.intervened(settings)
+    intervened = model.with_arrows_alone.intervened(settings)
     waiting = open_decisions_above(intervened) if bars else {}
     hard = (part for item in given if not isinstance(item, Do | Soft) for part in conjuncts(item))
     observed = fixed_states(hard)
@@ -60,6 +68,9 @@ def with_evidence(
             return replace(node, look="observed", remarks=(remark, *node.remarks))
         if variable in mentioned:
             return replace(node, look="soft", remarks=(Caption("in the evidence"), *node.remarks))
+        if bars and is_causal and variable not in posteriors and node.role != "hidden":
+            why = "not identifiable" if model.worlds else "not settled by the numbers"
+            return replace(node, remarks=(Caption(why, "faint"),))
         if node.kind == "variable" and node.name in waiting:
             remark = Caption(shortened(f"depends on {', '.join(waiting[node.name])}"), "faint")
             return replace(node, remarks=(remark, *node.remarks))
@@ -69,6 +80,8 @@ def with_evidence(
         tail, head = diagram.nodes[edge.tail], diagram.nodes[edge.head]
         if tail.kind == "factor":
             return replaced.get(tail.name, head.name) != head.name
+        if edge.is_bidirected and tail.name in set_names:
+            return True
         return head.name in set_names and edge.look != "order"
 
     edges = (replace(edge, look="cut") if is_cut(edge) else edge for edge in diagram.edges)
@@ -94,6 +107,23 @@ def _caption(given: Given, bars: bool) -> tuple[Caption, ...]:
     return (Caption(f"{'Probabilities given' if bars else 'Given'} {text}"),)
 
 
+def identified(evaluator: Evaluator, given: Given) -> Marginals:
+    """The distributions of a causal graph's variables, as far as its numbers settle them."""
+    if (model := evaluator.model).is_bare:
+        raise model.lacks("numbers", "a bar of probabilities", "Give it a joint table.")
+    settings, found = interventions(given), {}
+    for variable in model.variables:
+        if variable in settings:
+            found[variable] = {s: ONE if s == settings[variable] else ZERO for s in variable.states}
+            continue
+        with suppress(Unsettled):
+            found[variable] = {
+                state: evaluator.simplified(ex.Probability(Is(variable, state), given), {})
+                for state in variable.states
+            }
+    return found
+
+
 def _posteriors(
     model: Model, variables: Sequence[Variable], given: Given, options: Options
 ) -> Marginals:
@@ -103,6 +133,8 @@ def _posteriors(
             f"a picture holds at most {limits.PICTURE_BARS:,} bars, not {count:,}. "
             + Message("Leave them out with ", Option("bars", False), ".")
         )
+    if isinstance(model, CausalGraph) and (model.worlds is None or interventions(given)):
+        return identified(Evaluator(model, options), given)
     conditioned, _ = condition_on(model, given, (), options)
     if propagates(conditioned, variables):
         return propagated(conditioned, variables)

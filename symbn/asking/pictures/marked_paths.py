@@ -1,25 +1,28 @@
 """A diagram with the paths of an independence statement, and their valves, marked on it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 
 from symbn.asking.asking import guarded
-from symbn.asking.topics import reader_for
-from symbn.errors import ParseError
+from symbn.asking.shapes.paths import with_confounding
+from symbn.asking.topics import offered, reader_for
+from symbn.errors import Message, Option, ParseError, QuestionError
 from symbn.graph.paths import Paths, Trail, Valve, paths_between, simple_paths
 from symbn.graph.separation import path_around
 from symbn.language.questions import whole
 from symbn.model.base import Model
 from symbn.model.dag import Dag
+from symbn.model.names import Counterfactual
 from symbn.model.statement import Statement
 from symbn.model.undirected import UndirectedGraph
 from symbn.render.pictures.models import diagram_of, model_to_draw
-from symbn.render.pictures.records import Caption, Diagram, EdgeLook, Node, shortened
+from symbn.render.pictures.records import Caption, Diagram, Edge, EdgeLook, Node, shortened
+from symbn.working.records import Path
 
 _MOST_PATHS = 12
-LINKS = {"->": "→", "<-": "←", "--": "—"}
+LINKS = {"->": "→", "<-": "←", "--": "—", "<->": "↔"}
 
 
 def read_statement(model: Model, text: str) -> Statement:
@@ -69,8 +72,9 @@ def _valve_remarks(paths: Paths) -> dict[str, list[Caption]]:
     return remarks
 
 
-def _trail_text(trail: Trail) -> str:
-    steps = zip(trail.links, trail.nodes[1:], strict=True)
+def _trail_text(trail: Trail, confounders: Container[str]) -> str:
+    path = with_confounding(Path(trail.nodes, trail.links), confounders)
+    steps = zip(path.links, path.nodes[1:], strict=True)
     text = trail.nodes[0] + "".join(f" {LINKS[link]} {node}" for link, node in steps)
     if not trail.is_open:
         return f"{text}: closed at {', '.join(v.node for v in trail.valves if not v.is_open)}"
@@ -80,7 +84,7 @@ def _trail_text(trail: Trail) -> str:
     )
 
 
-def _caption(paths: Paths, statement: Statement) -> Iterator[Caption]:
+def _caption(paths: Paths, statement: Statement, confounders: Container[str]) -> Iterator[Caption]:
     verdict = "d-separated" if paths.is_separated else "not d-separated"
     yield Caption(f"{statement}: {verdict}")
     if not paths.is_complete:
@@ -93,7 +97,7 @@ def _caption(paths: Paths, statement: Statement) -> Iterator[Caption]:
         yield Caption("No path joins the two sides.")
     for number, trail in enumerate(paths.trails, 1):
         label = f"{number}. " if len(paths.trails) > 1 else ""
-        yield Caption(label + _trail_text(trail), _look(trail))
+        yield Caption(label + _trail_text(trail, confounders), _look(trail))
 
 
 @dataclass(frozen=True)
@@ -103,10 +107,10 @@ class _Marks:
     caption: Sequence[Caption]
 
 
-def _directed_marks(dag: Dag, statement: Statement) -> _Marks:
+def _directed_marks(dag: Dag, statement: Statement, confounders: Container[str]) -> _Marks:
     paths = paths_between(dag, statement, _MOST_PATHS)
     looks = {frozenset(edge): look for edge, look in _edge_looks(paths).items()}
-    return _Marks(looks, _valve_remarks(paths), list(_caption(paths, statement)))
+    return _Marks(looks, _valve_remarks(paths), list(_caption(paths, statement, confounders)))
 
 
 def undirected_paths(
@@ -152,30 +156,65 @@ def _undirected_marks(graph: UndirectedGraph, statement: Statement) -> _Marks:
 
 
 def with_edge_looks(diagram: Diagram, looks: Mapping[frozenset[str], EdgeLook]) -> Diagram:
-    """All other edges become faint, and so do the nodes that have only such."""
+    """All other edges become faint, and so do the nodes that have only such.
+
+    A bidirected edge goes by the arrows from its confounder, and is open if one of them is.
+    """
     names, touched = [node.name for node in diagram.nodes], set[str]().union(*looks)
-    edges = (
-        replace(edge, look=looks.get(frozenset((names[edge.tail], names[edge.head])), "faint"))
-        for edge in diagram.edges
-    )
+
+    def look(edge: Edge) -> EdgeLook:
+        ends = names[edge.tail], names[edge.head]
+        pairs = [(edge.confounder, end) for end in ends] if edge.is_bidirected else [ends]
+        found = [looks[own] for own in map(frozenset, pairs) if own in looks]
+        return "open" if "open" in found else found[0] if found else "faint"
+
+    edges = (replace(edge, look=look(edge)) for edge in diagram.edges)
     nodes = (
-        node if node.name in touched else replace(node, look="faint") for node in diagram.nodes
+        node if node.name in touched or node.look == "set" else replace(node, look="faint")
+        for node in diagram.nodes
     )
     return replace(diagram, nodes=tuple(nodes), edges=tuple(edges))
+
+
+def with_path(diagram: Diagram, path: Path, look: EdgeLook = "marked") -> Diagram:
+    """With this one path, in which A ↔ B may stand as such or as A ← U → B."""
+    names = [node.name for node in diagram.nodes]
+    arcs = (edge for edge in diagram.edges if edge.is_bidirected)
+    between = {frozenset((names[own.tail], names[own.head])): own.confounder for own in arcs}
+    looks: dict[frozenset[str], EdgeLook] = {}
+    for step, link in zip(map(frozenset, pairwise(path.nodes)), path.links, strict=True):
+        halves = [frozenset((between[step], end)) for end in step] if link == "<->" else [step]
+        looks |= dict.fromkeys(halves, look)
+    diagram, ends = with_edge_looks(diagram, looks), (path.nodes[0], path.nodes[-1])
+    nodes = (replace(node, look="end") if node.name in ends else node for node in diagram.nodes)
+    return replace(diagram, nodes=tuple(nodes))
 
 
 def diagram_of_statement(
     model: Model, statement: Statement, tables: bool = False, steps: int | None = None
 ) -> Diagram:
-    """The model's graph, with the paths between the two sides."""
-    shown = model_to_draw(model, steps, statement.left + statement.right + statement.given)
+    """The model's graph or its twin network, with the paths between the two sides."""
+    named = statement.left + statement.right + statement.given
+    shown = model_to_draw(model, steps, named)
+    if any(isinstance(name, Counterfactual) for name in named):
+        if tables:
+            leave_out = Message("a twin network has no tables. Leave out ", Option("tables"), ".")
+            raise QuestionError(leave_out)
+        (twin_diagram,) = offered("pictures", "twin_diagram")
+        shown, whole_graph = twin_diagram(shown, named)
+    else:
+        whole_graph = diagram_of(shown, tables, model.runs_over_time, remembered=True)
+    shown = shown.with_confounders
     if shown.undirected is not None:
         marks = _undirected_marks(shown.undirected, statement)
     else:
         assert shown.graph is not None
-        marks = _directed_marks(shown.graph, statement)
+        marks = _directed_marks(shown.graph, statement, shown.confounders)
 
     def marked(node: Node) -> Node:
+        if node.role == "hidden" and model.find_variable(node.name) is None:
+            # Noise has no parents and cannot be given, so its valve is always open.
+            return node
         remarks = (*marks.remarks.get(node.name, ()), *node.remarks)
         for side, names in ("left", statement.left), ("right", statement.right):
             if node.name in names:
@@ -184,6 +223,6 @@ def diagram_of_statement(
             return replace(node, look="observed", remarks=(Caption("given"), *remarks))
         return replace(node, remarks=remarks)
 
-    whole_graph = diagram_of(shown, tables, model.runs_over_time, remembered=True)
     diagram = with_edge_looks(whole_graph, marks.edges)
-    return replace(diagram, nodes=tuple(map(marked, diagram.nodes)), caption=tuple(marks.caption))
+    caption = (*marks.caption, *diagram.caption)
+    return replace(diagram, nodes=tuple(map(marked, diagram.nodes)), caption=caption)

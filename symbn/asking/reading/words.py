@@ -4,12 +4,14 @@ import re
 from collections.abc import Sequence
 
 from symbn.errors import ParseError
+from symbn.language.counterfactuals import Counterfactuals
 from symbn.language.lines import outermost
 from symbn.language.prose.names import ShortNames
 from symbn.language.questions import whole
 from symbn.language.scope import Scope
 from symbn.language.sentences import Sentences
-from symbn.language.syntax import parse
+from symbn.language.syntax import parse_tokens
+from symbn.language.tokens import tokenize
 from symbn.model.events import Is, conjuncts
 from symbn.model.names import variable_text
 from symbn.model.variable import Variable
@@ -167,14 +169,18 @@ def assignment(text: str, order: Sequence[Variable], sentences: Sentences) -> di
 
 
 def _settings(item: str, sentences: Sentences) -> list[Is]:
-    *shared, last = item.split("=")
+    *shared, last = split("=", item) or [item]
     if shared[1:] and all(isinstance(sentences.scope.find(own), Variable) for own in shared):
         return [part for own in shared for part in _settings(f"{own}={last}", sentences)]
     name, _, word = item.partition("=")
     variable = sentences.scope.find(name.strip("\"'"), states=False)
     if word and isinstance(variable, Variable) and (state := _state(variable, word)):
         return [Is(variable, state)]
-    node = parse(whole(re.sub("(?i)^no ", "not ", item)), lambda _: False).only()
+    line, scope = whole(re.sub("(?i)^no ", "not ", item)), sentences.scope
+    tokens = tokenize(line, lambda _: False)
+    if scope.model is not None:
+        tokens = Counterfactuals(scope.model, scope, line, lambda _: False).joined(tokens)
+    node = parse_tokens(tokens, line).only()
     parts = conjuncts(sentences.event(node)) if node else []
     if not parts or not all(isinstance(part, Is) for part in parts):
         raise ParseError("an assignment gives each variable one state, as in A, ~B, X=low.")

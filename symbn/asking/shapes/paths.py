@@ -1,18 +1,20 @@
 """Answers that are several paths, or several triples such as A → C ← B."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any, ClassVar, Literal, Self, cast
 
 from symbn.asking.reading import words
 from symbn.asking.reading.tidying import tidied
 from symbn.asking.shapes.base import Discrete, check_count, indented, parsed_list
-from symbn.errors import ParseError
+from symbn.errors import ParseError, Undecided
+from symbn.graph.separation import neighbours_of
 from symbn.language import structure
 from symbn.language.questions import Reader
 from symbn.language.structure import Edge
+from symbn.model.dag import Dag
 from symbn.model.names import variable_text
 from symbn.working.records import Block, Inline, Path, Text
 
@@ -25,7 +27,7 @@ _THREE_IN_BRACES = r"\{[^{}()<>→←,-]+(?:,[^{}()<>→←,-]+){2}\}"
 def arrows_of(path: Path) -> list[Edge]:
     """Those of its links that have a direction, each with the parent first."""
     steps = zip(pairwise(path.nodes), path.links, strict=True)
-    return [(a, b) if link == "->" else (b, a) for (a, b), link in steps if link != "--"]
+    return [(a, b) if link == "->" else (b, a) for (a, b), link in steps if link in ("->", "<-")]
 
 
 def route(path: Path) -> tuple[str, ...]:
@@ -36,6 +38,16 @@ def route(path: Path) -> tuple[str, ...]:
 def path_text(path: Path) -> str:
     steps = zip(path.links, map(variable_text, path.nodes[1:]), strict=True)
     return variable_text(path.nodes[0]) + "".join(f" {link} {node}" for link, node in steps)
+
+
+def with_confounding(path: Path, confounders: Container[str]) -> Path:
+    """With A ↔ B in the place of each A ← U → B whose U is one of the `confounders`."""
+    nodes, links = [path.nodes[0]], list(path.links[:0])
+    for (before, node), link in zip(pairwise(path.nodes), path.links, strict=True):
+        if node not in confounders:
+            nodes.append(node)
+            links.append("<->" if before in confounders else link)
+    return Path(tuple(nodes), tuple(links))
 
 
 def _listed(names: Sequence[str]) -> Path:
@@ -49,7 +61,8 @@ def _chains(text: str, reader: Reader, are_triples: bool) -> list[Path]:
     if all(item.is_name or item.kind == "number" for item in items):
         return [_listed([variable.name for variable in reader.sentences.variables(items)])]
     steps, signs = structure.chain(items[0])
-    if items[1:] or not signs or not {"->", "<-", "--"}.issuperset(signs):
+    signs = tuple("<->" if sign == "iff" else sign for sign in signs)
+    if items[1:] or not signs or not {"->", "<-", "--", "<->"}.issuperset(signs):
         raise ParseError("expected a path, such as A -> B <- C, or A - B - C.")
     groups = [structure.names(reader.sentences, [step]) for step in steps]
     links = cast(Any, signs)
@@ -94,10 +107,34 @@ class Paths(Discrete):
     item_sign = LINK
 
     paths: Sequence[Path]
+    confounders: Mapping[str, Edge] = field(default_factory=dict, compare=False)
+    """Nodes of the `graph` that are shown, and read, as edges A ↔ B."""
+    graph: Dag | None = field(default=None, compare=False)
+
+    @property
+    def shown(self) -> list[Path]:
+        return [with_confounding(path, self.confounders) for path in self.paths]
+
+    def text_of(self, path: Path) -> str:
+        return path_text(with_confounding(path, self.confounders))
+
+    def _spelled_out(self, path: Path) -> Path:
+        nodes, links = [path.nodes[0]], list(path.links[:0])
+        for (a, b), link in zip(pairwise(path.nodes), path.links, strict=True):
+            shared = [name for name, pair in self.confounders.items() if set(pair) == {a, b}]
+            has_arrow = bool(shared and self.graph and b in neighbours_of(self.graph, a))
+            if link == "<->" and not shared:
+                raise ParseError(f"the graph has no edge {a} <-> {b}.")
+            if link == "--" and has_arrow:
+                raise Undecided(f"two edges join {a} and {b}. Write each with its arrowheads.")
+            is_confounded = shared and link in ("<->", "--")
+            nodes += (*shared, b) if is_confounded else (b,)
+            links += ("<-", "->") if is_confounded else (link,)
+        return Path(tuple(nodes), tuple(links))
 
     @property
     def value(self) -> list[str]:
-        return list(map(path_text, self.paths))
+        return list(map(path_text, self.shown))
 
     @property
     def arrows(self) -> list[Edge]:
@@ -107,7 +144,7 @@ class Paths(Discrete):
         return question, ":" if self.paths else ": none"
 
     def below(self) -> list[Block]:
-        return indented((path,) for path in self.paths)
+        return indented((path,) for path in self.shown)
 
     def read(self, text: str, reader: Reader) -> Self:
         if words.is_empty_list(tidy := tidied(text)) or words.is_none_of(tidy, self.nouns):
@@ -116,7 +153,7 @@ class Paths(Discrete):
         if not (paths := self._listed_in(listed, reader)):
             raise ParseError("expected paths, such as A -> B <- C; A -> C, or 'none'.")
         check_count(count, len(paths))
-        return replace(self, paths=paths)
+        return replace(self, paths=list(map(self._spelled_out, paths)))
 
     def _listed_in(self, text: str, reader: Reader) -> list[Path]:
         return [path for line in _written(text, reader, are_triples=False) for path in line]

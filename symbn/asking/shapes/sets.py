@@ -23,6 +23,7 @@ Members: TypeAlias = tuple[str, ...]
 
 _SETS = "(?:(?:minimal|maximal) )?(?:set|separator|clique)s?"
 _STATEMENTS = "statements?|independenc(?:e|y|es|ies)|(?:d-)?separations?"
+_THE_EMPTY_SET = r"∅|(?i:\bempty\b|\bno \w+ (?:is )?(?:needed|necessary))"
 _OR = r",? (?i:or) "
 
 
@@ -69,6 +70,8 @@ class NameSet(Discrete):
 @dataclass(frozen=True)
 class NameSets(Discrete):
     sets: Sequence[Members]
+    none_may_be_empty: bool = field(default=False, compare=False)
+    """As where the question is what to adjust for."""
 
     @property
     def value(self) -> list[str]:
@@ -84,15 +87,22 @@ class NameSets(Discrete):
         listed, count = words.without_count(tidied(text), _SETS)
         if words.is_empty_set(listed):
             sets: list[Members] = [()]
+        elif words.is_empty_list(listed) or words.is_none_of(listed, rf"(?:\w+ )?{_SETS}"):
+            if self.none_may_be_empty and () in self.sets:
+                raise ParseError("this may mean the empty set, {}, or that there is no such set.")
+            sets = []
         else:
             groups = structure.groups_of(parsed_list(replaced(_OR, "; ", listed), reader))
             sets = [_members(group, reader) for group in groups]
         check_count(count, len(sets))
         return replace(self, sets=sets)
 
+    def more_of_it(self, reader: Reader) -> str:
+        return self.item_sign if () in self.sets else f"{self.item_sign}|{_THE_EMPTY_SET}"
+
     def other_readings(self, text: str, reader: Reader) -> Iterator[tuple[Self, str]]:
         sets = self.read(text, reader).sets
-        if len(sets) == 1 and not set(text) & set("{[("):
+        if len(sets) == 1 and sets[0] and not set(text) & set("{[("):
             advice = "this may be one set or several. Put each in braces, as in {A}, {B, C}."
             yield replace(self, sets=[(name,) for name in sets[0]]), advice
 

@@ -29,6 +29,7 @@ def _blocks(result: Check, where: str, steps: bool) -> list[Block]:
     if result.verdict != "exact":
         blocks.append(Outcome((f"{where} says ", quotation(result.answer)), _INDENT))
     blocks += (Outcome(text, _INDENT) for text in result.reasons())
+    blocks += result.tables()
     return [*blocks, *result.expected.steps] if steps else blocks
 
 

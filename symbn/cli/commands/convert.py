@@ -7,7 +7,20 @@ import click
 
 from symbn.cli import common
 from symbn.formats import recovery, registry
+from symbn.model.base import Model
+from symbn.model.causal_graph import CausalGraph
+from symbn.model.joint import Joint
 from symbn.model.temporal import TemporalModel
+
+
+def _with_fractions(model: Model) -> tuple[Model, list[str]]:
+    if not isinstance(model, CausalGraph):
+        return recovery.recovered(model)
+    if model.joint is None:
+        return model, []
+    joint, notes = recovery.recovered(model.joint)
+    assert isinstance(joint, Joint)
+    return model.with_data(joint, model.measurements), notes
 
 
 @click.command()
@@ -29,14 +42,16 @@ def convert(
     Reads:  .bn .bif .xmlbif .bifxml .xml .net .xdsl .uai .dsc .dne
             .csv .tsv .xlsx (a joint table), .dot .dagitty .bnlearn (a graph)
     Writes: .bn .bif .xmlbif .bifxml .xml .net .uai
+            .dot .gv .dagitty .dag (the graph alone)
 
     A Markov network can be written as .bn or .uai, and an influence diagram as .bn, .net or
-    XMLBIF.
+    XMLBIF. Only .bn holds all of a causal graph.
 
     \b
     Examples:
       symbn convert asia.xdsl asia.bn --fractions
       symbn convert burglary.bn burglary.net
+      symbn convert smoking.bn smoking.dagitty
     """
     if (target and output) or not (target := target or output):
         raise click.UsageError("name one file to write, as in: symbn convert asia.bif asia.bn")
@@ -45,7 +60,7 @@ def convert(
     model = document.model
     notes: list[str] = []
     if fractions:
-        model, notes = recovery.recovered(model)
+        model, notes = _with_fractions(model)
         notes = notes or ["no row holds rounded fractions, so --fractions changed nothing."]
     if unroll is not None:
         if not isinstance(model, TemporalModel):

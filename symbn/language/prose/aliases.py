@@ -2,6 +2,7 @@
 
 import re
 
+from symbn.language.prose.lexicon import Lexicon, name_key
 from symbn.language.prose.names import ShortNames
 from symbn.model.events import Is
 from symbn.model.variable import Variable
@@ -34,9 +35,14 @@ def _meaning(names: ShortNames, letter: str, said: list[str]) -> Variable | Is |
     return found if isinstance(found, Variable | Is) else None
 
 
-def without_aliases(line: str, names: ShortNames) -> str:
-    """The line without what gives letters a meaning. `names` learns those meanings."""
-    has_cue = bool(_CUE.search(line))
+def _is_operand(word: str, lexicon: Lexicon) -> bool:
+    """As a letter is, or the initials of a quantity such as ATE."""
+    return len(word) < 3 or (word.isupper() and name_key(word) in lexicon.given_names)
+
+
+def without_aliases(line: str, lexicon: Lexicon) -> str:
+    """The line without what gives letters a meaning. The lexicon learns those meanings."""
+    names, has_cue = lexicon.names, bool(_CUE.search(line))
     code = _IN_CALL.sub(lambda call: "(" * len(call[0]), line)
     for match in _AFTER_NAME.finditer(line):
         if isinstance(named := names.spelt_out(match["phrase"]), Variable):
@@ -45,7 +51,8 @@ def without_aliases(line: str, names: ShortNames) -> str:
         letter, said = match["letter"], re.findall(r"[\w']+", match["phrase"])
         own, found = names.find(letter), _meaning(names, letter, said)
         is_setting = isinstance(own, Variable) and len(said) == 1 and names.setting(own, said[0])
-        is_formula = all(len(word) < 3 for word in said) or re.search(_MATHS, match["phrase"])
+        is_formula = all(_is_operand(word, lexicon) for word in said)
+        is_formula |= bool(re.search(_MATHS, match["phrase"]))
         if is_setting or is_formula or not (has_cue or match["sign"] in ("=", ":=") or own is None):
             continue
         if match["verb"] in ("for", "be") and not has_cue:

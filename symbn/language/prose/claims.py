@@ -82,7 +82,7 @@ class Answered(NamedTuple):
 
 
 class Trail(NamedTuple):
-    """`A -> B <- C`. A link is `->`, `<-` or `--`."""
+    """`A -> B <- C`. A link is `->`, `<-`, `--` or `<->`."""
 
     names: tuple[str, ...]
     links: tuple[str, ...]

@@ -13,6 +13,8 @@ from symbn.model.names import state_text
 from symbn.model.variable import Variable
 
 _TRAIL = re.compile(r"@ (?:(?:->|<-|--) @ )+")
+# Students give a hidden cause a name of their own, as in X <- U -> Y.
+_CONFOUNDED_TRAIL = re.compile(r"@ (?:(?:->|<-|--|<->|<- \w+ ->) @ )+")
 _BLOCKING = re.compile(
     r"(?:(?:the|this|that) (?:only )?(?:path|trail) is |^(?=\S+ (?:(?:by|at) @ )?$)|(?<=: )"
     r"|(?<=[->] @ )is |(?<=so ))(?:now |therefore |thus )?(?P<not>not )?"
@@ -24,7 +26,7 @@ _OTHER_EVIDENCE = re.compile(
     rf"{words.SUPPOSING.pattern}|{independences.MARGINALLY.pattern}"
     r"|\b(?:when|once|until|usually|general|without)"
 )
-_LINKS = {"->": "-> --> → ⟶", "<-": "<- <-- ← ⟵", "--": "--"}
+_LINKS = {"->": "-> --> → ⟶", "<-": "<- <-- ← ⟵", "--": "--", "<->": "<-> <--> ↔"}
 _ARROWS = {spelling: link for link, own in _LINKS.items() for spelling in own.split()}
 _MOST_ANTECEDENTS = 4
 
@@ -84,11 +86,16 @@ class Skeleton:
                 yield match
 
     def trails(self, taken: set[int]) -> Iterator[tuple[int, Trail]]:
-        for match in self._matches(_TRAIL, taken) if "-" in self._text else ():
+        if "-" not in self._text:
+            return
+        pattern = _CONFOUNDED_TRAIL if self._names.has_hidden else _TRAIL
+        for match in self._matches(pattern, taken):
             span = self._span(match)
-            names = [self._members[at] or () for at in span[::2]]
+            names = [self._members[at] or () for at in span if self._tokens[at] == "@"]
             if all(len(own) == 1 for own in names):
-                line, links = self._pieces[span[0]].line, tuple(match[0].split()[1::2])
+                between = map(str.strip, match[0].split("@")[1:-1])
+                links = tuple("<->" if " " in own else own for own in between)
+                line = self._pieces[span[0]].line
                 yield span[0], Trail(tuple(own[0] for own in names), links, line)
 
     def blockings(self) -> Iterator[tuple[int, Blocking]]:

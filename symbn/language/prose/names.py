@@ -76,7 +76,7 @@ class ShortNames(Scope):
         self, model: Model, preferred: Collection[Variable] = (), settings: Collection[Is] = ()
     ) -> None:
         """Those of a question. A name without its step is the one that the question has."""
-        super().__init__(model.variables, model.find_variable)
+        super().__init__(model.variables, model.find_variable, model)
         self._model, self._preferred, self._settings = model, preferred, settings
         self.aliases: dict[str, Variable | Is] = {}
         """What the writer has said that names stand for."""
@@ -89,6 +89,10 @@ class ShortNames(Scope):
         if isinstance(found, Is) and not states:
             return found.variable if found is alias else None
         return found
+
+    @property
+    def has_hidden(self) -> bool:
+        return bool(self._model.with_confounders.roles.hidden)
 
     def is_own(self, name: str) -> bool:
         return self._existing(name) is not None

@@ -75,7 +75,7 @@ def read_claims(text: str, source: str, lexicon: Lexicon) -> list[Claim]:
             claims.append(Ranges(tuple(re.split(", | and ", ranging["names"])), own.number))
             lines.append(Line(own.number, own.text[ranging.end() :]))
         else:
-            plain = without_aliases(lexicon.with_questions(own.text), lexicon.names)
+            plain = without_aliases(lexicon.with_questions(own.text), lexicon)
             lines.append(Line(own.number, _with_states_apart(plain, lexicon)))
         _check_size(len(lines) + len(claims))
     claims += _claims(lines, lexicon)

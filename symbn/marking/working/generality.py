@@ -6,6 +6,7 @@ tables of symbols, if those are small enough; otherwise it counts as tested.
 
 import random
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import get_args
 
@@ -16,11 +17,13 @@ from symbn.algebra.numbers import ONE, Entry, ratio
 from symbn.errors import TooLarge, Undecided
 from symbn.marking.working.steps import Generality, Reach
 from symbn.model.base import Model, is_diagram
+from symbn.model.causal_graph import CausalGraph
 from symbn.model.evidence import Do
 from symbn.model.joint import Joint
 from symbn.model.markov_network import MarkovFactor, MarkovNetwork
 from symbn.model.table import Table, parent_states
 from symbn.model.theta import ThetaTable
+from symbn.model.twin import Unsettled
 from symbn.model.variable import Variable, worlds_of
 from symbn.working import expressions as ex
 from symbn.working.building import ARITHMETIC
@@ -140,7 +143,9 @@ def _of_case(
     named = ex.mentioned(ex.Add((left, right)))
     if any(map(is_about_all, nodes)):
         named = model.finite_part(named).variables
-    if named and not any(map(_needs_a_graph, nodes)) and worlds_of(named) <= _MOST_WORLDS:
+    is_imagined = any(own.is_counterfactual for own in named)
+    needs_a_graph = is_imagined or any(map(_needs_a_graph, nodes))
+    if named and not needs_a_graph and worlds_of(named) <= _MOST_WORLDS:
         holds = _holds(
             equation,
             lambda chance: _random_joint(named, chance),
@@ -151,6 +156,16 @@ def _of_case(
             return Generality("always", bool(holds))
     if isinstance(model, MarkovNetwork):
         return _on_factors(model, equation)
+    if not (isinstance(model, CausalGraph) or is_imagined):
+        # Random tables are no functions of noise, and may leave a quantity open.
+        with suppress(Unsettled):
+            return _on_tables(model, equation, named)
+    return Generality("model" if all(map(ex.mentioned, equation)) else "numbers")
+
+
+def _on_tables(
+    model: Model, equation: tuple[ex.Expression, ex.Expression], named: Sequence[Variable]
+) -> Generality:
     if not model.tables:
         return Generality("numbers")
     kind, tables = model.with_tables, list(model.tables.values())

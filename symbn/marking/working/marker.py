@@ -8,6 +8,7 @@ from functools import partial
 from itertools import combinations
 
 from symbn.asking.asking import guarded
+from symbn.asking.shapes.intervals import Interval
 from symbn.asking.shapes.policies import BestPolicy
 from symbn.errors import ParseError, SymbnError, UnknownName
 from symbn.inference.conditioned import Options
@@ -24,9 +25,17 @@ from symbn.language.prose.claims import (
     Unread,
 )
 from symbn.language.prose.commas import ALL_LISTS, NO_LISTS
+from symbn.language.prose.primes import without_summed_primes
 from symbn.language.prose.text import read_claims
 from symbn.marking.amounts import doubtful_equations
+from symbn.marking.causal_words import (
+    first_heading,
+    without_loose_counterfactuals,
+    without_tacit_conditions,
+)
+from symbn.marking.effects import changes_model, doubt_about, is_plain_chance
 from symbn.marking.keys import BareKey
+from symbn.marking.potential_outcomes import with_treatments
 from symbn.marking.reading import WEIGHT_OF_EVIDENCE, WorkingReader, length_of
 from symbn.marking.working import conditions, policies, spoken_answers
 from symbn.marking.working.answering import Answering
@@ -46,6 +55,7 @@ from symbn.marking.working.weights import OtherMeanings
 from symbn.model.base import Model
 from symbn.model.evidence import observed
 from symbn.render.documents import plain
+from symbn.render.notation import question_text
 from symbn.working import expressions as ex
 from symbn.working.entries import Entries
 from symbn.working.evaluation import Evaluator
@@ -55,6 +65,10 @@ from symbn.working.records import Text
 from symbn.working.reference import Reference
 
 _MOST_CHOICES = 3
+_OF_A_CUT_GRAPH = re.compile(
+    r"\bG_|(?i:\brules? ?[123]\b|(?:back|front)[- ]?door|mutilated|cut graph|instrument"
+    r"|(?:arrows?|edges?) (?:into|out of|leaving|entering))"
+)
 
 
 @dataclass
@@ -117,18 +131,31 @@ class _TextMarker:
         self._answering = Answering(key, self._links) if key else None
         self._messages = MessageNames(self._reader, key)
         self._marked = MarkedText()
+        self._may_be_changed = False
+        """Whether a plain probability may be meant of the model after an intervention."""
+        self._heading: int | None = None
+        """The line below which a number may be meant of a stratum."""
+        self._may_be_cut = False
+        """Whether an independence may be meant of a graph with some arrows cut."""
         self._is_closed = False
-        """Whether the text ends in the policy that is asked for."""
+        """Whether the text ends in the policy or the bounds that are asked for."""
 
     def mark(self, text: str, source: str) -> MarkedText:
         lexicon = self._reader.lexicon()
         lexicon.learn(TERMS)
         lexicon.with_questions = self._messages.as_questions
         closing = None
-        if self._key and isinstance(self._key.expected.shape, BestPolicy):
-            text, closing = policies.without_closing_policy(self._key, text)
-        claims = self._marked.claims = read_claims(text, source, lexicon)
+        if self._key and isinstance(self._key.expected.shape, BestPolicy | Interval):
+            text, closing = policies.without_closing_answer(self._key, text)
+        self._heading = first_heading(text, self._model, self._key.body) if self._key else None
+        text = self._with_sure_causes(text)
+        asked = question_text(self._key.body) if self._key else ""
+        self._may_be_cut = bool(_OF_A_CUT_GRAPH.search(f"{text} {asked}")) or "identify(" in asked
+        claims = self._marked.claims = read_claims(without_summed_primes(text), source, lexicon)
         self._is_closed = closing is not None
+        self._may_be_changed = bool(self._key and changes_model(text, self._key.body))
+        if self._key and (doubt := doubt_about(text, self._key.body)):
+            self._marked.unread.append(doubt)
         chains = [claim for claim in claims if isinstance(claim, Chain)]
         goal = self._answering.goal if self._answering else None
         describer = Describer(self._reader, goal or self._likely_goal(chains))
@@ -160,6 +187,14 @@ class _TextMarker:
         marked.unread.sort(key=lambda own: own.line)
         marked.missing = self._answering.missing() if self._answering else ()
         return marked
+
+    def _with_sure_causes(self, text: str) -> str:
+        model, body = self._model, self._key.body if self._key else None
+        text, unsaid = with_treatments(text, model, body)
+        text, tacit = without_tacit_conditions(text, model, body)
+        text, loose = without_loose_counterfactuals(text, model)
+        self._marked.unread += *unsaid, *tacit, *loose
+        return text
 
     def _likely_goal(self, chains: Sequence[Chain]) -> ex.Expression | None:
         """A probability that the text only names, or else the last that it works out."""
@@ -212,7 +247,7 @@ class _TextMarker:
     def _independence(self, claim: Independence) -> None:
         if claim.mood == "asked" or (found := self._statements.mark(claim)) is None:
             return
-        self._add([found.step], claim, found.is_sure)
+        self._add([found.step], claim, found.is_sure and not self._may_be_cut)
         if self._answering and found.step.truth == "true" and claim.mood == "asserted":
             self._answering.note_answer(found.question)
 
@@ -252,11 +287,18 @@ class _TextMarker:
             is_false = any(step.truth == "false" for step in marked.steps)
             is_tacit = is_false and conditions.may_be_tacit(read, self._reader, self._links)
             is_tacit = is_tacit or (is_false and self._holds_at_a_threshold(read.terms))
+            is_tacit |= self._may_be_changed and is_plain_chance(read.terms[0].expression)
+            is_tacit |= self._is_under_heading(chain, read.terms[0].expression)
             marked = (is_false and self._at_a_solution(read.terms)) or marked
             if is_false and chain.mood == "asserted" and self._is_out_of_proportion(read.terms):
                 self._marked.steps += marked.steps[:1]
                 marked = replace(marked, steps=marked.steps[1:])
             self._note(marked, chain, read.is_sure and not is_tacit)
+
+    def _is_under_heading(self, chain: Chain, subject: ex.Expression) -> bool:
+        """Arithmetic is the same in every stratum."""
+        is_below = self._heading is not None and self._heading <= chain.line
+        return is_below and bool(ex.mentioned(subject))
 
     def _is_out_of_proportion(self, terms: Sequence[Term]) -> bool:
         """Whether a message is given as a list of values that no rescaling makes right."""

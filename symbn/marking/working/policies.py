@@ -16,8 +16,8 @@ _CONDITIONAL = re.compile(r"(?i)\b(?:if|when|unless|otherwise|else)\b|->|→")
 _MOST_LINES = 80
 
 
-def without_closing_policy(key: BareKey, text: str) -> tuple[str, MarkedStep | None]:
-    """The working, and the verdict on its last lines if those are a policy."""
+def without_closing_answer(key: BareKey, text: str) -> tuple[str, MarkedStep | None]:
+    """The working, and the verdict on its last lines if those are a whole answer."""
     lines = text.rstrip().splitlines()
     for start in range(max(0, len(lines) - _MOST_LINES), len(lines)):
         ending = "\n".join(lines[start:]).strip()

@@ -28,6 +28,8 @@ _VERDICT = re.compile(
 )
 _CUE = re.compile(r"(?i)^|\b(?:is|are|be|of|so|thus|hence|therefore)\b,?|[:=]")
 _END = re.compile(r"(?i),? (?:with|because|since|as|which|and (?:it|its|this)\b|\()")
+# Working has other sets too: the forbidden set, the set of descendants.
+_THE_SET = r"(?:^|(?:the|an?|my|adjustment|door|valid|minimal|sufficient) )set\b(?! of)"
 _MOST_CUES = 12
 
 
@@ -57,6 +59,7 @@ def _may_lead(key: BareKey, lead: str) -> bool:
 
 def _endings(key: BareKey, text: str) -> Iterator[tuple[str, bool]]:
     own = re.findall(r"[a-z]{3,}", key.expected.question.partition("(")[0].lower())
+    own = [_THE_SET if word == "set" else word for word in own]
     naming = re.compile(rf"(?i)\b(?:{'|'.join(['ans', 'most (?:probable|likely)', *own])})")
     for cue in islice(_CUE.finditer(text), _MOST_CUES):
         if not _may_lead(key, text[: cue.start()]):

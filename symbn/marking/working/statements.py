@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from symbn.asking.asking import answer
-from symbn.asking.queries import statement_of
+from symbn.asking.queries import Query, statement_of
 from symbn.errors import QuestionError, Undecided
 from symbn.graph import paths
 from symbn.graph.separation import neighbours_of, own_graph
@@ -42,6 +42,14 @@ def _has_edge(model: Model, one: str, link: str, other: str) -> bool:
         return graph is not None and other in neighbours_of(graph, one)
     tail, head = (one, other) if link == "->" else (other, one)
     return model.graph is not None and tail in model.graph.parents[head]
+
+
+def _hidden_cause(model: Model, one: Variable, other: Variable) -> Variable:
+    """What `one <-> other` stands for."""
+    for name in model.roles.hidden:
+        if _has_edge(model, name, "->", one.name) and _has_edge(model, name, "->", other.name):
+            return model.variable(name)
+    raise QuestionError(f"the graph has no edge {one} <-> {other}.")
 
 
 class StatementMarker:
@@ -139,22 +147,28 @@ class StatementMarker:
     def check_trail(self, trail: Trail) -> None:
         """People draw arrows for more than edges, so one that the graph lacks is only unread."""
         variables, self._trail = self._variables(trail.names), []
-        part = self._reader.model.finite_part(variables)
+        part, passed = self._reader.model.with_confounders.finite_part(variables), variables[:1]
         for link, (one, other) in zip(trail.links, pairwise(variables), strict=True):
-            if not _has_edge(part, one.name, link, other.name):
+            if link == "<->":
+                passed.append(_hidden_cause(part, one, other))
+            elif not _has_edge(part, one.name, link, other.name):
                 raise QuestionError(f"the graph has no edge {one} {link} {other}.")
-        self._trail = variables
+            passed.append(other)
+        self._trail = passed
 
     def note_blocking(self, claim: Blocking) -> None:
         """The last word on a trail must hold on its own evidence, or else on the question's."""
-        nodes, asked = tuple(own.name for own in self._trail), statement_of(self._goal)
+        nodes = tuple(own.name for own in self._trail)
         ends = {*nodes[:1], *nodes[-1:]}
-        is_asked = asked and ends & {*asked.left} and ends & {*asked.right}
-        if not nodes or not (claim.given or is_asked):
+        statements = self._goal.separations() if isinstance(self._goal, Query) else ()
+        asked = next(
+            (own for own in statements if ends & {*own.left} and ends & {*own.right}), None
+        )
+        if not nodes or not (claim.given or asked):
             return
         given = self._variables(claim.given or (asked.given if asked else ()))
         names = tuple(sorted(own.name for own in given))
-        if graph := self._reader.model.finite_part([*self._trail, *given]).graph:
+        if graph := self._reader.model.with_confounders.finite_part([*self._trail, *given]).graph:
             self._blockings[nodes, names] = claim, paths.trail_along(graph, nodes, names).is_open
         elif self._reader.model.undirected:
             self._blockings[nodes, names] = claim, set(nodes[1:-1]).isdisjoint(names)
@@ -162,6 +176,7 @@ class StatementMarker:
     def doubts(self) -> Iterator[Unread]:
         for (nodes, given), (claim, is_open) in self._blockings.items():
             if claim.is_open != is_open:
+                unnamed = self._reader.model.with_confounders.confounders
                 state = "open" if is_open else "blocked"
                 why = f"given {', '.join(given) or 'nothing'}, this path is {state}."
-                yield Unread(", ".join(nodes), claim.line, why)
+                yield Unread(", ".join(own for own in nodes if own not in unnamed), claim.line, why)

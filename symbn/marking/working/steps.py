@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from symbn.working.records import Text
 
-Reach: TypeAlias = Literal["arithmetic", "always", "graph", "numbers"]
+Reach: TypeAlias = Literal["arithmetic", "always", "graph", "model", "numbers"]
+"""`model` says that no wider claim was tried, as none is across worlds."""
 Standing: TypeAlias = Literal["true", "rounded", "false"]
 
 

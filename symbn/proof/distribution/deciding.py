@@ -80,7 +80,7 @@ def is_bare_above(model: Model, names: Iterable[str]) -> bool:
     """Whether the graph has the last word. A variable with one state can depend on nothing."""
     model.check_no_decisions("a test of independence")
     if model.graph is None:
-        return model.is_bare
+        return model.is_bare and model.undirected is not None
     tables = (model.tables[name] for name in model.graph.with_ancestors(names))
     return all(table.is_bare and table.variable.size > 1 for table in tables)
 

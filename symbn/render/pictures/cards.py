@@ -5,9 +5,10 @@ is a box, and a utility a diamond, which is drawn out to six corners where it ho
 """
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from symbn.render.pictures.looks import NODES, REMARKS
-from symbn.render.pictures.records import Bar, CardTable, Node, Point, shortened
+from symbn.render.pictures.looks import REMARKS, node_paint
+from symbn.render.pictures.records import Bar, Caption, CardTable, Node, Point, shortened
 from symbn.render.pictures.scene import (
     BLUE,
     FAINT,
@@ -32,6 +33,7 @@ _PADDING, _GAP, _BAR = 10, 8, 64
 _SQUARE, _FACTOR_SIZE, _CLIQUE_ROOM = 26, 12, 240
 _RADII = {"variable": 7, "factor": 0, "clique": 14, "decision": 0}
 _POINT = 14
+_ROLE_SIZE = 10
 
 
 def _widest(texts: Iterable[str]) -> float:
@@ -44,8 +46,12 @@ def _columns(table: CardTable) -> list[float]:
 
 class Card:
     def __init__(self, node: Node) -> None:
-        self.node = node
         is_bare = not (node.remarks or node.bars or node.table)
+        if node.role and not is_bare:
+            node = replace(node, remarks=(Caption(node.role, "faint"), *node.remarks))
+        self.node = node
+        # An oval that is hidden says so by its outline.
+        self._role = node.role if node.role != "hidden" else None
         self.is_oval = is_bare and node.kind == "variable"
         self._is_square = is_bare and node.kind == "factor"
         self.is_diamond = is_bare and node.kind == "utility"
@@ -62,6 +68,9 @@ class Card:
 
     def _size(self) -> Point:
         node = self.node
+        if self.is_oval and self._role:
+            name, role = text_width(node.title, _TITLE_SIZE), text_width(self._role, _ROLE_SIZE)
+            return 1.15 * max(name, role) + 20, 50
         if self.is_oval:
             return max(40, 1.1 * text_width(node.title, _TITLE_SIZE) + 26), 40
         if self.is_diamond:
@@ -87,10 +96,11 @@ class Card:
 
     def drawn(self, centre: Point) -> Group:
         data = {self.node.kind: self.node.name, "look": self.node.look}
+        data |= {"role": self.node.role} if self.node.role else {}
         return Group("node", data, tuple(self._members(centre)))
 
     def _outline(self, centre: Point) -> Drawn:
-        (x, y), (fill, pen) = centre, NODES[self.node.look]
+        (x, y), (fill, pen) = centre, node_paint(self.node)
         across, up = self.width / 2, self.height / 2
         if self.is_oval:
             return Oval(centre, across, up, fill, pen)
@@ -105,6 +115,10 @@ class Card:
         node, (x, y) = self.node, centre
         colour = MUTED if node.look == "faint" else INK
         yield self._outline(centre)
+        if self._is_bare and self._role:
+            yield Text(x, y - 1, node.title, _TITLE_SIZE, "middle", colour, bold=True)
+            yield Text(x, y + 12, self._role, _ROLE_SIZE, "middle", MUTED)
+            return
         if self._is_bare:
             yield Text(x, y + 5, node.title, _TITLE_SIZE, "middle", colour)
             return

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from symbn.render.pictures.arcs import in_layers_with_arcs
 from symbn.render.pictures.cards import Card
 from symbn.render.pictures.labels import Label
-from symbn.render.pictures.layouts import Outline, Route, in_layers
-from symbn.render.pictures.looks import ARROWS
+from symbn.render.pictures.layouts import Layout, Outline, Route, in_layers
+from symbn.render.pictures.looks import edge_pen
 from symbn.render.pictures.records import Caption, Diagram, EdgeLook, Gallery, Node, Point
 from symbn.render.pictures.scene import (
     MARGIN,
@@ -26,6 +27,7 @@ from symbn.render.pictures.scene import (
     wrapped,
 )
 from symbn.render.pictures.spreading import spread
+from symbn.render.pictures.worlds import frames, in_worlds
 
 _CAPTION_SIZE, _CAPTION_ROW, _SAMPLE = 12, 18, 38
 _CAPTION_ROOM, _GALLERY_ROOM = 460, 900
@@ -41,9 +43,10 @@ def _middle(curve: Sequence[Point]) -> Point:
 
 def edge_line(route: Route, look: EdgeLook, mark: Point | None = None) -> Iterator[Drawn]:
     """One that is struck out has the strokes at `mark`, or else in its middle."""
-    pen, (x, y) = ARROWS[look], route.curve[-1]
+    pen = edge_pen(look, route.tail_tip is not None)
     yield Polyline(route.curve, pen, curved=True)
-    if tip := route.tip:
+    ends = (route.tip, route.curve[-1]), (route.tail_tip, route.curve[0])
+    for tip, (x, y) in ((tip, base) for tip, base in ends if tip):
         flare = (2.6 + pen.width) / (math.dist(tip, (x, y)) or 1)
         across, down = (y - tip[1]) * flare, (tip[0] - x) * flare
         yield Polygon((tip, (x + across, y + down), (x - across, y - down)), pen.colour)
@@ -110,29 +113,39 @@ def _way(route: Route) -> Point:
     return x - a, y - b
 
 
+def _layout(diagram: Diagram, nodes: Sequence[Outline], labels: Sequence[Outline | None]) -> Layout:
+    if any(edge.is_bidirected for edge in diagram.edges):
+        return in_layers_with_arcs(diagram, nodes, labels)
+    return (in_layers if diagram.is_layered else spread)(diagram, nodes, labels)
+
+
 def diagram_scene(diagram: Diagram) -> Scene:
     cards, labels = list(map(Card, diagram.nodes)), list(map(Label, diagram.edges))
-    layout = (in_layers if diagram.is_layered else spread)(
-        diagram,
-        [Outline(card.width, card.height, card.is_oval, card.is_diamond) for card in cards],
-        [label.outline for label in labels],
-    )
+    outlines = [Outline(card.width, card.height, card.is_oval, card.is_diamond) for card in cards]
     members: list[Drawn | Group] = []
+    if diagram.worlds and (layout := in_worlds(diagram, outlines)):
+        members += frames(diagram, outlines, layout)
+    else:
+        layout = _layout(diagram, outlines, [label.outline for label in labels])
     on_top: list[Drawn | Group] = []
     for edge, label, route in zip(diagram.edges, labels, layout.routes, strict=True):
         tail, head = diagram.nodes[edge.tail].name, diagram.nodes[edge.head].name
         ends = {"parent": tail, "child": head} if edge.is_directed else {"a": tail, "b": head}
+        if edge.is_bidirected:
+            ends = {"a": tail, "b": head, "kind": "bidirected"}
         members.append(
             Group("edge", ends | {"look": edge.look}, tuple(edge_line(route, edge.look)))
         )
         if route.label:
             on_top += label.drawn(route.label, _way(route), (tail, head))
     members += (*on_top, *map(Card.drawn, cards, layout.centres))
-    arrows = sum(edge.is_directed for edge in diagram.edges)
-    lines = len(diagram.edges) - arrows
+    arcs = sum(edge.is_bidirected for edge in diagram.edges)
+    lines = sum(not edge.is_directed for edge in diagram.edges)
+    arrows = len(diagram.edges) - arcs - lines
     summary = f"A graph. Nodes: {len(cards)}."
     summary += f" Arrows: {arrows}." if arrows or not lines else ""
     summary += f" Edges without a direction: {lines}." if lines else ""
+    summary += f" Bidirected edges: {arcs}." if arcs else ""
     scene = Scene(layout.width, layout.height, tuple(members), summary)
     return captioned(_above(scene, diagram.cards), diagram.caption, has_arrows=not lines)
 

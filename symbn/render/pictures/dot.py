@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import count
 
-from symbn.render.pictures.looks import ARROWS, NODES, REMARKS
+from symbn.render.pictures.looks import ARROWS, REMARKS, edge_pen, node_paint
 from symbn.render.pictures.records import (
     Bar,
     Caption,
@@ -20,6 +20,8 @@ from symbn.render.pictures.records import (
 from symbn.render.pictures.scene import BLUE, RULE, Pen
 
 _TABLE = '<table border="0" cellspacing="0" cellpadding="2">{}</table>'
+_MARKS = {"hidden": "latent", "exposure": "exposure", "outcome": "outcome"}
+"""In dagitty's words. Graphviz passes over attributes that it does not know."""
 _FORKS = {"decision": "box", "chance": "ellipse", "leaf": "plaintext"}
 
 
@@ -66,13 +68,18 @@ def _pen(pen: Pen) -> str:
 def _node(node: Node) -> str:
     parts = [f'<font color="{REMARKS[r.look]}">{_text(r.text)}</font>' for r in node.remarks]
     if node.table:
-        rows = (_row(*map(_text, row)) for row in (node.table.header, *node.table.rows))
-        parts.append(_TABLE.format("<hr/>".join(rows)))
+        lines = (_row(*map(_text, row)) for row in (node.table.header, *node.table.rows))
+        parts.append(_TABLE.format("<hr/>".join(lines)))
     if node.bars:
         parts.append(_TABLE.format("".join(map(_bar, node.bars))))
-    label, (fill, pen) = _text(node.title), NODES[node.look]
+    label, (fill, pen) = _text(node.title), node_paint(node)
+    role = f'<font point-size="10">{node.role}</font>'
     if parts:
-        label = _TABLE.format("".join(map(_row, [f"<b>{label}</b>", *parts])))
+        rows = map(_row, [f"<b>{label}</b>", *([role] if node.role else []), *parts])
+        label = _TABLE.format("".join(rows))
+    elif node.role not in (None, "hidden"):
+        label = f"<b>{label}</b><br/>{role}"
+    mark = f", {_MARKS[node.role]}=true" if node.role else ""
     shape = "box" if parts or node.kind != "variable" else "ellipse"
     if node.kind == "utility":
         shape = "hexagon" if parts else "diamond"
@@ -80,13 +87,15 @@ def _node(node: Node) -> str:
     size = ", width=0.36, height=0.36" if node.kind == "factor" else ""
     return (
         f"label=<{label}>, shape={shape}{size}, {_pen(pen)}, "
-        f'style="filled,{corners}{pen.dash}", fillcolor="{fill}"'
+        f'style="filled,{corners}{pen.dash}", fillcolor="{fill}"{mark}'
     )
 
 
 def _edge(edge: Edge, nodes: Sequence[Node], first: int, is_digraph: bool) -> str:
     """A message names its receiver, since the edge may come to lie any way round."""
-    pen, mark = ARROWS[edge.look], ', label="cut"' if edge.look == "cut" else ""
+    pen = edge_pen(edge.look, edge.is_bidirected)
+    mark = ', label="cut"' if edge.look == "cut" else ""
+    mark += ", dir=both, constraint=false" if edge.is_bidirected else ""
     lines = [f"<b>{_text(edge.separator)}</b>"] if edge.separator else []
     for message in edge.messages:
         receiver = nodes[edge.head if message.is_forward else edge.tail]
@@ -103,9 +112,20 @@ def _label(caption: Sequence[Caption]) -> list[str]:
 
 
 def _statements(diagram: Diagram, is_digraph: bool, first: int = 0) -> Iterator[str]:
-    nodes = enumerate((*diagram.nodes, *diagram.cards), first)
-    yield from (f"n{index} [{_node(node)}]" for index, node in nodes)
+    yield from (f"n{index} [{_node(node)}]" for index, node in enumerate(diagram.nodes, first))
+    cards = enumerate(diagram.cards, first + len(diagram.nodes))
+    yield from (f"n{index} [{_node(card)}, aside=true]" for index, card in cards)
     yield from (_edge(edge, diagram.nodes, first, is_digraph) for edge in diagram.edges)
+
+
+def _worlds(diagram: Diagram) -> Iterator[str]:
+    if diagram.worlds:
+        # Without it, a node cannot be both in a cluster and in a row that crosses clusters.
+        yield "graph [newrank=true]"
+    for number, world in enumerate(diagram.worlds):
+        if world.title:
+            inside = [f"label=<{_text(world.title)}>", *(f"n{node}" for node in world.nodes)]
+            yield f'subgraph cluster{number} {{ color="{RULE}"; {"; ".join(inside)} }}'
 
 
 def _subtree(fork: Fork, name: str, names: Iterator[str]) -> Iterator[str]:
@@ -134,7 +154,7 @@ def dot_source(figure: Diagram | Gallery | Tree) -> str:
         # Its branches have words, and need no key.
         caption = tuple(line for line in caption if line.look == "plain")
     elif figure.is_layered or any(edge.is_directed for edge in figure.edges):
-        lines += *arrangement(figure), *_statements(figure, is_digraph)
+        lines += *arrangement(figure), *_statements(figure, is_digraph), *_worlds(figure)
     else:
         is_digraph = False
         lines += "graph [layout=neato, overlap=scale, splines=true]", *_statements(figure, False)

@@ -28,6 +28,8 @@ class Route:
     tip: Point | None = None
     label: Point | None = None
     """The centre of its label."""
+    tail_tip: Point | None = None
+    """Of the second head of a bidirected edge."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +68,8 @@ def _skeleton(diagram: Diagram, nodes: Sequence[Outline], labels: Sequence[Outli
     for n, (edge, label, is_reversed) in enumerate(edges):
         tail, head = (edge.head, edge.tail) if is_reversed else (edge.tail, edge.head)
         start, style = f"n{tail}", "" if edge.is_directed else ", dir=none"
+        if edge.is_bidirected:
+            style = ", dir=both, constraint=false"
         if label:
             lines += shape(f"e{n}", label), f"{start} -> e{n} [id=to{n}, dir=none]"
             start = f"e{n}"
@@ -89,19 +93,20 @@ def in_layers(
     left, bottom, right, top = map(float, laid["bb"].split(","))
 
     def point(text: str) -> Point:
-        x, y = map(float, text.removeprefix("e,").split(","))
+        x, y = map(float, text.split(",")[-2:])
         return x - left, top - y
 
     centres = {item["name"]: point(item["pos"]) for item in laid["objects"] if "pos" in item}
     splines = {edge["id"]: list(map(point, edge["pos"].split())) for edge in laid.get("edges", ())}
+    # Graphviz lists the tips first: any at the tail, and then any at the head.
     routes = []
     for n, is_reversed in enumerate(_reversed_edges(diagram)):
         curve = splines[str(n)]
+        tail_tip = curve.pop(0) if diagram.edges[n].is_bidirected else None
         tip = curve.pop(0) if diagram.edges[n].is_directed else None
         if before := splines.get(f"to{n}"):
             curve = [*before, before[-1], curve[0], *curve]
-        routes.append(
-            Route(tuple(curve[::-1] if is_reversed else curve), tip, centres.get(f"e{n}"))
-        )
+        way = tuple(curve[::-1] if is_reversed else curve)
+        routes.append(Route(way, tip, centres.get(f"e{n}"), tail_tip))
     places = tuple(centres[f"n{n}"] for n in range(len(nodes)))
     return Layout(right - left, top - bottom, places, tuple(routes))

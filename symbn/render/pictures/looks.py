@@ -1,5 +1,8 @@
 """The colours of nodes and arrows. Each look also differs in its line, or comes with words."""
 
+from dataclasses import replace
+
+from symbn.render.pictures.records import EdgeLook, Node
 from symbn.render.pictures.scene import BLUE, FAINT, GREEN, INK, MUTED, PAPER, RED, Pen
 
 NODES = {
@@ -28,3 +31,13 @@ ARROWS = {
     "worse": Pen(FAINT, 1.3),
 }
 REMARKS = {look: MUTED if pen.colour == FAINT else pen.colour for look, pen in ARROWS.items()}
+
+
+def node_paint(node: Node) -> tuple[str, Pen]:
+    """Its fill and its outline, which for a hidden variable is dashed in any look."""
+    fill, pen = NODES[node.look]
+    return fill, replace(pen, dash="dashed") if node.role == "hidden" else pen
+
+
+def edge_pen(look: EdgeLook, is_bidirected: bool) -> Pen:
+    return replace(ARROWS[look], dash="dashed") if is_bidirected else ARROWS[look]

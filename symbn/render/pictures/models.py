@@ -3,9 +3,10 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import cast
 
 import sympy
 
@@ -16,6 +17,7 @@ from symbn.algebra.printing import decimal
 from symbn.algebra.stretches import Stretch, stretches_of
 from symbn.errors import QuestionError
 from symbn.model.base import Model, is_diagram
+from symbn.model.causal_graph import CausalGraph
 from symbn.model.dag import Dag
 from symbn.model.events import Is
 from symbn.model.names import timed
@@ -33,6 +35,7 @@ from symbn.render.pictures.records import (
     Edge,
     EdgeLook,
     Node,
+    Role,
     shortened,
 )
 from symbn.render.values import decimal_text, value_text
@@ -180,6 +183,11 @@ def model_to_draw(model: Model, steps: int | None = None, named: Iterable[str] =
         model = model.unrolled(last, named)
     elif steps is not None:
         raise QuestionError("this model does not run over time, so it has no steps to unroll.")
+    if isinstance(model, CausalGraph):
+        causes = model.causes
+        check_count(len(model.named_variables), limits.PICTURE_NODES, "variables")
+        check_count(len(causes.arrows.edges + causes.confounded), limits.PICTURE_EDGES, "edges")
+        return model
     if (graph := model.graph or model.undirected) is None:
         raise QuestionError(
             "a joint table has no graph to draw. Ask imap(…) or sparsest for a graph that fits it."
@@ -234,6 +242,31 @@ def _influence_diagram(model: Model, tables: bool, remembered: bool) -> Diagram:
     return Diagram(tuple(map(node, names)), tuple(edges))
 
 
+def roles_of(model: Model) -> dict[str, Role]:
+    return {name: cast(Role, word) for word, own in model.roles.by_word().items() for name in own}
+
+
+def _card(title: str, header: Sequence[str], rows: Sequence[tuple[str, ...]]) -> Node:
+    """Its last column holds the numbers."""
+    node = Node(title, kind="factor")
+    if len(rows) > _TABLE_ROWS:
+        return replace(node, remarks=(Caption(f"table of {len(rows):,} rows not shown", "faint"),))
+    head, *body = (tuple(map(shortened, row)) for row in (header, *rows))
+    return replace(node, table=CardTable(head, tuple(body), len(head) - 1))
+
+
+def _measured(model: CausalGraph) -> Iterator[Node]:
+    def entry(value: Value, written: str | None) -> str:
+        return written if written and len(written) <= _LONGEST_FRACTION else value_label(value)
+
+    if model.worlds is not None:
+        names = [variable.name for variable in model.variables]
+        rows = [(*own, entry(p, model.written.get(own))) for own, p in model.worlds.items()]
+        yield _card("The joint", [*names, "P"], rows)
+    if rows := [(str(own), entry(own.value, own.written)) for own in model.measurements]:
+        yield _card("Measured", ["probability", "value"], rows)
+
+
 def diagram_of(
     model: Model, tables: bool = False, over_time: bool = False, remembered: bool = False
 ) -> Diagram:
@@ -241,7 +274,15 @@ def diagram_of(
 
     A table stands in its variable's node. Factors belong to no one node, and stand beneath.
     With `remembered`, a decision has an arrow from all that it knows, as in `model.graph`.
+    Those of a causal graph are its `named_variables`, and its bidirected edges follow the arrows.
     """
+    if isinstance(model, CausalGraph):
+        arrows = diagram_of(model.with_arrows_alone)
+        places = {node.name: place for place, node in enumerate(arrows.nodes)}
+        pairs = model.causes.confounders.items()
+        arcs = (Edge(places[a], places[b], confounder=name) for name, (a, b) in pairs)
+        numbers = tuple(_measured(model)) if tables else ()
+        return replace(arrows, edges=(*arrows.edges, *arcs), cards=numbers)
     if is_diagram(model):
         return _influence_diagram(model, tables, remembered)
     if (graph := model.undirected) is not None:
@@ -253,8 +294,10 @@ def diagram_of(
     def node(name: str, table: Table) -> Node:
         time = timed(name) if over_time else None
         bare = Node(name, step=time.step if time else None, track=time.base if time else "")
+        bare = replace(bare, role=roles.get(name))
         return _with_table(bare, table) if tables else bare
 
+    roles = roles_of(model)
     dag, places = model.graph, {name: place for place, name in enumerate(model.tables)}
     assert dag is not None
     return Diagram(
@@ -266,6 +309,8 @@ def diagram_of(
 
 def factor_diagram_of(model: Model, tables: bool = False) -> Diagram:
     """Its factor graph. The nodes are `model.variables`, and then `model.potentials`."""
+    if isinstance(model, CausalGraph):
+        raise model.lacks("factors", "a factor graph", "Draw its own graph.")
     if model.is_bare:
         advice = "Give its cliques weights, as in: factor f1(A, B) = 30, 5, 1, w"
         raise model.lacks("factors", "a factor graph", advice)

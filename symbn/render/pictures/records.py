@@ -7,6 +7,7 @@ NodeKind: TypeAlias = Literal["variable", "factor", "clique", "decision", "utili
 NodeLook: TypeAlias = Literal[
     "plain", "observed", "soft", "set", "end", "faint", "marked", "broken"
 ]
+Role: TypeAlias = Literal["hidden", "exposure", "outcome"]
 EdgeLook: TypeAlias = Literal[
     "plain", "cut", "open", "closed", "faint", "added", "marked",
     "seen", "order", "best", "sometimes", "worse",
@@ -59,6 +60,7 @@ class Node:
     kind: NodeKind = "variable"
     state: str | None = None
     """It follows the name, as in `A = 1`."""
+    role: Role | None = None
 
     @property
     def title(self) -> str:
@@ -85,6 +87,20 @@ class Edge:
     separator: str = ""
     """It stands in a box on the edge."""
     messages: tuple[EdgeMessage, ...] = ()
+    confounder: str = ""
+    """The name of the hidden cause that it stands for. It then has a head at each end."""
+
+    @property
+    def is_bidirected(self) -> bool:
+        return bool(self.confounder)
+
+
+@dataclass(frozen=True, slots=True)
+class World:
+    """Some nodes of a twin network, by their places. Without a title they get no frame."""
+
+    title: str
+    nodes: tuple[int, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +115,8 @@ class Diagram:
     """Whether each edge leads on to a later layer. If not, the nodes spread over the plane."""
     cards: tuple[Node, ...] = ()
     """They stand in rows beneath the graph, and are no part of it."""
+    worlds: tuple[World, ...] = ()
+    """They stand side by side. If there are any, each node is in one, and has a `step`."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -80,7 +80,7 @@ Drawn: TypeAlias = Box | Oval | Polyline | Polygon | Text
 class Group:
     """Shapes that a page can find, by their kind and by what they stand for."""
 
-    kind: Literal["node", "state", "edge", "message", "graph", "series", "fork", "branch"]
+    kind: Literal["node", "state", "edge", "message", "graph", "world", "series", "fork", "branch"]
     data: Mapping[str, str]
     members: tuple["Drawn | Group", ...]
 

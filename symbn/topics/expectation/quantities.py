@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from symbn.algebra.numbers import Value
 from symbn.asking.topics import offered
+from symbn.inference.updating import is_beyond_tables
 from symbn.model.base import Model
 from symbn.model.events import Assignment, Compound, Indicator, Ranging
 from symbn.model.evidence import Given
@@ -38,6 +39,8 @@ class Moment(Quantity, OfFormulas):
     given: Given
 
     def value(self, evaluator: Evaluator, at: Assignment) -> Value:
+        if is_beyond_tables(evaluator.model, variables_in(*self.formulas), self.given):
+            return evaluator.beyond_tables(self, at)
         formulas = [with_values(own, evaluator) for own in self.formulas]
 
         def make() -> Value:
@@ -49,7 +52,7 @@ class Moment(Quantity, OfFormulas):
 
     def derive(self, page: Page) -> None:
         """Its working is made of these classes, so it lies in `methods`."""
-        any(method(page, self) for method in offered("methods", "moment"))
+        any(method(page, self) for method in reversed(offered("methods", "moment")))
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ that symbn gave as an undirected edge.
 def find(model: Model, question: Finding[T]) -> T:
     with guarded(None):
         question.check_model(checked_model(model))
-        return question.find(Evaluator(model, Options()))
+        return question.find(question.evaluator_for(Evaluator(model, Options())))
 
 
 def name_set(model: Model, names: VariablesLike) -> tuple[str, ...]:

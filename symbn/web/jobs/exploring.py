@@ -5,12 +5,13 @@ from functools import lru_cache
 from symbn.algebra.numbers import ZERO, Value
 from symbn.asking.arguments import read_evidence
 from symbn.asking.asking import ask
-from symbn.asking.pictures.marked_evidence import open_decisions_above
+from symbn.asking.pictures.marked_evidence import identified, open_decisions_above
 from symbn.errors import SymbnError
 from symbn.inference.conditioned import Options
 from symbn.inference.marginals import Marginals
 from symbn.inference.updating import interventions
 from symbn.model.base import Model
+from symbn.model.causal_graph import CausalGraph
 from symbn.model.names import state_text
 from symbn.model.variable import Variable
 from symbn.render.notebook import abridged_html
@@ -34,8 +35,10 @@ def _probability(event: str, given: list[str]) -> str:
 
 @lru_cache(maxsize=8)
 def _distributions(model: Model, evidence: str, memory: int) -> Marginals:
-    """Of the variables on which no open decision has an effect."""
+    """Of the variables on which no open decision has an effect, and that the numbers settle."""
     given = read_evidence(model, evidence) if evidence else ()
+    if isinstance(model, CausalGraph):
+        return identified(Evaluator(model, Options(max_memory=memory)), given)
     waiting = open_decisions_above(model.intervened(interventions(given, model)))
     defined = tuple(own for own in model.variables if own.name not in waiting)
     return marginals_of(Evaluator(model, Options(max_memory=memory)), defined, given)
@@ -91,7 +94,7 @@ def posteriors(form: Form) -> Reply:
                 for s in v.states
                 if v in found
             ]
-            for v in shown.variables
+            for v in shown.with_arrows_alone.variables
         ]
         for key, question in questions.items():
             answer = ask(model, question, max_memory=form.max_memory)

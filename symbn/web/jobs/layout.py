@@ -1,14 +1,15 @@
 """Where the page puts the nodes and arrows of a graph, in pixels.
 
-A node's size depends only on its names, so nothing moves when its numbers change. For arrows,
-Graphviz runs in this process, which is already one that can be stopped.
+A node's size depends only on its names, so nothing moves when its numbers change. For arrows
+alone, Graphviz runs in this process, which is already one that can be stopped.
 """
 
 from collections.abc import Sequence
 
 from symbn.model.variable import Variable
+from symbn.render.pictures.arcs import in_layers_with_arcs
 from symbn.render.pictures.dot import arrangement
-from symbn.render.pictures.layouts import Outline
+from symbn.render.pictures.layouts import Outline, Route
 from symbn.render.pictures.records import Diagram, Point
 from symbn.render.pictures.scene import text_width
 from symbn.render.pictures.spreading import spread
@@ -34,13 +35,18 @@ def card_size(variable: Variable) -> Point:
     return min(width, _WIDEST), _TITLE_HEIGHT + _STATE_HEIGHT * variable.size
 
 
-def _spread(diagram: Diagram, sizes: Sequence[Point], shape: str) -> Reply:
+def _as_in_pictures(diagram: Diagram, sizes: Sequence[Point], shape: str) -> Reply:
     outlines = [Outline(*size, is_oval=shape == "ellipse") for size in sizes]
-    found = spread(diagram, outlines, [None] * len(diagram.edges))
+    arrange = in_layers_with_arcs if diagram.is_layered else spread
+    found = arrange(diagram, outlines, [None] * len(diagram.edges))
 
-    def route(curve: Sequence[Point]) -> str:
-        start, *rest = (f"{x + _MARGIN:.1f},{y + _MARGIN:.1f}" for x, y in curve)
-        return f"M{start}C{' '.join(rest)}"
+    def at(point: Point) -> str:
+        return f"{point[0] + _MARGIN:.1f},{point[1] + _MARGIN:.1f}"
+
+    def route(own: Route) -> str:
+        start, *rest = map(at, own.curve)
+        before = f"M{at(own.tail_tip)}L" if own.tail_tip else "M"
+        return f"{before}{start}C{' '.join(rest)}" + (f"L{at(own.tip)}" if own.tip else "")
 
     return {
         "size": [found.width + 2 * _MARGIN, found.height + 2 * _MARGIN],
@@ -48,14 +54,14 @@ def _spread(diagram: Diagram, sizes: Sequence[Point], shape: str) -> Reply:
             [x + _MARGIN - width / 2, y + _MARGIN - height / 2, width, height]
             for (x, y), (width, height) in zip(found.centres, sizes, strict=True)
         ],
-        "routes": [route(own.curve) for own in found.routes],
+        "routes": list(map(route, found.routes)),
     }
 
 
 def layout(diagram: Diagram, sizes: Sequence[Point], shape: str) -> Reply:
     """`boxes` and `routes` are in the order of the diagram's nodes and edges."""
-    if not diagram.is_layered:
-        return _spread(diagram, sizes, shape)
+    if not diagram.is_layered or any(edge.is_bidirected for edge in diagram.edges):
+        return _as_in_pictures(diagram, sizes, shape)
     # Only here, since the workbench also runs where it cannot be installed.
     import pygraphviz
 

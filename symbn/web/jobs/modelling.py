@@ -16,16 +16,17 @@ from symbn.graph.separation import own_graph
 from symbn.language.lines import ModelLine
 from symbn.language.model_file import Document
 from symbn.model.base import Model, is_diagram
+from symbn.model.causal_graph import CausalGraph
 from symbn.model.dag import Dag
 from symbn.model.names import state_text
 from symbn.model.potential import Potential
 from symbn.model.statement import Statement
 from symbn.model.table import Table
 from symbn.model.undirected import UndirectedGraph
-from symbn.render.models import model_blocks
+from symbn.render.models import measured_blocks, model_blocks
 from symbn.render.notebook import abridged_html
 from symbn.render.pictures import graphviz
-from symbn.render.pictures.models import diagram_of, table_grid
+from symbn.render.pictures.models import diagram_of, roles_of, table_grid
 from symbn.render.pictures.records import Diagram
 from symbn.web.jobs.form import Form, Reply
 from symbn.web.jobs.layout import card_size, diamond_size, layout, oval_size
@@ -55,12 +56,26 @@ def _about_decisions(model: Model) -> Iterator[str]:
         yield from (f"VPI({own})" for own in model.variables if own.name not in not_to_learn)
 
 
+def _about_causes(model: CausalGraph) -> Iterator[str]:
+    """About the exposure and the outcome or, without them, the first variable and the last."""
+    observed, roles = model.causes.observed, model.roles
+    causes, effects = roles.exposure or observed[:1], roles.outcome or observed[-1:]
+    if causes and effects and causes[0] != effects[0]:
+        cause, effect = model.variable(causes[0]), model.variable(effects[0])
+        yield f"paths({cause}; {effect})"
+        yield f"backdoor({cause}; {effect})"
+        x, y = (f"{own}={state_text(own.states[0])}" for own in (cause, effect))
+        yield f"identify(P({y} | do({x})))"
+
+
 def _questions(document: Document, shown: Model) -> Iterator[Reply]:
     """The file's own, or else one or two that fit the model."""
     for question, line in own_questions(document).items():
         terms = f"[{line.terms.content}]" if line.terms else ""
         yield {"question": question, "wording": f"{line.wording} {terms}".strip()}
-    if not document.requests:
+    if not document.requests and isinstance(shown, CausalGraph):
+        yield from ({"question": own} for own in _about_causes(shown))
+    elif not document.requests:
         order = shown.graph.order if shown.graph else [v.name for v in shown.variables]
         if shown.utilities:
             yield from ({"question": own} for own in _about_decisions(shown))
@@ -119,32 +134,32 @@ def _with_decisions(model: Model, diagram: Diagram) -> Reply:
 
 def _layouts(model: Model, edges: int, over_time: bool) -> Reply:
     edges += sum(len(utility.scope) for utility in model.utilities.values())
-    if (
-        len(model.variables) + len(model.utilities) > limits.DRAWN_NODES
-        or edges > limits.DRAWN_EDGES
-    ):
+    named = model.with_arrows_alone.variables
+    if len(named) + len(model.utilities) > limits.DRAWN_NODES or edges > limits.DRAWN_EDGES:
         return {"whyListed": "This graph is too large to draw."}
     if not graphviz.is_installed():
         return {"whyListed": f"{graphviz.MISSING} The graph is not drawn."}
     diagram = diagram_of(model, over_time=over_time, remembered=True)
     diamonds = list(map(diamond_size, model.utilities))
     return {
-        "ovals": layout(diagram, [*map(oval_size, model.variables), *diamonds], "ellipse"),
-        "cards": layout(diagram, [*map(card_size, model.variables), *diamonds], "box"),
+        "ovals": layout(diagram, [*map(oval_size, named), *diamonds], "ellipse"),
+        "cards": layout(diagram, [*map(card_size, named), *diamonds], "box"),
     } | _with_decisions(model, diagram)
 
 
 def outline(form: Form) -> Reply:
     model, shown = form.model, form.shown
-    if (count := sum(variable.size for variable in shown.variables)) > limits.WORKBENCH_STATES:
+    named, roles = shown.with_arrows_alone.variables, roles_of(shown)
+    if (count := sum(variable.size for variable in named)) > limits.WORKBENCH_STATES:
         raise TooLarge(
             f"the workbench shows at most {limits.WORKBENCH_STATES:,} states, and this model has "
             f"{count:,}. Use symbn ask."
         )
-    over_time, graph = model.runs_over_time, own_graph(shown)
+    over_time, graph = model.runs_over_time, own_graph(shown.with_arrows_alone)
     tables = (model.tables if over_time else model.potentials).values()
     reply = {
-        "variables": [{"name": v.name, "states": v.states} for v in shown.variables],
+        "variables": [{"name": v.name, "states": v.states} for v in named],
+        "roles": [roles.get(variable.name, "") for variable in named],
         "decisions": list(model.choices),
         "utilities": list(model.utilities),
         "edges": [],
@@ -158,7 +173,13 @@ def outline(form: Form) -> Reply:
         "questions": list(islice(_questions(form.document, shown), _MOST_QUESTIONS)),
         "goals": [],
     }
-    if graph is not None:
+    if isinstance(shown, CausalGraph):
+        arrows, arcs = shown.causes.arrows.edges, shown.causes.confounded
+        kinds = ["plain"] * len(arrows) + ["bidirected"] * len(arcs)
+        reply |= {"edges": arrows + arcs, "edgeKinds": kinds} | _layouts(shown, len(kinds), False)
+        if "whyListed" not in reply:
+            reply["jointHtml"] = abridged_html(list(measured_blocks(shown)))
+    elif graph is not None:
         goals = _goals(graph) if isinstance(graph, Dag) else _undirected_goals(graph)
         reply |= {"edges": graph.edges, "goals": list(islice(goals, _MOST_GOALS))}
         reply |= _layouts(shown, len(graph.edges), over_time)

@@ -47,7 +47,7 @@ def marked_steps(form: Form) -> Reply:
             text,
             goal=form.text("goal").strip() or None,
             given=given,
-            model=None if given else form.model,
+            model=None if given else form.model.with_confounders,
             positive=form.flag("positive"),
             source=source,
         )

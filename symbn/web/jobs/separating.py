@@ -1,32 +1,52 @@
 """The paths of an independence statement, and its proof or counterexample."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from symbn.asking.pictures.marked_paths import undirected_paths
-from symbn.graph.paths import Trail, paths_between
+from symbn.asking.shapes.paths import arrows_of, with_confounding
+from symbn.graph.paths import Trail, Valve, paths_between
 from symbn.graph.separation import AnyGraph, own_graph, reachable
+from symbn.model.causes import Pair
 from symbn.model.statement import Statement
 from symbn.model.undirected import UndirectedGraph
 from symbn.render.notebook import abridged_html
 from symbn.render.spelling import with_options_spelled
 from symbn.topics.independence.proving.prover import prove
-from symbn.topics.independence.working.valves import path_of, valve_reasons
+from symbn.topics.independence.working.valves import valve_reasons
 from symbn.web.jobs.form import Form, Reply, spelling
-from symbn.working.records import Block, Names, Path, remark
+from symbn.working.records import Block, Items, Names, Path, remark
 
 _MOST_PATHS = 12
 
 
-def _path(trail: Trail) -> Reply:
-    reasons: Block = remark("An arrow has no valve to close.")
-    if trail.valves:
-        reasons = valve_reasons(trail.valves)
+def _shown(part: Trail | Valve, confounders: Mapping[str, Pair]) -> Path:
+    """With A ↔ B for A ← U → B, also where the part ends at such a U."""
+    nodes, links = list(part.nodes), list(part.links)
+    if nodes[0] in confounders:
+        nodes[:0], links[:0] = set(confounders[nodes[0]]) - {nodes[1]}, ["<-"]
+    if nodes[-1] in confounders:
+        nodes += set(confounders[nodes[-1]]) - {nodes[-2]}
+        links.append("->")
+    return with_confounding(Path(tuple(nodes), tuple(links)), confounders)
+
+
+def _path(trail: Trail, confounders: Mapping[str, Pair]) -> Reply:
+    """A bidirected edge is listed both ways round, with that word as a third entry."""
+    path = _shown(trail, confounders)
+    steps = zip(pairwise(path.nodes), path.links, strict=True)
+    arcs = (own for pair, link in steps if link == "<->" for own in (pair, pair[::-1]))
+    valves = [valve for valve in trail.valves if valve.node not in confounders]
+    edge = "An edge" if "<->" in path.links else "An arrow"
+    reasons: Block = remark(f"{edge} has no valve to close.")
+    if valves:
+        lines = zip(valves, valve_reasons(valves).items, strict=True)
+        reasons = Items(tuple((_shown(own, confounders), *line[1:]) for own, line in lines))
     return {
         "isOpen": trail.is_open,
-        "edges": trail.edges,
-        "valves": [{"node": v.node, "kind": v.kind, "isOpen": v.is_open} for v in trail.valves],
-        "pathHtml": abridged_html([remark(path_of(trail))]),
+        "edges": [*arrows_of(path), *((a, b, "bidirected") for a, b in arcs)],
+        "valves": [{"node": v.node, "kind": v.kind, "isOpen": v.is_open} for v in valves],
+        "pathHtml": abridged_html([remark(path)]),
         "reasonsHtml": abridged_html([reasons]),
     }
 
@@ -45,20 +65,22 @@ def _undirected_path(nodes: tuple[str, ...], given: Sequence[str]) -> Reply:
     }
 
 
-def _listed(graph: AnyGraph, statement: Statement) -> tuple[list[Reply], bool]:
+def _listed(
+    graph: AnyGraph, statement: Statement, confounders: Mapping[str, Pair]
+) -> tuple[list[Reply], bool]:
     """The paths or what stands for them, and whether they are all."""
     if isinstance(graph, UndirectedGraph):
         some, is_complete = undirected_paths(graph, statement, _MOST_PATHS)
         return [_undirected_path(nodes, statement.given) for nodes in some], is_complete
     found = paths_between(graph, statement, _MOST_PATHS)
     stretches = (Trail(valve.nodes, valve.links, (valve,)) for valve in found.frontier)
-    return list(map(_path, (*found.trails, *stretches))), found.is_complete
+    return [_path(own, confounders) for own in (*found.trails, *stretches)], found.is_complete
 
 
 def paths(form: Form) -> Reply:
     """`roles` has rows of a variable and its set: `x`, `y` or `given`."""
     shown, roles = form.shown, form.pairs("roles")
-    graph = own_graph(shown)
+    graph = own_graph(whole := shown.with_confounders)
     left, right, given = (
         tuple(shown.variable(name).name for name, role in roles.items() if role == wanted)
         for wanted in ("x", "y", "given")
@@ -67,12 +89,14 @@ def paths(form: Form) -> Reply:
         if not left or graph is None:
             return {}
         reached = reachable(graph, left, given).union(left, given)
-        return {"cutOff": [v.name for v in shown.variables if v.name not in reached]}
+        return {
+            "cutOff": [v.name for v in shown.with_arrows_alone.variables if v.name not in reached]
+        }
     statement = Statement(left, right, given)
     reply: Reply = {"statement": str(statement)}
     heading = remark(statement)
     if graph is not None:
-        listed, is_complete = _listed(graph, statement)
+        listed, is_complete = _listed(graph, statement, whole.confounders)
         is_separated = not any(path["isOpen"] for path in listed)
         reply |= {"isSeparated": is_separated, "isComplete": is_complete, "paths": listed}
         if not is_separated:
@@ -87,9 +111,11 @@ def premises(form: Form) -> list[str]:
 def proof(form: Form) -> Reply:
     """From the `given` statements or, without any, from the model's graph."""
     given = premises(form)
-    model = None if given else form.model
+    model = None if given else form.model.with_confounders
     found = prove(form.text("goal"), given, model=model, positive=form.flag("positive"))
-    return {
-        "verdict": found.verdict,
-        "workingHtml": abridged_html(with_options_spelled(found.blocks(), spelling)),
-    }
+    blocks = with_options_spelled(found.blocks(), spelling)
+    causes = (
+        remark(Names((name,)), " is the hidden cause in ", Path(pair, ("<->",)), ".")
+        for name, pair in (model.confounders.items() if model else ())
+    )
+    return {"verdict": found.verdict, "workingHtml": abridged_html([*causes, *blocks])}

@@ -60,7 +60,10 @@ function showClicks() {
       row.setAttribute("aria-pressed", row.dataset.state === value);
     }
   }
-  graph.paintArrows((_, child) => (rowOf("evidence", child)?.[2] === "do" ? "faint cut" : "plain"));
+  const isForced = name => rowOf("evidence", name)?.[2] === "do";
+  graph.paintArrows((parent, child, isBidirected) =>
+    isForced(child) || (isBidirected && isForced(parent)) ? "faint cut" : "plain",
+  );
   fill($("watched-title"), decisions.includes(state.watched) ? "Its choices" : "Posterior");
   const own = tables.filter(({ variables }) => variables.includes(state.watched));
   fill($("own-table"), own.length > 0 && [h("h2", {}, tablesTitle), ...own.map(table)]);
@@ -101,7 +104,7 @@ function update(options) {
 
 export function enter(model) {
   const names = model.variables.map(({ name }) => name);
-  if (!names.includes(state.watched)) state.watched = names[0];
+  if (!names.includes(state.watched)) state.watched = names.find((_, at) => model.roles[at] !== "hidden") ?? names[0];
   ({ decisions, tables } = model);
   tablesTitle = model.isUndirected ? "Its factors" : model.utilities.length ? "Its tables" : "Its table";
   cards = graph.draw(model, "cards", card);

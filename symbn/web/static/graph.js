@@ -30,7 +30,7 @@ function arrowhead(look) {
   const box = { viewBox: "0 0 10 10", refX: 9, refY: 5, markerWidth: 13, markerHeight: 13 };
   return svg(
     "marker",
-    { id: `head-${look}`, class: look, orient: "auto", markerUnits: "userSpaceOnUse", ...box },
+    { id: `head-${look}`, class: look, orient: "auto-start-reverse", markerUnits: "userSpaceOnUse", ...box },
     svg("path", { d: "M0,.8L10,5L0,9.2L1.5,5z" }),
   );
 }
@@ -54,6 +54,11 @@ export function draw(model, kind, nodeOf) {
   const layout = model[kind];
   const nodes = model.variables.map(nodeOf);
   nodes.forEach((node, index) => (node.dataset.variable = model.variables[index].name));
+  nodes.forEach((node, index) => {
+    if (!model.roles[index]) return;
+    node.dataset.part = model.roles[index];
+    node.append(h("span", { class: "part" }, model.roles[index]));
+  });
   for (const node of nodes) node.classList.toggle("decision", model.decisions.includes(node.dataset.variable));
   const every = [...nodes, ...model.utilities.map(diamond)];
   size = layout?.size;
@@ -70,7 +75,9 @@ export function draw(model, kind, nodeOf) {
       pixels(every[index], { left, top, width, height }),
     );
     const [kinds, link] = model.isUndirected ? ["Edges", "and"] : ["Arrows", "to"];
-    const said = model.edges.map(([parent, child]) => `${parent} ${link} ${child}`).join("; ");
+    const words = ([a, b], index) =>
+      model.edgeKinds?.[index] === "bidirected" ? `${a} and ${b} both ways` : `${a} ${link} ${b}`;
+    const said = model.edges.map(words).join("; ");
     const label = { role: "img", "aria-label": `${kinds}: ${said || "none"}` };
     const heads = svg("defs", {}, LOOKS.map(arrowhead));
     fill(graph, svg("svg", { width: size[0], height: size[1], ...label }, heads, arrows), every);
@@ -88,10 +95,11 @@ export function drawPlain(model) {
   draw(model, "ovals", ({ name }) => h("div", { class: "oval" }, nameOf(name)));
 }
 
-/** `lookOf(parent, child)` gives one of the `LOOKS`. */
+/** `lookOf(parent, child, isBidirected)` gives one of the `LOOKS`. */
 export function paintArrows(lookOf) {
   for (const arrow of arrows) {
-    arrow.setAttribute("class", `arrow ${lookOf(arrow.dataset.parent, arrow.dataset.child)}`);
+    const { parent, child, kind } = arrow.dataset;
+    arrow.setAttribute("class", `arrow ${lookOf(parent, child, kind === "bidirected")}`);
   }
 }
 

@@ -32,8 +32,9 @@ function oval({ name }) {
 
 /** Marks these paths in the graph. An arrow that lies on paths of both kinds is open. */
 function paint(paths) {
-  graph.paintArrows((parent, child) => {
-    const on = paths.filter(({ edges }) => edges.some(([a, b]) => a === parent && b === child));
+  graph.paintArrows((parent, child, isBidirected) => {
+    const isIt = ([a, b, kind]) => a === parent && b === child && Boolean(kind) === isBidirected;
+    const on = paths.filter(({ edges }) => edges.some(isIt));
     return on.length ? (on.some(path => path.isOpen) ? "open" : "closed") : "faint";
   });
   const valves = paths.flatMap(path => path.valves);

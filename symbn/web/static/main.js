@@ -60,9 +60,10 @@ function showError(error) {
 
 function showModel({ variables, edges, hasSymbols, overTime, notes, tables, jointHtml, ...kind }) {
   const { hasGraph, isUndirected, edgeKinds = [] } = kind;
-  const drawn = edges.filter((_, index) => edgeKinds[index] !== "remembered");
+  const drawn = edges.filter((_, index) => !["remembered", "bidirected"].includes(edgeKinds[index]));
+  const arcs = edgeKinds.filter(own => own === "bidirected").length;
   const arrows = hasGraph ? counted(drawn.length, isUndirected ? "edge" : "arrow") : "one joint table";
-  fill($("summary"), `${counted(variables.length, "variable")}, ${arrows}`);
+  fill($("summary"), `${counted(variables.length, "variable")}, ${arrows}${arcs ? `, ${counted(arcs, "bidirected edge")}` : ""}`);
   fill($("model-status"), notes.map(hint));
   fill($("tables"), tables.map(table), jointHtml && typeset(jointHtml));
   document.body.classList.toggle("symbolic", hasSymbols);

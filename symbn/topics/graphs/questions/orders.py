@@ -17,6 +17,7 @@ from symbn.model.statement import Statement
 from symbn.topics.graphs.questions.base import dag_for
 from symbn.topics.graphs.working.orders import OrderedMarkovTable, ParentsFirst
 from symbn.topics.independence.questions.base import OfModel, OfVariables, Solution
+from symbn.topics.independence.questions.causal_views import on_arrows
 from symbn.topics.independence.questions.objections import list_flaw
 from symbn.working.evaluation import Evaluator
 from symbn.working.records import Names
@@ -39,6 +40,9 @@ def _repeated(names: Sequence[str]) -> str | None:
 class TopologicalOrder(OfModel[tuple[str, ...]]):
     allows_decisions = True
     word = "topological_order"
+
+    def evaluator_for(self, evaluator: Evaluator) -> Evaluator:
+        return on_arrows(evaluator)
 
     def solve(self, evaluator: Evaluator) -> Solution[tuple[str, ...]]:
         dag = dag_for(self.word, self._model(evaluator))

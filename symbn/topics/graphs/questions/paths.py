@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 
 from symbn import limits
 from symbn.asking.answer import Report
-from symbn.asking.shapes.paths import Paths, path_text, route
+from symbn.asking.shapes.paths import Paths, route
 from symbn.asking.shapes.words import Truth
 from symbn.errors import QuestionError, listing
 from symbn.graph.orientation import skeleton_of
@@ -20,6 +20,7 @@ from symbn.topics.graphs.questions.base import at_most, dag_for, skeleton_for
 from symbn.topics.graphs.working.edges import drawn
 from symbn.topics.graphs.working.paths import EveryPath, Forest, Loop
 from symbn.topics.independence.questions.base import Finding, OfModel, Solution, time_note
+from symbn.topics.independence.questions.causal_views import with_confounders
 from symbn.working.evaluation import Evaluator
 from symbn.working.records import Names, Path, Text, call
 
@@ -57,6 +58,9 @@ class AllPaths(Finding[list[Path]]):
     def text(self) -> Text:
         return call(self.word, Names(self.left), Names(self.right))
 
+    def evaluator_for(self, evaluator: Evaluator) -> Evaluator:
+        return with_confounders(evaluator)
+
     def _links(self, model: Model) -> Mapping[str, Sequence[str]]:
         return skeleton_for(self.word, model).neighbours
 
@@ -72,7 +76,8 @@ class AllPaths(Finding[list[Path]]):
         found = self.paths_in(self._model(evaluator))
         note = [] if self.is_directed else time_note(evaluator.model, self.about)
         reason = EveryPath(self.left, self.right, self.is_directed, tuple(found))
-        return Solution(found, Report(Paths(found), remarks=note), lambda _: [reason])
+        shape = Paths(found, evaluator.model.confounders, evaluator.model.graph)
+        return Solution(found, Report(shape, remarks=note), lambda _: [reason])
 
     def objection(self, claimed: Paths, evaluator: Evaluator) -> str:
         model, right = self._model(evaluator), self.find(evaluator)
@@ -87,14 +92,14 @@ class AllPaths(Finding[list[Path]]):
         known, named = (set(map(route, own)) for own in (right, claimed.paths))
         for path in claimed.paths:
             if len(set(path.nodes)) < len(path.nodes):
-                return f"{path_text(path)} comes to a variable twice."
+                return f"{claimed.text_of(path)} comes to a variable twice."
             if route(path) not in known:
                 kind = "directed path" if self.is_directed else "path"
                 ends = f"from {listing(self.left)} to {listing(self.right)}"
-                return f"{path_text(drawn(path.nodes, arrows))} is no {kind} {ends}."
+                return f"{claimed.text_of(drawn(path.nodes, arrows))} is no {kind} {ends}."
         missing = [path for path in right if route(path) not in named]
         more = f", and {len(missing) - 1:,} more" if missing[1:] else ""
-        return f"This leaves out {path_text(missing[0])}{more}."
+        return f"This leaves out {claimed.text_of(missing[0])}{more}."
 
 
 class DirectedPaths(AllPaths):

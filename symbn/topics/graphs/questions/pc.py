@@ -10,7 +10,7 @@ from symbn.topics.graphs.objections import direction_flaw
 from symbn.topics.graphs.questions.classes import shape_of
 from symbn.topics.graphs.working.faithfulness import problems
 from symbn.topics.graphs.working.pc import pc_steps
-from symbn.topics.independence.questions.base import OfVariables, Solution
+from symbn.topics.independence.questions.base import OfObserved, Solution
 from symbn.topics.independence.questions.objections import skeleton_flaw
 from symbn.working.evaluation import Evaluator
 from symbn.working.records import Text
@@ -18,14 +18,13 @@ from symbn.working.records import Text
 _NOT_COMPARED = "(the statements are too many to confirm that the model is faithful to this graph)"
 
 
-class Pc(OfVariables[Discovery]):
+class Pc(OfObserved[Discovery]):
     """On the `names`, with the other variables hidden, or else on all."""
 
     word = "pc"
 
     def solve(self, evaluator: Evaluator) -> Solution[Discovery]:
-        model = self._model(evaluator)
-        names = self.names or [variable.name for variable in model.variables]
+        model, names = self._model(evaluator), self._names(evaluator)
         found, is_bare = discover(model, names, evaluator.options), is_bare_above(model, names)
         wrong = problems(found)
         remarks: list[Text] = [("no DAG has just these independences: ", *own) for own in wrong[:1]]

@@ -15,6 +15,7 @@ from symbn.model.base import Model
 from symbn.topics.graphs.questions.base import dag_for, skeleton_for
 from symbn.topics.graphs.working.relatives import Generations, Relation, TheRest
 from symbn.topics.independence.questions.base import OfVariables, Solution, time_note
+from symbn.topics.independence.questions.causal_views import on_arrows
 from symbn.topics.independence.questions.reading_off import Blanket
 from symbn.working.evaluation import Evaluator
 from symbn.working.records import Record, remark
@@ -63,6 +64,9 @@ class Relatives(OfVariables[tuple[str, ...]]):
             return model.representative_part(self.names)
         parts = (_with_first_children(model, name) for name in self.names)
         return model.representative_part(v.name for part in parts for v in part.variables)
+
+    def evaluator_for(self, evaluator: Evaluator) -> Evaluator:
+        return on_arrows(evaluator)
 
     def _model(self, evaluator: Evaluator) -> Model:
         return self.part(evaluator.model)

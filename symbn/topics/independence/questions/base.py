@@ -1,7 +1,7 @@
 """What the questions about independence and graphs share."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Generic, Self, TypeAlias, TypeVar
 
@@ -11,12 +11,14 @@ from symbn.asking.shapes.graphs import Graph
 from symbn.graph.separation import AnyGraph, own_graph
 from symbn.language import structure
 from symbn.language.questions import Reader
+from symbn.language.structure import Edge
 from symbn.language.syntax import Node
 from symbn.model.base import Model
 from symbn.model.dag import Dag
 from symbn.model.network import Network
 from symbn.model.statement import Statement
 from symbn.proof.triples import names_in
+from symbn.topics.independence.questions.causal_views import Confounders, with_confounders
 from symbn.working import expressions as ex
 from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
@@ -88,12 +90,18 @@ class Finding(Query, Generic[T]):
     def answer(self, evaluator: Evaluator) -> Report:
         return self._solved(evaluator).report
 
+    def _confounders(self, evaluator: Evaluator) -> tuple[tuple[str, Edge], ...]:
+        """Those that its working may name."""
+        return tuple(evaluator.model.confounders.items())
+
     def working(
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
     ) -> list[Record]:
         reasons = tuple(self._solved(evaluator).reasons(derivation))
         if (part := self._model(evaluator)) is not evaluator.model:
             reasons = (About(part, reasons),)
+        if confounders := self._confounders(evaluator):
+            reasons = (Confounders(confounders), *reasons)
         return [*reasons, *(_of_new_network(block, found) for block in found.lines())]
 
 
@@ -120,6 +128,17 @@ class OfVariables(Finding[T]):
     def _time_note(self, evaluator: Evaluator) -> list[Text]:
         """For an answer that is complete once its variables are named."""
         return [] if self.names else time_note(evaluator.model)
+
+
+class OfObserved(OfVariables[T]):
+    """The bare word leaves out hidden variables. A causal graph without a joint speaks itself."""
+
+    def evaluator_for(self, evaluator: Evaluator) -> Evaluator:
+        return with_confounders(evaluator) if evaluator.model.worlds is None else evaluator
+
+    def _names(self, evaluator: Evaluator) -> Sequence[str]:
+        hidden, variables = evaluator.model.roles.hidden, self._model(evaluator).variables
+        return self.names or [own.name for own in variables if own.name not in hidden]
 
 
 class OfModel(OfVariables[T]):

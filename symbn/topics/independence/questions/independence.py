@@ -21,6 +21,7 @@ from symbn.model.statement import Statement
 from symbn.proof.distribution.weights import check_some_weight
 from symbn.proof.triples import names_in
 from symbn.topics.independence.questions.base import Finding, Solution
+from symbn.topics.independence.questions.causal_views import across_worlds, with_confounders
 from symbn.topics.independence.working.equations import (
     IndependenceClaim,
     grounds,
@@ -132,6 +133,16 @@ class Independent(_Decided):
         is_soft = any(isinstance(item, Soft) for item in self.context)
         after: Text = (*context, *known) if is_soft else (*known, *context)
         return replace(self.statement, given=()), " | ", *separated(after)
+
+    def evaluator_for(self, evaluator: Evaluator) -> Evaluator:
+        """Without numbers, it is a question about the graph."""
+        model = evaluator.model
+        is_bare = model.worlds is None and all(own.is_bare for own in model.tables.values())
+        if model.causes is None or not is_bare:
+            return evaluator
+        if self.context:
+            return with_confounders(evaluator)
+        return across_worlds(evaluator, names_in(self.statement))
 
     def claim(self, evaluator: Evaluator) -> IndependenceClaim:
         about = map(evaluator.model.variable, names_in(self.statement))

@@ -26,6 +26,7 @@ from symbn.language.syntax import Node
 from symbn.model.dag import Dag
 from symbn.model.statement import Statement
 from symbn.topics.independence.questions.base import OfStatement, OfVariables, Solution, time_note
+from symbn.topics.independence.questions.causal_views import across_worlds
 from symbn.topics.independence.questions.objections import left_out, open_path_text, separator_flaw
 from symbn.topics.independence.working.blocking import Reach, line, separation_fact
 from symbn.topics.independence.working.graphs import arrow
@@ -43,6 +44,9 @@ class Separated(OfStatement[bool]):
 
     allows_decisions = True
     word = "dsep"
+
+    def evaluator_for(self, evaluator: Evaluator) -> Evaluator:
+        return across_worlds(evaluator, tuple(self.about))
 
     def solve(self, evaluator: Evaluator) -> Solution[bool]:
         graph = self._graph(evaluator)

@@ -1,6 +1,6 @@
 """Questions that go through every statement about a few variables."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import combinations, product
 
 from symbn import limits
@@ -14,7 +14,8 @@ from symbn.model.statement import Statement
 from symbn.proof.distribution.imaps import sparsest_imaps
 from symbn.proof.distribution.independences import SmallDistribution, check_count
 from symbn.proof.triples import names_in
-from symbn.topics.independence.questions.base import OfVariables, Solution, T
+from symbn.topics.independence.questions.base import OfObserved, Solution, T
+from symbn.topics.independence.questions.causal_views import with_confounders
 from symbn.topics.independence.questions.objections import graph_text, left_out, no_separation
 from symbn.topics.independence.working.maps import SparsestMaps, Survey, graph_word
 from symbn.working.evaluation import Evaluator
@@ -38,15 +39,12 @@ def not_covered(right: Iterable[Statement], claimed: Iterable[Statement]) -> str
     return left_out(missing) if missing else None
 
 
-class _Survey(OfVariables[T]):
+class _Survey(OfObserved[T]):
     most = limits.SURVEYED_VARIABLES
 
-    def _names(self, evaluator: Evaluator) -> Sequence[str]:
-        return self.names or [variable.name for variable in self._model(evaluator).variables]
-
     def _distribution(self, evaluator: Evaluator) -> SmallDistribution:
-        model = self._model(evaluator)
-        return SmallDistribution(model, evaluator.options, self.word, self.names, self.most)
+        model, names = self._model(evaluator), self._names(evaluator)
+        return SmallDistribution(model, evaluator.options, self.word, names, self.most)
 
 
 class Independences(_Survey[list[Statement]]):
@@ -83,6 +81,9 @@ class Separations(Independences):
     """Those that the graph guarantees, whatever its numbers."""
 
     word = "separations"
+
+    def evaluator_for(self, evaluator: Evaluator) -> Evaluator:
+        return with_confounders(evaluator)
 
     def _search(self, evaluator: Evaluator) -> tuple[list[Statement], bool]:
         graph, names = self._graph(evaluator), self._names(evaluator)

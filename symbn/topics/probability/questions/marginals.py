@@ -11,6 +11,7 @@ from symbn.asking.queries import Query
 from symbn.asking.shapes.base import ValueTable
 from symbn.asking.shapes.numbers import TableOfValues
 from symbn.inference.marginals import Marginals, propagated, propagates
+from symbn.inference.updating import check_one_world
 from symbn.language.questions import Kind, Reader
 from symbn.language.syntax import Node
 from symbn.model.events import Is, Ranging, conjuncts
@@ -31,6 +32,7 @@ def marginals_of(
     check_states_named(given, "For its own distribution, write P({}=* | …).")
     conditioned = evaluator.conditioned(given, variables or (), {})
     if variables is None:
+        check_one_world(given, "marginals", "marginals(X, Y | A)")
         variables = conditioned.model.settled_variables
     if propagates(conditioned, variables):
         return propagated(conditioned, variables)

@@ -10,7 +10,7 @@ from symbn.asking.queries import Query
 from symbn.asking.shapes.numbers import BestAssignments
 from symbn.errors import ParseError
 from symbn.inference.explanation import Explanation, most_probable
-from symbn.inference.updating import interventions
+from symbn.inference.updating import check_one_world, interventions
 from symbn.language.questions import Kind, Reader
 from symbn.language.syntax import Node
 from symbn.model.base import Model
@@ -93,7 +93,8 @@ def _read_mpe(reader: Reader, call: Node) -> MostProbable:
         raise ParseError(
             f"mpe takes only the evidence, as in {_MPE}. For some of the variables, write {_MAP}."
         )
-    return MostProbable(None, reader.given(call.children[-1].children))
+    check_one_world(given := reader.given(call.children[-1].children), "mpe", _MAP)
+    return MostProbable(None, given)
 
 
 def _read_map(reader: Reader, call: Node) -> MostProbable:

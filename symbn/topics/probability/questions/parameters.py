@@ -12,6 +12,7 @@ from symbn.errors import QuestionError, count_text
 from symbn.language.questions import Kind, Reader
 from symbn.language.syntax import Node
 from symbn.model.base import Model
+from symbn.model.causal_graph import CausalGraph
 from symbn.model.events import Assignment
 from symbn.model.table import Table
 from symbn.model.variable import Variable, worlds_of
@@ -124,6 +125,8 @@ class Parameters(Quantity):
 
     def value(self, evaluator: Evaluator, at: Assignment) -> Value:
         model = evaluator.unbound
+        if isinstance(model, CausalGraph):
+            raise model.lacks("a graph", "parameters")
         if model.undirected:
             return sympy.Integer(sum(share.parameters for share in self._shares(model)))
         if not model.tables:

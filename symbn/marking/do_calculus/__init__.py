@@ -1,0 +1,1 @@
+"""A derivation in the do-calculus, marked line by line."""

@@ -1,0 +1,1 @@
+"""Causes: back doors and instruments, identification, counterfactuals and bounds."""

@@ -1,0 +1,1 @@
+"""The working of the questions about causes."""
