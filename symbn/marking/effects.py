@@ -27,8 +27,9 @@ _FALLING = re.compile(
     r"(?i)\b(?:decreas\w+|reduc\w+|lower(?:s|ed)|drops?|falls?|fewer|less|lower by|down)\b"
     r"(?! than)[^=\n]{0,60}?(?<![-\w.])\.?[0-9]"
     r"|(?<![-\w.])[0-9.]+ ?%?(?: percentage)?(?: points?)? [(\[]?(?:an? )?"
-    r"(?:decrease|reduction|lower|less|fewer|drop)"
+    r"(?:decrease|reduction|lower|less|fewer|drop|protective|preventive)"
 )
+_RISING = re.compile(r"(?i)[-−] ?[0-9./]+ ?%?,? [(\[]?(?:an? )?(?:increase|rise|higher|harmful)")
 _CHANGED_MODEL = re.compile(
     r"(?i)\b(?:abduction|prediction|modified|mutilated|manipulated|intervened|submodel|twin"
     r"|(?:new|cut|updated|counterfactual|hypothetical) (?:model|graph|network|world|prior)"
@@ -52,11 +53,12 @@ def changes_model(text: str, question: ex.Question) -> bool:
 
 
 def doubt_about(text: str, question: ex.Question) -> Unread | None:
-    """Where it names only another effect than the one asked for, or a fall without its sign."""
+    """Where it names only another effect than the one asked for, or words belie its sign."""
     asked = unwrapped(question)
     found, why = None, "it is unclear whether the effect is meant to be negative. Give its sign."
     if isinstance(asked, Measure | ex.Add) and not is_plain_chance(asked):
         found = None if re.search(r"[-−] ?\.?[0-9][0-9./%]*\W*$", text) else _FALLING.search(text)
+        found = found or _RISING.search(text)
     if isinstance(asked, Measure):
         named = {word: re.search(rf"\b(?:{own})\b", text) for word, own in _NAMES.items()}
         if not named[asked.word] and (other := next(filter(None, named.values()), None)):

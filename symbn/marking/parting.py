@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
+from symbn.asking.reading.words import split
 from symbn.language.lines import outermost
 from symbn.language.prose import words
 from symbn.language.prose.names import ShortNames
@@ -78,6 +79,10 @@ def _is_listed(word: str, names: ShortNames) -> bool:
 
 def has_doubt(text: str) -> bool:
     return bool(_DOUBT.search(text))
+
+
+def clauses(text: str) -> list[str]:
+    return split(_CUT, text)
 
 
 def _spans(text: str) -> list[tuple[tuple[int, int], tuple[int, int]]]:

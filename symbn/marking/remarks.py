@@ -18,9 +18,9 @@ from symbn.language.prose.claims import EQUALITIES, Blocking, Chain, Sentence, T
 from symbn.language.prose.names import ShortNames
 from symbn.language.questions import whole
 from symbn.marking.amounts import decisions_named, passes_judgement
-from symbn.marking.do_calculus.marker import cites_rules, verify_derivation
+from symbn.marking.do_calculus.marker import cites_rules, is_derivation, verify_derivation
 from symbn.marking.keys import BareKey
-from symbn.marking.parting import Remark, has_doubt, partings
+from symbn.marking.parting import Remark, clauses, has_doubt, partings
 from symbn.marking.verdicts import Check, quotation
 from symbn.marking.working.marker import MarkedText, mark_text
 from symbn.marking.working.steps import MarkedStep
@@ -28,6 +28,7 @@ from symbn.model.variable import Variable
 from symbn.render.notation import question_text
 from symbn.topics.causal.questions.identify import Identify
 from symbn.topics.decisions.questions.policies import PolicyOf
+from symbn.topics.independence.proving.results import Verification
 from symbn.working import expressions as ex
 from symbn.working.partition import LETTER
 from symbn.working.quantities import is_amount
@@ -66,6 +67,12 @@ def _settled(found: Check, marked: MarkedText) -> Check:
     return found
 
 
+def _fault_of(derivation: Verification | None) -> str | None:
+    if derivation is None or derivation.verdict != "invalid":
+        return None
+    return f"In the answer, {derivation.message}"
+
+
 def _stands_as_a_value(chain: Chain) -> bool:
     """Whether the words around a number alone leave it as it is: `it is a 5% chance`."""
     following = chain.after[0].lower() if chain.after else ""
@@ -85,6 +92,18 @@ class Remarks:
         """None where no answer is found in it. `text` is what was `given`, tidied."""
         if "#" in masked(text):
             return None
+        is_firm = not any(Remark(own).casts_doubt(True) for own in clauses(text))
+        derivation = self._as_derivation(given) if is_firm else None
+        if derivation:
+            return Check("exact", given, self._key.expected)
+        try:
+            return self._parted(text, given)
+        except SymbnError:
+            if (fault := _fault_of(derivation)) is None:
+                raise
+            return Check("wrong", given, self._key.expected, remark=(fault,))
+
+    def _parted(self, text: str, given: str) -> Check | None:
         for answer, remarks in partings(text):
             try:
                 found = self._key.check_text(answer)
@@ -117,14 +136,16 @@ class Remarks:
                 raise ParseError(f"{_shown(remark.text)} may change the answer, {_shown(answer)}.")
         return verdict
 
+    def _as_derivation(self, text: str) -> Verification | None:
+        model, question = self._key.model, self._key.body
+        if isinstance(question, Identify) and is_derivation(text, model, question):
+            with suppress(ParseError):
+                return verify_derivation(text, model, "the answer", question)
+        return None
+
     def _false_rule(self, text: str) -> str | None:
         """Why a step of the do-calculus in the answer does not follow."""
-        model, question = self._key.model, self._key.body
-        if isinstance(question, Identify) and "=" in text and cites_rules(text, model):
-            with suppress(ParseError):
-                marked = verify_derivation(text, model, "the answer", question)
-                return f"In the answer, {marked.message}" if marked.verdict == "invalid" else None
-        return None
+        return _fault_of(self._as_derivation(text)) if cites_rules(text, self._key.model) else None
 
     def _may_change(self, found: Check, remark: Remark) -> bool:
         """Words alone are passed over, unless they could."""

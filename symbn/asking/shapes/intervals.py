@@ -32,6 +32,7 @@ _IN_WORDS = [
     )
 ]
 _AT_MOST = r"<=|≤|⩽"
+_PERCENT = re.compile(r"(?i)(?:%|per ?cent|pct)$")
 _NAME = r"[^\W\d]\w{0,30}"
 
 
@@ -101,8 +102,16 @@ class Interval(Valued):
                 self._check_subject(member[0].strip(), reader)
             text = member[1].strip()
         lower, *upper = _in_words(text) or _in_brackets(text)
-        shares_sign = upper and upper[0].endswith("%") and re.fullmatch(r"-?[0-9.]+", lower.strip())
-        return [f"{lower}%" if shares_sign and abs(read_number(lower) or 0) >= 1 else lower, *upper]
+        return [f"{lower}%" if upper and self._shares_percent(lower, upper[0]) else lower, *upper]
+
+    def _shares_percent(self, lower: str, upper: str) -> bool:
+        """As in `39 to 78%`. In `0.39 to 78%` it need not, and the nearer reading is meant."""
+        is_bare = re.fullmatch(r"-?[0-9.]+", lower.strip()) and _PERCENT.search(upper.strip())
+        if not is_bare or (value := read_number(lower)) is None:
+            return False
+        if abs(value) >= 1 or not self.lower.is_number:
+            return bool(abs(value) >= 1)
+        return bool(abs(value / 100 - self.lower) < abs(value - self.lower))
 
     def read(self, text: str, numbers: NumberReader, reader: Reader) -> Chains:
         """One value says that the two ends are equal. `[a, b] ≈ [c, d]` gives each end twice."""

@@ -1,5 +1,6 @@
 """Answers that are made of names: sets, several sets, an order, and statements."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, permutations
@@ -25,6 +26,15 @@ _SETS = "(?:(?:minimal|maximal) )?(?:set|separator|clique)s?"
 _STATEMENTS = "statements?|independenc(?:e|y|es|ies)|(?:d-)?separations?"
 _THE_EMPTY_SET = r"∅|(?i:\bempty\b|\bno \w+ (?:is )?(?:needed|necessary))"
 _OR = r",? (?i:or) "
+_ADJUSTING = re.compile(
+    r"(?i)^(?:we |just )?(?:adjust(?:ing)? for|control(?:ling)? for|condition(?:ing)? on) "
+    r"(?!no(?:ne|thing)?\b)"
+)
+_NO_ADJUSTING = re.compile(r"(?i)no (?:adjustment|control|conditioning)s? (?:is |are )?needed")
+
+
+def _without_adjusting(text: str) -> str:
+    return "{}" if _NO_ADJUSTING.fullmatch(text) else _ADJUSTING.sub("", text)
 
 
 def _members(node: Node, reader: Reader) -> Members:
@@ -43,6 +53,8 @@ class NameSet(Discrete):
     may_be_none: bool = False
     nouns: str = field(default="", compare=False)
     """What its members are, if an answer may say `no parents` for the empty set."""
+    is_adjustment: bool = field(default=False, compare=False)
+    """Whether an answer may say `adjust for A and B`."""
 
     @property
     def value(self) -> frozenset[str] | str:
@@ -56,6 +68,8 @@ class NameSet(Discrete):
 
     def read(self, text: str, reader: Reader) -> Self:
         tidy = tidied(text)
+        if self.is_adjustment:
+            text = tidy = _without_adjusting(tidy)
         if self.nouns and words.is_none_of(tidy, self.nouns):
             return replace(self, names=())
         if self.may_be_none and words.unbracketed(tidy).count("{") > 1:
@@ -70,8 +84,8 @@ class NameSet(Discrete):
 @dataclass(frozen=True)
 class NameSets(Discrete):
     sets: Sequence[Members]
-    none_may_be_empty: bool = field(default=False, compare=False)
-    """As where the question is what to adjust for."""
+    is_adjustment: bool = field(default=False, compare=False)
+    """Whether the question is what to adjust for. `none` may then mean the empty set."""
 
     @property
     def value(self) -> list[str]:
@@ -85,10 +99,12 @@ class NameSets(Discrete):
 
     def read(self, text: str, reader: Reader) -> Self:
         listed, count = words.without_count(tidied(text), _SETS)
+        if self.is_adjustment:
+            listed = _without_adjusting(listed)
         if words.is_empty_set(listed):
             sets: list[Members] = [()]
         elif words.is_empty_list(listed) or words.is_none_of(listed, rf"(?:\w+ )?{_SETS}"):
-            if self.none_may_be_empty and () in self.sets:
+            if self.is_adjustment and () in self.sets:
                 raise ParseError("this may mean the empty set, {}, or that there is no such set.")
             sets = []
         else:

@@ -21,6 +21,7 @@ _BLOCKING = re.compile(
     r"(?:(?P<open>open|active|unblocked)|blocked|inactive|closed) "
     r"(?:given (?P<given>@ (?:(?:,|and) @ (?!is ))*))?"
     r"|(?P<opens>opens|unblocks|activates) (?:it|the (?:path|trail|collider|v-structure)) "
+    r"|(?P<before>(?:does not|doesn't|fails to) (?:block|close) (?:[\w-]+ ){0,4})(?=@ [-<])"
 )
 _OTHER_EVIDENCE = re.compile(
     rf"{words.SUPPOSING.pattern}|{independences.MARGINALLY.pattern}"
@@ -102,9 +103,10 @@ class Skeleton:
         """Only where the words leave the evidence as it is, and speak of one trail."""
         for match in _BLOCKING.finditer(self._text):
             clause = re.split(r"\b(?:but|however) ", self._text[: match.start()])[-1]
-            around, at = clause + self._text[match.end() :][:40], self._places.get(match.start())
+            around = clause + self._text[match.end() :][:40]
+            at = self._places.get(match.end() if match["before"] else match.start())
             if at is not None and not _OTHER_EVIDENCE.search(around):
-                is_open = bool(match["open"] or match["opens"]) != bool(match["not"])
+                is_open = any(match.group("open", "opens", "before")) != bool(match["not"])
                 yield (
                     at,
                     Blocking(is_open, self._pieces[at].line, self._group(match, "given") or None),

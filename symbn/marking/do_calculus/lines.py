@@ -37,8 +37,14 @@ _CITED = r"(?:(?:by|using|from|applying) )?rule ?[123]"
 _GIVES = r" (?:gives|yields|we (?:get|have)):?"
 _LEAD = re.compile(
     rf"(?i:(?:^|(?<=[.;] )){_NEXT}*{_CITED}(?:,?{_GIVES}|[,:]|(?= P\())"
+    rf"|(?<=, ){_CITED},?{_GIVES}"
     rf"|(?<= ){_NEXT}+(?:{_CITED},?{_GIVES}|by rule ?[123],))(?= *(?:$|{_START}))"
 )
+_ANNOUNCED = re.compile(
+    r"(?i)(?<=[)\]])[,.;]? +\(?(?:(?:and|which),? (?=by|using)|(?:and )?(?:now|next|then),? )"
+    r"(?:we )?(?:(?:by|us(?:e|ing)|apply(?:ing)?) )?(?P<rule>rule ?[123])\)?[,:]?$"
+)
+"""Above a line that starts with =, a rule that is for that line."""
 _LATER_SENTENCE = re.compile(r"\.\s+(?=[A-Z])")
 _HEDGE = re.compile(
     r"(?i)\b(?:if|unless|were|would|could|might|suppos\w+|assum\w+|naive\w*|wrong\w*|false|incorrect"
@@ -70,6 +76,8 @@ class Side:
     """Whether it stands within the reason for another step."""
     is_asserted: bool = True
     """False after `if`, and before `would be wrong`."""
+    is_led: bool = False
+    """Whether its reason cites a rule before the equation, as a heading does."""
 
 
 @dataclass
@@ -131,6 +139,10 @@ def _statements(line: str, following: str) -> Iterator[str]:
     typed, indent = line.strip(), line.removesuffix(line.lstrip())
     # Within a chain that goes on below, such an equation is only a reason.
     is_chain = following.lstrip().startswith("=")
+    if is_chain and (announced := _ANNOUNCED.search(typed)):
+        yield from _statements(indent + typed[: announced.start()], following)
+        yield f"{indent}{announced['rule']}:"
+        return
     leads = (own for own in _LEAD.finditer(typed) if not (is_chain and typed[own.end() :]))
     cuts = sorted({0, *(own.start() for own in leads)})
     for start, end in pairwise([*cuts, len(typed)]):
@@ -197,6 +209,7 @@ class _Reader:
         # Words before or after several signs may be for any of them.
         steps[0].reason = f"{self._waiting.reason} {steps[0].reason}"
         steps[0].is_sure = self._waiting.is_sure
+        steps[0].is_led = bool(RULE.search(self._waiting.reason))
         for step in steps:
             step.is_sure &= len(steps) == 1 and not is_disputed
             step.is_asserted = is_asserted
@@ -214,6 +227,9 @@ class _Reader:
 
     def close(self) -> Derivation:
         found = self.found
+        for side, below in pairwise(own for own in found.sides if not own.is_aside):
+            # A rule that leads up to a chain may be for any step that cites none of its own.
+            side.is_sure &= not (side.is_led and below.goes_on and not RULE.search(below.reason))
         loose = [self._waiting, *(own for own in found.sides if not own.goes_on)]
         found.unread += (
             Unread(own.reason.strip(), own.line, "this stands beside no equation.")

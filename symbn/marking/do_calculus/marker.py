@@ -101,8 +101,8 @@ class _Marker:
             self._equal.append([left, right])
             reason = read_reason(side.reason, self._judge.reader.names)
             verdict = self._steps.justified(left, right, reason)
-            if not (verdict.is_right or side.is_sure):
-                raise Undecided(f"if its reason is for this step, {plain(verdict.text)}.")
+            if not (verdict.is_right or (side.is_sure and reason.is_direct)):
+                raise Undecided(f"if all its reason is for this step, {plain(verdict.text)}.")
         elif not side.is_asserted:
             raise Undecided("this is false, but may not be claimed.")
         self.steps.append(_Step(side.line, left, right, verdict, goes_on))
@@ -129,6 +129,7 @@ class _Marker:
         judge = self._judge
         pairs = [[at_states(own, judge.states) for own in pair] for pair in self._equal]
         reached: dict[Hashable, ex.Expression] = {key(judge.effect): judge.effect}
+        reached |= {key(own): own for pair in pairs for own in pair if judge.is_effect(own)}
         for _ in pairs:
             joining = [pair for pair in pairs if not reached.keys().isdisjoint(map(key, pair))]
             reached |= {key(own): own for pair in joining for own in pair}

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from symbn.errors import ParseError
 from symbn.language.scope import Scope
@@ -54,6 +55,13 @@ _BY_NAME = {
     2: r"action ?(?:/|-|to|for) ?observation|exchang",
     3: r"(?:insert|delet|ignor|drop|remov)[\w/]* (?:of |an? |the )?(?:action|intervention)",
 }
+_CITING = re.compile(
+    r"(?i)^\W*(?:(?:and|so|thus|hence|now|next|then|also|similarly|finally)\b\W*)*"
+    r"|\b(?:by|us(?:e|ing)|from|via|appl(?:y|ying|ied|ies)|with|since|because|as|so|in|of|the|we"
+    r"|get|have|gives|yields|follows|holds|twice|again|step|do|calculus|graph|G|this|is|tag)\b"
+    rf"|(?:{'|'.join(_BY_NAME.values())})\w*"
+)
+"""Words that only say that a rule is used here."""
 
 
 @dataclass(frozen=True)
@@ -68,6 +76,10 @@ class Reason:
     """`back` or `front`, for each such criterion that it cites."""
     sets: tuple[Names, ...]
     """Those that it says meet the criterion, or block the back-door paths."""
+    is_direct: bool
+    """False if it has several rules, or more words: it may then be about other steps too."""
+    parts: tuple["Reason", ...]
+    """If it cites rules one by one, each with what it says for that rule."""
 
 
 def _names(text: str | None, scope: Scope) -> Names:
@@ -75,6 +87,14 @@ def _names(text: str | None, scope: Scope) -> Names:
     words = re.findall(r"\w+", text or "")
     names = (own for word in words for own in ([word] if scope.find(word) or word[3:] else word))
     return frozenset(scope.variable(name).name for name in names)
+
+
+def _by_rule(text: str) -> list[str]:
+    """Its parts, if each of several rules has its own independence: all after it, or all before."""
+    cited = list(RULE.finditer(text))
+    after, before = [*(own.start() for own in cited), len(text)], [0, *(own.end() for own in cited)]
+    ways = ([text[start:end] for start, end in pairwise(cuts)] for cuts in (after, before))
+    return next((own for own in ways if own[1:] and all(map(_STATEMENT.search, own))), [])
 
 
 def read_reason(text: str, scope: Scope) -> Reason:
@@ -91,6 +111,7 @@ def read_reason(text: str, scope: Scope) -> Reason:
         if own.lower() != "and"
     }
     rules |= {rule for rule, name in _BY_NAME.items() if re.search(name, text, re.IGNORECASE)}
+    parts = tuple(read_reason(own, scope) for own in _by_rule(text))
     text = RULE.sub(";", text)
     for pattern, plain in _SPELLINGS.items():
         text = re.sub(pattern, plain, text)
@@ -118,4 +139,8 @@ def read_reason(text: str, scope: Scope) -> Reason:
         _names(own, scope) for own in said if all(map(scope.find, re.findall(r"\w+", own)))
     )
     cites_law = bool(_LAW.search(text))
-    return Reason(frozenset(rules), tuple(claims), tuple(cuts), cites_law, doors, sets)
+    more = re.search(r"[^\W\d]{2}", _CITING.sub("", _STATEMENT.sub(";", text)))
+    is_direct = not rules or (len(rules) == 1 and not more)
+    return Reason(
+        frozenset(rules), tuple(claims), tuple(cuts), cites_law, doors, sets, is_direct, parts
+    )

@@ -197,7 +197,11 @@ class StepMarker:
             raise Undecided(
                 f"the equation is true, but its reason is not what the rule needs: {needs}."
             )
-        return ()
+        faults = (
+            self._fault_in(part, [own for own in licences if own.rule in part.rules])
+            for part in reason.parts
+        )
+        return next(filter(None, faults), ())
 
     def refuted(self, before: ex.Expression, after: ex.Expression) -> Verdict | None:
         """None for an equation that is true on the graph."""

@@ -12,12 +12,21 @@ from symbn.marking.verdicts import PASSING, RightValue
 from symbn.marking.working.chains import Equality, MarkedChain, is_closed
 from symbn.marking.working.links import Links
 from symbn.marking.working.rounding import literal
+from symbn.model.formulas import Operation
+from symbn.topics.expectation.quantities import Expectation
 from symbn.working import expressions as ex
 from symbn.working.building import ARITHMETIC, at_states, key, table_rows
 from symbn.working.quantities import Quantity
 from symbn.working.records import Text, separated
 
 _MOST_NAMED = 4
+
+
+def _is_calculation(node: ex.Expression) -> bool:
+    """`E(A - B)` is one, as `E(A) - E(B)` is."""
+    if isinstance(node, Expectation):
+        return isinstance(node.formula, Operation) and node.formula.operator == "+"
+    return isinstance(node, ARITHMETIC | ex.Sum | ex.Constant) and not literal(node)
 
 
 class Answering:
@@ -66,10 +75,7 @@ class Answering:
         equal, links = self._equal_to(row), self._links
         for own in self._equalities:
             head = own.sides[0]
-            is_calculated = isinstance(head, ARITHMETIC | ex.Sum | ex.Constant) and not literal(
-                head
-            )
-            is_right = is_calculated and (
+            is_right = _is_calculation(head) and (
                 links.reference.are_equal(own.case.exact, right)
                 or links.roundings.reaches(head, right)
             )

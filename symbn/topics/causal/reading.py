@@ -43,6 +43,10 @@ def with_hats_as_do(text: str) -> str:
     return re.sub(r"\\(?:wide)?hat ?(?:\{(\w+)\}|(\w))", r"do(\1\2)", text)
 
 
+def has_prime(text: str) -> bool:
+    return bool(_PRIMES.search(text))
+
+
 def _plain(text: str) -> str:
     text = _PRIMES.sub(lambda own: "__2" if own[0] in ("''", "′′", "″") else "__1", text)
     text = unicodedata.normalize("NFD", text)
@@ -55,7 +59,9 @@ class _Names(Scope):
     """Also a primed name, and the first letter of just one variable."""
 
     def __init__(self, model: Model, primed: Mapping[tuple[str, str], Variable]) -> None:
-        super().__init__(model.variables, model.find_variable)
+        # No student has seen the name that stands for X <-> Y.
+        listed = [own for own in model.variables if own.name not in model.confounders]
+        super().__init__(listed, model.find_variable)
         self._every, self._primed = model.variables, primed
 
     def find(self, name: str, states: bool = True) -> Variable | Is | None:
@@ -99,7 +105,7 @@ class FormulaReader:
     def read(self, text: str) -> ex.Expression:
         reader = reader_for(self._model)
         reader.sentences = Sentences(self.names, frozenset([*self._model.variables, *self._actual]))
-        found = reader.read(reader.parse(whole(_plain(text))))
+        found = reader.question(reader.parse(whole(_plain(text))))
         for node in ex.walk(found):
             is_plain = type(node) is ex.Probability and not any(
                 isinstance(own, Soft) for own in node.given
@@ -126,7 +132,17 @@ class FormulaReader:
 
         if isinstance(node, ex.Probability):
             return rewritten(node, other)
+        if isinstance(node, ex.Sum):
+            node = self._bound_apart(node, bound)
         return mapped(node, lambda part: self._with_other_states(part, bound + node.bound))
+
+    def _bound_apart(self, node: ex.Sum, bound: ex.Variables) -> ex.Sum:
+        """Σ_x as Σ_x″ where x' is free in it, for that is the other of the x outside the sum."""
+        free = {self.actual(own) for own in ex.free_variables(node) if own not in bound}
+        used = ex.mentioned(node)
+        spare = {own: primed for primed, own in self._actual.items() if primed not in used}
+        renamed = {own: spare[own] for own in node.variables if own in free and own in spare}
+        return rewritten(node, lambda own: renamed.get(own) if isinstance(own, Variable) else None)
 
     def actual(self, variable: Variable) -> Variable:
         return self._actual.get(variable, variable)

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Self, TypeAlias
 
 from symbn.asking.identities import Counterexample, RandomModels
@@ -15,16 +17,17 @@ from symbn.inference.conditional import assignments
 from symbn.language import structure
 from symbn.language.questions import Reader
 from symbn.model.base import Model
-from symbn.model.events import Assignment, Not, Ranging, conjuncts, fixed_states
+from symbn.model.events import Assignment, Event, Is, fixed_states, variables_of
 from symbn.model.evidence import Do
 from symbn.model.names import variable_text
 from symbn.model.variable import Variable
 from symbn.render.notation import question_text
 from symbn.topics.causal.effects import parts_of
-from symbn.topics.causal.reading import FormulaReader, with_hats_as_do
+from symbn.topics.causal.reading import FormulaReader, has_prime, with_hats_as_do
+from symbn.topics.causal.stated import examples_in, generalised, literal_states, possible_states
 from symbn.working import expressions as ex
 from symbn.working import records as rec
-from symbn.working.building import at_states, key
+from symbn.working.building import at_states
 from symbn.working.evaluation import Evaluator
 
 Instrument: TypeAlias = tuple[str, tuple[str, ...]]
@@ -39,8 +42,33 @@ _IDENTIFIABLE = re.compile(
     r"identifi(?:able|ed)(?:[,:.]| as| by|$) ?)?"
 )
 _EFFECT_FIRST = re.compile(r"(Pr?\((?:[^()]|\([^()]*\))*\)) (?=is|can)")
+_SIGNS = tuple("=+-*/·")
 _NOUNS = r"(?:valid )?instrument(?:al variable)?s?"
 _CONDITION = r"\||(?i:\b(?:given|condition(?:al|ed|ing) on|controlling for|adjusting for)\b)"
+_PAIR, _PAIR_WITH_SET = (
+    re.compile(rf"\( ?(\w+), ?({given}) ?\)(?:,| and)?") for given in (r"[\w, ]+", r"\{[^{}]*\}|∅")
+)
+
+
+def _has_do(formula: ex.Expression) -> bool:
+    return any(isinstance(own, Do) for node in ex.walk(formula) for own in ex.evidence_of(node))
+
+
+def _states_in(node: ex.Probability) -> dict[Variable, str]:
+    return fixed_states(event for part in parts_of(node) for event in part)
+
+
+def _part_sets(node: ex.Probability) -> list[set[Event]]:
+    return list(map(set, parts_of(node)))
+
+
+def _has_several_equations(text: str) -> bool:
+    """A line with a left side of its own starts one, unless the line above ends in a sign."""
+    lines = words.split(r"\n", text)
+    return any(
+        not above.endswith(_SIGNS) and not line.startswith(_SIGNS) and words.split("=", line)[1:]
+        for above, line in pairwise(lines)
+    )
 
 
 class Judge:
@@ -48,7 +76,7 @@ class Judge:
 
     def __init__(self, model: Model, effect: ex.Probability) -> None:
         self.model, self.effect = model.with_confounders, effect
-        self.states = fixed_states(event for part in parts_of(effect) for event in part)
+        self.states = _states_in(effect)
         self._models: dict[frozenset[Variable], RandomModels] = {}
 
     @cached_property
@@ -75,9 +103,17 @@ class Judge:
 
         return models.refutation(fault)
 
+    def are_equal(self, sides: Sequence[ex.Expression]) -> bool:
+        return not any(self.refutation(sides[0], own) for own in sides[1:])
+
+    def is_effect(self, side: ex.Expression) -> bool:
+        """However its interventions are grouped."""
+        own = at_states(side, self.states)
+        return isinstance(own, ex.Probability) and _part_sets(own) == _part_sets(self.effect)
+
     def unfit(self, formula: ex.Expression) -> str:
         """Why it is no formula in what is observed, if it is none."""
-        if any(isinstance(own, Do) for node in ex.walk(formula) for own in ex.evidence_of(node)):
+        if _has_do(formula):
             return "This still has do in it. A formula may use only what is observed."
         named = map(self.reader.actual, ex.mentioned(formula))
         hidden = [own for own in named if own.name in self.model.roles.hidden]
@@ -109,13 +145,12 @@ class EffectFormula(Discrete):
             return question, ": not identifiable"
         return question, " = ", self.formula
 
-    def _is_effect(self, text: str) -> bool:
-        judge = self.judge
-        return key(at_states(judge.reader.read(text), judge.states)) == key(judge.effect)
-
     def _sides(self, text: str) -> list[ex.Expression] | None:
-        text = tidied(with_hats_as_do(text)).replace("\n", " ")
-        if (named := _EFFECT_FIRST.match(text)) and self._is_effect(named[1]):
+        text = tidied(with_hats_as_do(text))
+        if _has_several_equations(text):
+            raise ParseError("this holds several equations. End with the one for the effect.")
+        judge, text = self.judge, text.replace("\n", " ")
+        if (named := _EFFECT_FIRST.match(text)) and judge.is_effect(judge.reader.read(named[1])):
             text = text[named.end() :]
         if _NOT_IDENTIFIABLE.fullmatch(text):
             return None
@@ -127,47 +162,66 @@ class EffectFormula(Discrete):
             text = text[_IDENTIFIABLE.match(text).end() :]  # type: ignore[union-attr]
         if not text:
             raise ParseError("this says that there is a formula, but gives none.")
-        sides = [self.judge.reader.read(side) for side in words.split("=", text.removeprefix("="))]
+        sides = [judge.reader.read(side) for side in words.split("=", text.removeprefix("="))]
         if any(map(ex.mentioned, sides)) and not all(map(ex.mentioned, sides)):
             raise Undecided("this gives a number too, and identify asks only for a formula.")
         return sides
 
     def _at(self, sides: list[ex.Expression], states: Assignment) -> Self:
         *steps, formula = (at_states(side, states) for side in sides)
-        said = tuple(own for own in steps if key(own) != key(self.judge.effect))
+        said = tuple(own for own in steps if not self.judge.is_effect(own))
         return replace(self, formula=formula, steps=said)
 
-    def _literal_states(self, text: str, sides: list[ex.Expression]) -> dict[Variable, str]:
-        """Those of a question, where the bare name of a Boolean variable says that it is true.
+    def _for_all_states(self, sides: list[ex.Expression]) -> list[ex.Expression]:
+        """An equation for `P(Y=1 | do(X=1))` stands for the other states too, if it is alike there.
 
-        A small letter is rather the state that is asked about, unless its negation is there too.
+        A true equation for anything else is neither the answer nor a mistake.
         """
-        negated = {
-            part.operand.variable
-            for node in ex.walk(ex.Add(tuple(sides)))
-            for event in ex.own_events(node)
-            for part in conjuncts(event)
-            if isinstance(part, Not) and isinstance(part.operand, Ranging)
-        }
-        names = set(re.findall(r"\w+", text))
-        return {
-            own: own.true_state
-            for own in self.judge.states
-            if own.true_state and (own in negated or own.name in names)
-        }
+        judge, left = self.judge, sides[0]
+        if not (sides[1:] and isinstance(left, ex.Probability) and _has_do(left)):
+            return sides
+        if judge.is_effect(left):
+            return sides
+        is_true = judge.are_equal([at_states(own, _states_in(left)) for own in sides])
+        general = generalised(sides, examples_in([left], ex.free_variables(judge.effect)))
+        if judge.is_effect(general[0]) and judge.are_equal(general) == is_true:
+            return general
+        if is_true:
+            raise Undecided(
+                f"this is true, but gives {question_text(left)}. The question asks for "
+                f"{question_text(judge.effect)}."
+            )
+        return sides
 
     def read(self, text: str, reader: Reader) -> Self:
         if (sides := self._sides(text)) is None:
             return replace(self, formula=None)
-        states = self.judge.states
+        sides, states = self._for_all_states(sides), self.judge.states
         # With the effect on its left, an equation speaks of all states.
-        is_general = key(at_states(sides[0], states)) == key(self.judge.effect)
-        return self._at(sides, states if is_general else states | self._literal_states(text, sides))
+        is_general = self.judge.is_effect(sides[0])
+        return self._at(
+            sides, states if is_general else states | literal_states(states, text, sides)
+        )
+
+    def _may_be_any(self, state: Event, formula: ex.Expression, text: str) -> bool:
+        """X=1 may be an example of all states, and x' only there to differ from the x of a sum."""
+        if isinstance(state, Is):
+            return state.variable not in self.judge.states
+        sums = (node for node in ex.walk(formula) if isinstance(node, ex.Sum))
+        summed = (own for node in sums for own in node.variables)
+        return has_prime(text) and variables_of(state)[0] in map(self.judge.reader.actual, summed)
 
     def other_readings(self, text: str, reader: Reader) -> Iterator[tuple[Self, str]]:
-        if (sides := self._sides(text)) is not None:
-            advice = "this is right only if a bare name is the state that is asked about, not true."
-            yield self._at(sides, self.judge.states), advice
+        if (sides := self._sides(text)) is None:
+            return
+        effect, states = self.judge.effect, self.judge.states
+        advice = "say of each bare name whether it is true, or the state that is asked about."
+        yield from ((self._at(sides, own), advice) for own in possible_states(states))
+        if len(sides) == 1:
+            named = examples_in(sides, ex.mentioned(effect))
+            examples = {own for own in named if self._may_be_any(own, sides[0], text)}
+            advice = f"write what this is equal to, as in {question_text(effect)} = …"
+            yield self._at(generalised(sides, examples), states), advice
 
     def is_same(self, other: Self) -> bool:
         ours, theirs = self.formula, other.formula
@@ -225,12 +279,16 @@ class InstrumentList(Discrete):
         if words.is_empty_list(tidy := tidied(text)) or words.is_none_of(tidy, _NOUNS):
             return replace(self, instruments=[])
         listed, count = words.without_count(tidy, _NOUNS)
-        found = list(_instruments(listed, reader))
+        found = list(_instruments(_PAIR_WITH_SET.sub(r"\1 | \2;", listed), reader))
         check_count(count, len({name for name, _ in found}))
         return replace(self, instruments=found)
 
     def other_readings(self, text: str, reader: Reader) -> Iterator[tuple[Self, str]]:
-        """In `A | W, B`, the B may be one more instrument."""
+        """In `A | W, B`, the B may be one more instrument. In `(A, W)`, the W may be given."""
+        if _PAIR.search(tidy := tidied(text)):
+            with suppress(ParseError):
+                paired = self.read(_PAIR.sub(r"\1 | \2;", tidy), reader)
+                yield paired, "put | between an instrument and its condition, as in Z | W."
         for place, (name, given) in enumerate(found := list(self.read(text, reader).instruments)):
             for length in range(1, len(given)):
                 parted = [(name, given[:length]), *((own, ()) for own in given[length:])]

@@ -147,7 +147,7 @@ class Doors(OfEffect[list[Members]]):
         every = self._search(self.effect(model))
         sets = at_most(limits.LISTED_SEPARATORS, every, "minimal sets", advice)
         found = sorted((_in_order(model, own) for own in sets), key=lambda own: (len(own), own))
-        shape = NameSets(found, none_may_be_empty=True)
+        shape = NameSets(found, is_adjustment=True)
         return Solution(found, Report(shape), partial(self._reasons, model, found))
 
     def objection(self, claimed: NameSets, evaluator: Evaluator) -> str:
@@ -193,7 +193,8 @@ class Adjustment(OfEffect[Members | None]):
                 return BackDoors(self.x, self.y).solve(evaluator).reasons(derivation)
             return conditions.of_back_door(model, self.x, self.y, found)
 
-        return Solution(found, Report(NameSet(found, may_be_none=True)), reasons)
+        shape = NameSet(found, may_be_none=True, is_adjustment=True)
+        return Solution(found, Report(shape), reasons)
 
     def objection(self, claimed: NameSet, evaluator: Evaluator) -> str | None:
         if claimed.names is None:
