@@ -39,6 +39,7 @@ _BEFORE_VALUE = re.compile(
 _AFTER_VALUE = words.CHANCES | {"of", "that"}
 _UNITS = "bits", "free", "independent", "parameters"
 _LEADING = re.compile(r"(?i)^\W*(?:so|thus|hence|therefore|by|for)\b,?")
+_ARROW = re.compile("->|<-|[→←↔]")
 _TWO_ANSWERS = "it gives two answers. Which one is meant?"
 
 
@@ -94,14 +95,23 @@ class Remarks:
             return None
         is_firm = not any(Remark(own).casts_doubt(True) for own in clauses(text))
         derivation = self._as_derivation(given) if is_firm else None
-        if derivation:
+        # Only the marker of working looks at the edges of a path.
+        if derivation and not _ARROW.search(text):
             return Check("exact", given, self._key.expected)
+        is_open = derivation is not None and bool(derivation.as_dict()["unread"])
         try:
-            return self._parted(text, given)
+            found = self._parted(text, given)
+            if found is None and not (is_open or has_doubt(text)):
+                found = self._in_working(self._marked(text), given)
         except SymbnError:
             if (fault := _fault_of(derivation)) is None:
                 raise
             return Check("wrong", given, self._key.expected, remark=(fault,))
+        # Of several lines, one that seems false may be the general formula, or a name's definition.
+        is_wrong = found is not None and not found.passes
+        if is_wrong and is_open and "\n" in text and not _fault_of(derivation):
+            raise Undecided("not every line of this derivation could be read.")
+        return found
 
     def _parted(self, text: str, given: str) -> Check | None:
         for answer, remarks in partings(text):
@@ -114,7 +124,7 @@ class Remarks:
                 continue
             if found.verdict != "wrong" or "=" in answer or not is_question(answer, False):
                 return self._with_remarks(replace(found, answer=given), answer, remarks)
-        return None if has_doubt(text) else self._in_working(self._marked(text), given)
+        return None
 
     def _marked(self, text: str) -> MarkedText:
         return mark_text(self._key.model, text, "the answer", self._key)

@@ -31,9 +31,16 @@ _ADJUSTING = re.compile(
     r"(?!no(?:ne|thing)?\b)"
 )
 _NO_ADJUSTING = re.compile(r"(?i)no (?:adjustment|control|conditioning)s? (?:is |are )?needed")
+_NONE_AS_EMPTY = re.compile(
+    r"(?is)nothing$|\W*none\b.*?(?:∅|\{\}|\bempty\b|\bnothing\b|\balready|(?:\bno|\bnot|n't) need"
+    r"|\b(?:un|not )confounded"
+    r"|\bno (?:open )?(?:back[- ]?door paths?|confound|adjustment(?! set)|\w+ (?:is )?needed))"
+)
 
 
 def _without_adjusting(text: str) -> str:
+    if _NONE_AS_EMPTY.match(text):
+        raise Undecided("this may mean the empty set, {}, or that there is no such set.")
     return "{}" if _NO_ADJUSTING.fullmatch(text) else _ADJUSTING.sub("", text)
 
 

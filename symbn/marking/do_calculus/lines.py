@@ -26,9 +26,14 @@ _WORD = (
 _GAP = r" {3,}(?![ (\[/*·+Σ-]|Pr?\(|sum)"
 _ENDS = rf"{_GAP}|[,;:]|\.(?![0-9])|(?<![\w{{,]) ?(?:{_WORD})|(?<= )(?:{_WORD})|\S+ ?(?:⊥|_\|_|⫫)"
 _BRACKETED = re.compile(rf"[(\[] ?(?:{_WORD}|[^()|]*(?:⊥|_\|_|⫫))")
+_OTHER_RULE = re.compile(
+    r"(?i)\b(?:rule[ ~-]?(?:#|no\.? ?|number )?|do[- ]calculus,? )(?:([0-9])\b|\(([0-9])\))"
+    r"|\b([0-9])(?:st|nd|rd) rule"
+)
+COMPARISON = r"[≠≈≤≥]|(?<![-=<])>|<(?![-=]+>|-)"
 _CLAIM = re.compile(
-    r"[=⊥⫫⟂]|_\|_|\bPr? ?\("
-    r"|(?i:independent|separat|(?:not |n.t |non-?|un)identifi|cannot be identifi)"
+    rf"[=⊥⫫⟂]|_\|_|\bPr? ?\(|{COMPARISON}"
+    r"|(?i:independent|separat|(?:not |n.t |non-?|un)identifi|cannot be|answer\W+(?:is )?no\b)"
 )
 _GOING_ON = re.compile(r"(?i)(?:[,;.]|\b(?:and|so|thus|hence|therefore|then|also)\b| )+")
 _CONCLUDING = re.compile(r"(?i) *(?:so|thus|hence|therefore)\b")
@@ -48,8 +53,11 @@ _ANNOUNCED = re.compile(
 _LATER_SENTENCE = re.compile(r"\.\s+(?=[A-Z])")
 _HEDGE = re.compile(
     r"(?i)\b(?:if|unless|were|would|could|might|suppos\w+|assum\w+|naive\w*|wrong\w*|false|incorrect"
-    r"|not(?! a descendant)|never|cannot|tempting|whether|want|hope)\b|n['’]t|\?"
+    r"|not(?! a descendant)|never|cannot|tempting|whether|want|hope"
+    r"|in general|general(?:ly)?|generic|recall|for (?:a|any) [\w -]{0,20}set"
+    r"|formula (?:is|says|states|reads))\b|n['’]t|\?"
 )
+_NAMED_SET = re.compile(r"\w :?= ?\{|\w:?=\{")
 _TYPESETTING = re.compile(
     r"(?m)^ *\\(?:begingroup|abovedisplayskip|par\\endgroup).*"
     r"|\\allowbreak%?|(?<=\\\\)\*|\{\}(?=[=+-])"
@@ -104,6 +112,10 @@ def is_claim(words: str) -> bool:
     return bool(_CLAIM.search(words) or RULE.search(words))
 
 
+def cites_rule(text: str) -> bool:
+    return bool(RULE.search(text) or _OTHER_RULE.search(text))
+
+
 def _formula_end(text: str) -> int:
     ends = [match.start() for match in outermost(_ENDS, text)][:1]
     depth = 0
@@ -153,7 +165,9 @@ def _statements(line: str, following: str) -> Iterator[str]:
 def _plain(text: str) -> str:
     """Before LaTeX is taken apart, which would lose hats and underlines."""
     text = _CUT_GRAPH.sub(_cut_in_words, with_hats_as_do(unicodedata.normalize("NFD", text)))
-    text = re.sub(r"(?i)(?<=\brule) ?#(?=[0-9])", " ", text)
+    text = _OTHER_RULE.sub(
+        lambda own: own.expand(("Rule" if own[0][0].isupper() else "rule") + r" \1\2\3"), text
+    )
     return unicodedata.normalize("NFC", _TYPESETTING.sub("", text.replace("{=}", "=")))
 
 
@@ -163,6 +177,8 @@ class _Reader:
         self._waiting = Side("", 0, False)
         """Holds the words that are for the next equation."""
         self._indent = 0
+        self._has_named_set = False
+        """After `Let Z = {A, B}`, a name may not be the variable."""
 
     @property
     def _last(self) -> Side | None:
@@ -204,6 +220,7 @@ class _Reader:
         if not (steps := [side for side in own if side.goes_on]):
             return
         is_asserted = not _HEDGE.search(" ".join([self._waiting.reason, steps[-1].reason]))
+        is_asserted &= not self._has_named_set
         # A rule in a later sentence may be for what comes next.
         is_disputed = any(map(RULE.search, _LATER_SENTENCE.split(steps[-1].reason)[1:]))
         # Words before or after several signs may be for any of them.
@@ -217,6 +234,7 @@ class _Reader:
 
     def take(self, number: int, text: str, following: str) -> None:
         typed, depth = text.strip(), len(text) - len(text.lstrip())
+        self._has_named_set |= bool(_NAMED_SET.search(typed))
         start = re.search(rf"^[=(\[/*·+-](?! ?(?:{_WORD}))|{_START}", typed)
         if start is None or _BRACKETED.match(typed):
             self._words(typed, number, depth, bool(_CONCLUDING.match(following)))

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from symbn.asking.asking import guarded
 from symbn.errors import ParseError, SymbnError, Undecided
 from symbn.language.prose.claims import Unread
-from symbn.marking.do_calculus.lines import RULE, Side, is_claim, read_derivation
+from symbn.marking.do_calculus.lines import Side, cites_rule, is_claim, read_derivation
 from symbn.marking.do_calculus.reasons import read_reason
 from symbn.marking.do_calculus.steps import StepMarker, Verdict
 from symbn.marking.working.report import verdict_on
@@ -18,7 +18,7 @@ from symbn.model.events import ALWAYS, Is, atoms
 from symbn.model.variable import Variable
 from symbn.render.notation import plain
 from symbn.topics.causal.questions.identify import Identify
-from symbn.topics.causal.shapes import Judge
+from symbn.topics.causal.shapes import Judge, has_do
 from symbn.topics.independence.proving.results import Verification
 from symbn.working import expressions as ex
 from symbn.working import records as rec
@@ -39,12 +39,12 @@ def is_derivation(text: str, model: Model, question: ex.Question | None) -> bool
     if question is not None:
         return isinstance(question, Identify)
     if _has_numbers(model):
-        return bool(RULE.search(text)) and not _NUMBER.search(text)
+        return cites_rule(text) and not _NUMBER.search(text)
     return "theta" not in text and "θ" not in text
 
 
 def cites_rules(text: str, model: Model) -> bool:
-    return model.causes is not None and bool(_DO.search(text) and RULE.search(text))
+    return model.causes is not None and bool(_DO.search(text)) and cites_rule(text)
 
 
 class _Step(NamedTuple):
@@ -80,6 +80,11 @@ def _at_named_states(side: ex.Expression, other: ex.Expression) -> ex.Expression
     return at_states(side, {own: min(states) for own, states in named.items() if len(states) == 1})
 
 
+def _is_in_equation(side: Side, later: list[Side]) -> bool:
+    following = next((own for own in later if own.is_aside == side.is_aside), None)
+    return side.goes_on or bool(following and following.goes_on)
+
+
 class _Marker:
     def __init__(self, model: Model, question: Identify | None) -> None:
         self._judge = Judge(model, question.effect if question else ex.Probability(ALWAYS))
@@ -92,7 +97,7 @@ class _Marker:
     def _formula(self, side: Side) -> ex.Expression:
         if self._has_numbers and _NUMBER.search(side.text):
             raise ParseError("a formula for an effect has no numbers of the model in it.")
-        return self._judge.reader.read(re.sub(r"^identify(?=\()", "", side.text))
+        return self._judge.read(re.sub(r"^identify(?=\()", "", side.text))
 
     def _mark(self, left: ex.Expression, right: ex.Expression, side: Side) -> None:
         goes_on = bool(self.steps) and self.steps[-1].right == left
@@ -107,6 +112,15 @@ class _Marker:
             raise Undecided("this is false, but may not be claimed.")
         self.steps.append(_Step(side.line, left, right, verdict, goes_on))
 
+    def _check_loose(self, formula: ex.Expression) -> None:
+        """After an equation, a formula by itself may be the result, as in `So it is P(y | x)`."""
+        if not self.steps or has_do(formula):
+            return
+        result = self._question.effect if self._question else self.steps[-1].right
+        states = self._judge.states
+        if not self._judge.are_equal([at_states(own, states) for own in (result, formula)]):
+            raise Undecided("it is unclear what this is equal to. Write an equation.")
+
     def mark(self, sides: list[Side]) -> None:
         last: dict[bool, ex.Expression | None] = {}
         for place, side in enumerate(sides):
@@ -118,6 +132,8 @@ class _Marker:
                         self._mark(left, right, side)
                     elif side.goes_on and not (place and self.unread):
                         raise ParseError("nothing stands before its sign =.")
+                    elif not _is_in_equation(side, sides[place + 1 :]):
+                        self._check_loose(right)
             except SymbnError as error:
                 said = " ".join(f"{side.text} {side.reason}".split())
                 self.unread.append(Unread(said, side.line, error.message))

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from symbn.errors import ParseError
 from symbn.language.scope import Scope
-from symbn.marking.do_calculus.lines import RULE
+from symbn.marking.do_calculus.lines import COMPARISON, RULE
 from symbn.proof.kernel.claims import Claim, Rejected
 from symbn.proof.kernel.formulas import Names
 
@@ -28,7 +28,10 @@ _SPELLINGS = {
     rf"(?:with )?(?:the |all )*{_EDGES} ((?:into|out of) {_NAMES}(?: and out of {_NAMES})?) "
     rf"(?:are )?{_GONE}": r"without the arrows \1;",
 }
-_WHOLE_GRAPH = re.compile(r"in (?:the graph itself|G(?= ?(?:$|[,;:.)\]]|\(;)))")
+_WHOLE_GRAPH = re.compile(
+    r"in (?:the graph itself|G(?= ?(?:$|[,;:.)\]]|\(;))"
+    r"|the (?:original|full|whole|uncut|unmodified|given) (?:graph|DAG|diagram))"
+)
 _DOOR = re.compile(
     r"(?i)(?:by (?:the )?|^ ?\(?)(back|front)[- ]?door(?! paths?)"
     r"|(back|front)[- ]?door (?:crit|adj|form)"
@@ -39,7 +42,7 @@ _SET = re.compile(
     rf"|({_MEMBERS}) (?:blocks?|closes?|satisf(?:y|ies)|meets?) "
 )
 _UNREAD = re.compile(
-    r"[=⊥⫫⟂]|_\|_|\bPr? ?\(|\bG_|\bG (?:bar|under|over)"
+    rf"[=⊥⫫⟂]|_\|_|{COMPARISON}|\bPr? ?\(|\bG_|\bG (?:bar|under|over)|(?:ov|und)erline"
     rf"|\b(?:{_GONE}|without|removing|deleting|cutting)\b.*?(?:->|→|{_EDGES})"
     rf"|(?:->|→|{_EDGES}).*?\b{_GONE}"
     r"|(?i:\b(?:into|out of|not|cannot|\w*dependent)\b|separat|n-?identifi)"
@@ -139,7 +142,9 @@ def read_reason(text: str, scope: Scope) -> Reason:
         _names(own, scope) for own in said if all(map(scope.find, re.findall(r"\w+", own)))
     )
     cites_law = bool(_LAW.search(text))
-    more = re.search(r"[^\W\d]{2}", _CITING.sub("", _STATEMENT.sub(";", text)))
+    more = re.search(
+        r"[^\W\d]{2}", _CITING.sub("", _WHOLE_GRAPH.sub("", _STATEMENT.sub(";", text)))
+    )
     is_direct = not rules or (len(rules) == 1 and not more)
     return Reason(
         frozenset(rules), tuple(claims), tuple(cuts), cites_law, doors, sets, is_direct, parts

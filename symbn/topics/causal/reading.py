@@ -26,6 +26,8 @@ from symbn.working.building import at_states, mapped, plus
 _PRIMED = re.compile(r"(.+)__([12])")
 _PRIMES = re.compile(r"(?<=\w)(['’′]{1,2}|″|\^(?:\{ ?prime\}| ?prime)|\^?\*(?= ?[,|)}]))")
 _SPELLINGS = {
+    # The number of an equation is no factor.
+    r"(?<=[)\]])[,.]? [-. ]*[(\[][1-9][0-9]?(?:\.[0-9]+)?[a-z]?[)\]] *$": "",
     r"(?i)\bsum over(?: all)? (\w+(?:, ?\w+)*)(?: of|:)? ": r"Σ_{\1} ",
     r"(?i)\bsum_|Σ_?(?=[^\W_]|\{)|Σ (?=\w+ [P(\[])": "Σ_",
     r"Σ_?\((\w+(?:, ?\w+)*)\)": r"Σ_{\1}",
@@ -53,6 +55,14 @@ def _plain(text: str) -> str:
     for pattern, plain in _SPELLINGS.items():
         text = re.sub(pattern, plain, text)
     return unicodedata.normalize("NFC", text)
+
+
+def is_summed_apart(text: str, variable: Variable) -> bool:
+    """Whether both x and a bare X follow Σ_x or Σ_X, where they may be meant as two states."""
+    small, name = re.escape(variable.name.lower()), re.escape(variable.name)
+    summed = re.search(rf"Σ_(?:\{{[\w, ]*?\b)?(?:{small}|{name})\b(.*)", _plain(text))
+    spellings = rf"\b{small}\b", rf"\b{name}\b(?! ?=)"
+    return bool(summed and small != name and all(re.search(own, summed[1]) for own in spellings))
 
 
 class _Names(Scope):

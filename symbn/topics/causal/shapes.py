@@ -12,7 +12,7 @@ from symbn.asking.identities import Counterexample, RandomModels
 from symbn.asking.reading import words
 from symbn.asking.reading.tidying import tidied
 from symbn.asking.shapes.base import Discrete, check_count, indented, parsed_list
-from symbn.errors import ParseError, Undecided, UndefinedValue
+from symbn.errors import ParseError, SymbnError, Undecided, UndefinedValue
 from symbn.inference.conditional import assignments
 from symbn.language import structure
 from symbn.language.questions import Reader
@@ -23,7 +23,7 @@ from symbn.model.names import variable_text
 from symbn.model.variable import Variable
 from symbn.render.notation import question_text
 from symbn.topics.causal.effects import parts_of
-from symbn.topics.causal.reading import FormulaReader, has_prime, with_hats_as_do
+from symbn.topics.causal.reading import FormulaReader, has_prime, is_summed_apart, with_hats_as_do
 from symbn.topics.causal.stated import examples_in, generalised, literal_states, possible_states
 from symbn.working import expressions as ex
 from symbn.working import records as rec
@@ -42,6 +42,7 @@ _IDENTIFIABLE = re.compile(
     r"identifi(?:able|ed)(?:[,:.]| as| by|$) ?)?"
 )
 _EFFECT_FIRST = re.compile(r"(Pr?\((?:[^()]|\([^()]*\))*\)) (?=is|can)")
+_LABEL = re.compile(r"^(?:[-*•]|[1-9][0-9]?[.)]|\([1-9][0-9]?\)) (?=[^\W\d])")
 _SIGNS = tuple("=+-*/·")
 _NOUNS = r"(?:valid )?instrument(?:al variable)?s?"
 _CONDITION = r"\||(?i:\b(?:given|condition(?:al|ed|ing) on|controlling for|adjusting for)\b)"
@@ -50,7 +51,7 @@ _PAIR, _PAIR_WITH_SET = (
 )
 
 
-def _has_do(formula: ex.Expression) -> bool:
+def has_do(formula: ex.Expression) -> bool:
     return any(isinstance(own, Do) for node in ex.walk(formula) for own in ex.evidence_of(node))
 
 
@@ -83,6 +84,14 @@ class Judge:
     def reader(self) -> FormulaReader:
         return FormulaReader(self.model)
 
+    def read(self, text: str) -> ex.Expression:
+        if own := next((v for v in ex.mentioned(self.effect) if is_summed_apart(text, v)), None):
+            raise Undecided(
+                f"under its sum, {own} may not be {own.name.lower()}. Write {own.name.lower()}' "
+                "for the state that the sum has reached."
+            )
+        return self.reader.read(text)
+
     def refutation(self, left: ex.Expression, right: ex.Expression) -> Counterexample | None:
         """A model on which they differ, for some states of what ranges in them."""
         both = ex.Add((left, right))
@@ -113,7 +122,7 @@ class Judge:
 
     def unfit(self, formula: ex.Expression) -> str:
         """Why it is no formula in what is observed, if it is none."""
-        if _has_do(formula):
+        if has_do(formula):
             return "This still has do in it. A formula may use only what is observed."
         named = map(self.reader.actual, ex.mentioned(formula))
         hidden = [own for own in named if own.name in self.model.roles.hidden]
@@ -124,7 +133,7 @@ class Judge:
 class EffectFormula(Discrete):
     """None says that the effect is not identifiable. `steps` are said to equal the formula."""
 
-    item_sign = r"\b[Pp]r? ?\(|(?i:identifi)"
+    item_sign = r"\b[Pp]r? ?\(|(?i:identifi|cannot be|answer\W+(?:is )?no\b)"
 
     formula: ex.Expression | None
     judge: Judge = field(compare=False)
@@ -146,26 +155,30 @@ class EffectFormula(Discrete):
         return question, " = ", self.formula
 
     def _sides(self, text: str) -> list[ex.Expression] | None:
-        text = tidied(with_hats_as_do(text))
+        text = _LABEL.sub("", tidied(with_hats_as_do(text)))
         if _has_several_equations(text):
             raise ParseError("this holds several equations. End with the one for the effect.")
         judge, text = self.judge, text.replace("\n", " ")
-        if (named := _EFFECT_FIRST.match(text)) and judge.is_effect(judge.reader.read(named[1])):
+        if (named := _EFFECT_FIRST.match(text)) and judge.is_effect(judge.read(named[1])):
             text = text[named.end() :]
         if _NOT_IDENTIFIABLE.fullmatch(text):
             return None
         try:
-            if not words.truth(text, False):
+            if not words.truth(re.sub("[01]", "?", text), False):
                 return None
             text = ""
         except ParseError:
             text = text[_IDENTIFIABLE.match(text).end() :]  # type: ignore[union-attr]
         if not text:
             raise ParseError("this says that there is a formula, but gives none.")
-        sides = [judge.reader.read(side) for side in words.split("=", text.removeprefix("="))]
+        sides = [judge.read(side) for side in words.split("=", text.removeprefix("="))]
         if any(map(ex.mentioned, sides)) and not all(map(ex.mentioned, sides)):
             raise Undecided("this gives a number too, and identify asks only for a formula.")
-        return sides
+        free = ex.free_variables(sides[-1])
+        if len(set(map(judge.reader.actual, free))) < len(free):
+            raise Undecided("it is unclear which states the primes stand for. Write a sum.")
+        # The formula may stand anywhere in a chain.
+        return sorted(sides, key=has_do, reverse=True)
 
     def _at(self, sides: list[ex.Expression], states: Assignment) -> Self:
         *steps, formula = (at_states(side, states) for side in sides)
@@ -178,7 +191,7 @@ class EffectFormula(Discrete):
         A true equation for anything else is neither the answer nor a mistake.
         """
         judge, left = self.judge, sides[0]
-        if not (sides[1:] and isinstance(left, ex.Probability) and _has_do(left)):
+        if not (sides[1:] and isinstance(left, ex.Probability) and has_do(left)):
             return sides
         if judge.is_effect(left):
             return sides
@@ -217,6 +230,10 @@ class EffectFormula(Discrete):
         effect, states = self.judge.effect, self.judge.states
         advice = "say of each bare name whether it is true, or the state that is asked about."
         yield from ((self._at(sides, own), advice) for own in possible_states(states))
+        if len(sides) == 1 and (lines := words.split(r"\n", text))[1:]:
+            with suppress(SymbnError):
+                advice = "these lines may be one product, or several formulas. Give one."
+                yield self.read(lines[-1], reader), advice
         if len(sides) == 1:
             named = examples_in(sides, ex.mentioned(effect))
             examples = {own for own in named if self._may_be_any(own, sides[0], text)}
@@ -251,6 +268,8 @@ def _instruments(text: str, reader: Reader) -> Iterator[Instrument]:
         item = re.sub(rf"(?<=\w) \(((?:{_CONDITION})[^()]*)\)$", r" \1", item.strip())
         names, *given = words.split(_CONDITION, words.unbracketed(item))
         listed = _names(names, reader) if item else ()
+        if not listed and words.split(r"[;\n]", text)[1:]:
+            raise Undecided("this lists instruments, and says that there are none.")
         if given[1:] or (given and len(listed) != 1):
             raise ParseError("write each instrument with its condition, as in Z1 | A, B; Z2.")
         yield from ((name, _names(given[0], reader) if given else ()) for name in listed)

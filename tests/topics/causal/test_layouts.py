@@ -83,6 +83,7 @@ def test_the_states_of_a_formula(text, question, answer, verdict):
         (INSTRUMENTS, "instruments(X; Y)", "(Z, {W}), (V, {})", "exact"),
         (INSTRUMENTS, "instruments(X; Y)", "(Z, {}), (V, {W})", "wrong"),
         (INSTRUMENTS, "instruments(X; Y)", "(Z, W); V", TO_A_PERSON),
+        (INSTRUMENTS, "instruments(X; Y)", "V; Z given W; none", TO_A_PERSON),
         (PRIMER, "backdoor_set(X; Y)", "adjust for Z and C", "exact"),
         (PRIMER, "backdoor_set(X; Y)", "control for Z", "wrong"),
         (FORK, "backdoor(X; Y)", "condition on Z", "exact"),
@@ -155,3 +156,98 @@ def test_a_rule_is_charged_only_to_its_own_step(working, verdict):
 def test_a_sum_does_not_capture_a_primed_name():
     assert verdict_on(FRONT_DOOR, "P(y|do(x')) = Σ_m Σ_x P(m|x') P(y|x,m)P(x)") == "valid"
     assert verdict_on(FRONT_DOOR, "P(y|do(x)) = Σ_m Σ_x P(m|x') P(y|x,m)P(x)") == "invalid"
+
+
+@pytest.mark.parametrize("label", ["   ({})", " [{}]", r" \quad ({})", " --- (3.{})"])
+def test_equations_may_be_numbered(label):
+    lines = (line + label.format(at) for at, line in enumerate([FIRST, SECOND, THIRD], 1))
+    assert verdict_on(FORK, working := "\n".join(lines)) == "valid"
+    assert verdict_of(FORK, ONE, working) == "exact"
+    assert verdict_of(FORK, ONE, ADJUSTED + label.format(2)) == "exact"
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        "\nFinal answer: P(y|x)",
+        "\nThis simplifies to P(y|x).",
+        "\nwhich equals P(y|x) by total probability",
+        " → P(y|x)",
+        "\nAnswer: no",
+        "\nSo the effect cannot be computed from the data.",
+        "\nand 0.25 > 0.5",
+    ],
+)
+def test_what_follows_a_right_equation_is_read(more):
+    assert verdict_of(FORK, ONE, ADJUSTED + more) != "exact"
+    assert verdict_on(FORK, ADJUSTED + more) != "valid"
+
+
+def test_a_result_may_be_said_again():
+    assert verdict_on(FORK, f"{ADJUSTED}\nFinal answer: Σ_z P(z)P(y|x,z)") == "valid"
+
+
+@pytest.mark.parametrize(
+    "reason",
+    [
+        "by the {}{} rule",
+        "by Rule~{}",
+        "(rule no. {})",
+        "(rule ({}))",
+        "(rule-{})",
+        "do-calculus {}",
+    ],
+)
+def test_other_spellings_of_a_rule(reason):
+    assert verdict_on(FORK, f"{EXCHANGE}   {reason.format(2, 'nd')}") == "valid"
+    assert verdict_on(FORK, f"{EXCHANGE}   {reason.format(3, 'rd')}") == "invalid"
+
+
+def test_an_independence_in_the_original_graph():
+    working = f"{EXCHANGE} by rule 2, since Y ⊥ X | Z in the original graph"
+    assert verdict_on(FORK, working) == "invalid"
+
+
+WIDER = "P(y|do(x)) = Σ_{z,a} P(y|x,z,a)P(z,a)"
+
+
+@pytest.mark.parametrize(
+    ("text", "answer", "verdict"),
+    [
+        (FORK, "2. Σ_z P(y|x,z)P(z)", "exact"),
+        (FORK, "- Σ_z P(y|x,z)P(z)", "exact"),
+        (FORK, "Σ_z P(y|x,z)P(z) = P(y|do(x))", "exact"),
+        (FORK, "P(y|x) = P(y|do(x))", "wrong"),
+        (FORK, "Σ_z P(Y|X,Z)P(z)", "exact"),
+        (PRIMER, f"The back-door formula is {ADJUSTED}. With A too,\n{WIDER}", TO_A_PERSON),
+        (PRIMER, f"In general {ADJUSTED}\n{WIDER}", TO_A_PERSON),
+        (PRIMER, f"Let Z = {{A, Z}}.\n{ADJUSTED}", TO_A_PERSON),
+        (PRIMER, "Σ_{z,a} P(y|x,z,a)P(z,a)\nΣ_{z,b} P(y|x,z,b)P(z,b)", TO_A_PERSON),
+        (FRONT_DOOR, "P(Y|do(X)) = Σ_m Σ_x P(Y|X=x,M=m)P(X=x)P(M=m|X)", TO_A_PERSON),
+        (FRONT_DOOR, "P(Y|do(X)) = Σ_m P(m|X) Σ_x P(Y|X,m)P(x)", TO_A_PERSON),
+        (FRONT_DOOR, "P(Y|do(X)) = Σ_m P(m|X) Σ_x P(Y|X=x,m)P(X=x)", "exact"),
+        (FRONT_DOOR, "P(y|do(x)) = Σ_M Σ_X P(y|M,X)P(X)P(M|x)", TO_A_PERSON),
+        (FORK, f"{ADJUSTED} = P(y|do(x))", "exact"),
+        (f"Z: 1..3\n{FORK}", "P(y|x,z)P(z) + P(y|x,z')P(z') + P(y|x,z'')P(z'')", TO_A_PERSON),
+        (INSTRUMENTS, "0", "wrong"),
+    ],
+)
+def test_other_ways_to_give_a_formula(text, answer, verdict):
+    assert verdict_of(text, ONE, answer) == verdict
+
+
+@pytest.mark.parametrize("question", ["backdoor(X; Y)", "backdoor_set(X; Y)"])
+@pytest.mark.parametrize(
+    ("answer", "verdict"),
+    [
+        ("None, because there is no back-door path", TO_A_PERSON),
+        ("None, there are no confounders", TO_A_PERSON),
+        ("none (no adjustment needed)", TO_A_PERSON),
+        ("None. We do not need to adjust.", TO_A_PERSON),
+        ("none (empty set)", TO_A_PERSON),
+        ("nothing", TO_A_PERSON),
+        ("None, because the confounder is hidden", "exact"),
+    ],
+)
+def test_none_that_may_mean_the_empty_set(question, answer, verdict):
+    assert verdict_of(FRONT_DOOR, question, answer) == verdict
