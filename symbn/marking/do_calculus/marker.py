@@ -17,8 +17,8 @@ from symbn.model.base import Model
 from symbn.model.events import ALWAYS, Is, atoms
 from symbn.model.variable import Variable
 from symbn.render.notation import plain
+from symbn.topics.causal.judge import Judge, has_do
 from symbn.topics.causal.questions.identify import Identify
-from symbn.topics.causal.shapes import Judge, has_do
 from symbn.topics.independence.proving.results import Verification
 from symbn.working import expressions as ex
 from symbn.working import records as rec

@@ -45,7 +45,7 @@ _UNREAD = re.compile(
     rf"[=⊥⫫⟂]|_\|_|{COMPARISON}|\bPr? ?\(|\bG_|\bG (?:bar|under|over)|(?:ov|und)erline"
     rf"|\b(?:{_GONE}|without|removing|deleting|cutting)\b.*?(?:->|→|{_EDGES})"
     rf"|(?:->|→|{_EDGES}).*?\b{_GONE}"
-    r"|(?i:\b(?:into|out of|not|cannot|\w*dependent)\b|separat|n-?identifi)"
+    r"|(?i:\b(?:into|out of|not|cannot|\w*dependent)\b|separat|n-?identifi|answer\W+(?:is )?no\b)"
 )
 _NUMBERS = {"i": 1, "ii": 2, "iii": 3, "first": 1, "second": 2, "third": 3}
 _NUMBERS |= {"one": 1, "two": 2, "three": 3}

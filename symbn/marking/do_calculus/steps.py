@@ -18,7 +18,7 @@ from symbn.proof.kernel.formulas import Term
 from symbn.render.notation import plain
 from symbn.topics.causal.criteria import Effect
 from symbn.topics.causal.effects import causes_of, parts_of, term_of
-from symbn.topics.causal.shapes import Judge
+from symbn.topics.causal.judge import Judge
 from symbn.topics.causal.working.conditions import cut, cut_words, dag_of
 from symbn.topics.causal.working.proofs import cuts_of, statement_of
 from symbn.topics.independence.working.valves import path_of

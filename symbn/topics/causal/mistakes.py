@@ -16,9 +16,10 @@ from symbn.model.evidence import Do, Soft, observed
 from symbn.model.statement import Statement
 from symbn.topics.causal.counterfactuals import actual, as_intervention, counterfactuals_in
 from symbn.topics.causal.criteria import NOTHING, Effect
+from symbn.topics.causal.judge import Judge
 from symbn.topics.causal.questions.criteria import Adjustment, BackDoors, IsBackDoor
 from symbn.topics.causal.questions.identify import Identify
-from symbn.topics.causal.shapes import EffectFormula, Judge
+from symbn.topics.causal.shapes import EffectFormula
 from symbn.topics.expectation.quantities import Expectation
 from symbn.topics.independence.working.valves import path_of
 from symbn.working import expressions as ex

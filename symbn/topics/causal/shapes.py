@@ -1,37 +1,25 @@
-"""Answers that are a formula for an effect, and a list of instruments."""
+"""An answer that is a formula for an effect."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import pairwise
-from typing import Self, TypeAlias
+from typing import Self
 
-from symbn.asking.identities import Counterexample, RandomModels
 from symbn.asking.reading import words
 from symbn.asking.reading.tidying import tidied
-from symbn.asking.shapes.base import Discrete, check_count, indented, parsed_list
+from symbn.asking.shapes.base import Discrete
 from symbn.errors import ParseError, SymbnError, Undecided, UndefinedValue
-from symbn.inference.conditional import assignments
-from symbn.language import structure
 from symbn.language.questions import Reader
-from symbn.model.base import Model
-from symbn.model.events import Assignment, Event, Is, fixed_states, variables_of
-from symbn.model.evidence import Do
-from symbn.model.names import variable_text
-from symbn.model.variable import Variable
+from symbn.model.events import Assignment, Event, Is, variables_of
 from symbn.render.notation import question_text
-from symbn.topics.causal.effects import parts_of
-from symbn.topics.causal.reading import FormulaReader, has_prime, is_summed_apart, with_hats_as_do
+from symbn.topics.causal.judge import Judge, has_do, states_in
+from symbn.topics.causal.reading import has_prime, with_hats_as_do
 from symbn.topics.causal.stated import examples_in, generalised, literal_states, possible_states
 from symbn.working import expressions as ex
 from symbn.working import records as rec
 from symbn.working.building import at_states
-from symbn.working.evaluation import Evaluator
-
-Instrument: TypeAlias = tuple[str, tuple[str, ...]]
-"""With its condition."""
 
 _NOT_IDENTIFIABLE = re.compile(
     r"(?i)(?:(?:no|false)[,:] )?(?:(?:it|this|the (?:causal )?effect) )?(?:is )?"
@@ -44,23 +32,6 @@ _IDENTIFIABLE = re.compile(
 _EFFECT_FIRST = re.compile(r"(Pr?\((?:[^()]|\([^()]*\))*\)) (?=is|can)")
 _LABEL = re.compile(r"^(?:[-*•]|[1-9][0-9]?[.)]|\([1-9][0-9]?\)) (?=[^\W\d])")
 _SIGNS = tuple("=+-*/·")
-_NOUNS = r"(?:valid )?instrument(?:al variable)?s?"
-_CONDITION = r"\||(?i:\b(?:given|condition(?:al|ed|ing) on|controlling for|adjusting for)\b)"
-_PAIR, _PAIR_WITH_SET = (
-    re.compile(rf"\( ?(\w+), ?({given}) ?\)(?:,| and)?") for given in (r"[\w, ]+", r"\{[^{}]*\}|∅")
-)
-
-
-def has_do(formula: ex.Expression) -> bool:
-    return any(isinstance(own, Do) for node in ex.walk(formula) for own in ex.evidence_of(node))
-
-
-def _states_in(node: ex.Probability) -> dict[Variable, str]:
-    return fixed_states(event for part in parts_of(node) for event in part)
-
-
-def _part_sets(node: ex.Probability) -> list[set[Event]]:
-    return list(map(set, parts_of(node)))
 
 
 def _has_several_equations(text: str) -> bool:
@@ -70,63 +41,6 @@ def _has_several_equations(text: str) -> bool:
         not above.endswith(_SIGNS) and not line.startswith(_SIGNS) and words.split("=", line)[1:]
         for above, line in pairwise(lines)
     )
-
-
-class Judge:
-    """Compares formulas with one effect, on random exact models of the diagram."""
-
-    def __init__(self, model: Model, effect: ex.Probability) -> None:
-        self.model, self.effect = model.with_confounders, effect
-        self.states = _states_in(effect)
-        self._models: dict[frozenset[Variable], RandomModels] = {}
-
-    @cached_property
-    def reader(self) -> FormulaReader:
-        return FormulaReader(self.model)
-
-    def read(self, text: str) -> ex.Expression:
-        if own := next((v for v in ex.mentioned(self.effect) if is_summed_apart(text, v)), None):
-            raise Undecided(
-                f"under its sum, {own} may not be {own.name.lower()}. Write {own.name.lower()}' "
-                "for the state that the sum has reached."
-            )
-        return self.reader.read(text)
-
-    def refutation(self, left: ex.Expression, right: ex.Expression) -> Counterexample | None:
-        """A model on which they differ, for some states of what ranges in them."""
-        both = ex.Add((left, right))
-        variables = frozenset(map(self.reader.actual, ex.mentioned(both)))
-        primed = [own for own in ex.free_variables(both) if own != self.reader.actual(own)]
-        sides = [
-            (at, [self.reader.unprimed(own, at) for own in (left, right)])
-            for at in assignments(primed, "a formula")
-        ]
-        about = variables | {*ex.mentioned(self.effect)}
-        models = self._models.setdefault(about, RandomModels(self.model, about))
-
-        def fault(evaluator: Evaluator) -> Counterexample | None:
-            for at, own in sides:
-                if found := Counterexample.find(evaluator, *own):
-                    return replace(found, at={**found.at, **at})
-            return None
-
-        return models.refutation(fault)
-
-    def are_equal(self, sides: Sequence[ex.Expression]) -> bool:
-        return not any(self.refutation(sides[0], own) for own in sides[1:])
-
-    def is_effect(self, side: ex.Expression) -> bool:
-        """However its interventions are grouped."""
-        own = at_states(side, self.states)
-        return isinstance(own, ex.Probability) and _part_sets(own) == _part_sets(self.effect)
-
-    def unfit(self, formula: ex.Expression) -> str:
-        """Why it is no formula in what is observed, if it is none."""
-        if has_do(formula):
-            return "This still has do in it. A formula may use only what is observed."
-        named = map(self.reader.actual, ex.mentioned(formula))
-        hidden = [own for own in named if own.name in self.model.roles.hidden]
-        return f"This uses {hidden[0]}, which is hidden." if hidden else ""
 
 
 @dataclass(frozen=True)
@@ -195,7 +109,7 @@ class EffectFormula(Discrete):
             return sides
         if judge.is_effect(left):
             return sides
-        is_true = judge.are_equal([at_states(own, _states_in(left)) for own in sides])
+        is_true = judge.are_equal([at_states(own, states_in(left)) for own in sides])
         general = generalised(sides, examples_in([left], ex.free_variables(judge.effect)))
         if judge.is_effect(general[0]) and judge.are_equal(general) == is_true:
             return general
@@ -250,69 +164,3 @@ class EffectFormula(Discrete):
             return not self.judge.unfit(theirs) and not self.judge.refutation(ours, theirs)
         except UndefinedValue:
             return False
-
-
-def instrument_text(instrument: Instrument) -> str:
-    name, given = instrument
-    return " | ".join(filter(None, [variable_text(name), ", ".join(map(variable_text, given))]))
-
-
-def _names(text: str, reader: Reader) -> tuple[str, ...]:
-    if words.is_empty_list(text := text.strip(" ,")):
-        return ()
-    return structure.names(reader.sentences, structure.items_of(parsed_list(text, reader, True)))
-
-
-def _instruments(text: str, reader: Reader) -> Iterator[Instrument]:
-    for item in words.split(r"[;\n]", words.unbracketed(text)):
-        item = re.sub(rf"(?<=\w) \(((?:{_CONDITION})[^()]*)\)$", r" \1", item.strip())
-        names, *given = words.split(_CONDITION, words.unbracketed(item))
-        listed = _names(names, reader) if item else ()
-        if not listed and words.split(r"[;\n]", text)[1:]:
-            raise Undecided("this lists instruments, and says that there are none.")
-        if given[1:] or (given and len(listed) != 1):
-            raise ParseError("write each instrument with its condition, as in Z1 | A, B; Z2.")
-        yield from ((name, _names(given[0], reader) if given else ()) for name in listed)
-
-
-@dataclass(frozen=True)
-class InstrumentList(Discrete):
-    item_sign = rf"{_CONDITION}|\{{|(?i:also|too)\b"
-
-    instruments: Sequence[Instrument]
-
-    @property
-    def value(self) -> list[str]:
-        return list(map(instrument_text, self.instruments))
-
-    def heading(self, question: rec.Inline) -> rec.Text:
-        return question, ":" if self.instruments else ": none"
-
-    def below(self) -> list[rec.Block]:
-        return indented(
-            (rec.Names((name,)), *((" | ", rec.Names(given)) if given else ()))
-            for name, given in self.instruments
-        )
-
-    def read(self, text: str, reader: Reader) -> Self:
-        if words.is_empty_list(tidy := tidied(text)) or words.is_none_of(tidy, _NOUNS):
-            return replace(self, instruments=[])
-        listed, count = words.without_count(tidy, _NOUNS)
-        found = list(_instruments(_PAIR_WITH_SET.sub(r"\1 | \2;", listed), reader))
-        check_count(count, len({name for name, _ in found}))
-        return replace(self, instruments=found)
-
-    def other_readings(self, text: str, reader: Reader) -> Iterator[tuple[Self, str]]:
-        """In `A | W, B`, the B may be one more instrument. In `(A, W)`, the W may be given."""
-        if _PAIR.search(tidy := tidied(text)):
-            with suppress(ParseError):
-                paired = self.read(_PAIR.sub(r"\1 | \2;", tidy), reader)
-                yield paired, "put | between an instrument and its condition, as in Z | W."
-        for place, (name, given) in enumerate(found := list(self.read(text, reader).instruments)):
-            for length in range(1, len(given)):
-                parted = [(name, given[:length]), *((own, ()) for own in given[length:])]
-                advice = "put ; between instruments, since a comma goes on with the condition."
-                yield (
-                    replace(self, instruments=[*found[:place], *parted, *found[place + 1 :]]),
-                    advice,
-                )

@@ -20,9 +20,9 @@ from symbn.render.notation import plain
 from symbn.render.pictures.records import Diagram, NodeLook
 from symbn.topics.causal.criteria import Effect
 from symbn.topics.causal.effects import causes_of, check_observed
+from symbn.topics.causal.instrument_lists import Instrument, InstrumentList, instrument_text
 from symbn.topics.causal.marks import marked_diagram
 from symbn.topics.causal.questions.base import check_apart, is_no_cause, marked_ends, name_sets
-from symbn.topics.causal.shapes import Instrument, InstrumentList, instrument_text
 from symbn.topics.causal.working import conditions
 from symbn.topics.causal.working.conditions import Condition, Members, first_flaw, up_to_flaw
 from symbn.topics.causal.working.listings import AllDoors, AllInstruments

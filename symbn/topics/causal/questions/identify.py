@@ -28,9 +28,10 @@ from symbn.topics.causal.effects import (
     term_of,
 )
 from symbn.topics.causal.hedges import joint_effect
+from symbn.topics.causal.judge import Judge
 from symbn.topics.causal.marks import marked_diagram
 from symbn.topics.causal.questions.base import is_no_cause, marked_ends, name_sets
-from symbn.topics.causal.shapes import EffectFormula, Judge
+from symbn.topics.causal.shapes import EffectFormula
 from symbn.topics.causal.witnesses import Witnesses, find_witnesses
 from symbn.topics.causal.working.conditions import Members
 from symbn.topics.causal.working.proofs import derivation_of
