@@ -127,9 +127,8 @@ def listed_table(table: Table) -> rec.Tabulation:
 def _is_identity(evaluator: Evaluator, comparison: ex.Comparison) -> bool:
     """Whether it is an equation about a bare graph, and names no symbol."""
     model, nodes = evaluator.model, list(ex.walk(comparison))
-    is_bare = model.is_bare or (model.tables and all(t.is_bare for t in model.tables.values()))
     if (
-        not is_bare
+        model.has_numbers
         or model.causes is None
         or evaluator.bindings
         or {*comparison.relations} != {"="}

@@ -35,7 +35,7 @@ def _renamed(model: Model, new: Mapping[str, str]) -> Model:
     if isinstance(model, CausalGraph):
         arrows, confounded = moved(model.causes.arrows.edges), moved(model.causes.confounded)
         return CausalGraph(
-            arrows, confounded, model.named_variables,
+            arrows, confounded, model.with_arrows_alone.variables,
             hidden=model.roles.hidden, exposure=model.roles.exposure, outcome=model.roles.outcome,
         )  # fmt: skip
     graph, build = own_graph(model), bare_graph if model.graph else undirected_graph

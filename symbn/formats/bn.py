@@ -164,8 +164,7 @@ def write(model: Model) -> str:
     symbols = {
         base_name(s.name) for own in written for e in own.expressions for s in e.free_symbols
     }
-    named = model.named_variables if isinstance(model, CausalGraph) else model.variables
-    blocks: list[Iterable[str]] = [_declarations(named, symbols)]
+    blocks: list[Iterable[str]] = [_declarations(model.with_arrows_alone.variables, symbols)]
     roles = ((word, names) for word, names in model.roles.by_word().items() if names)
     blocks.append(f"{word} {', '.join(map(variable_text, names))}" for word, names in roles)
     if isinstance(model, CausalGraph):

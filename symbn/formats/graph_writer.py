@@ -7,10 +7,10 @@ from symbn.errors import ModelError, listing
 from symbn.formats.export import check_finite
 from symbn.model.base import Model, is_diagram
 from symbn.model.causal_graph import CausalGraph
+from symbn.model.causes import DAGITTY_MARKS
 from symbn.model.variable import Variable
 
 _PLAIN = re.compile(r"(?!(?i:strict|node|edge|graph|digraph|subgraph)\Z)[A-Za-z_][A-Za-z0-9_]*")
-_MARKS = {"hidden": "latent", "exposure": "exposure", "outcome": "outcome"}
 
 
 def _name(name: str) -> str:
@@ -37,7 +37,9 @@ def _check_has_graph(model: Model, target: str) -> None:
 
 def _statements(model: Model, is_dagitty: bool) -> Iterator[str]:
     """Every node is listed, which fixes their order. Graphviz wants a value for each attribute."""
-    marks = {name: _MARKS[role] for role, own in model.roles.by_word().items() for name in own}
+    marks = {
+        name: DAGITTY_MARKS[role] for role, own in model.roles.by_word().items() for name in own
+    }
     for variable in model.with_arrows_alone.variables:
         name, mark = _name(variable.name), marks.get(variable.name)
         if mark and not is_dagitty:

@@ -4,7 +4,8 @@ import re
 
 from symbn.asking.queries import unwrapped
 from symbn.language.prose.claims import Unread
-from symbn.model.evidence import Do
+from symbn.topics.causal.counterfactuals import counterfactuals_in
+from symbn.topics.causal.effects import has_do
 from symbn.topics.causal.questions.measures import Measure
 from symbn.working import expressions as ex
 
@@ -40,12 +41,8 @@ _CHANGED_MODEL = re.compile(
 
 def is_plain_chance(node: ex.Question) -> bool:
     """Whether it is about the model as it stands: without do, and in the actual world."""
-    nodes = list(ex.walk(node))
-    return not (
-        any(isinstance(own, Measure) for own in nodes)
-        or any(isinstance(item, Do) for own in nodes for item in ex.evidence_of(own))
-        or any(own.is_counterfactual for own in ex.mentioned(node))
-    )
+    has_measure = any(isinstance(own, Measure) for own in ex.walk(node))
+    return not (has_measure or has_do(node) or counterfactuals_in(node))
 
 
 def changes_model(text: str, question: ex.Question) -> bool:

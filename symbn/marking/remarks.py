@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
 from symbn.asking.reading.definitions import uses
 from symbn.asking.reading.numbers import is_question
@@ -88,13 +89,13 @@ class Remarks:
         self._key, shape = key, key.expected.shape
         is_list = isinstance(shape, Discrete) and not isinstance(shape, Truth | Proof | NewTables)
         self._item_sign = key.more_of_the_answer() if is_list else None
+        self._as_derivation = cache(self._verified)
 
     def check(self, text: str, given: str) -> Check | None:
         """None where no answer is found in it. `text` is what was `given`, tidied."""
         if "#" in masked(text):
             return None
-        is_firm = not any(Remark(own).casts_doubt(True) for own in clauses(text))
-        derivation = self._as_derivation(given) if is_firm else None
+        derivation = self._firm_derivation(text, given)
         # Only the marker of working looks at the edges of a path.
         if derivation and not _ARROW.search(text):
             return Check("exact", given, self._key.expected)
@@ -146,7 +147,14 @@ class Remarks:
                 raise ParseError(f"{_shown(remark.text)} may change the answer, {_shown(answer)}.")
         return verdict
 
-    def _as_derivation(self, text: str) -> Verification | None:
+    def _firm_derivation(self, text: str, given: str) -> Verification | None:
+        """None where its words might take it back."""
+        if not isinstance(self._key.body, Identify):
+            return None
+        is_firm = not any(Remark(own).casts_doubt(True) for own in clauses(text))
+        return self._as_derivation(given) if is_firm else None
+
+    def _verified(self, text: str) -> Verification | None:
         model, question = self._key.model, self._key.body
         if isinstance(question, Identify) and is_derivation(text, model, question):
             with suppress(ParseError):

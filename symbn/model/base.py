@@ -68,6 +68,12 @@ class Model(ABC):
         return None
 
     @property
+    def has_numbers(self) -> bool:
+        """False for a graph alone, whether or not symbols θ fill its tables."""
+        tables = self.tables.values()
+        return not (self.is_bare or (tables and all(own.is_bare for own in tables)))
+
+    @property
     def causes(self) -> Causes | None:
         """What causes what, and what is hidden, if its arrows say that."""
         return None

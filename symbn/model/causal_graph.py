@@ -16,6 +16,7 @@ from symbn.model.base import Model
 from symbn.model.causes import Causes, Pair, Roles
 from symbn.model.constructors import bare_graph, nodes_of
 from symbn.model.events import Is, event_text, joined
+from symbn.model.evidence import Do, Given
 from symbn.model.joint import Joint
 from symbn.model.network import Network
 from symbn.model.potential import Potential
@@ -46,6 +47,10 @@ class Measurement:
     @property
     def variables(self) -> list[Variable]:
         return [own.variable for own in (*self.event, *self.settings, *self.seen)]
+
+    @property
+    def given(self) -> Given:
+        return (Do(joined("and", self.settings)), *self.seen) if self.settings else self.seen
 
     def __str__(self) -> str:
         event, settings, seen = (
@@ -137,11 +142,6 @@ class CausalGraph(Model):
         network.confounders = causes.confounders
         return network.with_roles(replace(roles, hidden=(*roles.hidden, *causes.confounders)))
 
-    @property
-    def bare(self) -> "CausalGraph":
-        """The diagram alone."""
-        return self.with_data(None, ())
-
     def with_data(
         self, joint: Joint | Network | None, measurements: Iterable[Measurement]
     ) -> "CausalGraph":
@@ -158,11 +158,6 @@ class CausalGraph(Model):
     def find_variable(self, name: str) -> Variable | None:
         """A hidden one too, though it is not among the `variables`."""
         return self._arrows.find_variable(name)
-
-    @property
-    def named_variables(self) -> tuple[Variable, ...]:
-        """The `variables`, and the hidden ones."""
-        return self._arrows.variables
 
     def finite_part(self, variables: Iterable[Variable] = ()) -> Model:
         if unmeasured := [own for own in variables if own not in self.variables]:

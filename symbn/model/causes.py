@@ -12,6 +12,9 @@ from symbn.model.names import folded
 
 Pair: TypeAlias = tuple[str, str]
 
+DAGITTY_MARKS = {"hidden": "latent", "exposure": "exposure", "outcome": "outcome"}
+"""The word for each role. DOT has them too, since Graphviz passes over what it does not know."""
+
 
 @dataclass(frozen=True)
 class Roles:

@@ -9,7 +9,6 @@ from symbn.model.causal_graph import CausalGraph, Measurement
 from symbn.model.decision import Decision
 from symbn.model.defined import DefinedTable
 from symbn.model.events import Is, Ranging, joined
-from symbn.model.evidence import Do
 from symbn.model.potential import Potential
 from symbn.model.table import Table, parent_states
 from symbn.model.undirected import UndirectedGraph
@@ -130,8 +129,7 @@ def graph_blocks(model: Model) -> Iterator[rec.Block]:
 
 
 def _measurement_block(own: Measurement) -> rec.Block:
-    done = (Do(joined("and", own.settings)),) if own.settings else ()
-    asked = ex.Probability(joined("and", own.event), (*done, *own.seen))
+    asked = ex.Probability(joined("and", own.event), own.given)
     return rec.Outcome((asked, " = ", ex.Constant(own.value, own.written)), indent=2)
 
 

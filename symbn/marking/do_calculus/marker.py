@@ -17,7 +17,8 @@ from symbn.model.base import Model
 from symbn.model.events import ALWAYS, Is, atoms
 from symbn.model.variable import Variable
 from symbn.render.notation import plain
-from symbn.topics.causal.judge import Judge, has_do
+from symbn.topics.causal.effects import has_do
+from symbn.topics.causal.judge import Judge
 from symbn.topics.causal.questions.identify import Identify
 from symbn.topics.independence.proving.results import Verification
 from symbn.working import expressions as ex
@@ -28,17 +29,13 @@ _DO = re.compile(r"\bdo\b\}? ?(?:\\left)?\(|\\(?:wide)?hat|\u0302|[ŷẑŵĉŝ]"
 _NUMBER = re.compile(r"[0-9][./][0-9]|(?<!\w)\.[0-9]|%")
 
 
-def _has_numbers(model: Model) -> bool:
-    return not (model.is_bare or (model.tables and all(t.is_bare for t in model.tables.values())))
-
-
 def is_derivation(text: str, model: Model, question: ex.Question | None) -> bool:
     """Whether all of it is about `do` on the graph, and none of it about the numbers."""
     if model.causes is None or not _DO.search(text) or "=" not in text:
         return False
     if question is not None:
         return isinstance(question, Identify)
-    if _has_numbers(model):
+    if model.has_numbers:
         return cites_rule(text) and not _NUMBER.search(text)
     return "theta" not in text and "θ" not in text
 
@@ -88,7 +85,7 @@ def _is_in_equation(side: Side, later: list[Side]) -> bool:
 class _Marker:
     def __init__(self, model: Model, question: Identify | None) -> None:
         self._judge = Judge(model, question.effect if question else ex.Probability(ALWAYS))
-        self._has_numbers = _has_numbers(model)
+        self._has_numbers = model.has_numbers
         self._steps, self._question = StepMarker(self._judge), question
         self.steps: list[_Step] = []
         self.unread: list[Unread] = []

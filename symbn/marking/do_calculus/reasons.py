@@ -131,20 +131,19 @@ def read_reason(text: str, scope: Scope) -> Reason:
         ]
     except Rejected as error:
         raise ParseError(f"in this reason, {error}.") from None
-    if _UNREAD.search(_STATEMENT.sub(";", text)):
+    rest = _STATEMENT.sub(";", text)
+    if _UNREAD.search(rest):
         raise ParseError(
             "this reason says more than can be checked. Write it like: rule 2, without the arrows "
             "out of X: Y _|_ X | Z."
         )
     doors = frozenset("".join(own).lower() for own in _DOOR.findall(text))
-    said = ("".join(own) for own in _SET.findall(_STATEMENT.sub(";", text)))
+    said = ("".join(own) for own in _SET.findall(rest))
     sets = tuple(
         _names(own, scope) for own in said if all(map(scope.find, re.findall(r"\w+", own)))
     )
     cites_law = bool(_LAW.search(text))
-    more = re.search(
-        r"[^\W\d]{2}", _CITING.sub("", _WHOLE_GRAPH.sub("", _STATEMENT.sub(";", text)))
-    )
+    more = re.search(r"[^\W\d]{2}", _CITING.sub("", _WHOLE_GRAPH.sub("", rest)))
     is_direct = not rules or (len(rules) == 1 and not more)
     return Reason(
         frozenset(rules), tuple(claims), tuple(cuts), cites_law, doors, sets, is_direct, parts

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import count
 
+from symbn.model.causes import DAGITTY_MARKS
 from symbn.render.pictures.looks import ARROWS, REMARKS, edge_pen, node_paint
 from symbn.render.pictures.records import (
     Bar,
@@ -20,8 +21,6 @@ from symbn.render.pictures.records import (
 from symbn.render.pictures.scene import BLUE, RULE, Pen
 
 _TABLE = '<table border="0" cellspacing="0" cellpadding="2">{}</table>'
-_MARKS = {"hidden": "latent", "exposure": "exposure", "outcome": "outcome"}
-"""In dagitty's words. Graphviz passes over attributes that it does not know."""
 _FORKS = {"decision": "box", "chance": "ellipse", "leaf": "plaintext"}
 
 
@@ -79,7 +78,7 @@ def _node(node: Node) -> str:
         label = _TABLE.format("".join(rows))
     elif node.role not in (None, "hidden"):
         label = f"<b>{label}</b><br/>{role}"
-    mark = f", {_MARKS[node.role]}=true" if node.role else ""
+    mark = f", {DAGITTY_MARKS[node.role]}=true" if node.role else ""
     shape = "box" if parts or node.kind != "variable" else "ellipse"
     if node.kind == "utility":
         shape = "hexagon" if parts else "diamond"

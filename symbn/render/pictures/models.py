@@ -185,7 +185,7 @@ def model_to_draw(model: Model, steps: int | None = None, named: Iterable[str] =
         raise QuestionError("this model does not run over time, so it has no steps to unroll.")
     if isinstance(model, CausalGraph):
         causes = model.causes
-        check_count(len(model.named_variables), limits.PICTURE_NODES, "variables")
+        check_count(len(model.with_arrows_alone.variables), limits.PICTURE_NODES, "variables")
         check_count(len(causes.arrows.edges + causes.confounded), limits.PICTURE_EDGES, "edges")
         return model
     if (graph := model.graph or model.undirected) is None:
@@ -274,7 +274,7 @@ def diagram_of(
 
     A table stands in its variable's node. Factors belong to no one node, and stand beneath.
     With `remembered`, a decision has an arrow from all that it knows, as in `model.graph`.
-    Those of a causal graph are its `named_variables`, and its bidirected edges follow the arrows.
+    A causal graph has its hidden variables too, and its bidirected edges follow the arrows.
     """
     if isinstance(model, CausalGraph):
         arrows = diagram_of(model.with_arrows_alone)

@@ -85,9 +85,20 @@ def term_of(node: ex.Probability) -> Term | None:
     return Term(*(frozenset(v.name for v in variables_of(*part)) for part in parts))
 
 
+def has_do(formula: ex.Question) -> bool:
+    return any(isinstance(own, Do) for node in ex.walk(formula) for own in ex.evidence_of(node))
+
+
+def states_in(node: ex.Probability) -> dict[Variable, str]:
+    return fixed_states(event for part in parts_of(node) for event in part)
+
+
 def states_of(node: ex.Probability) -> dict[str, str]:
-    events = (event for part in parts_of(node) for event in part)
-    return {variable.name: state for variable, state in fixed_states(events).items()}
+    return {variable.name: state for variable, state in states_in(node).items()}
+
+
+def usual_state(variable: Variable) -> str:
+    return variable.true_state or variable.states[0]
 
 
 def by_cases(node: ex.Probability) -> ex.Expression:

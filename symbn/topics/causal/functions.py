@@ -13,7 +13,7 @@ from symbn.asking.arguments import (
     variables_named,
 )
 from symbn.asking.asking import checked_model, guarded
-from symbn.asking.topics import reader_for
+from symbn.asking.topics import read_question, reader_for
 from symbn.errors import QuestionError
 from symbn.inference.conditioned import Options
 from symbn.language.questions import whole
@@ -98,9 +98,9 @@ def is_instrument(
 
 
 def _expression(model: Model, text: str) -> ex.Expression:
-    reader = reader_for(checked_model(model))
+    checked_model(model)
     with guarded(place := whole(text)):
-        found = reader.read(reader.parse(place))
+        found = read_question(model, place)
         if not isinstance(found, ex.Expression):
             raise QuestionError("expected a quantity, such as P(Y | do(X)).")
     return found

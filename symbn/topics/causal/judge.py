@@ -8,22 +8,13 @@ from symbn.asking.identities import Counterexample, RandomModels
 from symbn.errors import Undecided
 from symbn.inference.conditional import assignments
 from symbn.model.base import Model
-from symbn.model.events import Event, fixed_states
-from symbn.model.evidence import Do
+from symbn.model.events import Event
 from symbn.model.variable import Variable
-from symbn.topics.causal.effects import parts_of
+from symbn.topics.causal.effects import has_do, parts_of, states_in
 from symbn.topics.causal.reading import FormulaReader, is_summed_apart
 from symbn.working import expressions as ex
 from symbn.working.building import at_states
 from symbn.working.evaluation import Evaluator
-
-
-def has_do(formula: ex.Expression) -> bool:
-    return any(isinstance(own, Do) for node in ex.walk(formula) for own in ex.evidence_of(node))
-
-
-def states_in(node: ex.Probability) -> dict[Variable, str]:
-    return fixed_states(event for part in parts_of(node) for event in part)
 
 
 def _part_sets(node: ex.Probability) -> list[set[Event]]:
@@ -60,7 +51,8 @@ class Judge:
             for at in assignments(primed, "a formula")
         ]
         about = variables | {*ex.mentioned(self.effect)}
-        models = self._models.setdefault(about, RandomModels(self.model, about))
+        if about not in self._models:
+            self._models[about] = RandomModels(self.model, about)
 
         def fault(evaluator: Evaluator) -> Counterexample | None:
             for at, own in sides:
@@ -68,7 +60,7 @@ class Judge:
                     return replace(found, at={**found.at, **at})
             return None
 
-        return models.refutation(fault)
+        return self._models[about].refutation(fault)
 
     def are_equal(self, sides: Sequence[ex.Expression]) -> bool:
         return not any(self.refutation(sides[0], own) for own in sides[1:])

@@ -241,7 +241,6 @@ def check_fit(responses: Responses, region: Region) -> None:
     """Refuses measurements that no model gives, as far as a linear program can tell."""
     stated: Polynomial = {frozenset([own]): ONE for own in responses.stated}
     with suppress(NotLinear, TooLarge, Undecided):
-        list(_measured(responses))
         if program := program_for(responses, stated, {CERTAIN: ONE}):
             solved(program, region)
 

@@ -47,8 +47,7 @@ class NoModel(QuestionError):
 
 
 def probability_of(measurement: Measurement) -> ex.Probability:
-    done = [Do(joined("and", measurement.settings))] if measurement.settings else []
-    return chance(measurement.event, (*done, *measurement.seen))
+    return chance(measurement.event, measurement.given)
 
 
 class Responses:

@@ -14,7 +14,8 @@ from symbn.errors import ParseError, SymbnError, Undecided, UndefinedValue
 from symbn.language.questions import Reader
 from symbn.model.events import Assignment, Event, Is, variables_of
 from symbn.render.notation import question_text
-from symbn.topics.causal.judge import Judge, has_do, states_in
+from symbn.topics.causal.effects import has_do, states_in
+from symbn.topics.causal.judge import Judge
 from symbn.topics.causal.reading import has_prime, with_hats_as_do
 from symbn.topics.causal.stated import examples_in, generalised, literal_states, possible_states
 from symbn.working import expressions as ex

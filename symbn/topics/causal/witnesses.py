@@ -17,11 +17,11 @@ from symbn.inference.conditional import Conditional
 from symbn.inference.conditioned import ConditionedModel, Options
 from symbn.model.base import Model
 from symbn.model.causes import Causes, Roles
-from symbn.model.events import Is, atoms
 from symbn.model.network import Network
 from symbn.model.table import Table, parent_states
 from symbn.model.variable import Variable, worlds_of
 from symbn.proof.kernel.formulas import Term
+from symbn.topics.causal.effects import states_of, usual_state
 from symbn.topics.causal.parities import Bit, Mechanisms, candidates, smallest_part
 from symbn.working import expressions as ex
 from symbn.working.evaluation import Evaluator
@@ -80,8 +80,7 @@ class _Builder:
         return 1 if world[source] == self._plus_state(source) else -1
 
     def _plus_state(self, name: str) -> str:
-        variable = self._model.variable(name)
-        return self._plus.get(name) or variable.true_state or variable.states[0]
+        return self._plus.get(name) or usual_state(self._model.variable(name))
 
     def _row(
         self, own: Variable, mechanisms: Mechanisms, world: Mapping[str, str]
@@ -199,8 +198,7 @@ def find_witnesses(model: Model, term: Term, effect: ex.Probability) -> Witnesse
     graph = smallest_part(Projection.of(model.causes), term)
     if constant := next((n for n in graph.parents if model.variable(n).size == 1), None):
         raise QuestionError(f"{constant} has a single state, so it causes nothing. Leave it out.")
-    named = (own for event in ex.own_events(effect) for own in atoms(event) if isinstance(own, Is))
-    plus = {own.variable.name: own.state for own in named}
+    plus = states_of(effect)
     for pair in candidates(graph, term):
         first, second = map(_Builder(model, plus, pair).network, pair)
         found = Witnesses(effect, (first, second), _values(effect, (first, second)))

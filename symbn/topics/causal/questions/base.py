@@ -1,6 +1,7 @@
 """What the questions about the effect of some variables on others share."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from symbn.errors import ParseError, QuestionError
 from symbn.language import structure
@@ -22,18 +23,31 @@ def marked_ends(reader: Reader, word: str, usage: str) -> tuple[Members, Members
     return roles.exposure, roles.outcome
 
 
+class Sections(NamedTuple):
+    """Of a call. `is_fit` if only semicolons part them, and at most one bar follows."""
+
+    before: list[Sequence[Node]]
+    given: Sequence[Node] | None
+    is_fit: bool
+
+    @staticmethod
+    def of(call: Node) -> "Sections":
+        """Where each is one item, commas do for the semicolons."""
+        sections: list[Sequence[Node]] = [section.children for section in call.children]
+        signs = "".join(call.signs)
+        given = sections.pop() if signs.endswith("|") else None
+        if len(sections) == 1:
+            sections = [[item] for item in sections[0]]
+        return Sections(sections, given, set(signs.removesuffix("|")) <= {";"})
+
+
 def name_sets(reader: Reader, call: Node, count: int) -> tuple[list[Members], Members]:
-    """So many sets, parted by semicolons or, if each is one item, by commas; and one given."""
-    sections: list[Sequence[Node]] = [section.children for section in call.children]
-    signs = "".join(call.signs)
-    given = sections.pop() if signs.endswith("|") else ()
-    if len(sections) == 1:
-        sections = [[item] for item in sections[0]]
-    is_fit = len(sections) == count and set(signs.removesuffix("|")) <= {";"}
+    """So many sets, and one that is given."""
+    sections, given, is_fit = Sections.of(call)
     sets = [structure.names(reader.sentences, section) for section in sections]
-    if not (is_fit and all(sets)):
+    if not (is_fit and len(sets) == count and all(sets)):
         raise reader.misused(call)
-    return sets, structure.names(reader.sentences, given)
+    return sets, structure.names(reader.sentences, given or ())
 
 
 def is_no_cause(model: Model, x: Iterable[str], y: Iterable[str]) -> bool:

@@ -14,7 +14,6 @@ from symbn.language.syntax import Node
 from symbn.model.base import Model
 from symbn.model.events import Event, Ranging, joined
 from symbn.model.evidence import Do
-from symbn.model.variable import Variable
 from symbn.proof.kernel.formulas import Term, terms
 from symbn.render.notation import plain
 from symbn.render.pictures.records import Diagram, NodeLook
@@ -26,6 +25,7 @@ from symbn.topics.causal.effects import (
     identification,
     states_of,
     term_of,
+    usual_state,
 )
 from symbn.topics.causal.hedges import joint_effect
 from symbn.topics.causal.judge import Judge
@@ -43,10 +43,6 @@ from symbn.working.evaluation import Evaluator
 from symbn.working.options import DerivationOptions
 
 _USAGE = "identify(P(Y | do(X)))"
-
-
-def _usual_state(variable: Variable) -> str:
-    return variable.true_state or variable.states[0]
 
 
 @dataclass(frozen=True)
@@ -85,12 +81,12 @@ class Identify(Query):
         found, model = self.identification(evaluator), evaluator.model
         if found.hedge:
             return None
-        spare = {name: _usual_state(model.variable(name)) for name in found.spare}
+        spare = {name: usual_state(model.variable(name)) for name in found.spare}
         return found.expression(model, found.formula, spare | states_of(self.effect))
 
     def witnesses(self, evaluator: Evaluator) -> Witnesses:
         """They differ where each variable that ranges is true, or in its first state."""
-        at = {own: _usual_state(own) for own in ex.free_variables(self.effect)}
+        at = {own: usual_state(own) for own in ex.free_variables(self.effect)}
         effect = at_states(self.effect, at)
         assert isinstance(effect, ex.Probability)
         return evaluator.remember(

@@ -19,6 +19,7 @@ from symbn.model.names import Counterfactual, Settings
 from symbn.model.variable import Variable
 from symbn.topics.causal.counterfactuals import graph_of, imagined
 from symbn.topics.causal.effects import causes_of
+from symbn.topics.causal.questions.base import Sections
 from symbn.topics.expectation.quantities import Expectation, shown
 from symbn.working import expressions as ex
 from symbn.working import records as rec
@@ -87,12 +88,9 @@ class Measure(Quantity):
     @classmethod
     def _sections(cls, reader: Reader, call: Node) -> tuple[list[Sequence[Node]], Given]:
         causes_of(reader.model, cls.word)
-        sections: list[Sequence[Node]] = [section.children for section in call.children]
-        signs = "".join(call.signs)
-        given = reader.given(sections.pop()) if signs.endswith("|") else ()
-        if len(sections) == 1:
-            sections = [[item] for item in sections[0]]
-        if set(signs.removesuffix("|")) - {";"} or not (sections[1:] and all(sections)):
+        sections, after, is_fit = Sections.of(call)
+        given = () if after is None else reader.given(after)
+        if not (is_fit and sections[1:] and all(sections)):
             raise reader.misused(call)
         return sections, given
 
