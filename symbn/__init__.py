@@ -29,12 +29,11 @@ def _model_html(model):
     return model_html(model)
 
 
-def _value_beyond_tables(evaluator, question):
+def _offered(part, name):
     from symbn.asking.topics import offered
 
-    (value,) = offered("values", "value")
-    return value(evaluator, question)
+    return offered(part, name)
 
 
 notebook.model_html = _model_html
-beyond_tables.value = _value_beyond_tables
+beyond_tables.offered = _offered

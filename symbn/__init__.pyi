@@ -1,4 +1,4 @@
-from . import causal, decisions, markov
+from . import causal, decisions, gaussian, markov
 from .asking.answer import Answer
 from .asking.arguments import bayes_factor, do, jeffrey, likelihood
 from .asking.asking import ask
@@ -135,6 +135,7 @@ __all__ = [
     "from_networkx",
     "from_pgmpy",
     "from_pyagrum",
+    "gaussian",
     "grade",
     "hmm",
     "independences",

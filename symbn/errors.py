@@ -160,6 +160,10 @@ class TooLarge(SymbnError):
     """Input or work past one of the limits in `symbn.limits`."""
 
 
+class NoStates(TooLarge):
+    """The states of a continuous variable would have to be listed."""
+
+
 class FileError(SymbnError):
     """A file that cannot be read or written."""
 

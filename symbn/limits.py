@@ -251,5 +251,11 @@ TRIED_SETS = 100_000
 RESPONSE_TYPES, RESPONSE_WORLDS = 2**14, 2**18
 """The unknowns of the linear program behind `bounds`, and the worlds that its terms come from."""
 
+JOINT_NORMALS = 500
+"""The normal variables whose joint distribution is held at once."""
+
+DEVIATIONS = 500
+"""The argument of Φ. Its decimal has some 54,000 zeros there."""
+
 FORMULA_WORK = 100_000
 """The probabilities in a formula for an effect that is marked, once its sums are written out."""

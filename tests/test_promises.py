@@ -17,13 +17,14 @@ import pytest
 import symbn
 import symbn.causal
 import symbn.decisions
+import symbn.gaussian
 import symbn.markov
 import symbn.testing
 from symbn.cli.main import main
 
 PROMISED = Path(__file__).with_name("promises.txt").read_text(encoding="utf-8").splitlines()
 
-MODULES = symbn, symbn.causal, symbn.decisions, symbn.markov, symbn.testing
+MODULES = symbn, symbn.causal, symbn.decisions, symbn.gaussian, symbn.markov, symbn.testing
 
 JSON_RUNS = [
     "ask disease_test.bn 'P(Disease | Test)' 'P(Disease=*)' 'mpe(Test)' --steps",

@@ -8,9 +8,10 @@ from flint import fmpq
 
 from symbn import limits
 from symbn.algebra.cases import cases_of, joined, symbol_of
+from symbn.algebra.normal import Phi
 from symbn.algebra.numbers import ONE, Value, height, ratio
 from symbn.algebra.numerals import check_digits
-from symbn.algebra.simplify import is_zero
+from symbn.algebra.simplify import is_zero, reduced
 from symbn.errors import TooLarge, Undecided, UndefinedValue
 
 FUNCTIONS = ("exp", "ln", "log", "log2", "sqrt")
@@ -73,7 +74,9 @@ def power(base: Value, exponent: Value) -> Value:
 
 
 def apply(function: str, argument: Value) -> Value:
-    """One of `FUNCTIONS`. `log` and `ln` are both the natural logarithm."""
+    """One of `FUNCTIONS`, or `Phi`. `log` and `ln` are both the natural logarithm."""
+    if function == "Phi":
+        return Phi(reduced(argument))
     if function == "sqrt":
         return power(argument, sympy.S.Half)
     if function == "exp":
@@ -99,7 +102,7 @@ def substitute(value: Value, bindings: Mapping[sympy.Symbol, Value]) -> Value:
     arguments = [substitute(argument, bindings) for argument in value.args]
     if value.is_Pow:
         return power(*arguments)
-    if isinstance(value, sympy.exp | sympy.log):
+    if isinstance(value, sympy.exp | sympy.log | Phi):
         return apply(value.func.__name__, arguments[0])
     return total(arguments) if value.is_Add else product(arguments)
 

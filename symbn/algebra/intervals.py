@@ -10,6 +10,7 @@ from functools import lru_cache
 import sympy
 from flint import arb, ctx, fmpq, fmpz_poly
 
+from symbn.algebra.normal import Phi
 from symbn.algebra.numbers import Value, height
 
 _SPARE_BITS = 1_000
@@ -42,6 +43,8 @@ def _from_parts(value: Value, known: dict[Value, arb]) -> arb:
         return interval(value.exp, known).exp()
     if isinstance(value, sympy.log):
         return interval(value.args[0], known).log()
+    if isinstance(value, Phi):
+        return (-interval(value.args[0], known) / arb(2).sqrt()).erfc() / 2
     if isinstance(value, sympy.CRootOf) and value.is_real:
         return real_zeros(tuple(map(int, value.poly.all_coeffs()[::-1])), ctx.prec)[value.index]
     if value.is_number and value.is_real:

@@ -71,6 +71,10 @@ class PythonPrinter(StrPrinter):
         # E would read back as a symbol.
         return "exp(1)"
 
+    def _print_Phi(self, phi: Value) -> str:
+        # sympy knows no Phi.
+        return f"({self._print(phi.by_erf())})"
+
     def _as_ordered_terms(self, value: Value, order: Any = None) -> list[Value]:
         return ordered_terms(value)
 

@@ -283,6 +283,9 @@ class Region:
                 groups.append([symbol])
             elif low.is_finite or high.is_finite:
                 shifts[symbol] = low + symbol if low.is_finite else high - symbol
+            elif all(power % 2 == 0 for (power,) in sympy.Poly(polynomial, symbol).monoms()):
+                # Its square takes the values of the positive orthant.
+                shifts[symbol] = sympy.sqrt(symbol)
             else:
                 return ANY_SIGN
         terms = sympy.Poly(polynomial.xreplace(shifts), *symbols)

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import sympy
 
-from symbn import limits
+from symbn import beyond_tables, limits
 from symbn.algebra import calculus
 from symbn.algebra.branches import signs_agree
 from symbn.algebra.numbers import Value
@@ -46,7 +46,6 @@ from symbn.working.records import About, Block, Record
 from symbn.working.reference import Reference
 
 _LONGEST_SIGNED = 2_000
-_SIGNS = {"=": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
 
 
 def ask(
@@ -100,9 +99,14 @@ def guarded(place: Place | None) -> Iterator[None]:
 
 
 def with_values(evaluator: Evaluator, question: ex.Question) -> tuple[Evaluator, ex.Question]:
-    """The question without its `where`, and an evaluator that has those values."""
+    """The question without its `where`, and an evaluator that has those values.
+
+    On a continuous model a topic may put its own in the place of one such as `P(X)`.
+    """
     while isinstance(question, ex.Where):
         evaluator, question = evaluator.where(question.bindings), question.body
+    if evaluator.model.is_continuous:
+        question = beyond_tables.first("values", "recast", question) or question
     return question.evaluator_for(evaluator) if isinstance(question, Query) else evaluator, question
 
 
@@ -121,7 +125,7 @@ def answer(
     except ImpossibleEvidence as error:
         error.message += "".join(f" Note that {note}" for note in dict.fromkeys(on_order))
         raise
-    if not model.is_normalised:
+    if model.is_continuous or not model.is_normalised:
         report = replace(report, conditions=_that_can_fail(evaluator, report.conditions))
 
     def derive() -> list[Block]:
@@ -146,7 +150,7 @@ def answer(
 
 
 def _that_can_fail(evaluator: Evaluator, conditions: Sequence[Value]) -> tuple[Value, ...]:
-    """Z is nearly always a sum of weights that cannot be 0, and then it is not worth a word."""
+    """Z, or a variance, is nearly always a sum that cannot be 0, and then not worth a word."""
     return tuple(
         own
         for own in conditions
@@ -199,7 +203,9 @@ def report_of_value(evaluator: Evaluator, expression: ex.Expression) -> Report:
         if isinstance(value, ValueTable)
         else OneValue(value, unit_of(expression))
     )
-    return Report(shape, conditions_of(evaluator, value))
+    is_continuous = evaluator.model.is_continuous
+    remarks = is_continuous and beyond_tables.first("values", "remarks", evaluator, expression)
+    return Report(shape, conditions_of(evaluator, value), remarks or ())
 
 
 def conditions_of(evaluator: Evaluator, result: Result) -> tuple[Value, ...]:
@@ -243,9 +249,9 @@ def _comparison(evaluator: Evaluator, comparison: ex.Comparison) -> bool:
         compared = True
         for (left, right), relation in zip(pairwise(values), comparison.relations, strict=True):
             signs = _signs_of_difference(evaluator, left, right)
-            if signs.isdisjoint(_SIGNS[relation]):
+            if signs.isdisjoint(ex.SIGNS[relation]):
                 return False
-            if not signs <= _SIGNS[relation]:
+            if not signs <= ex.SIGNS[relation]:
                 open_case = open_case or left - right
     if first_error and not compared:
         raise first_error

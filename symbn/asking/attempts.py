@@ -13,6 +13,7 @@ from symbn.language.questions import whole
 from symbn.model.base import Model
 from symbn.model.events import Compound, Event, conjuncts, joined
 from symbn.model.markov_network import MarkovFactor, MarkovNetwork
+from symbn.model.names import Amount, Counterfactual
 from symbn.model.table import Table
 from symbn.model.variable import Variable
 from symbn.working import expressions as ex
@@ -87,7 +88,13 @@ def rewritten(tree: T, change: Callable[[Any], Any]) -> T:
     new: Any = change(tree)
     if new is not None:
         return new
-    if isinstance(tree, tuple):
+    if isinstance(tree, Amount):
+        new = None if (value := rewritten(tree.value, change)) == tree.value else Amount(value)
+    elif isinstance(tree, Counterfactual):
+        new = Counterfactual(tree.base, rewritten(tree.settings, change))
+    elif isinstance(tree, Variable) and tree.is_counterfactual and tree.is_continuous:
+        new = Variable(rewritten(tree.name, change), tree.states)
+    elif isinstance(tree, tuple):
         new = tuple(rewritten(part, change) for part in tree)
     elif is_dataclass(tree) and not isinstance(tree, Variable | type):
         parts = {field.name: getattr(tree, field.name) for field in fields(tree) if field.init}

@@ -25,8 +25,12 @@ class Query(rec.Worded):
 
     allows_decisions: ClassVar[bool] = False
     """Whether it has a meaning for an influence diagram."""
+    allows_continuous: ClassVar[bool] = False
+    """Whether it needs no states, and so has one for continuous variables too."""
 
     def check_model(self, model: Model) -> None:
+        if not self.allows_continuous:
+            model.check_has_states("this question")
         if not self.allows_decisions:
             model.check_no_decisions("this question")
 

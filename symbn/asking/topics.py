@@ -14,7 +14,7 @@ from symbn.working import expressions as ex
 
 TOPICS = (
     "probability", "temporal", "independence", "graphs", "learning", "sampling", "markov",
-    "expectation", "decisions", "causal",
+    "expectation", "decisions", "causal", "gaussian",
 )  # fmt: skip
 """The folders of `symbn.topics`. Each may import those before it."""
 

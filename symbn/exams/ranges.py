@@ -45,11 +45,13 @@ def _spread(low: Value, high: Value) -> Range:
 
 
 def default_range(model: Model, symbol: sympy.Symbol) -> Range:
-    """Small whole numbers for a utility or a weight of any size, and else probabilities."""
+    """Small whole numbers for what may have any size, as a utility may, and else probabilities."""
     low, high = (ZERO, ONE) if model.is_normalised else model.region.bounds(symbol)
     if model.utilities and not any(
         e.has(symbol) for t in model.tables.values() for e in t.expressions
     ):
+        low, high = ZERO, sympy.oo
+    if model.is_continuous:
         low, high = ZERO, sympy.oo
     if low.is_finite and not high.is_finite:
         start = max(2, int(sympy.floor(low)) + 1)

@@ -11,8 +11,8 @@ from symbn.model.causal_graph import CausalGraph
 from symbn.model.clique_tree import CliqueTree, clique_text
 from symbn.model.decision import Decision
 from symbn.model.defined import DefinedTable
-from symbn.model.formulas import Condition, EntryPrinter, Operation, formula_text
-from symbn.model.names import base_name, state_text, variable_text
+from symbn.model.formulas import Condition, Operation, formula_text
+from symbn.model.names import EntryPrinter, base_name, state_text, variable_text
 from symbn.model.network import Network
 from symbn.model.potential import Potential
 from symbn.model.table import Table, parent_states
@@ -164,7 +164,9 @@ def write(model: Model) -> str:
     symbols = {
         base_name(s.name) for own in written for e in own.expressions for s in e.free_symbols
     }
-    blocks: list[Iterable[str]] = [_declarations(model.with_arrows_alone.variables, symbols)]
+    listed = [own for own in model.with_arrows_alone.variables if not own.is_continuous]
+    blocks: list[Iterable[str]] = [_declarations(listed, symbols)]
+    blocks.append(equation.line() for equation in model.equations.values())
     roles = ((word, names) for word, names in model.roles.by_word().items() if names)
     blocks.append(f"{word} {', '.join(map(variable_text, names))}" for word, names in roles)
     if isinstance(model, CausalGraph):

@@ -94,6 +94,11 @@ def numeric_network(model: Model, target: str) -> tuple[Network, list[str]]:
             f"{target} holds no decisions or utilities, and this is {model.noun}. Write it as .bn, "
             ".net or .bifxml."
         )
+    if isinstance(model, Model) and model.is_continuous:
+        raise ModelError(
+            f"{target} holds only tables, and this is {model.noun}. Write it as .bn, or its graph "
+            "as .dot."
+        )
     check_numeric(model, target)
     if model.worlds is None:
         return Network.of(model, target), []

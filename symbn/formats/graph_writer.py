@@ -58,13 +58,16 @@ def _losses(model: Model) -> Iterator[str]:
         yield "the tables"
     if model.undirected is not None and model.potentials:
         yield "the factors"
+    if model.equations:
+        yield "the equations"
     if model.worlds is not None:
         yield "the joint"
     if isinstance(model, CausalGraph) and model.measurements:
         yield "what was measured"
     if model.tree is not None:
         yield "the junction tree"
-    if own_states := [v for v in model.with_arrows_alone.variables if v != Variable(v.name)]:
+    listed = (own for own in model.with_arrows_alone.variables if not own.is_continuous)
+    if own_states := [own for own in listed if own != Variable(own.name)]:
         yield f"the states of {listing(own_states, 5)}"
 
 

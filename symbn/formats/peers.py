@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from symbn import beyond_tables
 from symbn.errors import ModelError, SymbnError
 from symbn.formats import markov_peers
 from symbn.formats.builder import Builder, unsupported
@@ -66,8 +67,12 @@ def _warn_of_roles(model: Model, target: str) -> None:
 def to_pgmpy(model: Model, *, factor_graph: bool = False) -> Any:
     """A `DiscreteBayesianNetwork` or `DiscreteMarkovNetwork` with the same names, in floats.
 
-    With `factor_graph`, either kind of model gives a `FactorGraph`.
+    With `factor_graph`, either kind of model gives a `FactorGraph`. A model of normal variables
+    gives a `LinearGaussianBayesianNetwork`.
     """
+    if isinstance(model, Model) and model.is_continuous and not factor_graph:
+        _warn_of_roles(model, "pgmpy")
+        return beyond_tables.first("peers", "to_pgmpy", model)
     network = None if _is_markov(model) else numeric_network(model, "pgmpy")[0]
     _warn_of_roles(model, "pgmpy")
     if factor_graph or network is None:
@@ -89,13 +94,17 @@ def to_pgmpy(model: Model, *, factor_graph: bool = False) -> Any:
     return result
 
 
-def from_pgmpy(model: Any) -> Network | MarkovNetwork:
-    """From a `DiscreteBayesianNetwork`, a `DiscreteMarkovNetwork` or a `FactorGraph`.
+def from_pgmpy(model: Any) -> Any:
+    """From a `DiscreteBayesianNetwork`, a `DiscreteMarkovNetwork`, a `FactorGraph` or a
+    `LinearGaussianBayesianNetwork`.
 
-    A network without any CPD or factor gives a bare graph.
+    A discrete network without any CPD or factor gives a bare graph.
     """
-    kinds = "DiscreteBayesianNetwork", "DiscreteMarkovNetwork", "FactorGraph"
-    if (kind := _kind_of(model, "from_pgmpy", *kinds)) != "DiscreteBayesianNetwork":
+    discrete = "DiscreteBayesianNetwork", "DiscreteMarkovNetwork", "FactorGraph"
+    kind = _kind_of(model, "from_pgmpy", *discrete, "LinearGaussianBayesianNetwork")
+    if kind not in discrete:
+        return beyond_tables.first("peers", "from_pgmpy", model)
+    if kind != "DiscreteBayesianNetwork":
         if model.factors:
             return markov_peers.from_pgmpy(model, kind == "FactorGraph")
         if kind == "FactorGraph":

@@ -124,7 +124,9 @@ def _jeffrey(conditioned: ConditionedModel, soft: Soft, nonzero: list[Value]) ->
 
 
 def is_beyond_tables(model: Model, about: Iterable[Variable], given: Given) -> bool:
-    """Whether it is a counterfactual, or needs a distribution that a causal graph does not list."""
+    """Whether it is a counterfactual, or needs a distribution that the model does not list."""
+    if model.is_continuous:
+        return True
     if isinstance(model, CausalGraph) and (
         model.worlds is None or any(isinstance(item, Do) for item in given)
     ):
@@ -156,6 +158,7 @@ def condition_on(
     model: Model, given: Given, about: Iterable[Variable], options: Options
 ) -> tuple[ConditionedModel, list[Value]]:
     """The conditioned model for a question `about` some variables, and what must not be 0."""
+    model.check_has_states("this")
     check_one_kind(about := tuple(about), given)
     static = model.finite_part((*about, *variables_of(*events_in(given))))
     settings = interventions(given, model)

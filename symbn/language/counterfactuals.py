@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 from symbn.errors import ParseError, Place, QuestionError, located
-from symbn.language.scope import Scope
 from symbn.language.sentences import Sentences
 from symbn.language.syntax import Node, parse_tokens
 from symbn.language.tokens import Token, at
@@ -28,10 +27,10 @@ class Counterfactuals:
     """`is_function` tells a word such as E, whose square brackets may be those of a call."""
 
     def __init__(
-        self, model: Model, scope: Scope, line: Place, is_function: Callable[[str], bool]
+        self, model: Model, sentences: Sentences, line: Place, is_function: Callable[[str], bool]
     ) -> None:
-        self._model, self._scope, self._line = model, scope, line
-        self._is_function = is_function
+        self._model, self._sentences, self._line = model, sentences, line
+        self._scope, self._is_function = sentences.scope, is_function
         self._is_in_sum = False
 
     def joined(self, tokens: Sequence[Token], depth: int = 0) -> list[Token]:
@@ -117,7 +116,7 @@ class Counterfactuals:
             return [(value.base, value)]
         if self._is_in_sum and item.signs != ("=",):
             raise ParseError(f"a sum does not reach into these brackets. Name a state: {_USAGE}")
-        events = conjuncts(Sentences(self._scope).event(item))
+        events = conjuncts(self._sentences.event(item))
         found = [
             own for own in events if isinstance(own, Is) and not own.variable.is_counterfactual
         ]

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import sympy
 
+from symbn.algebra import normal
 from symbn.algebra.arithmetic import FUNCTIONS
 from symbn.algebra.cases import has_cases, symbol_of
 from symbn.algebra.numbers import Value, read_number
@@ -38,6 +39,14 @@ def _check_operand(node: Node) -> None:
         _check_operand(node.children[0])
     elif node.kind == "brackets" and (inner := node.only()):
         _check_operand(inner)
+
+
+def _by_phi(name: str, argument: ex.Expression) -> ex.Expression:
+    if name != "erf":
+        return ex.Function("Phi", argument)
+    one, two = (ex.Constant(sympy.Integer(number)) for number in (1, 2))
+    phi = ex.Function("Phi", ex.Multiply((ex.Function("sqrt", two), argument)))
+    return ex.Add((ex.Multiply((two, phi)), ex.Negative(one)))
 
 
 def without_cases(value: Value) -> Value:
@@ -118,6 +127,8 @@ class Formulas:
             )
         if name == "abs" and argument is not None:
             return self.absolute(self.expression(argument))
+        if node.text in normal.NAMES and argument is not None:
+            return _by_phi(name, self.expression(argument))
         if name not in FUNCTIONS:
             raise ParseError(
                 f"{node.text}(…) cannot stand here. Use numbers, symbols, + - * /, ^, "

@@ -11,7 +11,7 @@ from symbn.language.tokens import PLAIN_SIGNS, QUOTED, SPACE, at, check_length, 
 
 Kind = Literal[
     "ask", "check", "range", "table", "entry", "definition", "graph", "declaration", "other",
-    "factor", "undirected", "jointree", "clique", "decision", "utility", "role",
+    "factor", "undirected", "jointree", "clique", "decision", "utility", "role", "distribution",
 ]  # fmt: skip
 
 _CODE = re.compile(rf"(?:(?<![\w\\])(?:{QUOTED})|[^\#])*+", re.VERBOSE)
@@ -48,6 +48,10 @@ _TERMS = re.compile(
     r"|(?:[a-z]++-[a-z-]++|follow through|complement|collider|close)[ :=]++[0-9.])[^\[\]]*+)\]$",
     re.IGNORECASE,
 )
+DISTRIBUTION = re.compile(
+    rf"{_NODE}(?: *+[,|] *+{_NODE})*+ *+(?P<sign>[~∼˜～]) *+(?P<word>[^\W\d]\w*+) *+\("
+)
+"""The start of a line such as `X ~ N(0, 1)`."""
 _CHOICE = re.compile(r"\(?[a-z]\) ", re.IGNORECASE)
 
 
@@ -134,6 +138,9 @@ def _kind(
         return "definition"
     if _ARROW.search(code):
         return "graph"
+    # A row may say that N is false, as `A ~N (1 - p)` does.
+    if (found := DISTRIBUTION.match(code)) and not (indented or is_state(found["word"])):
+        return "distribution"
     if kind := _undirected_kind(code, in_table, indented):
         return kind
     if indented:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from symbn import limits
+from symbn import beyond_tables, limits
 from symbn.algebra.numerals import LIKE_PRODUCT
 from symbn.errors import ModelError, ParseError, Place, SymbnError, TooLarge, listing, located
 from symbn.language import table_rows
@@ -57,7 +57,7 @@ class Document:
         return [place.text for line in lines for place in (line.place, *line.rows)]
 
 
-def _graph(line: ModelLine) -> Iterator[tuple[Node, str, Node]]:
+def graph_parts(line: ModelLine) -> Iterator[tuple[Node, str, Node]]:
     """Each node that the line names, without a sign, and each edge as `->` or `<->`."""
     parsed = parse_line(line.place)
     for item in (item for section in parsed.children for item in section.children):
@@ -156,7 +156,7 @@ class _Builder:
         return iter(self._roster.notes)
 
     def _draw(self, line: ModelLine) -> Iterator[tuple[str, Place]]:
-        for parent, sign, node in _graph(line):
+        for parent, sign, node in graph_parts(line):
             name = shifted(node.text)
             if not sign:
                 yield name, node.place
@@ -367,6 +367,9 @@ def _earlier_readings(text: str) -> Iterator[tuple[str, str]]:
 
 def _model(lines: list[ModelLine], text: str, source: str) -> Model:
     """A file that opens only as an earlier version read it is read that way."""
+    if any(line.kind == "distribution" for line in lines):
+        of_equations: Model = beyond_tables.first("reading", "model", lines)
+        return of_equations
     if first := next((line for line in lines if line.kind in ("factor", "undirected")), None):
         model: Model = markov_network(lines, first)
         model.notes += tuple(_recurring_notes(lines))

@@ -62,7 +62,21 @@ class NumberReader(Formulas, ABC):
 
     def _comparing(self, takes_any_number: bool = True) -> Sentences:
         """For the events of a question, which may say more than those of a file."""
-        return replace(self.sentences, takes_any_number=takes_any_number, answered=self._answered)
+        symbol = self._symbol_in_event if self.model.is_continuous else None
+        return replace(
+            self.sentences,
+            takes_any_number=takes_any_number,
+            answered=self._answered,
+            symbol=symbol,
+        )
+
+    def _symbol_in_event(self, name: Node) -> Formula | None:
+        """In `X = x` the small letter is a value, though elsewhere it may be taken for X."""
+        text = name.text
+        is_new = _SMALL_LETTER.fullmatch(text) and text.islower()
+        if self.model.find_variable(text) or not (is_new or self._is_symbol_named(text)):
+            return None
+        return Number(self.symbols.introduce(name))
 
     def _answered(self, call: Node) -> Formula | None:
         """An event is a fixed set of worlds, so a question in it gives way to its value at once."""

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple, Protocol, cast
 
 import sympy
 
+from symbn.algebra import normal
 from symbn.algebra.arithmetic import FUNCTIONS, substitute
 from symbn.algebra.numbers import Value
 from symbn.errors import ParseError, Place, QuestionError, SymbnError, UnknownName, located
@@ -26,7 +27,7 @@ from symbn.language.syntax import Node, parse_tokens
 from symbn.language.tokens import tokenize
 from symbn.language.weights import factors_by_word, read_weight
 from symbn.model.base import Model
-from symbn.model.events import ALWAYS, Event, Is, Ranging, conjuncts, ranging_in
+from symbn.model.events import ALWAYS, Event, Is, Ranging, conjuncts, ranging_in, variables_of
 from symbn.model.evidence import Do, Evidence, Given, Soft
 from symbn.model.potential import Potential
 from symbn.model.statement import Statement
@@ -117,6 +118,8 @@ class Reader(NumberReader):
     def is_function(self, word: str) -> bool:
         if word in ("p", "θ"):
             return not self.symbols.is_of_model(word)
+        if word in normal.NAMES and self.model.is_continuous:
+            return not self.symbols.is_of_model(word)
         is_own = self._is_factor(word) or self._is_total(word)
         return is_own or function_name(word) is not None or self._kind(word) is not None
 
@@ -156,8 +159,8 @@ class Reader(NumberReader):
     def parse(self, place: Place) -> Node:
         tokens = tokenize(place, self.is_function, self._is_symbol_named)
         if any(token[:2] in (("OPEN", "["), ("OPEN", "{")) for token in tokens):
-            scope = self.sentences.scope
-            tokens = Counterfactuals(self.model, scope, place, self._takes_formulas).joined(tokens)
+            plain = Sentences(self.sentences.scope, symbol=self._comparing().symbol)
+            tokens = Counterfactuals(self.model, plain, place, self._takes_formulas).joined(tokens)
         for number, (name, bracket) in enumerate(pairwise(tokens)):
             is_square = name.type == "NAME" and bracket[:2] == ("OPEN", "[")
             if is_square and self._takes_formulas(name.text):
@@ -355,7 +358,7 @@ class Reader(NumberReader):
         if not items or any((item.kind == "pair") == (name == "do") for item in items):
             raise self._misuse(node)
         if name == "do":
-            return Do(self.sentences.conjunction(items))
+            return Do(replace(self.sentences, symbol=self._comparing().symbol).conjunction(items))
         events = tuple(self.sentences.event(item.children[0]) for item in items)
         for event, item in zip(events, items, strict=True):
             if free := [v for v in ranging_in(event) if v not in self.sentences.summed]:
@@ -388,7 +391,7 @@ class Reader(NumberReader):
             if node.is_name or node.kind == "brackets" or node.source.endswith("*"):
                 parts = conjuncts(self.sentences.ranging().event(node))
                 if all(isinstance(part, Ranging) for part in parts):
-                    variables = ranging_in(*parts)
+                    variables = variables_of(*parts)
                     known += (v for v in variables if v not in self.sentences.summed)
                     given += (Ranging(v) for v in variables if v in self.sentences.summed)
                     continue

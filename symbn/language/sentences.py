@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
+from typing import NoReturn
 
 from symbn.algebra.numerals import is_number
 from symbn.errors import ParseError, QuestionError, UnknownName, located
@@ -12,11 +13,13 @@ from symbn.language.syntax import Node
 from symbn.language.tokens import at
 from symbn.language.variable_formulas import VariableFormulas, check_no_if, check_numeral, names_in
 from symbn.model.events import Compare, Compound, Event, Is, Ranging, joined, negated, variables_of
-from symbn.model.formulas import Formula, Lookup
-from symbn.model.names import timed
+from symbn.model.formulas import Formula, Lookup, variables_in
+from symbn.model.names import Amount, timed
 from symbn.model.outcomes import numbers_of
 from symbn.model.potential import Potential
 from symbn.model.variable import Values, Variable
+from symbn.working.building import as_arithmetic
+from symbn.working.calculator import Calculator
 
 
 def set_members(node: Node) -> tuple[Node, ...]:
@@ -47,6 +50,10 @@ def _checked(comparison: Compare) -> Compare:
     return comparison
 
 
+def _not_an_amount(_: Formula) -> NoReturn:
+    raise ParseError("expected a number here, or a formula of symbols.")
+
+
 @dataclass(frozen=True)
 class Sentences:
     scope: Scope
@@ -63,6 +70,8 @@ class Sentences:
     """Whether `X=1` says that a Boolean X is true. In a table it rather lacks a declaration."""
     answered: Callable[[Node], Formula | None] = lambda _: None
     """The number that a question in a comparison comes to, as in `X > E(X)`."""
+    symbol: Callable[[Node], Formula | None] | None = None
+    """Finds one by its name, where they may stand in events, as in `X = x` for a continuous X."""
 
     def ranging(self) -> "Sentences":
         """For places that want a distribution, where a bare Boolean variable cannot mean true."""
@@ -145,6 +154,10 @@ class Sentences:
         for place, event in enumerate(events):
             if isinstance(event, Ranging):
                 variable = event.variable
+                if variable.is_continuous:
+                    raise QuestionError(
+                        f"{variable} is a number. Compare it, as in {variable} < 0."
+                    )
                 if node.text == "+" and variable.true_state is not None:
                     events[place] = Is(variable, variable.true_state)
                 elif variable not in self.summed:
@@ -283,7 +296,18 @@ class Sentences:
                 "states are names, so an event takes one =, != or in, as in X=low or "
                 "X in {low, mid}. Put a name with odd characters in quotes."
             )
-        return _checked(Compare(tuple(map(self.formula, sides)), tuple(signs)))
+        is_plain = any(self.scope.exactly(name.text) for side in sides for name in names_in(side))
+        formulas = (self.formula(side, self.symbol if is_plain else None) for side in sides)
+        return _checked(Compare(tuple(formulas), tuple(signs)))
+
+    def _at_amount(self, variable: Variable, node: Node) -> Event:
+        """A continuous variable is equal to a number, a closed form, or a formula of others."""
+        if variables_in(formula := self.formula(node, self.symbol)):
+            return Compare((variable, formula), ("=",))
+        is_decimal = re.fullmatch(r"-?[0-9]+\.[0-9]+", node.source)
+        with located(node.place):
+            value = Calculator().value(as_arithmetic(formula, _not_an_amount), {})
+        return Is(variable, Amount(value, node.source if is_decimal else None))
 
     def _sequence(self, variables: tuple[Variable, ...], node: Node) -> Event:
         """`O[1..3] = (a, b, a)`: one state for each step."""
@@ -298,6 +322,8 @@ class Sentences:
 
     def _equal(self, variable: Variable, node: Node) -> Event:
         """`variable` is in the state so named or, as in `Die1 = Die2`, agrees with another."""
+        if variable.is_continuous:
+            return self._at_amount(variable, node)
         name = node.text if node.is_name else node.source
         if name not in variable.states and node.is_name:
             other = self.scope.find(name, states=False)

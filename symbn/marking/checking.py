@@ -15,7 +15,7 @@ from symbn.asking.claims import split_claim
 from symbn.asking.policy import Policy
 from symbn.asking.reading.precision import ANY_PRECISION, Precision
 from symbn.asking.reading.tidying import tidied
-from symbn.asking.shapes.base import ValueTable
+from symbn.asking.shapes.base import Structured, ValueTable
 from symbn.asking.shapes.policies import BestPolicy
 from symbn.asking.shapes.words import Truth
 from symbn.asking.topics import read_question
@@ -80,6 +80,8 @@ def _as_text(given: object) -> str:
         return f"{given:.14g}"
     if isinstance(given, Policy):
         return BestPolicy(given).typed()
+    if isinstance(given, Structured):
+        return given.typed()
     if isinstance(given, Mapping):
         labels = (f"({', '.join(k)})" if isinstance(k, tuple) else k for k in given)
         return "; ".join(f"{k}: {_as_text(v)}" for k, v in zip(labels, given.values(), strict=True))

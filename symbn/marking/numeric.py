@@ -24,7 +24,7 @@ from symbn.asking.reading.precision import Precision, Written
 from symbn.asking.shapes.base import as_json
 from symbn.asking.shapes.intervals import ENDS, Interval
 from symbn.asking.shapes.numbers import BestAssignments, Chains, Solutions, TableOfValues, Valued
-from symbn.errors import ParseError, SymbnError, Undecided
+from symbn.errors import ParseError, SymbnError, Undecided, listing
 from symbn.language.questions import Reader
 from symbn.marking.diagnosis import Diagnoser, Diagnosis
 from symbn.marking.labels import Labels
@@ -102,7 +102,7 @@ class ValueKey:
 
         is_ratio = isinstance(question, Quantity) and question.is_ratio
         self._numbers = NumberReader(formulas, check_side, is_count, is_ratio)
-        self._rows: list[Assignment] = [{}]
+        self._rows: list[Assignment] = [{}] * (len(self._shape.parts) or 1)
         if isinstance(self._shape, TableOfValues):
             columns = ex.free_variables(question) or self._shape.columns(reader.model)
             self._rows = [dict(zip(columns, states, strict=True)) for states in self._shape.table]
@@ -239,6 +239,9 @@ class ValueKey:
             remark = (
                 f"The {ends[0]} bound is wrong." if len(ends) == 1 else "Both bounds are wrong.",
             )
+        elif (parts := self._shape.parts) and not remark:
+            faults = [own for own, j in zip(parts, judgements, strict=True) if j.verdict == "wrong"]
+            remark = (f"What is wrong is {listing(faults, 6)}.",)
         elif in_table and not remark:
             missed = [row for row, j in zip(self._rows, judgements, strict=True) if j is overall]
             named = ", ".join(f"{variable.name}={state}" for variable, state in missed[0].items())

@@ -17,8 +17,10 @@ from symbn.model.causes import Causes, Pair, Roles
 from symbn.model.clique_tree import CliqueTree
 from symbn.model.dag import Dag
 from symbn.model.decision import Decision, Utility
+from symbn.model.equation import Equation
 from symbn.model.names import Counterfactual
 from symbn.model.potential import Potential
+from symbn.model.statement import Statement
 from symbn.model.table import Table
 from symbn.model.undirected import UndirectedGraph
 from symbn.model.variable import Variable
@@ -36,6 +38,8 @@ class Model(ABC):
     """If so, it has no end, and only its `finite_part` has a graph and factors."""
     is_normalised: ClassVar[bool] = True
     """Whether the product of its factors sums to 1 by itself, with no Z to divide by."""
+    is_continuous: ClassVar[bool] = False
+    """If so, it has `equations` and no factors, and the topics give its values."""
     is_bare: bool = False
     """Whether it is a graph alone, with no numbers and no symbols in their place."""
 
@@ -44,6 +48,8 @@ class Model(ABC):
     """What a reader should know of how the model was made, such as rows that were rescaled."""
     tables: Mapping[str, Table] = MappingProxyType({})
     """The conditional tables that it is written in, by their variables' names."""
+    equations: Mapping[str, Equation] = MappingProxyType({})
+    """What it has in their place, if it is continuous."""
     worlds: Mapping[tuple[str, ...], Value] | None = None
     """The probability of each world, if the model lists them. Those left out have 0."""
     written: Mapping[tuple[str, ...], str] = MappingProxyType({})
@@ -141,6 +147,22 @@ class Model(ABC):
         """A model of the same kind, written in these tables."""
         raise self.lacks("tables", "this")
 
+    def holds(self, statement: Statement, by_definition: bool = False) -> bool:
+        """Whether its equations make this true, for all values of the symbols.
+
+        `by_definition` is for replay, and shares no code with the other way.
+        """
+        raise self.lacks("equations", "this")
+
+    @property
+    def has_density(self) -> bool:
+        """Whether its equations are seen to leave no values of the variables out."""
+        return False
+
+    def on_graph(self, dag: Dag) -> "Model":
+        """The same distribution of these nodes, in equations along an I-map."""
+        raise self.lacks("equations", "this")
+
     def lacks(self, offer: str, asker: str, advice: str = "") -> QuestionError:
         """The refusal of a question that needs what this model does not offer."""
         return QuestionError(f"{asker} needs {offer}, and {self.noun} has none. {advice}".rstrip())
@@ -157,6 +179,12 @@ class Model(ABC):
                 f"{asker} does not work on {self.noun}. Write it as a network, with a table for "
                 "each decision and no utilities."
             )
+
+    def check_has_states(self, asker: str) -> None:
+        """Refuses what goes through the states of variables."""
+        if self.is_continuous:
+            advice = "Ask for P, E, Var or Cov, or about independence or the graph."
+            raise self.lacks("tables", asker, advice)
 
     @property
     def expressions(self) -> Iterable[Value]:
@@ -179,7 +207,7 @@ class Model(ABC):
     @cached_property
     def constants(self) -> tuple[str, ...]:
         """The names of the variables that have a single state."""
-        return tuple(variable.name for variable in self.variables if variable.size == 1)
+        return tuple(variable.name for variable in self.variables if len(variable.states) == 1)
 
     def find_variable(self, name: str) -> Variable | None:
         if isinstance(name, Counterfactual) and name not in self._by_name:

@@ -163,8 +163,9 @@ def variables_of(*events: Event) -> tuple[Variable, ...]:
 
 
 def ranging_in(*events: Event) -> tuple[Variable, ...]:
+    """Those that make rows of a table. A continuous one stays a letter in a formula instead."""
     found = (atom for event in events for atom in atoms(event) if isinstance(atom, Ranging))
-    return tuple(dict.fromkeys(atom.variable for atom in found))
+    return tuple(dict.fromkeys(atom.variable for atom in found if atom.variable.states))
 
 
 def fixed_states(events: Iterable[Event]) -> dict[Variable, str]:

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from symbn.algebra.numbers import Value
-from symbn.algebra.printing import PythonPrinter
 from symbn.errors import UndefinedValue
-from symbn.model.names import quoted
+from symbn.model.names import EntryPrinter
 from symbn.model.variable import Variable
 
 Positions: TypeAlias = Mapping[str, Any]
@@ -106,13 +105,6 @@ def variables_in(*formulas: Formula) -> tuple[Variable, ...]:
             case Condition():
                 found += leaf.variables()
     return tuple(dict.fromkeys(found))
-
-
-class EntryPrinter(PythonPrinter):
-    """Writes a closed form as it is typed."""
-
-    def _print_Symbol(self, symbol: Value) -> str:
-        return quoted(symbol.name)
 
 
 def _held(formula: Formula, at_least: int) -> str:

@@ -5,6 +5,9 @@ import unicodedata
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from symbn.algebra.numbers import Value
+from symbn.algebra.printing import PythonPrinter
+
 KEYWORDS = frozenset({"and", "or", "not", "xor", "implies", "iff", "where", "is", "in"})
 
 _PLAIN = re.compile(r"(?!\d)[^\Wǀˆ]+")
@@ -51,6 +54,32 @@ def quoted(name: str) -> str:
     return '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
+class EntryPrinter(PythonPrinter):
+    """Writes a closed form as it is typed."""
+
+    def _print_Symbol(self, symbol: Value) -> str:
+        return quoted(symbol.name)
+
+    def _print_Phi(self, phi: Value) -> str:
+        return f"Phi({self._print(phi.args[0])})"
+
+
+class Amount(str):
+    """A state of a continuous variable: the text of a `value`, as it was `written` if known."""
+
+    value: Value
+
+    def __new__(cls, value: Value, written: str | None = None) -> "Amount":
+        if written is None and value.is_Rational and max(abs(value.p), value.q) < 10**99:
+            written = str(value.p) if value.q == 1 else f"{value.p}/{value.q}"
+        amount = super().__new__(cls, written or EntryPrinter().doprint(value))
+        amount.value = value
+        return amount
+
+    def __getnewargs__(self) -> tuple[Value, str]:  # type: ignore[override]
+        return self.value, str(self)
+
+
 Settings: TypeAlias = tuple[tuple[str, str], ...]
 """Names with their states. A `Counterfactual` in the place of a state is the value that it has."""
 
@@ -91,7 +120,7 @@ def state_text(state: str) -> str:
 
 def setting_text(state: str) -> str:
     """A state as it is typed after `=`, where any plain number needs no quotes."""
-    return state if _NUMERAL.fullmatch(state) else quoted(state)
+    return state if isinstance(state, Amount) or _NUMERAL.fullmatch(state) else quoted(state)
 
 
 def folded(name: str) -> str:

@@ -85,6 +85,8 @@ class Network(Model):
     def of(model: Model, asker: str, advice: str = "") -> "Network":
         """A finite model as the network that `asker` needs, or else the refusal."""
         if not isinstance(model, Network):
+            if model.equations:
+                raise model.lacks("tables", asker)
             raise model.lacks("arrows" if model.undirected else "a graph", asker, advice)
         return model
 

@@ -1,5 +1,6 @@
 """A model over time: tables for the first steps, and templates for all later ones."""
 
+from abc import abstractmethod
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 
@@ -10,6 +11,7 @@ from symbn.algebra.numbers import Value
 from symbn.errors import ModelError, TooLarge, UnknownName, suggestion
 from symbn.model.base import Model
 from symbn.model.dag import Dag
+from symbn.model.equation import Equation
 from symbn.model.names import Timed, timed
 from symbn.model.network import Network, tables_by_name
 from symbn.model.table import Table
@@ -24,7 +26,24 @@ class TimeError(ModelError):
         self.nodes = [name]
 
 
-class TemporalModel(Model):
+class OverTime(Model):
+    """A model without an end, whose `templates` apply at each step after the `first_step`."""
+
+    runs_over_time = True
+
+    templates: Mapping[str, Table | Equation]
+    """By their variables' names without the step."""
+    first_step: int
+    last_explicit_step: int
+    lag: int
+    """How many steps the templates look back."""
+
+    @abstractmethod
+    def unrolled(self, last_step: int, also: Iterable[str] = ()) -> Model:
+        """The network up to `last_step`, with the variables in `also` whatever their step."""
+
+
+class TemporalModel(OverTime):
     """Built from tables for names such as `Rain[0]`, templates such as `Rain[t]`, and others.
 
     Templates apply from one step after the first explicit one, wherever no explicit table does.
@@ -32,7 +51,6 @@ class TemporalModel(Model):
     """
 
     noun = "a model over time"
-    runs_over_time = True
     _latest_part: tuple[list[str], Network] | None = None
 
     def __init__(self, tables: Iterable[Table]) -> None:
@@ -116,7 +134,6 @@ class TemporalModel(Model):
         return template.renamed(Variable(name, template.variable.states), parents)
 
     def unrolled(self, last_step: int, also: Iterable[str] = ()) -> Network:
-        """The network up to `last_step`, with the variables in `also` whatever their step."""
         if last_step - self.first_step > limits.TIME_STEPS:
             raise TooLarge(
                 f"step {last_step:,} is past the limit of {limits.TIME_STEPS:,} steps. "

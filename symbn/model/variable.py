@@ -1,4 +1,4 @@
-"""A random variable with finitely many named states."""
+"""A random variable: one with finitely many named states, or a continuous one."""
 
 import math
 import unicodedata
@@ -7,10 +7,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from symbn.algebra.numbers import ONE, ZERO, Value, read_number
+from symbn.algebra.numbers import ONE, ZERO, Value, exact, read_number
 from symbn.algebra.numerals import is_number
-from symbn.errors import ModelError, UnknownName, listing, suggestion
-from symbn.model.names import Counterfactual, folded, variable_text
+from symbn.errors import ModelError, NoStates, UnknownName, listing, suggestion
+from symbn.model.names import Amount, Counterfactual, folded, variable_text
 
 State: TypeAlias = str | int | bool
 """A state's name. A number stands for its digits, and a bool for a Boolean variable's state."""
@@ -45,6 +45,10 @@ class Values(tuple[str, ...]):
     __slots__ = ()
 
 
+REALS = Values()
+"""The states of a continuous variable, which cannot be listed. Each is an `Amount`."""
+
+
 @dataclass(frozen=True, slots=True, init=False)
 class Variable:
     """`Variable("Rain")` is true or false; `Variable("Grade", ["high", "low"])` lists states."""
@@ -61,13 +65,13 @@ class Variable:
         kind = Values if isinstance(states, Values | range) else tuple
         names = kind(checked_name(str(state), "state") for state in states)
         positions = {state: index for index, state in enumerate(names)}
-        if not names:
+        if not names and states is not REALS:
             raise ModelError(f"{name} has no states. List at least one.")
         if len(positions) < len(names):
             doubled = Counter(names).most_common(1)[0][0]
             raise ModelError(f"{name} has the state '{doubled}' twice. List each state once.")
         object.__setattr__(self, "name", checked_name(name, "variable"))
-        object.__setattr__(self, "states", names)
+        object.__setattr__(self, "states", names or REALS)
         object.__setattr__(self, "true_state", _true_state(names))
         object.__setattr__(self, "_positions", positions)
 
@@ -78,7 +82,16 @@ class Variable:
         return variable_text(self.name)
 
     @property
+    def is_continuous(self) -> bool:
+        return not self.states
+
+    @property
     def size(self) -> int:
+        if not self.states:
+            raise NoStates(
+                f"this needs a list of the states of {self}, which is continuous. Ask for "
+                f"P({self}), E({self}), Var({self}) or P({self} > 0)."
+            )
         return len(self.states)
 
     def index(self, state: str) -> int:
@@ -128,6 +141,8 @@ class Variable:
         return alike[0] if len(alike) == 1 else None
 
     def state(self, state: State) -> str:
+        if self.is_continuous:
+            return state if isinstance(state, Amount) else Amount(exact(state))
         found = self.find_state(state) or self.find_number(str(state))
         if found is None:
             raise UnknownName(

@@ -2,6 +2,7 @@
 
 import sympy
 
+from symbn.algebra.normal import Phi
 from symbn.algebra.numbers import Value
 from symbn.algebra.printing import ordered_terms
 from symbn.working import expressions as ex
@@ -45,7 +46,7 @@ def _factor(base: Value, exponent: Value) -> ex.Expression:
         return ex.Function("sqrt", as_expression(base))
     if exponent != 1:
         return ex.Power(as_expression(base), as_expression(exponent))
-    if isinstance(base, sympy.log | sympy.exp):
+    if isinstance(base, sympy.log | sympy.exp | Phi):
         return ex.Function(type(base).__name__, as_expression(base.args[0]))
     return as_expression(base) if base.is_Add or base.is_Mul else ex.Constant(base)
 

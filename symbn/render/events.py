@@ -5,7 +5,15 @@ from itertools import groupby
 from typing import TypeVar, cast
 
 from symbn.model.events import Compare, Compound, Event, Is, Not, Ranging, conjuncts
-from symbn.model.names import Counterfactual, Primed, quoted, setting_text, state_text, timed
+from symbn.model.names import (
+    Amount,
+    Counterfactual,
+    Primed,
+    quoted,
+    setting_text,
+    state_text,
+    timed,
+)
 from symbn.model.statement import Statement
 from symbn.model.variable import Variable
 from symbn.render import boxes as bx
@@ -84,6 +92,8 @@ class Events:
         return self.names((variable.name for variable in variables), comma)
 
     def state(self, state: str) -> Box:
+        if isinstance(state, Amount) and not state.value.is_Rational:
+            return self.formula(ex.Constant(state.value))
         if setting_text(state) == state and state.lstrip("-")[0].isdigit():
             return bx.row(*[bx.tight("-")] * state.startswith("-"), bx.number(state.lstrip("-")))
         return bx.name(state if self.dialect.is_typeset else state_text(state))

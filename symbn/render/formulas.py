@@ -373,6 +373,8 @@ class Layout(Events):
             return bx.Root(inside)
         if name == "log2" and not self.dialect.is_spelled_out:
             return bx.call(bx.Script(bx.word("log"), bx.number("2")), inside)
+        if name == "Phi" and not self.dialect.is_spelled_out:
+            return bx.call(bx.name("Φ"), inside)
         # Beside log₂, a bare log would leave its base in doubt.
         return bx.call(
             bx.word("ln" if name == "log" and not self.dialect.is_typed else name), inside

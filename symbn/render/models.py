@@ -8,6 +8,7 @@ from symbn.model.base import Model
 from symbn.model.causal_graph import CausalGraph, Measurement
 from symbn.model.decision import Decision
 from symbn.model.defined import DefinedTable
+from symbn.model.equation import Equation
 from symbn.model.events import Is, Ranging, joined
 from symbn.model.potential import Potential
 from symbn.model.table import Table, parent_states
@@ -104,6 +105,12 @@ def _table_or_formula(table: Table) -> rec.Block:
     return table_block(table)
 
 
+def _equation_block(equation: Equation) -> rec.Block:
+    parts = (own for word, formula in equation.words() for own in (f", {word} ", as_tree(formula)))
+    _, first, *others = parts
+    return rec.remark(equation.variable, f": {equation.words()[0][0]} ", first, *others, ".")
+
+
 def _role_blocks(model: Model) -> Iterator[rec.Block]:
     for role, names in model.roles.by_word().items():
         if names and role == "hidden":
@@ -156,6 +163,7 @@ def model_blocks(model: Model) -> list[rec.Block]:
     tables = model.tables.values()
     bare = [table for table in tables if table.is_bare]
     blocks = [_table_or_formula(table) for table in tables if not table.is_bare]
+    blocks += map(_equation_block, model.equations.values())
     blocks += [_bare_block(bare)] if bare else []
     blocks += [_decisions_block(model.decisions)] if model.decisions else []
     return [*blocks, *map(factor_block, model.utilities.values()), *_role_blocks(model)]

@@ -4,17 +4,14 @@ import sympy
 
 from symbn.algebra.cases import has_cases, in_each_case
 from symbn.algebra.numbers import Value
-from symbn.algebra.printing import PythonPrinter, decimal
+from symbn.algebra.printing import decimal
 from symbn.algebra.simplify import is_finite
 from symbn.algebra.stretches import stretches_of
-from symbn.model.names import quoted
+from symbn.model.names import EntryPrinter
 
 
-class _Readable(PythonPrinter):
+class _Readable(EntryPrinter):
     """Reads back in the question language, and writes bits with log2."""
-
-    def _print_Symbol(self, symbol: Value) -> str:
-        return quoted(symbol.name)
 
     def _print_Piecewise(self, cases: Value) -> str:
         return "; ".join(f"{self._print(part)} if {where}" for part, where in stretches_of(cases))

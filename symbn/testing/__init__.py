@@ -11,6 +11,7 @@ True
 
 from symbn.testing.planting import holds, planted
 from symbn.testing.strategies import (
+    gaussian_networks,
     graphs,
     joints,
     markov_networks,
@@ -20,6 +21,7 @@ from symbn.testing.strategies import (
 )
 
 __all__ = [
+    "gaussian_networks",
     "graphs",
     "holds",
     "joints",

@@ -34,6 +34,8 @@ _MOST_FOR_PAIRS = 4
 def holds(model: Model, statement: tasks.StatementLike) -> bool:
     """Whether a statement is true of the model's numbers. Its graph is not consulted."""
     read = tasks.read_statement(statement, tasks.reader_for(model))
+    if model.is_continuous:
+        return model.holds(read)
     return by_numbers(ConditionedModel(model, Options()), read).holds
 
 

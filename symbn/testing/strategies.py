@@ -17,6 +17,8 @@ from symbn.model.statement import Statement
 from symbn.model.table import Table
 from symbn.model.variable import Variable, worlds_of
 from symbn.proof.kernel.tables import Distribution
+from symbn.topics.gaussian.equations import normal
+from symbn.topics.gaussian.networks import GaussianNetwork
 from symbn.topics.independence.working.proofs import joint_of_weights
 
 MOST_ENTRIES = 2_048
@@ -84,6 +86,32 @@ def _networks(draw: st.DrawFn, graph: Network, max_states: int, positive: bool) 
         rows = [draw(weight_rows(variable.size, positive)) for _ in range(worlds_of(parents))]
         tables.append(Table.of_weights(variable, parents, np.array(rows)))
     return Network(tables)
+
+
+def gaussian_networks(
+    *, min_variables: int = 2, max_variables: int = 5, positive: bool = True
+) -> st.SearchStrategy[GaussianNetwork]:
+    """Linear Gaussian networks in small whole numbers, so that paths often cancel.
+
+    Unless `positive`, some variables have no noise, and then intersection may fail.
+    """
+    shapes = graphs(min_variables=min_variables, max_variables=max_variables)
+    return shapes.flatmap(lambda graph: _gaussian_networks(graph, positive))
+
+
+@st.composite
+def _gaussian_networks(draw: st.DrawFn, graph: Network, positive: bool) -> GaussianNetwork:
+    weight = st.sampled_from((1, -1, 2, -2))
+    variance = st.sampled_from((1, 2, 3) if positive else (1, 0, 2))
+    return GaussianNetwork(
+        normal(
+            name,
+            draw(st.integers(-3, 3)),
+            weights={parent: draw(weight) for parent in parents},
+            variance=draw(variance),
+        )
+        for name, parents in graph.dag.parents.items()
+    )
 
 
 def undirected_graphs(

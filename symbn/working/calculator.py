@@ -42,7 +42,7 @@ class Calculator:
                 return arithmetic.power(number, power)
             case ex.Function(name, argument):
                 number = self.value(argument, at)
-                if name != "exp" and not number.is_number:
+                if name not in ("exp", "Phi") and not number.is_number:
                     self.note_argument(number, "root" if name == "sqrt" else "logarithm")
                 return arithmetic.apply(name, number)
             case ex.Largest(operands):

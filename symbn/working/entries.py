@@ -80,7 +80,7 @@ class Entries:
 
     @cached_property
     def _prefers_decimals(self) -> bool:
-        return not any("/" in text for text in self._written)
+        return not (self._model.is_continuous or any("/" in text for text in self._written))
 
     @cached_property
     def _drops_zeros(self) -> bool:
@@ -102,7 +102,7 @@ class Entries:
         if isinstance(node, ex.Weight):
             states = _states(node.arguments)
             return self._weight(self._model.potentials[node.factor], states) if states else None
-        if not isinstance(node, ex.Probability | ex.Entry):
+        if not isinstance(node, ex.Probability | ex.Entry) or self._model.is_continuous:
             return None
         if any(isinstance(item, Do | Soft) for item in node.given):
             return None

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, ClassVar, TypeVar
 
 import sympy
@@ -49,6 +49,8 @@ class Evaluable(ex.Expression):
 
     noun: ClassVar[str]
     """As in "definition of odds"."""
+    allows_continuous: ClassVar[bool] = False
+    """Whether a `value` of its own needs no states. A definition alone is judged by its parts."""
 
     def definition(self, model: Model) -> ex.Expression | None:
         """What it is in terms of others. Replay takes this as the truth, where it can afford to."""
@@ -157,6 +159,8 @@ class Evaluator(Calculator):
                 rows = assignments(variables, "a sum")
                 return arithmetic.total(self._term(body, {**at, **row}) for row in rows)
             case Evaluable():
+                if not (expression.allows_continuous or type(expression).value is Evaluable.value):
+                    self.model.check_has_states(expression.noun)
                 return expression.value(self, at)
             case ex.Derivative() | ex.Limit():
                 return self._calculus(expression, at)
@@ -171,6 +175,7 @@ class Evaluator(Calculator):
         return self._remembered[key]
 
     def _entry(self, entry: ex.Listed | ex.Entry, at: Assignment) -> Value:
+        self.model.check_has_states("θ")
         settings = [atom for event in ex.own_events(entry) for atom in atoms(event)]
         states = {s.variable: s.state if isinstance(s, Is) else at[s.variable] for s in settings}
         child = settings[0].variable
@@ -238,9 +243,10 @@ class Evaluator(Calculator):
         return self.remember((shape, *(at[variable] for variable in shape.looped)), make)(at)
 
     def beyond_tables(self, node: ex.Expression, at: Assignment) -> Value:
-        """The value of an effect that must be identified, or of a counterfactual."""
+        """The value of an effect that must be identified, of a counterfactual, or by equations."""
         settled = at_states(node, at)
-        return self.remember(("beyond", settled), lambda: beyond_tables.value(self, settled))
+        find = partial(beyond_tables.first, "values", "value", self, settled)
+        return self.remember(("beyond", settled), find)
 
     def _calculus(self, node: ex.Derivative | ex.Limit, at: Assignment) -> Value:
         """A value for the symbol itself goes in only after differentiating or taking the limit."""

@@ -15,6 +15,8 @@ from symbn.model.variable import Variable
 Variables: TypeAlias = tuple[Variable, ...]
 Bindings: TypeAlias = tuple[tuple[sympy.Symbol, Value], ...]
 Relation: TypeAlias = Literal["=", "!=", "<", "<=", ">", ">="]
+SIGNS = {"=": {0}, "!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
+"""For each relation, the signs that the left side minus the right may have."""
 
 
 class Question:

@@ -249,7 +249,7 @@ class Reference(Calculator):
         if isinstance(node, ex.Listed | ex.Entry) and (table := self.table_of(node)):
             return table.entry(fixed_states(s for e in ex.own_events(node) for s in atoms(e)))
         found = None
-        if type(node) is ex.Probability:
+        if type(node) is ex.Probability and not self.model.is_continuous:
             found = self._worlds.probability(node.event, tuple(map(self._with_values, node.given)))
         elif isinstance(node, Evaluable):
             found = self._by_definition(node)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from symbn import limits
 from symbn.algebra.numbers import ONE, ZERO
 from symbn.asking.asking import guarded
+from symbn.asking.topics import offered
 from symbn.errors import Message, Option, TooLarge
 from symbn.inference.conditional import Conditional
 from symbn.inference.conditioned import Options
@@ -45,7 +46,10 @@ def with_evidence(
     with guarded(None):
         skipped = {*waiting, *model.choices}
         defined = [own for own in model.variables if own.name not in skipped]
-        posteriors = _posteriors(model, defined, given, options) if bars else {}
+        posteriors = (
+            _posteriors(model, defined, given, options) if bars and not model.equations else {}
+        )
+        summaries = _summaries(model, given, options) if bars and model.equations else {}
     set_names = {variable.name for variable in settings}
     replaced = {table.name: name for name, table in model.tables.items() if name in set_names}
     stays_round = not bars and any(node.kind == "factor" for node in diagram.nodes)
@@ -57,6 +61,10 @@ def with_evidence(
             return node
         variable = model.variable(node.name)
         node = replace(node, bars=bars_of(posteriors.get(variable, {})))
+        if variable in summaries and variable not in observed:
+            node = replace(
+                node, remarks=tuple(Caption(shortened(own)) for own in summaries[variable])
+            )
         if variable in settings:
             verb = "chosen:" if node.kind == "decision" else "set to"
             remark = Caption(f"{verb} {shortened(settings[variable])}")
@@ -85,7 +93,7 @@ def with_evidence(
         return head.name in set_names and edge.look != "order"
 
     edges = (replace(edge, look="cut") if is_cut(edge) else edge for edge in diagram.edges)
-    nodes, caption = map(marked, diagram.nodes), _caption(given, bars)
+    nodes, caption = map(marked, diagram.nodes), _caption(given, bars, model)
     return replace(diagram, nodes=tuple(nodes), edges=tuple(edges), caption=caption)
 
 
@@ -100,11 +108,18 @@ def open_decisions_above(model: Model) -> dict[str, list[str]]:
     return found
 
 
-def _caption(given: Given, bars: bool) -> tuple[Caption, ...]:
+def _caption(given: Given, bars: bool, model: Model) -> tuple[Caption, ...]:
+    shown = "distributions" if model.is_continuous else "probabilities"
     if not given:
-        return (Caption("Prior probabilities"),) if bars else ()
+        return (Caption(f"Prior {shown}"),) if bars else ()
     text = shortened(evidence_text(given), _LONGEST_CAPTION)
-    return (Caption(f"{'Probabilities given' if bars else 'Given'} {text}"),)
+    return (Caption(f"{shown.capitalize()} given {text}" if bars else f"Given {text}"),)
+
+
+def _summaries(model: Model, given: Given, options: Options) -> dict[Variable, tuple[str, ...]]:
+    """What a continuous variable has in the place of bars."""
+    (summaries,) = offered("pictures", "summaries")
+    return dict(summaries(Evaluator(model, options), given))
 
 
 def identified(evaluator: Evaluator, given: Given) -> Marginals:

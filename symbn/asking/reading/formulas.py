@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 import sympy
 
 from symbn import limits
+from symbn.algebra import normal
 from symbn.algebra.arithmetic import FUNCTIONS
 from symbn.algebra.branches import arguments
 from symbn.algebra.feasibility import check_real
@@ -72,7 +73,7 @@ class FormulaReader(Formulas):
     ) -> None:
         self.symbols, self.region = symbols, region
         self.most_characters = limits.ANSWER_CHARACTERS + 10 * len(right)
-        self._most_roots = _ROOTS + 4 * len(re.findall(r"sqrt|exp|\*\*[^0-9]", right))
+        self._most_roots = _ROOTS + 4 * len(re.findall(r"sqrt|exp|erf|\*\*[^0-9]", right))
         powers = re.findall(r"\*\*([0-9]{1,5})", right)
         self._most_bulk = 2 * self.most_characters + 10 * _SYMBOL_BULK * sum(map(int, powers))
         self._spellings = SymbolNames(symbols)
@@ -103,7 +104,8 @@ class FormulaReader(Formulas):
         return word.lower() in HYPERBOLIC and word not in self.symbols
 
     def _is_function(self, word: str) -> bool:
-        return word.lower() in FUNCTIONS or self._is_hyperbolic(word)
+        is_normal = word in normal.NAMES and word not in self.symbols
+        return word.lower() in FUNCTIONS or is_normal or self._is_hyperbolic(word)
 
     def call(self, node: Node) -> ex.Expression:
         if self._is_hyperbolic(node.text):

@@ -179,7 +179,9 @@ def _settings(item: str, sentences: Sentences) -> list[Is]:
     line, scope = whole(re.sub("(?i)^no ", "not ", item)), sentences.scope
     tokens = tokenize(line, lambda _: False)
     if scope.model is not None:
-        tokens = Counterfactuals(scope.model, scope, line, lambda _: False).joined(tokens)
+        tokens = Counterfactuals(scope.model, Sentences(scope), line, lambda _: False).joined(
+            tokens
+        )
     node = parse_tokens(tokens, line).only()
     parts = conjuncts(sentences.event(node)) if node else []
     if not parts or not all(isinstance(part, Is) for part in parts):

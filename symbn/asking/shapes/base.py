@@ -51,6 +51,17 @@ class ValueTable(Mapping[tuple[str, ...], Value | None], Displayed):
         return render(self.blocks(), Style(abridge=True))
 
 
+class Structured(ABC):
+    """A value of a topic's own, which says itself what JSON has for it."""
+
+    @abstractmethod
+    def as_json(self) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def typed(self) -> str:
+        """As a student may give it."""
+
+
 Result: TypeAlias = (
     Value
     | bool
@@ -61,6 +72,7 @@ Result: TypeAlias = (
     | frozenset[str]
     | ValueTable
     | Policy
+    | Structured
 )
 
 
@@ -78,7 +90,7 @@ def as_json(value: Result | None) -> Any:
     if isinstance(value, ValueTable):
         rows = [{"states": list(states), "value": as_json(cell)} for states, cell in value.items()]
         return {"variables": list(value.variables), "rows": rows}
-    return value.as_json() if isinstance(value, Policy) else python_text(value)
+    return value.as_json() if isinstance(value, Policy | Structured) else python_text(value)
 
 
 class Shape(ABC):

@@ -63,6 +63,11 @@ class Valued(Shape):
     def read(self, text: str, numbers: NumberReader, reader: Reader) -> Chains:
         """What a student gives in their place. The text has been tidied."""
 
+    @property
+    def parts(self) -> Sequence[str]:
+        """What each of its values is called, if they have names and are no table."""
+        return ()
+
 
 @dataclass(frozen=True)
 class OneValue(Valued):

@@ -10,7 +10,7 @@ from symbn.formats import recovery, registry
 from symbn.model.base import Model
 from symbn.model.causal_graph import CausalGraph
 from symbn.model.joint import Joint
-from symbn.model.temporal import TemporalModel
+from symbn.model.temporal import OverTime
 
 
 def _with_fractions(model: Model) -> tuple[Model, list[str]]:
@@ -63,7 +63,7 @@ def convert(
         model, notes = _with_fractions(model)
         notes = notes or ["no row holds rounded fractions, so --fractions changed nothing."]
     if unroll is not None:
-        if not isinstance(model, TemporalModel):
+        if not isinstance(model, OverTime):
             raise click.UsageError(f"--unroll is for a model over time, and {source} is none.")
         model = model.unrolled(unroll)
     common.note(*notes, *registry.save_document(replace(document, model=model), target))

@@ -79,7 +79,7 @@ def _graph_statement(conditioned: ConditionedModel, *sets: Iterable[str]) -> Sta
 def is_bare_above(model: Model, names: Iterable[str]) -> bool:
     """Whether the graph has the last word. A variable with one state can depend on nothing."""
     model.check_no_decisions("a test of independence")
-    if model.graph is None:
+    if model.graph is None or model.is_continuous:
         return model.is_bare and model.undirected is not None
     tables = (model.tables[name] for name in model.graph.with_ancestors(names))
     return all(table.is_bare and table.variable.size > 1 for table in tables)
@@ -217,6 +217,8 @@ def decide(conditioned: ConditionedModel, statement: Statement, is_brief: bool =
     One that `is_brief` does not go on to find the values of the symbols for which it would hold.
     """
     model, checked = conditioned.model, statement
+    if model.is_continuous:
+        return Verdict(is_guaranteed(model, statement) or model.holds(statement))
     in_graph = _graph_statement(conditioned, statement.left, statement.right, statement.given)
     if in_graph is not None and (graph := own_graph(model)):
         if is_separated(graph, in_graph):

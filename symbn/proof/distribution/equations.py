@@ -153,17 +153,27 @@ def _vanish_only_with(values: Sequence[Value], nonzero: Sequence[Value], region:
 def conditions(
     failing: Iterable[Equation], region: Region, nonzero: Sequence[Value] = ()
 ) -> tuple[Value, ...]:
-    """Products of irreducible factors that all vanish exactly where all the equations hold.
+    """As `vanishing`, for where all the equations hold."""
+
+    def factors(equation: Equation) -> set[Value]:
+        of = equation.ring.vanishing_factors
+        return set(of(equation.masses.gap)).difference(of(equation.scale))
+
+    return vanishing(map(factors, failing), region, nonzero)
+
+
+def vanishing(
+    gaps: Iterable[set[Value]], region: Region, nonzero: Sequence[Value] = ()
+) -> tuple[Value, ...]:
+    """Products that all vanish exactly where each gap, a set of irreducible factors, has a 0.
 
     None is a multiple of another. If no valid values will do, there is just the number 1. Values
     at which one of the irreducible factors `nonzero` is 0 do not count.
     """
     signs: dict[Value, frozenset[int]] = {}
     products: dict[frozenset[Value], None] = {}
-    for equation in failing:
-        ring = equation.ring
-        factors = set(ring.vanishing_factors(equation.masses.gap))
-        factors -= set(ring.vanishing_factors(equation.scale)).union(nonzero)
+    for gap in gaps:
+        factors = gap.difference(nonzero)
         for factor in factors - signs.keys():
             is_short = len(factor.free_symbols) <= _MOST_SYMBOLS_TO_BOUND
             signs[factor] = region.signs(factor) if is_short else frozenset({-1, 0, 1})

@@ -11,7 +11,6 @@ from symbn.inference.conversion import with_tables_from
 from symbn.model.base import Model
 from symbn.model.constructors import bare_graph
 from symbn.model.dag import Dag
-from symbn.model.network import Network
 from symbn.model.statement import Statement
 from symbn.progress import SILENT, Progress
 from symbn.proof.distribution.deciding import is_bare_above
@@ -96,8 +95,10 @@ def lost_separations(own: AnyGraph, imap: AnyGraph) -> list[Statement]:
     return [other] if other else found
 
 
-def network_on(dag: Dag, model: Model, options: Options) -> Network:
+def network_on(dag: Dag, model: Model, options: Options) -> Model:
     """An I-map with the tables that the model gives it. That of a bare graph is bare too."""
+    if model.is_continuous:
+        return model.on_graph(dag)
     graph = bare_graph(dag.edges, map(model.variable, dag.parents))
     if is_bare_above(model, dag.parents):
         return graph

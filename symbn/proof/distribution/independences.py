@@ -97,7 +97,7 @@ class SmallDistribution:
         self.is_bare = is_bare_above(model, self.names)
         check_count(self.names, what, most)
         check_some_weight(model, options)
-        cells = marginal_cells(list(map(model.variable, self.names)))
+        cells = 0 if model.is_continuous else marginal_cells(list(map(model.variable, self.names)))
         if not self.is_bare and cells > limits.SURVEYED_CELLS:
             raise TooLarge(
                 f"{what} needs all the marginals, which have {cells:,} entries here; the limit is "
@@ -105,10 +105,11 @@ class SmallDistribution:
             )
 
     @cached_property
-    def _tests(self) -> list[_Marginals]:
+    def _tests(self) -> list[_Marginals | Model]:
         """Values for the symbols refute most statements far sooner than polynomials do."""
         models = instance(self.model) if self.model.symbols else None, self.model
-        return [_Marginals(m, self._options, self.names) for m in models if m is not None]
+        known = (model for model in models if model is not None)
+        return [m if m.is_continuous else _Marginals(m, self._options, self.names) for m in known]
 
     def holds_in_numbers(self, statement: Statement) -> bool:
         """Whether the numbers bear it out, without regard to the graph."""

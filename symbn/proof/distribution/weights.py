@@ -34,6 +34,8 @@ def _has_zero(factor: Potential) -> bool:
 
 def is_positive(model: Model) -> bool:
     """Whether every world is seen to have a probability above 0, for all values of the symbols."""
+    if model.is_continuous:
+        return model.has_density
     if model.worlds is not None:
         is_whole = len(model.worlds) == worlds_of(model.variables)
         return is_whole and _are_never_zero(model.worlds.values())

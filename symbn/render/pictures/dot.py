@@ -95,7 +95,7 @@ def _edge(edge: Edge, nodes: Sequence[Node], first: int, is_digraph: bool) -> st
     pen = edge_pen(edge.look, edge.is_bidirected)
     mark = ', label="cut"' if edge.look == "cut" else ""
     mark += ", dir=both, constraint=false" if edge.is_bidirected else ""
-    lines = [f"<b>{_text(edge.separator)}</b>"] if edge.separator else []
+    lines = [f"<b>{_text(own)}</b>" for own in (edge.separator, edge.weight) if own]
     for message in edge.messages:
         receiver = nodes[edge.head if message.is_forward else edge.tail]
         line = _text(f"to {shortened(receiver.name)}: {message.text}")

@@ -1,4 +1,4 @@
-"""What stands on an edge: a separator in a box, and each message behind an arrow."""
+"""What stands on an edge: a separator or a weight in a box, and each message behind an arrow."""
 
 import math
 from collections.abc import Iterator
@@ -46,9 +46,9 @@ def _pointer(centre: Point, way: Point, colour: str) -> Iterator[Drawn]:
 class Label:
     def __init__(self, edge: Edge) -> None:
         self._edge = edge
-        self._separator = _lines(edge.separator) if edge.separator else []
+        self._title = _lines(title) if (title := edge.separator or edge.weight) else []
         self._messages = {message: _lines(message.text) for message in edge.messages}
-        widths = [text_width(line, _SIZE, bold=True) for line in self._separator]
+        widths = [text_width(line, _SIZE, bold=True) for line in self._title]
         for message, lines in self._messages.items():
             widths += (_ARROW + text_width(line, _SIZE, message.is_marked) for line in lines)
         self.outline = (
@@ -60,13 +60,13 @@ class Label:
         assert self.outline is not None
         width, height = self.outline.width, self.outline.height
         left, top = centre[0] - width / 2, centre[1] - height / 2
-        if self._separator:
+        if self._edge.separator:
             pen = Pen(RED, 1.8, "dashed") if self._edge.look == "closed" else Pen(MUTED, 1)
             yield Box(left, top, width, height, PAPER, pen)
         else:
             yield Box(left, top, width, height, PAPER, Pen(RULE, 1), radius=5)
         top += 2
-        for line in self._separator:
+        for line in self._title:
             yield Text(centre[0], top + _BASELINE, line, _SIZE, "middle", bold=True)
             top += _ROW
         for message, lines in self._messages.items():

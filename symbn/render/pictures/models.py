@@ -19,11 +19,13 @@ from symbn.errors import QuestionError
 from symbn.model.base import Model, is_diagram
 from symbn.model.causal_graph import CausalGraph
 from symbn.model.dag import Dag
+from symbn.model.equation import Equation
 from symbn.model.events import Is
 from symbn.model.names import timed
 from symbn.model.potential import Potential
 from symbn.model.table import Table, parent_states
-from symbn.model.temporal import TemporalModel
+from symbn.model.temporal import OverTime
+from symbn.render.arithmetic import as_tree
 from symbn.render.notation import question_text
 from symbn.render.pictures.graphs import check_count, factor_graph_diagram, graph_diagram
 from symbn.render.pictures.output import svg
@@ -169,12 +171,17 @@ def _with_table(node: Node, table: Potential) -> Node:
     return replace(node, remarks=(too_large,))
 
 
+def _with_equation(node: Node, equation: Equation) -> Node:
+    parts = (f"{word} {question_text(as_tree(formula))}" for word, formula in equation.words())
+    return replace(node, remarks=tuple(Caption(shortened(part)) for part in parts))
+
+
 def model_to_draw(model: Model, steps: int | None = None, named: Iterable[str] = ()) -> Model:
     """A model with a graph that a picture can hold.
 
     One over time is unrolled for `steps` after its first, and as far as `named` reach.
     """
-    if isinstance(model, TemporalModel):
+    if isinstance(model, OverTime):
         named = list(named)
         last = model.first_step + (max(STEPS, model.lag) if steps is None else steps)
         last = max([last, *(time.step for time in map(timed, named) if time)])
@@ -291,25 +298,32 @@ def diagram_of(
         cards = (_with_table(Node(factor.name, kind="factor"), factor) for factor in factors)
         return replace(graph_diagram(graph.nodes, graph.edges), cards=tuple(cards))
 
-    def node(name: str, table: Table) -> Node:
+    def node(name: str) -> Node:
         time = timed(name) if over_time else None
         bare = Node(name, step=time.step if time else None, track=time.base if time else "")
         bare = replace(bare, role=roles.get(name))
-        return _with_table(bare, table) if tables else bare
+        if tables and name in model.equations:
+            return _with_equation(bare, model.equations[name])
+        return _with_table(bare, model.tables[name]) if tables else bare
+
+    def edge(parent: str, child: str) -> Edge:
+        equation = model.equations.get(child)
+        weight = value_label(equation.weights[parent]) if equation else ""
+        return Edge(places[parent], places[child], weight=weight)
 
     roles = roles_of(model)
-    dag, places = model.graph, {name: place for place, name in enumerate(model.tables)}
+    dag, places = model.graph, {own.name: place for place, own in enumerate(model.variables)}
     assert dag is not None
     return Diagram(
-        tuple(node(name, table) for name, table in model.tables.items()),
-        tuple(Edge(places[parent], places[child]) for parent, child in dag.edges),
+        tuple(map(node, places)),
+        tuple(edge(*own) for own in dag.edges),
         direction="right" if over_time or _is_broad(dag) else "down",
     )
 
 
 def factor_diagram_of(model: Model, tables: bool = False) -> Diagram:
     """Its factor graph. The nodes are `model.variables`, and then `model.potentials`."""
-    if isinstance(model, CausalGraph):
+    if isinstance(model, CausalGraph) or model.is_continuous:
         raise model.lacks("factors", "a factor graph", "Draw its own graph.")
     if model.is_bare:
         advice = "Give its cliques weights, as in: factor f1(A, B) = 30, 5, 1, w"

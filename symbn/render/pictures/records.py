@@ -86,6 +86,8 @@ class Edge:
     is_directed: bool = True
     separator: str = ""
     """It stands in a box on the edge."""
+    weight: str = ""
+    """It stands on the edge too, as a coefficient does."""
     messages: tuple[EdgeMessage, ...] = ()
     confounder: str = ""
     """The name of the hidden cause that it stands for. It then has a head at each end."""

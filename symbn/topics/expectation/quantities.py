@@ -34,7 +34,7 @@ def shown(formula: Formula) -> rec.Inline:
 class Moment(Quantity, OfFormulas):
     """Of one formula, or of two."""
 
-    is_amount = True
+    is_amount = allows_continuous = True
 
     given: Given
 
@@ -72,7 +72,9 @@ class Expectation(Moment):
 
     def definition(self, model: Model) -> ex.Expression | None:
         variables = variables_in(self.formula)
-        if not variables or ex.free_variables(self) or worlds_of(variables) > MOST_DEFINING:
+        if model.is_continuous or not variables or ex.free_variables(self):
+            return None
+        if worlds_of(variables) > MOST_DEFINING:
             return None
         return ex.Sum(variables, self.term())
 

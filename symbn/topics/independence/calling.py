@@ -1,13 +1,13 @@
 """From the arguments of the typed functions to questions, and to their values."""
 
 from collections.abc import Iterable, Set
-from typing import Any, Protocol, TypeAlias, TypeVar, runtime_checkable
+from typing import Any, Protocol, TypeAlias, TypeVar, cast, runtime_checkable
 
 from symbn.asking.arguments import (
     VariablesLike,
     variable_names,
 )
-from symbn.asking.asking import checked_model, guarded
+from symbn.asking.asking import checked_model, guarded, with_values
 from symbn.errors import QuestionError
 from symbn.inference.conditioned import Options
 from symbn.language.structure import Edge
@@ -42,7 +42,8 @@ that symbn gave as an undirected edge.
 def find(model: Model, question: Finding[T]) -> T:
     with guarded(None):
         question.check_model(checked_model(model))
-        return question.find(question.evaluator_for(Evaluator(model, Options())))
+        evaluator, own = with_values(Evaluator(model, Options()), question)
+        return cast(Finding[T], own).find(evaluator)
 
 
 def name_set(model: Model, names: VariablesLike) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """A typed function for each question about independence and graphs."""
 
 from collections.abc import Mapping
-from typing import overload
+from typing import Any, overload
 
 from symbn.asking.arguments import (
     EventLike,
@@ -135,8 +135,11 @@ def is_faithful(model: Model) -> bool:
     return find(model, maps.IsFaithful())
 
 
-def minimal_imap(model: Model, order: VariablesLike) -> Network:
-    """The network for this order of the variables, with the tables that the model gives it."""
+def minimal_imap(model: Model, order: VariablesLike) -> Any:
+    """The network for this order of the variables, with the tables that the model gives it.
+
+    That of normal variables is a `GaussianNetwork`.
+    """
     dag = find(model, building.Imap(variable_names(model, order)))
     return network_on(dag, model.representative_part(dag.parents), Options())
 

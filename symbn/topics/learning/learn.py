@@ -86,8 +86,8 @@ def network_for(model: Model | str | PathLike[str]) -> Network:
         )
     if not isinstance(found, Network):
         raise ModelError(
-            "learning needs a network or a bare graph, such as A -> C <- B, and not a joint table "
-            "or a model over time."
+            "learning needs a network or a bare graph, such as A -> C <- B, and not a joint table, "
+            "normal variables or a model over time."
             if isinstance(found, Model)
             else f"{found!r:.60} is no model. Make one with symbn.load or symbn.parse."
         )

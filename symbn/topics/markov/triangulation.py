@@ -34,6 +34,7 @@ def interaction_graph(model: Model, asker: str) -> UndirectedGraph:
     """Joins the variables that share a factor. For a Bayesian network it is the moral graph."""
     if model.undirected is not None:
         return model.undirected
+    model.check_has_states(asker)
     if not model.potentials:
         advice = "Write it as a network, or build a graph for it with undirected_imap."
         raise model.lacks("a graph", asker, advice)

@@ -6,16 +6,17 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import ClassVar, Self
 
+from symbn.algebra.numbers import ONE, ZERO
 from symbn.asking.attempts import rewritten
 from symbn.errors import QuestionError
 from symbn.language.questions import Kind, Reader
 from symbn.language.syntax import Node
 from symbn.language.variable_formulas import names_in
 from symbn.model.base import Model
-from symbn.model.events import Event, Indicator, Is, negated, variables_of
+from symbn.model.events import Event, Indicator, Is, Ranging, negated, variables_of
 from symbn.model.evidence import Do, Given
 from symbn.model.formulas import Formula, variables_in
-from symbn.model.names import Counterfactual, Settings
+from symbn.model.names import Amount, Counterfactual, Settings
 from symbn.model.variable import Variable
 from symbn.topics.causal.counterfactuals import graph_of, imagined
 from symbn.topics.causal.effects import causes_of
@@ -28,9 +29,14 @@ from symbn.working.quantities import Quantity
 
 
 def contrast_of(events: Sequence[Event]) -> tuple[Is, Is]:
-    """The treatment and its control, from both or, of two states, from the first."""
+    """The treatment and its control, from both or, of two states, from the first.
+
+    A continuous variable by itself stands for one unit of it, against 0.
+    """
     first = events[0]
-    if isinstance(first, Is) and len(events) == 1 and first.variable.size == 2:
+    if isinstance(first, Ranging) and len(events) == 1 and first.variable.is_continuous:
+        return Is(first.variable, Amount(ONE)), Is(first.variable, Amount(ZERO))
+    if isinstance(first, Is) and len(events) == 1 and len(first.variable.states) == 2:
         (other,) = set(first.variable.states) - {first.state}
         return first, Is(first.variable, other)
     last = events[-1]
@@ -106,7 +112,7 @@ class Measure(Quantity):
         return cls(*cls._ends(reader, x, y), given)
 
     def _arguments(self) -> rec.Text:
-        is_clear = self.treated.variable.size == 2
+        is_clear = len(self.treated.variable.states) == 2
         contrast = rec.Conditions((self.treated,) if is_clear else (self.treated, self.control))
         return contrast, shown(self.outcome)
 

@@ -47,6 +47,8 @@ def independence_test(reference: Reference, is_bare: bool, names: tuple[str, ...
     judge = Judge.of(reference)
     if is_bare:
         return judge.separates
+    if reference.model.is_continuous:
+        return judge.holds
     is_few = worlds_of(map(reference.model.variable, names)) <= _FEW_WORLDS
     return lambda statement: judge.holds(statement, names if is_few else ())
 

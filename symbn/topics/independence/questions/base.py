@@ -53,6 +53,8 @@ def _of_new_network(block: Block, found: Answer) -> Record:
 
 
 class Finding(Query, Generic[T]):
+    allows_continuous = True
+
     word: ClassVar[str]
 
     @property
@@ -75,7 +77,7 @@ class Finding(Query, Generic[T]):
         return own_graph(self._model(evaluator)) or self._dag(evaluator)
 
     def _dag(self, evaluator: Evaluator) -> Dag:
-        return self._network(evaluator).dag
+        return self._model(evaluator).graph or self._network(evaluator).dag
 
     @abstractmethod
     def solve(self, evaluator: Evaluator) -> Solution[T]: ...

@@ -34,7 +34,10 @@ def twin_graph(model: Model, names: Iterable[str]) -> Model:
     edges += ((same.name, alias.name) for alias, same in twin.aliases.items())
     taken = {folded(variable.name) for variable in model.variables}
     for variable, copies in twin.responses.items():
-        if copies[1:] and not is_function(model.tables[variable.name]):
+        equation = model.equations.get(variable.name)
+        if copies[1:] and (
+            equation.has_noise if equation else not is_function(model.tables[variable.name])
+        ):
             free = (f"U{'_' * length}{variable.name}" for length in count(1))
             noise = next(name for name in free if folded(name) not in taken)
             edges += ((noise, copy.variable.name) for copy in copies)

@@ -18,6 +18,7 @@ from symbn.model.base import Model
 from symbn.model.events import Event, Is, conjuncts, joined, ranging_in, variables_of
 from symbn.model.evidence import Do, Evidence, Given, Soft, events_in
 from symbn.model.statement import Statement
+from symbn.proof.distribution.deciding import Verdict
 from symbn.proof.distribution.weights import check_some_weight
 from symbn.proof.triples import names_in
 from symbn.topics.independence.questions.base import Finding, Solution
@@ -44,6 +45,25 @@ def _refuse_late_rule(before: Sequence[object], item: Evidence) -> None:
         )
 
 
+def report_of(
+    evaluator: Evaluator, decided: Verdict, remarks: Sequence[Text], is_bare: bool = False
+) -> Report:
+    keys: dict[str, Any] = {}
+    if decided.in_graph is not None:
+        keys["guaranteed"] = decided.is_guaranteed
+    if decided.polynomials:
+        keys["polynomials"] = list(map(python_text, decided.polynomials))
+    wording = ""
+    if not decided.holds and is_bare:
+        wording = "not guaranteed"
+    elif not decided.holds and decided.is_symbolic and decided.polynomials != (ONE,):
+        wording = "false in general"
+    is_by_numbers = decided.holds and keys.get("guaranteed") is False
+    shape = Truth(decided.holds, True, wording, is_by_numbers)
+    nonzero = tuple(dict.fromkeys((*evaluator.nonzero(), *decided.nonzero)))
+    return Report(shape, nonzero, remarks, keys=keys)
+
+
 class _Decided(Finding[bool]):
     @abstractmethod
     def claim(self, evaluator: Evaluator) -> IndependenceClaim: ...
@@ -60,20 +80,7 @@ class _Decided(Finding[bool]):
         check_some_weight(evaluator.model, evaluator.options)
         claim = self.claim(evaluator)
         decided = claim.verdict()
-        keys: dict[str, Any] = {}
-        if decided.in_graph is not None:
-            keys["guaranteed"] = decided.is_guaranteed
-        if decided.polynomials:
-            keys["polynomials"] = list(map(python_text, decided.polynomials))
-        wording = ""
-        if not decided.holds and claim.is_bare:
-            wording = "not guaranteed"
-        elif not decided.holds and decided.is_symbolic and decided.polynomials != (ONE,):
-            wording = "false in general"
-        is_by_numbers = decided.holds and keys.get("guaranteed") is False
-        shape = Truth(decided.holds, True, wording, is_by_numbers)
-        nonzero = tuple(dict.fromkeys((*evaluator.nonzero(), *decided.nonzero)))
-        report = Report(shape, nonzero, grounds(claim, decided), keys=keys)
+        report = report_of(evaluator, decided, grounds(claim, decided), claim.is_bare)
         return Solution(decided.holds, report, partial(independence_steps, claim, decided))
 
 

@@ -17,7 +17,7 @@ from symbn.model.base import Model
 from symbn.model.dag import Dag
 from symbn.model.names import Timed, timed
 from symbn.model.statement import Statement
-from symbn.model.temporal import TemporalModel
+from symbn.model.temporal import OverTime
 from symbn.proof.distribution.imaps import screening_set
 from symbn.proof.distribution.independences import decider
 from symbn.topics.independence.questions.base import OfVariables, Solution, time_note
@@ -90,7 +90,7 @@ class Blanket(OfVariables[tuple[str, ...]]):
 
     def with_children(self, model: Model) -> Model:
         """A finite model. One over time goes far enough to hold all the children."""
-        if not isinstance(model, TemporalModel):
+        if not isinstance(model, OverTime):
             return model
         heeded = {parent.name for table in model.templates.values() for parent in table.parents}
         if endless := [name for name in self.names if name in heeded]:

@@ -370,15 +370,20 @@ def independence_steps(
 def grounds(claim: IndependenceClaim, verdict: Verdict) -> list[Text]:
     """The lines below a verdict, which keep what the graph says apart from what the numbers say."""
     graph = own_graph(claim.conditioned.model)
+    if not verdict.holds and claim.is_bare and verdict.in_graph and graph:
+        return [open_path_note(shortest_open_path(graph, verdict.in_graph))]
+    if verdict.holds or verdict.is_symbolic:
+        return general_grounds(verdict)
+    assert verdict.failure is not None
+    return [("dependent: ", claim.at(verdict.failure).equation("!="))]
+
+
+def general_grounds(verdict: Verdict) -> list[Text]:
+    """Those of a verdict that holds, or that has symbols."""
     if verdict.is_guaranteed:
         return [("independent, and the graph guarantees it",)]
     if verdict.holds:
         always = " for all values of the symbols" if verdict.is_symbolic else ""
         though = ", though the graph does not guarantee it" if verdict.in_graph else ""
         return [(f"independent{always}{though}",)] if always or though else []
-    if claim.is_bare and verdict.in_graph and graph:
-        return [open_path_note(shortest_open_path(graph, verdict.in_graph))]
-    if verdict.is_symbolic:
-        return _vanishing(verdict.polynomials)
-    assert verdict.failure is not None
-    return [("dependent: ", claim.at(verdict.failure).equation("!="))]
+    return _vanishing(verdict.polynomials)

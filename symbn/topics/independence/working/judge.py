@@ -101,6 +101,9 @@ class Judge:
             return True
         if self._model.is_bare:
             return False
+        if self._model.is_continuous:
+            self.spend(len(self._model.variables) ** 2)
+            return self._model.holds(statement, by_definition=True)
         names = tuple(among or sorted(statement.left + statement.right + statement.given))
         if not self._factors(statement, names, self.at_a_point):
             return False

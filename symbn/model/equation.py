@@ -1,0 +1,39 @@
+"""What stands in the place of a table for a continuous variable. A topic says which kinds exist."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+
+from symbn.algebra.numbers import Value
+from symbn.model.formulas import Formula
+from symbn.model.variable import REALS, Variable
+
+
+class Equation(ABC):
+    @property
+    @abstractmethod
+    def variable(self) -> Variable: ...
+
+    @property
+    @abstractmethod
+    def weights(self) -> Mapping[str, Value]:
+        """What stands on the arrow from each parent."""
+
+    @property
+    @abstractmethod
+    def has_noise(self) -> bool:
+        """False if its parents settle its value."""
+
+    @property
+    def parents(self) -> tuple[Variable, ...]:
+        return tuple(Variable(name, REALS) for name in self.weights)
+
+    @abstractmethod
+    def line(self) -> str:
+        """As in a `.bn` file."""
+
+    @abstractmethod
+    def words(self) -> list[tuple[str, Formula]]:
+        """Its parts for a reader, such as `("mean", 2 X)`."""
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.line()}>"

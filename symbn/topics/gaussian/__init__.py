@@ -1,0 +1,1 @@
+"""Linear Gaussian networks, and the Kalman filter."""

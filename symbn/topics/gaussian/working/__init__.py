@@ -1,0 +1,1 @@
+"""The working: by equations, paths and conditioning, by the filter, and across worlds."""
