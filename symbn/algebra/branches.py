@@ -9,9 +9,13 @@ from itertools import islice
 
 import sympy
 
+from symbn.algebra import arithmetic
 from symbn.algebra.intervals import sign_at
-from symbn.algebra.numbers import Value
+from symbn.algebra.numbers import ONE, Value
+from symbn.algebra.polynomials import Polynomials
+from symbn.algebra.readable import factorise
 from symbn.algebra.region import Point, Region
+from symbn.algebra.simplify import reduced
 
 # Each takes a search for roots.
 _MOST_LINES = 6
@@ -28,6 +32,18 @@ def arguments(*values: Value) -> list[Value]:
     logs = (log.args[0] for value in values for log in value.atoms(sympy.log))
     found = _radicands(*values).union(form for form in logs if not form.is_number)
     return sorted(found, key=sympy.default_sort_key)
+
+
+def root(value: Value, region: Region) -> Value:
+    """The square root of a closed form. A square comes out if what is squared is never negative."""
+    ring = Polynomials([value])
+    outside = ONE
+    for side, sign in zip(ring.quotient(value), (1, -1), strict=True):
+        for factor, count in factorise(side)[1] if side else ():
+            if count > 1 and -1 not in region.signs(own := ring.expression(factor)):
+                outside *= own ** (sign * (count // 2))
+    inside = value if outside == 1 else reduced(value / outside**2)
+    return outside * arithmetic.apply("sqrt", inside)
 
 
 def _test_points(region: Region, symbols: set[sympy.Symbol], cuts: list[Value]) -> Iterator[Point]:

@@ -244,6 +244,8 @@ class Region:
             return self.signs(factor)
         if is_sum_of_exponentials(factor) or factor.is_positive:
             return frozenset({1})
+        if factor.is_Pow and factor.exp is sympy.S.Half:
+            return self.signs(factor.base) - {-1} or _NOT_NEGATIVE
         ring = Polynomials([factor])
         if len(ring.generators) == 1 and ring.is_free:
             return self._signs_along(ring.generators[0], factor, ONE)

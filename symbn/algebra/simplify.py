@@ -238,7 +238,9 @@ def vanishing_factors(value: Value) -> list[Value]:
     ring = Polynomials([value])
     writer = Writer(ring)
     factors = [writer.irreducible(factor) for factor, _ in factorise(ring.quotient(value)[0])[1]]
-    return [factor for factor in factors if can_vanish(factor)]
+    # A root is 0 where what stands under it is.
+    found = (vanishing_factors(f.base) if f.is_Pow and f.exp.is_Rational else [f] for f in factors)
+    return list(dict.fromkeys(factor for own in found for factor in own if can_vanish(factor)))
 
 
 def can_vanish(factor: Value) -> bool:

@@ -63,6 +63,8 @@ class Attempt:
     @property
     def relevant(self) -> list[Table]:
         """The tables that the answer is worked out from, with time unrolled."""
+        if not self.model.tables:
+            return []
         finite = self.model.finite_part(self.mentioned)
         if finite.graph is None or is_about_all(self.question):
             return list(finite.tables.values())

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from symbn.errors import listing
+from symbn.errors import ModelError, listing
 from symbn.model.base import Model
 from symbn.model.events import variables_of
 from symbn.model.evidence import Do, Given, events_in
@@ -17,7 +17,11 @@ def notes_on_order(model: Model, given: Given) -> Iterator[str]:
         causes, seen = variables_of(item.settings), variables_of(*events_in(earlier))
         if not seen:
             continue
-        graph = model.finite_part((*causes, *seen)).graph
+        try:
+            graph = model.finite_part((*causes, *seen)).graph
+        except ModelError:
+            # The model may lack an input that only this `do` gives.
+            return
         if graph is None:
             return
         below = graph.with_descendants(cause.name for cause in causes)

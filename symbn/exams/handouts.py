@@ -41,7 +41,7 @@ _PAGE_WIDTH, _PAGE_HEIGHT = 465, 600
 
 
 def _model(model: Model) -> list[Block]:
-    if model.graph is None or not all(table.is_bare for table in model.tables.values()):
+    if model.graph is None or model.has_numbers:
         return model_blocks(model)
     return list(graph_blocks(model))
 

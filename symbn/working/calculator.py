@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from symbn.algebra import arithmetic
+from symbn.algebra.branches import root
+from symbn.algebra.cases import has_cases
 from symbn.algebra.envelopes import largest
 from symbn.algebra.feasibility import Of
 from symbn.algebra.numbers import ONE, Value
@@ -44,6 +46,8 @@ class Calculator:
                 number = self.value(argument, at)
                 if name not in ("exp", "Phi") and not number.is_number:
                     self.note_argument(number, "root" if name == "sqrt" else "logarithm")
+                if name == "sqrt" and not (number.is_number or has_cases(number)):
+                    return root(number, self.region())
                 return arithmetic.apply(name, number)
             case ex.Largest(operands):
                 return self.largest([self.value(operand, at) for operand in operands])

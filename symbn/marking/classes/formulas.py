@@ -33,7 +33,7 @@ def _by_rules(asked: ex.Probability, over: Iterable[Variable]) -> Iterator[ex.Ex
         return chance(targets, (*others, *given))
 
     for variable in over:
-        if variable not in variables_of(*events, *seen) and variable.size <= _MOST_CASES:
+        if variable not in variables_of(*events, *seen) and 0 < len(variable.states) <= _MOST_CASES:
             yield plus(times([p(events, c, *seen), p([c], *seen)]) for c in _cases(variable))
             yield plus(p([*events, c], *seen) for c in _cases(variable))
     for some, rest in _splits(events):

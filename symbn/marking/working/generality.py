@@ -141,6 +141,8 @@ def _of_case(
         return Generality("numbers")
     equation = left, right
     named = ex.mentioned(ex.Add((left, right)))
+    if model.is_continuous:
+        return Generality("model" if all(map(ex.mentioned, equation)) else "numbers")
     if any(map(is_about_all, nodes)):
         named = model.finite_part(named).variables
     is_imagined = any(own.is_counterfactual for own in named)

@@ -95,7 +95,8 @@ class StatementMarker:
         elif not claim.is_conditional:
             yield ()
         else:
-            tables = (self._reader.model.tables.get(name) for name in sorted(named))
+            model = self._reader.model
+            tables = (model.tables.get(n) or model.equations.get(n) for n in sorted(named))
             parents = [parent for table in tables if table for parent in table.parents]
             for known in parents, ex.mentioned(self._goal) if self._goal else ():
                 if given := tuple(dict.fromkeys(str(v) for v in known if str(v) not in named)):

@@ -46,7 +46,7 @@ def settings_of(variable: Variable) -> Settings:
 def graph_of(model: Model) -> Projection:
     """Where a model has all its tables, it does not matter what is hidden."""
     assert model.causes is not None
-    return Projection.of(Causes(model.causes.arrows) if model.tables else model.causes)
+    return Projection.of(Causes(model.causes.arrows) if model.graph else model.causes)
 
 
 def twin_of(

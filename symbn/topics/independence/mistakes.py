@@ -18,8 +18,12 @@ def _trails(attempt: Attempt) -> Iterator[Trail]:
     """Every path of the statement that is asked about, or none if they are too many."""
     asked = attempt.question
     if isinstance(asked, Separated) or (isinstance(asked, Independent) and not asked.context):
-        graph = attempt.model.representative_part(names_in(asked.statement)).graph
-        if graph and (paths := paths_between(graph, asked.statement)).is_complete:
+        graph = attempt.model.representative_part(names := names_in(asked.statement)).graph
+        if (
+            graph
+            and graph.parents.keys() >= {*names}
+            and (paths := paths_between(graph, asked.statement)).is_complete
+        ):
             yield from paths.trails
 
 

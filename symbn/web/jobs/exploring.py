@@ -39,6 +39,8 @@ def _distributions(model: Model, evidence: str, memory: int) -> Marginals:
     given = read_evidence(model, evidence) if evidence else ()
     if isinstance(model, CausalGraph):
         return identified(Evaluator(model, Options(max_memory=memory)), given)
+    if model.is_continuous:
+        return {}
     waiting = open_decisions_above(model.intervened(interventions(given, model)))
     defined = tuple(own for own in model.variables if own.name not in waiting)
     return marginals_of(Evaluator(model, Options(max_memory=memory)), defined, given)

@@ -89,7 +89,8 @@ def _questions(document: Document, shown: Model) -> Iterator[Reply]:
             return
         yield {"question": f"P({last})"}
         if first != last:
-            yield {"question": f"P({first} | {last}={state_text(last.states[0])})"}
+            state = "0" if last.is_continuous else state_text(last.states[0])
+            yield {"question": f"P({first} | {last}={state})"}
 
 
 def _goals(dag: Dag) -> Iterator[str]:
@@ -150,7 +151,7 @@ def _layouts(model: Model, edges: int, over_time: bool) -> Reply:
 def outline(form: Form) -> Reply:
     model, shown = form.model, form.shown
     named, roles = shown.with_arrows_alone.variables, roles_of(shown)
-    if (count := sum(variable.size for variable in named)) > limits.WORKBENCH_STATES:
+    if (count := sum(len(variable.states) for variable in named)) > limits.WORKBENCH_STATES:
         raise TooLarge(
             f"the workbench shows at most {limits.WORKBENCH_STATES:,} states, and this model has "
             f"{count:,}. Use symbn ask."

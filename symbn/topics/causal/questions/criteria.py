@@ -101,7 +101,7 @@ class OfEffect(Finding[T]):
 
 
 def _in_order(model: Model, names: Nodes) -> Members:
-    return tuple(name for name in model.tables if name in names)
+    return tuple(own.name for own in model.variables if own.name in names)
 
 
 def _some(groups: list[tuple[rec.Text, Iterable[Condition]]], most: int) -> Iterator[rec.Record]:
@@ -239,7 +239,9 @@ class Instruments(OfEffect[list[Instrument]]):
     def solve(self, evaluator: Evaluator) -> Solution[list[Instrument]]:
         model = self._model(evaluator)
         given = dict(self.effect(model).instruments())
-        found = [(name, _in_order(model, given[name])) for name in model.tables if name in given]
+        found = [
+            (name, _in_order(model, given[name])) for name in _in_order(model, frozenset(given))
+        ]
         return Solution(found, Report(InstrumentList(found)), partial(self._reasons, model, found))
 
     def diagram(self, evaluator: Evaluator, found: Answer) -> Diagram:

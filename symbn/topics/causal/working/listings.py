@@ -17,7 +17,8 @@ _MOST_CANDIDATES = 11
 
 def _subsets(model: Model, banned: set[str], within: set[str]) -> list[Members]:
     """Of the observed variables, the smaller first."""
-    names = [n for n in model.tables if n in within - banned and n not in model.roles.hidden]
+    allowed = within.difference(banned, model.roles.hidden)
+    names = [own.name for own in model.variables if own.name in allowed]
     if len(names) > _MOST_CANDIDATES:
         raise TooLarge("these are too many sets to try.")
     return [own for size in range(len(names) + 1) for own in combinations(names, size)]

@@ -145,13 +145,14 @@ class KalmanTables(rec.Fact):
 
     def _opening(self, steady: dict[str, Rows]) -> Iterator[rec.Record]:
         spread = "variance" if self._is_scalar else "covariance"
-        state = rec.Names(tuple(f"{base}[t]" for base in self.space.bases))
+        names = rec.Names(tuple(f"{base}[t]" for base in self.space.bases))
+        state = ("(", names, ")") if self.space.bases[1:] else (names,)
         has_readings = any(own.readings for own in self.space.steps)
         reading = (
             f" A reading is H times the state, plus d, plus noise of {spread} R." * has_readings
         )
         yield rec.remark(
-            "The Kalman filter. The state ", state,
+            "The Kalman filter. The state ", *state,
             f" is F times the last state, plus u, plus noise of {spread} Q.{reading}",
         )  # fmt: skip
         if steady:
@@ -209,7 +210,7 @@ class KalmanTables(rec.Fact):
             if row.gain:
                 found += (
                     (("reading",), self._readings(row.step), ()),
-                    (("gain",), (), _cell(row.gain)),
+                    (("gain",), _cell(row.gain), ()),
                 )
                 found.append((("update",), _cell(row.estimate[0]), _cell(row.estimate[1])))
             return [
@@ -217,7 +218,7 @@ class KalmanTables(rec.Fact):
             ]
 
         rows = _with_gaps([(row.step.step, lines(row)) for row in self.forward])
-        return rec.Grid((("step",), (), ("mean",), ("covariance",)), rows)
+        return rec.Grid((("step",), ("stage",), ("mean, or value",), ("covariance",)), rows)
 
     def _arithmetic(self) -> Iterator[tuple[str, ex.Expression, Value]]:
         """Of the first steps of a scalar filter: each value with its name and its sum."""

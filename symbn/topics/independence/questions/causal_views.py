@@ -9,6 +9,7 @@ from symbn.model.causes import Pair
 from symbn.model.constructors import bare_graph
 from symbn.model.names import Counterfactual, folded
 from symbn.model.twin import Twin, is_function
+from symbn.model.variable import Variable
 from symbn.working import records as rec
 from symbn.working.evaluation import Evaluator
 from symbn.working.reference import Reference
@@ -41,7 +42,8 @@ def twin_graph(model: Model, names: Iterable[str]) -> Model:
             free = (f"U{'_' * length}{variable.name}" for length in count(1))
             noise = next(name for name in free if folded(name) not in taken)
             edges += ((noise, copy.variable.name) for copy in copies)
-    return bare_graph(edges, [*(copy.variable for copy in twin.copies), *twin.aliases])
+    nodes = *(copy.variable for copy in twin.copies), *twin.aliases
+    return bare_graph(edges, [Variable(own.name) if own.is_continuous else own for own in nodes])
 
 
 def across_worlds(evaluator: Evaluator, names: tuple[str, ...]) -> Evaluator:

@@ -171,6 +171,8 @@ class Intersection(Fact):
         model = reference.model
         if self.grounds == "graph":
             return bool(either_graph_of(reference))
+        if model.is_continuous:
+            return model.has_density
         if model.worlds is None:
             return all(w != 0 for factor in model.potentials.values() for w in factor.values.flat)
         Judge.of(reference).spend(worlds_of(model.variables))
