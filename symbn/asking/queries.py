@@ -59,6 +59,10 @@ class Query(rec.Worded):
         """Other values that are right too, by a choice that the question leaves open."""
         return ()
 
+    def quantities(self) -> Iterable[ex.Expression]:
+        """If its answer is the values of some, those, in the order of its shape's values."""
+        return ()
+
     def unwrapped(self) -> ex.Question:
         """The number that it tells of, as `bounds(…)` does of what it holds. Else, itself."""
         return self

@@ -239,9 +239,10 @@ class ValueKey:
             remark = (
                 f"The {ends[0]} bound is wrong." if len(ends) == 1 else "Both bounds are wrong.",
             )
-        elif (parts := self._shape.parts) and not remark:
+        elif parts := self._shape.parts:
             faults = [own for own, j in zip(parts, judgements, strict=True) if j.verdict == "wrong"]
-            remark = (f"What is wrong is {listing(faults, 6)}.",)
+            named = " and ".join(faults) if len(faults) < 3 else listing(faults, 6)
+            remark = (f"The fault is in {named}.",)
         elif in_table and not remark:
             missed = [row for row, j in zip(self._rows, judgements, strict=True) if j is overall]
             named = ", ".join(f"{variable.name}={state}" for variable, state in missed[0].items())

@@ -334,8 +334,10 @@ class WorkingReader(Reader):
     def question(self, node: Node) -> ex.Question:
         items = [item for section in node.children for item in section.children]
         if node.kind == "brackets" and len(items) > 1 and set(node.signs) <= {";"}:
+            if self.model.is_continuous:
+                raise ParseError("write each mean, variance and covariance as an equation.")
             return Vector(tuple(map(self.expression, items)))
-        found = super().question(node)
+        found = (len(items) == 1 and self._of_standard_normal(items[0])) or super().question(node)
         is_call = len(items) == 1 and items[0].kind == "call"
         return (
             self._averaged(found, items[0])
@@ -345,7 +347,7 @@ class WorkingReader(Reader):
 
     def call(self, node: Node) -> ex.Expression:
         key, items = name_key(node.text), [i for own in node.children for i in own.children]
-        if weight := self._weight(node):
+        if weight := self._weight(node) or self._of_standard_normal(node):
             return weight
         is_free = self._is_factor(node.text) or not super().is_function(node.text)
         if key in self.factors and is_free:
@@ -367,6 +369,22 @@ class WorkingReader(Reader):
             ten = ex.Function("log", ex.Constant(10 * ONE))
             return ex.Divide(ex.Function("log", self.expression(items[0])), ten)
         return self._averaged(super().call(node), node)
+
+    def _of_standard_normal(self, call: Node) -> ex.Expression | None:
+        """`P(Z > 1/2)`, where Z is no variable of the model, or that reading makes a line false."""
+        event = call.only() if (call.kind, call.text) == ("call", "P") else None
+        if event is None or not self.model.is_continuous or not event.signs:
+            return None
+        sides = list(event.children if set(event.signs) <= {"<", "<="} else event.children[::-1])
+        is_one_way = set(event.signs) <= {"<", "<="} or set(event.signs) <= {">", ">="}
+        places = [place for place, side in enumerate(sides) if side.source == "Z"]
+        if not (is_one_way and len(places) == 1 and places[0] < 2 and not sides[places[0] + 2 :]):
+            return None
+        if self.model.find_variable("Z") and not self.choices("Z is the standard normal"):
+            return None
+        below = [ex.Function("Phi", self.expression(own)) for own in sides if own.source != "Z"]
+        upper = below[-1] if sides[-1].source != "Z" else ex.Constant(ONE)
+        return ex.Add((upper, ex.Negative(below[0]))) if places[0] else upper
 
     def _averaged(self, found: ex.Expression, call: Node) -> ex.Expression:
         """Some books write MEU(X) for the MEU if X will be seen, whatever it turns out to be."""

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 
 from symbn.algebra.numbers import Value
-from symbn.asking.queries import statement_of
+from symbn.asking.queries import Query, statement_of
 from symbn.asking.reading.precision import ANY_PRECISION, Written
 from symbn.asking.shapes.numbers import BestAssignments, OneValue, TableOfValues
 from symbn.asking.shapes.words import Truth
@@ -91,11 +91,14 @@ class Answering:
     def missing(self) -> Text:
         if self._is_said:
             return ()
-        if self.goal is None or not self.is_value:
+        body = self._key.body
+        rows = list(body.quantities()) if isinstance(body, Query) else []
+        if self.goal is not None and self.is_value:
+            rows = [at_states(self.goal, row) for row in table_rows(self.goal)]
+        if not rows:
             is_truth = isinstance(self._key.expected.shape, Truth)
             advice = "say whether it is true" if is_truth else "give its answer"
             return "The working does not answer ", self._key.question, f": {advice} at the end."
-        rows = (at_states(self.goal, row) for row in table_rows(self.goal))
         lacking, rough = [], []
         for row, target in zip(rows, self._key.values.targets, strict=True):
             if target.value is None:

@@ -37,7 +37,7 @@ from symbn.marking.effects import changes_model, doubt_about, is_plain_chance
 from symbn.marking.keys import BareKey
 from symbn.marking.potential_outcomes import with_treatments
 from symbn.marking.reading import WEIGHT_OF_EVIDENCE, WorkingReader, length_of
-from symbn.marking.working import conditions, policies, spoken_answers
+from symbn.marking.working import conditions, distributions, policies, spoken_answers
 from symbn.marking.working.answering import Answering
 from symbn.marking.working.chains import ChainMarker, MarkedChain, Term
 from symbn.marking.working.generality import general_model
@@ -87,6 +87,13 @@ class MarkedText:
 
 
 def mark_text(model: Model, text: str, source: str, key: BareKey | None = None) -> MarkedText:
+    text, unread = distributions.with_equations(text, model, key)
+    marked = _in_best_sense(model, text, source, key)
+    marked.unread += unread
+    return marked
+
+
+def _in_best_sense(model: Model, text: str, source: str, key: BareKey | None) -> MarkedText:
     """Where a line is false as most people would mean it, the rarer senses are tried too."""
     choices = Choices()
     marked = _TextMarker(model, key, choices).mark(text, source)

@@ -46,7 +46,9 @@ class StateSpace:
     bases: tuple[str, ...]
     """The variables of the state, without their step."""
     steps: tuple[TimeStep, ...]
-    inputs: tuple[Observation, ...]
+    target: int
+    """The step that is asked about."""
+    inputs: tuple[Observation, ...] = ()
     """Of variables without parents, which are known from the start."""
 
     def state(self, step: int) -> list[str]:
@@ -143,7 +145,7 @@ class _Builder:
                 raise _OtherForm
             sensor = self._map([own.subject for own in readings], step)
             steps.append(TimeStep(step, motion, sensor, tuple(readings)))
-        return StateSpace(self.bases, tuple(steps), tuple(self._inputs.values()))
+        return StateSpace(self.bases, tuple(steps), target, tuple(self._inputs.values()))
 
 
 def state_space(conditioned: Conditioned, names: Iterable[str]) -> StateSpace | None:
@@ -161,6 +163,22 @@ def state_space(conditioned: Conditioned, names: Iterable[str]) -> StateSpace | 
         )
     except (_OtherForm, EquationError):
         return None
+
+
+def single_update(conditioned: Conditioned, name: str) -> StateSpace | None:
+    """One observation in any model, as one step of a filter. None if there are more."""
+    if len(readings := tuple(conditioned.observations)) != 1:
+        return None
+    before = Conditioned.of(conditioned.evaluator, conditioned.done)
+    prior = before.posterior([Combination.just(name), readings[0].subject])
+    (variance, across), (_, spread) = prior.covariance_rows
+    if variance == 0:
+        return None
+    slope = across / variance
+    motion = ZERO, prior.mean(0), variance
+    sensor = slope, prior.mean(1) - slope * prior.mean(0), spread - slope * across
+    maps = (LinearMap(*(((reduced(v),),) for v in own)) for own in (motion, sensor))
+    return StateSpace((name,), (TimeStep(0, next(maps), next(maps), readings),), 0)
 
 
 class Estimate(NamedTuple):
@@ -217,11 +235,11 @@ class Filter:
                 )
             self.rows[step.step] = Filtered(predicted, gain, estimate)
 
-    def smoothed(self, target: int) -> dict[int, Smoothed]:
-        """Backwards, from the last step but one down to this."""
+    def smoothed(self) -> dict[int, Smoothed]:
+        """Backwards, from the last step but one down to the target."""
         field, found = self.field, {}
         estimate = self.rows[self.space.steps[-1].step].updated
-        for later in (own for own in reversed(self.space.steps) if own.step > target):
+        for later in (own for own in reversed(self.space.steps) if own.step > self.space.target):
             own, predicted = self.rows[later.step - 1].updated, self.rows[later.step].predicted
             across = field.of_values(later.motion.matrix) * own.covariance
             gain = field.solve(predicted.covariance, across).unknowns.transpose()
@@ -232,7 +250,7 @@ class Filter:
             found[later.step - 1] = Smoothed(gain, estimate)
         return found
 
-    def estimate(self, target: int) -> Estimate:
-        """Of the state at this step, given all the readings."""
-        smoothed = self.smoothed(target).get(target)
+    def estimate(self) -> Estimate:
+        """Of the state at the target, given all the readings."""
+        smoothed = self.smoothed().get(target := self.space.target)
         return smoothed.estimate if smoothed else self.rows[target].updated

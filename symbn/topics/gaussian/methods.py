@@ -1,6 +1,6 @@
 """The working of means, covariances and probabilities of normal variables."""
 
-from symbn.model.names import Counterfactual, timed
+from symbn.model.names import Counterfactual
 from symbn.model.variable import Variable
 from symbn.topics.expectation.quantities import Moment
 from symbn.topics.gaussian.evidence import Conditioned
@@ -42,15 +42,12 @@ def _by_filter(page: Page, conditioned: Conditioned, node: Moment) -> bool:
     space = state_space(conditioned, names) if is_whole else None
     if space is None or not (space.steps[1:] or space.steps[0].readings):
         return False
-    time = timed(names[0])
-    assert time is not None
-
-    def make() -> KalmanTables:
-        return KalmanTables.of(conditioned, Filter(space), time.step, page.derivation.detail)
-
-    page.write_once(
-        page.evaluator.remember((KalmanTables, conditioned, time.step, page.derivation), make)
+    detail = page.derivation.detail
+    tables = page.evaluator.remember(
+        (KalmanTables, conditioned, space.target, detail),
+        lambda: KalmanTables.of(conditioned, Filter(space), detail),
     )
+    page.write_once(tables)
     page.state(node)
     return True
 

@@ -2,31 +2,46 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import Any, cast
 
 from symbn.algebra import arithmetic
 from symbn.algebra.fields import Fractions, Matrix
+from symbn.algebra.normal import Phi
 from symbn.algebra.numbers import ZERO, Value
 from symbn.asking.attempts import Attempt, Mistake, MistakenAnswers, Rewrites, in_each, rewritten
+from symbn.asking.reading.precision import Rounding
 from symbn.asking.shapes.base import Shape
 from symbn.inference.conditioned import Options
 from symbn.model.evidence import Do
 from symbn.model.names import Timed
 from symbn.model.variable import Variable
-from symbn.topics.expectation.quantities import Expectation, Moment, Variance
+from symbn.topics.expectation.quantities import Expectation, Variance
 from symbn.topics.expectation.questions.spread import StandardDeviation
 from symbn.topics.gaussian.combinations import Combination
 from symbn.topics.gaussian.equations import NormalEquation
 from symbn.topics.gaussian.evidence import Conditioned
-from symbn.topics.gaussian.filtering import Estimate, Filter, carried, first_step_of, state_space
+from symbn.topics.gaussian.filtering import (
+    Estimate,
+    Filter,
+    Gain,
+    carried,
+    first_step_of,
+    kalman_gain,
+    single_update,
+    state_space,
+)
 from symbn.topics.gaussian.networks import LinearModel
 from symbn.topics.gaussian.over_time import TemporalGaussianNetwork
 from symbn.topics.gaussian.questions.distributions import Distribution
 from symbn.topics.gaussian.shapes import Normal, NormalShape
 from symbn.topics.gaussian.tails import Tail
+from symbn.topics.probability.mistakes import EARLY_ROUNDING
 from symbn.topics.probability.mistakes.misreading import evidence_ignored
 from symbn.working import expressions as ex
 from symbn.working.evaluation import Evaluator
 from symbn.working.quantities import Quantity
+
+_IN_A_TABLE = Rounding(4, is_significant=False)
 
 
 def _of_normals(mistake: Callable[[Attempt, LinearModel], MistakenAnswers]) -> Mistake:
@@ -72,9 +87,6 @@ def _in_the_answer(attempt: Attempt) -> MistakenAnswers:
     elif isinstance(asked, StandardDeviation):
         said = "This is the variance. The standard deviation is its root."
         yield said, attempt.asking(Variance(asked.formula, asked.given))
-    elif isinstance(asked, Variance):
-        said = "This is the standard deviation. The variance is its square."
-        yield said, attempt.asking(ex.Function("sqrt", asked))
     elif isinstance(asked, ex.Probability):
         formula = Tail.of(_evaluator(attempt), asked).formula()
         by_variance = rewritten(formula, lambda own: own.argument if _is_root(own) else None)
@@ -150,52 +162,79 @@ def _other_share(field: Fractions, predicted: Estimate, sensor: Matrix, noise: M
     return field.solve(total * sensor * sensor, noise * sensor).unknowns
 
 
-def _with_wrong_gain(
-    conditioned: Conditioned, variable: Variable
-) -> Iterator[tuple[str, Value, Value]]:
-    """What was done, with the mean and the variance that come of it."""
-    right = conditioned.of_variables([variable])
-    space = state_space(conditioned, [variable.name])
-    said = (
-        "The gain is the prediction's share of the two variances, so that a noisy reading counts "
-        "for little. This takes the share of the reading's noise."
-    )
-    if space and len(space.bases) == 1 and all(len(own.readings) < 2 for own in space.steps):
-        run = Filter(space, _other_share)
-        estimate = run.estimate(conditioned.model.rank(variable.name))
-        mean, variance = (run.field.value(own[0, 0]) for own in estimate)
-        yield from ((said, mean, own) for own in (variance, right.covariance(0, 0)))
-    elif len(conditioned.observations) == 1:
-        (seen,), before = (
-            conditioned.observations,
-            Conditioned(conditioned.evaluator, conditioned.done),
-        )
-        prior = before.posterior([Combination.just(variable.name), seen.subject])
-        (own, across), (_, spread) = prior.covariance_rows
-        if ZERO not in (own, across, spread):
-            turned = (
-                "The gain is the covariance over the variance of what is observed. This divides by "
-                "the variance of what is asked for."
-            )
-            for text, gain in (said, own / across - across / spread), (turned, across / own):
-                mean = prior.mean(0) + gain * (seen.value - prior.mean(1))
-                yield from ((text, mean, v) for v in (own - gain * across, right.covariance(0, 0)))
-
-
-@_of_normals
-def gain_from_wrong_side(attempt: Attempt, model: LinearModel) -> MistakenAnswers:
+def _one_variable(attempt: Attempt) -> tuple[Conditioned, Variable] | None:
+    """If the question asks for the mean or the variance of one, or for both."""
     asked = attempt.question
-    if not isinstance(asked, Distribution | Expectation | Variance):
+    if not (
+        attempt.model.is_continuous and isinstance(asked, Distribution | Expectation | Variance)
+    ):
+        return None
+    first, *others = asked.variables if isinstance(asked, Distribution) else [asked.formula]
+    is_one = isinstance(first, Variable) and not others
+    return (
+        (Conditioned(_evaluator(attempt), asked.given), cast(Variable, first)) if is_one else None
+    )
+
+
+def _as_answer(attempt: Attempt, mean: Value, variance: Value) -> Value | Shape:
+    if isinstance(asked := attempt.question, Distribution):
+        return NormalShape(Normal((asked.variables[0].name,), (mean,), ((variance,),)))
+    return mean if isinstance(asked, Expectation) else variance
+
+
+def _updated(
+    conditioned: Conditioned, variable: Variable, gain: Gain
+) -> tuple[Value, Value] | None:
+    """The mean and the variance by this gain, in a scalar filter or after a single reading."""
+    space = state_space(conditioned, [variable.name]) or single_update(conditioned, variable.name)
+    if space is None or space.bases[1:] or any(own.readings[1:] for own in space.steps):
+        return None
+    run = Filter(space, gain)
+    mean, variance = run.estimate()
+    return run.field.value(mean[0, 0]), run.field.value(variance[0, 0])
+
+
+def _over_own_variance(field: Fractions, predicted: Estimate, sensor: Matrix, _: Matrix) -> Matrix:
+    return sensor
+
+
+def gain_from_wrong_side(attempt: Attempt) -> MistakenAnswers:
+    if (asked := _one_variable(attempt)) is None:
         return
-    variable, *others = asked.variables if isinstance(asked, Distribution) else [asked.formula]
-    if others or not isinstance(variable, Variable):
+    ways: dict[str, Gain] = {
+        "The gain is the prediction's share of the two variances, so that a noisy reading counts "
+        "for little. This takes the share of the reading's noise.": _other_share,
+        "The gain is the covariance over the variance of what is observed. This divides by the "
+        "variance of what is asked for.": _over_own_variance,
+    }
+    right = asked[0].of_variables(asked[1:]).covariance(0, 0)
+    for text, gain in ways.items():
+        if found := _updated(*asked, gain):
+            yield from ((text, _as_answer(attempt, found[0], own)) for own in (found[1], right))
+
+
+def _rounded_gain(rounding: Rounding) -> Gain:
+    def gain(field: Fractions, *parts: Any) -> Matrix:
+        return field.of_values([[rounding(field.value(kalman_gain(field, *parts)[0, 0]))]])
+
+    return gain
+
+
+def early_rounding(attempt: Attempt) -> MistakenAnswers:
+    """Of the gain, or of z for a printed table."""
+    model, asked = attempt.model, attempt.question
+    if not model.is_continuous or not model.has_only_fractions:
         return
-    conditioned = Conditioned(_evaluator(attempt), asked.given)
-    for text, mean, variance in _with_wrong_gain(conditioned, variable):
-        if isinstance(asked, Moment):
-            yield text, mean if isinstance(asked, Expectation) else variance
-        else:
-            yield text, NormalShape(Normal((variable.name,), (mean,), ((variance,),)))
+    for rounding in (Rounding(places, is_significant=False) for places in (2, 3, 4)):
+        if isinstance(asked, ex.Probability):
+            value = _evaluator(attempt).simplified(asked, {})
+            said = f"This has z rounded to {rounding}, as for a printed table."
+            rough = {own: Phi(rounding(own.args[0])) for own in value.atoms(Phi)}
+            yield said, value.xreplace(rough)
+            yield said, value.xreplace({own: _IN_A_TABLE(phi) for own, phi in rough.items()})
+        elif (one := _one_variable(attempt)) and (found := _updated(*one, _rounded_gain(rounding))):
+            said = f"This has the gain rounded to {rounding}. Keep more digits until the end."
+            yield said, _as_answer(attempt, *found)
 
 
 @in_each(ex.Probability, Quantity)
@@ -223,4 +262,5 @@ MISTAKES: dict[str, Mistake] = {
     "deviation-for-variance": deviation_for_variance,
     "prediction-left-out": prediction_left_out,
     "gain-from-wrong-side": gain_from_wrong_side,
+    EARLY_ROUNDING: early_rounding,
 }

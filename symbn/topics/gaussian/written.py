@@ -1,6 +1,7 @@
 """A normal distribution or a symmetric matrix, as a student writes it."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import combinations_with_replacement, product
 from typing import Literal, TypeAlias
@@ -18,7 +19,7 @@ from symbn.asking.shapes.numbers import Chains
 from symbn.errors import ParseError, SymbnError, listing
 from symbn.language.questions import Reader, whole
 from symbn.model.events import conjuncts, variables_of
-from symbn.model.evidence import Given, observed, unobserved
+from symbn.model.evidence import Do, Given, observed
 from symbn.model.names import Amount, base_name, folded, timed
 from symbn.working import expressions as ex
 
@@ -31,7 +32,7 @@ _USAGE_OF_SEVERAL = (
 _NORMAL = r"(?:N|𝒩|(?i:normal|gaussian|gauss))"
 _CALL = re.compile(rf"{_NORMAL} ?(?P<inside>[(\[].*[)\]])", re.DOTALL)
 _SUBJECT = re.compile(
-    r"(?P<subject>[^\n]+?) ?(?:[~∼¬=:]|\bis\b|\bare\b)"
+    rf"(?!{_NORMAL} ?\()(?P<subject>[^\n]+?) ?(?:[~∼¬=:]|\bis\b|\bare\b)"
     rf"(?: distributed as| an?| jointly)* ?(?={_NORMAL}\b)"
     r"|(?P<owner>[^\n]+?) ha(?:s|ve) (?:an? |the )?(?=(?:posterior )?mean)"
 )
@@ -64,6 +65,9 @@ _LABELLED_CALL = re.compile(
 )
 _PARTS = r"[;\n]|,? (?:and|with) |, |,(?=[^\W\d])"
 _TRANSPOSED = re.compile(r"(?<=[)\]]) ?(?:\^ ?\{?(?:T|top|⊤)\}?|ᵀ|')$")
+_SCALED = re.compile(
+    r"(?P<scale>1 ?/ ?[0-9]+|\(1 ?/ ?[0-9]+\)) ?[*·]? ?(?P<rest>\[.*\])", re.DOTALL
+)
 _SQUARE = re.compile(rf"\(?([0-9]*\.[0-9]+)\)? ?{_SQUARED}")
 _JSON = re.compile(r'\{\s*"(?:variables|mean|precision)"')
 
@@ -80,6 +84,8 @@ def _entries(text: str, count: int) -> list[str]:
     text = _unwrapped(text)
     if count == 1:
         return [text]
+    if scaled := _SCALED.fullmatch(text):
+        return [f"({scaled['scale']}) * ({own})" for own in _entries(scaled["rest"], count)]
     for separator in r"[;\n]", ", ", ",", r"(?<=\])(?=\[)", "[ &]+":
         pieces = words.split(separator, text)
         if len(pieces) > 1 and count % len(pieces) == 0:
@@ -115,10 +121,15 @@ def symmetric_matrix(text: str, names: Sequence[str], numbers: NumberReader) -> 
     ]
 
 
+def _plain(names: str) -> str:
+    """The same for `X[1]` and `x_1`."""
+    return folded(re.sub(r"[\s_\[\]{}]", "", names))
+
+
 def _by_value(given: Given) -> set[object]:
     """The same for evidence in another order, or with its numbers written otherwise."""
     plain = rewritten(given, lambda own: Amount(own.value) if isinstance(own, Amount) else None)
-    settings = (("do", e) for item in unobserved(plain) for e in conjuncts(item.settings))  # type: ignore[union-attr]
+    settings = (Do(e) for item in plain if isinstance(item, Do) for e in conjuncts(item.settings))
     return {*observed(plain), *settings}
 
 
@@ -143,23 +154,17 @@ class NormalReader:
         return listed
 
     def _is_evidence(self, text: str) -> bool:
+        """Its variables will do without their values, as in `p(x | y)`."""
+        if _plain(text) == _plain(",".join(v.name for v in variables_of(*observed(self._given)))):
+            return True
         reader = self._reader
         asked = reader.question(reader.parse(whole(f"P({self._names[0]} > 0 | {text})")))
-        assert isinstance(asked, ex.Probability)
-        return _by_value(asked.given) == _by_value(self._given) or (
-            not unobserved(asked.given)
-            and text.replace(" ", "").lower()
-            == ",".join(v.name for v in variables_of(*observed(self._given))).lower()
-        )
+        return _by_value(ex.evidence_of(asked)) == _by_value(self._given)
 
     def _name(self, text: str) -> str:
         """Also `x`, `X_1` and, if no other step is asked about, `X`."""
-
-        def plain(name: str) -> str:
-            return folded(re.sub(r"[\s_\[\]{}]", "", name))
-
         for spelling in str, base_name:
-            found = [name for name in self._names if plain(spelling(name)) == plain(text)]
+            found = [name for name in self._names if _plain(spelling(name)) == _plain(text)]
             if exact := [name for name in found if name == text] or (len(found) == 1 and found):
                 return exact[0]
         raise ParseError(f"'{text[:60]}' is not what the question asks about.")
@@ -167,6 +172,7 @@ class NormalReader:
     def _owners(self, index: str | None) -> list[str]:
         """Those that the subscript of a letter names. It may also be the step, or say nothing."""
         steps = {str(time.step) for time in map(timed, self._names) if time}
+        index = index and unicodedata.normalize("NFKC", index)
         if (
             not index
             or index in ("t", "post", "posterior", "new")
@@ -278,8 +284,8 @@ class NormalReader:
         A standard deviation stays as it is if the answer is `in_deviations`, and else is squared.
         """
         text = self._without_subject(_without_json(text))
-        if call := _CALL.fullmatch(text):
-            for own in words.split(rf"[=≈](?= ?{_NORMAL} ?\()", text) if call else ():
+        if _CALL.fullmatch(text):
+            for own in words.split(rf"[=≈](?= ?{_NORMAL} ?\()", text):
                 if (inner := _CALL.fullmatch(own)) is None:
                     raise ParseError(self._usage)
                 self._positional(words.unbracketed(inner["inside"]))

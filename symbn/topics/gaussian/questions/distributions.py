@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import combinations_with_replacement
 
 from symbn.algebra.numbers import Value
 from symbn.asking import derivations
@@ -56,8 +56,7 @@ def _worked_out(
 
 
 def _covariances(variables: ex.Variables, given: Given) -> Iterator[ex.Expression]:
-    yield from (Variance(own, given) for own in variables)
-    yield from (covariance(a, b, given) for a, b in combinations(variables, 2))
+    return (covariance(a, b, given) for a, b in combinations_with_replacement(variables, 2))
 
 
 @dataclass(frozen=True)
@@ -72,6 +71,10 @@ class Distribution(Query):
 
     def text(self) -> rec.Text:
         return (self.unwrapped(),)
+
+    def quantities(self) -> list[ex.Expression]:
+        means = (Expectation(own, self.given) for own in self.variables)
+        return [*means, *_covariances(self.variables, self.given)]
 
     def normal(self, evaluator: Evaluator) -> Normal:
         found = Conditioned(evaluator, self.given).of_variables(self.variables)
@@ -90,9 +93,7 @@ class Distribution(Query):
     def working(
         self, evaluator: Evaluator, found: Answer, derivation: DerivationOptions
     ) -> list[rec.Record]:
-        means = (Expectation(own, self.given) for own in self.variables)
-        moments = *means, *_covariances(self.variables, self.given)
-        return [*_worked_out(evaluator, derivation, moments), *found.lines()]
+        return [*_worked_out(evaluator, derivation, self.quantities()), *found.lines()]
 
 
 def _all_variables(evaluator: Evaluator, given: Given) -> ex.Variables:

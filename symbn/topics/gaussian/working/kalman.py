@@ -101,13 +101,13 @@ class KalmanTables(rec.Fact):
     """How many of the first steps have their arithmetic written out."""
 
     @staticmethod
-    def of(conditioned: Conditioned, run: Filter, target: int, detail: Detail) -> "KalmanTables":
+    def of(conditioned: Conditioned, run: Filter, detail: Detail) -> "KalmanTables":
         values, steps = run.field.values, {own.step: own for own in run.space.steps}
 
         def moments(own: Estimate) -> tuple[Rows, Rows]:
             return values(own.mean), values(own.covariance)
 
-        forward, smoothed = [], run.smoothed(target)
+        forward, smoothed, target = [], run.smoothed(), run.space.target
         for step in _chosen(list(steps), target, detail):
             predicted, gain, updated = run.rows[step]
             gains = () if gain is None else values(gain)

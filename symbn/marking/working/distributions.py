@@ -1,0 +1,77 @@
+"""`X | Z=5 ~ N(3, 1/2)` in working, as the two equations that it stands for."""
+
+import re
+from contextlib import suppress
+
+from symbn.asking.reading import words
+from symbn.errors import SymbnError
+from symbn.language.lines import call_end, outermost
+from symbn.language.prose.claims import Unread
+from symbn.marking.keys import BareKey
+from symbn.model.base import Model
+from symbn.render.notation import evidence_text
+from symbn.working import expressions as ex
+
+_NAME = r"[^\W\d]\w*(?:\[[0-9]+\])?"
+_CALL = r"(?:\b(?:N|𝒩|Normal|Gaussian)|\\mathcal\{N\})(?:\\left)? ?(?=[(\[])"
+_TERM = rf"(?<![^\W\d])(?:(?P<a>{_NAME}) ?(?=[-+*/]|$)|(?<=[-+*0-9]) ?(?P<b>{_NAME})(?![\w(]))"
+_CLAIM = re.compile(
+    rf"(?:\b[Pp]\((?P<asked>{_NAME}(?: ?\|[^~\n]*?)?)\) ?(?:=|is)"
+    rf"|(?<![\w|=])(?<![-+*/|=] )(?P<named>{_NAME}(?: ?\|[^~\n]*?)?) ?(?:[~∼]|\\sim))"
+    rf" ?{_CALL}(?=\()"
+)
+_DEVIATION = re.compile(r"(?:sd|σ|sigma) ?[:=] ?")
+
+
+def _with_tacit_evidence(subject: str, answer: str, key: BareKey | None) -> str:
+    """The evidence of the question is meant, if the line is then its right answer."""
+    with suppress(SymbnError):
+        if key and (given := ex.evidence_of(key.body)) and "|" not in subject:
+            is_answer = key.check_text(f"{subject} ~ {answer}").passes
+            return f"{subject} | {evidence_text(given)}" if is_answer else subject
+    return subject
+
+
+def _rewritten(line: str, model: Model, key: BareKey | None) -> str:
+    if (claim := _CLAIM.search(line)) is None:
+        return line
+    end = call_end(line, claim.end())
+    inside, rest = line[claim.end() + 1 : end - 1], line[end:]
+    pair = words.split(", " if ", " in inside else ",", inside)
+    # With a parent in its mean, it repeats a line of the model.
+    has_parent = any(map(model.find_variable, re.findall(_NAME, re.sub(r"\w\(.*?\)", "", inside))))
+    if len(pair) != 2 or has_parent or re.match(r" ?[-+*/=≈]", rest):
+        return line
+    subject = _with_tacit_evidence(claim["asked"] or claim["named"], f"N({inside})", key)
+    spread, count = _DEVIATION.subn("", pair[1])
+    deviation = f"SD({subject}) = {spread}; " if count else ""
+    variance = f"({spread})^2" if count else spread
+    equations = f"E({subject}) = {pair[0]}; {deviation}Var({subject}) = {variance}"
+    return line[: claim.start()] + equations + _rewritten(rest, model, key)
+
+
+def _plain(line: str) -> str:
+    return re.sub(r"[\s*·]|[.,;]$", "", line)
+
+
+def _has_open_variable(line: str, model: Model) -> bool:
+    """As `E(Y | X) = 2 X + 1` has, where the grammar would take the second X for a word."""
+    sides = words.split("[=≈]", line)
+    terms = (own for side in sides[1:] for own in outermost(_TERM, side))
+    return "|" in line and any(model.find_variable(own["a"] or own["b"]) for own in terms)
+
+
+def with_equations(text: str, model: Model, key: BareKey | None) -> tuple[str, list[Unread]]:
+    """A line of the model is passed over. Any other distribution is taken out, as unread."""
+    if not model.is_continuous:
+        return text, []
+    lines, unread = [], []
+    of_model = {_plain(own.line()) for own in model.equations.values()}
+    for number, typed in enumerate(text.split("\n"), 1):
+        line = "" if _plain(typed) in of_model else _rewritten(typed, model, key)
+        if re.search(_CALL, line) or _has_open_variable(line, model):
+            why = "write each mean, variance and covariance as an equation in numbers."
+            line = ""
+            unread.append(Unread(typed.strip(), number, why))
+        lines.append(line)
+    return "\n".join(lines), unread
