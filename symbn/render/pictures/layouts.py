@@ -72,6 +72,8 @@ def _skeleton(diagram: Diagram, nodes: Sequence[Outline], labels: Sequence[Outli
             style = ", dir=both, constraint=false"
         if label:
             lines += shape(f"e{n}", label), f"{start} -> e{n} [id=to{n}, dir=none]"
+            if (step := diagram.nodes[tail].step) is not None and step == diagram.nodes[head].step:
+                lines.append(f"{{rank=same; {start}; e{n}}}")
             start = f"e{n}"
         elif has_labels:
             style += ", minlen=2"
