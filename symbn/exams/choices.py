@@ -11,7 +11,7 @@ import sympy
 from symbn.algebra.numbers import Value
 from symbn.asking.shapes.base import Discrete, Shape
 from symbn.asking.shapes.graphs import Graph
-from symbn.asking.shapes.numbers import TableOfValues
+from symbn.asking.shapes.numbers import TableOfValues, Valued
 from symbn.exams.selection import SLIPS
 from symbn.exams.template import Asked, Variant
 from symbn.inference.conditioned import Options
@@ -101,6 +101,9 @@ def _shapes(key: Key, size: int, chance: random.Random) -> list[str]:
     slips = key.diagnoser.every_way if key.diagnoser else []
     alike = [slip for slip in slips if isinstance(slip.result, type(right))]
     others = [slip.result for slip in alike if isinstance(slip.result, Discrete)]
+    if isinstance(right, Valued) and right.parts:
+        exact = (s.result for s in alike if all(isinstance(v, sympy.Rational) for v in s.values))
+        return _wrong_after(key, (own for own in exact if isinstance(own, Shape)), size)
     if isinstance(right, TableOfValues) and alike:
         rows = (dict(zip(right.table, s.values, strict=True)) for s in alike if s.values)
         tables = (TableOfValues(replace(right.table, rows=own)) for own in rows)
