@@ -39,6 +39,7 @@ JSON_RUNS = [
     "ask umbrella.bn 'particles(Rain[0] = (T, F) | Umbrella[1]; move: (.1, .9))'",
     "ask lipid_study.bn 'identify(Took; Improved)' 'bounds(ACE(Took; Improved))'",
     "ask napkin.bn 'P(Y | do(X)) = P(Y | X)' 'P(X | do(Y)) = P(X)'",
+    "ask gaussian_chain.bn 'P(X1, X2)' precision",
     "check napkin.bn 'identify(X; Y)' 'P(y | x)'",
     "verify typed.derivation --model napkin.bn",
     "check disease_test.bn 'P(Disease | Test)' 0.00095 --steps",

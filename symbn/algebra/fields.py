@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple, TypeAlias
 
 from flint import fmpq, fmpq_mat
@@ -58,10 +59,11 @@ class Fractions:
 
     def solve(self, square: Matrix, right: Matrix) -> Solved:
         """For a positive semidefinite `square`. Rows that contradict the others are passed over."""
-        try:
-            return Solved(square.solve(right), [], fmpq(1))
-        except ZeroDivisionError:
-            return self.eliminate(square, right)
+        # With nothing to solve for, FLINT would not notice that the matrix is singular.
+        if right.ncols():
+            with suppress(ZeroDivisionError):
+                return Solved(square.solve(right), [], fmpq(1))
+        return self.eliminate(square, right)
 
     def eliminate(self, square: Matrix, right: Matrix) -> Solved:
         """As `solve`, and with the determinant itself.

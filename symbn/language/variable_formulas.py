@@ -136,7 +136,21 @@ class VariableFormulas(Formulas):
             inner = node.children[1]
             if inner.kind == "brackets" and variables_in(formula := self.formula(inner)):
                 return _Read(Operation("abs", (formula,)))
-        return super().expression(_with_products(node, self._letters))
+        return super().expression(self._with_coefficients(_with_products(node, self._letters)))
+
+    def _with_coefficients(self, node: Node) -> Node:
+        """`1/2 X` is half of X where X is continuous, since nothing is divided by such a one."""
+
+        def is_continuous(part: Node) -> bool:
+            found = (self._variable(name.text) for name in names_in(part))
+            return any(own and own.is_continuous for own in found)
+
+        if node.kind != "product" or node.signs[-1] != "/":
+            return node
+        *before, last = node.children
+        if last.kind != "adjacent" or list(map(is_continuous, last.children)) != [False, True]:
+            return node
+        return replace(node, children=(*before, *last.children), signs=(*node.signs, "*"))
 
     def name(self, node: Node) -> ex.Expression:
         with located(node.place):

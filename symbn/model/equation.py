@@ -1,7 +1,7 @@
 """What stands in the place of a table for a continuous variable. A topic says which kinds exist."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from symbn.algebra.numbers import Value
 from symbn.model.formulas import Formula
@@ -28,8 +28,8 @@ class Equation(ABC):
         return tuple(Variable(name, REALS) for name in self.weights)
 
     @abstractmethod
-    def line(self) -> str:
-        """As in a `.bn` file."""
+    def line(self, beside: Iterable[str] = ()) -> str:
+        """As in a `.bn` file whose variables have these names."""
 
     @abstractmethod
     def words(self) -> list[tuple[str, Formula]]:

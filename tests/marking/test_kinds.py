@@ -181,6 +181,10 @@ CASES = {
         ("NDE(Programme; Pass)", ".32", ".46"),
         ("NIE(Programme; Pass)", ".035", ".14"),
     ],
+    "gaussian_chain": [
+        ("P(X2 | X1=2)", "N(-4, sd: 2)", "N(-4, 2)"),
+        ("precision(X1, X2)", "[5/16 -1/8; -1/8 1/4]", "[[4, 2], [2, 5]]"),
+    ],
     "hidden_genotype": [
         ("P(Cancer | do(Smoking))", ".4525", ".8525"),
         ("ATE(Smoking; Cancer)", "-.045", ".755"),

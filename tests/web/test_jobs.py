@@ -34,7 +34,7 @@ def test_every_example_can_be_explored_and_asked(path, monkeypatch):
     text = path.read_text(encoding="utf-8")
     outline = job("model", text=text)
     first, *others = outline["variables"]
-    evidence = [[v["name"], v["states"][0], "see"] for v in others[-1:]]
+    evidence = [[v["name"], state, "see"] for v in others[-1:] for state in v["states"][:1]]
     reply = job("posteriors", text=text, watched=first["name"], evidence=evidence)
     model = symbn.load(path)
     if model.is_bare:
@@ -42,6 +42,9 @@ def test_every_example_can_be_explored_and_asked(path, monkeypatch):
         assert f"needs {lacking}" in str(reply["problem"])
     elif isinstance(model, symbn.causal.CausalGraph) and model.joint is None:
         assert "do not settle" in str(reply["problem"])
+    elif model.is_continuous:
+        assert "variance" in reply["watchedHtml"]
+        assert not any(reply["bars"])
     else:
         # What follows from a decision that is still open has no distribution, and no bars.
         made = {name for name, _, _ in evidence if name in model.choices}

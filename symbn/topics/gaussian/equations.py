@@ -1,6 +1,7 @@
 """One variable as a linear formula of its parents, plus normal noise."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 import sympy
@@ -8,13 +9,21 @@ import sympy
 from symbn.algebra.arithmetic import power, substitute
 from symbn.algebra.numbers import ONE, ZERO, Entry, Value, exact
 from symbn.algebra.simplify import reduced, sign_of_number
-from symbn.errors import ModelError
+from symbn.errors import ModelError, nearest
+from symbn.language.lines import replaced
 from symbn.model.equation import Equation
 from symbn.model.formulas import Formula, formula_text
-from symbn.model.names import variable_text
+from symbn.model.names import base_name, folded, variable_text
 from symbn.model.rows import number_label
 from symbn.model.variable import Variable, checked_name
 from symbn.topics.gaussian.combinations import Combination, number, real
+
+
+def looks_like_variable(symbol: str, variables: Iterable[str]) -> bool:
+    """Whether a name that is added to a mean may be a slip for a variable, unless it is quoted."""
+    names = list(map(base_name, variables))
+    is_misspelt = symbol[3:] and not symbol.startswith(("mu", "mean")) and nearest(symbol, names)
+    return symbol[0].isupper() or folded(symbol) in map(folded, names) or bool(is_misspelt)
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,9 +76,12 @@ class NormalEquation(Equation):
     def with_variance(self, variance: Value) -> "NormalEquation":
         return replace(self, variance=variance, deviation=None)
 
-    def line(self) -> str:
+    def line(self, beside: Iterable[str] = ()) -> str:
         """One without parents or noise is no definition, lest a file have only those."""
         name, mean = variable_text(self.name), formula_text(self.mean.formula(self.in_decimals))
+        for own in (symbol.name for symbol in self.mean.constant.free_symbols):
+            if looks_like_variable(own, beside):
+                mean = replaced(rf'(?<![\w"]){re.escape(own)}(?![\w"\[])', r'"\g<0>"', mean)
         name = f'"{name}"' if name.lower() in ("ask", "check") else name
         if self.weights and not self.has_noise:
             return f"{name} := {mean}"

@@ -1,6 +1,5 @@
 """A model from the lines of a file that has one such as `X ~ N(1, 4)`."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -24,7 +23,7 @@ from symbn.model.formulas import Formula, Number
 from symbn.model.names import Timed, base_name, folded, timed, variable_text
 from symbn.model.variable import Variable
 from symbn.topics.gaussian.combinations import Combination, real
-from symbn.topics.gaussian.equations import NormalEquation
+from symbn.topics.gaussian.equations import NormalEquation, looks_like_variable
 from symbn.topics.gaussian.networks import EquationError, GaussianNetwork, LinearModel
 from symbn.topics.gaussian.over_time import TemporalGaussianNetwork, is_template
 
@@ -35,7 +34,6 @@ _LABELS = {
     **dict.fromkeys(("sd", "std", "stdev", "sigma", "σ"), "sd"),
 }
 _USAGE = "X ~ N(1, 4), with the mean and the variance, or X ~ N(1, sd: 2)"
-_MEAN = re.compile("mu|mean")
 _DISCRETE = "table", "entry", "declaration", "factor", "undirected", "decision", "utility"
 
 
@@ -157,14 +155,15 @@ class _Formulas:
             self._children.setdefault(base_name(parent), set()).add(base_name(subject))
         taken = {folded(base_name(name)) for name in (subject, *found.weights)}
         added = {symbol.name for symbol in found.constant.free_symbols}
-        for name in (own for own in names_in(node) if own.text in added):
+        for name in (own for own in names_in(node) if own.text in added and own.kind == "name"):
             text = name.text
-            if folded(text) in self._known.keys() - taken:
-                self._alike.append((base_name(subject), name))
-            elif text[0].isupper() or (text[3:] and self._hint(text) and not _MEAN.match(text)):
+            if folded(text) in self._known:
+                if folded(text) not in taken:
+                    self._alike.append((base_name(subject), name))
+            elif looks_like_variable(text, self._known.values()):
                 raise ModelError(
-                    f"{text} has no equation. Add one, such as {text} ~ N(0, 1), or call a symbol "
-                    f"by a small letter.{self._hint(text)}",
+                    f"{text} has no equation. Add one, such as {text} ~ N(0, 1), or, if it is a "
+                    f"symbol, put it in quotes.{self._hint(text)}",
                     name.place,
                 )
         return found
@@ -178,7 +177,7 @@ class _Formulas:
             if base_name(meant) not in below:
                 raise ModelError(
                     f"{name.text} may be a symbol, or the variable {variable_text(meant)}. Write "
-                    "the variable's own name, or give the symbol another.",
+                    "the variable's own name, or put the symbol in quotes.",
                     name.place,
                 )
 

@@ -1,0 +1,136 @@
+"""Answers and working about normal variables, as students write them."""
+
+import pytest
+
+import symbn
+
+WALK = symbn.parse("X[0] ~ N(0, 1)\nX[t] ~ N(X[t-1], 2)\nY[t] ~ N(X[t], 1)")
+SENSORS = symbn.parse("X ~ N(1, 4)\nY ~ N(2 X + 1, 9)\nZ ~ N(Y, 1)")
+CONFOUNDED = symbn.parse("U ~ N(0, 1)\nX ~ N(U, 1)\nY ~ N(2 X + 3 U, 1)")
+FILTERED = WALK, "P(X[1] | Y[1]=4)"
+PAIR = SENSORS, "P(X, Y | Z=5)"
+
+
+def verdict(model, question, answer):
+    try:
+        return symbn.check(model, question, answer).verdict
+    except symbn.SymbnError:
+        return "unread"
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        ("N(3, 3/4)", "exact"),
+        ("N(3; 0,75)", "exact"),
+        ("(3, .75)", "exact"),
+        ("N(3, sd = sqrt(3)/2)", "exact"),
+        ("μ₁ = 3, σ₁² = 0.75", "exact"),
+        ("X_1 \\sim \\mathcal{N}(3, \\frac{3}{4})", "exact"),
+        ("p(x_1|y_1) = N(x_1; 3, 3/4)", "exact"),
+        ("It is Gaussian with mean 3 and variance 0.75.", "exact"),
+        ("E(X[1] | Y[1]=4) = 3, Var(X[1] | Y[1]=4) = 3/4", "exact"),
+        ("N(3, 3/4) = N(3, 0.75)", "exact"),
+        ("mean 3, variance 3/4, sd 0.87", "exact"),
+        ('{"variables": ["X[1]"], "mean": ["3"], "covariance": [["3/4"]]}', "exact"),
+        ("N(3, sd: 0.866)", "rounded"),
+        ("N(3, 0.87^2)", "rounded"),
+        ("N(3/4, 3)", "wrong"),
+        ("N(3, sd: 0.88)", "wrong"),
+        ("mean 3", "unread"),
+        ("mean 3, variance 3/4, sd 0.5", "unread"),
+        ("X[2] ~ N(3, 3/4)", "unread"),
+        ("X[1] | Y[1]=5 ~ N(3, 3/4)", "unread"),
+        ("N(3, 3/4) or N(2, 1/2)", "unread"),
+        ("not N(3, 3/4)", "unread"),
+        ("3 ± 0.87", "unread"),
+    ],
+)
+def test_one_variable(answer, expected):
+    assert verdict(*FILTERED, answer) == expected
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        ("N([21/13, 64/13], [[20/13, 4/13], [4/13, 25/26]])", "exact"),
+        ("N([21/13, 64/13], 1/26 [[40, 8], [8, 25]])", "exact"),
+        ("means 21/13, 64/13; variances 20/13, 25/26; covariance 4/13", "exact"),
+        ("(Y, X) ~ N([64/13, 21/13], [[25/26, 4/13], [4/13, 20/13]])", "exact"),
+        ("N((1.615, 4.923), [1.538 0.308; 0.308 0.962])", "rounded"),
+        ("mu_X=1.62, mu_Y=4.92, sigma_X=1.24, sigma_Y=0.98, cov = 0.31", "rounded"),
+        ("N([21/13, 64/13], [[20/13, 0], [0, 25/26]])", "wrong"),
+        ("N([64/13, 21/13], [[20/13, 4/13], [4/13, 25/26]])", "wrong"),
+        ("N([21/13, 64/13], [[20/13, 4/13], [0, 25/26]])", "unread"),
+        ("N([21/13, 64/13], [20/13, 25/26])", "unread"),
+    ],
+)
+def test_two_variables(answer, expected):
+    assert verdict(*PAIR, answer) == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "expected"),
+    [
+        ("P(X > 2)", "Φ(-0.5)", "exact"),
+        ("P(X > 2)", "(1 - erf(1/(2*sqrt(2))))/2", "exact"),
+        ("P(X > 2)", "P(Z > 0.5) = 0.3085", "rounded"),
+        ("P(X > 2)", "0.31", "rounded"),
+        ("P(X > 2 | Z=5)", "1 - Phi(0.31)", "close"),
+        ("P(X > 2 | Z=5)", "1 - 0.6217", "close"),
+        ("P(X > x)", "Phi((1 - x)/2)", "exact"),
+        ("P(X > x)", "Phi((x - 1)/2)", "wrong"),
+        ("E(Y | X)", "1 + 2X", "exact"),
+        ("precision(X, Y)", "K = [25/36 -2/9; -2/9 1/9]", "exact"),
+        ("precision(X, Y)", "[[4, 8], [8, 25]]", "wrong"),
+    ],
+)
+def test_other_answers(question, answer, expected):
+    assert verdict(SENSORS, question, answer) == expected
+
+
+@pytest.mark.parametrize(
+    ("model", "question", "answer", "mistake"),
+    [
+        (*FILTERED, "N(3, 0.866)", "deviation-for-variance"),
+        (*FILTERED, "N(3, sd: 0.75)", "deviation-for-variance"),
+        (SENSORS, "Var(Y)", "145", "deviation-for-variance"),
+        (SENSORS, "SD(Y)", "25", "deviation-for-variance"),
+        (SENSORS, "P(X > 2)", "0.4013", "deviation-for-variance"),
+        (*FILTERED, "N(2, 1/2)", "prediction-left-out"),
+        (WALK, "Var(X[2] | Y[1..2] = (4, 2))", "3/7", "prediction-left-out"),
+        (WALK, "P(X[2] | Y[1]=4)", "N(3, 3/4)", "prediction-left-out"),
+        (*FILTERED, "N(1, 3/4)", "gain-from-wrong-side"),
+        (*FILTERED, "N(1, 9/4)", "gain-from-wrong-side"),
+        (SENSORS, "E(X | Y=8)", "11", "gain-from-wrong-side"),
+        (CONFOUNDED, "ATE(X; Y)", "7/2", "regression-for-effect"),
+        (CONFOUNDED, "P(Y | do(X=1))", "N(3.5, 5.5)", "regression-for-effect"),
+        (*FILTERED, "N(0, 3)", "evidence-ignored"),
+    ],
+)
+def test_a_mistake_is_named(model, question, answer, mistake):
+    found = symbn.check(model, question, answer)
+    assert (found.verdict, found.causes[0].name) == ("wrong", mistake)
+
+
+@pytest.mark.parametrize(
+    ("question", "working", "expected"),
+    [
+        ("P(X | Z=5)", "Y ~ N(2X + 1, 9)\nZ ~ N(3, 26)\nSo X ~ N(21/13, 20/13).", "valid"),
+        (
+            "P(X | Z=5)",
+            "K = 8/26\nE(X | Z=5) = 1 + 2 K = 21/13\nVar(X | Z=5) = 4 - 8 K = 20/13",
+            "valid",
+        ),
+        ("P(X | Z=5)", "P(X | Z=5) = N(1.62, sd: 1.24)", "valid"),
+        ("P(X > 2)", "P(X > 2) = P(Z > (2 - 1)/2) = 1 - Φ(0.5) = 0.3085", "valid"),
+        ("P(X | Z=5)", "Y ~ N(3, 17)\nX | Z=5 ~ N(21/13, 20/13)", "invalid"),
+        ("Var(X + Y)", "Var(X + Y) = Var(X) + Var(Y) = 29", "invalid"),
+        ("P(X | Z=5)", "E(X | Z=5) = 21/13", "incomplete"),
+        ("Var(Y)", "Y ~ N(5X + 1, 9)\nVar(Y) = 25", "incomplete"),
+        ("Var(Y)", "E(Y | X) = 2X + 1\nVar(Y) = 25", "incomplete"),
+        ("Var(Y)", "(X, Y) ~ N([1, 3], [[4, 0], [0, 25]])\nVar(Y) = 25", "incomplete"),
+    ],
+)
+def test_working(question, working, expected):
+    assert symbn.verify(working, model=SENSORS, question=question).verdict == expected
