@@ -2,6 +2,7 @@
 
 import math
 import numbers
+from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 from typing import TypeAlias
@@ -20,6 +21,15 @@ ONE: Value = sympy.S.One
 
 _SHORT = 2**1000
 _ALLOWED = (sympy.Add, sympy.Mul, sympy.Pow, sympy.Symbol, sympy.Rational, sympy.exp, sympy.log)
+
+
+def _remember_primes(number: int, factors: Iterable[int]) -> None:
+    type(sympy.factor_cache).add(sympy.factor_cache, number, filter(sympy.isprime, factors))
+
+
+# sympy 1.14 offers its cache factors that are not prime, and so fails on the root of a product of
+# two large numbers that are close.
+sympy.factor_cache.add = _remember_primes
 
 
 def ratio(numerator: int, denominator: int) -> Value:

@@ -48,10 +48,14 @@ _TERMS = re.compile(
     r"|(?:[a-z]++-[a-z-]++|follow through|complement|collider|close)[ :=]++[0-9.])[^\[\]]*+)\]$",
     re.IGNORECASE,
 )
+NORMAL_WORDS = "n", "normal", "gaussian", "gauss"
+_NODES = rf"{_NODE}(?: *+[,|] *+{_NODE})*+"
+_WITH_TWO = rf"(?i:{'|'.join(NORMAL_WORDS)}|𝒩) *+\((?:[^(),;]|\([^()]*+\))*+[,;]"
 DISTRIBUTION = re.compile(
-    rf"{_NODE}(?: *+[,|] *+{_NODE})*+ *+(?P<sign>[~∼˜～]) *+(?P<word>[^\W\d]\w*+) *+\("
+    rf"(?:(?P<left>{_NODES}) *+[~∼˜～]|[Pp] *+\( *+(?P<inner>{_NODES}) *+\) *+=(?= *+{_WITH_TWO}))"
+    r" *+(?P<word>[^\W\d]\w*+) *+\("
 )
-"""The start of a line such as `X ~ N(0, 1)`."""
+"""The start of a line such as `X ~ N(0, 1)` or `P(X) = N(0, 1)`."""
 _CHOICE = re.compile(r"\(?[a-z]\) ", re.IGNORECASE)
 
 
@@ -128,6 +132,10 @@ def _kind(
     keyword = _KEYWORD.match(code)
     if keyword and not (indented and not re.search(r"\w\(|parameters|_\|_|⊥", code)):
         return "ask" if keyword[1].lower() == "ask" else "check"
+    # A row may say that N is false, as `A ~N (1 - p)` does.
+    found = DISTRIBUTION.match(code)
+    if found and (found["inner"] or not (indented or is_state(found["word"]))):
+        return "distribution"
     if _HEAD.match(code) and not (indented and not code.endswith(":") and "=" not in code):
         return "table" if code.endswith(":") else "entry"
     if _RANGE.match(code):
@@ -138,9 +146,6 @@ def _kind(
         return "definition"
     if _ARROW.search(code):
         return "graph"
-    # A row may say that N is false, as `A ~N (1 - p)` does.
-    if (found := DISTRIBUTION.match(code)) and not (indented or is_state(found["word"])):
-        return "distribution"
     if kind := _undirected_kind(code, in_table, indented):
         return kind
     if indented:

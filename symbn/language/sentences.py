@@ -302,7 +302,13 @@ class Sentences:
 
     def _at_amount(self, variable: Variable, node: Node) -> Event:
         """A continuous variable is equal to a number, a closed form, or a formula of others."""
-        if variables_in(formula := self.formula(node, self.symbol)):
+        if (formula := self.formula(node, self.symbol)) == variable:
+            raise ParseError(
+                f"{node.source} is the variable itself. Write its value as a number or a small "
+                f"letter, as in {variable}=y or {variable}=y1.",
+                node.place,
+            )
+        if variables_in(formula):
             return Compare((variable, formula), ("=",))
         is_decimal = re.fullmatch(r"-?[0-9]+\.[0-9]+", node.source)
         with located(node.place):

@@ -66,4 +66,5 @@ def convert(
         if not isinstance(model, OverTime):
             raise click.UsageError(f"--unroll is for a model over time, and {source} is none.")
         model = model.unrolled(unroll)
+        notes += model.notes
     common.note(*notes, *registry.save_document(replace(document, model=model), target))

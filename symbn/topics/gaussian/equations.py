@@ -1,29 +1,23 @@
 """One variable as a linear formula of its parents, plus normal noise."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import sympy
 
 from symbn.algebra.arithmetic import power, substitute
 from symbn.algebra.numbers import ONE, ZERO, Entry, Value, exact
-from symbn.algebra.simplify import reduced, sign_of_number
-from symbn.errors import ModelError, nearest
+from symbn.algebra.simplify import is_zero, reduced, sign_of_number
+from symbn.errors import ModelError
 from symbn.language.lines import replaced
 from symbn.model.equation import Equation
 from symbn.model.formulas import Formula, formula_text
-from symbn.model.names import base_name, folded, variable_text
+from symbn.model.names import variable_text
 from symbn.model.rows import number_label
 from symbn.model.variable import Variable, checked_name
 from symbn.topics.gaussian.combinations import Combination, number, real
-
-
-def looks_like_variable(symbol: str, variables: Iterable[str]) -> bool:
-    """Whether a name that is added to a mean may be a slip for a variable, unless it is quoted."""
-    names = list(map(base_name, variables))
-    is_misspelt = symbol[3:] and not symbol.startswith(("mu", "mean")) and nearest(symbol, names)
-    return symbol[0].isupper() or folded(symbol) in map(folded, names) or bool(is_misspelt)
+from symbn.topics.gaussian.names import Lookalikes
 
 
 @dataclass(frozen=True, repr=False)
@@ -78,15 +72,17 @@ class NormalEquation(Equation):
 
     def line(self, beside: Iterable[str] = ()) -> str:
         """One without parents or noise is no definition, lest a file have only those."""
-        name, mean = variable_text(self.name), formula_text(self.mean.formula(self.in_decimals))
-        for own in (symbol.name for symbol in self.mean.constant.free_symbols):
-            if looks_like_variable(own, beside):
-                mean = replaced(rf'(?<![\w"]){re.escape(own)}(?![\w"\[])', r'"\g<0>"', mean)
+        alike, added = Lookalikes(beside), (own.name for own in self.mean.constant.free_symbols)
+        unsafe = "|".join(map(re.escape, [*alike.reserved, *filter(alike.needs_quotes, added)]))
+        mean, spread = (
+            replaced(rf'(?<![\w"\[])(?:{unsafe})(?![\w"\[])', r'"\g<0>"', formula_text(own))
+            for own in (self.mean.formula(self.in_decimals), number(self.spread, self.in_decimals))
+        )
+        name = variable_text(self.name)
         name = f'"{name}"' if name.lower() in ("ask", "check") else name
         if self.weights and not self.has_noise:
             return f"{name} := {mean}"
-        label = "" if self.deviation is None else "sd: "
-        return f"{name} ~ N({mean}, {label}{formula_text(number(self.spread, self.in_decimals))})"
+        return f"{name} ~ N({mean}, {'' if self.deviation is None else 'sd: '}{spread})"
 
     def words(self) -> list[tuple[str, Formula]]:
         mean = self.mean.formula(self.in_decimals)
@@ -97,6 +93,33 @@ class NormalEquation(Equation):
 
     def __hash__(self) -> int:
         return hash(self.name)
+
+
+def in_turn(
+    means: Mapping[str, Combination], covariance: Sequence[Sequence[Value]]
+) -> list[NormalEquation]:
+    """A joint distribution, as the regression of each variable on those before it."""
+    names, rest, rows = list(means), dict(means), list(map(list, covariance))
+    if any(
+        not is_zero(own - rows[b][a]) for a, row in enumerate(rows) for b, own in enumerate(row)
+    ):
+        raise ModelError("this covariance matrix is not symmetric. Correct an entry.")
+    for place, (name, row) in enumerate(zip(names, rows, strict=True)):
+        variance = row[place]
+        later = [n for n in range(place + 1, len(names)) if not is_zero(row[n])]
+        if (variance.is_number and sign_of_number(variance) == -1) or (later and variance == 0):
+            raise ModelError(
+                "this is no covariance matrix: by it, some formula of the variables has a "
+                "negative variance. Correct an entry."
+            )
+        noise = Combination.just(name).minus(rest[name])
+        for other in later:
+            weight = reduced(row[other] / variance)
+            rest[names[other]] = Combination.total([(ONE, rest[names[other]]), (weight, noise)])
+            rows[other][:] = (
+                reduced(a - weight * b) for a, b in zip(rows[other], row, strict=True)
+            )
+    return [NormalEquation(name, rest[name], rows[n][n]) for n, name in enumerate(names)]
 
 
 def normal(

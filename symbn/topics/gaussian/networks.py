@@ -78,8 +78,15 @@ class LinearModel(Model):
 
     @cached_property
     def region(self) -> Region:
-        """The values of the symbols for which no variance is negative."""
-        return Region(own.spread for own in self.equations.values())
+        """No variance is negative, and no symbol that stands only squared, as in N(0, s^2)."""
+        spreads, values = [own.spread for own in self.equations.values()], set(self.expressions)
+        squared = {own.base for value in spreads for own in value.atoms(sympy.Pow) if own.exp == 2}
+        roots = (
+            own
+            for own in self.symbols
+            if own in squared and all(value == value.xreplace({own: -own}) for value in values)
+        )
+        return Region([*spreads, *roots])
 
     @property
     def has_density(self) -> bool:

@@ -156,12 +156,15 @@ class TemporalGaussianNetwork(LinearModel, OverTime):
         faults, steps = self._faults(last_step), range(self.first_step + 1, last_step + 1)
         own = (name for name in self.equations if not is_template(name))
         names = [name for name in own if self.rank(name) <= max(last_step, self.first_step)]
-        later = (str(Timed(base, step)) for step in steps for base in self.templates)
+        later = [str(Timed(base, step)) for step in steps for base in self.templates]
         names += (name for name in later if name not in faults)
         # A network needs a variable, even where there are only templates and no step is named.
         names = [*names, *also] or [str(Timed(base, self.first_step)) for base in self.templates]
         found = parents_first(names, self.equation)
-        return GaussianNetwork(found[name] for name in sorted(found, key=self.rank))
+        network = GaussianNetwork(found[name] for name in sorted(found, key=self.rank))
+        if lost := next((name for name in later if name in faults), None):
+            network.notes = (f"{lost} and what follows from it are left out: {faults[lost]}",)
+        return network
 
     def finite_part(self, variables: Iterable[Variable] = ()) -> GaussianNetwork:
         names = [variable.name for variable in variables]

@@ -1,39 +1,39 @@
 """A model from the lines of a file that has one such as `X ~ N(1, 4)`."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-import sympy
-
-from symbn.algebra.numbers import ZERO
-from symbn.errors import ModelError, ParseError, Place, listing, located, nearest
+from symbn.algebra.numbers import ZERO, Value
+from symbn.errors import ModelError, ParseError, Place, listing, located
 from symbn.language.causal_lines import CausalLines
-from symbn.language.lines import DISTRIBUTION, ModelLine, masked, unknown_line
+from symbn.language.lines import DISTRIBUTION, NORMAL_WORDS, ModelLine, masked, unknown_line
 from symbn.language.model_file import graph_parts
 from symbn.language.questions import function_name
 from symbn.language.roster import Roster, shifted
-from symbn.language.scope import Scope, expanded
-from symbn.language.sentences import Sentences
+from symbn.language.scope import expanded
 from symbn.language.syntax import Node, parse
 from symbn.language.table_lines import parse_line
 from symbn.language.tokens import at
 from symbn.language.variable_formulas import names_in
 from symbn.model.dag import Cycle
-from symbn.model.formulas import Formula, Number
-from symbn.model.names import Timed, base_name, folded, timed, variable_text
-from symbn.model.variable import Variable
-from symbn.topics.gaussian.combinations import Combination, real
-from symbn.topics.gaussian.equations import NormalEquation, looks_like_variable
+from symbn.model.names import Timed, base_name, folded, variable_text
+from symbn.topics.gaussian.combinations import Combination
+from symbn.topics.gaussian.equations import NormalEquation, in_turn
+from symbn.topics.gaussian.names import Formulas
 from symbn.topics.gaussian.networks import EquationError, GaussianNetwork, LinearModel
 from symbn.topics.gaussian.over_time import TemporalGaussianNetwork, is_template
 
-NORMAL_WORDS = "n", "normal", "gaussian", "gauss"
 _LABELS = {
     **dict.fromkeys(("mean", "mu", "μ"), "mean"),
     **dict.fromkeys(("variance", "var"), "variance"),
     **dict.fromkeys(("sd", "std", "stdev", "sigma", "σ"), "sd"),
 }
 _USAGE = "X ~ N(1, 4), with the mean and the variance, or X ~ N(1, sd: 2)"
+_NO_TERM = (
+    "noise is no term of a formula. Write Y ~ N(2 X + 1, 9) for Y = 2 X + 1 plus noise of "
+    "variance 9."
+)
 _DISCRETE = "table", "entry", "declaration", "factor", "undirected", "decision", "utility"
 
 
@@ -45,9 +45,16 @@ def _items(line: Node) -> list[Node]:
     return [item for section in line.children for item in section.children]
 
 
-def _parameters(call: Node) -> dict[str, Node]:
-    """The mean, and the variance or the sd."""
+def _is_list(node: Node) -> bool:
+    return node.kind == "brackets" and not node.only()
+
+
+def _parameters(call: Node, subjects: Sequence[Node]) -> dict[str, Node]:
+    """The mean, and the variance or the sd. The subject may stand first, as in N(x; 1, 4)."""
     found, items = {}, _items(call)
+    if call.signs[:1] in ((";",), ("|",)) and len(items) == 3 and not subjects[1:]:
+        is_own = folded(items[0].source) == folded(subjects[0].source)
+        call, items = (replace(call, signs=call.signs[1:]), items[1:]) if is_own else (call, items)
     for place, item in zip(("mean", "variance"), items, strict=False):
         if item.signs in ((":",), ("=",)):
             label, item = item.children
@@ -57,6 +64,12 @@ def _parameters(call: Node) -> dict[str, Node]:
     if len(items) != 2 or len(found) != 2 or "mean" not in found or set(call.signs) - {";"}:
         raise ParseError(f"a normal variable is written {_USAGE}.", call.place)
     return found
+
+
+def _check_no_noise(formulas: Iterable[Node]) -> None:
+    for name in (own for formula in formulas for own in names_in(formula)):
+        if _is_normal(name.text) and name.place.text[name.place.end :].startswith("("):
+            raise ParseError(_NO_TERM, name.place)
 
 
 class _Line:
@@ -73,14 +86,14 @@ class _Line:
                     f"have such a line: {_USAGE}.",
                     at(place, *head.span("word")),
                 )
-            left = parse_line(at(place, place.start, head.start("sign")))
+            left = parse_line(at(place, *head.span("left" if head["left"] else "inner")))
             self.subjects = left.children[0].children
             self.listed = left.children[1].children if left.signs else None
             right = at(place, head.start("word"), len(place.text[: place.end].rstrip(";,.")))
             call = parse(right, lambda word: _is_normal(word) or bool(function_name(word))).only()
             if call is None or call.kind != "call" or left.signs[1:]:
                 raise ParseError(f"a normal variable is written {_USAGE}.", right)
-            self.parts = [_parameters(call)]
+            self.parts = [_parameters(call, self.subjects)]
         else:
             first, *others = _items(parsed := parse_line(place))
             if parsed.signs or first.signs != (":=",):
@@ -89,8 +102,9 @@ class _Line:
             if body.kind == "brackets" and not (others or body.signs) and not body.only():
                 body, *others = _items(body) or [body]
             self.parts = [{"mean": own} for own in (body, *others)]
+        _check_no_noise(own for part in self.parts for own in part.values())
         if odd := next((node for node in self.subjects if not node.is_name), None):
-            raise ParseError("expected the name of a variable here.", odd.place)
+            raise ParseError("expected a variable here, such as X, X[0] or X[t].", odd.place)
         with located(place):
             self.names = [name for node in self.subjects for name in expanded(node.text)]
         if len(self.parts) not in (1, len(self.names)):
@@ -100,110 +114,60 @@ class _Line:
                 place,
             )
 
-
-class _Formulas:
-    """A name is a variable if it has a line, and otherwise a symbol."""
-
-    def __init__(self, names: Sequence[str]) -> None:
-        self._names = set(names)
-        self._bases = {time.base for name in names if (time := timed(name))}
-        self._known = {folded(base_name(name)): name for name in names}
-        self._children: dict[str, set[str]] = {}
-        self._alike: list[tuple[str, Node]] = []
-        """Symbols that are spelt like a variable, each with the variable in whose mean it is."""
-
-        def find(name: str) -> Variable | None:
-            time = timed(name)
-            is_known = time.base in self._bases if time else name in self._names
-            return real(name) if is_known else None
-
-        self._sentences = Sentences(Scope(list(map(real, names)), find))
-
-    def _symbol(self, name: Node) -> Formula | None:
-        text, sentences = name.text, self._sentences
-        if sentences.scope.exactly(text) or sentences.letters(name, takes_symbol=True):
-            return None
-        if timed(text):
-            raise ModelError(
-                f"{text} has no equation. Add one or, for a known input, its values, as in "
-                f"{base_name(text)}[1..3] := 1, 0, -1.{self._hint(text)}",
-                name.place,
-            )
-        if text in self._bases:
-            raise ModelError(f"{text} changes over time. Name a step: {text}[t].", name.place)
-        return Number(sympy.Symbol(text))
-
-    def _hint(self, name: str) -> str:
-        near = nearest(base_name(name), map(base_name, self._known.values()))
-        return f" Did you mean '{near}'?" if near else ""
-
-    def combination(self, node: Node) -> Combination:
-        for name in names_in(node):
-            if _is_normal(name.text) and name.place.text[name.place.end :].startswith("("):
-                raise ParseError(
-                    "noise is no term of a formula. Write Y ~ N(2 X + 1, 9) for Y = 2 X + 1 plus "
-                    "noise of variance 9.",
-                    name.place,
-                )
-        with located(node.place):
-            return Combination.of(self._sentences.formula(node, self._symbol))
-
-    def mean(self, node: Node, subject: str) -> Combination:
-        """A symbol that stands in the place of a variable is more likely a slip for one."""
-        found = self.combination(node)
-        for parent in found.weights:
-            self._children.setdefault(base_name(parent), set()).add(base_name(subject))
-        taken = {folded(base_name(name)) for name in (subject, *found.weights)}
-        added = {symbol.name for symbol in found.constant.free_symbols}
-        for name in (own for own in names_in(node) if own.text in added and own.kind == "name"):
-            text = name.text
-            if folded(text) in self._known:
-                if folded(text) not in taken:
-                    self._alike.append((base_name(subject), name))
-            elif looks_like_variable(text, self._known.values()):
-                raise ModelError(
-                    f"{text} has no equation. Add one, such as {text} ~ N(0, 1), or, if it is a "
-                    f"symbol, put it in quotes.{self._hint(text)}",
-                    name.place,
-                )
-        return found
-
-    def check_letter_case(self) -> None:
-        """Refuses an x beside a variable X, unless X comes later and so cannot be meant."""
-        for subject, name in self._alike:
-            below, meant = [subject], self._known[folded(name.text)]
-            for own in below:
-                below += self._children.get(own, set()).difference(below)
-            if base_name(meant) not in below:
-                raise ModelError(
-                    f"{name.text} may be a symbol, or the variable {variable_text(meant)}. Write "
-                    "the variable's own name, or put the symbol in quotes.",
-                    name.place,
-                )
+    @property
+    def is_joint(self) -> bool:
+        """Whether it gives a list of means and a matrix."""
+        return len(self.parts[0]) == 2 and any(map(_is_list, self.parts[0].values()))
 
 
-def _equations(line: _Line, formulas: _Formulas) -> Iterator[NormalEquation]:
-    in_decimals = "/" not in line.place.content
-    for place, typed in enumerate(line.names):
+def _spread(node: Node, subject: str, formulas: Formulas) -> Value:
+    parents, spread = formulas.combination(node)
+    if parents:
+        raise ModelError(
+            f"the noise of {variable_text(subject)} depends on {listing(parents)}, so the model is "
+            "not linear. Only numbers and symbols may stand here.",
+            node.place,
+        )
+    return spread
+
+
+def _mean(node: Node, subject: str, formulas: Formulas) -> Combination:
+    mean = formulas.mean(node, subject)
+    return mean._replace(weights={shifted(p, subject): w for p, w in mean.weights.items()})
+
+
+def _separate(line: _Line, formulas: Formulas) -> Iterator[NormalEquation]:
+    for place, name in enumerate(line.names):
         parts = line.parts[place % len(line.parts)]
-        mean, spread = formulas.mean(parts["mean"], typed), ZERO
-        if (node := parts.get("variance") or parts.get("sd")) is not None:
-            parents, spread = formulas.combination(node)
-            if parents:
-                raise ModelError(
-                    f"the noise of {variable_text(typed)} depends on {listing(parents)}, so the "
-                    "model is not linear. Only numbers and symbols may stand here.",
-                    node.place,
-                )
-        if line.listed is not None and {own.text for own in line.listed} != set(mean.weights):
-            named = listing(mean.weights) or "none"
-            raise ModelError(f"the parents after the bar must be those of the mean: {named}.")
-        weights = {shifted(name, typed): weight for name, weight in mean.weights.items()}
+        mean, node = _mean(parts["mean"], name, formulas), parts.get("variance")
+        spread = _spread(node, name, formulas) if (node := node or parts.get("sd")) else ZERO
         with located((node or parts["mean"]).place):
-            own = NormalEquation.of(
-                shifted(typed), mean._replace(weights=weights), spread, "sd" in parts
-            )
-        yield replace(own, in_decimals=in_decimals)
+            yield NormalEquation.of(shifted(name), mean, spread, "sd" in parts)
+
+
+def _joint(line: _Line, formulas: Formulas) -> list[NormalEquation]:
+    parts, size = line.parts[0], len(line.names)
+    rows = [_items(row) for row in _items(parts["variance"])] if "variance" in parts else []
+    listed = _items(parts["mean"]) if _is_list(parts["mean"]) else [parts["mean"]] * size
+    if {len(listed), len(rows), *map(len, rows)} != {size}:
+        raise ParseError(
+            f"expected {size} means and a covariance matrix of {size} rows, as in "
+            "X, Y ~ N([1, 2], [[4, 2], [2, 5]])."
+        )
+    own = zip(listed, line.names, strict=True)
+    means = {shifted(name): _mean(node, name, formulas) for node, name in own}
+    return in_turn(means, [[_spread(own, line.names[0], formulas) for own in row] for row in rows])
+
+
+def _equations(line: _Line, formulas: Formulas) -> Iterator[NormalEquation]:
+    listed = {shifted(own.text, line.names[0]) for own in line.listed or ()}
+    found = list((_joint if line.is_joint else _separate)(line, formulas))
+    parents = {parent for own in found for parent in own.weights}
+    parents -= {own.name for own in found if line.is_joint}
+    if line.listed is not None and listed != parents:
+        named = listing(sorted(parents)) or "none"
+        raise ModelError(f"the parents after the bar must be those of the mean: {named}.")
+    return (replace(own, in_decimals="/" not in line.place.content) for own in found)
 
 
 def _check_kind(line: ModelLine, normal: ModelLine) -> None:
@@ -214,6 +178,8 @@ def _check_kind(line: ModelLine, normal: ModelLine) -> None:
             f"like {_USAGE}. If this line is a remark, start it with #.",
             line.place,
         )
+    if line.kind == "other" and re.search(r"[~∼].*\bN ?\(", line.place.content):
+        raise ParseError(_NO_TERM, line.place)
     if line.kind == "other" and "=" in line.place.content:
         raise ParseError(
             f"write a definition like Z := X + Y, and noise like {_USAGE}.", line.place
@@ -258,7 +224,7 @@ def model(lines: Sequence[ModelLine]) -> LinearModel:
     own = [_Line(line) for line in lines if line.kind in ("distribution", "definition")]
     for line in lines:
         _check_kind(line, first)
-    formulas = _Formulas([shifted(name) for line in own for name in line.names])
+    formulas = Formulas([shifted(name) for line in own for name in line.names])
     equations, places = dict[str, NormalEquation](), dict[str, Place]()
     for parsed in own:
         with located(parsed.place):
@@ -267,13 +233,20 @@ def model(lines: Sequence[ModelLine]) -> LinearModel:
                     said = f"{equation.variable} has an equation already, on line {earlier.line}."
                     raise ModelError(f"{said} Remove one.")
                 equations[equation.name], places[equation.name] = equation, parsed.place
-    formulas.check_letter_case()
+    formulas.check_lookalikes()
     for line in (line for line in lines if line.kind == "graph"):
         _check_graph(line, equations)
     kind = TemporalGaussianNetwork if any(map(is_template, equations)) else GaussianNetwork
     try:
-        return _with_roles(kind(equations.values()), lines, places)
+        found = _with_roles(kind(equations.values()), lines, places)
     except (Cycle, EquationError) as error:
         of_nodes = (places.get(n) or places[str(Timed(base_name(n), 0, True))] for n in error.nodes)
         error.place = max(of_nodes, key=lambda place: place.line)
         raise
+    found.notes += tuple(
+        f"line {line.place.line} gives a joint distribution, and no causes. Each of its variables "
+        "is taken to depend on those before it, which matters to the graph and to do(…)."
+        for line in own
+        if line.is_joint
+    )
+    return found

@@ -30,7 +30,7 @@ def diamond_size(name: str) -> Point:
 
 
 def card_size(variable: Variable) -> Point:
-    states = max(text_width(state, 13) for state in variable.states)
+    states = max((text_width(state, 13) for state in variable.states), default=0)
     width = max(_CARD_WIDTH, text_width(variable.name, 14, bold=True) + 24, states + 110)
     return min(width, _WIDEST), _TITLE_HEIGHT + _STATE_HEIGHT * len(variable.states)
 
