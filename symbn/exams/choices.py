@@ -4,7 +4,7 @@ import random
 import string
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import count, islice
+from itertools import count, islice, zip_longest
 
 import sympy
 
@@ -17,7 +17,7 @@ from symbn.exams.template import Asked, Variant
 from symbn.inference.conditioned import Options
 from symbn.language.questions import whole
 from symbn.marking.checking import Key
-from symbn.marking.diagnosis import Diagnoser
+from symbn.marking.diagnosis import Diagnoser, Slip
 from symbn.model.names import variable_text
 from symbn.render.values import value_text
 from symbn.topics.probability.questions.odds import Odds
@@ -95,6 +95,16 @@ def _with_one_changed(right: TableOfValues, chance: random.Random) -> Iterator[T
         yield TableOfValues(replace(right.table, rows={**rows, states: other}))
 
 
+def _short_and_varied(slips: Iterable[Slip]) -> Iterator[Shape]:
+    """The shortest of each kind of mistake, before a second of any."""
+    by_name: dict[str, list[Shape]] = {}
+    for slip in slips:
+        if isinstance(slip.result, Shape):
+            by_name.setdefault(slip.name, []).append(slip.result)
+    ranked = (sorted(own, key=lambda shape: len(shape.typed())) for own in by_name.values())
+    return (shape for rank in zip_longest(*ranked) for shape in rank if shape is not None)
+
+
 def _shapes(key: Key, size: int, chance: random.Random) -> list[str]:
     """The right answer and what mistakes make of it. Nothing if no mistake gives its shape."""
     right = key.expected.shape
@@ -102,8 +112,8 @@ def _shapes(key: Key, size: int, chance: random.Random) -> list[str]:
     alike = [slip for slip in slips if isinstance(slip.result, type(right))]
     others = [slip.result for slip in alike if isinstance(slip.result, Discrete)]
     if isinstance(right, Valued) and right.parts:
-        exact = (s.result for s in alike if all(isinstance(v, sympy.Rational) for v in s.values))
-        return _wrong_after(key, (own for own in exact if isinstance(own, Shape)), size)
+        exact = [s for s in alike if all(isinstance(v, sympy.Rational) for v in s.values)]
+        return _wrong_after(key, _short_and_varied(exact), size)
     if isinstance(right, TableOfValues) and alike:
         rows = (dict(zip(right.table, s.values, strict=True)) for s in alike if s.values)
         tables = (TableOfValues(replace(right.table, rows=own)) for own in rows)

@@ -11,6 +11,7 @@ from symbn.asking.shapes.numbers import Valued
 from symbn.errors import ParseError, SymbnError
 from symbn.language.lines import outermost
 from symbn.language.prose import words
+from symbn.marking.moments import is_of_another
 from symbn.marking.reading import WorkingReader, with_states
 from symbn.marking.verdicts import are_equal
 from symbn.model.base import Model
@@ -67,6 +68,8 @@ class Labels:
             return True
         if label == LETTER and has_letter(reader.model):
             return isinstance(self._question, Partition)
+        if reader.model.is_continuous and is_of_another(label, self._question):
+            return False
         if re.fullmatch(r"[^\W\d]_?[0-9]*\*?", label):
             return not reader.model.find_variable(label) and label not in reader.symbols.of_model
         if call := re.fullmatch(r"([^\W\d]\w*)\(([\w, ]*)\)", label):

@@ -1,7 +1,7 @@
 """Checks values: one, a table of them, a list of solutions, or the best assignment."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -11,7 +11,7 @@ import sympy
 
 from symbn.algebra.arithmetic import substitute
 from symbn.algebra.cases import cases_of, has_cases, symbol_of
-from symbn.algebra.numbers import ZERO
+from symbn.algebra.numbers import ZERO, Value
 from symbn.algebra.region import Region
 from symbn.algebra.simplify import reduced
 from symbn.asking.answer import Answer
@@ -20,7 +20,7 @@ from symbn.asking.queries import Query
 from symbn.asking.reading.definitions import uses, without_definitions
 from symbn.asking.reading.formulas import FormulaReader
 from symbn.asking.reading.numbers import Copied, NumberReader, other_readings, sides
-from symbn.asking.reading.precision import Precision, Written
+from symbn.asking.reading.precision import Precision, Written, fraction
 from symbn.asking.shapes.base import as_json
 from symbn.asking.shapes.intervals import ENDS, Interval
 from symbn.asking.shapes.numbers import BestAssignments, Chains, Solutions, TableOfValues, Valued
@@ -30,6 +30,7 @@ from symbn.marking.diagnosis import Diagnoser, Diagnosis
 from symbn.marking.labels import Labels
 from symbn.marking.points import Point, at_point, difference, soft_constraints
 from symbn.marking.verdicts import (
+    FROM_ROUNDED,
     PASSING,
     Check,
     Judgement,
@@ -70,6 +71,12 @@ def _for_diagnosis(question: ex.Question) -> ex.Question | None:
     return question.for_diagnosis() if isinstance(question, Quantity) else question
 
 
+def _short_names(variables: Iterable[sympy.Symbol]) -> dict[str, Value]:
+    """`x` for a variable X that stays in the answer, and `Y1` or `y1` for Y[1]."""
+    plain = {re.sub(r"[\[\]]", "", own.name): own for own in variables}
+    return {name.lower(): own for name, own in plain.items()} | plain
+
+
 class ValueKey:
     """`question` has no `where` around it: `evaluator` holds those values."""
 
@@ -95,6 +102,10 @@ class ValueKey:
         self._own_symbols.update(*(c.free_symbols for c in soft_constraints(question)))
         symbols = {} if is_count else dict(reader.symbols.of_model)
         symbols |= {symbol.name: symbol for symbol in self._own_symbols}
+        symbols = (
+            _short_names(s for s in self._own_symbols if reader.model.find_variable(s.name))
+            | symbols
+        )
         formulas = FormulaReader(symbols, str(as_json(expected.value)), lambda: self._region)
 
         def check_side(label: str, row: int) -> None:
@@ -234,6 +245,10 @@ class ValueKey:
         found = self._diagnosis(written)
         if found.is_close:
             return Check("close", answer, self._expected, found.causes, written=written)
+        pairs = zip(judgements, self.targets, strict=True)
+        wrong = ((own.written, target.value) for own, target in pairs if own.verdict == "wrong")
+        if not found.causes and all(self._is_roughly(*own) for own in wrong):
+            return Check("close", answer, self._expected, remark=(FROM_ROUNDED,), written=written)
         if isinstance(self._shape, Interval) and not remark:
             ends = [end for end, j in zip(ENDS, judgements, strict=True) if j.verdict == "wrong"]
             remark = (
@@ -251,6 +266,21 @@ class ValueKey:
             "wrong", answer, self._expected, found.causes, found.together, remark, {}, written
         )
         return self._with_difference(result, overall, self.targets[judgements.index(overall)])
+
+    def _is_roughly(self, written: Written, right: Value | None) -> bool:
+        """As `sqrt(1.538)` or `0.308 z + 0.077` may be, in which the decimals were rounded."""
+        own = written.value
+        if own is None or right is None or not self._evaluator.model.is_continuous:
+            return False
+        if written.unit is not None or not written.has_decimals:
+            # A program that inverts a matrix leaves 1.2e-17 for 0.
+            return bool(right == 0 and written.has_decimals and abs(own) * 10**12 < 1)
+        points = islice(self._region.points(right.free_symbols | own.free_symbols), 3)
+        pairs = [(own.xreplace(point), right.xreplace(point)) for point in points]
+        return bool(pairs) and all(
+            is_real(a) and is_real(b) and 100 * abs(fraction(a) - fraction(b)) <= abs(fraction(b))
+            for a, b in pairs
+        )
 
     def _check_prices(self, written: Written, target: RightValue) -> None:
         """Refuses a closed form that is wrong only where a price would be negative."""
@@ -328,6 +358,9 @@ class ValueKey:
                 cells = [Written(c.value and substitute(c.value, self._point)) for c in cells]
             except SymbnError:
                 return Diagnosis([])
+        if self._shape.parts:
+            # Among several numbers, a whole one would fit too many mistakes as a rounded value.
+            cells = [Written(own.value) if own.unit == 1 else own for own in cells]
         return self.diagnoser.of_numbers(cells)
 
     def _solutions(self, claims: Chains, answer: str) -> Check:

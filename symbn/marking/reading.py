@@ -319,7 +319,7 @@ class WorkingReader(Reader):
             return self._counted(found)
         if key in CONSTANTS:
             return ex.Named("α" if key == "alpha" else node.text)
-        if node.text == "e":
+        if node.text == "e" and not self.model.is_continuous:
             return ex.Constant(sympy.E)
         if self.names.spelt_out(node.text) is not None and len(node.text) > 1:
             raise UnknownName(

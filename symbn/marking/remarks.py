@@ -21,6 +21,7 @@ from symbn.language.questions import whole
 from symbn.marking.amounts import decisions_named, passes_judgement
 from symbn.marking.do_calculus.marker import cites_rules, is_derivation, verify_derivation
 from symbn.marking.keys import BareKey
+from symbn.marking.moments import may_qualify
 from symbn.marking.parting import Remark, clauses, has_doubt, partings
 from symbn.marking.verdicts import Check, quotation
 from symbn.marking.working.marker import MarkedText, mark_text
@@ -171,7 +172,9 @@ class Remarks:
         has_claims = not all(isinstance(own, Sentence | Trail | Blocking) for own in claims)
         if self._may_add_to_list(found, remark, has_claims):
             return True
-        key = self._key
+        key, is_value = self._key, isinstance(shape, Valued)
+        if key.model.is_continuous and may_qualify(remark, has_claims, found.passes, is_value):
+            return True
         is_advice = is_amount(key.body) and found.passes and not has_claims
         if is_advice and (named := decisions_named(remark.text, key.model, key.body)):
             return not all(self._is_best(decision, remark.text) for decision in named)

@@ -27,6 +27,7 @@ Verdict: TypeAlias = Literal["exact", "rounded", "close", "wrong"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 """From the best to the worst."""
 PASSING: tuple[Verdict, ...] = ("exact", "rounded")
+FROM_ROUNDED = "This calculates with a rounded number."
 
 _LONGEST_QUOTE = 200
 _FLOAT_DIGITS = 15
@@ -186,7 +187,7 @@ class RightValue:
             if are_equal(written.value, self.value):
                 return self._by_signs(written)
             if self._is_from_rounded(written):
-                return Judgement("close", written, "This calculates with a rounded number.")
+                return Judgement("close", written, FROM_ROUNDED)
             return Judgement("wrong", written)
         if written.value == self.value:
             return Judgement("exact", written)

@@ -76,6 +76,15 @@ class Amount(str):
         amount.value = value
         return amount
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Amount) and self.value == other.value
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self.value)
+
     def __getnewargs__(self) -> tuple[Value, str]:  # type: ignore[override]
         return self.value, str(self)
 

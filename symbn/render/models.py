@@ -111,6 +111,13 @@ def _equation_block(equation: Equation) -> rec.Block:
     return rec.remark(equation.variable, f": {equation.words()[0][0]} ", first, *others, ".")
 
 
+def _equation_blocks(model: Model) -> list[rec.Block]:
+    said = "Each variable differs from its mean by noise that is independent of all other noise."
+    if model.runs_over_time:
+        said += " A line for one step takes the place of that for step t."
+    return [*map(_equation_block, model.equations.values()), rec.remark(said)]
+
+
 def _role_blocks(model: Model) -> Iterator[rec.Block]:
     for role, names in model.roles.by_word().items():
         if names and role == "hidden":
@@ -163,7 +170,7 @@ def model_blocks(model: Model) -> list[rec.Block]:
     tables = model.tables.values()
     bare = [table for table in tables if table.is_bare]
     blocks = [_table_or_formula(table) for table in tables if not table.is_bare]
-    blocks += map(_equation_block, model.equations.values())
+    blocks += _equation_blocks(model) if model.equations else []
     blocks += [_bare_block(bare)] if bare else []
     blocks += [_decisions_block(model.decisions)] if model.decisions else []
     return [*blocks, *map(factor_block, model.utilities.values()), *_role_blocks(model)]

@@ -21,7 +21,7 @@ _MOST, _LONGEST = 4, 2_000
 def uses(name: str) -> re.Pattern[str]:
     """Finds it beside a sign of arithmetic."""
     own = rf"(?<![\w.]){re.escape(name)}(?![\w(])"
-    return re.compile(rf"(?:(?<=[-+*/×·(])|(?<=[-+*/×·] )){own}|{own}(?= ?[-+*/×·^])")
+    return re.compile(rf"(?:(?<=[-+*/×·(])|(?<=[-+*/×·] )){own}|{own}(?= ?[-+*/×·^]| [b-z]\b)")
 
 
 def without_definitions(text: str, is_free: Callable[[str], bool]) -> tuple[str, dict[str, str]]:

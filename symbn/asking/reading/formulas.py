@@ -25,6 +25,7 @@ from symbn.working.calculator import Calculator
 
 _WORD = re.compile(r'"[^"]*"|(?<![\w.])[0-9.]+[eE][-+]?[0-9]+|([^\W\d²³¹⁰-⁹¼-¾][^\W²³¹⁰-⁹]*)')
 _LOG2 = re.compile(r"\b(?:ld|lb)(?![0-9]) ?")
+_NEXT_TERM = re.compile(r" ?\+|-| - ")
 _SYMBOL_BULK = 20
 _ROOTS = 3
 _EULER = ex.Constant(sympy.E)
@@ -119,7 +120,10 @@ class FormulaReader(Formulas):
             return word[0]
         if factors := self._spellings.factors(name):
             return " ".join(f'"{symbol}"' for symbol in factors)
-        return "*" if name == "x" else re.sub(r"^x(?=[0-9]+$)", "*", name)
+        # In `3x + 1` it is no sign of multiplication.
+        if name == "x" and not _NEXT_TERM.match(word.string, word.end()):
+            return "*"
+        return re.sub(r"^x(?=[0-9]+$)", "*", name)
 
     def name(self, node: Node) -> ex.Expression:
         if node.text in self.symbols:

@@ -138,7 +138,7 @@ class TableReader:
     def _of_group(self, group: Group, text: str) -> dict[States, list[Written]]:
         places = {row: place for place, row in enumerate(self._rows)}
         rows = list(group.rows.values())
-        if not places.keys() >= set(rows):
+        if not rows or not places.keys() >= set(rows):
             raise ParseError(f"the table has other rows for {group.name}.")
 
         def check_side(label: str, row: int) -> None:

@@ -12,8 +12,9 @@ from symbn.marking.verdicts import PASSING, RightValue
 from symbn.marking.working.chains import Equality, MarkedChain, is_closed
 from symbn.marking.working.links import Links
 from symbn.marking.working.rounding import literal
+from symbn.model.events import ALWAYS
 from symbn.model.formulas import Operation
-from symbn.topics.expectation.quantities import Expectation
+from symbn.topics.expectation.quantities import Expectation, Moment
 from symbn.working import expressions as ex
 from symbn.working.building import ARITHMETIC, at_states, key, table_rows
 from symbn.working.quantities import Quantity
@@ -27,6 +28,13 @@ def _is_calculation(node: ex.Expression) -> bool:
     if isinstance(node, Expectation):
         return isinstance(node.formula, Operation) and node.formula.operator == "+"
     return isinstance(node, ARITHMETIC | ex.Sum | ex.Constant) and not literal(node)
+
+
+def _key(node: ex.Expression) -> Hashable:
+    """The same for Cov(X; Y) and Cov(Y; X), and for their evidence in any order."""
+    if not isinstance(node, Moment):
+        return key(node)
+    return type(node), frozenset(node.formulas), key(ex.Probability(ALWAYS, node.given))
 
 
 class Answering:
@@ -57,11 +65,11 @@ class Answering:
 
     def _equal_to(self, row: ex.Expression) -> set[Hashable]:
         """The keys of the formulas that the working has set equal to it."""
-        found = {key(row)}
+        found = {_key(row)}
         meaning = row.definition(self._key.evaluator.model) if isinstance(row, Quantity) else None
         if isinstance(meaning, ex.Probability):
             found.add(key(meaning))
-        pending = [{key(s) for s in own.sides if not is_closed(s)} for own in self._equalities]
+        pending = [{_key(s) for s in own.sides if not is_closed(s)} for own in self._equalities]
         while linked := [keys for keys in pending if keys & found]:
             pending = [keys for keys in pending if not keys & found]
             found = found.union(*linked)
@@ -79,7 +87,7 @@ class Answering:
                 links.reference.are_equal(own.case.exact, right)
                 or links.roundings.reaches(head, right)
             )
-            if is_right or any(key(side) in equal for side in own.sides):
+            if is_right or any(_key(side) in equal for side in own.sides):
                 yield from filter(is_closed, own.sides)
 
     def _is_precise(self, result: ex.Expression, target: RightValue) -> bool:

@@ -3,13 +3,18 @@
 import re
 from contextlib import suppress
 
+from symbn import beyond_tables
+from symbn.asking.queries import Query
 from symbn.asking.reading import words
 from symbn.errors import SymbnError
 from symbn.language.lines import call_end, outermost
 from symbn.language.prose.claims import Unread
 from symbn.marking.keys import BareKey
+from symbn.marking.moments import doubtful_labels
 from symbn.model.base import Model
-from symbn.render.notation import evidence_text
+from symbn.render.notation import evidence_text, question_text
+from symbn.render.values import value_text
+from symbn.topics.expectation.quantities import Expectation
 from symbn.working import expressions as ex
 
 _NAME = r"[^\W\d]\w*(?:\[[0-9]+\])?"
@@ -20,6 +25,8 @@ _CLAIM = re.compile(
     rf"|(?<![\w|=])(?<![-+*/|=] )(?P<named>{_NAME}(?: ?\|[^~\n]*?)?) ?(?:[~∼]|\\sim))"
     rf" ?{_CALL}(?=\()"
 )
+_STANDARD = re.compile(rf"\bZ ?(?:[~∼]|\\sim) ?{_CALL}\(0, ?1\)")
+_OPEN = re.compile(rf"\|(?:[^|()]*[,=])? ?{_NAME} ?[,)\]]")
 _DEVIATION = re.compile(r"(?:sd|σ|sigma) ?[:=] ?")
 
 
@@ -50,10 +57,6 @@ def _rewritten(line: str, model: Model, key: BareKey | None) -> str:
     return line[: claim.start()] + equations + _rewritten(rest, model, key)
 
 
-def _plain(line: str) -> str:
-    return re.sub(r"[\s*·]|[.,;]$", "", line)
-
-
 def _has_open_variable(line: str, model: Model) -> bool:
     """As `E(Y | X) = 2 X + 1` has, where the grammar would take the second X for a word."""
     sides = words.split("[=≈]", line)
@@ -61,17 +64,43 @@ def _has_open_variable(line: str, model: Model) -> bool:
     return "|" in line and any(model.find_variable(own["a"] or own["b"]) for own in terms)
 
 
+def has_open_evidence(text: str, model: Model) -> bool:
+    """As in `E(X | Y)` and `E(X | Y=y)`, where the writer may have a value in mind."""
+    return model.is_continuous and bool(_OPEN.search(text))
+
+
+def _as_answer(line: str, key: BareKey | None) -> str | None:
+    """The equations for a line that is the right answer to a question for a distribution."""
+    if key and isinstance(key.body, Query) and re.search(_CALL, line):
+        with suppress(SymbnError):
+            if key.check_text(re.sub(r"(?i)^(?:so|thus|hence|therefore),? ", "", line)).passes:
+                pairs = zip(key.body.quantities(), key.values.targets, strict=False)
+                said = (f"{question_text(q)} = {value_text(t.value)}" for q, t in pairs)
+                return "; ".join(said) or None
+    return None
+
+
+def _line(typed: str, model: Model, key: BareKey | None) -> str:
+    if beyond_tables.first("reading", "is_line_of", model, typed.strip()):
+        return ""
+    if key and isinstance(key.body, ex.Probability):
+        typed = _STANDARD.sub("", typed)
+    return _as_answer(typed.strip(), key) or _rewritten(typed, model, key)
+
+
 def with_equations(text: str, model: Model, key: BareKey | None) -> tuple[str, list[Unread]]:
     """A line of the model is passed over. Any other distribution is taken out, as unread."""
     if not model.is_continuous:
         return text, []
     lines, unread = [], []
-    of_model = {_plain(own.line()) for own in model.equations.values()}
     for number, typed in enumerate(text.split("\n"), 1):
-        line = "" if _plain(typed) in of_model else _rewritten(typed, model, key)
+        line = _line(typed, model, key)
         if re.search(_CALL, line) or _has_open_variable(line, model):
             why = "write each mean, variance and covariance as an equation in numbers."
             line = ""
             unread.append(Unread(typed.strip(), number, why))
         lines.append(line)
+    asked = key.body.quantities() if key and isinstance(key.body, Query) else ()
+    if key and len(means := [own for own in asked if isinstance(own, Expectation)]) == 1:
+        unread += doubtful_labels(text, means[0], key.evaluator)
     return "\n".join(lines), unread

@@ -295,6 +295,7 @@ class _TextMarker:
             is_tacit = is_false and conditions.may_be_tacit(read, self._reader, self._links)
             is_tacit = is_tacit or (is_false and self._holds_at_a_threshold(read.terms))
             is_tacit |= self._may_be_changed and is_plain_chance(read.terms[0].expression)
+            is_tacit |= distributions.has_open_evidence(_typed(chain), self._model)
             is_tacit |= self._is_under_heading(chain, read.terms[0].expression)
             marked = (is_false and self._at_a_solution(read.terms)) or marked
             if is_false and chain.mood == "asserted" and self._is_out_of_proportion(read.terms):

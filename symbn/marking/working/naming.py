@@ -119,13 +119,16 @@ class Naming:
         said = [word for word in first.text.split("_") if word and word not in chain.before]
         named = replace(chain, before=[*chain.before, *said], is_named=True)
         old = self._reader.defined(key, arguments)
-        if old is not None and key not in words.ANSWERS:
+        keys = [key] if is_factor else _ends(first.text)
+        is_new = old is None or key in words.ANSWERS
+        # A filter has a new gain at each step, and one letter for all.
+        is_reused = self._reader.model.is_continuous and key in self._reader.used
+        for own in keys if is_new or self._reader.model.is_continuous else ():
+            self._reader.define(own, arguments, terms[0].expression)
+        if old is not None and not (is_new or is_reused):
             # It may be said again in another form, or be used anew for something else.
             terms[:1] = Term(first, old), terms[0]._replace(side=rest[0])
             return ReadChain(named, terms, is_sure=bool(states))
-        keys = [key] if is_factor else _ends(first.text)
-        for own in keys:
-            self._reader.define(own, arguments, terms[0].expression)
         if is_factor or len(key) <= 2:
             named = replace(named, before=[], after=[])
         return ReadChain(named, terms, keys)

@@ -204,9 +204,10 @@ def gain_from_wrong_side(attempt: Attempt) -> MistakenAnswers:
     ways: dict[str, Gain] = {
         "The gain is the prediction's share of the two variances, so that a noisy reading counts "
         "for little. This takes the share of the reading's noise.": _other_share,
-        "The gain is the covariance over the variance of what is observed. This divides by the "
-        "variance of what is asked for.": _over_own_variance,
     }
+    if not attempt.model.runs_over_time:
+        said = "The gain is the covariance over the variance of what is observed."
+        ways[f"{said} This divides by the variance of what is asked for."] = _over_own_variance
     right = asked[0].of_variables(asked[1:]).covariance(0, 0)
     for text, gain in ways.items():
         if found := _updated(*asked, gain):

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from symbn.algebra.numbers import ZERO, Value
-from symbn.errors import ModelError, ParseError, Place, listing, located
+from symbn.errors import ModelError, ParseError, Place, SymbnError, listing, located
 from symbn.language.causal_lines import CausalLines
 from symbn.language.lines import DISTRIBUTION, NORMAL_WORDS, ModelLine, masked, unknown_line
 from symbn.language.model_file import graph_parts
-from symbn.language.questions import function_name
+from symbn.language.questions import function_name, whole
 from symbn.language.roster import Roster, shifted
 from symbn.language.scope import expanded
 from symbn.language.syntax import Node, parse
@@ -168,6 +169,16 @@ def _equations(line: _Line, formulas: Formulas) -> Iterator[NormalEquation]:
         named = listing(sorted(parents)) or "none"
         raise ModelError(f"the parents after the bar must be those of the mean: {named}.")
     return (replace(own, in_decimals="/" not in line.place.content) for own in found)
+
+
+def is_line_of(model: LinearModel, text: str) -> bool:
+    """Whether it repeats some of the model's equations, in any spelling."""
+    with suppress(SymbnError):
+        if DISTRIBUTION.match(masked(text)) or ":=" in text:
+            line = _Line(ModelLine("distribution", whole(text)))
+            found = _equations(line, Formulas(list(model.equations)))
+            return all(own == model.equations.get(own.name) for own in found)
+    return False
 
 
 def _check_kind(line: ModelLine, normal: ModelLine) -> None:

@@ -10,8 +10,10 @@ from symbn.algebra.numbers import Value
 from symbn.algebra.printing import python_text
 from symbn.algebra.simplify import reduced
 from symbn.asking.reading.numbers import NumberReader
+from symbn.asking.reading.precision import Written
 from symbn.asking.shapes.base import Structured
-from symbn.asking.shapes.numbers import Chains, OneValue, Valued
+from symbn.asking.shapes.numbers import Chains, OneValue, TableOfValues, Valued
+from symbn.errors import SymbnError
 from symbn.language.questions import Reader
 from symbn.model.evidence import Given
 from symbn.model.names import variable_text
@@ -146,8 +148,29 @@ class NormalShape(Valued):
         return {"decimals": {"mean": mean, "covariance": rest}}
 
     def read(self, text: str, numbers: NumberReader, reader: Reader) -> Chains:
-        own = NormalReader(self.normal.variables, self.given, numbers, reader)
-        return own.read(text, self.in_deviations)
+        names = self.normal.variables
+        places = (*zip(names), *combinations_with_replacement(names, 2))
+        return NormalReader(names, self.given, numbers, reader).read(
+            text, self.in_deviations, places
+        )
+
+
+@dataclass(frozen=True)
+class MomentsShape(TableOfValues):
+    """A mean and a variance for each variable, also as `X ~ N(1, 4), Y ~ N(3, 25)`."""
+
+    given: Given = ()
+
+    def read(self, text: str, numbers: NumberReader, reader: Reader) -> Chains:
+        rows = [row for row in self.table if row[0] not in self.understood]
+        names = list(dict.fromkeys(name for name, _ in rows))
+        places = ((name,) * (1 if moment == "mean" else 2) for name, moment in rows)
+        try:
+            found = NormalReader(names, self.given, numbers, reader).read(text, False, places)
+        except SymbnError:
+            return super().read(text, numbers, reader)
+        read = dict(zip(rows, found, strict=True))
+        return [read.get(row) or [Written(value)] for row, value in self.table.items()]
 
 
 def moments_grid(

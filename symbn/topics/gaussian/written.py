@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations_with_replacement, product
 from typing import Literal, TypeAlias
 
@@ -11,16 +12,15 @@ import sympy
 from symbn.algebra import arithmetic
 from symbn.algebra.numbers import ONE
 from symbn.algebra.simplify import is_zero
-from symbn.asking.attempts import rewritten
 from symbn.asking.reading import words
 from symbn.asking.reading.numbers import Copied, NumberReader
 from symbn.asking.reading.precision import Written, fraction
 from symbn.asking.shapes.numbers import Chains
-from symbn.errors import ParseError, SymbnError, listing
+from symbn.errors import ParseError, SymbnError
 from symbn.language.questions import Reader, whole
 from symbn.model.events import conjuncts, variables_of
 from symbn.model.evidence import Do, Given, observed
-from symbn.model.names import Amount, base_name, folded, timed
+from symbn.model.names import base_name, folded, timed
 from symbn.working import expressions as ex
 
 Moment: TypeAlias = Literal["mean", "variance", "sd", "covariance"]
@@ -55,7 +55,7 @@ _LETTERS: dict[Moment, str] = {
     "variance": rf"(?:σ|sigma|s)(?:{_SQUARED}(?=_)|(?=[^ =]*{_SQUARED})){_INDEX}{_SQUARED}?",
     "sd": rf"(?:σ|sigma){_INDEX}",
 }
-_PRECISION = r"(?i:precision(?: matrix)?)|[JKΛΩ]|Lambda|Omega"
+_PRECISION = r"(?i:precision(?: matrix)?)|[JKΛΩ]|Lambda|Omega|(?:Σ|Sigma)(?:⁻¹|\^[({]?-1[)}]?)"
 _BEFORE_WORD = r"(?i:(?:the |an? |its )?(?:posterior |conditional |filtered |smoothed )?)"
 _AFTER_WORD = rf"(?!\w|\()(?: of (?P<of>[^\W\d][\w\[\]]*)(?={_SIGN}))?(?:{_SIGN}| of | )?"
 _CALLS: dict[str, Moment] = {"e": "mean", "var": "variance", "cov": "covariance", "sd": "sd"}
@@ -63,12 +63,13 @@ _LABELLED_CALL = re.compile(
     rf"(?i)(?P<word>{'|'.join(_CALLS)}) ?"
     rf"[(\[](?P<inside>(?:[^()\[\]]|\([^()]*\)|\[[^\]]*\])+)[)\]]{_SIGN}"
 )
-_PARTS = r"[;\n]|,? (?:and|with) |, |,(?=[^\W\d])"
+_PARTS = r"[;\n]|,? (?:and|with|so|i\.e\.) |, |,(?=[^\W\d])"
 _TRANSPOSED = re.compile(r"(?<=[)\]]) ?(?:\^ ?\{?(?:T|top|⊤)\}?|ᵀ|')$")
 _SCALED = re.compile(
     r"(?P<scale>1 ?/ ?[0-9]+|\(1 ?/ ?[0-9]+\)) ?[*·]? ?(?P<rest>\[.*\])", re.DOTALL
 )
 _SQUARE = re.compile(rf"\(?([0-9]*\.[0-9]+)\)? ?{_SQUARED}")
+_ASIDE = re.compile(r" \(((?:sd|std|σ|standard deviation|variance)\b[^()]*[0-9])\)$")
 _JSON = re.compile(r'\{\s*"(?:variables|mean|precision)"')
 
 
@@ -100,6 +101,13 @@ def _chain(text: str, numbers: NumberReader, row: int) -> list[Written]:
         raise ParseError(f"expected a value, and '{text[:60]}' is a question.") from None
 
 
+def _inside(call: str) -> str | None:
+    """`3, 1/2` for N(3, 1/2)."""
+    match = _CALL.fullmatch(call)
+    inside = match and words.unbracketed(match["inside"])
+    return inside if match and inside != match["inside"] else None
+
+
 def _without_json(text: str) -> str:
     return words.unbracketed(text).replace('"', "") if _JSON.match(text) else text
 
@@ -126,11 +134,9 @@ def _plain(names: str) -> str:
     return folded(re.sub(r"[\s_\[\]{}]", "", names))
 
 
-def _by_value(given: Given) -> set[object]:
-    """The same for evidence in another order, or with its numbers written otherwise."""
-    plain = rewritten(given, lambda own: Amount(own.value) if isinstance(own, Amount) else None)
-    settings = (Do(e) for item in plain if isinstance(item, Do) for e in conjuncts(item.settings))
-    return {*observed(plain), *settings}
+def _in_any_order(given: Given) -> set[object]:
+    settings = (Do(e) for item in given if isinstance(item, Do) for e in conjuncts(item.settings))
+    return {*observed(given), *settings}
 
 
 class NormalReader:
@@ -159,7 +165,7 @@ class NormalReader:
             return True
         reader = self._reader
         asked = reader.question(reader.parse(whole(f"P({self._names[0]} > 0 | {text})")))
-        return _by_value(ex.evidence_of(asked)) == _by_value(self._given)
+        return _in_any_order(ex.evidence_of(asked)) == _in_any_order(self._given)
 
     def _name(self, text: str) -> str:
         """Also `x`, `X_1` and, if no other step is asked about, `X`."""
@@ -216,7 +222,7 @@ class NormalReader:
                     own, entry = "sd", square[1]
             self._said.setdefault((own, frozenset(place)), []).append(entry)
 
-    def _positional(self, text: str) -> None:
+    def _positional(self, text: str, owners: Sequence[str] = ()) -> None:
         """`3, 1/2`, as in N(3, 1/2), where each may have its label."""
         if (first := re.match(r"([^\W\d][\w\[\]]*) ?[;|] ?(?=.*,)", text)) and self._is_own(
             first[1]
@@ -227,7 +233,8 @@ class NormalReader:
             raise ParseError(self._usage)
         defaults: tuple[Moment, Moment] = "mean", "covariance"
         for kind, piece in zip(defaults, pair, strict=True):
-            self._note(*self._label(piece) or (kind, [], piece))
+            moment, named, rest = self._label(piece) or (kind, [], piece)
+            self._note(moment, named or owners, rest)
 
     def _is_own(self, text: str) -> bool:
         try:
@@ -239,7 +246,15 @@ class NormalReader:
         """A piece without a label goes on with the list before it."""
         parts: list[tuple[Moment, list[str], list[str]]] = []
         for piece in words.split(_PARTS, text):
-            if label := self._label(piece):
+            subject = _SUBJECT.match(piece)
+            calls = words.split(
+                rf"[=≈](?= ?{_NORMAL} ?\()", piece[subject.end() if subject else 0 :]
+            )
+            if all(insides := list(map(_inside, calls))):
+                owners = self._subject(subject) if subject else ()
+                for inside in filter(None, insides):
+                    self._positional(inside, owners)
+            elif label := self._label(piece):
                 parts.append((label[0], label[1], [label[2]] if label[2] else []))
             elif parts:
                 parts[-1][2].append(piece)
@@ -249,17 +264,20 @@ class NormalReader:
             self._note(kind, owners, "; ".join(pieces))
         return None
 
+    def _subject(self, match: re.Match[str]) -> list[str]:
+        subject = match["subject"] or match["owner"]
+        subject = re.sub(r"^(?:[Ppf] ?(?=\()|(?i:the )?(?i:posterior)(?: of |$))", "", subject)
+        return self._variables(subject) if subject else self._order
+
     def _without_subject(self, text: str) -> str:
         listed = re.match(r"variables: (?P<subject>.+?)[,;] (?=mean)", text)
         if (match := listed or _SUBJECT.match(text)) is None or match[0].lower().startswith(
             "it is"
         ):
             return text
-        subject = match["subject"] or match["owner"]
-        subject = re.sub(r"^(?:[Ppf] ?(?=\()|(?i:the )?(?i:posterior)(?: of |$))", "", subject)
-        order = self._variables(subject) if subject else self._order
-        if sorted(order) != sorted(self._names):
-            raise ParseError(f"the question asks about {listing(self._names)}.")
+        if sorted(order := self._subject(match)) != sorted(self._names):
+            # Each variable may have a distribution of its own.
+            return text
         self._order = order
         return text[match.end() :]
 
@@ -272,36 +290,35 @@ class NormalReader:
         if any(own.value is None or own.value.is_negative for own in deviations):
             raise ParseError("a standard deviation is a number that is not negative.")
         if not variances:
-            squares = (Written(arithmetic.power(own.value, 2 * ONE)) for own in deviations[:1])
-            return deviations if in_deviations else list(squares)
+            return deviations if in_deviations else list(map(_squared, deviations[:1]))
         if in_deviations or not all(_is_root(own, variances[0]) for own in deviations):
             raise ParseError("the standard deviation is not the root of the variance. Give one.")
         return variances
 
-    def read(self, text: str, in_deviations: bool) -> Chains:
-        """The means, and the upper half of the covariance matrix.
+    def read(self, text: str, in_deviations: bool, places: Iterable[tuple[str, ...]]) -> Chains:
+        """For each of the `places`, the mean of one variable or the covariance of two.
 
         A standard deviation stays as it is if the answer is `in_deviations`, and else is squared.
         """
         text = self._without_subject(_without_json(text))
-        if _CALL.fullmatch(text):
-            for own in words.split(rf"[=≈](?= ?{_NORMAL} ?\()", text):
-                if (inner := _CALL.fullmatch(own)) is None:
-                    raise ParseError(self._usage)
-                self._positional(words.unbracketed(inner["inside"]))
-        else:
-            self._labelled(_IN_WORDS.sub("", text))
-        chains = [list(self._values("mean", [name], row)) for row, name in enumerate(self._names)]
-        for row, (a, b) in enumerate(combinations_with_replacement(self._names, 2), len(chains)):
-            is_spread = a == b
-            chains.append(
-                self._spread(a, row, in_deviations)
-                if is_spread
-                else list(self._values("covariance", [a, b], row))
-            )
+        self._labelled(_ASIDE.sub(r", \1", _IN_WORDS.sub("", text)))
+        chains = [
+            self._spread(names[0], row, in_deviations)
+            if len(set(names)) < len(names)
+            else list(self._values("covariance" if names[1:] else "mean", names, row))
+            for row, names in enumerate(places)
+        ]
         if not all(chains):
             raise ParseError(self._usage)
         return chains
+
+
+def _squared(deviation: Written) -> Written:
+    """With the room that its last digit leaves, if it has enough of them."""
+    square = arithmetic.power(deviation.value, 2 * ONE)
+    if deviation.unit is None or deviation.unit >= 1 or deviation.digits < 2:
+        return Written(square)
+    return replace(deviation, value=square, unit=2 * deviation.unit * deviation.number)
 
 
 def _is_root(deviation: Written, variance: Written) -> bool:

@@ -213,7 +213,13 @@ def test_a_value_that_is_certain():
 
 def test_a_standard_deviation_in_symbols_has_no_root():
     assert value("X ~ N(0, sd: s)", "SD(X)") == sympy.Symbol("s")
-    assert value("X ~ N(0, s^2)", "SD(X)") != sympy.Symbol("s")
+    assert value("X ~ N(0, s^2)", "SD(X)") == sympy.Symbol("s")
+    assert value("X ~ N(s, s^2)", "SD(X)") != sympy.Symbol("s")
+    assert value("X ~ N(0, 1)\nY := s X", "SD(Y)") != sympy.Symbol("s")
+
+
+def test_the_root_of_a_product_of_two_close_numbers():
+    assert value("X ~ N(0, 9999988468599999654049)", "SD(X)") ** 2 == 9999988468599999654049
 
 
 @settings(max_examples=20)

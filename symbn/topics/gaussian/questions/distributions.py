@@ -9,7 +9,6 @@ from symbn.asking import derivations
 from symbn.asking.answer import Answer, Report
 from symbn.asking.queries import Query
 from symbn.asking.shapes.base import ValueTable
-from symbn.asking.shapes.numbers import TableOfValues
 from symbn.errors import UndefinedValue
 from symbn.language.questions import Kind, Reader
 from symbn.language.syntax import Node
@@ -18,6 +17,7 @@ from symbn.model.evidence import Given, events_in
 from symbn.topics.expectation.quantities import Expectation, Variance
 from symbn.topics.gaussian.evidence import Conditioned, linear_model
 from symbn.topics.gaussian.shapes import (
+    MomentsShape,
     Normal,
     NormalShape,
     PrecisionMatrix,
@@ -127,7 +127,7 @@ class NormalMarginals(AllMarginals):
             for word, value in zip(("mean", "variance"), pair, strict=True)
         }
         table = ValueTable(("variable", "moment"), rows)
-        shape = TableOfValues(table, frozenset() if self.variables else self._observed())
+        shape = MomentsShape(table, frozenset() if self.variables else self._observed(), self.given)
         shown = moments_grid(list(found), *zip(*found.values(), strict=True))
         return Report(shape, _conditions(evaluator, rows.values()), tables=[shown])
 
