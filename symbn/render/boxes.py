@@ -55,6 +55,11 @@ class Stack:
 
 
 @dataclass(frozen=True, slots=True)
+class Matrix:
+    rows: tuple[tuple["Box", ...], ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Root:
     inside: "Box"
 
@@ -64,7 +69,8 @@ class Overline:
     inside: "Box"
 
 
-Box: TypeAlias = Leaf | Sign | Row | Fenced | Fraction | Script | Stack | Root | Overline
+Composite: TypeAlias = Row | Fenced | Fraction | Script | Stack | Matrix | Root | Overline
+Box: TypeAlias = Leaf | Sign | Composite
 
 EMPTY = Row(())
 COMMA, BAR, EQUALS = Sign(",", "after"), Sign("|"), Sign("=")
@@ -128,11 +134,13 @@ def walk(box: Box) -> Iterator[Box]:
                 pending.append(inside)
             case Fraction(one, other) | Script(one, other):
                 pending += one, other
+            case Matrix(rows):
+                pending += (cell for cells in rows for cell in cells)
 
 
 def is_tall(box: Box) -> bool:
     return any(
-        isinstance(part, Fraction) or (isinstance(part, Script) and part.place == "under")
+        isinstance(part, Fraction | Matrix) or (isinstance(part, Script) and part.place == "under")
         for part in walk(box)
     )
 
@@ -147,7 +155,7 @@ def _loosened(box: Box) -> Box:
     return box
 
 
-def opened(box: Row | Fenced | Fraction | Script | Stack | Root | Overline) -> Row:
+def opened(box: Composite) -> Row:
     """The same formula in a row, which a line can break."""
     match box:
         case Fenced(inside, fences):
@@ -158,6 +166,11 @@ def opened(box: Row | Fenced | Fraction | Script | Stack | Root | Overline) -> R
             return Row((base, tight("^" if place == "sup" else "_"), _grouped(_loosened(script))))
         case Stack(lines):
             return Row(tuple(map(_loosened, lines)))
+        case Matrix(rows) if len(rows[0]) == 1:
+            return opened(Fenced(between(COMMA, (cell for (cell,) in rows))))
+        case Matrix(rows):
+            lists = (Fenced(between(COMMA, cells), "[]") for cells in rows)
+            return opened(Fenced(between(COMMA, lists), "[]"))
         case Root(inside):
             return Row((word("sqrt"), Fenced(inside)))
         case Overline(inside):

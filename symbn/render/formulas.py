@@ -112,6 +112,8 @@ class Layout(Events):
             case rec.Path(nodes, links):
                 signs = (Sign(link if self.dialect.is_typed else _LINKS[link]) for link in links)
                 return bx.linked([self.name(node) for node in nodes], signs)
+            case rec.Matrix(rows):
+                return bx.Matrix(tuple(tuple(map(self.inline, row)) for row in rows))
             case rec.Conditions(given, explicit):
                 return self.evidence(given, explicit)
             case rec.Call():

@@ -51,5 +51,5 @@ def linear(box: Box, ascii: bool = False) -> str:
             if len(text) == 1:
                 return unicodedata.normalize("NFC", text + "\u0304")
             return "".join(char if char == '"' else char + "\u0305" for char in text)
-        case bx.Fraction() | bx.Root() | bx.Stack():
+        case bx.Fraction() | bx.Root() | bx.Stack() | bx.Matrix():
             return linear(bx.opened(box), ascii)

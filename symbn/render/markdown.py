@@ -26,6 +26,8 @@ class _Math(TexMath):
         "—": r"\mathbin{\text{—}}", "_": r"\underline{\enspace}", "^": r"\hat{}",
     }  # fmt: skip
     PERCENT, NEW_LINE = r"\text{％}", r" \cr "
+    # Markdown would take the & and \\ of a matrix for its own.
+    MOST_COLUMNS = 0
 
     def escaped(self, text: str) -> str:
         return text

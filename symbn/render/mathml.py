@@ -52,6 +52,11 @@ def _element(box: Box) -> str:
         case bx.Stack(lines):
             rows = (f"<mtr><mtd>{_element(line)}</mtd></mtr>" for line in lines)
             return f"<mtable>{''.join(rows)}</mtable>"
+        case bx.Matrix(entries):
+            cells = ("".join(f"<mtd>{_element(own)}</mtd>" for own in row) for row in entries)
+            table = "".join(f"<mtr>{row}</mtr>" for row in cells)
+            left, right = (_operator(fence, stretchy=True) for fence in "[]")
+            return f"<mrow>{left}<mtable>{table}</mtable>{right}</mrow>"
         case bx.Root(inside):
             return f"<msqrt>{_element(inside)}</msqrt>"
         case bx.Overline(inside):

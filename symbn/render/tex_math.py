@@ -35,6 +35,8 @@ class TexMath:
         "where": r"\quad\text{where}\quad",
     }  # fmt: skip
     PERCENT, NEW_LINE = r"\%", r" \\ "
+    MOST_COLUMNS = 10
+    """Of a matrix that is set as one."""
 
     def escaped(self, text: str) -> str:
         return tex_text(text)
@@ -64,6 +66,12 @@ class TexMath:
                 return f"{head}{'^' if place == 'sup' else '_'}{{{self.write(script)}}}"
             case bx.Stack(lines):
                 return rf"\substack{{{self.NEW_LINE.join(map(self.write, lines))}}}"
+            case bx.Matrix(rows) if len(rows[0]) > self.MOST_COLUMNS:
+                return self.write(bx.opened(box))
+            case bx.Matrix(rows):
+                # The braces keep its signs from a table around it.
+                cells = r" \\[3pt] ".join(" & ".join(map(self.write, row)) for row in rows)
+                return rf"{{\begin{{bmatrix}}{cells}\end{{bmatrix}}}}"
             case bx.Root(inside):
                 return rf"\sqrt{{{self.write(inside)}}}"
             case bx.Overline(inside):
@@ -121,6 +129,8 @@ def em_width(box: Box) -> float:
             return max(em_width(top), em_width(bottom)) + 0.4
         case bx.Stack(lines):
             return max(map(em_width, lines))
+        case bx.Matrix(rows):
+            return 0.6 + sum(1 + max(map(em_width, own)) for own in zip(*rows, strict=True))
         case bx.Script(base, script, "under"):
             return max(em_width(base), _SCRIPT_SIZE * em_width(script))
         case bx.Script(base, script):

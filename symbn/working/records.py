@@ -45,6 +45,13 @@ class Path:
 
 
 @dataclass(frozen=True, slots=True)
+class Matrix:
+    """In plain text it is a list of rows, or a list for a single column."""
+
+    rows: "tuple[Text, ...]"
+
+
+@dataclass(frozen=True, slots=True)
 class Typed:
     """Something to type, or that was typed. It is shown as it is, in a fixed-width font."""
 
@@ -79,6 +86,7 @@ Inline: TypeAlias = (
     | Number
     | Names
     | Path
+    | Matrix
     | Typed
     | Conditions
     | Call

@@ -11,7 +11,7 @@ from symbn.asking.pictures.curves import row_label
 from symbn.asking.pictures.marked_evidence import with_evidence
 from symbn.asking.pictures.marked_paths import diagram_of_statement, with_path
 from symbn.asking.queries import Query, statement_of
-from symbn.asking.shapes.base import Shape
+from symbn.asking.shapes.base import Shape, Structured
 from symbn.asking.shapes.graphs import Graph, Graphs
 from symbn.asking.shapes.numbers import OneValue, TableOfValues
 from symbn.asking.shapes.paths import Paths
@@ -44,7 +44,8 @@ def picture_of_answer(
     evaluator, body = with_values(Evaluator(model, options), question)
     own = _own_figure(evaluator, body, found)
     if isinstance(own, Plot):
-        above = (line.text for line in captions(_answer_lines(model, found, is_drawn=False)))
+        said = _answer_lines(model, found, is_drawn=isinstance(found.value, Structured))
+        above = (line.text for line in captions(said))
         return replace(own, caption=(*above, *own.caption)), found.notes
     figure = own or _by_shape(model, body, found, options)
     if isinstance(figure, Tree):

@@ -62,9 +62,8 @@ def with_evidence(
         variable = model.variable(node.name)
         node = replace(node, bars=bars_of(posteriors.get(variable, {})))
         if variable in summaries and variable not in observed:
-            node = replace(
-                node, remarks=tuple(Caption(shortened(own)) for own in summaries[variable])
-            )
+            lines = (Caption(shortened(own)) for own in summaries[variable])
+            node = replace(node, remarks=(*node.remarks, *lines))
         if variable in settings:
             verb = "chosen:" if node.kind == "decision" else "set to"
             remark = Caption(f"{verb} {shortened(settings[variable])}")

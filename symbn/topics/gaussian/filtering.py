@@ -191,6 +191,8 @@ class Filtered(NamedTuple):
     gain: Matrix | None
     """None for a step without a reading."""
     updated: Estimate
+    innovation: Estimate | None = None
+    """The reading minus what was expected of it, and the covariance of that."""
 
 
 class Smoothed(NamedTuple):
@@ -224,16 +226,17 @@ class Filter:
             motion, shift, noise = map(field.of_values, step.motion)
             spread = motion * estimate.covariance * motion.transpose() + noise
             predicted = estimate = Estimate(motion * estimate.mean + shift, spread)
-            gain = None
+            gain, innovation = None, None
             if step.readings:
                 sensor, offset, noise = map(field.of_values, step.sensor)
                 seen = field.of_values([[own.value] for own in step.readings])
                 gain = gain_of(field, predicted, sensor, noise)
                 surprise = seen - sensor * predicted.mean - offset
+                innovation = Estimate(surprise, sensor * spread * sensor.transpose() + noise)
                 estimate = Estimate(
                     predicted.mean + gain * surprise, spread - gain * sensor * spread
                 )
-            self.rows[step.step] = Filtered(predicted, gain, estimate)
+            self.rows[step.step] = Filtered(predicted, gain, estimate, innovation)
 
     def smoothed(self) -> dict[int, Smoothed]:
         """Backwards, from the last step but one down to the target."""

@@ -7,8 +7,10 @@ from symbn.topics.gaussian.evidence import Conditioned
 from symbn.topics.gaussian.filtering import Filter, state_space
 from symbn.topics.gaussian.tails import Tail
 from symbn.topics.gaussian.working import rules
-from symbn.topics.gaussian.working.kalman import KalmanTables
+from symbn.topics.gaussian.working.kalman import FilterTable
 from symbn.topics.gaussian.working.paths import Paths, paths_between
+from symbn.topics.gaussian.working.smoother import SmootherTable
+from symbn.topics.gaussian.working.step_tables import StepTable
 from symbn.topics.gaussian.working.worlds import ThreeSteps
 from symbn.working import expressions as ex
 from symbn.working import records as rec
@@ -43,11 +45,14 @@ def _by_filter(page: Page, conditioned: Conditioned, node: Moment) -> bool:
     if space is None or not (space.steps[1:] or space.steps[0].readings):
         return False
     detail = page.derivation.detail
-    tables = page.evaluator.remember(
-        (KalmanTables, conditioned, space.target, detail),
-        lambda: KalmanTables.of(conditioned, Filter(space), detail),
-    )
-    page.write_once(tables)
+
+    def tables() -> list[StepTable]:
+        run = Filter(space)
+        return [own.of(conditioned.done, run, detail) for own in (FilterTable, SmootherTable)]
+
+    for table in page.evaluator.remember((StepTable, conditioned, space.target, detail), tables):
+        if table.rows:
+            page.write_once(table)
     page.state(node)
     return True
 
