@@ -70,6 +70,8 @@ class StatementReader:
         self._scope = scope
         self.names = dict.fromkeys(known)
         """All that were met, in order."""
+        self.stated: dict[str, None] = {}
+        """Those of them that stood in a statement."""
         self._new: dict[str, Place] = {}
 
     def read(self, place: Place) -> Sets:
@@ -134,7 +136,7 @@ class StatementReader:
                 name = self._scope.variable(name).name
             elif name not in self.names and node.kind == "name":
                 self._new[name] = node.place
-            self.names[name] = None
+            self.names[name] = self.stated[name] = None
             yield name
 
     def _refuse_run_together(self, name: str, place: Place) -> None:

@@ -80,7 +80,7 @@ def false_claims(own):
     """Of any model. Its first variable is neither certain nor impossible."""
     table = next(iter(own.tables.values()), None)
     variable = table.variable if table else own.variables[0]
-    event = f"{variable}={variable.states[0]}"
+    event = f"{variable} > 0" if variable.is_continuous else f"{variable}={variable.states[0]}"
     claims = "1 = 2", "0.25 > 0.5", f"P({event}) = 7/5", f"P({event} | {event}) = 0.123"
     return st.sampled_from((*claims, f"P({event}) is 0", f"P({event}) = 1 + P({event})"))
 

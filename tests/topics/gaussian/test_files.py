@@ -21,6 +21,8 @@ PLAIN = "X ~ N(1, 4)\nY ~ N(2 X + 1, 9)\nZ := X + Y"
         "Z := Y + X\nY ~ N(1 + 2*X, 9)\nX ~ N(1, 4)",
         "X~N(1,4)\r\n\r\nY∼𝒩(2X+1; 9)  # noisy\r\nZ := X + Y",
         "X ~ normal(1, sd: 2)\nY | X ~ Gaussian(mean = 2 X + 1, variance = 9);\nZ ~ N(X + Y, 0)",
+        "P(X) = N(1, 4)\np(Y | X) = Normal(y; 2 (X + 1/2), sd: 3)\nZ := X + Y",
+        "X, Y ~ N([1, 3], [[4, 8], [8, 25]])\nZ := X + Y",
         "X ~ N(1, 4)\nY ~ N(4/2 X + 1, 9)\nZ := 2/2 (X + Y)",
         "X -> Y -> Z\n  X ~ N(1, 2^2)\n  Y ~ N(2 (X + 1/2), sigma: 3)\nZ := (2 X + 2 Y) / 2",
     ],
@@ -50,6 +52,18 @@ def test_spellings(text):
         ("W = X + 1", "write a definition like"),
         ("W ~ N(U, 1)", "U has no equation"),
         ("W ~ N(2 x, 1)", "may be a symbol, or the variable X"),
+        ("W ~ N(ax + b, 1)", "or a multiple of the variable X"),
+        ("W ~ N(betaX, 1)", "or a multiple of the variable X"),
+        ("W ~ N(X - mX, 1)", "or a multiple of the variable X"),
+        ("W ~ N(2 x_2, 1)\nX2 ~ N(0, 1)", "or the variable X2"),
+        ("W := XY", "not linear"),
+        ("W ~ N(0, oo)", "infinite"),
+        ("W[t] ~ N(t, 1)", "the step t is no number"),
+        ("W ~ 2 X + N(0, 1)", "noise is no term"),
+        ("V, W ~ N(0, [[1, 2], [3, 9]])", "not symmetric"),
+        ("V, W ~ N(0, [[1, 2], [2, 1]])", "no covariance matrix"),
+        ("V, W ~ N(0, [[0, 1], [1, 1]])", "no covariance matrix"),
+        ("V, W ~ N([0, 0], [1, 2])", "a covariance matrix of 2 rows"),
         ("W ~ N(W, 1)", "cycle"),
         ("X ~ N(0, 1)", "already, on line 1"),
         ("Y -> X", "the mean of X does not have Y"),
@@ -66,6 +80,42 @@ def test_a_fault_is_named_with_its_line(line, message):
     with pytest.raises(symbn.SymbnError, match=message) as caught:
         symbn.parse(f"{PLAIN}\n{line}")
     assert caught.value.place.line == 4
+
+
+@pytest.mark.parametrize(
+    ("line", "mean", "variance"),
+    [
+        ("W ~ N(aX + b, sX)", "a + b", "4*a**2 + sX"),
+        ("W ~ N(mW + bX X, 1)", "mW + bX", "4*bX**2 + 1"),
+        ("W ~ N(X - muX + mu_Y + bias, 0)", "1 - muX + mu_Y + bias", "4"),
+    ],
+)
+def test_a_symbol_may_end_in_the_name_of_a_variable(line, mean, variance):
+    model = symbn.parse(f"{PLAIN}\n{line}")
+    found = gaussian.distribution(model, "W")
+    assert sympy.expand(found.mean[0] - sympy.sympify(mean)) == 0
+    assert sympy.expand(found.covariance[0][0] - sympy.sympify(variance)) == 0
+    assert symbn.parse(bn.write(model)) == model
+
+
+@given(gaussian_networks(min_variables=2, positive=False))
+def test_a_joint_line_gives_back_its_means_and_matrix(model):
+    names = [own.name for own in model.variables][::-1]
+    joint = gaussian.distribution(model, names)
+    rows = list(map(list, joint.covariance))
+    other = symbn.parse(f"{', '.join(names)} ~ N({list(joint.mean)}, {rows})")
+    assert gaussian.distribution(other, names) == joint
+    assert "no causes" in other.notes[0]
+
+
+def test_unrolling_says_where_an_input_ends(run, examples):
+    result = run("convert", examples / "cart.bn", "cart9.bn", "--unroll", 9)
+    assert "U[4] has no value" in result.stderr
+
+
+def test_a_variable_is_not_its_own_value():
+    with pytest.raises(symbn.ParseError, match="the variable itself"):
+        symbn.ask(symbn.parse("X ~ N(0, 1)\nWeight ~ N(X, 1)"), "E(X | Weight=weight)")
 
 
 def test_tables_before_a_normal_variable_are_refused_too():

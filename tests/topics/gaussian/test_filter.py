@@ -111,16 +111,16 @@ def test_a_long_table_is_cut_and_says_that_it_has_decimals():
     assert "Long fractions are shown as decimals" in working
 
 
-@pytest.mark.parametrize("part", ["predicted", "gain", "estimate"])
+@pytest.mark.parametrize("part", ["predicted", "innovation", "gain", "estimate"])
 def test_a_false_cell_is_withheld(part, monkeypatch):
-    right, wrong = methods.KalmanTables.of, ((sympy.Integer(9),),)
+    right, wrong = methods.FilterTable.of, ((sympy.Integer(9),),)
 
     def spoilt(*arguments):
         own = right(*arguments)
-        last = own.forward[-1]._replace(**{part: wrong if part == "gain" else (wrong, wrong)})
-        return replace(own, forward=(*own.forward[:-1], last), worked=0)
+        last = own.rows[-1]._replace(**{part: wrong if part == "gain" else (wrong, wrong)})
+        return replace(own, rows=(*own.rows[:-1], last), worked=0)
 
-    monkeypatch.setattr(methods.KalmanTables, "of", spoilt)
+    monkeypatch.setattr(methods.FilterTable, "of", spoilt)
     with pytest.raises(symbn.SymbnError, match="withheld"):
         moments(WALK, "P(X[2] | Y[1..2]=1)")
 
@@ -139,3 +139,31 @@ def test_a_false_smoother_is_withheld(monkeypatch):
 def test_a_step_without_its_input_is_refused(examples):
     with pytest.raises(symbn.ModelError, match=r"U\[4\] has no value"):
         symbn.ask(symbn.load(examples / "cart.bn"), "P(X[4])")
+
+
+def test_a_gain_with_nothing_to_divide_by_says_so():
+    certain = "X[0] := 1\nX[t] := X[t-1]\nY[t] := X[t]\nW ~ N(0, 1)"
+    assert "left out of the gain" in moments(certain, "P(X[1] | Y[1]=1)")[1]
+    assert "left out of the gain" not in moments(WALK, "P(X[1] | Y[1..2]=1)")[1]
+
+
+def test_two_steps_share_one_table():
+    assert moments(WALK, "P(X[1], X[2] | Y[1..2]=1)")[1].count("The Kalman filter") == 1
+
+
+@pytest.mark.parametrize(
+    ("form", "expected"),
+    [
+        ("text", "Q = [[0, 0], [0, 1/4]]"),
+        ("markdown", "Q = [[0, 0], [0, 1/4]]"),
+        ("latex", r"\begin{bmatrix}0 & 0 \\[3pt] 0 & 1/4\end{bmatrix}"),
+        ("html", "<mtr><mtd><mn>0</mn></mtd><mtd><mn>0</mn></mtd></mtr>"),
+    ],
+)
+def test_a_matrix_in_each_format(form, expected, run, examples):
+    result = run("ask", examples / "cart.bn", "P(X[1] | Y[1]=1)", "--steps", "--format", form)
+    assert expected in result.output
+
+
+def test_a_proof_reaches_the_steps_of_an_input(examples):
+    assert symbn.prove("U[3] _|_ X[0]", model=symbn.load(examples / "cart.bn")).verdict == "proved"

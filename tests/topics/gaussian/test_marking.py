@@ -33,6 +33,10 @@ def verdict(model, question, answer):
         ("N(3, 3/4) = N(3, 0.75)", "exact"),
         ("mean 3, variance 3/4, sd 0.87", "exact"),
         ('{"variables": ["X[1]"], "mean": ["3"], "covariance": [["3/4"]]}', "exact"),
+        ("N(3, 3/4), so σ = 0.87", "exact"),
+        ("mean 3, variance 0.75 (sd 0.87)", "exact"),
+        ("N(3, 3/4) (mean, sd)", "unread"),
+        ("N(3, 0.866), the second number is the standard deviation", "unread"),
         ("N(3, sd: 0.866)", "rounded"),
         ("N(3, 0.87^2)", "rounded"),
         ("N(3/4, 3)", "wrong"),
@@ -82,6 +86,28 @@ def test_two_variables(answer, expected):
         ("P(X > x)", "Phi((x - 1)/2)", "wrong"),
         ("E(Y | X)", "1 + 2X", "exact"),
         ("precision(X, Y)", "K = [25/36 -2/9; -2/9 1/9]", "exact"),
+        ("E(Y | X)", "2x + 1", "exact"),
+        ("E(Y)", "3x + 1", "unread"),
+        ("E(X | Z=z)", "0.308 z + 0.077", "close"),
+        ("E(X | Z=z)", "0.4 z + 0.077", "wrong"),
+        ("SD(X | Z=5)", "sqrt(1.538)", "close"),
+        ("SD(X | Z=5)", "sqrt(1.7)", "wrong"),
+        ("P(X > 2)", "1 - norm.cdf(0.5)", "unread"),
+        ("Var(Y)", "25 (standard deviation)", "unread"),
+        ("Var(Y)", "σ = 25", "unread"),
+        ("SD(Y)", "σ = 5", "exact"),
+        ("Cov(X; Y)", "8, so they are independent", "unread"),
+        ("X _|_ Y", "no, they are uncorrelated", "unread"),
+        ("P(X, Y)", "X ~ N(1, 4), Y ~ N(3, 25), Cov(X, Y) = 8", "exact"),
+        ("P(X, Y)", "X ~ N(1, 4), Y ~ N(3, 25)", "unread"),
+        ("P(X, Y)", "X ~ N(1, 4)", "unread"),
+        ("marginals", "Y ~ N(3, sd: 5), X ~ N(1, 4), Z ~ N(3, 26)", "exact"),
+        ("marginals", "X: N(1, 4); Y: N(3, 5); Z: N(3, 26)", "wrong"),
+        ("marginals", "X: N(1, 4); Y: N(3, 25)", "unread"),
+        ("marginals", "1, 4, 3, 25, 3, 26", "exact"),
+        ("marginals(Z=5)", "X ~ N(1.62, sd: 1.24), Y ~ N(4.92, 0.962)", "rounded"),
+        ("precision(X, Y)", "Σ^-1 = [[25/36, -2/9], [-2/9, 1/9]]", "exact"),
+        ("precision(X, Y)", "Σ = [[25/36, -2/9], [-2/9, 1/9]]", "unread"),
         ("precision(X, Y)", "[[4, 8], [8, 25]]", "wrong"),
     ],
 )
@@ -94,6 +120,7 @@ def test_other_answers(question, answer, expected):
     [
         (*FILTERED, "N(3, 0.866)", "deviation-for-variance"),
         (*FILTERED, "N(3, sd: 0.75)", "deviation-for-variance"),
+        (SENSORS, "P(X | Z=5)", "mean 1.62, sd 1.54", "deviation-for-variance"),
         (SENSORS, "Var(Y)", "145", "deviation-for-variance"),
         (SENSORS, "SD(Y)", "25", "deviation-for-variance"),
         (SENSORS, "P(X > 2)", "0.4013", "deviation-for-variance"),
@@ -124,6 +151,15 @@ def test_a_mistake_is_named(model, question, answer, mistake):
         ),
         ("P(X | Z=5)", "P(X | Z=5) = N(1.62, sd: 1.24)", "valid"),
         ("P(X > 2)", "P(X > 2) = P(Z > (2 - 1)/2) = 1 - Φ(0.5) = 0.3085", "valid"),
+        ("P(Z)", "Y | X ~ N(1 + 2X, sd: 3)\nAnswer: N(3, 26)", "valid"),
+        ("P(X > 2)", "Z ~ N(0, 1)\nP(X > 2) = P(Z > 0.5) = 0.3085", "valid"),
+        ("E(X | Y=2, Z=0.5)", "E(X | Z=1/2, Y=2) = 17/25", "valid"),
+        ("Cov(X; Y)", "Cov(Y, X) = 8", "valid"),
+        ("P(Y)", "E(Y) = 3\nVar(Y) = 25\nσ² = 25", "valid"),
+        ("P(Y)", "E(Y) = 3\nVar(Y) = 25\nσ = 25", "incomplete"),
+        ("P(Y)", "E(Y) = 3\nVar(Y) = 25\nso the standard deviation is 25", "incomplete"),
+        ("Var(Y)", "Var(Y) = 4 Var(X) + Var(e) = 25", "incomplete"),
+        ("E(X | Z=5)", "E(X | Z) = 21/13", "incomplete"),
         ("P(X | Z=5)", "Y ~ N(3, 17)\nX | Z=5 ~ N(21/13, 20/13)", "invalid"),
         ("Var(X + Y)", "Var(X + Y) = Var(X) + Var(Y) = 29", "invalid"),
         ("P(X | Z=5)", "E(X | Z=5) = 21/13", "incomplete"),
@@ -134,3 +170,21 @@ def test_a_mistake_is_named(model, question, answer, mistake):
 )
 def test_working(question, working, expected):
     assert symbn.verify(working, model=SENSORS, question=question).verdict == expected
+
+
+@pytest.mark.parametrize(("gain", "expected"), [("11/15", "valid"), ("3/4", "invalid")])
+def test_one_letter_serves_for_the_gain_of_each_step(gain, expected):
+    first = "K = 3/4\nE(X1 | Y1=4) = 4 K = 3"
+    working = f"{first}\nK = {gain}\nE(X2 | Y1=4, Y2=2) = 3 - K = 34/15"
+    question = "E(X[2] | Y[1..2] = (4, 2))"
+    assert symbn.verify(working, model=WALK, question=question).verdict == expected
+
+
+@pytest.mark.parametrize("answer", ["3 Y[1]/4", "0.75 y_1", "0.75*Y1"])
+def test_a_reading_that_is_left_open_has_short_names(answer):
+    assert verdict(WALK, "E(X[1] | Y[1])", answer) == "exact"
+
+
+@pytest.mark.parametrize("word", ["backdoor", "frontdoor", "instruments"])
+def test_an_answer_may_name_a_later_step_than_the_question(word):
+    assert verdict(WALK, f"{word}(X[1]; X[2])", "{Y[5]}") == "wrong"

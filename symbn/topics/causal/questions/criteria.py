@@ -75,8 +75,9 @@ class OfEffect(Finding[T]):
         """Its paths have X ↔ Y as it was drawn."""
         return ()
 
-    def _model(self, evaluator: Evaluator) -> Model:
-        model = super()._model(evaluator)
+    def _model(self, evaluator: Evaluator, claimed: Iterable[str] = ()) -> Model:
+        """Over time, an answer may name a later step than the question does."""
+        model = evaluator.model.representative_part([*self.about, *claimed])
         check_observed(causes_of(model, self.word), map(model.variable, self.x + self.y))
         return model
 
@@ -151,11 +152,11 @@ class Doors(OfEffect[list[Members]]):
         return Solution(found, Report(shape), partial(self._reasons, model, found))
 
     def objection(self, claimed: NameSets, evaluator: Evaluator) -> str:
-        model, right = self._model(evaluator), self.find(evaluator)
+        right = self.find(evaluator)
         for names in claimed.sets:
             if overlap := self._overlap(names):
                 return overlap
-            if flaw := first_flaw(self.conditions(model, names)):
+            if flaw := first_flaw(self.conditions(self._model(evaluator, names), names)):
                 return f"{set_text(names)} fails: {plain(flaw)}."
         for names in claimed.sets:
             if smaller := [set_text(own) for own in right if set(own) < set(names)]:
@@ -201,7 +202,8 @@ class Adjustment(OfEffect[Members | None]):
             return f"There is one: {set_text(self.find(evaluator) or ())}."
         if overlap := self._overlap(claimed.names):
             return overlap
-        tested = conditions.of_back_door(self._model(evaluator), self.x, self.y, claimed.names)
+        model = self._model(evaluator, claimed.names)
+        tested = conditions.of_back_door(model, self.x, self.y, claimed.names)
         return f"This fails: {plain(flaw)}." if (flaw := first_flaw(tested)) else None
 
 
@@ -252,7 +254,8 @@ class Instruments(OfEffect[list[Instrument]]):
         for name, given in claimed.instruments:
             if overlap := self._overlap((name, *given)) or (name in given and f"{name} is given."):
                 return overlap
-            if flaw := first_flaw(self._conditions(self._model(evaluator), (name, given))):
+            model = self._model(evaluator, (name, *given))
+            if flaw := first_flaw(self._conditions(model, (name, given))):
                 return f"{instrument_text((name, given))} fails: {plain(flaw)}."
         named = {name for name, _ in claimed.instruments}
         missing = [instrument_text(own) for own in self.find(evaluator) if own[0] not in named]

@@ -40,8 +40,7 @@ def read_statements(statements: Statements, reader: StatementReader) -> list[Sta
 
 def part_of(model: Model, reader: StatementReader) -> Model:
     """The model with the graph of a proof. One over time goes as far as the variables read."""
-    own = {variable.name for variable in model.variables}
-    part = model.finite_part(model.variable(n) for n in reader.names if n not in own)
+    part = model.finite_part(map(model.variable, reader.stated))
     if own_graph(part) is None:
         raise part.lacks("a graph", "a proof", "To test a statement in the table, use 'symbn ask'.")
     return part
