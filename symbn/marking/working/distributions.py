@@ -45,7 +45,6 @@ def _rewritten(line: str, model: Model, key: BareKey | None) -> str:
     end = call_end(line, claim.end())
     inside, rest = line[claim.end() + 1 : end - 1], line[end:]
     pair = words.split(", " if ", " in inside else ",", inside)
-    # With a parent in its mean, it repeats a line of the model.
     has_parent = any(map(model.find_variable, re.findall(_NAME, re.sub(r"\w\(.*?\)", "", inside))))
     if len(pair) != 2 or has_parent or re.match(r" ?[-+*/=≈]", rest):
         return line
@@ -69,23 +68,28 @@ def has_open_evidence(text: str, model: Model) -> bool:
     return model.is_continuous and bool(_OPEN.search(text))
 
 
+def _quantities(key: BareKey) -> list[ex.Expression]:
+    return list(key.body.quantities()) if isinstance(key.body, Query) else []
+
+
 def _as_answer(line: str, key: BareKey | None) -> str | None:
     """The equations for a line that is the right answer to a question for a distribution."""
-    if key and isinstance(key.body, Query) and re.search(_CALL, line):
+    if key and (asked := _quantities(key)) and re.search(_CALL, line):
         with suppress(SymbnError):
             if key.check_text(re.sub(r"(?i)^(?:so|thus|hence|therefore),? ", "", line)).passes:
-                pairs = zip(key.body.quantities(), key.values.targets, strict=False)
-                said = (f"{question_text(q)} = {value_text(t.value)}" for q, t in pairs)
-                return "; ".join(said) or None
+                pairs = zip(asked, key.values.targets, strict=True)
+                return "; ".join(f"{question_text(q)} = {value_text(t.value)}" for q, t in pairs)
     return None
 
 
 def _line(typed: str, model: Model, key: BareKey | None) -> str:
+    if equations := _as_answer(typed.strip(), key):
+        return equations
     if beyond_tables.first("reading", "is_line_of", model, typed.strip()):
         return ""
     if key and isinstance(key.body, ex.Probability):
         typed = _STANDARD.sub("", typed)
-    return _as_answer(typed.strip(), key) or _rewritten(typed, model, key)
+    return _rewritten(typed, model, key)
 
 
 def with_equations(text: str, model: Model, key: BareKey | None) -> tuple[str, list[Unread]]:
@@ -100,7 +104,6 @@ def with_equations(text: str, model: Model, key: BareKey | None) -> tuple[str, l
             line = ""
             unread.append(Unread(typed.strip(), number, why))
         lines.append(line)
-    asked = key.body.quantities() if key and isinstance(key.body, Query) else ()
-    if key and len(means := [own for own in asked if isinstance(own, Expectation)]) == 1:
+    if key and len(means := [q for q in _quantities(key) if isinstance(q, Expectation)]) == 1:
         unread += doubtful_labels(text, means[0], key.evaluator)
     return "\n".join(lines), unread

@@ -140,8 +140,8 @@ def _mean(node: Node, subject: str, formulas: Formulas) -> Combination:
 def _separate(line: _Line, formulas: Formulas) -> Iterator[NormalEquation]:
     for place, name in enumerate(line.names):
         parts = line.parts[place % len(line.parts)]
-        mean, node = _mean(parts["mean"], name, formulas), parts.get("variance")
-        spread = _spread(node, name, formulas) if (node := node or parts.get("sd")) else ZERO
+        mean, node = _mean(parts["mean"], name, formulas), parts.get("variance") or parts.get("sd")
+        spread = _spread(node, name, formulas) if node else ZERO
         with located((node or parts["mean"]).place):
             yield NormalEquation.of(shifted(name), mean, spread, "sd" in parts)
 

@@ -155,6 +155,8 @@ def test_a_mistake_is_named(model, question, answer, mistake):
         ("P(X > 2)", "Z ~ N(0, 1)\nP(X > 2) = P(Z > 0.5) = 0.3085", "valid"),
         ("E(X | Y=2, Z=0.5)", "E(X | Z=1/2, Y=2) = 17/25", "valid"),
         ("Cov(X; Y)", "Cov(Y, X) = 8", "valid"),
+        ("P(X)", "X ~ N(1, 4)", "valid"),
+        ("P(X, Y)", "(X, Y) ~ N([1, 3], [[4, 8], [8, 25]])", "valid"),
         ("P(Y)", "E(Y) = 3\nVar(Y) = 25\nσ² = 25", "valid"),
         ("P(Y)", "E(Y) = 3\nVar(Y) = 25\nσ = 25", "incomplete"),
         ("P(Y)", "E(Y) = 3\nVar(Y) = 25\nso the standard deviation is 25", "incomplete"),
