@@ -166,7 +166,7 @@ def write(model: Model) -> str:
     }
     listed = [own for own in model.with_arrows_alone.variables if not own.is_continuous]
     blocks: list[Iterable[str]] = [_declarations(listed, symbols)]
-    blocks.append(equation.line(model.equations) for equation in model.equations.values())
+    blocks.append(dict.fromkeys(own.line(model.equations) for own in model.equations.values()))
     roles = ((word, names) for word, names in model.roles.by_word().items() if names)
     blocks.append(f"{word} {', '.join(map(variable_text, names))}" for word, names in roles)
     if isinstance(model, CausalGraph):

@@ -52,7 +52,8 @@ NORMAL_WORDS = "n", "normal", "gaussian", "gauss"
 _NODES = rf"{_NODE}(?: *+[,|] *+{_NODE})*+"
 _WITH_TWO = rf"(?i:{'|'.join(NORMAL_WORDS)}|𝒩) *+\((?:[^(),;]|\([^()]*+\))*+[,;]"
 DISTRIBUTION = re.compile(
-    rf"(?:(?P<left>{_NODES}) *+[~∼˜～]|[Pp] *+\( *+(?P<inner>{_NODES}) *+\) *+=(?= *+{_WITH_TWO}))"
+    rf"(?:\(?(?P<left>{_NODES})\)? *+[~∼˜～]"
+    rf"|[Pp] *+\( *+(?P<inner>{_NODES}) *+\) *+=(?= *+{_WITH_TWO}))"
     r" *+(?P<word>[^\W\d]\w*+) *+\("
 )
 """The start of a line such as `X ~ N(0, 1)` or `P(X) = N(0, 1)`."""

@@ -2,10 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from symbn.algebra.numbers import Value
 from symbn.model.formulas import Formula
 from symbn.model.variable import REALS, Variable
+
+
+class Together(NamedTuple):
+    """Variables whose means and covariances were given at once."""
+
+    names: tuple[str, ...]
+    means: tuple[Formula, ...]
+    covariances: tuple[tuple[Formula, ...], ...]
 
 
 class Equation(ABC):
@@ -27,9 +36,14 @@ class Equation(ABC):
     def parents(self) -> tuple[Variable, ...]:
         return tuple(Variable(name, REALS) for name in self.weights)
 
+    @property
+    @abstractmethod
+    def together(self) -> Together | None:
+        """What its author wrote, if it is a part of that."""
+
     @abstractmethod
     def line(self, beside: Iterable[str] = ()) -> str:
-        """As in a `.bn` file whose variables have these names."""
+        """As in a `.bn` file whose variables have these names. Those given together share one."""
 
     @abstractmethod
     def words(self) -> list[tuple[str, Formula]]:

@@ -163,7 +163,10 @@ class LatexPage:
 
 
 def _height(row: Sequence[Row], widths: Sequence[float]) -> int:
-    return max(map(len, map(RULER.lines, row, widths)), default=1)
+    boxes = (box for cell in row for box in bx.walk(cell))
+    # The rows of a matrix stand further apart than lines do.
+    matrices = (len(box.rows) * 4 // 3 for box in boxes if isinstance(box, bx.Matrix))
+    return max((*map(len, map(RULER.lines, row, widths)), *matrices), default=1)
 
 
 def _cell(text: Row, width: float, is_narrowed: bool) -> str:

@@ -106,16 +106,21 @@ def _table_or_formula(table: Table) -> rec.Block:
 
 
 def _equation_block(equation: Equation) -> rec.Block:
+    if own := equation.together:
+        means = rec.Matrix(tuple((as_tree(mean),) for mean in own.means))
+        matrix = rec.Matrix(tuple(tuple(map(as_tree, row)) for row in own.covariances))
+        lead = ": jointly normal with the means "
+        return rec.remark(rec.Names(own.names), lead, means, ", covariance matrix ", matrix, ".")
     parts = (own for word, formula in equation.words() for own in (f", {word} ", as_tree(formula)))
     _, first, *others = parts
     return rec.remark(equation.variable, f": {equation.words()[0][0]} ", first, *others, ".")
 
 
 def _equation_blocks(model: Model) -> list[rec.Block]:
-    said = "Each variable differs from its mean by noise that is independent of all other noise."
+    said = "The noise on each line is independent of that on all others."
     if model.runs_over_time:
         said += " A line for one step takes the place of that for step t."
-    return [*map(_equation_block, model.equations.values()), rec.remark(said)]
+    return [*dict.fromkeys(map(_equation_block, model.equations.values())), rec.remark(said)]
 
 
 def _role_blocks(model: Model) -> Iterator[rec.Block]:

@@ -8,6 +8,7 @@ from symbn.asking.reading.precision import ANY_PRECISION, Written
 from symbn.asking.shapes.numbers import BestAssignments, OneValue, TableOfValues
 from symbn.asking.shapes.words import Truth
 from symbn.marking.keys import BareKey
+from symbn.marking.moments import MomentLabels
 from symbn.marking.verdicts import PASSING, RightValue
 from symbn.marking.working.chains import Equality, MarkedChain, is_closed
 from symbn.marking.working.links import Links
@@ -75,17 +76,22 @@ class Answering:
             found = found.union(*linked)
         return found
 
-    def _results(self, row: ex.Expression, right: Value) -> Iterator[ex.Expression]:
+    def _results(self, row: ex.Expression, right: Value, is_plain: bool) -> Iterator[ex.Expression]:
         """The numbers that the working gives for this row of the question.
 
-        A calculation that comes to its value counts without saying so. `0.05 = 0.05` is none.
+        If it `is_plain` what is meant, a calculation that comes to its value counts without saying
+        so. `0.05 = 0.05` is none.
         """
         equal, links = self._equal_to(row), self._links
         for own in self._equalities:
             head = own.sides[0]
-            is_right = _is_calculation(head) and (
-                links.reference.are_equal(own.case.exact, right)
-                or links.roundings.reaches(head, right)
+            is_right = (
+                is_plain
+                and _is_calculation(head)
+                and (
+                    links.reference.are_equal(own.case.exact, right)
+                    or links.roundings.reaches(head, right)
+                )
             )
             if is_right or any(_key(side) in equal for side in own.sides):
                 yield from filter(is_closed, own.sides)
@@ -96,7 +102,7 @@ class Answering:
             return written.says_something or written.value == target.value
         return target.judge(written).verdict in PASSING
 
-    def missing(self) -> Text:
+    def missing(self, labels: MomentLabels | None) -> Text:
         if self._is_said:
             return ()
         body = self._key.body
@@ -111,7 +117,9 @@ class Answering:
         for row, target in zip(rows, self._key.values.targets, strict=True):
             if target.value is None:
                 continue
-            if not (results := list(self._results(row, target.value))):
+            # A gain, or the variance of the prediction, is easily equal to a mean or a variance.
+            is_plain = labels is None or not rows[1:] or labels.names(row)
+            if not (results := list(self._results(row, target.value, is_plain))):
                 lacking.append(row)
             elif not any(self._is_precise(own, target) for own in results):
                 rough.append(row)

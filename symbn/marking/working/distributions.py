@@ -10,11 +10,10 @@ from symbn.errors import SymbnError
 from symbn.language.lines import call_end, outermost
 from symbn.language.prose.claims import Unread
 from symbn.marking.keys import BareKey
-from symbn.marking.moments import doubtful_labels
+from symbn.marking.moments import MomentLabels
 from symbn.model.base import Model
 from symbn.render.notation import evidence_text, question_text
 from symbn.render.values import value_text
-from symbn.topics.expectation.quantities import Expectation
 from symbn.working import expressions as ex
 
 _NAME = r"[^\W\d]\w*(?:\[[0-9]+\])?"
@@ -104,6 +103,10 @@ def with_equations(text: str, model: Model, key: BareKey | None) -> tuple[str, l
             line = ""
             unread.append(Unread(typed.strip(), number, why))
         lines.append(line)
-    if key and len(means := [q for q in _quantities(key) if isinstance(q, Expectation)]) == 1:
-        unread += doubtful_labels(text, means[0], key.evaluator)
     return "\n".join(lines), unread
+
+
+def labels_in(text: str, key: BareKey | None) -> MomentLabels | None:
+    if key is None or not key.model.is_continuous:
+        return None
+    return MomentLabels(text, _quantities(key) or [key.body], key.evaluator)

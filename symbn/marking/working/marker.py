@@ -191,8 +191,10 @@ class _TextMarker:
         stated = *describer.glossary.weights(), *self._chains.factors()
         marked.unread += loose.unread(self._reader.used, stated)
         marked.fits = lambda chain: goal is not None and describer.fits(chain, goal)
+        labels = distributions.labels_in(text, self._key)
+        marked.unread += labels.doubts() if labels else ()
         marked.unread.sort(key=lambda own: own.line)
-        marked.missing = self._answering.missing() if self._answering else ()
+        marked.missing = self._answering.missing(labels) if self._answering else ()
         return marked
 
     def _with_sure_causes(self, text: str) -> str:

@@ -1,7 +1,7 @@
 """One variable as a linear formula of its parents, plus normal noise."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 import sympy
@@ -11,7 +11,7 @@ from symbn.algebra.numbers import ONE, ZERO, Entry, Value, exact
 from symbn.algebra.simplify import is_zero, reduced, sign_of_number
 from symbn.errors import ModelError
 from symbn.language.lines import replaced
-from symbn.model.equation import Equation
+from symbn.model.equation import Equation, Together
 from symbn.model.formulas import Formula, formula_text
 from symbn.model.names import variable_text
 from symbn.model.rows import number_label
@@ -28,6 +28,8 @@ class NormalEquation(Equation):
     deviation: Value | None = field(default=None, compare=False)
     """The standard deviation, if that is what its author gave."""
     in_decimals: bool = field(default=False, compare=False)
+    joint: "Joint | None" = field(default=None, compare=False)
+    """The distribution that it was derived from."""
 
     @staticmethod
     def of(
@@ -64,25 +66,42 @@ class NormalEquation(Equation):
         def value(old: Value) -> Value:
             return reduced(substitute(old, bindings))
 
+        if self.joint:
+            return self.joint.mapped(value).equations(self.in_decimals)[self.name]
         mean, is_deviation = self.mean.mapped(value), self.deviation is not None
         return self.of(self.name, mean, value(self.spread), is_deviation, self.in_decimals)
 
     def with_variance(self, variance: Value) -> "NormalEquation":
-        return replace(self, variance=variance, deviation=None)
+        return replace(self, variance=variance, deviation=None, joint=None)
+
+    @property
+    def together(self) -> Together | None:
+        if self.joint is None:
+            return None
+        means = tuple(own.formula(self.in_decimals) for own in self.joint.means.values())
+        rows = (
+            tuple(number(own, self.in_decimals) for own in row) for row in self.joint.covariance
+        )
+        return Together(tuple(self.joint.means), means, tuple(rows))
 
     def line(self, beside: Iterable[str] = ()) -> str:
         """One without parents or noise is no definition, lest a file have only those."""
-        alike, added = Lookalikes(beside), (own.name for own in self.mean.constant.free_symbols)
+        alike, means = Lookalikes(beside), self.joint.means.values() if self.joint else [self.mean]
+        added = (own.name for mean in means for own in mean.constant.free_symbols)
         unsafe = "|".join(map(re.escape, [*alike.reserved, *filter(alike.needs_quotes, added)]))
-        mean, spread = (
-            replaced(rf'(?<![\w"\[])(?:{unsafe})(?![\w"\[])', r'"\g<0>"', formula_text(own))
-            for own in (self.mean.formula(self.in_decimals), number(self.spread, self.in_decimals))
-        )
-        name = variable_text(self.name)
-        name = f'"{name}"' if name.lower() in ("ask", "check") else name
+
+        def typed(*formulas: Formula) -> str:
+            text = ", ".join(map(formula_text, formulas))
+            return replaced(rf'(?<![\w"\[])(?:{unsafe})(?![\w"\[])', r'"\g<0>"', text)
+
+        if own := self.together:
+            rows = ", ".join(f"[{typed(*row)}]" for row in own.covariances)
+            return f"{', '.join(map(_subject, own.names))} ~ N([{typed(*own.means)}], [{rows}])"
+        name, mean = _subject(self.name), typed(self.mean.formula(self.in_decimals))
         if self.weights and not self.has_noise:
             return f"{name} := {mean}"
-        return f"{name} ~ N({mean}, {'' if self.deviation is None else 'sd: '}{spread})"
+        label = "" if self.deviation is None else "sd: "
+        return f"{name} ~ N({mean}, {label}{typed(number(self.spread, self.in_decimals))})"
 
     def words(self) -> list[tuple[str, Formula]]:
         mean = self.mean.formula(self.in_decimals)
@@ -95,31 +114,49 @@ class NormalEquation(Equation):
         return hash(self.name)
 
 
-def in_turn(
-    means: Mapping[str, Combination], covariance: Sequence[Sequence[Value]]
-) -> list[NormalEquation]:
-    """A joint distribution, as the regression of each variable on those before it."""
-    names, rest, rows = list(means), dict(means), list(map(list, covariance))
-    if any(
-        not is_zero(own - rows[b][a]) for a, row in enumerate(rows) for b, own in enumerate(row)
-    ):
-        raise ModelError("this covariance matrix is not symmetric. Correct an entry.")
-    for place, (name, row) in enumerate(zip(names, rows, strict=True)):
-        variance = row[place]
-        later = [n for n in range(place + 1, len(names)) if not is_zero(row[n])]
-        if (variance.is_number and sign_of_number(variance) == -1) or (later and variance == 0):
-            raise ModelError(
-                "this is no covariance matrix: by it, some formula of the variables has a "
-                "negative variance. Correct an entry."
-            )
-        noise = Combination.just(name).minus(rest[name])
-        for other in later:
-            weight = reduced(row[other] / variance)
-            rest[names[other]] = Combination.total([(ONE, rest[names[other]]), (weight, noise)])
-            rows[other][:] = (
-                reduced(a - weight * b) for a, b in zip(rows[other], row, strict=True)
-            )
-    return [NormalEquation(name, rest[name], rows[n][n]) for n, name in enumerate(names)]
+def _subject(name: str) -> str:
+    return f'"{name}"' if name.lower() in ("ask", "check") else variable_text(name)
+
+
+@dataclass(frozen=True)
+class Joint:
+    """The means of some variables, by their names, and their covariances about those."""
+
+    means: Mapping[str, Combination]
+    covariance: tuple[tuple[Value, ...], ...]
+
+    def mapped(self, change: Callable[[Value], Value]) -> "Joint":
+        means = {name: own.mapped(change) for name, own in self.means.items()}
+        return Joint(means, tuple(tuple(map(change, row)) for row in self.covariance))
+
+    @property
+    def deviations(self) -> list[Value]:
+        """The symbols whose squares stand on the diagonal."""
+        powers = (row[place].as_base_exp() for place, row in enumerate(self.covariance))
+        return [base for base, exponent in powers if base.is_Symbol and exponent == 2]
+
+    def equations(self, in_decimals: bool) -> dict[str, NormalEquation]:
+        """The regression of each variable on those before it."""
+        names, means, rows = list(self.means), dict(self.means), list(self.covariance)
+        if not all(map(is_zero, sympy.Matrix(rows) - sympy.Matrix(rows).T)):
+            raise ModelError("this covariance matrix is not symmetric. Correct an entry.")
+        for place, name in enumerate(names):
+            row, noise = rows[place], Combination.just(name).minus(means[name])
+            later = [n for n in range(place + 1, len(names)) if not is_zero(row[n])]
+            sign = sign_of_number(row[place]) if row[place].is_number else 1
+            if sign == -1 or (later and row[place] == 0):
+                raise ModelError(
+                    "this is no covariance matrix: by it, some formula of the variables has a "
+                    "negative variance. Correct an entry."
+                )
+            for n in later:
+                weight = reduced(row[n] / row[place])
+                means[names[n]] = Combination.total([(ONE, means[names[n]]), (weight, noise)])
+                rows[n] = tuple(reduced(a - weight * b) for a, b in zip(rows[n], row, strict=True))
+        return {
+            name: NormalEquation(name, means[name], rows[n][n], None, in_decimals, self)
+            for n, name in enumerate(names)
+        }
 
 
 def normal(

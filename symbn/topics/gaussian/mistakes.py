@@ -244,8 +244,8 @@ def _observing(attempt: Attempt, asked: ex.Probability) -> Rewrites:
         given = tuple(own.settings if isinstance(own, Do) else own for own in asked.given)
         seen = replace(asked, given=given)
         why = (
-            ", which goes by the regression coefficient. That also counts the paths through common "
-            "causes. The effect is the sum of the products along the directed paths alone."
+            ", which goes by the regression coefficient. That also counts the paths that go "
+            "against an arrow. The effect is the sum of the products along the directed paths alone."
         )
         yield ("This answers ", seen, why), seen
 

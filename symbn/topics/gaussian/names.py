@@ -15,6 +15,11 @@ from symbn.model.names import base_name, folded, timed, variable_text
 from symbn.model.variable import Variable
 from symbn.topics.gaussian.combinations import Combination, NotLinear, real
 
+NO_TERM = (
+    "noise is no term of a formula. Write Y ~ N(2 X + 1, 9) for Y = 2 X + 1 plus noise of "
+    "variance 9."
+)
+_NOISE = re.compile(r"(?:e|eps|epsilon|[εϵη]|eta|err|error|noise)(?:_\w+|[0-9]+|[A-Z])?|\w+_t")
 _INFINITE = "oo", "inf", "infinity"
 _OF_A_MEAN = re.compile(r"(?:mu|μ|mean|pi|nu|xi)(?![a-z])|mu|mean")
 _LETTER = re.compile(r"[^\W\d_][0-9]*")
@@ -22,6 +27,12 @@ _LETTER = re.compile(r"[^\W\d_][0-9]*")
 
 def _key(name: str) -> str:
     return folded(name).replace("_", "")
+
+
+def _added(node: Node, found: Combination) -> list[Node]:
+    """The symbols without quotes that multiply no variable."""
+    added = {symbol.name for symbol in found.constant.free_symbols}
+    return [own for own in names_in(node) if own.text in added and own.kind == "name"]
 
 
 class Lookalikes:
@@ -57,7 +68,8 @@ class Lookalikes:
 
     def needs_quotes(self, symbol: str) -> bool:
         """Whether it may be refused where it is added to a mean."""
-        return bool(self.respelt(symbol) or self.scaled(symbol) or self.is_unlike_symbol(symbol))
+        is_alike = self.respelt(symbol) or self.scaled(symbol) or _NOISE.fullmatch(symbol)
+        return bool(is_alike or self.is_unlike_symbol(symbol))
 
 
 class Formulas:
@@ -122,8 +134,7 @@ class Formulas:
         """A symbol that stands in the place of a variable is more likely a slip for one."""
         found, subject = self.combination(node), base_name(subject)
         parents, products = set(map(base_name, found.weights)), []
-        added = {symbol.name for symbol in found.constant.free_symbols}
-        for name in (own for own in names_in(node) if own.text in added and own.kind == "name"):
+        for name in _added(node, found):
             respelt, scaled = self._alike.respelt(name.text), self._alike.scaled(name.text)
             is_product = self._sentences.letters(name, takes_symbol=True)
             if is_product and scaled not in (subject, *parents):
@@ -140,6 +151,12 @@ class Formulas:
         for parent in found.weights:
             self._children.setdefault(base_name(parent), set()).add(subject)
         return found
+
+    def check_no_noise(self, node: Node, definition: Combination) -> None:
+        """Refuses the `eps` of `Y := 2 X + eps`, which would be a constant."""
+        for name in _added(node, definition) if definition.weights else ():
+            if _NOISE.fullmatch(name.text):
+                raise ParseError(f"{NO_TERM} If it is a constant, put it in quotes.", name.place)
 
     def check_lookalikes(self) -> None:
         """Refuses an x beside a variable X, unless X comes later and so cannot be meant."""

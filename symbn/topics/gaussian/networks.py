@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from types import MappingProxyType
 from typing import ClassVar, Self
@@ -51,6 +52,10 @@ class LinearModel(Model):
                 raise ModelError(f"{own.variable} has two equations. Remove one.")
         if not by_name:
             raise ModelError("the model has no variables. Give at least one, as in X ~ N(0, 1).")
+        for name, own in by_name.items():
+            members = map(by_name.get, own.joint.means if own.joint else ())
+            if not all(member and member.joint == own.joint for member in members):
+                by_name[name] = replace(own, joint=None)
         self.equations = MappingProxyType(by_name)
         self.variables = tuple(own.variable for own in by_name.values())
         if shared := [symbol.name for symbol in self.symbols if symbol.name in by_name]:
@@ -86,7 +91,8 @@ class LinearModel(Model):
             for own in self.symbols
             if own in squared and all(value == value.xreplace({own: -own}) for value in values)
         )
-        return Region([*spreads, *roots])
+        joints = (own.joint for own in self.equations.values() if own.joint)
+        return Region([*spreads, *roots, *(own for joint in joints for own in joint.deviations)])
 
     @property
     def has_density(self) -> bool:

@@ -20,8 +20,8 @@ from symbn.language.variable_formulas import names_in
 from symbn.model.dag import Cycle
 from symbn.model.names import Timed, base_name, folded, variable_text
 from symbn.topics.gaussian.combinations import Combination
-from symbn.topics.gaussian.equations import NormalEquation, in_turn
-from symbn.topics.gaussian.names import Formulas
+from symbn.topics.gaussian.equations import Joint, NormalEquation
+from symbn.topics.gaussian.names import NO_TERM, Formulas
 from symbn.topics.gaussian.networks import EquationError, GaussianNetwork, LinearModel
 from symbn.topics.gaussian.over_time import TemporalGaussianNetwork, is_template
 
@@ -31,10 +31,6 @@ _LABELS = {
     **dict.fromkeys(("sd", "std", "stdev", "sigma", "σ"), "sd"),
 }
 _USAGE = "X ~ N(1, 4), with the mean and the variance, or X ~ N(1, sd: 2)"
-_NO_TERM = (
-    "noise is no term of a formula. Write Y ~ N(2 X + 1, 9) for Y = 2 X + 1 plus noise of "
-    "variance 9."
-)
 _DISCRETE = "table", "entry", "declaration", "factor", "undirected", "decision", "utility"
 
 
@@ -67,10 +63,10 @@ def _parameters(call: Node, subjects: Sequence[Node]) -> dict[str, Node]:
     return found
 
 
-def _check_no_noise(formulas: Iterable[Node]) -> None:
+def _check_no_calls(formulas: Iterable[Node]) -> None:
     for name in (own for formula in formulas for own in names_in(formula)):
         if _is_normal(name.text) and name.place.text[name.place.end :].startswith("("):
-            raise ParseError(_NO_TERM, name.place)
+            raise ParseError(NO_TERM, name.place)
 
 
 class _Line:
@@ -78,6 +74,7 @@ class _Line:
 
     def __init__(self, line: ModelLine) -> None:
         self.place = place = line.place
+        self.in_decimals = "/" not in place.content
         self.listed: Sequence[Node] | None = None
         """The parents, if they stand after a bar."""
         if head := DISTRIBUTION.match(masked(place.text), place.start):
@@ -87,7 +84,7 @@ class _Line:
                     f"have such a line: {_USAGE}.",
                     at(place, *head.span("word")),
                 )
-            left = parse_line(at(place, *head.span("left" if head["left"] else "inner")))
+            left = parse_line(at(place, *head.span("inner" if head["inner"] else "left")))
             self.subjects = left.children[0].children
             self.listed = left.children[1].children if left.signs else None
             right = at(place, head.start("word"), len(place.text[: place.end].rstrip(";,.")))
@@ -103,7 +100,7 @@ class _Line:
             if body.kind == "brackets" and not (others or body.signs) and not body.only():
                 body, *others = _items(body) or [body]
             self.parts = [{"mean": own} for own in (body, *others)]
-        _check_no_noise(own for part in self.parts for own in part.values())
+        _check_no_calls(own for part in self.parts for own in part.values())
         if odd := next((node for node in self.subjects if not node.is_name), None):
             raise ParseError("expected a variable here, such as X, X[0] or X[t].", odd.place)
         with located(place):
@@ -141,12 +138,14 @@ def _separate(line: _Line, formulas: Formulas) -> Iterator[NormalEquation]:
     for place, name in enumerate(line.names):
         parts = line.parts[place % len(line.parts)]
         mean, node = _mean(parts["mean"], name, formulas), parts.get("variance") or parts.get("sd")
+        if node is None:
+            formulas.check_no_noise(parts["mean"], mean)
         spread = _spread(node, name, formulas) if node else ZERO
         with located((node or parts["mean"]).place):
-            yield NormalEquation.of(shifted(name), mean, spread, "sd" in parts)
+            yield NormalEquation.of(shifted(name), mean, spread, "sd" in parts, line.in_decimals)
 
 
-def _joint(line: _Line, formulas: Formulas) -> list[NormalEquation]:
+def _joint(line: _Line, formulas: Formulas) -> Iterable[NormalEquation]:
     parts, size = line.parts[0], len(line.names)
     rows = [_items(row) for row in _items(parts["variance"])] if "variance" in parts else []
     listed = _items(parts["mean"]) if _is_list(parts["mean"]) else [parts["mean"]] * size
@@ -157,10 +156,11 @@ def _joint(line: _Line, formulas: Formulas) -> list[NormalEquation]:
         )
     own = zip(listed, line.names, strict=True)
     means = {shifted(name): _mean(node, name, formulas) for node, name in own}
-    return in_turn(means, [[_spread(own, line.names[0], formulas) for own in row] for row in rows])
+    matrix = tuple(tuple(_spread(own, line.names[0], formulas) for own in row) for row in rows)
+    return Joint(means, matrix).equations(line.in_decimals).values()
 
 
-def _equations(line: _Line, formulas: Formulas) -> Iterator[NormalEquation]:
+def _equations(line: _Line, formulas: Formulas) -> list[NormalEquation]:
     listed = {shifted(own.text, line.names[0]) for own in line.listed or ()}
     found = list((_joint if line.is_joint else _separate)(line, formulas))
     parents = {parent for own in found for parent in own.weights}
@@ -168,7 +168,7 @@ def _equations(line: _Line, formulas: Formulas) -> Iterator[NormalEquation]:
     if line.listed is not None and listed != parents:
         named = listing(sorted(parents)) or "none"
         raise ModelError(f"the parents after the bar must be those of the mean: {named}.")
-    return (replace(own, in_decimals="/" not in line.place.content) for own in found)
+    return found
 
 
 def is_line_of(model: LinearModel, text: str) -> bool:
@@ -182,6 +182,8 @@ def is_line_of(model: LinearModel, text: str) -> bool:
 
 
 def _check_kind(line: ModelLine, normal: ModelLine) -> None:
+    if line.kind in ("other", "entry") and re.search(r"[~∼=].*\bN ?\(.*,", line.place.content):
+        raise ParseError(f"{NO_TERM} Call each parent by its own name.", line.place)
     if line.kind in _DISCRETE:
         raise ModelError(
             f"this model mixes tables with normal variables, such as that on line "
@@ -189,8 +191,6 @@ def _check_kind(line: ModelLine, normal: ModelLine) -> None:
             f"like {_USAGE}. If this line is a remark, start it with #.",
             line.place,
         )
-    if line.kind == "other" and re.search(r"[~∼].*\bN ?\(", line.place.content):
-        raise ParseError(_NO_TERM, line.place)
     if line.kind == "other" and "=" in line.place.content:
         raise ParseError(
             f"write a definition like Z := X + Y, and noise like {_USAGE}.", line.place

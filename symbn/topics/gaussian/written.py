@@ -66,7 +66,9 @@ _LABELLED_CALL = re.compile(
 _PARTS = r"[;\n]|,? (?:and|with|so|i\.e\.) |, |,(?=[^\W\d])"
 _TRANSPOSED = re.compile(r"(?<=[)\]]) ?(?:\^ ?\{?(?:T|top|⊤)\}?|ᵀ|')$")
 _SCALED = re.compile(
-    r"(?P<scale>1 ?/ ?[0-9]+|\(1 ?/ ?[0-9]+\)) ?[*·]? ?(?P<rest>\[.*\])", re.DOTALL
+    r"\(*1\)? ?/ ?\(?(?P<before>[0-9]+)\)* ?[*·]? ?(?P<rest>\[.*\]|(?<=\))[^/]*&.*)"
+    r"|(?P<whole>\[.*\]) ?/ ?(?P<after>[0-9]+)",
+    re.DOTALL,
 )
 _SQUARE = re.compile(rf"\(?([0-9]*\.[0-9]+)\)? ?{_SQUARED}")
 _ASIDE = re.compile(r" \(((?:sd|std|σ|standard deviation|variance)\b[^()]*[0-9])\)$")
@@ -86,7 +88,8 @@ def _entries(text: str, count: int) -> list[str]:
     if count == 1:
         return [text]
     if scaled := _SCALED.fullmatch(text):
-        return [f"({scaled['scale']}) * ({own})" for own in _entries(scaled["rest"], count)]
+        entries = _entries(scaled["rest"] or scaled["whole"], count)
+        return [f"({own}) / {scaled['before'] or scaled['after']}" for own in entries]
     for separator in r"[;\n]", ", ", ",", r"(?<=\])(?=\[)", "[ &]+":
         pieces = words.split(separator, text)
         if len(pieces) > 1 and count % len(pieces) == 0:
@@ -95,6 +98,9 @@ def _entries(text: str, count: int) -> list[str]:
 
 
 def _chain(text: str, numbers: NumberReader, row: int) -> list[Written]:
+    label = re.match(r"([^\W\d][\w ]*?) ?[=≈:]", text)
+    if label and label[1] not in numbers.formulas.symbols:
+        raise ParseError(f"it is unclear what '{label[1][:40]}' is. Write 'mean' or 'variance'.")
     try:
         return numbers.chain(text, row)
     except Copied:
@@ -202,6 +208,13 @@ class NormalReader:
         for kind, letter in _LETTERS.items():
             if match := re.match(letter + _SIGN, piece):
                 return kind, self._owners(match["index"]), piece[match.end() :]
+        # A filter calls the mean of X just x.
+        if (
+            (match := re.match(rf"(\w+){_SIGN}", piece))
+            and match[1].islower()
+            and self._is_own(match[1])
+        ):
+            return "mean", [self._name(match[1])], piece[match.end() :]
         return None
 
     def _note(self, kind: Moment, owners: Sequence[str], text: str) -> None:

@@ -23,6 +23,7 @@ PLAIN = "X ~ N(1, 4)\nY ~ N(2 X + 1, 9)\nZ := X + Y"
         "X ~ normal(1, sd: 2)\nY | X ~ Gaussian(mean = 2 X + 1, variance = 9);\nZ ~ N(X + Y, 0)",
         "P(X) = N(1, 4)\np(Y | X) = Normal(y; 2 (X + 1/2), sd: 3)\nZ := X + Y",
         "X, Y ~ N([1, 3], [[4, 8], [8, 25]])\nZ := X + Y",
+        "(X, Y) ~ N((1, 3), ((4, 8), (8, 25)))\nZ := X + Y",
         "X ~ N(1, 4)\nY ~ N(4/2 X + 1, 9)\nZ := 2/2 (X + Y)",
         "X -> Y -> Z\n  X ~ N(1, 2^2)\n  Y ~ N(2 (X + 1/2), sigma: 3)\nZ := (2 X + 2 Y) / 2",
     ],
@@ -56,6 +57,8 @@ def test_spellings(text):
         ("W ~ N(betaX, 1)", "or a multiple of the variable X"),
         ("W ~ N(X - mX, 1)", "or a multiple of the variable X"),
         ("W ~ N(2 x_2, 1)\nX2 ~ N(0, 1)", "or the variable X2"),
+        ("W := 2 X + eps", "noise is no term"),
+        ("P(W | X=x) = N(2 x, 1)", "each parent by its own name"),
         ("W := XY", "not linear"),
         ("W ~ N(0, oo)", "infinite"),
         ("W[t] ~ N(t, 1)", "the step t is no number"),
@@ -106,6 +109,24 @@ def test_a_joint_line_gives_back_its_means_and_matrix(model):
     other = symbn.parse(f"{', '.join(names)} ~ N({list(joint.mean)}, {rows})")
     assert gaussian.distribution(other, names) == joint
     assert "no causes" in other.notes[0]
+
+
+def test_a_joint_line_stays_as_it_was_given(run):
+    Path("sheet.bn").write_text("A, B ~ N([m, 0], [[v, 2], [2, 5]])\nask Q1: P(A | B=1)\n")
+    assert run("exercise", "sheet.bn", "--variants", 1, "--seed", 1, "-o", "out").exit_code == 0
+    assert "[2, 5]])" in Path("out/variant-01.bn").read_text(encoding="utf-8")
+    handout = next(Path("out/questions").iterdir()).read_text(encoding="utf-8")
+    assert handout.count("covariance matrix") == 1
+
+
+def test_a_part_of_a_joint_line_is_written_by_itself():
+    model = symbn.parse("A, B, C ~ N(0, [[4, 2, 0], [2, 5, 1], [0, 1, 3]])")
+    for equations in (
+        list(model.equations.values())[:2],
+        model.with_settings({"C": sympy.S.One}).equations.values(),
+    ):
+        part = gaussian.GaussianNetwork(equations)
+        assert symbn.parse(bn.write(part)) == part
 
 
 def test_unrolling_says_where_an_input_ends(run, examples):

@@ -37,6 +37,10 @@ def verdict(model, question, answer):
         ("mean 3, variance 0.75 (sd 0.87)", "exact"),
         ("N(3, 3/4) (mean, sd)", "unread"),
         ("N(3, 0.866), the second number is the standard deviation", "unread"),
+        ("P = 3/4, x = 3", "exact"),
+        ("P = 3, x = 3/4", "wrong"),
+        ("x = 3, K = 3/4", "unread"),
+        ("m = 3, s = 3/4", "unread"),
         ("N(3, sd: 0.866)", "rounded"),
         ("N(3, 0.87^2)", "rounded"),
         ("N(3/4, 3)", "wrong"),
@@ -108,6 +112,9 @@ def test_two_variables(answer, expected):
         ("marginals(Z=5)", "X ~ N(1.62, sd: 1.24), Y ~ N(4.92, 0.962)", "rounded"),
         ("precision(X, Y)", "Σ^-1 = [[25/36, -2/9], [-2/9, 1/9]]", "exact"),
         ("precision(X, Y)", "Σ = [[25/36, -2/9], [-2/9, 1/9]]", "unread"),
+        ("precision(X, Y)", "[[25, -8], [-8, 4]]/36", "exact"),
+        ("precision(X, Y)", r"\frac{1}{36}\begin{bmatrix}25&-8\\-8&4\end{bmatrix}", "exact"),
+        ("precision(X, Y)", r"\begin{bmatrix}25/36&-2/9\\-2/9&1/9\end{bmatrix}", "exact"),
         ("precision(X, Y)", "[[4, 8], [8, 25]]", "wrong"),
     ],
 )
@@ -156,6 +163,11 @@ def test_a_mistake_is_named(model, question, answer, mistake):
         ("E(X | Y=2, Z=0.5)", "E(X | Z=1/2, Y=2) = 17/25", "valid"),
         ("Cov(X; Y)", "Cov(Y, X) = 8", "valid"),
         ("P(X)", "X ~ N(1, 4)", "valid"),
+        ("P(X | Z=5)", "mean = 1 + 16/26 = 21/13\nvariance = 4 - 64/26 = 20/13", "valid"),
+        ("P(X | Z=5)", "mean = 4 - 64/26 = 20/13\nvariance = 1 + 16/26 = 21/13", "incomplete"),
+        ("Var(Y)", "Var(Y) = 25\nThe variance of Y is 25", "valid"),
+        ("Var(Y)", "Var(Y) = 25\nThe mean of Y is 25", "incomplete"),
+        ("Var(Y)", "Var(Y) = 25\nσ = 25", "incomplete"),
         ("P(X, Y)", "(X, Y) ~ N([1, 3], [[4, 8], [8, 25]])", "valid"),
         ("P(Y)", "E(Y) = 3\nVar(Y) = 25\nσ² = 25", "valid"),
         ("P(Y)", "E(Y) = 3\nVar(Y) = 25\nσ = 25", "incomplete"),
@@ -190,3 +202,26 @@ def test_a_reading_that_is_left_open_has_short_names(answer):
 @pytest.mark.parametrize("word", ["backdoor", "frontdoor", "instruments"])
 def test_an_answer_may_name_a_later_step_than_the_question(word):
     assert verdict(WALK, f"{word}(X[1]; X[2])", "{Y[5]}") == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("question", "ending", "expected"),
+    [
+        ("P", "\nx = 0 + 4 K = 3\nP = (1 - K) * 3 = 3/4", "valid"),
+        ("P", "", "incomplete"),
+        ("P", "\nE(X1 | Y1=4) = 3", "incomplete"),
+        ("Var", "", "incomplete"),
+    ],
+)
+def test_a_gain_is_not_taken_for_the_variance(question, ending, expected):
+    working, asked = f"P = 1 + 2 = 3\nK = P/(P + 1) = 3/4{ending}", f"{question}(X[1] | Y[1]=4)"
+    assert symbn.verify(working, model=WALK, question=asked).verdict == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [("Corr(A; B)", "rho"), ("SD(A)", "s1"), ("SD(B | A=1)", "s2 sqrt(1 - rho^2)")],
+)
+def test_the_bivariate_normal_of_the_books(question, answer):
+    model = symbn.parse("A, B ~ N([m1, m2], [[s1^2, rho s1 s2], [rho s1 s2, s2^2]])")
+    assert verdict(model, question, answer) == "exact"
