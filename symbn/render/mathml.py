@@ -56,7 +56,7 @@ def _element(box: Box) -> str:
             cells = ("".join(f"<mtd>{_element(own)}</mtd>" for own in row) for row in entries)
             table = "".join(f"<mtr>{row}</mtr>" for row in cells)
             left, right = (_operator(fence, stretchy=True) for fence in "[]")
-            return f"<mrow>{left}<mtable>{table}</mtable>{right}</mrow>"
+            return f'<mrow class="matrix">{left}<mtable>{table}</mtable>{right}</mrow>'
         case bx.Root(inside):
             return f"<msqrt>{_element(inside)}</msqrt>"
         case bx.Overline(inside):

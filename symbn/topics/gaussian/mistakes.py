@@ -245,7 +245,7 @@ def _observing(attempt: Attempt, asked: ex.Probability) -> Rewrites:
         seen = replace(asked, given=given)
         why = (
             ", which goes by the regression coefficient. That also counts the paths that go "
-            "against an arrow. The effect is the sum of the products along the directed paths alone."
+            "against an arrow. The effect is the sum of the products along directed paths."
         )
         yield ("This answers ", seen, why), seen
 
