@@ -10,6 +10,7 @@ from symbn.asking.reading.precision import Written, fraction
 from symbn.errors import SymbnError
 from symbn.language.prose.claims import Unread
 from symbn.marking.parting import Remark
+from symbn.model.variable import Variable
 from symbn.topics.expectation.quantities import Covariance, Expectation, Variance
 from symbn.topics.expectation.questions.spread import StandardDeviation
 from symbn.working import expressions as ex
@@ -34,7 +35,7 @@ _LABELS: dict[_Kind, str] = {
 _IN_A_FILTER: dict[_Kind, str] = {Expectation: f"|x̂?{_STEP}", Variance: f"|P{_STEP}"}
 _BEFORE = r"(?:^|[,;:] |\b(?i:so|the|and|posterior|updated) )"
 _VALUE = (
-    r"(?: of (?P<of>[^\W\d][\w\[\]]*))? ?(?:[=≈:]|is )(?:[^,;]*[=≈])? ?"
+    r"(?: of (?P<of>[^\W\d][\w\[\]]*))? ?(?:[=≈:]|is )(?:[^,;]{0,400}[=≈])? ?"
     rf"(?P<number>-?{DECIMAL}(?:/[0-9]+)?)(?=[,;]|\.?$)"
 )
 _GAIN = re.compile(rf"(?:(?i:gain)|K{_STEP}) ?[=≈:]")
@@ -87,14 +88,20 @@ class MomentLabels:
         is_rounded = own.says_something and own.is_rounding_of(fraction(right))
         return is_rounded or bool(100 * abs(own.value - right) <= abs(right))
 
+    def _variable(self, name: str) -> Variable | None:
+        try:
+            return self._evaluator.model.find_variable(name)
+        except SymbnError:
+            return None
+
     def doubts(self) -> Iterator[Unread]:
         """The last line with each name is about what is asked, unless it names a variable."""
         subject, given = self._subject or (None, ())
         for kind in _LABELS:
             stated = self._stated(kind)
-            named = [own for own in stated if own[2]["of"]]
-            for number, line, match in named + [own for own in stated if own not in named][-1:]:
-                variable = self._evaluator.model.find_variable(match["of"] or "")
+            last = [own for own in stated if not own[2]["of"]][-1:]
+            for number, line, match in [own for own in stated if own[2]["of"]] + last:
+                variable = self._variable(match["of"] or "")
                 meant = [kind(variable, ()), kind(variable, given)] if variable else []
                 meant += [kind(subject, given)] if subject and not match["of"] else []
                 if meant and not any(self._is_near(match["number"], own) for own in meant):

@@ -63,7 +63,8 @@ def with_evidence(
         node = replace(node, bars=bars_of(posteriors.get(variable, {})))
         if variable in summaries and variable not in observed:
             lines = (Caption(shortened(own)) for own in summaries[variable])
-            equation = (*node.remarks, Caption("so it has")) if node.remarks else ()
+            word = Caption("posterior:" if given else "prior:")
+            equation = (*node.remarks, word) if node.remarks else ()
             node = replace(node, remarks=(*equation, *lines))
         if variable in settings:
             verb = "chosen:" if node.kind == "decision" else "set to"
