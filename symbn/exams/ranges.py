@@ -47,11 +47,8 @@ def _spread(low: Value, high: Value) -> Range:
 def default_range(model: Model, symbol: sympy.Symbol) -> Range:
     """Small whole numbers for what may have any size, as a utility may, and else probabilities."""
     low, high = (ZERO, ONE) if model.is_normalised else model.region.bounds(symbol)
-    if model.utilities and not any(
-        e.has(symbol) for t in model.tables.values() for e in t.expressions
-    ):
-        low, high = ZERO, sympy.oo
-    if model.is_continuous:
+    entries = (entry for table in model.tables.values() for entry in table.expressions)
+    if model.is_continuous or (model.utilities and not any(own.has(symbol) for own in entries)):
         low, high = ZERO, sympy.oo
     if low.is_finite and not high.is_finite:
         start = max(2, int(sympy.floor(low)) + 1)

@@ -14,6 +14,7 @@ from symbn.errors import ParseError, located, suggestion
 from symbn.language.syntax import Node
 from symbn.language.tokens import EXTREMES
 from symbn.working import expressions as ex
+from symbn.working.building import whole_number
 from symbn.working.calculator import Calculator
 
 _EXPONENT = re.compile(r"[eE][-+]?[0-9]")
@@ -44,7 +45,7 @@ def _check_operand(node: Node) -> None:
 def _by_phi(name: str, argument: ex.Expression) -> ex.Expression:
     if name != "erf":
         return ex.Function("Phi", argument)
-    one, two = (ex.Constant(sympy.Integer(number)) for number in (1, 2))
+    one, two = whole_number(1), whole_number(2)
     phi = ex.Function("Phi", ex.Multiply((ex.Function("sqrt", two), argument)))
     return ex.Add((ex.Multiply((two, phi)), ex.Negative(one)))
 

@@ -2,6 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import replace
 
 import sympy
@@ -22,6 +23,10 @@ from symbn.working.evaluation import Evaluator
 from symbn.working.numeric import value_over, with_values
 
 _SMALL_LETTER = re.compile(r"[^\W\d_]_?[0-9]*")
+
+
+def _is_small(name: str) -> bool:
+    return bool(_SMALL_LETTER.fullmatch(name)) and name.islower()
 
 
 class NumberReader(Formulas, ABC):
@@ -62,19 +67,21 @@ class NumberReader(Formulas, ABC):
 
     def _comparing(self, takes_any_number: bool = True) -> Sentences:
         """For the events of a question, which may say more than those of a file."""
-        symbol = self._symbol_in_event if self.model.is_continuous else None
         return replace(
             self.sentences,
             takes_any_number=takes_any_number,
             answered=self._answered,
-            symbol=symbol,
+            symbol=self._event_symbols,
         )
+
+    @property
+    def _event_symbols(self) -> Callable[[Node], Formula | None] | None:
+        return self._symbol_in_event if self.model.is_continuous else None
 
     def _symbol_in_event(self, name: Node) -> Formula | None:
         """In `X = x` the small letter is a value, though elsewhere it may be taken for X."""
         text = name.text
-        is_new = _SMALL_LETTER.fullmatch(text) and text.islower()
-        if self.model.find_variable(text) or not (is_new or self._is_symbol_named(text)):
+        if self.model.find_variable(text) or not (_is_small(text) or self._is_symbol_named(text)):
             return None
         return Number(self.symbols.introduce(name))
 
@@ -105,7 +112,7 @@ class NumberReader(Formulas, ABC):
             self.sentences = outer
         if found == ex.Constant(sympy.Symbol(text)) and not self._is_symbol_named(text):
             self.symbols.forget(name)
-            is_new = _SMALL_LETTER.fullmatch(text) and text.islower() and not outer.scope.find(text)
+            is_new = _is_small(text) and not outer.scope.find(text)
             return Number(self.symbols.introduce(name)) if is_new else None
         if isinstance(found, ex.Constant):
             return Number(found.value)

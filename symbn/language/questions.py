@@ -159,7 +159,7 @@ class Reader(NumberReader):
     def parse(self, place: Place) -> Node:
         tokens = tokenize(place, self.is_function, self._is_symbol_named)
         if any(token[:2] in (("OPEN", "["), ("OPEN", "{")) for token in tokens):
-            plain = Sentences(self.sentences.scope, symbol=self._comparing().symbol)
+            plain = Sentences(self.sentences.scope, symbol=self._event_symbols)
             tokens = Counterfactuals(self.model, plain, place, self._takes_formulas).joined(tokens)
         for number, (name, bracket) in enumerate(pairwise(tokens)):
             is_square = name.type == "NAME" and bracket[:2] == ("OPEN", "[")
@@ -358,7 +358,7 @@ class Reader(NumberReader):
         if not items or any((item.kind == "pair") == (name == "do") for item in items):
             raise self._misuse(node)
         if name == "do":
-            return Do(replace(self.sentences, symbol=self._comparing().symbol).conjunction(items))
+            return Do(replace(self.sentences, symbol=self._event_symbols).conjunction(items))
         events = tuple(self.sentences.event(item.children[0]) for item in items)
         for event, item in zip(events, items, strict=True):
             if free := [v for v in ranging_in(event) if v not in self.sentences.summed]:

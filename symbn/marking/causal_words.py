@@ -1,9 +1,9 @@
 """Lines about causes that mean more than their formulas say, and so are left to a person."""
 
 import re
-from collections.abc import Callable
 
 from symbn.language.prose.claims import Unread
+from symbn.marking.doubts import without_doubts
 from symbn.marking.effects import is_plain_chance
 from symbn.model.base import Model
 from symbn.model.events import variables_of
@@ -30,13 +30,6 @@ _OTHER_WORLD = re.compile(
 )
 _INTERVENTION = "write the intervention inside the brackets, as in P(Y | do(X))."
 _CONDITION = "write the condition inside the brackets, as in ATE(X; Y | Z=1)."
-
-
-def _with_doubts(text: str, doubt: Callable[[str], str]) -> tuple[str, list[Unread]]:
-    """Each line to which `doubt` objects is emptied, and unread."""
-    lines = [(line, doubt(line)) for line in text.split("\n")]
-    unread = [Unread(line.strip(), at, why) for at, (line, why) in enumerate(lines, 1) if why]
-    return "\n".join("" if why else line for line, why in lines), unread
 
 
 def _marked(text: str, model: Model) -> str:
@@ -68,7 +61,7 @@ def without_tacit_conditions(
         is_tacit = is_of_group or any(map(model.find_variable, named))
         return _CONDITION if is_tacit and re.search("[=≈]", words) else ""
 
-    return _with_doubts(text, doubt)
+    return without_doubts(text, lambda line: (line, doubt(line)))
 
 
 def first_heading(text: str, model: Model, question: ex.Question) -> int | None:
@@ -86,9 +79,12 @@ def first_heading(text: str, model: Model, question: ex.Question) -> int | None:
 def without_loose_counterfactuals(text: str, model: Model) -> tuple[str, list[Unread]]:
     """Lines such as `Y[X=0] = W` are emptied, and unread: as prose they would lose the brackets."""
 
-    def doubt(line: str) -> str:
+    if model.causes is None or model.runs_over_time:
+        return text, []
+
+    def read(line: str) -> tuple[str, str]:
         words = _marked(_CALL.sub(" # ", line), model)
         why = "a counterfactual is read only inside P(…) or E(…)."
-        return why if "@" in words and _RELATED.search(words) else ""
+        return line, why if "@" in words and _RELATED.search(words) else ""
 
-    return _with_doubts(text, doubt) if model.causes and not model.runs_over_time else (text, [])
+    return without_doubts(text, read)

@@ -71,6 +71,11 @@ class BareKey:
         return Labels(self.expected, self.body, self.evaluator, self.model)
 
     @cached_property
+    def quantities(self) -> list[ex.Expression]:
+        """Those whose values are the answer to a query, as a mean and a variance are."""
+        return list(self.body.quantities()) if isinstance(self.body, Query) else []
+
+    @cached_property
     def values(self) -> ValueKey:
         """Only for a question whose answer is made of values."""
         return self._value_key(self.expected, self._mistakes)

@@ -4,6 +4,7 @@ import re
 
 from symbn.asking.queries import unwrapped
 from symbn.language.prose.claims import Unread
+from symbn.marking.doubts import without_doubts
 from symbn.model.base import Model
 from symbn.model.events import variables_of
 from symbn.model.evidence import Do
@@ -41,7 +42,7 @@ class _Outcomes:
         self._model, self._treatments = model, _treatments(model, question)
         self._twins = {own.base for own in _imagined(question)}
         self._letters = {own.name.lower() for own in model.variables} - {*map(str, model.symbols)}
-        self.doubt = ""
+        self._doubt = ""
 
     def _name(self, match: re.Match[str]) -> str:
         name, index = match["name"], match["inside"] or match["above"] or match["below"]
@@ -52,19 +53,20 @@ class _Outcomes:
             return f"{name}[{variable_text(min(treatments))}={index}]"
         may_be_state = any(self._model.variable(own).find_state(index) for own in treatments)
         if index in ("0", "1") or index in self._letters or may_be_state:
-            self.doubt = _UNSAID
+            self._doubt = _UNSAID
         return match[0]
 
     def _call(self, match: re.Match[str]) -> str:
         for name in map(re.escape, self._twins):
             primed, plain = rf"\b{name}(?:['’′]|\^?\*(?! ?\w))", rf"\b{name}\b(?!['’′*^\[])"
             if re.search(primed, match[0]) and re.search(plain, match[0]):
-                self.doubt = _TWIN
+                self._doubt = _TWIN
         return _INDEXED.sub(self._name, match[0])
 
-    def line(self, text: str) -> str:
-        self.doubt = ""
-        return _CALL.sub(self._call, text)
+    def line(self, text: str) -> tuple[str, str]:
+        self._doubt = ""
+        line = _CALL.sub(self._call, text)
+        return line, self._doubt
 
 
 def with_treatments(
@@ -75,9 +77,4 @@ def with_treatments(
         return text, []
     if question is not None:
         question = question.effect if isinstance(question, Identify) else unwrapped(question)
-    outcomes, lines, unread = _Outcomes(model, question), [], []
-    for number, line in enumerate(text.split("\n"), 1):
-        plain = outcomes.line(line)
-        lines.append("" if outcomes.doubt else plain)
-        unread += [Unread(line.strip(), number, outcomes.doubt)] if outcomes.doubt else []
-    return "\n".join(lines), unread
+    return without_doubts(text, _Outcomes(model, question).line)

@@ -233,7 +233,11 @@ def holds(event: Event, positions: Mapping[str, Any]) -> Any:
         return holds(event.operand, positions) ^ True
     if isinstance(event, Compare):
         return _is_so(event, positions)
-    truths = [holds(operand, positions) for operand in event.operands]
+    return combined(event, [holds(operand, positions) for operand in event.operands])
+
+
+def combined(event: Compound, truths: Sequence[Any]) -> Any:
+    """Its truth, from those of its operands."""
     match event.connective:
         case "and":
             return reduce(lambda a, b: a & b, truths, True)

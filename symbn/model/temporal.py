@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
+from typing import Generic, TypeVar
 
 import sympy
 
@@ -26,7 +27,10 @@ class TimeError(ModelError):
         self.nodes = [name]
 
 
-class OverTime(Model):
+Finite = TypeVar("Finite", bound=Model)
+
+
+class OverTime(Model, Generic[Finite]):
     """A model without an end, whose `templates` apply at each step after the `first_step`."""
 
     runs_over_time = True
@@ -39,11 +43,20 @@ class OverTime(Model):
     """How many steps the templates look back."""
 
     @abstractmethod
-    def unrolled(self, last_step: int, also: Iterable[str] = ()) -> Model:
+    def unrolled(self, last_step: int, also: Iterable[str] = ()) -> Finite:
         """The network up to `last_step`, with the variables in `also` whatever their step."""
 
+    @abstractmethod
+    def finite_part(self, variables: Iterable[Variable] = ()) -> Finite: ...
 
-class TemporalModel(OverTime):
+    def representative_part(self, names: Iterable[str] = ()) -> Finite:
+        """Without names, the network as far as it takes for the steps to repeat."""
+        if variables := list(map(self.variable, names)):
+            return self.finite_part(variables)
+        return self.unrolled(self.last_explicit_step + self.lag + 1)
+
+
+class TemporalModel(OverTime[Network]):
     """Built from tables for names such as `Rain[0]`, templates such as `Rain[t]`, and others.
 
     Templates apply from one step after the first explicit one, wherever no explicit table does.
@@ -165,12 +178,6 @@ class TemporalModel(OverTime):
             last_step = max((_step(name) or 0 for name in names), default=0)
             self._latest_part = latest = names, self.unrolled(last_step, names)
         return latest[1]
-
-    def representative_part(self, names: Iterable[str] = ()) -> Network:
-        """Without names, the network as far as it takes for the steps to repeat."""
-        if variables := list(map(self.variable, names)):
-            return self.finite_part(variables)
-        return self.unrolled(self.last_explicit_step + self.lag + 1)
 
     def with_tables(self, tables: Iterable[Table]) -> "TemporalModel":
         return TemporalModel(tables)

@@ -111,9 +111,8 @@ def _equation_block(equation: Equation) -> rec.Block:
         matrix = rec.Matrix(tuple(tuple(map(as_tree, row)) for row in own.covariances))
         lead = ": jointly normal with the means "
         return rec.remark(rec.Names(own.names), lead, means, ", covariance matrix ", matrix, ".")
-    parts = (own for word, formula in equation.words() for own in (f", {word} ", as_tree(formula)))
-    _, first, *others = parts
-    return rec.remark(equation.variable, f": {equation.words()[0][0]} ", first, *others, ".")
+    parts = ((f"{word} ", as_tree(formula)) for word, formula in equation.words())
+    return rec.remark(equation.variable, ": ", *rec.joined(parts), ".")
 
 
 def _equation_blocks(model: Model) -> list[rec.Block]:

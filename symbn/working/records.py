@@ -285,8 +285,12 @@ def condition(stretch: Stretch) -> ex.Comparison:
     return ex.Comparison(tuple(map(ex.Constant, sides)), signs)
 
 
+def joined(texts: Iterable[Text], separator: str = ", ") -> Text:
+    return tuple(piece for text in texts for piece in (separator, *text))[1:]
+
+
 def separated(parts: Iterable[Inline], separator: str = ", ") -> Text:
-    return tuple(piece for part in parts for piece in (separator, part))[1:]
+    return joined(((part,) for part in parts), separator)
 
 
 def ranges(variables: Iterable[Variable]) -> Ranges:

@@ -182,7 +182,7 @@ def checked(records: Iterable[rec.Record], reference: Reference) -> list[rec.Blo
     if not outcome.unchecked:
         return outcome.blocks
     subjects = list(dict.fromkeys(outcome.unchecked))
-    named = [part for subject in subjects[:_MOST_NAMED] for part in ("; ", *subject)][1:]
+    named = rec.joined(subjects[:_MOST_NAMED], "; ")
     more = f"; and {len(subjects) - _MOST_NAMED:,} more" if subjects[_MOST_NAMED:] else ""
     return [
         *outcome.blocks,

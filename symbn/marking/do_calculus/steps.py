@@ -228,10 +228,9 @@ class StepMarker:
             if fault := self._fault_in(reason, licences):
                 return Verdict(False, fault)
             each = (
-                ("; ", f"rule {own.rule}: ", *_needs(own, self._order))
-                for own in dict.fromkeys(licences)
+                (f"rule {own.rule}: ", *_needs(own, self._order)) for own in dict.fromkeys(licences)
             )
-            return Verdict(True, tuple(part for own in each for part in own)[1:])
+            return Verdict(True, rec.joined(each, "; "))
         is_by_law = self._is_by_probability(before, after)
         if is_by_law and reason.rules:
             said = "the equation is true, but by the laws of probability, not by rule "

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 
 from symbn.algebra.numbers import Value
-from symbn.asking.queries import Query, statement_of
+from symbn.asking.queries import statement_of
 from symbn.asking.reading.precision import ANY_PRECISION, Written
 from symbn.asking.shapes.numbers import BestAssignments, OneValue, TableOfValues
 from symbn.asking.shapes.words import Truth
@@ -105,8 +105,7 @@ class Answering:
     def missing(self, labels: MomentLabels | None) -> Text:
         if self._is_said:
             return ()
-        body = self._key.body
-        rows = list(body.quantities()) if isinstance(body, Query) else []
+        rows = self._key.quantities
         if self.goal is not None and self.is_value:
             rows = [at_states(self.goal, row) for row in table_rows(self.goal)]
         if not rows:

@@ -4,11 +4,11 @@ import re
 from contextlib import suppress
 
 from symbn import beyond_tables
-from symbn.asking.queries import Query
 from symbn.asking.reading import words
 from symbn.errors import SymbnError
 from symbn.language.lines import call_end, outermost
 from symbn.language.prose.claims import Unread
+from symbn.marking.doubts import without_doubts
 from symbn.marking.keys import BareKey
 from symbn.marking.moments import MomentLabels
 from symbn.model.base import Model
@@ -67,16 +67,12 @@ def has_open_evidence(text: str, model: Model) -> bool:
     return model.is_continuous and bool(_OPEN.search(text))
 
 
-def _quantities(key: BareKey) -> list[ex.Expression]:
-    return list(key.body.quantities()) if isinstance(key.body, Query) else []
-
-
 def _as_answer(line: str, key: BareKey | None) -> str | None:
     """The equations for a line that is the right answer to a question for a distribution."""
-    if key and (asked := _quantities(key)) and re.search(_CALL, line):
+    if key and key.quantities and re.search(_CALL, line):
         with suppress(SymbnError):
             if key.check_text(re.sub(r"(?i)^(?:so|thus|hence|therefore),? ", "", line)).passes:
-                pairs = zip(asked, key.values.targets, strict=True)
+                pairs = zip(key.quantities, key.values.targets, strict=True)
                 return "; ".join(f"{question_text(q)} = {value_text(t.value)}" for q, t in pairs)
     return None
 
@@ -95,18 +91,16 @@ def with_equations(text: str, model: Model, key: BareKey | None) -> tuple[str, l
     """A line of the model is passed over. Any other distribution is taken out, as unread."""
     if not model.is_continuous:
         return text, []
-    lines, unread = [], []
-    for number, typed in enumerate(text.split("\n"), 1):
+
+    def read(typed: str) -> tuple[str, str]:
         line = _line(typed, model, key)
-        if re.search(_CALL, line) or _has_open_variable(line, model):
-            why = "write each mean, variance and covariance as an equation in numbers."
-            line = ""
-            unread.append(Unread(typed.strip(), number, why))
-        lines.append(line)
-    return "\n".join(lines), unread
+        why = "write each mean, variance and covariance as an equation in numbers."
+        return line, why if re.search(_CALL, line) or _has_open_variable(line, model) else ""
+
+    return without_doubts(text, read)
 
 
 def labels_in(text: str, key: BareKey | None) -> MomentLabels | None:
     if key is None or not key.model.is_continuous:
         return None
-    return MomentLabels(text, _quantities(key) or [key.body], key.evaluator)
+    return MomentLabels(text, key.quantities or [key.body], key.evaluator)

@@ -200,13 +200,20 @@ class Smoothed(NamedTuple):
     estimate: Estimate
 
 
-Gain: TypeAlias = Callable[[Fractions, Estimate, Matrix, Matrix], Matrix]
-"""From the prediction, H and R."""
+class Sensing(NamedTuple):
+    """H and R, and for the predicted covariance C also H C and H C H' + R."""
+
+    sensor: Matrix
+    noise: Matrix
+    across: Matrix
+    total: Matrix
 
 
-def kalman_gain(field: Fractions, predicted: Estimate, sensor: Matrix, noise: Matrix) -> Matrix:
-    across = sensor * predicted.covariance
-    return field.solve(across * sensor.transpose() + noise, across).unknowns.transpose()
+Gain: TypeAlias = Callable[[Fractions, Sensing], Matrix]
+
+
+def kalman_gain(field: Fractions, own: Sensing) -> Matrix:
+    return field.solve(own.total, own.across).unknowns.transpose()
 
 
 class Filter:
@@ -230,12 +237,11 @@ class Filter:
             if step.readings:
                 sensor, offset, noise = map(field.of_values, step.sensor)
                 seen = field.of_values([[own.value] for own in step.readings])
-                gain = gain_of(field, predicted, sensor, noise)
-                surprise = seen - sensor * predicted.mean - offset
-                innovation = Estimate(surprise, sensor * spread * sensor.transpose() + noise)
-                estimate = Estimate(
-                    predicted.mean + gain * surprise, spread - gain * sensor * spread
-                )
+                across = sensor * spread
+                total = across * sensor.transpose() + noise
+                gain = gain_of(field, Sensing(sensor, noise, across, total))
+                innovation = Estimate(seen - sensor * predicted.mean - offset, total)
+                estimate = Estimate(predicted.mean + gain * innovation.mean, spread - gain * across)
             self.rows[step.step] = Filtered(predicted, gain, estimate, innovation)
 
     def smoothed(self) -> dict[int, Smoothed]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Any, cast
+from typing import cast
 
 from symbn.algebra import arithmetic
 from symbn.algebra.fields import Fractions, Matrix
@@ -21,9 +21,9 @@ from symbn.topics.gaussian.combinations import Combination
 from symbn.topics.gaussian.equations import NormalEquation
 from symbn.topics.gaussian.evidence import Conditioned
 from symbn.topics.gaussian.filtering import (
-    Estimate,
     Filter,
     Gain,
+    Sensing,
     carried,
     first_step_of,
     kalman_gain,
@@ -156,10 +156,9 @@ def _mentioned(attempt: Attempt) -> ex.Variables:
     return ex.mentioned(asked.unwrapped() if isinstance(asked, Distribution) else asked)
 
 
-def _other_share(field: Fractions, predicted: Estimate, sensor: Matrix, noise: Matrix) -> Matrix:
+def _other_share(field: Fractions, own: Sensing) -> Matrix:
     """The share of the reading's noise in the place of that of the prediction, over H."""
-    total = sensor * predicted.covariance * sensor.transpose() + noise
-    return field.solve(total * sensor * sensor, noise * sensor).unknowns
+    return field.solve(own.total * own.sensor * own.sensor, own.noise * own.sensor).unknowns
 
 
 def _one_variable(attempt: Attempt) -> tuple[Conditioned, Variable] | None:
@@ -194,8 +193,8 @@ def _updated(
     return run.field.value(mean[0, 0]), run.field.value(variance[0, 0])
 
 
-def _over_own_variance(field: Fractions, predicted: Estimate, sensor: Matrix, _: Matrix) -> Matrix:
-    return sensor
+def _over_own_variance(field: Fractions, own: Sensing) -> Matrix:
+    return own.sensor
 
 
 def gain_from_wrong_side(attempt: Attempt) -> MistakenAnswers:
@@ -215,8 +214,8 @@ def gain_from_wrong_side(attempt: Attempt) -> MistakenAnswers:
 
 
 def _rounded_gain(rounding: Rounding) -> Gain:
-    def gain(field: Fractions, *parts: Any) -> Matrix:
-        return field.of_values([[rounding(field.value(kalman_gain(field, *parts)[0, 0]))]])
+    def gain(field: Fractions, own: Sensing) -> Matrix:
+        return field.of_values([[rounding(field.value(kalman_gain(field, own)[0, 0]))]])
 
     return gain
 

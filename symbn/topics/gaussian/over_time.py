@@ -29,7 +29,7 @@ def is_template(name: str) -> bool:
     return (time := timed(name)) is not None and time.relative
 
 
-class TemporalGaussianNetwork(LinearModel, OverTime):
+class TemporalGaussianNetwork(LinearModel, OverTime[GaussianNetwork]):
     """Built from equations for names such as `X[0]`, templates such as `X[t]`, and others.
 
     A template applies wherever no equation of that step does. An input needs no template.
@@ -169,8 +169,3 @@ class TemporalGaussianNetwork(LinearModel, OverTime):
     def finite_part(self, variables: Iterable[Variable] = ()) -> GaussianNetwork:
         names = [variable.name for variable in variables]
         return self.unrolled(max(map(self.rank, names), default=self.first_step), names)
-
-    def representative_part(self, names: Iterable[str] = ()) -> GaussianNetwork:
-        if variables := list(map(self.variable, names)):
-            return self.finite_part(variables)
-        return self.unrolled(self.last_explicit_step + self.lag + 1)

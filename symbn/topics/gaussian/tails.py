@@ -1,9 +1,8 @@
 """The probability of an event about one linear formula, in the normal distribution function."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import cmp_to_key, reduce
+from functools import cmp_to_key
 from itertools import groupby, pairwise
-from operator import xor
 from typing import NamedTuple
 
 from symbn.algebra.numbers import ONE, ZERO, Value
@@ -16,6 +15,7 @@ from symbn.model.events import (
     Is,
     Not,
     Ranging,
+    combined,
     event_text,
     joined,
     simple_events,
@@ -74,12 +74,7 @@ def _holds(event: Event, sign: Callable[[Compare], int]) -> bool:
     if isinstance(event, Not):
         return not _holds(event.operand, sign)
     assert isinstance(event, Compound)
-    truths = [_holds(operand, sign) for operand in event.operands]
-    if event.connective in ("implies", "iff"):
-        return truths[0] == truths[1] or (event.connective == "implies" and truths[1])
-    return {"and": all(truths), "or": any(truths), "xor": reduce(xor, truths, False)}[
-        event.connective
-    ]
+    return bool(combined(event, [_holds(operand, sign) for operand in event.operands]))
 
 
 class _Threshold(NamedTuple):

@@ -338,11 +338,9 @@ def _is_root(deviation: Written, variance: Written) -> bool:
     """As far as their digits go."""
     if variance.value is None or deviation.value is None or variance.value.is_negative:
         return False
-    if not (deviation.value.is_number and variance.value.is_number):
-        return is_zero(deviation.value**2 - variance.value)
+    is_exact = is_zero(deviation.value**2 - variance.value)
+    if is_exact or not (deviation.value.is_number and variance.value.is_number):
+        return is_exact
     root, unit = fraction(sympy.sqrt(variance.value)), deviation.unit or 0
     room = unit / 2 + (variance.unit or 0) / (4 * root) if root else unit
-    return (
-        is_zero(deviation.value**2 - variance.value)
-        or abs(fraction(deviation.value) - root) <= room
-    )
+    return bool(abs(fraction(deviation.value) - root) <= room)

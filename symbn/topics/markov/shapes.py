@@ -15,7 +15,7 @@ from symbn.language.clique_trees import WrongSeparator, read_tree
 from symbn.language.questions import Reader, whole
 from symbn.model.clique_tree import Clique, CliqueTree, clique_text
 from symbn.model.variable import Variable
-from symbn.working.records import Block, Inline, Names, Text, separated
+from symbn.working.records import Block, Inline, Names, Text, joined, separated
 
 _SEPARATORS = re.compile(r"(?i)[\s,;.]++(?:with )?(?:the )?(?:separators?|sepsets?)\b:? *+")
 _BLAME = re.compile(
@@ -36,7 +36,7 @@ def _link_texts(tree: CliqueTree) -> Iterator[Text]:
 
 def tree_text(tree: CliqueTree) -> Text:
     """As it can be typed."""
-    return tuple(part for link in _link_texts(tree) for part in (", ", *link))[1:]
+    return joined(_link_texts(tree))
 
 
 def _typed_tree(text: str, reader: Reader) -> CliqueTree:

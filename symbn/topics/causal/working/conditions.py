@@ -37,8 +37,8 @@ def cut(dag: Dag, into: Iterable[str] = (), out_of: Iterable[str] = ()) -> Dag:
 def cut_words(into: Members, out_of: Members) -> rec.Text:
     """`without the arrows into X and out of Z`."""
     sides = [(word, names) for word, names in (("into ", into), ("out of ", out_of)) if names]
-    listed = [part for word, names in sides for part in (" and ", word, rec.Names(names))]
-    return ("without the arrows ", *listed[1:]) if sides else ("in the graph itself",)
+    listed = rec.joined(((word, rec.Names(names)) for word, names in sides), " and ")
+    return ("without the arrows ", *listed) if sides else ("in the graph itself",)
 
 
 def directed_path(dag: Dag, sources: Members, targets: Members) -> rec.Path | None:

@@ -102,23 +102,17 @@ class FilterTable(StepTable):
             f" is F times the last state, plus u, plus noise of {spread} Q.{reading}",
         )  # fmt: skip
         if steady:
-            named = [
-                part
-                for name, own in steady.items()
-                for part in (", ", ex.Named(name), " = ", *cell(own))
-            ]
-            yield rec.remark("Here ", *named[1:], ".")
+            named = ((ex.Named(name), " = ", *cell(own)) for name, own in steady.items())
+            yield rec.remark("Here ", *rec.joined(named), ".")
         rules = tuple(zip(_SCALAR_RULES)) if self.is_scalar else _matrix_rules()
         yield rec.Items(rules if has_readings else rules[:1])
 
     def _readings(self, step: TimeStep) -> rec.Text:
         if self.is_scalar:
             return cell(tuple((own.value,) for own in step.readings))
-        pairs = (
-            (", ", shown(own.subject.formula()), " = ", *cell(((own.value,),)))
-            for own in step.readings
+        return rec.joined(
+            (shown(own.subject.formula()), " = ", *cell(((own.value,),))) for own in step.readings
         )
-        return tuple(part for pair in pairs for part in pair)[1:]
 
     def _scalar_table(self, varying: Sequence[str]) -> rec.Grid:
         def cells(row: Row) -> tuple[rec.Text, ...]:

@@ -119,7 +119,7 @@ class Inverse(rec.Fact):
         pairs = combinations(enumerate(self.variables), 2)
         zeros = [(a, b) for (down, a), (across, b) in pairs if self.inverse[down][across] == 0]
         if zeros:
-            named = [own for a, b in zeros[:_MOST_ZEROS] for own in ("; ", a, " and ", b)][1:]
+            named = rec.joined(((a, " and ", b) for a, b in zeros[:_MOST_ZEROS]), "; ")
             more = f"; and {len(zeros) - _MOST_ZEROS:,} more" if zeros[_MOST_ZEROS:] else ""
             lead = "A 0 there marks two variables that are independent given all the others: "
             yield rec.remark(lead, *named, more, ".")

@@ -24,7 +24,7 @@ from symbn.topics.graphs.working.fitting import Classes, Sieve, demand_text
 from symbn.topics.independence.questions.base import Finding, Solution
 from symbn.topics.independence.questions.objections import graph_text
 from symbn.working.evaluation import Evaluator
-from symbn.working.records import Names, Text
+from symbn.working.records import Names, Text, joined
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Fitting(Finding[list[Dag]]):
     def text(self) -> Text:
         listed = [(Names(self.listed),)] if self.listed else []
         parts = [*listed, *map(demand_text, self.demands)]
-        return f"{self.word}(", *[piece for part in parts for piece in ("; ", *part)][1:], ")"
+        return f"{self.word}(", *joined(parts, "; "), ")"
 
     def sifted(self, nodes: tuple[str, ...]) -> Iterator[list[Dag]]:
         """All the DAGs, and then those that are left after each demand."""

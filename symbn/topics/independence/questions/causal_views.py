@@ -69,7 +69,7 @@ class Confounders(rec.Fact):
             )
             for u, pair in self.pairs
         )
-        listed = [part for own in meanings for part in ("; ", *own)][1:]
+        listed = rec.joined(meanings, "; ")
         hidden = rec.Names(tuple(name for name, _ in self.pairs))
         yield rec.remark(*listed, ", with ", hidden, " hidden.")
 

@@ -114,7 +114,7 @@ class Particles(OfStep):
         if shape.weights:
             lines.append(("weights: ", *rec.separated(map(ex.Constant, shape.weights))))
         rules = conventions(self.step, run.plan.drawn, run.variables)
-        closing = tuple(part for rule in rules for part in (" ", *rule))[1:]
+        closing = rec.joined(rules, " ")
         remarks = [rec.Remark(closing)] if closing else []
         if self.step.resample:
             evaluator.divisors.append(run.total)

@@ -35,7 +35,7 @@ def listed(variables: ex.Variables, particles: Iterable[Particle]) -> rec.Text:
     if len(variables) == 1:
         return variables[0], f" = ({', '.join(state_text(own) for (own,) in particles)})"
     each = (base.bracketed(dict(zip(variables, own, strict=True))) for own in particles)
-    return tuple(part for own in each for part in (", ", *own))[1:]
+    return rec.joined(each)
 
 
 @dataclass(frozen=True)
