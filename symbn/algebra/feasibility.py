@@ -105,12 +105,15 @@ def _are_negative_by_bounds(constraints: list[Value]) -> list[Value]:
     return []
 
 
+def may_be_positive(form: Value, region: Region) -> bool:
+    """False only where a closed form is shown to be nowhere positive in the region."""
+    region = region.around(form.free_symbols)
+    return _is_guessed([*region.constraints, form]) or 1 in region.signs(form)
+
+
 def check_real(form: Value, of: Of, region: Region) -> None:
     """Refuses the root or logarithm of a closed form that is nowhere positive in the region."""
-    region = region.around(form.free_symbols)
-    if _is_guessed([*region.constraints, form]):
-        return
-    if (signs := region.signs(form)) != {0} and 1 not in signs:
+    if not may_be_positive(form, region) and region.around(form.free_symbols).signs(form) != {0}:
         raise UndefinedValue(
             f"{abridged(python_text(reduced(form)))} is never positive in this model, "
             f"so it has no real {of}."

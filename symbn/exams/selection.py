@@ -82,7 +82,7 @@ class _Search:
         self._ranked = Candidates(template, options).ranked(count, self.chance)
         if not self._ranked:
             raise QuestionError(
-                "no values within the ranges make every row a distribution and every answer "
+                "no values within the ranges make the model valid and every answer "
                 f"defined. Give {listing(template.ranges)} other ranges, as in: p in 0.1..0.4"
             )
         self._harmless = self._in_general()

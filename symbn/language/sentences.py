@@ -198,6 +198,8 @@ class Sentences:
         if node.signs not in (("=",), ("!=",), ("in",)):
             return self._comparison(node.children, node.signs)
         (sign,), (left, right) = node.signs, node.children
+        if interval := self._interval(left, right, node):
+            return interval if sign == "in" else negated(interval)
         is_variable = left.is_name or (left.kind == "number" and self.scope.find(left.text, False))
         # In a student's shorthand, XY=12 may give two states.
         is_product = self.letters(left) and not self.scope.initials(left.text)
@@ -226,6 +228,21 @@ class Sentences:
                     continue
                 events.append(equal if sign == "=" else negated(equal))
         return joined("and", events)
+
+    def _interval(self, left: Node, right: Node, node: Node) -> Event | None:
+        """`X in [0, 2]`, with or without `not`, where X is continuous. Else brackets hold a set."""
+        is_member = re.search(
+            r"(?i)\bin\b|[∈∉]", node.place.text[left.place.end : right.place.start]
+        )
+        if not (is_member and right.kind == "brackets" and right.text != "{"):
+            return None
+        found = (self.scope.find(name.text, states=False) for name in names_in(left))
+        if not any(isinstance(own, Variable) and own.is_continuous for own in found):
+            return None
+        if len(ends := set_members(right)) != 2:
+            raise ParseError("an interval has two ends, as in X in [0, 2].", right.place)
+        sign = "<=" if right.text == "[" else "<"
+        return self._comparison((ends[0], left, ends[1]), (sign, sign))
 
     def _is_formula(self, variable: Variable, node: Node) -> bool:
         """Whether what stands after `X =` is arithmetic, and not a misspelt state."""

@@ -47,9 +47,13 @@ class NotIdentifiable(Unsettled):
 
 def causes_of(model: Model, asker: str) -> Causes:
     if model.causes is None:
+        advice = (
+            "Make one of its first steps with 'symbn convert --unroll'."
+            if model.runs_over_time
+            else "Write one with lines such as X -> Y and X <-> Y."
+        )
         raise QuestionError(
-            f"{asker} needs a network or a causal graph, and this is {model.noun}. Write one with "
-            "lines such as X -> Y and X <-> Y."
+            f"{asker} needs a network or a causal graph, and this is {model.noun}. {advice}"
         )
     return model.causes
 

@@ -1,5 +1,6 @@
 """The working of means, covariances and probabilities of normal variables."""
 
+from symbn.algebra.simplify import is_zero
 from symbn.model.names import Counterfactual
 from symbn.model.variable import Variable
 from symbn.topics.expectation.quantities import Moment
@@ -86,5 +87,7 @@ def moment(page: Page, node: Moment) -> bool:
 def probability(page: Page, node: ex.Probability) -> bool:
     if not page.evaluator.model.is_continuous:
         return False
-    _write(page, node, rec.Step(Tail.of(page.evaluator, node).formula(), rules.Standardising()))
+    tail = Tail.of(page.evaluator, node)
+    rule = rules.WithoutVariance() if is_zero(tail.variance) else rules.Standardising()
+    _write(page, node, rec.Step(tail.formula(), rule))
     return True

@@ -9,10 +9,11 @@ from typing import ClassVar, Self
 
 import sympy
 
-from symbn.algebra.feasibility import conflict
+from symbn.algebra.feasibility import conflict, may_be_positive
 from symbn.algebra.numbers import ZERO, Value
+from symbn.algebra.printing import python_text
 from symbn.algebra.region import Region
-from symbn.algebra.simplify import reduced
+from symbn.algebra.simplify import is_zero, reduced
 from symbn.errors import ModelError, listing, suggestion
 from symbn.model.base import Model
 from symbn.model.causes import Causes
@@ -60,13 +61,25 @@ class LinearModel(Model):
         self.variables = tuple(own.variable for own in by_name.values())
         if shared := [symbol.name for symbol in self.symbols if symbol.name in by_name]:
             raise ModelError(f"{shared[0]} is both a variable and a symbol. Rename one.")
+        self._check_variances()
+
+    def _check_variances(self) -> None:
         if spreads := conflict(self.region.constraints):
-            names = [name for name, own in by_name.items() if own.spread in spreads]
+            names = [name for name, own in self.equations.items() if own.spread in spreads]
             raise EquationError(
                 names,
                 f"whatever the symbols are, there is a negative variance in the equations of "
                 f"{listing(map(variable_text, names))}. A variance is 0 or more.",
             )
+        for own in (own for own in self.equations.values() if not own.spread.is_number):
+            if not (may_be_positive(own.spread, self.region) or is_zero(own.spread)):
+                lead = "this is no covariance matrix: " if own.joint else ""
+                raise EquationError(
+                    [own.name],
+                    f"{lead}the noise of {own.variable} has the variance "
+                    f"{python_text(own.variance)}. Unless that is 0, the model has a negative "
+                    "variance. Correct it.",
+                )
 
     @abstractmethod
     def equation(self, name: str) -> NormalEquation: ...

@@ -205,6 +205,8 @@ class NormalReader:
         for kind, word in _WORDS.items():
             if match := re.match(f"{_BEFORE_WORD}(?i:{word}){_AFTER_WORD}", piece):
                 return kind, [self._name(match["of"])] if match["of"] else [], piece[match.end() :]
+        if re.match(f"(?:σ|sigma)2{_SIGN}", piece):
+            raise ParseError("the 2 after σ may be a square or a step. Write σ^2 or σ_2.")
         for kind, letter in _LETTERS.items():
             if match := re.match(letter + _SIGN, piece):
                 return kind, self._owners(match["index"]), piece[match.end() :]

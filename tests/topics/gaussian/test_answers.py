@@ -411,3 +411,21 @@ def test_partial_correlations_are_those_of_the_precision_matrix():
         assert (
             sympy.simplify(found + inverse[i, j] / sympy.sqrt(inverse[i, i] * inverse[j, j])) == 0
         )
+
+
+@pytest.mark.parametrize("event", ["X in [0, 2]", "X ∈ (0, 2)", "2 X IN [0, 4]", "~(X ∉ [0, 2])"])
+def test_brackets_hold_an_interval_and_braces_a_set(event):
+    assert float(value(SENSORS, f"P({event})")) == pytest.approx(math.erf(0.5 / math.sqrt(2)))
+    assert value(SENSORS, "P(X in {0, 2})") == 0
+
+
+def test_a_correlation_past_one_is_refused_beside_other_symbols():
+    model = symbn.parse("A, B ~ N(0, [[s^2, r s t], [r s t, t^2]])")
+    assert symbn.ask(model, "Var(B | A=0) where r = 1").value == 0
+    with pytest.raises(symbn.SymbnError, match="negative variance"):
+        symbn.ask(model, "Var(B | A=0) where r = 2")
+
+
+def test_a_certain_value_is_not_standardised():
+    shown = symbn.ask(SENSORS, "P(S > 0 | X=1, Y=2)").render("text", steps=True)
+    assert "the variance is 0" in shown and "standardising" not in shown

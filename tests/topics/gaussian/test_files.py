@@ -42,6 +42,8 @@ def test_spellings(text):
         ("W ~ N(0, -1)", "negative variance -1"),
         ("W ~ N(0, sd: -2)", "negative standard deviation"),
         ("W ~ N(0, -1 - v^2)", "negative variance"),
+        ("W ~ N(0, -v^2)", "negative variance"),
+        ("V, W ~ N(0, [[s^2, 2 s t], [2 s t, t^2]])", "no covariance matrix"),
         ("P(W) = 1/2", "mixes tables with normal"),
         ("W: low, high", "mixes tables with normal"),
         ("factor f(W) = 1, 2", "mixes tables with normal"),

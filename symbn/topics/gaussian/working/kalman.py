@@ -29,8 +29,8 @@ from symbn.working.reference import Reference
 _MOST_WORKED: dict[Detail, int] = {"brief": 0, "normal": 3, "full": 60}
 _LETTERS = "F", "u", "Q", "H", "d", "R"
 _SCALAR_RULES = (
-    "prediction: mean = F · mean + u, and variance = F^2 · variance + Q",
-    "gain: K = H · variance / (H^2 · variance + R)",
+    "prediction: mean = F · mean + u, and variance = F² · variance + Q",
+    "gain: K = H · variance / (H² · variance + R)",
     "update: mean + K · (reading - H · mean - d), and (1 - K · H) · variance",
 )
 

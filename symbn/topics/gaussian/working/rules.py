@@ -203,3 +203,8 @@ class Standardising(rec.Rule):
     def allows(self, before: ex.Expression, after: ex.Expression, reference: Reference) -> bool:
         is_fit = isinstance(before, ex.Probability) and reference.model.is_continuous
         return is_fit and Tail.of(reference.engine, before).formula() == after  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True)
+class WithoutVariance(Standardising):
+    name = "the variance is 0, so the value is certain"

@@ -23,7 +23,7 @@ from symbn.working.options import Detail
 _SCALAR_RULES = (
     "gain: J = F · variance / predicted variance",
     "mean + J · (smoothed mean - predicted mean)",
-    "variance + J^2 · (smoothed variance - predicted variance)",
+    "variance + J² · (smoothed variance - predicted variance)",
 )
 
 
