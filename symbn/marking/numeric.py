@@ -172,7 +172,8 @@ class ValueKey:
     def _in_thousands(self, text: str, answer: str) -> Check | None:
         """Weights and amounts are large, so `7,201,840` is one number if that makes it right."""
         plain = _THOUSANDS.sub(lambda number: number[0].replace(",", ""), text)
-        if (self._has_weights or is_amount(self._question)) and plain != text:
+        has_amounts = is_amount(self._question) or self._evaluator.model.is_continuous
+        if (self._has_weights or has_amounts) and plain != text:
             with suppress(SymbnError, Copied):
                 found = self._check(plain, answer)
                 # With two commas, one number has no other reading.

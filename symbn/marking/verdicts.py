@@ -15,7 +15,7 @@ from symbn.algebra.simplify import is_finite, is_zero
 from symbn.asking.answer import Answer
 from symbn.asking.reading.precision import ANY_PRECISION, Precision, StandIns, Written, fraction
 from symbn.asking.shapes.base import as_json
-from symbn.errors import ParseError
+from symbn.errors import ParseError, Undecided
 from symbn.formats import bn
 from symbn.model.base import Model
 from symbn.render.documents import plain, render
@@ -237,6 +237,12 @@ class RightValue:
             return Judgement("wrong", written, "As a percentage this would be right: add the %.")
         return Judgement("wrong", written)
 
+    def _is_far(self, written: Written) -> bool:
+        """Further off than rounding on the way would take it."""
+        if self._number is None or not is_real(written.value):
+            return False
+        return bool(100 * abs(fraction(written.value) - self._number) > abs(self._number))
+
     def judge_chain(self, chain: Sequence[Written], in_table: bool = False) -> Judgement:
         """Values that are said to be equal, such as `95/2093 ≈ 0.045`."""
         judgements = [self.judge(written, in_table) for written in chain]
@@ -246,6 +252,8 @@ class RightValue:
         finest = min(judgements, key=lambda j: (j.written.has_decimals, j.written.unit or 0))
         if all(_agree(finest.written, written) for written in chain):
             is_decisive = not finest.written.has_decimals or best(judgements).verdict == "wrong"
+            if not is_decisive and finest.verdict == "wrong" and self._is_far(finest.written):
+                raise Undecided("a wrong value is rounded until it is right.")
             return finest if is_decisive else best(judgements)
         if all(judgement.verdict == "wrong" for judgement in judgements):
             return last

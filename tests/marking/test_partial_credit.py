@@ -153,3 +153,13 @@ def test_one_variant_does_not_mark_the_scripts_of_another(run):
     assert len(symbn.grade("week/variant-02.bn", "class.csv").scripts) == 1
     with pytest.raises(symbn.SymbnError, match="answers another variant"):
         symbn.grade("week/variant-01.bn", "class.csv")
+
+
+def test_a_lucky_choice_does_not_point_to_another_variant(run):
+    Path("week").mkdir()
+    for number, p in enumerate(["0.123", "0.456"], 1):
+        sheet = f"P(A) = {p}\nask Q1: P(~A)\n  a) 0.544\n  b) 0.877"
+        Path(f"week/variant-0{number}.bn").write_text(sheet, "utf-8")
+    Path("class.csv").write_text("id,variant,Q1\ns1,1,a", "utf-8")
+    (script,) = symbn.grade("week", "class.csv").scripts
+    assert script.marks["Q1"].verdict == "wrong" and not script.review

@@ -221,7 +221,7 @@ def grade(
         markers = markers_of(paper) if paper and not fault else []
         given = (m.mark(cell) for m, cell in zip(markers, columns.given(row), strict=False))
         own, misnamed = list(given), ""
-        if len(papers) > 1 and (match := others.find(own)):
+        if len(papers) > 1 and (match := others.find(markers, own)):
             own, misnamed = _of_other_variant(match, markers, own)
         elif paper and markers:
             own = list(following_of(paper).marks(own))

@@ -52,12 +52,14 @@ class OtherVariants:
         end = bisect_right(values, written.number + half, key=lambda own: own[0])
         return [number for _, number in values[start:end]]
 
-    def find(self, marks: Sequence[Mark]) -> Match | None:
+    def find(self, markers: Sequence[Marker], marks: Sequence[Mark]) -> Match | None:
         """A variant for which more answers are right, with digits enough to rule out luck."""
         votes: dict[int, list[int]] = defaultdict(list)
-        for place, mark in enumerate(marks):
-            for number in self._near(place, mark.numbers[0]) if mark.numbers and not mark else ():
-                votes[number].append(place)
+        for place, (marker, mark) in enumerate(zip(markers, marks, strict=True)):
+            # The digits of a choice are the sheet's, and no work of the student's.
+            if mark.numbers and not (mark or marker.choices):
+                for number in self._near(place, mark.numbers[0]):
+                    votes[number].append(place)
         digits = {
             number: sum(telling_digits(own) for place in places for own in marks[place].numbers)
             for number, places in votes.items()

@@ -8,10 +8,10 @@ from symbn.asking.reading.precision import ANY_PRECISION, Written
 from symbn.asking.shapes.numbers import BestAssignments, OneValue, TableOfValues
 from symbn.asking.shapes.words import Truth
 from symbn.marking.keys import BareKey
-from symbn.marking.moments import MomentLabels
 from symbn.marking.verdicts import PASSING, RightValue
 from symbn.marking.working.chains import Equality, MarkedChain, is_closed
 from symbn.marking.working.links import Links
+from symbn.marking.working.moment_labels import MomentLabels
 from symbn.marking.working.rounding import literal
 from symbn.model.events import ALWAYS
 from symbn.model.formulas import Operation
@@ -76,17 +76,19 @@ class Answering:
             found = found.union(*linked)
         return found
 
-    def _results(self, row: ex.Expression, right: Value, is_plain: bool) -> Iterator[ex.Expression]:
+    def _results(
+        self, row: ex.Expression, right: Value, labels: MomentLabels | None
+    ) -> Iterator[ex.Expression]:
         """The numbers that the working gives for this row of the question.
 
-        If it `is_plain` what is meant, a calculation that comes to its value counts without saying
-        so. `0.05 = 0.05` is none.
+        A calculation that comes to its value counts without saying so, where the `labels` let it.
+        `0.05 = 0.05` is none.
         """
         equal, links = self._equal_to(row), self._links
         for own in self._equalities:
             head = own.sides[0]
             is_right = (
-                is_plain
+                (labels is None or labels.may_give(own.line, row))
                 and _is_calculation(head)
                 and (
                     links.reference.are_equal(own.case.exact, right)
@@ -116,9 +118,7 @@ class Answering:
         for row, target in zip(rows, self._key.values.targets, strict=True):
             if target.value is None:
                 continue
-            # A gain, or the variance of the prediction, is easily equal to a mean or a variance.
-            is_plain = labels is None or not rows[1:] or labels.names(row)
-            if not (results := list(self._results(row, target.value, is_plain))):
+            if not (results := list(self._results(row, target.value, labels))):
                 lacking.append(row)
             elif not any(self._is_precise(own, target) for own in results):
                 rough.append(row)

@@ -1,18 +1,23 @@
 """Conditions that stand in words, and not inside the probability that they belong to."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
+from symbn.algebra.numerals import is_number
 from symbn.errors import ParseError
-from symbn.language.prose.claims import Condition
+from symbn.language.prose.claims import Chain, Condition
 from symbn.marking.reading import WorkingReader
+from symbn.marking.working.chains import Term
 from symbn.marking.working.links import Links
 from symbn.marking.working.naming import ReadChain
 from symbn.model.events import Is, atoms
+from symbn.model.evidence import Given, observed, unobserved
 from symbn.model.variable import Variable
+from symbn.topics.expectation.quantities import Moment
 from symbn.working import expressions as ex
-from symbn.working.building import chance
+from symbn.working.building import chance, mapped
 
-_MOST_NAMED = 4
+_MOST_NAMED, _MOST_READINGS = 4, 12
 
 
 def _variables(names: Iterable[str], reader: WorkingReader) -> list[Variable]:
@@ -30,6 +35,36 @@ def check_is_inside(condition: Condition, subject: ex.Expression, reader: Workin
         own = [event for event in events if event.variable == variable]
         if not own or (condition.is_denied and own == [true]):
             raise ParseError("write the condition inside the brackets, as in P(A | B).")
+
+
+def _under(node: ex.Expression, evidence: Given) -> ex.Expression:
+    if isinstance(node, Moment | ex.Probability):
+        return replace(node, given=evidence)  # type: ignore[type-var]
+    return mapped(node, lambda part: _under(part, evidence))
+
+
+def with_evidence(terms: Sequence[Term], given: Given) -> Iterator[list[Term]]:
+    """A chain without evidence, under all of this and under each start, as a filter takes it."""
+    if any(ex.evidence_of(node) for term in terms for node in ex.walk(term.expression)):
+        return
+    given = *unobserved(given), *observed(given)
+    counts = dict.fromkeys([len(given), *range(min(len(given), _MOST_READINGS))])
+    for count in filter(None, counts):
+        yield [term._replace(expression=_under(term.expression, given[:count])) for term in terms]
+
+
+def first_setting(chains: Iterable[Chain]) -> int | None:
+    """The line from which a normal variable has a value in words, as after `Given X = 2`."""
+    for chain in chains:
+        first = chain.sides[0].text
+        is_set = is_number(first) and not chain.sides[1:] and chain.before[-1:] == ["to"]
+        if (
+            chain.condition
+            or (is_set and chain.named)
+            or (chain.sides[1:] and first in chain.named)
+        ):
+            return chain.line
+    return None
 
 
 def may_be_tacit(read: ReadChain, reader: WorkingReader, links: Links) -> bool:

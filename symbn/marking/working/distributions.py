@@ -10,7 +10,7 @@ from symbn.language.lines import call_end, outermost
 from symbn.language.prose.claims import Unread
 from symbn.marking.doubts import without_doubts
 from symbn.marking.keys import BareKey
-from symbn.marking.moments import MomentLabels
+from symbn.marking.working.moment_labels import MomentLabels
 from symbn.model.base import Model
 from symbn.render.notation import evidence_text, question_text
 from symbn.render.values import value_text

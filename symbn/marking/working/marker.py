@@ -10,7 +10,7 @@ from itertools import combinations
 from symbn.asking.asking import guarded
 from symbn.asking.shapes.intervals import Interval
 from symbn.asking.shapes.policies import BestPolicy
-from symbn.errors import ParseError, SymbnError, UnknownName
+from symbn.errors import ParseError, SymbnError, Undecided, UnknownName
 from symbn.inference.conditioned import Options
 from symbn.language.prose.claims import (
     Answered,
@@ -164,8 +164,12 @@ class _TextMarker:
         if self._key and (doubt := doubt_about(text, self._key.body)):
             self._marked.unread.append(doubt)
         chains = [claim for claim in claims if isinstance(claim, Chain)]
+        if self._model.is_continuous:
+            lines = self._heading, conditions.first_setting(chains)
+            self._heading = min(filter(None, lines), default=None)
         goal = self._answering.goal if self._answering else None
-        describer = Describer(self._reader, goal or self._likely_goal(chains))
+        labels = distributions.labels_in(text, self._key)
+        describer = Describer(self._reader, goal or self._likely_goal(chains), labels)
         self._reader.evidence = observed(describer.glossary.given)
         self._others = OtherMeanings(describer.goal, self._messages)
         loose = LooseNumbers(self._links)
@@ -191,7 +195,6 @@ class _TextMarker:
         stated = *describer.glossary.weights(), *self._chains.factors()
         marked.unread += loose.unread(self._reader.used, stated)
         marked.fits = lambda chain: goal is not None and describer.fits(chain, goal)
-        labels = distributions.labels_in(text, self._key)
         marked.unread += labels.doubts() if labels else ()
         marked.unread.sort(key=lambda own: own.line)
         marked.missing = self._answering.missing(labels) if self._answering else ()
@@ -296,6 +299,7 @@ class _TextMarker:
             is_false = any(step.truth == "false" for step in marked.steps)
             is_tacit = is_false and conditions.may_be_tacit(read, self._reader, self._links)
             is_tacit = is_tacit or (is_false and self._holds_at_a_threshold(read.terms))
+            is_tacit = is_tacit or (is_false and self._may_be_posterior(read.terms))
             is_tacit |= self._may_be_changed and is_plain_chance(read.terms[0].expression)
             is_tacit |= distributions.has_open_evidence(_typed(chain), self._model)
             is_tacit |= self._is_under_heading(chain, read.terms[0].expression)
@@ -327,11 +331,25 @@ class _TextMarker:
         for point in policies.thresholds(self._key) if self._key else ():
             assert self._key is not None
             with suppress(SymbnError):
-                marker = _plain_marker(
-                    self._reader, Reference(self._key.evaluator.where(point), True)
-                )
-                if all(step.truth != "false" for step in marker.mark(terms).steps):
+                if self._holds(terms, Reference(self._key.evaluator.where(point), True)):
                     return True
+        return False
+
+    def _holds(self, terms: Sequence[Term], reference: Reference) -> bool:
+        steps = _plain_marker(self._reader, reference).mark(terms).steps
+        return all(step.truth != "false" for step in steps)
+
+    def _may_be_posterior(self, terms: Sequence[Term]) -> bool:
+        """Of normal variables people write `X ~ N(3, 1)`, and leave the evidence to the words."""
+        given = ex.evidence_of(self._key.body) if self._key and self._model.is_continuous else ()
+        for own in conditions.with_evidence(terms, given):
+            try:
+                if self._holds(own, self._links.reference):
+                    return True
+            except Undecided:
+                return True
+            except SymbnError:
+                continue
         return False
 
     def _at_a_solution(self, terms: Sequence[Term]) -> MarkedChain | None:

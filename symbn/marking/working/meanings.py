@@ -11,6 +11,7 @@ from symbn.errors import SymbnError
 from symbn.language.prose import words
 from symbn.language.prose.claims import EQUALITIES, Chain
 from symbn.marking.reading import WorkingReader
+from symbn.marking.working.moment_labels import MomentLabels
 from symbn.marking.working.populations import Population
 from symbn.marking.working.terms import LOOSE_TERMS, TERM, Glossary, rows_of
 from symbn.model.events import Event, Is, atoms, negated, variables_of
@@ -82,8 +83,11 @@ def _has(said: Sequence[str], wanted: frozenset[str]) -> bool:
 class Describer:
     """`goal` is the question or, without one, what the working seems to be after."""
 
-    def __init__(self, reader: WorkingReader, goal: ex.Expression | None) -> None:
+    def __init__(
+        self, reader: WorkingReader, goal: ex.Expression | None, labels: MomentLabels | None
+    ) -> None:
         self._reader, self._names, self.goal = reader, reader.names, goal
+        self._labels = labels
         self.glossary, self._population = Glossary(reader, goal), Population(goal)
 
     def _events(self, said: Sequence[str]) -> list[Event]:
@@ -96,6 +100,8 @@ class Describer:
         if chain.is_denied or _has(said, words.CHANGING | {"complement"}):
             return False
         if self._reader.other_quantities(said, subject):
+            return False
+        if self._labels and not self._labels.allow(chain.line, subject):
             return False
         own = {atom for event in ex.own_events(subject) for atom in atoms(event)}
         mentioned = {atom for event in self._events(said) for atom in atoms(event)}
@@ -183,6 +189,16 @@ class Describer:
             return [chance([last.event], list(map(negated, seen)))] if len(seen) == 1 else []
         return []
 
+    def named_by(self, chain: Chain) -> list[ex.Expression]:
+        """The parts of the answer for which it has a name, such as `mean` or `σ²`."""
+        return self._labels.named_on(chain.line) if self._labels else []
+
+    def _answers(self, chain: Chain) -> list[ex.Expression]:
+        """The parts of the answer that it may give."""
+        rows, labels = rows_of(self.goal) if self.goal else [], self._labels
+        fitting = (row for row in rows if labels is None or labels.may_give(chain.line, row))
+        return [*fitting, *self.named_by(chain)]
+
     def meanings(
         self, chain: Chain, latest: Sequence[ex.Expression], earlier: Sequence[ex.Expression]
     ) -> Meanings:
@@ -190,7 +206,7 @@ class Describer:
         said = said_of(chain)
         if _has(chain.before[-1:], words.CHANGING):
             return Meanings([])
-        subjects = [*(rows_of(self.goal) if self.goal else ()), *latest[:_MOST_RESTATED]]
+        subjects = [*self._answers(chain), *latest[:_MOST_RESTATED]]
         restated = [subject for subject in subjects if self.fits(chain, subject)]
         terms, found = self._of_terms(chain)
         if found:

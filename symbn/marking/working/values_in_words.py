@@ -112,7 +112,8 @@ class ValuesInWords:
             if marked.steps and marked.steps[0].truth != "false":
                 self._speak_of([subject], bool(self._latest))
                 # A number with nothing around it is no working, and answers nothing.
-                is_bare = not (said_of(chain) or read.terms[1:] or self._loose.has_calculations)
+                has_words = said_of(chain) or self._describer.named_by(chain)
+                is_bare = not (has_words or read.terms[1:] or self._loose.has_calculations)
                 return replace(marked, equalities=[]) if is_bare else marked
             failed.append(marked)
         is_heading = chain.before[-1:] == [":"] and bool(read.terms[1:])

@@ -225,3 +225,100 @@ def test_a_gain_is_not_taken_for_the_variance(question, ending, expected):
 def test_the_bivariate_normal_of_the_books(question, answer):
     model = symbn.parse("A, B ~ N([m1, m2], [[s1^2, rho s1 s2], [rho s1 s2, s2^2]])")
     assert verdict(model, question, answer) == "exact"
+
+
+FIRST_MEAN, SECOND = (WALK, "E(X[1] | Y[1]=4)"), (WALK, "P(X[2] | Y[1..2] = (4, 2))")
+POSTERIOR, TAIL = (SENSORS, "P(X | Z=5)"), (SENSORS, "P(X > 2 | Z=5)")
+
+
+def working_verdict(model, question, working):
+    return symbn.verify(working, model=model, question=question).verdict
+
+
+@pytest.mark.parametrize("name", ["estimate =", "new mean =", "my result =", "b =", "so", ""])
+def test_a_number_on_the_way_is_not_the_answer(name):
+    """The predicted variance is 3, and so is the mean."""
+    start = "predicted variance = 1 + 2 = 3\n"
+    wrong, right = f"K = 1/4\n{name} 0 + 4 K = 1", f"K = 3/4\n{name} 0 + 4 K = 3"
+    assert working_verdict(*FIRST_MEAN, start + wrong) == "incomplete"
+    assert working_verdict(*FIRST_MEAN, f"1 + 2 = 3\n{wrong}") == "incomplete"
+    assert working_verdict(*FIRST_MEAN, start + right) == "valid"
+
+
+@pytest.mark.parametrize(
+    ("model", "question", "working", "expected"),
+    [
+        (*POSTERIOR, "mean = 21/13\nvariance = 20/13", "valid"),
+        (*POSTERIOR, "mean = 1 + 16/26\n = 21/13\nvariance = 4 - 64/26\n = 20/13", "valid"),
+        (*POSTERIOR, "mean = 20/13, variance = 21/13", "incomplete"),
+        (*SECOND, "x = 34/15\nP = 11/15", "valid"),
+        (*SECOND, "x2 = 34/15\nP_2 = 11/15", "valid"),
+        (*SECOND, "x1 = 34/15\nP1 = 11/15", "incomplete"),
+        (WALK, "E(X[2] | Y[1]=4)", "x1 = 0 + 3 = 3", "incomplete"),
+        (*POSTERIOR, "X | Z=5 ~ N(21/13, 20/13)\nσ_post = 4 - 64/26 = 20/13", "incomplete"),
+        (*SECOND, "x = 34/15\nK = 11/15", "incomplete"),
+        (*SECOND, "x = 34/15\nP = 11/15\nP = 2 * 11/15 = 22/15", "incomplete"),
+        (WALK, "P(X[2] | Y[1]=4)", "predicted mean = 3\npredicted variance = 11/4", "valid"),
+        (SENSORS, "P(Y)", "μ_Y = 2*1 + 1 = 3\nσ_Y² = 16 + 9 = 25", "valid"),
+        (SENSORS, "P(Y)", "μ_Y = 2*1 = 2\nσ_Y = 2*2 + 3 = 7\nY ~ N(3, 25)", "incomplete"),
+        (SENSORS, "P(Y)", "E(Y) = 3\nVar(Y) = 25\nσ_Y = 25", "incomplete"),
+        (SENSORS, "SD(Y)", "σ_Y² = 2 + 3 = 5", "incomplete"),
+        (SENSORS, "Var(Y)", "σ_X² = 2 * 2 = 4\nσ_Y² = 16 + 9 = 25", "valid"),
+    ],
+)
+def test_a_name_says_which_moment_a_number_is(model, question, working, expected):
+    assert working_verdict(model, question, working) == expected
+
+
+@pytest.mark.parametrize(
+    ("model", "question", "working", "expected"),
+    [
+        (*POSTERIOR, "Given Z=5, E(X) = 21/13 and Var(X) = 20/13", "incomplete"),
+        (*TAIL, "X ~ N(21/13, 20/13)\nP(X > 2 | Z=5) = 0.378", "incomplete"),
+        (*TAIL, "P(X > 2) = 1 - Φ(0.31) = 0.378", "incomplete"),
+        (SENSORS, "Var(Y)", "Given X=2, Y ~ N(5, 9)\nVar(Y) = 25", "incomplete"),
+        (SENSORS, "Var(Y)", "Var(Y) = 25\nGiven X = 2:\nE(Y) = 5", "incomplete"),
+        (SENSORS, "Var(Y)", "E(Y) = 5\nGiven X = 2:\nVar(Y) = 9", "invalid"),
+        (SENSORS, "E(Y | do(X=2))", "After setting X to 2, Y ~ N(5, 9)", "incomplete"),
+        (SENSORS, "E(Y | do(X=2))", "E(Y) = 5", "incomplete"),
+        (*SECOND, "Update: X[1] ~ N(3, 3/4)\nUpdate: X[2] ~ N(34/15, 11/15)", "incomplete"),
+        (*SECOND, "Update: X[1] ~ N(1, 3/4)\nUpdate: X[2] ~ N(34/15, 11/15)", "invalid"),
+        (*POSTERIOR, "E(X) = 2", "invalid"),
+        (CONFOUNDED, "E(Y | do(X=2))", "E(Y | do(X=2)) = E(Y | X=2) = 4", "invalid"),
+    ],
+)
+def test_a_posterior_without_its_evidence_is_not_called_false(model, question, working, expected):
+    assert working_verdict(model, question, working) == expected
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [("1 - 0.6217 = 0.3783", "incomplete"), ("0.3783", "incomplete"), ("0.3821", "invalid")],
+)
+def test_a_printed_table_of_phi_is_no_false_step(value, expected):
+    assert working_verdict(*TAIL, f"Φ(0.31) = 0.6217\nP(X > 2 | Z=5) = {value}") == expected
+
+
+@pytest.mark.parametrize(
+    ("model", "question", "answer", "expected"),
+    [
+        (SENSORS, "Var(Y)", "σ_Y = 25", "unread"),
+        (SENSORS, "Var(Y)", "σ_1 = 25", "unread"),
+        (SENSORS, "Var(Y)", "σ2 = 25", "exact"),
+        (SENSORS, "Var(Y)", "sigma2 = 25", "exact"),
+        (SENSORS, "Var(Y)", "σ_Y² = 25", "exact"),
+        (SENSORS, "SD(Y)", "σ_Y = 5", "exact"),
+        (SENSORS, "Cov(X; Y)", "σ_XY = 8", "exact"),
+        (*SECOND, "mu = 2.27, sigma2 = 0.733", "unread"),
+        (*SECOND, "mu = 2.27, sigma2 = 0.856", "unread"),
+        (*SECOND, "μ_2 = 2.27, σ_2 = 0.856", "rounded"),
+        (*TAIL, "X ~ N(21/13, 20/13), so 0.378", "unread"),
+        (*TAIL, "1 - Φ(0.25) = 0.4013 ≈ 0.4", "unread"),
+        (*TAIL, "0.3783 ≈ 0.38", "rounded"),
+        (*POSTERIOR, "N(1.64, 1.46) ≈ N(1.6, 1.5)", "unread"),
+        (symbn.parse("X ~ N(1000, 2500)"), "P(X)", "mean 1,000, variance 2,500", "exact"),
+        (symbn.parse("X ~ N(1, 500)"), "P(X)", "N(1,500)", "exact"),
+    ],
+)
+def test_an_answer_with_two_readings(model, question, answer, expected):
+    assert verdict(model, question, answer) == expected
