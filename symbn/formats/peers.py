@@ -25,6 +25,7 @@ from symbn.formats.export import (
 from symbn.formats.markov_peers import printed, printed_plainly
 from symbn.model.base import Model, is_diagram
 from symbn.model.causal_graph import CausalGraph
+from symbn.model.causes import Roles
 from symbn.model.constructors import bare_graph
 from symbn.model.influence_diagram import InfluenceDiagram
 from symbn.model.markov_network import BareMarkovNetwork, MarkovNetwork
@@ -98,8 +99,14 @@ def from_pgmpy(model: Any) -> Any:
     """From a `DiscreteBayesianNetwork`, a `DiscreteMarkovNetwork`, a `FactorGraph` or a
     `LinearGaussianBayesianNetwork`.
 
-    A discrete network without any CPD or factor gives a bare graph.
+    A discrete network without any CPD or factor gives a bare graph. Latent variables are hidden.
     """
+    found = _from_pgmpy(model)
+    latents = getattr(model, "latents", ()) if found.causes is not None else ()
+    return found.with_roles(Roles(tuple(str(node) for node in model.nodes if node in latents)))
+
+
+def _from_pgmpy(model: Any) -> Any:
     discrete = "DiscreteBayesianNetwork", "DiscreteMarkovNetwork", "FactorGraph"
     kind = _kind_of(model, "from_pgmpy", *discrete, "LinearGaussianBayesianNetwork")
     if kind not in discrete:

@@ -128,7 +128,11 @@ class LinearModel(Model):
         return self.with_settings({name: own.value for name, own in amounts})
 
     def substituted(self, bindings: Mapping[sympy.Symbol, Value]) -> Self:
-        return self.with_equations(lambda own: own.substituted(bindings))
+        changed = self.with_equations(lambda own: own.substituted(bindings))
+        for symbol, value in bindings.items():
+            if symbol in self.region.constraints and value.is_number and value.is_negative:
+                raise ModelError(f"{symbol} is a standard deviation, and so cannot be negative.")
+        return changed
 
     def joint(self, names: Sequence[str], known: Sequence[str]) -> Posterior:
         """Of these variables, where those `known` are 0. Its covariances hold for any values."""

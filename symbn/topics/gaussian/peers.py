@@ -33,6 +33,8 @@ def _equation(cpd: Any) -> NormalEquation:
     """A standard deviation that is the root of a short variance stands for that variance."""
     if len(cpd.beta) != len(cpd.evidence) + 1:
         raise ModelError(f"the CPD of {cpd.variable} needs a constant, and a beta for each parent.")
+    if not all(map(math.isfinite, (*cpd.beta, cpd.std))):
+        raise ModelError(f"the CPD of {cpd.variable} has a number that is not finite. Correct it.")
     name, (mean, *betas), sd = str(cpd.variable), map(str, cpd.beta), float(cpd.std)
     weights = dict(zip(map(str, cpd.evidence), betas, strict=True))
     variance = f"{sd * sd:.{_SURE_DIGITS}g}"

@@ -429,3 +429,33 @@ def test_a_correlation_past_one_is_refused_beside_other_symbols():
 def test_a_certain_value_is_not_standardised():
     shown = symbn.ask(SENSORS, "P(S > 0 | X=1, Y=2)").render("text", steps=True)
     assert "the variance is 0" in shown and "standardising" not in shown
+
+
+def test_a_symbol_that_stands_for_a_deviation_takes_no_negative_value():
+    with pytest.raises(symbn.SymbnError, match="cannot be negative"):
+        symbn.ask(symbn.parse("X ~ N(0, s^2)"), "P(X > s) where s = -2")
+
+
+def test_an_independence_that_fails_for_one_value_is_not_claimed_for_all():
+    model = symbn.parse("X ~ N(0, 1)\nY := a X\nZ ~ N(X, 1)\nW ~ N(X, 1)")
+    assert not symbn.ask(model, "Z _|_ W | Y where a = 0").value
+    shown = symbn.ask(model, "Z _|_ W | Y").text()
+    assert "a ≠ 0" in shown and "all values" not in shown
+
+
+@pytest.mark.parametrize(
+    "text", ["U ~ N(0, 1)\nX ~ N(U, 1)", "P(U) = 1/2\nP(X | U) = 1/2\nP(X | ~U) = 1/4"]
+)
+def test_latents_of_pgmpy_are_hidden(text):
+    pytest.importorskip("pgmpy")
+    peer = symbn.to_pgmpy(symbn.parse(text))
+    peer.latents = {"U"}
+    assert symbn.from_pgmpy(peer) == symbn.parse(f"{text}\nhidden U")
+
+
+def test_a_number_of_pgmpy_that_is_not_finite_is_no_symbol():
+    pytest.importorskip("pgmpy")
+    peer = symbn.to_pgmpy(symbn.parse("X ~ N(0, 1)"))
+    peer.cpds[0].beta[0] = math.nan
+    with pytest.raises(symbn.ModelError, match="not finite"):
+        symbn.from_pgmpy(peer)

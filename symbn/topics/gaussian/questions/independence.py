@@ -71,7 +71,9 @@ class NormalIndependent(Independent):
         else:
             dependent = self._dependent(conditioned)
             verdict = self._by_numbers(evaluator, list(dependent.values()), in_graph)
-        if verdict.holds or verdict.is_symbolic:
+        if verdict.holds and not verdict.is_guaranteed and evaluator.nonzero():
+            remarks: list[rec.Text] = [("independent, but for the values that are left out below",)]
+        elif verdict.holds or verdict.is_symbolic:
             remarks = general_grounds(verdict)
         else:
             (a, b), value = next(iter(dependent.items()))
