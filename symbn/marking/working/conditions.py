@@ -1,5 +1,6 @@
 """Conditions that stand in words, and not inside the probability that they belong to."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
@@ -18,6 +19,8 @@ from symbn.working import expressions as ex
 from symbn.working.building import chance, mapped
 
 _MOST_NAMED, _MOST_READINGS = 4, 12
+_UNIT = re.compile(r"(?i)\bin (?:thousands|millions|units of)\b")
+_OF_A_SENSOR = re.compile(r"(?i)\b(?:likelihood|sensor|measurement|noise)\b.{0,99}\b(?:E|Var|SD)\(")
 
 
 def _variables(names: Iterable[str], reader: WorkingReader) -> list[Variable]:
@@ -39,14 +42,12 @@ def check_is_inside(condition: Condition, subject: ex.Expression, reader: Workin
 
 def _under(node: ex.Expression, evidence: Given) -> ex.Expression:
     if isinstance(node, Moment | ex.Probability):
-        return replace(node, given=evidence)  # type: ignore[type-var]
+        return replace(node, given=node.given or evidence)  # type: ignore[type-var]
     return mapped(node, lambda part: _under(part, evidence))
 
 
 def with_evidence(terms: Sequence[Term], given: Given) -> Iterator[list[Term]]:
-    """A chain without evidence, under all of this and under each start, as a filter takes it."""
-    if any(ex.evidence_of(node) for term in terms for node in ex.walk(term.expression)):
-        return
+    """The chain with this evidence where it has none: all, and each start, as a filter takes it."""
     given = *unobserved(given), *observed(given)
     counts = dict.fromkeys([len(given), *range(min(len(given), _MOST_READINGS))])
     for count in filter(None, counts):
@@ -65,6 +66,15 @@ def first_setting(chains: Iterable[Chain]) -> int | None:
         ):
             return chain.line
     return None
+
+
+def in_another_sense(text: str) -> Iterator[int]:
+    """The lines whose words may make `Var(Y) = 4` one of a sensor's noise, or change its unit."""
+    is_scaled = False
+    for number, line in enumerate(text.split("\n"), 1):
+        is_scaled = is_scaled or bool(_UNIT.search(line))
+        if is_scaled or _OF_A_SENSOR.search(line):
+            yield number
 
 
 def may_be_tacit(read: ReadChain, reader: WorkingReader, links: Links) -> bool:

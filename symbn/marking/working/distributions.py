@@ -6,10 +6,11 @@ from contextlib import suppress
 from symbn import beyond_tables
 from symbn.asking.reading import words
 from symbn.errors import SymbnError
-from symbn.language.lines import call_end, outermost
+from symbn.language.lines import call_end
 from symbn.language.prose.claims import Unread
 from symbn.marking.doubts import without_doubts
 from symbn.marking.keys import BareKey
+from symbn.marking.working.letters import has_open_letter, known_letters
 from symbn.marking.working.moment_labels import MomentLabels
 from symbn.model.base import Model
 from symbn.render.notation import evidence_text, question_text
@@ -18,7 +19,6 @@ from symbn.working import expressions as ex
 
 _NAME = r"[^\W\d]\w*(?:\[[0-9]+\])?"
 _CALL = r"(?:\b(?:N|𝒩|Normal|Gaussian)|\\mathcal\{N\})(?:\\left)? ?(?=[(\[])"
-_TERM = rf"(?<![^\W\d])(?:(?P<a>{_NAME}) ?(?=[-+*/]|$)|(?<=[-+*0-9]) ?(?P<b>{_NAME})(?![\w(]))"
 _CLAIM = re.compile(
     rf"(?:\b[Pp]\((?P<asked>{_NAME}(?: ?\|[^~\n]*?)?)\) ?(?:=|is)"
     rf"|(?<![\w|=])(?<![-+*/|=] )(?P<named>{_NAME}(?: ?\|[^~\n]*?)?) ?(?:[~∼]|\\sim))"
@@ -55,13 +55,6 @@ def _rewritten(line: str, model: Model, key: BareKey | None) -> str:
     return line[: claim.start()] + equations + _rewritten(rest, model, key)
 
 
-def _has_open_variable(line: str, model: Model) -> bool:
-    """As `E(Y | X) = 2 X + 1` has, where the grammar would take the second X for a word."""
-    sides = words.split("[=≈]", line)
-    terms = (own for side in sides[1:] for own in outermost(_TERM, side))
-    return "|" in line and any(model.find_variable(own["a"] or own["b"]) for own in terms)
-
-
 def has_open_evidence(text: str, model: Model) -> bool:
     """As in `E(X | Y)` and `E(X | Y=y)`, where the writer may have a value in mind."""
     return model.is_continuous and bool(_OPEN.search(text))
@@ -92,10 +85,12 @@ def with_equations(text: str, model: Model, key: BareKey | None) -> tuple[str, l
     if not model.is_continuous:
         return text, []
 
+    known = known_letters(text, model, key)
+
     def read(typed: str) -> tuple[str, str]:
         line = _line(typed, model, key)
         why = "write each mean, variance and covariance as an equation in numbers."
-        return line, why if re.search(_CALL, line) or _has_open_variable(line, model) else ""
+        return line, why if re.search(_CALL, line) or has_open_letter(line, known) else ""
 
     return without_doubts(text, read)
 

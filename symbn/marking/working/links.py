@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from flint import fmpq
+
+from symbn.algebra.normal import Phi
 from symbn.algebra.numbers import Value
 from symbn.algebra.simplify import reduced
 from symbn.asking.reading.precision import fraction
@@ -19,6 +22,8 @@ from symbn.working import records as rec
 from symbn.working.reference import Reference
 
 _LONGEST = 100
+_OF_A_TABLE = fmpq(1, 400)
+"""How far Φ moves when z is rounded to two places, and its value to three."""
 _SIGNS = {"!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
 
 
@@ -57,6 +62,7 @@ class Links:
     ) -> None:
         """A side may also be about one of the `others`, where the question compares models."""
         self.reference, self.roundings, self._others = reference, roundings, others
+        self._has_rounded = False
 
     def start(self, at: Assignment, expression: ex.Expression) -> Case:
         return Case(at, expression, self.reference.defined(expression, {}))
@@ -94,12 +100,33 @@ class Links:
                 and not self.reference.are_equal(before, after)
             ):
                 truth, exact = "rounded", self._rounded_from(case, right, side)
-                if exact is None and self.roundings.may_be_carried(right, before):
+                if exact is None and self._may_be_rounded(right, side, before, after):
                     raise Undecided("the sides differ a little, perhaps by a rounding above.")
                 if exact is None:
                     return Link("false", anew, _difference(case.at, before, after))
             following.append(replace(case, last=right, exact=exact, is_first=False))
+        self._has_rounded |= truth == "rounded"
         return Link(truth, following)
+
+    def _may_be_rounded(
+        self, right: ex.Expression, side: Side, before: Value, after: Value
+    ) -> bool:
+        """Whether sides that differ may do so by a rounding that the chain does not show.
+
+        A filter carries its roundings on, a calculator keeps more digits than are written, and a
+        printed table of Φ rounds z.
+        """
+        if self.reference.model.is_continuous and is_real(before) and is_real(after):
+            if (before - after).has(Phi) and abs(fraction(before - after)) <= _OF_A_TABLE:
+                return True
+            own = literal(right)
+            if own and own.digits > 2 and abs(fraction(before - after)) < (own.unit or 0) < 1:
+                return True
+            if side.relation == "≈" and is_near(after, before):
+                return True
+            if self._has_rounded and "." in side.text and is_roughly(after, before):
+                return True
+        return self.roundings.may_be_carried(right, before)
 
     def _as_meant(
         self, case: Case, right: ex.Expression, before: Value | None, after: Value | None
@@ -122,7 +149,9 @@ class Links:
         is_approximate, written = side.relation == "≈", literal(right)
         if exact is None or self.reference.are_equal(exact, after):
             return exact
-        if reaches(right, exact, is_approximate) or (is_approximate and is_near(after, exact)):
+        # Beside a large mean, 1% can be many standard deviations.
+        is_loose = is_approximate and not self.reference.model.is_continuous
+        if reaches(right, exact, is_approximate) or (is_loose and is_near(after, exact)):
             return exact
         goes_on = side.text.endswith(("…", "...")) and is_real(exact)
         if (

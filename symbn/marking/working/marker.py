@@ -1,7 +1,7 @@
 """Marks every claim of a text. What cannot be read is listed, and the rest is still marked."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -37,7 +37,7 @@ from symbn.marking.effects import changes_model, doubt_about, is_plain_chance
 from symbn.marking.keys import BareKey
 from symbn.marking.potential_outcomes import with_treatments
 from symbn.marking.reading import WEIGHT_OF_EVIDENCE, WorkingReader, length_of
-from symbn.marking.working import conditions, distributions, policies, spoken_answers
+from symbn.marking.working import conditions, distributions, letters, policies, spoken_answers
 from symbn.marking.working.answering import Answering
 from symbn.marking.working.chains import ChainMarker, MarkedChain, Term
 from symbn.marking.working.generality import general_model
@@ -87,10 +87,23 @@ class MarkedText:
 
 
 def mark_text(model: Model, text: str, source: str, key: BareKey | None = None) -> MarkedText:
-    text, unread = distributions.with_equations(text, model, key)
-    marked = _in_best_sense(model, text, source, key)
+    plain_text, unread = distributions.with_equations(text, model, key)
+    marked = _in_best_sense(model, plain_text, source, key)
     marked.unread += unread
+    if model.is_continuous:
+        why = "by its words, it may be about something else than it says."
+        _excuse(marked, set(conditions.in_another_sense(plain_text)), why)
+        why = "it calculates with a name from a line that was not read."
+        _excuse(marked, set(letters.resting_on({own.line for own in marked.unread}, text)), why)
+    marked.unread.sort(key=lambda own: own.line)
     return marked
+
+
+def _excuse(marked: MarkedText, lines: Collection[int], why: str) -> None:
+    """What is false on these lines goes to a person."""
+    false = [own for own in marked.steps if own.truth == "false" and own.line in lines]
+    marked.unread += (Unread(plain(own.right), own.line, why) for own in false)
+    marked.steps = [own for own in marked.steps if own.truth != "false" or own.line not in lines]
 
 
 def _in_best_sense(model: Model, text: str, source: str, key: BareKey | None) -> MarkedText:
@@ -196,7 +209,6 @@ class _TextMarker:
         marked.unread += loose.unread(self._reader.used, stated)
         marked.fits = lambda chain: goal is not None and describer.fits(chain, goal)
         marked.unread += labels.doubts() if labels else ()
-        marked.unread.sort(key=lambda own: own.line)
         marked.missing = self._answering.missing(labels) if self._answering else ()
         return marked
 
@@ -377,10 +389,10 @@ class _TextMarker:
     def _general(self, chain: Chain) -> list[MarkedStep] | None:
         """A rule such as Bayes' in letters of its own, if it holds for every distribution."""
         text = " ".join(side.text for side in chain.sides)
-        letters = sorted({own.upper() for own in re.findall(r"\b[A-Za-z]\b(?!\()", text)})
-        if not 0 < len(letters) <= 5 or re.search(r"\.[0-9]", text) or not chain.sides[1:]:
+        names = sorted({own.upper() for own in re.findall(r"\b[A-Za-z]\b(?!\()", text)})
+        if not 0 < len(names) <= 5 or re.search(r"\.[0-9]", text) or not chain.sides[1:]:
             return None
-        model = general_model(letters)
+        model = general_model(names)
         reader = WorkingReader(model)
         marker = _plain_marker(reader, Reference.of(model))
         with suppress(SymbnError):

@@ -16,7 +16,7 @@ from symbn.language.prose.claims import Unread
 from symbn.marking.working.rounding import is_near
 from symbn.model.names import timed
 from symbn.model.variable import Variable
-from symbn.topics.expectation.quantities import Expectation, Variance
+from symbn.topics.expectation.quantities import Covariance, Expectation, Variance
 from symbn.topics.expectation.questions.spread import StandardDeviation
 from symbn.working import expressions as ex
 from symbn.working.evaluation import Evaluator
@@ -31,14 +31,18 @@ _LABELS: dict[_Kind, str] = {
 }
 _IN_A_FILTER: dict[_Kind, str] = {Expectation: f"|x̂?{_INDEX}", Variance: f"|P{_INDEX}"}
 _AS_ASKED = "", "t", "post", "posterior", "new"
+_NUMBER = rf"-?{DECIMAL}(?:/[0-9]+)?"
 _BEFORE = r"(?:^|(?<=[,;:] )|(?<=[^\W\d]{2} ))"
 _VALUE = (
     r"(?: of (?P<of>[^\W\d][\w\[\]]*))? ?(?:[=≈:]|is )(?:[^,;]{0,400}[=≈])? ?"
-    rf"(?P<number>-?{DECIMAL}(?:/[0-9]+)?)(?=[,;]|\.?$| and )"
+    rf"(?P<number>{_NUMBER})(?=[,;]|\.?$| and )"
 )
 _ON_THE_WAY = re.compile(
-    r"(?i)\b(?:predict|prior|noise|process|measure|sensor|innovation|initial)[^,;=≈]*$"
+    r"(?i)\b(?:(?P<prediction>predict)|prior|noise|process|measure|sensor|innovation|initial)[^,;=≈]*$"
 )
+_OWNER = re.compile(r"([^\W\d][\w\[\]]*)(?: has(?: an?| the)?|['’]s|:) $")
+_RESULT = re.compile(rf".*(?:[=≈:]|is) ?({_NUMBER})")
+_CORRELATION = re.compile(r"(?i)(?:\bcorr\w*|\brho|ρ)(?:_\w+)? ?(?:[=≈:]|is )")
 _GAIN = re.compile(rf"(?:(?i:gain)|\bK{_INDEX}) ?[=≈:]")
 
 
@@ -101,17 +105,22 @@ class MomentLabels:
         more = _IN_A_FILTER.get(kind, "") if self._evaluator.model.runs_over_time else ""
         pattern = re.compile(f"{_BEFORE}(?P<label>{_LABELS[kind]}{more}){_VALUE}")
         for statement in statements:
-            for match in pattern.finditer(statement.text):
-                name = match["of"] or _index(match["label"])
-                variable = self._variable(name)
-                if not variable and len(name) == 2 and all(map(self._variable, name)):
-                    # σ_XY is a covariance.
-                    continue
-                step, _, seen = name.partition("|")
-                is_asked = variable == self._formula if variable else step in self._own_indices
-                is_early = _ON_THE_WAY.search(statement.text[: match.start()][-80:])
-                is_sure = bool(variable or is_asked) and seen in ("", step) and not is_early
-                yield _Label(kind, statement, match["number"], variable, is_asked, is_sure)
+            found = (self._label(kind, statement, own) for own in pattern.finditer(statement.text))
+            yield from filter(None, found)
+
+    def _label(self, kind: _Kind, statement: _Statement, match: re.Match[str]) -> _Label | None:
+        """None for σ_XY, which is a covariance."""
+        name = match["of"] or _index(match["label"])
+        before = statement.text[max(0, match.start() - 80) : match.start()]
+        owner = _OWNER.search(before)
+        variable = self._variable(name) or (self._variable(owner[1]) if owner else None)
+        if not variable and len(name) == 2 and all(map(self._variable, name)):
+            return None
+        (step, _, seen), stage = name.partition("|"), _ON_THE_WAY.search(before)
+        is_asked = variable == self._formula if variable else step in self._own_indices
+        is_sure = bool(variable or is_asked) and seen in ("", step) and not stage
+        is_asked &= not stage or bool(stage["prediction"])
+        return _Label(kind, statement, match["number"], variable, is_asked, is_sure)
 
     def _variable(self, name: str) -> Variable | None:
         try:
@@ -133,8 +142,12 @@ class MomentLabels:
     def may_give(self, line: int, part: ex.Expression) -> bool:
         """Whether a calculation on this line counts as that part of the answer."""
         end = self._end
-        is_end = end is not None and line in end.lines and not self._ends_in_a_gain()
-        is_plain = is_end and not self._asked[1:] and line not in self._kinds
+        is_plain = (
+            end is not None
+            and line in end.lines
+            and not (self._asked[1:] or line in self._kinds or self._ends_in_a_gain())
+            and not (isinstance(part, Covariance) and _CORRELATION.search(end.text))
+        )
         return is_plain or part in self.named_on(line)
 
     def _ends_in_a_gain(self) -> bool:
@@ -163,3 +176,17 @@ class MomentLabels:
                 yield Unread(text, lines.start, why)
         if self._end and self._ends_in_a_gain():
             yield Unread(self._end.text, self._end.lines.start, "the working ends in a gain.")
+        elif self._end and self._goes_on(self._end):
+            why = "the working goes on after its answer, to another value."
+            yield Unread(self._end.text, self._end.lines.start, why)
+
+    def _goes_on(self, end: _Statement) -> bool:
+        """Whether a name has given the answer, which this last line may be meant to replace."""
+        named = [own for kind, own in self._last.items() if kind in map(type, self._asked)]
+        if not (self._subject and named) or any(
+            own.statement is end for own in self._last.values()
+        ):
+            return False
+        result = _RESULT.match(end.text)
+        parts = (own for own in self._asked if isinstance(own, ex.Expression))
+        return not (result and any(self._is_near(result[1], own) for own in parts))

@@ -74,6 +74,8 @@ class Naming:
                 self._ahead[key] = self._reader.side(side.text)
                 break
         if key in self._ahead:
+            # A filter uses one letter for all steps, so a value below may be a later one.
+            self._is_guessed |= self._reader.model.is_continuous
             return self._ahead[key]
         found = self._glossary.meanings(key)
         self._is_guessed |= bool(found)

@@ -8,7 +8,6 @@ from itertools import islice, product
 
 from flint import fmpq
 
-from symbn.algebra.normal import Phi
 from symbn.algebra.numbers import ONE, Value
 from symbn.algebra.numerals import DECIMAL
 from symbn.asking.reading.precision import Written, fraction
@@ -21,8 +20,6 @@ from symbn.working.reference import Reference
 _MOST_DECIMALS, _MOST_RESTORED, _MOST_SOURCES = 64, 200, 3
 _NEAR, _ROUGH = fmpq(1, 100), fmpq(1, 20)
 """How far off a value may be after ≈, and one that rests on numbers from nowhere."""
-_OF_A_TABLE = fmpq(1, 400)
-"""How far Φ moves when z is rounded to two places, and its value to three."""
 
 
 def literal(expression: ex.Expression) -> Written | None:
@@ -119,14 +116,7 @@ class Roundings:
                 yield value
 
     def may_be_carried(self, typed: ex.Expression, exact: Value) -> bool:
-        """Whether a calculation is off by no more than a result that was rounded above it.
-
-        A printed table of Φ rounds z, so even a number that is read from one may be.
-        """
-        if _decimals(typed) and exact.has(Phi):
-            value = self._reference.value(typed, {})
-            if is_roughly(value, exact) and abs(fraction(value - exact)) <= _OF_A_TABLE:
-                return True
+        """Whether a calculation is off by no more than a result that was rounded above it."""
         if literal(typed) or not any(own.digits > 2 for own in _decimals(typed).values()):
             return False
         errors = (abs(fraction(own) / fraction(v) - 1) for own, v in self._reached.items() if v)

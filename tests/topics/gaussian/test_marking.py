@@ -252,6 +252,7 @@ def test_a_number_on_the_way_is_not_the_answer(name):
         (*POSTERIOR, "mean = 1 + 16/26\n = 21/13\nvariance = 4 - 64/26\n = 20/13", "valid"),
         (*POSTERIOR, "mean = 20/13, variance = 21/13", "incomplete"),
         (*SECOND, "x = 34/15\nP = 11/15", "valid"),
+        (SENSORS, "P(Y)", "mean = 3\nvariance = 2.5e1", "valid"),
         (*SECOND, "x2 = 34/15\nP_2 = 11/15", "valid"),
         (*SECOND, "x1 = 34/15\nP1 = 11/15", "incomplete"),
         (WALK, "E(X[2] | Y[1]=4)", "x1 = 0 + 3 = 3", "incomplete"),
@@ -322,3 +323,49 @@ def test_a_printed_table_of_phi_is_no_false_step(value, expected):
 )
 def test_an_answer_with_two_readings(model, question, answer, expected):
     assert verdict(model, question, answer) == expected
+
+
+WARM = symbn.parse("T ~ N(293, 4)\nR ~ N(T, 1)"), "E(T | R=296)"
+SCORES = symbn.parse("T ~ N(100, 225)")
+
+
+@pytest.mark.parametrize(
+    ("model", "question", "working"),
+    [
+        (*POSTERIOR, "E(X | Z=5) = 1 + (8/26)(Z - 3) = 21/13"),
+        (*POSTERIOR, "E(X | Z=5) = 1 + (8/26)(z - 3) = 21/13"),
+        (SENSORS, "E(Y | X=3)", "E(Y | X=3) = 2x + 1 = 2*3 + 1 = 7"),
+        (SENSORS, "E(Y | X=3)", "mean = 2X + 1 = 7"),
+        (SENSORS, "P(Y)", "E(Y) = 2μ_X + 1 = 3\nVar(Y) = 4σ_X² + 9 = 25"),
+        (*FILTERED, "P' = 1 + 2 = 3\nK = P'/(P' + 1) = 3/4\nx = 4 K = 3\nP = 3/4"),
+        (*FILTERED, "Q = 2\nP = P + Q = 3\nK = P/(P + 1) = 3/4\nx = 4 K = 3\nP = 3/4"),
+        (*SECOND, "x = 0\nx = x + (3/4)(y - x) = 3\nx = x + (11/15)(2 - x) = 34/15\nP = 11/15"),
+        (*SECOND, "K = 11/15 = 0.73\nX[2] | Y[1]=4, Y[2]=2 ~ N(2.27, 0.74)"),
+        (SENSORS, "E(Y | X=3)", "E(Y | X=3) = E(2X + 1) = 7"),
+        (*FILTERED, "The sensor noise has Var(Y[1]) = 1\nX[1] | Y[1]=4 ~ N(3, 3/4)"),
+        (*FILTERED, "The measurement says X[1] ~ N(4, 1)\nX[1] | Y[1]=4 ~ N(3, 3/4)"),
+        (symbn.parse("X ~ N(2000, 10^6)"), "P(X)", "In thousands:\nX ~ N(2, 1)"),
+        (SENSORS, "P(Y > 8)", "z = 3/6.32 = 0.474"),
+        (SCORES, "P(T > 110)", "P(T > 110) = P((T - 100)/15 > 0.67) = 0.2514"),
+        (SCORES, "P(T > 160)", "P(T > 160) = 1 - Φ(4) = 1 - 1.0000 = 0.0000"),
+    ],
+)
+def test_loose_but_right_working_is_not_called_false(model, question, working):
+    assert working_verdict(model, question, working) != "invalid"
+
+
+@pytest.mark.parametrize(
+    ("model", "question", "working"),
+    [
+        (*WARM, "E(T | R=296) ≈ 293.6"),
+        (*WARM, "E(T | R=296) ≈ E(T) = 293"),
+        (SENSORS, "E(X | Z=4)", "E(X | Z=4) = 1 + (8/26)(Z - E(X)) = 17/13"),
+        (WALK, "Var(X[2] | Y[1]=4)", "P = 3/4 + 2 = 11/4\nresult = 11/4 + 1 = 15/4"),
+        (*SECOND, "x = 34/15\nP = 11/15\nP_final = 11/15 + 1 = 26/15"),
+        (*POSTERIOR, "prior mean = 21/13\nprior variance = 20/13"),
+        (SENSORS, "E(Z)", "Y has mean = 3"),
+        (SENSORS, "Cov(X; Y)", "ρ = 2*4 = 8"),
+    ],
+)
+def test_wrong_working_near_the_answer_does_not_pass(model, question, working):
+    assert working_verdict(model, question, working) == "incomplete"
