@@ -194,7 +194,10 @@ class Conditioned:
         return self.posterior([Combination.just(variable.name) for variable in variables])
 
     def of_formulas(self, *formulas: Formula) -> Posterior:
-        return self.posterior(list(map(self.combination, formulas)))
+        """Remembered, since a moment and the remark beside it ask for the same."""
+        return self.evaluator.remember(
+            (self, formulas), lambda: self.posterior(list(map(self.combination, formulas)))
+        )
 
 
 def _impossible(observation: Observation, gap: Value) -> ImpossibleEvidence:

@@ -25,8 +25,10 @@ def value(evaluator: Evaluator, node: ex.Expression) -> Value | None:
     if isinstance(node, ex.Probability):
         return evaluator.simplified(Tail.of(evaluator, node).formula(), {})
     assert isinstance(node, Moment)
-    found = Conditioned.of(evaluator, node.given).of_formulas(*node.formulas)
-    return found.mean(0) if isinstance(node, Expectation) else found.covariance(0, 1)
+    formulas = dict.fromkeys(node.formulas)
+    found = Conditioned.of(evaluator, node.given).of_formulas(*formulas)
+    last = len(formulas) - 1
+    return found.mean(0) if isinstance(node, Expectation) else found.covariance(0, last)
 
 
 def recast(question: ex.Question) -> ex.Question | None:
