@@ -231,10 +231,9 @@ class Sentences:
 
     def _interval(self, left: Node, right: Node, node: Node) -> Event | None:
         """`X in [0, 2]`, with or without `not`, where X is continuous. Else brackets hold a set."""
-        is_member = re.search(
-            r"(?i)\bin\b|[∈∉]", node.place.text[left.place.end : right.place.start]
-        )
-        if not (is_member and right.kind == "brackets" and right.text != "{"):
+        if right.kind != "brackets" or right.text == "{":
+            return None
+        if not re.search(r"(?i)\bin\b|[∈∉]", node.place.text[left.place.end : right.place.start]):
             return None
         found = (self.scope.find(name.text, states=False) for name in names_in(left))
         if not any(isinstance(own, Variable) and own.is_continuous for own in found):

@@ -20,7 +20,7 @@ from symbn.asking.queries import Query
 from symbn.asking.reading.definitions import uses, without_definitions
 from symbn.asking.reading.formulas import FormulaReader
 from symbn.asking.reading.numbers import Copied, NumberReader, other_readings, sides
-from symbn.asking.reading.precision import Precision, Written, fraction
+from symbn.asking.reading.precision import Precision, Written
 from symbn.asking.shapes.base import as_json
 from symbn.asking.shapes.intervals import ENDS, Interval
 from symbn.asking.shapes.numbers import BestAssignments, Chains, Solutions, TableOfValues, Valued
@@ -37,6 +37,7 @@ from symbn.marking.verdicts import (
     RightValue,
     are_equal,
     best,
+    is_near,
     is_real,
     worst,
 )
@@ -278,10 +279,7 @@ class ValueKey:
             return bool(right == 0 and written.has_decimals and abs(own) * 10**12 < 1)
         points = islice(self._region.points(right.free_symbols | own.free_symbols), 3)
         pairs = [(own.xreplace(point), right.xreplace(point)) for point in points]
-        return bool(pairs) and all(
-            is_real(a) and is_real(b) and 100 * abs(fraction(a) - fraction(b)) <= abs(fraction(b))
-            for a, b in pairs
-        )
+        return bool(pairs) and all(is_near(*pair) for pair in pairs)
 
     def _check_prices(self, written: Written, target: RightValue) -> None:
         """Refuses a closed form that is wrong only where a price would be negative."""

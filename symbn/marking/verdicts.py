@@ -27,6 +27,8 @@ Verdict: TypeAlias = Literal["exact", "rounded", "close", "wrong"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 """From the best to the worst."""
 PASSING: tuple[Verdict, ...] = ("exact", "rounded")
+NEAR = fmpq(1, 100)
+"""How far off a value may be after ≈, or after rounding on the way."""
 FROM_ROUNDED = "This calculates with a rounded number."
 
 _LONGEST_QUOTE = 200
@@ -140,6 +142,12 @@ def is_real(value: Value | None) -> bool:
     return value is not None and (value.is_Rational or (value.is_number and is_finite(value)))
 
 
+def is_near(value: Value, exact: Value, share: fmpq = NEAR) -> bool:
+    if not (is_real(value) and is_real(exact)):
+        return False
+    return bool(abs(fraction(value) - fraction(exact)) <= abs(fraction(exact)) * share)
+
+
 def are_equal(left: Value | None, right: Value | None) -> bool:
     if left is None or right is None or (left.is_Rational and right.is_Rational):
         return bool(left == right)
@@ -241,7 +249,7 @@ class RightValue:
         """Further off than rounding on the way would take it."""
         if self._number is None or not is_real(written.value):
             return False
-        return bool(100 * abs(fraction(written.value) - self._number) > abs(self._number))
+        return not is_near(written.value, self.value)
 
     def judge_chain(self, chain: Sequence[Written], in_table: bool = False) -> Judgement:
         """Values that are said to be equal, such as `95/2093 ≈ 0.045`."""

@@ -12,8 +12,8 @@ from symbn.algebra.simplify import reduced
 from symbn.asking.reading.precision import fraction
 from symbn.errors import Undecided
 from symbn.language.prose.claims import Side
-from symbn.marking.verdicts import is_real
-from symbn.marking.working.rounding import Roundings, is_near, is_roughly, literal
+from symbn.marking.verdicts import is_near, is_real
+from symbn.marking.working.rounding import Roundings, is_roughly, literal
 from symbn.marking.working.steps import Standing
 from symbn.model.events import Assignment, literals
 from symbn.render.values import value_text
@@ -24,7 +24,6 @@ from symbn.working.reference import Reference
 _LONGEST = 100
 _OF_A_TABLE = fmpq(1, 400)
 """How far Φ moves when z is rounded to two places, and its value to three."""
-_SIGNS = {"!=": {-1, 1}, "<": {-1}, "<=": {-1, 0}, ">": {1}, ">=": {0, 1}}
 
 
 @dataclass(frozen=True)
@@ -78,7 +77,7 @@ class Links:
         anew = [Case(case.at, right, value) for case, right, _, value in every]
         if not rows:
             return Link("false", anew, _difference(every[0][0].at, *every[0][2:]))
-        if side.relation in _SIGNS:
+        if side.relation in ex.SIGNS and side.relation != "=":
             holds = [self._compares(case, right, side.relation) for case, right, _, _ in rows]
             if any(holds) if side.relation == "!=" else all(holds):
                 return Link("true", anew)
@@ -174,12 +173,12 @@ class Links:
     def _compares(self, case: Case, right: ex.Expression, relation: str) -> bool:
         left, value = self.reference.value(case.last, {}), self.reference.value(right, {})
         if self.reference.are_equal(left, value):
-            return 0 in _SIGNS[relation]
+            return 0 in ex.SIGNS[relation]
         if relation == "!=":
             if self.roundings.reaches(right, left):
                 raise Undecided("the sides differ only by rounding. Is = meant?")
             return True
         signs = self.reference.engine.region().signs(left - value)
-        if signs <= _SIGNS[relation] or signs.isdisjoint(_SIGNS[relation]):
-            return signs <= _SIGNS[relation]
+        if signs <= ex.SIGNS[relation] or signs.isdisjoint(ex.SIGNS[relation]):
+            return signs <= ex.SIGNS[relation]
         raise Undecided("the symbols leave this open.")

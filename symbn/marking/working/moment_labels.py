@@ -13,7 +13,7 @@ from symbn.algebra.numerals import DECIMAL
 from symbn.asking.reading.precision import Written, fraction
 from symbn.errors import SymbnError
 from symbn.language.prose.claims import Unread
-from symbn.marking.working.rounding import is_near
+from symbn.marking.verdicts import is_near
 from symbn.model.names import timed
 from symbn.model.variable import Variable
 from symbn.topics.expectation.quantities import Covariance, Expectation, Variance

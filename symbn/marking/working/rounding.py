@@ -12,14 +12,14 @@ from symbn.algebra.numbers import ONE, Value
 from symbn.algebra.numerals import DECIMAL
 from symbn.asking.reading.precision import Written, fraction
 from symbn.errors import SymbnError
-from symbn.marking.verdicts import is_real
+from symbn.marking.verdicts import NEAR, is_near, is_real
 from symbn.working import expressions as ex
 from symbn.working.building import mapped
 from symbn.working.reference import Reference
 
 _MOST_DECIMALS, _MOST_RESTORED, _MOST_SOURCES = 64, 200, 3
-_NEAR, _ROUGH = fmpq(1, 100), fmpq(1, 20)
-"""How far off a value may be after ≈, and one that rests on numbers from nowhere."""
+_ROUGH = fmpq(1, 20)
+"""How far off a value may be that rests on numbers from nowhere."""
 
 
 def literal(expression: ex.Expression) -> Written | None:
@@ -33,12 +33,6 @@ def literal(expression: ex.Expression) -> Written | None:
 
 def literals_in(expression: ex.Expression) -> Iterator[ex.Constant]:
     return (own for own in ex.walk(expression) if isinstance(own, ex.Constant) and literal(own))
-
-
-def is_near(value: Value, exact: Value, share: fmpq = _NEAR) -> bool:
-    if not (is_real(value) and is_real(exact)):
-        return False
-    return bool(abs(fraction(value) - fraction(exact)) <= abs(fraction(exact)) * share)
 
 
 def is_roughly(value: Value, exact: Value) -> bool:
@@ -120,7 +114,7 @@ class Roundings:
         if literal(typed) or not any(own.digits > 2 for own in _decimals(typed).values()):
             return False
         errors = (abs(fraction(own) / fraction(v) - 1) for own, v in self._reached.items() if v)
-        share = min(max(errors, default=fmpq(0)), _NEAR)
+        share = min(max(errors, default=fmpq(0)), NEAR)
         return is_near(self._reference.value(typed, {}), exact, share)
 
     def reaches(self, typed: ex.Expression, exact: Value, is_approximate: bool = False) -> bool:
@@ -140,13 +134,13 @@ class Roundings:
         if written.digits > 1 and self._reached.get(written.value) == exact:
             return True
         if not is_approximate:
-            is_telling = unit < 1 and (written.digits > 1 or (written.digits and unit <= _NEAR))
+            is_telling = unit < 1 and (written.digits > 1 or (written.digits and unit <= NEAR))
             return bool(is_telling) and written.is_rounding_of(number)
         own = written.number
         if not written.digits:
-            return bool(2 * abs(number) <= min(unit, _NEAR))
+            return bool(2 * abs(number) <= min(unit, NEAR))
         # In `about 30%` the zero only fills a place.
-        is_round = unit == _NEAR and written.digits == 2 and (own * 10).q == 1 and own < 1
+        is_round = unit == NEAR and written.digits == 2 and (own * 10).q == 1 and own < 1
         is_whole = unit >= 1 and not is_roughly(written.value, exact)
         return not is_whole and bool(2 * abs(own - number) <= unit * (10 if is_round else 1))
 
