@@ -194,7 +194,7 @@ class Conditioned:
         return self.posterior([Combination.just(variable.name) for variable in variables])
 
     def of_formulas(self, *formulas: Formula) -> Posterior:
-        """Remembered, since a moment and the remark beside it ask for the same."""
+        """Remembered, since an answer, its remarks and its working ask for the same."""
         return self.evaluator.remember(
             (self, formulas), lambda: self.posterior(list(map(self.combination, formulas)))
         )

@@ -153,16 +153,17 @@ def state_space(conditioned: Conditioned, names: Iterable[str]) -> StateSpace | 
     model, times = conditioned.model, list(map(timed, names))
     if not isinstance(model, TemporalGaussianNetwork) or not times or None in times:
         return None
-    try:
-        builder = _Builder(conditioned, model)
-        (step, *others) = {time.step for time in times if time}
-        if others or not all(time and time.base in builder.bases for time in times):
-            return None
-        return conditioned.evaluator.remember(
-            (StateSpace, conditioned, step), lambda: builder.space(step)
-        )
-    except (_OtherForm, EquationError):
+    (step, *others), bases = {time.step for time in times if time}, carried(model)
+    if others or not all(time and time.base in bases for time in times):
         return None
+
+    def build() -> StateSpace | None:
+        try:
+            return _Builder(conditioned, model).space(step)
+        except (_OtherForm, EquationError):
+            return None
+
+    return conditioned.evaluator.remember((StateSpace, conditioned, step), build)
 
 
 def single_update(conditioned: Conditioned, name: str) -> StateSpace | None:

@@ -9,6 +9,7 @@ from symbn.algebra.fields import Fractions, Matrix
 from symbn.algebra.normal import Phi
 from symbn.algebra.numbers import ZERO, Value
 from symbn.asking.attempts import Attempt, Mistake, MistakenAnswers, Rewrites, in_each, rewritten
+from symbn.asking.queries import unwrapped
 from symbn.asking.reading.precision import Rounding
 from symbn.asking.shapes.base import Shape
 from symbn.inference.conditioned import Options
@@ -42,6 +43,7 @@ from symbn.working.evaluation import Evaluator
 from symbn.working.quantities import Quantity
 
 _IN_A_TABLE = Rounding(4, is_significant=False)
+_ON_THE_WAY = tuple(Rounding(places, is_significant=False) for places in (2, 3, 4))
 
 
 def _of_normals(mistake: Callable[[Attempt, LinearModel], MistakenAnswers]) -> Mistake:
@@ -126,7 +128,8 @@ def deviation_for_variance(attempt: Attempt, model: LinearModel) -> MistakenAnsw
 def prediction_left_out(attempt: Attempt, model: LinearModel) -> MistakenAnswers:
     if not isinstance(model, TemporalGaussianNetwork) or not (bases := carried(model)):
         return
-    last = max((model.rank(own.name) for own in _mentioned(attempt)), default=0)
+    named = ex.mentioned(unwrapped(attempt.question))
+    last = max((model.rank(own.name) for own in named), default=0)
     first = first_step_of(bases, model) + 1
 
     def standing_still(step: int, is_relative: bool = False) -> Iterator[NormalEquation]:
@@ -149,11 +152,6 @@ def prediction_left_out(attempt: Attempt, model: LinearModel) -> MistakenAnswers
             f"This does not predict from step {last - 1} to {last}. {right}",
             having(standing_still(last)),
         )
-
-
-def _mentioned(attempt: Attempt) -> ex.Variables:
-    asked = attempt.question
-    return ex.mentioned(asked.unwrapped() if isinstance(asked, Distribution) else asked)
 
 
 def _other_share(field: Fractions, own: Sensing) -> Matrix:
@@ -225,16 +223,18 @@ def early_rounding(attempt: Attempt) -> MistakenAnswers:
     model, asked = attempt.model, attempt.question
     if not model.is_continuous or not model.has_only_fractions:
         return
-    for rounding in (Rounding(places, is_significant=False) for places in (2, 3, 4)):
-        if isinstance(asked, ex.Probability):
-            value = _evaluator(attempt).simplified(asked, {})
+    if isinstance(asked, ex.Probability):
+        value = _evaluator(attempt).simplified(asked, {})
+        for rounding in _ON_THE_WAY:
             said = f"This has z rounded to {rounding}, as for a printed table."
             rough = {own: Phi(rounding(own.args[0])) for own in value.atoms(Phi)}
             yield said, value.xreplace(rough)
             yield said, value.xreplace({own: _IN_A_TABLE(phi) for own, phi in rough.items()})
-        elif (one := _one_variable(attempt)) and (found := _updated(*one, _rounded_gain(rounding))):
-            said = f"This has the gain rounded to {rounding}. Keep more digits until the end."
-            yield said, _as_answer(attempt, *found)
+    elif one := _one_variable(attempt):
+        for rounding in _ON_THE_WAY:
+            if found := _updated(*one, _rounded_gain(rounding)):
+                said = f"This has the gain rounded to {rounding}. Keep more digits until the end."
+                yield said, _as_answer(attempt, *found)
 
 
 @in_each(ex.Probability, Quantity)

@@ -159,7 +159,7 @@ class Precision(Query):
     def matrix(self, evaluator: Evaluator) -> PrecisionMatrix:
         linear_model(evaluator, "precision")
         variables = self._variables(evaluator)
-        found = Conditioned.of(evaluator, self.given).of_variables(variables)
+        found = Conditioned.of(evaluator, self.given).of_formulas(*variables)
         field = found.field
         inverse, dependent, determinant = field.solve(
             found.covariances, field.identity(len(variables))
@@ -181,7 +181,7 @@ class Precision(Query):
     ) -> Sequence[rec.Record]:
         assert isinstance(found.value, PrecisionMatrix)
         variables = self._variables(evaluator)
-        rows = Conditioned.of(evaluator, self.given).of_variables(variables).covariance_rows
+        rows = Conditioned.of(evaluator, self.given).of_formulas(*variables).covariance_rows
         inverse = Inverse(variables, self.given, rows, found.value.precision)
         moments = _covariances(variables, self.given)
         return [*_worked_out(evaluator, derivation, moments), inverse, *found.lines()]
