@@ -133,6 +133,15 @@ class Evaluator(Calculator):
 
         return self.remember(("about", key), make)
 
+    def settled(self) -> "Evaluator":
+        """One for expressions that have the values of symbols in them already."""
+
+        def make() -> Evaluator:
+            self._inner.append(Evaluator(self.model, self.options))
+            return self._inner[-1]
+
+        return self.remember("settled", make) if self.bindings else self
+
     def constant(self, value: Value) -> Value:
         return arithmetic.substitute(value, self.bindings) if self.bindings else value
 

@@ -167,10 +167,17 @@ class Tail:
 
     def formula(self) -> ex.Expression:
         """In the mean and the variance of the subject."""
+        given = self._asked.given
+        return self._in(Expectation(self.subject, given), Variance(self.subject, given))
+
+    def value(self) -> Value:
+        formula = self._in(ex.Constant(self.mean), ex.Constant(self.variance))
+        return self._evaluator.settled().simplified(formula, {})
+
+    def _in(self, mean: ex.Expression, variance: ex.Expression) -> ex.Expression:
         if is_zero(self.variance):
             return whole_number(self._holds_where(lambda cut: self._sign(self.mean - cut)))
-        mean = Expectation(self.subject, self._asked.given)
-        deviation = ex.Function("sqrt", Variance(self.subject, self._asked.given))
+        deviation = ex.Function("sqrt", variance)
 
         def below(cut: Value) -> ex.Expression:
             gap = ex.Add((ex.Constant(cut), ex.Negative(mean)))

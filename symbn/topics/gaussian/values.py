@@ -23,7 +23,7 @@ def value(evaluator: Evaluator, node: ex.Expression) -> Value | None:
     if not evaluator.model.is_continuous:
         return None
     if isinstance(node, ex.Probability):
-        return evaluator.simplified(Tail.of(evaluator, node).formula(), {})
+        return Tail.of(evaluator, node).value()
     assert isinstance(node, Moment)
     formulas = dict.fromkeys(node.formulas)
     found = Conditioned.of(evaluator, node.given).of_formulas(*formulas)

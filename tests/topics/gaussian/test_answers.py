@@ -459,3 +459,10 @@ def test_a_number_of_pgmpy_that_is_not_finite_is_no_symbol():
     peer.cpds[0].beta[0] = math.nan
     with pytest.raises(symbn.ModelError, match="not finite"):
         symbn.from_pgmpy(peer)
+
+
+@pytest.mark.parametrize("event", ["X > a", "a*X + Y > 0", "X > a | Y=a", "abs(Y) < a"])
+def test_a_value_that_holds_its_own_symbol_goes_in_once(event):
+    model, a = symbn.parse("X ~ N(1, 1)\nY ~ N(b + X, a)"), sympy.Symbol("a")
+    doubled = symbn.ask(model, f"P({event}) where a = 2*a, b = 1").value
+    assert doubled.subs(a, 3) == symbn.ask(model, f"P({event}) where a = 6, b = 1").value
