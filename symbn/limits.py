@@ -180,6 +180,7 @@ COMPLETIONS = 2**12
 """The completed rows behind `elbo`."""
 
 VARIANTS, CHOICES = 1_000, 10
+ROOM_LINES = 25
 """Of one exercise, and of one of its questions."""
 
 RANGE_VALUES, RANGE_PLACES = 10_000, 12

@@ -4,7 +4,7 @@ import random
 import string
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import count, islice, zip_longest
+from itertools import chain, count, islice, zip_longest
 
 import sympy
 
@@ -12,12 +12,15 @@ from symbn.algebra.numbers import Value
 from symbn.asking.shapes.base import Discrete, Shape
 from symbn.asking.shapes.graphs import Graph
 from symbn.asking.shapes.numbers import TableOfValues, Valued
+from symbn.exams.decimals import rounded, rounding_for, with_rounded_fractions
 from symbn.exams.selection import SLIPS
 from symbn.exams.template import Asked, Variant
 from symbn.inference.conditioned import Options
 from symbn.language.questions import whole
 from symbn.marking.checking import Key
 from symbn.marking.diagnosis import Diagnoser, Slip
+from symbn.marking.terms import read_terms
+from symbn.marking.verdicts import is_real
 from symbn.model.names import variable_text
 from symbn.render.values import value_text
 from symbn.topics.probability.questions.odds import Odds
@@ -27,23 +30,32 @@ from symbn.working.quantities import Quantity, is_amount
 _BY_CHANCE = ("wrong-entry", "dropped-factor", "dropped-term", "wrong-denominator")
 """Slips of the hand. A misunderstanding makes the better distractor."""
 _EXTRA_DIGITS = 1
-_CHANGES = 60
+_CHANGES, _MOST_NEIGHBOURS = 60, 500
+_PERMILLE_OFF = 400
 
 
 def _mistaken(
-    diagnoser: Diagnoser, is_possible: Callable[[Value], bool], right: Value
+    diagnoser: Diagnoser, is_possible: Callable[[Value], bool], right: Value | None
 ) -> list[Value]:
-    """One for each kind of mistake, before a second of any. None stands out by its length."""
+    """One for each kind of mistake, before a second of any.
+
+    None stands out by its length from a `right` fraction. Without one, all will be rounded.
+    """
+
+    def length(value: Value) -> int:
+        return 0 if right is None else int(value.q)
+
     by_name: dict[str, list[Value]] = {}
     for slip in diagnoser.singles:
         value = slip.values[0] if slip.values else None
-        if value is not None and value.is_Rational and is_possible(value):
+        is_fit = value is not None and (is_real(value) if right is None else value.is_Rational)
+        if is_fit and is_possible(value):
             by_name.setdefault(slip.name, []).append(value)
-    longest = len(str(right.q)) + _EXTRA_DIGITS
+    longest = len(str(length(right))) + _EXTRA_DIGITS
     ranks = {
-        (len(str(value.q)) > longest, place, name in _BY_CHANCE, order): value
+        (len(str(length(value))) > longest, place, name in _BY_CHANCE, order): value
         for order, (name, values) in enumerate(by_name.items())
-        for place, value in enumerate(sorted(values, key=lambda value: value.q))
+        for place, value in enumerate(sorted(values, key=length))
     }
     return [ranks[rank] for rank in sorted(ranks)]
 
@@ -55,24 +67,33 @@ def _neighbours(right: Value, chance: random.Random) -> Iterator[Value]:
         yield right + sympy.Rational(chance.randint(-reach, reach), below)
 
 
+def _rounded_neighbours(right: Value, chance: random.Random) -> Iterator[Value]:
+    """Further off than its last digits, or a student could not tell them by working roughly."""
+    for reach in count(_PERMILLE_OFF, _PERMILLE_OFF // 10):
+        yield right + (right or 1) * sympy.Rational(chance.randint(-reach, reach), 1000)
+
+
 def _numbers(key: Key, size: int, chance: random.Random) -> list[str]:
     right = key.expected.value
     assert isinstance(right, sympy.Expr)
     is_probability = 0 <= right <= 1 and not isinstance(key.question, Odds | ex.Add)
     is_probability = is_probability and not is_amount(key.body)
     is_count = isinstance(key.body, Quantity) and key.body.is_count
+    rounding = None if is_count else rounding_for(key.precision)
 
     def is_possible(value: Value) -> bool:
         if is_count:
             return bool(value.is_Integer and value >= 0)
         return bool(0 < value < 1 if is_probability else value > 0 or right <= 0)
 
-    mistaken = _mistaken(key.diagnoser, is_possible, right) if key.diagnoser else []
-    values = list(dict.fromkeys([right, *mistaken]))[:size]
-    others = filter(is_possible, _neighbours(right, chance))
-    while len(values) < size:
-        values = list(dict.fromkeys([*values, next(others)]))
-    return list(map(value_text, values))
+    def written(value: Value) -> str:
+        return rounded(value, rounding) if rounding else value_text(value)
+
+    exact = None if rounding else right
+    mistaken = _mistaken(key.diagnoser, is_possible, exact) if key.diagnoser else []
+    near = _rounded_neighbours(rounding(right), chance) if rounding else _neighbours(right, chance)
+    others = chain(mistaken, filter(is_possible, islice(near, _MOST_NEIGHBOURS)))
+    return _wrong_after(key, written(right), map(written, others), size)
 
 
 def _sets(key: Key, names: list[str], size: int, chance: random.Random) -> list[str]:
@@ -84,7 +105,7 @@ def _sets(key: Key, names: list[str], size: int, chance: random.Random) -> list[
     nearby = [right ^ {name} for name in chance.sample(names, len(names))]
     every = dict.fromkeys([right, *mistaken, *nearby])
     first, *others = ("{" + ", ".join(map(variable_text, sorted(own))) + "}" for own in every)
-    return [first, *(text for text in others if not key.check(whole(text)).passes)][:size]
+    return _wrong_after(key, first, others, size)
 
 
 def _with_one_changed(right: TableOfValues, chance: random.Random) -> Iterator[TableOfValues]:
@@ -110,15 +131,17 @@ def _shapes(key: Key, size: int, chance: random.Random) -> list[str]:
     right = key.expected.shape
     slips = key.diagnoser.every_way if key.diagnoser else []
     alike = [slip for slip in slips if isinstance(slip.result, type(right))]
-    others = [slip.result for slip in alike if isinstance(slip.result, Discrete)]
+    others: Iterable[Shape] = [s.result for s in alike if isinstance(s.result, Discrete)]
     if isinstance(right, Valued) and right.parts:
         exact = [s for s in alike if all(isinstance(v, sympy.Rational) for v in s.values)]
-        return _wrong_after(key, _short_and_varied(exact), size)
-    if isinstance(right, TableOfValues) and alike:
+        others = _short_and_varied(exact)
+    elif isinstance(right, TableOfValues) and alike:
         rows = (dict(zip(right.table, s.values, strict=True)) for s in alike if s.values)
         tables = (TableOfValues(replace(right.table, rows=own)) for own in rows)
-        return _wrong_after(key, [*tables, *_with_one_changed(right, chance)], size)
-    return _wrong_after(key, others, size)
+        others = [*tables, *_with_one_changed(right, chance)]
+    rounding = rounding_for(key.precision) if isinstance(right, Valued) else None
+    first, *texts = (with_rounded_fractions(_typed(own), rounding) for own in (right, *others))
+    return _wrong_after(key, first, texts, size)
 
 
 def _typed(shape: Shape) -> str:
@@ -126,29 +149,36 @@ def _typed(shape: Shape) -> str:
     return "; ".join(sorted(shape.value)) or "none" if isinstance(shape, Graph) else shape.typed()
 
 
-def _wrong_after(key: Key, others: Iterable[Shape], size: int) -> list[str]:
-    texts = dict.fromkeys(map(_typed, others))
-    wrong = list(islice((text for text in texts if not key.check(whole(text)).passes), size - 1))
-    return [_typed(key.expected.shape), *wrong] if wrong else []
+def _wrong_after(key: Key, right: str, others: Iterable[str], size: int) -> list[str]:
+    """Nothing if none of the others is wrong."""
+    texts = [right]
+    for text in others:
+        if text not in texts and not key.check(whole(text)).passes:
+            texts.append(text)
+        if len(texts) == size:
+            break
+    return texts if texts[1:] else []
 
 
 def with_choices(variant: Variant, size: int, chance: random.Random, options: Options) -> Variant:
-    """Each question gets them whose answer is one fraction, a set, or what a mistake can change.
+    """Each question gets them whose answer is one number, a set, or what a mistake can change.
 
     One that has its own keeps those.
     """
 
     def offered(asked: Asked) -> Asked:
-        key = Key(variant.model, whole(asked.question), options, mistakes=SLIPS)
+        precision = read_terms(whole(asked.terms) if asked.terms else None).precision
+        key = Key(variant.model, asked.place, options, precision, SLIPS)
         value = key.expected.value
-        if isinstance(value, sympy.Rational) and not key.expected.ties:
+        is_number = isinstance(value, sympy.Expr) and is_real(value) and not key.expected.ties
+        if is_number and (isinstance(value, sympy.Rational) or rounding_for(precision)):
             texts = _numbers(key, size, chance)
         elif isinstance(value, frozenset):
             subjects = getattr(key.question, "names", ())
             names = [v.name for v in variant.model.variables if v.name not in subjects]
             texts = _sets(key, [name for name in names if "[t" not in name], size, chance)
-        elif isinstance(value, bool) or not (texts := _shapes(key, size, chance)):
-            return asked
+        else:
+            texts = [] if isinstance(value, bool) else _shapes(key, size, chance)
         chance.shuffle(texts)
         return replace(asked, choices=dict(zip(string.ascii_lowercase, texts, strict=False)))
 

@@ -3,12 +3,13 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from pathlib import Path
 
 from symbn.errors import FileError, listing
 from symbn.formats import saving
 from symbn.marking.papers import VARIANT
+from symbn.marking.problems import PROBLEM
 
 KEY, QUESTIONS, SOLUTIONS = Path("key.csv"), Path("questions"), Path("solutions")
 _LIST = Path(".symbn-files.csv")
@@ -17,6 +18,11 @@ _LIST = Path(".symbn-files.csv")
 
 def variant_name(number: int, count: int) -> str:
     return f"{VARIANT}-{number:0{max(2, len(str(count)))}}"
+
+
+def problem_folder(number: int, count: int) -> Path:
+    """Of its variants and their data. Those of the only problem lie at the top."""
+    return Path(f"{PROBLEM}-{number}" if count > 1 else "")
 
 
 def _text(path: Path) -> str:
@@ -53,10 +59,13 @@ def _written_before(folder: Path) -> set[Path]:
     return {name for name in inside if (folder / name).is_file()}
 
 
-def replace_variants(folder: Path, contents: Mapping[Path, bytes]) -> list[str]:
+def replace_variants(
+    folder: Path, contents: Mapping[Path, bytes], copies: Container[Path]
+) -> list[str]:
     """Writes all the files, or none. Gives notes on what else the folder holds.
 
-    Variants of an earlier run go, or marking would take them for part of this one.
+    Variants of an earlier run go, or marking would take them for part of this one. Of the
+    `copies` of data files, one that the user had put there stays the user's.
     """
     try:
         before = _written_before(folder)
@@ -69,10 +78,7 @@ def replace_variants(folder: Path, contents: Mapping[Path, bytes]) -> list[str]:
             f"the variants would overwrite what symbn did not write in {folder}: "
             f"{listing(foreign, 3)}. Move that away, or choose another folder."
         )
-    # A data file that the user had put there stays the user's.
-    own = [
-        name for name in contents if name not in there or name.match(f"{VARIANT}-*") or name == KEY
-    ]
+    own = [name for name in contents if name not in there or name not in copies]
     with saving.together():
         saving.make_folder(folder)
         saving.write_bytes(folder / _LIST, _listed(own))
@@ -81,7 +87,8 @@ def replace_variants(folder: Path, contents: Mapping[Path, bytes]) -> list[str]:
             saving.write_bytes(folder / name, contents[name])
         for name in sorted(before - contents.keys()):
             saving.remove(folder / name)
-    others = sorted(path.name for path in folder.glob("*.bn") if Path(path.name) not in contents)
+    sheets = *folder.glob("*.bn"), *folder.glob(f"{PROBLEM}-*/*.bn")
+    others = sorted({path.relative_to(folder) for path in sheets} - contents.keys())
     if not others:
         return []
     return [f"{folder} also holds {listing(others, 3)}, which marking would take for variants."]

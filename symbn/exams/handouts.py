@@ -1,174 +1,117 @@
-"""The files of a set of variants: sheets to mark by, questions, solutions, and the key."""
+"""The files of an exam: sheets to mark by, the key, papers, solutions and exports."""
 
-import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from decimal import Decimal
-from functools import cache
 from pathlib import Path
 
-import sympy
-
-from symbn.errors import TooLarge
-from symbn.exams.folders import KEY, QUESTIONS, SOLUTIONS, replace_variants, variant_name
-from symbn.exams.template import Variant
+from symbn.exams.exam import Problem
+from symbn.exams.folders import KEY, problem_folder, replace_variants, variant_name
+from symbn.exams.handed import Handed, Part, data_blocks
+from symbn.exams.pages import Pages
+from symbn.exams.platforms.canvas import Canvas
+from symbn.exams.platforms.moodle import Moodle
+from symbn.exams.platforms.platform import Platform
+from symbn.exams.platforms.questions import Version, common_notes, grouped
 from symbn.formats import files
 from symbn.formats.spreadsheets.writing import Cell, csv_bytes
 from symbn.inference.conditioned import Options
-from symbn.language.model_file import read_document
-from symbn.marking.classes.marker import Marker, as_number
-from symbn.marking.mistakes import MISTAKES
-from symbn.marking.papers import VARIANT, paper_of
-from symbn.model.base import Model
-from symbn.model.events import Ranging
-from symbn.render import documents
-from symbn.render.models import graph_blocks, model_blocks
-from symbn.render.pictures import graphviz
-from symbn.render.pictures.graphs import clique_tree_diagram
-from symbn.render.pictures.markup import svg_source
-from symbn.render.pictures.models import diagram_of
-from symbn.render.pictures.output import scene_of
-from symbn.render.pictures.records import Diagram
-from symbn.render.pictures.tikz import tikz_source
-from symbn.render.style import DEFAULT_DIGITS, SUFFIXES, Format, Style
-from symbn.topics.markov.questions.trees import with_homes
-from symbn.working import expressions as ex
-from symbn.working.records import Block, Heading, Inline, Names, Outcome, remark, separated
+from symbn.marking.classes.marker import as_number
+from symbn.marking.forms import FORMS, Form, forms_text
+from symbn.marking.papers import VARIANT
+from symbn.render.style import DEFAULT_DIGITS, Format, Style
 
-_MOST_NODES = 30
-_PAGE_WIDTH, _PAGE_HEIGHT = 465, 600
-"""The room for a picture on paper, in points."""
+PAPERS: tuple[Format, ...] = ("latex", "html", "markdown")
+PLATFORMS: dict[str, Platform] = {"moodle": Moodle(), "qti": Canvas()}
 
 
-def _model(model: Model) -> list[Block]:
-    if model.graph is None or model.has_numbers:
-        return model_blocks(model)
-    return list(graph_blocks(model))
-
-
-def _tree(model: Model) -> Iterator[Block]:
-    """The junction tree in words, with the clique of every factor, since messages depend on it."""
-    if model.tree is None:
-        return
-    tree = with_homes(model.tree, model)
-    yield remark("The junction tree is:")
-    for link in tree.links():
-        yield Outcome(separated((Names(clique, is_set=True) for clique in link), " — "), indent=2)
-    for place, clique in enumerate(tree.cliques):
-        factors = (model.potentials[name] for name, home in tree.homes if home == place)
-        if held := separated(ex.Weight(f.name, tuple(map(Ranging, f.scope))) for f in factors):
-            yield Outcome((Names(clique, is_set=True), " holds ", *held), indent=2)
-
-
-def _diagrams(model: Model) -> Iterator[tuple[str, str, Diagram]]:
-    """Each that is small enough for a page, with the end of its file's name and its title."""
-    graph, named = model.with_confounders.graph or model.undirected, model.with_arrows_alone
-    if graph and (graph.edges or model.utilities) and len(named.variables) <= _MOST_NODES:
-        yield "", "The graph", diagram_of(model)
-    if model.tree and len(model.tree.cliques) <= _MOST_NODES:
-        yield "-tree", "The junction tree", clique_tree_diagram(with_homes(model.tree, model))
-
-
-def _choice(text: str) -> Inline:
-    fraction = re.fullmatch("(-?[0-9]+)(?:/([0-9]+))?", text)
-    return (
-        ex.Constant(sympy.Rational(int(fraction[1]), int(fraction[2] or 1))) if fraction else text
-    )
-
-
-def _task(marker: Marker, is_solved: bool) -> Iterator[Block]:
-    task, key = marker.task, marker.key
-    points = as_number(task.terms.points)
-    yield Heading((f"{task.label} ({points} {'point' if points == 1 else 'points'})",))
-    if task.line.wording:
-        yield remark(task.line.wording)
-    yield Outcome((key.question,))
-    if str(key.precision) and not is_solved:
-        yield remark(f"Give {key.precision}.")
-    for letter, check in marker.choices.items():
-        causes = (cause.name for cause in check.causes[: 1 + check.together])
-        why = "right" if check.passes else " and ".join(causes) or "wrong"
-        verdict = f" — {why}" if is_solved else ""
-        yield Outcome((f"({letter}) ", _choice(check.answer), verdict), indent=2)
-    if is_solved:
-        try:
-            yield from key.expected.blocks(steps=True)
-        except TooLarge:
-            yield from key.expected.blocks()
-
-
-def _key_row(number: int, marker: Marker) -> list[Cell]:
-    found, task = marker.key.expected, marker.task
+def _key_row(number: int, part: Part) -> list[Cell]:
+    found = part.key.expected
     rounded = found.shape.json_keys(DEFAULT_DIGITS).get("decimal", "")
-    letters = " ".join(letter for letter, check in marker.choices.items() if check.passes)
-    points = as_number(task.terms.points)
-    return [number, task.label, points, found.question, found.shape.typed(), rounded, letters]
-
-
-@cache
-def _picture(diagram: Diagram, format: Format) -> str:
-    scene = scene_of(diagram)
-    if format != "latex":
-        return svg_source(scene)
-    scale = min(_PAGE_WIDTH / scene.width, _PAGE_HEIGHT / scene.height)
-    picture = tikz_source(scene, standalone=False)
-    return picture if scale >= 1 else f"\\scalebox{{{scale:.3f}}}{{%\n{picture}}}\n"
+    letters = " ".join(letter for letter, check in part.marker.choices.items() if check.passes)
+    question = "prose" if part.is_prose else found.question
+    points = as_number(part.terms.points)
+    return [number, part.label, points, question, found.shape.typed(), rounded, letters]
 
 
 class Handouts:
-    """All is worked out before anything is written. `source` is where data files are looked for."""
+    """All is worked out before anything is written. `formats` are of `PAPERS` and `PLATFORMS`."""
 
     def __init__(
         self,
-        variants: Sequence[Variant],
-        source: Path,
-        formats: Collection[Format],
+        problems: Sequence[Problem],
+        title: str | None,
+        formats: Collection[str],
         style: Style,
         options: Options,
     ) -> None:
-        self._styles = [replace(style, format=format, standalone=True) for format in formats]
-        self._texts: dict[Path, str] = {}
+        self._problems, self._style, self._options = problems, style, options
+        self._folders = [problem_folder(n, len(problems)) for n in range(1, len(problems) + 1)]
+        self._contents: dict[Path, bytes] = {}
+        self._notes: list[str] = []
         self._key: list[list[Cell]] = []
-        self._notes: dict[str, None] = {}
-        for number, variant in enumerate(options.progress.over(variants, "writing solutions"), 1):
-            name, text = variant_name(number, len(variants)), variant.text()
-            self._texts[Path(f"{name}.bn")] = text
-            # From its own text, so that the key is the one that marking will use.
-            paper = paper_of(read_document(text, str(source.parent / f"{name}.bn")), name)
-            markers = [Marker(paper, task, Decimal(0), MISTAKES, options) for task in paper.tasks]
-            self._key += (_key_row(number, marker) for marker in markers)
-            self._notes |= {note: None for m in markers for note in m.key.expected.notes}
-            title = f"{variant.title}: variant {number}"
-            story = [remark(variant.story)] if variant.story else []
-            for folder, ending in (QUESTIONS, ""), (SOLUTIONS, ", solutions"):
-                head: list[Block] = [Heading((title + ending,)), *story]
-                tasks = (block for marker in markers for block in _task(marker, bool(ending)))
-                rest = [*_model(paper.document.model), *_tree(paper.document.model), *tasks]
-                for own in self._styles:
-                    self._add_page(folder / name, head, paper.document.model, rest, own)
+        title = title or ("Exam" if problems[1:] else None)
+        pages = [
+            Pages(title, replace(style, format=own), is_solved)
+            for own in PAPERS
+            if own in formats
+            for is_solved in (False, True)
+        ]
+        platforms = [platform for name, platform in PLATFORMS.items() if name in formats]
+        versions: list[list[Version]] = []
+        for name, handed in self._variants():
+            for own in pages:
+                own.add(name, handed)
+            if platforms:
+                versions.append([Version.of(own, style) for own in handed])
+        for own in pages:
+            self._contents |= {name: text.encode() for name, text in own.files().items()}
+        if platforms:
+            self._export(
+                title or versions[0][0].title, list(zip(*versions, strict=True)), platforms
+            )
 
-    def _add_page(
-        self, name: Path, head: Sequence[Block], model: Model, rest: Sequence[Block], style: Style
+    def _variants(self) -> Iterator[tuple[str, list[Handed]]]:
+        """Each with its name, one at a time, since its working is large."""
+        data = [data_blocks(problem.data) for problem in self._problems]
+        self._notes += (note for _, notes in data for note in notes)
+        count = len(self._problems[0].variants)
+        for number in self._options.progress.over(range(1, count + 1), "writing variants"):
+            name = variant_name(number, count)
+            handed = [
+                Handed(problem, number, name, blocks, self._options)
+                for problem, (blocks, _) in zip(self._problems, data, strict=True)
+            ]
+            for folder, own in zip(self._folders, handed, strict=True):
+                self._contents[folder / f"{name}.bn"] = own.text.encode()
+                self._key += (_key_row(number, part) for part in own.parts)
+                self._notes += own.notes
+            yield name, handed
+
+    def _export(
+        self, title: str, problems: Sequence[Sequence[Version]], platforms: Sequence[Platform]
     ) -> None:
-        pictures = []
-        for ending, title, diagram in _diagrams(model):
-            if not graphviz.is_installed():
-                self._notes[f"the pages have no graph. {graphviz.MISSING}"] = None
-                break
-            picture = _picture(diagram, style.format)
-            if style.format == "markdown":
-                file = name.with_name(f"{name.name}{ending}.svg")
-                self._texts[file], picture = picture, f"![{title}]({file.name})"
-            pictures.append(picture)
-        picture = "\n\n".join(pictures)
-        self._texts[name.with_suffix(SUFFIXES[style.format])] = (
-            documents.illustrated(head, picture, rest, style) + "\n"
-        )
+        forms: dict[Path, list[tuple[str, Form]]] = {folder: [] for folder in self._folders}
+        for platform in platforms:
+            groups = [
+                grouped(number, versions, platform.name, platform.together)
+                for number, versions in enumerate(problems, 1)
+            ]
+            self._contents[platform.file] = platform.content(title, groups)
+            self._notes += *common_notes(groups, platform.name), *platform.notes(groups)
+            for folder, group in zip(self._folders, groups, strict=True):
+                questions = *group.drawn, *group.shared
+                forms[folder] += ((own.reference, platform.form(own)) for own in questions)
+        self._contents |= {
+            folder / FORMS: forms_text(own).encode() for folder, own in forms.items()
+        }
 
-    def write(self, folder: Path, data: Mapping[Path, Path]) -> list[str]:
-        """Writes all the files or none, and gives notes. `data` says where each copy comes from."""
-        contents = {name: text.encode() for name, text in self._texts.items()}
-        contents |= {name: files.read_bytes(source) for name, source in data.items()}
+    def write(self, folder: Path) -> list[str]:
+        """Writes all the files or none, and gives notes."""
+        copies = {
+            own / name: files.read_bytes(source)
+            for own, problem in zip(self._folders, self._problems, strict=True)
+            for name, source in problem.data.items()
+        }
         header = [VARIANT, "label", "points", "question", "answer", "decimal", "choice"]
-        contents[KEY] = csv_bytes(header, self._key)
-        return [*self._notes, *replace_variants(folder, contents)]
+        contents = self._contents | copies | {KEY: csv_bytes(header, self._key)}
+        return [*dict.fromkeys(self._notes), *replace_variants(folder, contents, copies)]

@@ -19,7 +19,6 @@ from symbn.model.base import Model
 from symbn.model.causal_graph import CausalGraph
 from symbn.model.causes import Pair
 from symbn.model.constructors import bare_graph, undirected_graph
-from symbn.proof.distribution.independences import is_bare
 
 _CANDIDATES_PER_VARIANT, _SPARE_CANDIDATES = 4, 40
 _TRIES = 50
@@ -89,7 +88,16 @@ def _candidates(
 def _asked(task: Task) -> Asked:
     line, choices = task.line, {letter: place.content for letter, place in task.choices.items()}
     terms = line.terms.content if line.terms else ""
-    return Asked(task.label, line.place.content, line.wording, terms, choices)
+    return Asked(task.label, line.place.content, line.wording, terms, choices, line.place)
+
+
+def can_be_shuffled(model: Model) -> bool:
+    return not (model.has_numbers or model.runs_over_time or model.decisions or model.utilities)
+
+
+def cannot_be_shuffled(model: Model, path: Path) -> QuestionError:
+    what = f"{model.noun} with numbers" if isinstance(model, CausalGraph) else model.noun
+    return QuestionError(f"only a bare graph can be shuffled, and {path} is {what}.")
 
 
 def shuffled(
@@ -97,9 +105,8 @@ def shuffled(
 ) -> tuple[list[Variant], list[str]]:
     """The variants, whose answers differ as far as they can, and notes on those that repeat."""
     model = paper.document.model
-    if not (model.is_bare or is_bare(model)) or model.runs_over_time:
-        what = f"{model.noun} with numbers" if isinstance(model, CausalGraph) else model.noun
-        raise QuestionError(f"only a bare graph can be shuffled, and {path} is {what}.")
+    if not can_be_shuffled(model):
+        raise cannot_be_shuffled(model, path)
     is_tied = model.tree is not None or any(task.choices for task in paper.tasks)
     wanted = _CANDIDATES_PER_VARIANT * count + _SPARE_CANDIDATES
     left = list(

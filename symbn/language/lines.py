@@ -12,6 +12,7 @@ from symbn.language.tokens import PLAIN_SIGNS, QUOTED, SPACE, at, check_length, 
 Kind = Literal[
     "ask", "check", "range", "table", "entry", "definition", "graph", "declaration", "other",
     "factor", "undirected", "jointree", "clique", "decision", "utility", "role", "distribution",
+    "layout",
 ]  # fmt: skip
 
 _CODE = re.compile(rf"(?:(?<![\w\\])(?:{QUOTED})|[^\#])*+", re.VERBOSE)
@@ -34,6 +35,7 @@ ROLE_WORDS = {
     "outcome": "outcome",
 }
 ROLE = re.compile(rf"""(?i:({"|".join(ROLE_WORDS)})) ++(?=[^\W\d]|")""")
+_LAYOUT = re.compile(r"""(?i:(hide|show)) ++(?=[^\W\d]|")""")
 _WORD_AS_NAME = r"(?im)^[^#\n:(]*+[:(][^#\n]*\b{}\b"
 _TREE = re.compile(r"(?i:(jointree|clique)) *+\{(?P<more>.*(?:[,:]|--))?")
 _NODE = r"""(?:[\w\u0300-\u036f]++|"_*+")(?:\[[^\]]*+\])?"""
@@ -44,7 +46,7 @@ _CAPTION = re.compile(
     r"""(?P<wording>"_*+")? *+:(?!=) *+"""
 )
 _TERMS = re.compile(
-    r" \[(?P<terms> *+(?:[0-9.,/]++ *+(?:% *+)?[a-z]{2}|exact\b|within\b|±|\+/-"
+    r" \[(?P<terms> *+(?:[0-9.,/]++ *+(?:% *+)?[a-z]{2}|exact\b|within\b|±|\+/-|show quer"
     r"|(?:[a-z]++-[a-z-]++|follow through|complement|collider|close)[ :=]++[0-9.])[^\[\]]*+)\]$",
     re.IGNORECASE,
 )
@@ -157,6 +159,8 @@ def _kind(
         return "role"
     if ":" in code:
         return "declaration"
+    if (layout := _LAYOUT.match(code)) and not is_state(layout[1].lower()):
+        return "layout"
     if _NAME.fullmatch(code):
         return "graph"
     return None if in_table else "other"

@@ -50,10 +50,12 @@ class Document:
     requests: tuple[ModelLine, ...] = ()
     ranges: tuple[ModelLine, ...] = ()
     """Lines such as `p in 0.1..0.4`, which only exercises read."""
+    layout: tuple[ModelLine, ...] = ()
+    """Lines such as `hide graph`, which only exercises read too."""
 
     def sheet_lines(self) -> list[str]:
         """All that is no part of the model, as it was typed."""
-        lines = (*self.ranges, *self.requests)
+        lines = (*self.ranges, *self.layout, *self.requests)
         return [place.text for line in lines for place in (line.place, *line.rows)]
 
 
@@ -391,9 +393,12 @@ def _model(lines: list[ModelLine], text: str, source: str) -> Model:
 
 def read_document(text: str, source: str) -> Document:
     lines = list(sorted_lines(text, source))
+    layout = tuple(line for line in lines if line.kind == "layout")
+    lines = [line for line in lines if line.kind != "layout"]
     requests = tuple(line for line in lines if line.kind in ("ask", "check"))
     ranges = tuple(line for line in lines if line.kind == "range")
     of_tree = [line for line in lines if line.kind in ("jointree", "clique")]
     if len(requests) + len(ranges) + len(of_tree) == len(lines):
         raise ModelError(f"{source} has no variables. Give at least one table, as in P(A) = 1/2.")
-    return Document(with_fixed_tree(_model(lines, text, source), of_tree), requests, ranges)
+    model = with_fixed_tree(_model(lines, text, source), of_tree)
+    return Document(model, requests, ranges, layout)

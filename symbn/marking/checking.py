@@ -17,7 +17,7 @@ from symbn.asking.reading.precision import ANY_PRECISION, Precision
 from symbn.asking.reading.tidying import tidied
 from symbn.asking.shapes.base import Structured, ValueTable
 from symbn.asking.shapes.policies import BestPolicy
-from symbn.asking.shapes.words import Truth
+from symbn.asking.shapes.words import FOR_A_PERSON, Prose, Truth
 from symbn.asking.topics import read_question
 from symbn.errors import ParseError, Place, SymbnError, TooLarge, Undecided
 from symbn.inference.conditioned import Options
@@ -114,6 +114,8 @@ class Key(BareKey):
             raise
 
     def _whole(self, given: str) -> Check:
+        if isinstance(self.expected.shape, Prose):
+            raise Undecided(FOR_A_PERSON)
         # Printing the answer in all its styles takes time, and no number alone needs it.
         may_be_printed = not is_number(given) and len(given) < limits.LINE_CHARACTERS
         if "\n" in given.strip() and may_be_printed and self._printed.is_all_of(given):

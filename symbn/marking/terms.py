@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 
+from symbn import limits
 from symbn.algebra.numbers import read_number
 from symbn.algebra.numerals import with_points
 from symbn.asking.reading.precision import ANY_PRECISION, Precision, Rounding, Tolerance, fraction
@@ -16,10 +17,13 @@ _TERM = re.compile(
     rf"""(?P<points>{_POINTS}){_UNIT}
       | (?P<digits>[1-9][0-9]{{0,2}})\s*(?:(?:significant\s+)?(?:digits?|figures?)|sf)
       | (?P<decimals>[1-9][0-9]{{0,2}})\s*(?:decimals?|(?:decimal\s+)?places?|dp)
+      | (?P<lines>[0-9]{{1,6}})\s*lines?
+      | (?P<query>show\s+query)
       | (?P<exact>exact)(?:\s+fraction|\s+value)?
       | (?:within\s*±?|±|\+/?-)\s*(?P<within>\S.*)""",
     re.VERBOSE | re.IGNORECASE,
 )
+_PRECISIONS = frozenset({"digits", "decimals", "exact", "within"})
 _NAME = r"(?P<name>[^\W\d][\w -]*?)"
 _AMOUNT = rf"(?:(?P<points>{_POINTS}){_UNIT}|(?P<share>[0-9.,/]+\s*%?))"
 _SHARES = (
@@ -34,6 +38,9 @@ class Terms:
     precision: Precision = ANY_PRECISION
     earned: Mapping[str, Decimal] = field(default_factory=dict)
     """The points for an answer that does not pass, by the name of its mistake."""
+    lines: int | None = None
+    """Of room to answer on paper."""
+    shows_query: bool = False
 
 
 def _tolerance(text: str) -> Tolerance:
@@ -79,10 +86,8 @@ def _terms(text: str) -> Terms:
     for part in map(str.strip, re.split(r";|(?<![0-9]),|,(?![0-9])", text)):
         term = _TERM.fullmatch(part)
         if term is not None and term.lastgroup is not None:
-            if term.lastgroup in found or (
-                term.lastgroup != "points" and found.keys() - {"points"}
-            ):
-                raise ParseError("give the points once, and demand one precision.")
+            if term.lastgroup in found or len(_PRECISIONS & {term.lastgroup, *found}) > 1:
+                raise ParseError("give each term once, and demand one precision.")
             found[term.lastgroup] = term[term.lastgroup]
         elif share := next(filter(None, (form.fullmatch(part) for form in _SHARES)), None):
             if shares.setdefault(mistake_key(share["name"]), share) is not share:
@@ -90,12 +95,16 @@ def _terms(text: str) -> Terms:
         else:
             raise ParseError(
                 f"'{part}' is not understood. Write terms such as [2 points, 3 digits], "
-                "[4 decimals], [exact], [within 0.005] or [50% for complement]."
+                "[4 decimals], [exact], [within 0.005], [8 lines] or [50% for complement]."
             )
-    digits, decimals = (int(found[key]) if key in found else None for key in ("digits", "decimals"))
+    counts = "digits", "decimals", "lines"
+    digits, decimals, lines = (int(found[key]) if key in found else None for key in counts)
+    if lines and lines > limits.ROOM_LINES:
+        raise ParseError(f"a page has room for {limits.ROOM_LINES} lines. Ask for no more.")
     points = _decimal(found.get("points", "1"))
     precision = precision_of(digits, decimals, "exact" in found, found.get("within"))
-    return Terms(points, precision, {name: _earned(own, points) for name, own in shares.items()})
+    earned = {name: _earned(own, points) for name, own in shares.items()}
+    return Terms(points, precision, earned, lines, "query" in found)
 
 
 def mistake_key(name: str) -> str:

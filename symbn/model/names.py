@@ -51,7 +51,11 @@ def quoted(name: str) -> str:
         and unicodedata.is_normalized("NFKC", name)
     ):
         return name
-    return '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    return in_quotes(name)
+
+
+def in_quotes(text: str) -> str:
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 class EntryPrinter(PythonPrinter):

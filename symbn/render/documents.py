@@ -14,7 +14,7 @@ from symbn.render.text import TextPage
 from symbn.working import records as rec
 from symbn.working.records import Block
 
-__all__ = ["ResultWriter", "as_data", "body", "document", "illustrated", "plain", "render"]
+__all__ = ["ResultWriter", "as_data", "body", "document", "for_platforms", "plain", "render"]
 
 
 def _text(blocks: Sequence[Block], dialect: Dialect) -> str:
@@ -64,6 +64,19 @@ def _written(blocks: Sequence[Block], dialect: Dialect) -> str:
             return html.write(parts)
 
 
+def for_platforms(blocks: Sequence[Block], style: Style) -> str:
+    """As the HTML that a learning platform shows."""
+    from symbn.render import platform_html
+
+    blocks = with_word_on_ranging(blocks)
+    ranges = any(isinstance(block, rec.Ranges) for block in blocks)
+    dialect = Dialect("display", style, Cast(blocks), binds_all=ranges)
+    return "\n".join(
+        platform_html.write(part_of(group, dialect), partial(_text, group, dialect))
+        for group in groups(blocks)
+    )
+
+
 def document(text: str, style: Style) -> str:
     """Results between the head and the foot that their format needs."""
     if not style.is_document:
@@ -75,17 +88,3 @@ def document(text: str, style: Style) -> str:
 
 def render(blocks: Sequence[Block], style: Style) -> str:
     return document(body(blocks, style), style)
-
-
-def illustrated(head: Sequence[Block], picture: str, rest: Sequence[Block], style: Style) -> str:
-    """With a picture after the `head`. It is already in the format: SVG, TikZ or an image link."""
-    if picture and style.format == "latex":
-        picture = f"\\begin{{center}}\n{picture}\\end{{center}}"
-    elif picture and style.format == "html":
-        picture = f'<div class="symbn"><div class="picture">{picture}</div></div>'
-    text = "\n\n".join(filter(None, (body(head, style), picture, body(rest, style))))
-    if picture and style.format == "latex" and style.standalone:
-        from symbn.render import latex
-
-        return latex.document(text, ["tikz"])
-    return document(text, style)

@@ -33,7 +33,7 @@ _PAGE = """<!DOCTYPE html>
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>symbn</title>
+<title>{title}</title>
 <link rel="icon" href="data:,">
 <style>
 :root {{ color-scheme: light dark; }}
@@ -47,13 +47,13 @@ body {{ max-width: 58rem; margin: 2rem auto; padding: 0 1rem; font-size: 1.1rem;
 
 
 @cache
-def stylesheet() -> str:
-    """It touches nothing outside an element of the class `symbn`."""
-    return files("symbn.render").joinpath("page.css").read_text(encoding="utf-8")
+def stylesheet(name: str = "page.css") -> str:
+    """That for working touches nothing outside an element of the class `symbn`."""
+    return files("symbn.render").joinpath(name).read_text(encoding="utf-8")
 
 
-def document(text: str) -> str:
-    return _PAGE.format(css=stylesheet(), text=text)
+def document(text: str, title: str = "symbn", more_css: str = "") -> str:
+    return _PAGE.format(title=escape(title), css=stylesheet() + more_css, text=text)
 
 
 def _formula(box: Box, display: bool) -> str:

@@ -38,6 +38,14 @@ def document(text: str, packages: Iterable[str] = ()) -> str:
     return f"{_HEAD}{more}\\begin{{document}}\n\n{text}\n\n\\end{{document}}"
 
 
+def side_by_side(text: str) -> str:
+    """With tables that follow one another in one paragraph, as many to a line as fit."""
+    text = text.replace(
+        "\\end{tabular}\\medskip\n\n\\quad\\begin", "\\end{tabular}\n\\mbox{\\quad}\\begin"
+    )
+    return "{\\lineskip=1em\n" + text.replace(r"\begin{tabular}{", r"\begin{tabular}[t]{") + "}"
+
+
 def _batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
     rest = iter(items)
     while batch := list(islice(rest, size)):

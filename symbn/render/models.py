@@ -1,6 +1,6 @@
 """A model's tables, as blocks."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 
 from symbn.algebra.numbers import Value
 from symbn.errors import counted
@@ -48,8 +48,11 @@ def factor_block(factor: Potential) -> rec.Tabulation:
     return rec.Tabulation(factor.scope, (column,), tuple(rows))
 
 
-def _undirected_blocks(model: Model, graph: UndirectedGraph) -> Iterator[rec.Block]:
-    yield from map(factor_block, model.potentials.values())
+def _undirected_blocks(
+    model: Model, graph: UndirectedGraph, hidden: Container[str]
+) -> Iterator[rec.Block]:
+    factors = [own for own in model.potentials.values() if own.name not in hidden]
+    yield from map(factor_block, factors)
     held = {name for factor in model.potentials.values() for name in factor.axes}
     rows = tuple(
         ((v,), (", ".join(v.states),), (rec.Names(near) if near else "none",))
@@ -115,14 +118,19 @@ def _equation_block(equation: Equation) -> rec.Block:
     return rec.remark(equation.variable, ": ", *rec.joined(parts), ".")
 
 
-def _equation_blocks(model: Model) -> list[rec.Block]:
+def _equation_blocks(model: Model, hidden: Container[str]) -> list[rec.Block]:
     said = "The noise on each line is independent of that on all others."
     if model.runs_over_time:
         said += " A line for one step takes the place of that for step t."
-    return [*dict.fromkeys(map(_equation_block, model.equations.values())), rec.remark(said)]
+    shown = (
+        own
+        for name, own in model.equations.items()
+        if not any(n in hidden for n in (own.together.names if own.together else [name]))
+    )
+    return [*dict.fromkeys(map(_equation_block, shown)), rec.remark(said)]
 
 
-def _role_blocks(model: Model) -> Iterator[rec.Block]:
+def role_blocks(model: Model) -> Iterator[rec.Block]:
     for role, names in model.roles.by_word().items():
         if names and role == "hidden":
             yield rec.remark(rec.Names(names), " are hidden." if names[1:] else " is hidden.")
@@ -143,7 +151,7 @@ def graph_blocks(model: Model) -> Iterator[rec.Block]:
     if arcs := rec.separated(rec.Path(pair, ("<->",)) for pair in pairs):
         each = "Each of these pairs has" if pairs[1:] else "This pair has"
         yield rec.remark(f"{each} a hidden common cause: ", *arcs, ".")
-    yield from _role_blocks(model)
+    yield from role_blocks(model)
 
 
 def _measurement_block(own: Measurement) -> rec.Block:
@@ -151,30 +159,35 @@ def _measurement_block(own: Measurement) -> rec.Block:
     return rec.Outcome((asked, " = ", ex.Constant(own.value, own.written)), indent=2)
 
 
-def measured_blocks(model: CausalGraph) -> Iterator[rec.Block]:
+def states_block(variables: Iterable[Variable]) -> rec.Grid:
+    rows = (((own,), (", ".join(own.states),)) for own in variables)
+    return rec.Grid((("Variable",), ("States",)), tuple(rows))
+
+
+def measured_blocks(model: CausalGraph, hidden: Container[str] = ()) -> Iterator[rec.Block]:
     """The joint or else the states, and the trials."""
     if model.survey is not None:
-        yield from model_blocks(model.survey)
+        yield from model_blocks(model.survey, hidden)
     elif any(own != Variable(own.name) for own in model.variables):
-        rows = (((own,), (", ".join(own.states),)) for own in model.variables)
-        yield rec.Grid((("Variable",), ("States",)), tuple(rows))
+        yield states_block(model.variables)
     if model.measurements:
         yield rec.remark("This is known too:" if model.worlds else "This is known:")
         yield from map(_measurement_block, model.measurements)
 
 
-def model_blocks(model: Model) -> list[rec.Block]:
-    """Every table, with its entries as they were written. Variables without one are listed."""
+def model_blocks(model: Model, hidden: Container[str] = ()) -> list[rec.Block]:
+    """Each table that is not `hidden`, as it was written. Variables without one are listed."""
     if isinstance(model, CausalGraph):
-        return [*graph_blocks(model), *measured_blocks(model)]
+        return [*graph_blocks(model), *measured_blocks(model, hidden)]
     if model.worlds is not None:
         return list(_joint_blocks(model, model.worlds))
     if model.undirected is not None:
-        return list(_undirected_blocks(model, model.undirected))
-    tables = model.tables.values()
+        return list(_undirected_blocks(model, model.undirected, hidden))
+    tables = [table for name, table in model.tables.items() if name not in hidden]
     bare = [table for table in tables if table.is_bare]
     blocks = [_table_or_formula(table) for table in tables if not table.is_bare]
-    blocks += _equation_blocks(model) if model.equations else []
+    blocks += _equation_blocks(model, hidden) if model.equations else []
     blocks += [_bare_block(bare)] if bare else []
     blocks += [_decisions_block(model.decisions)] if model.decisions else []
-    return [*blocks, *map(factor_block, model.utilities.values()), *_role_blocks(model)]
+    blocks += (factor_block(own) for name, own in model.utilities.items() if name not in hidden)
+    return [*blocks, *role_blocks(model)]

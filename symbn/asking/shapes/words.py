@@ -1,13 +1,13 @@
-"""Answers in words or lines: true or false, a proof, and the tables of a model."""
+"""Answers in words or lines: true or false, a proof, prose, and the tables of a model."""
 
 import re
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import NoReturn, Self
 
 from symbn.asking.reading import words
 from symbn.asking.reading.tidying import tidied
 from symbn.asking.shapes.base import Discrete
-from symbn.errors import ParseError, SymbnError
+from symbn.errors import ParseError, SymbnError, Undecided
 from symbn.formats import bn
 from symbn.language.model_file import read_document
 from symbn.language.questions import Reader
@@ -15,6 +15,7 @@ from symbn.model.base import Model
 from symbn.working.records import Inline, Text
 
 DOES_NOT_FOLLOW = "does not follow"
+FOR_A_PERSON = "this part is answered in prose, which a person must mark."
 _DENIAL = re.compile(
     r"(?i)(?:no, )?(?:it |this )?(?:does ?n[o'’]t follow|refuted|cannot be proved)"
 )
@@ -87,6 +88,23 @@ class Proof(Discrete):
 
     def is_same(self, other: Self) -> bool:
         return (self.follows, self.lines) == (other.follows, other.lines)
+
+
+@dataclass(frozen=True)
+class Prose(Discrete):
+    """A teacher's model answer. Only a person can hold another against it."""
+
+    words: str
+
+    @property
+    def value(self) -> str:
+        return self.words
+
+    def heading(self, question: Inline) -> Text:
+        return (f"The teacher's model answer: {self.words}",)
+
+    def read(self, text: str, reader: Reader) -> NoReturn:
+        raise Undecided(FOR_A_PERSON)
 
 
 @dataclass(frozen=True)

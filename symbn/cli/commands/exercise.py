@@ -1,6 +1,7 @@
 """`symbn exercise`."""
 
 import random
+from collections.abc import Collection
 from pathlib import Path
 
 import click
@@ -8,23 +9,27 @@ import click
 from symbn import limits
 from symbn.cli import common
 from symbn.cli.progress import progress_bar
-from symbn.exams.choices import evened, with_choices
 from symbn.exams.drills import drills as random_drills
+from symbn.exams.exam import Problem, Setter
 from symbn.exams.folders import KEY, QUESTIONS, SOLUTIONS
-from symbn.exams.handouts import Handouts
-from symbn.exams.selection import select
-from symbn.exams.shuffling import shuffled
-from symbn.exams.template import Template
+from symbn.exams.handouts import PAPERS, PLATFORMS, Handouts
 from symbn.inference.conditioned import Options
-from symbn.marking.papers import load_paper
-from symbn.render.style import Format, NotationName, Style
+from symbn.render.style import NotationName, Style
 
 _NODES = 6
-_FORMATS: tuple[Format, ...] = ("latex", "html", "markdown")
+
+
+def _summary(variants: int, output: Path, formats: Collection[str]) -> str:
+    said = [f"{variants} {'variants are' if variants > 1 else 'variant is'} in {output}."]
+    if any(own in formats for own in PAPERS):
+        said.append(f"Hand out {output / QUESTIONS}; keep {output / SOLUTIONS} and {output / KEY}.")
+    if files := [f"{output / p.file} into {p.name}" for n, p in PLATFORMS.items() if n in formats]:
+        said.append(f"Import {' or '.join(files)}, and keep the folder to mark by.")
+    return " ".join(said)
 
 
 @click.command()
-@click.argument("sheet", required=False, type=common.FILE)
+@click.argument("sheets", metavar="[SHEET]...", nargs=-1, type=common.FILE)
 @common.count_option(
     "--variants", 1, limits.VARIANTS, "How many to make.  [default: 10]", default=10
 )
@@ -51,10 +56,11 @@ _FORMATS: tuple[Format, ...] = ("latex", "html", "markdown")
 @click.option(
     "--format",
     "formats",
-    type=click.Choice(_FORMATS, case_sensitive=False),
+    type=click.Choice([*PAPERS, *PLATFORMS], case_sensitive=False),
     multiple=True,
-    help="Of questions and solutions. May be repeated.  [default: all three]",
+    help="Of the papers, or moodle, or qti for Canvas. May be repeated.  [default: the papers]",
 )
+@click.option("--title", metavar="TEXT", help="Of the whole exam.")
 @common.notation_option
 @click.option(
     "-o",
@@ -66,55 +72,46 @@ _FORMATS: tuple[Format, ...] = ("latex", "html", "markdown")
 )
 @common.memory_option
 def exercise(
-    sheet: Path | None,
+    sheets: tuple[Path, ...],
     variants: int,
     seed: int,
     choices: int | None,
     drills: int | None,
     nodes: int | None,
     shuffle: bool,
-    formats: tuple[Format, ...],
+    formats: tuple[str, ...],
+    title: str | None,
     notation: NotationName | None,
     output: Path,
     max_memory: int,
 ) -> None:
-    """Make variants of a sheet, with worked solutions and a key.
+    """Make variants of an exam, with worked solutions and a key.
 
-    SHEET is a .bn file with symbols and ask lines. A line such as 'p in 0.1..0.4' gives a symbol
-    its range. The numbers are chosen so that the answers are short and differ, and no known mistake
-    gives the right one. 'symbn grade FOLDER ANSWERS' then marks by a column headed variant.
+    Each SHEET is one problem: a .bn file with symbols and ask lines. A line such as 'p in 0.1..0.4'
+    gives a symbol its range. The numbers are chosen so that the answers are short and differ, and
+    no known mistake gives the right one. 'symbn grade FOLDER ANSWERS' then marks the class.
 
     \b
     Examples:
       symbn exercise screening.bn --variants 30 --seed 1
       symbn exercise screening.bn --choices 4 --format latex -o exam
+      symbn exercise one.bn two.bn --title Midterm --format moodle -o midterm
       symbn exercise --drills 8 --nodes 7 -o drills
     """
-    if (sheet is None) == (drills is None):
+    if bool(sheets) == bool(drills):
         raise click.UsageError("give a SHEET, or --drills for random graphs, but not both.")
-    if (nodes and sheet) or ((choices or shuffle) and drills):
+    if (nodes and sheets) or ((choices or shuffle) and drills):
         raise click.UsageError(
             "--nodes goes with --drills, and --choices and --shuffle with a SHEET."
         )
-    if sheet and sheet.resolve().parent == output.resolve():
-        raise click.UsageError(f"the variants need a folder of their own, apart from {sheet}.")
-    options, chance = Options(max_memory=max_memory, progress=progress_bar()), random.Random(seed)
-    data: dict[Path, Path] = {}
-    if sheet is None:
-        made, notes = random_drills(variants, drills or 1, nodes or _NODES, chance), list[str]()
-    elif (paper := load_paper(sheet)).document.model.is_bare or shuffle:
-        made, notes = shuffled(paper, sheet, variants, chance, options)
+    for sheet in sheets:
+        if sheet.resolve().parent == output.resolve():
+            raise click.UsageError(f"the variants need a folder of their own, apart from {sheet}.")
+    options, formats = Options(max_memory=max_memory, progress=progress_bar()), formats or PAPERS
+    if drills:
+        problems = [Problem(random_drills(variants, drills, nodes or _NODES, random.Random(seed)))]
     else:
-        template = Template(paper, sheet)
-        (made, notes), data = select(template, variants, seed, options), template.data_files()
-    if choices:
-        every = options.progress.over(made, "finding choices")
-        made, few = evened([with_choices(own, choices, chance, options) for own in every], choices)
-        notes += few
-    style = Style(notation=notation or "not")
-    handouts = Handouts(made, sheet or Path(), formats or _FORMATS, style, options)
-    common.note(*notes, *handouts.write(output, data))
-    click.echo(
-        f"{variants} {'variants are' if variants > 1 else 'variant is'} in {output}. Hand out "
-        f"{output / QUESTIONS}; keep {output / SOLUTIONS} and {output / KEY}."
-    )
+        problems = list(Setter(variants, seed, options, choices, shuffle).problems(sheets))
+    handouts = Handouts(problems, title, formats, Style(notation=notation or "not"), options)
+    common.note(*(note for own in problems for note in own.notes), *handouts.write(output))
+    click.echo(_summary(variants, output, formats))

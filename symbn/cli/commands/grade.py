@@ -3,7 +3,7 @@
 from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 
@@ -16,6 +16,7 @@ from symbn.formats.saving import make_folder, together, write_text
 from symbn.formats.spreadsheets import check_writable
 from symbn.marking.classes import grade as grading
 from symbn.marking.classes import reports
+from symbn.marking.classes.gradebooks import Gradebook, gradebook_notes
 from symbn.render.documents import render
 from symbn.render.style import DEFAULT_WIDTH, SUFFIXES, Style
 
@@ -37,9 +38,21 @@ def _write_feedback(marks: grading.Marks, folder: Path, style: Style, steps: boo
 
 
 @click.command()
-@click.argument("sheet", type=common.PATH)
+@click.argument("sheets", metavar="SHEET...", nargs=-1, required=True, type=common.PATH)
 @click.argument("answers", type=common.FILE)
 @common.output_option("Write the marks, with feedback, to this .csv, .tsv or .xlsx file.")
+@click.option(
+    "--gradebook",
+    type=click.Choice(get_args(Gradebook), case_sensitive=False),
+    help="Write to that file the totals, as this platform's gradebook imports them.",
+)
+@click.option("--names", is_flag=True, help="Keep the students' names in that file.")
+@click.option(
+    "--reviewed",
+    type=common.FILE,
+    metavar="FILE",
+    help="Earlier marks, in which a person has put points in the place of 'review'.",
+)
 @click.option(
     "--feedback",
     type=common.FOLDER,
@@ -58,9 +71,11 @@ def _write_feedback(marks: grading.Marks, folder: Path, style: Style, steps: boo
 @common.memory_option
 @common.presenting_on_stdout
 def grade(
-    sheet: Path,
+    sheets: tuple[Path, ...],
     answers: Path,
     output: Path | None,
+    gradebook: Gradebook | None,
+    names: bool,
     feedback: Path | None,
     steps: bool,
     out: common.Output,
@@ -68,31 +83,36 @@ def grade(
 ) -> None:
     """Mark a class, and sum up its mistakes.
 
-    SHEET is a .bn file with ask lines, or a folder of variants from 'symbn exercise'. ANSWERS is a
-    CSV or XLSX file with a row for each student and a column for each label. An answer that cannot
-    be read is left for a person to review.
+    SHEET is a .bn file with ask lines, or a folder from 'symbn exercise'. Several are one exam.
+    ANSWERS is a CSV or XLSX file with a row for each student and a column for each label, or a
+    platform's export of responses. An answer that cannot be read is left for a person to review.
 
     \b
     Examples:
       symbn grade quiz.bn quiz_answers.csv -o marks.csv
       symbn grade quiz.bn answers.xlsx -o marks.xlsx --feedback pages --format html
       symbn grade variants answers.csv -o marks.csv --close 50%
+      symbn grade midterm responses.csv -o upload.csv --gradebook moodle
     """
     if steps and feedback is None:
         raise click.UsageError("--steps is for the pages of --feedback. Name a folder for them.")
-    if output:
+    if (gradebook or names) and output is None:
+        raise click.UsageError("--gradebook and --names are for the file of -o. Name one.")
+    if output and gradebook:
+        grading.check_gradebook(gradebook, output)
+    elif output:
         check_writable(output)
-    if sheet.is_dir():
+    for folder in filter(Path.is_dir, sheets):
         # Marking does not open the key, but it is part of the folder that is read.
-        will_read(sheet / KEY)
-    marks = grading.grade(sheet, answers, **options, progress=progress_bar())
-    common.note(*marks.notes)
+        will_read(folder / KEY)
+    marks = grading.grade(sheets, answers, **options, progress=progress_bar())
+    common.note(*marks.notes, *(gradebook_notes(marks.scripts) if gradebook else ()))
     with together():
         if feedback:
             _write_feedback(marks, feedback, out.style, steps)
         if output:
             with progress_bar().task("writing marks"):
-                marks.save(output)
+                marks.save(output, gradebook=gradebook, names=names)
     if feedback:
         # The format is that of the pages, and the terminal gets plain text.
         out = common.Output(replace(out.style, format="text", standalone=False), out.as_json)

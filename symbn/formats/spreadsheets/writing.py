@@ -19,7 +19,7 @@ from symbn.formats.spreadsheets.grids import WORKSHEET_ROWS
 Cell: TypeAlias = str | int | float | Decimal | None
 
 _SIGNED = re.compile(rf"[-+]{DECIMAL}%?")
-_NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _PREVIEW_ROWS = 5000
 _WIDEST_COLUMN = 60
 
@@ -67,7 +67,7 @@ def _write_workbook(file: IO[bytes], rows: Sequence[Sequence[Cell]]) -> None:
     def stored(value: Cell) -> Any:
         if not isinstance(value, str) or not value:
             return None if value == "" else value
-        cell = WriteOnlyCell(sheet, _NOT_IN_XML.sub("\ufffd", value))
+        cell = WriteOnlyCell(sheet, NOT_IN_XML.sub("\ufffd", value))
         cell.data_type = "s"
         if value.startswith(FORMULA_SIGNS):
             cell.quotePrefix = True

@@ -33,6 +33,8 @@ class Columns(NamedTuple):
     """Those whose heading says that its numbers are."""
     later: list[Heading]
     """If a platform counts more questions than the sheet has, the last of them, one for each."""
+    beside: list[Heading]
+    """Those that hold neither answers nor variants."""
 
     def is_student(self, row: SpreadsheetRow) -> bool:
         return not is_summary(row)
@@ -159,6 +161,23 @@ def _variant_column(sheet: Spreadsheet, headings: Sequence[Heading]) -> int | No
     return next(asked, None) if found is None else found
 
 
+def student_column(
+    sheet: Spreadsheet,
+    headings: Sequence[Heading],
+    rows: Sequence[SpreadsheetRow],
+    id_column: str | None,
+) -> tuple[int, list[str]]:
+    """The one that is named, or else the best of these. A note says which, unless that is plain."""
+    if id_column is not None:
+        return sheet.column(id_column), []
+    if not (usable := [own for own in headings if own.role in ("plain", "answer")]):
+        raise ParseError(f"{sheet.source} has no column for the students. Add one, headed ID.")
+    ids, passed_over = find_ids(usable, rows)
+    why = f", as '{_short(passed_over)}' does not tell the students apart" if passed_over else ""
+    is_plain = ids.text.lower() == "id" and not passed_over
+    return ids.column, [] if is_plain else [f"the column '{_short(ids)}' gives the IDs{why}."]
+
+
 def find_columns(
     sheet: Spreadsheet, rows: Sequence[SpreadsheetRow], tasks: Sequence[Task], id_column: str | None
 ) -> Columns:
@@ -175,19 +194,9 @@ def find_columns(
     except SymbnError as error:
         raise type(error)(f"{sheet.where(sheet.header_row)}: {error.message}") from None
     answers = [matching.pairs[task].column for task in tasks]
-    others = [own for own in headings if own.column not in (variant, student, *answers)]
-    notes = []
-    if student is None:
-        if not (usable := [own for own in others if own.role in ("plain", "answer")]):
-            raise ParseError(f"{sheet.source} has no column for the students. Add one, headed ID.")
-        ids, passed_over = find_ids(usable, rows)
-        student = ids.column
-        others.remove(ids)
-        why = (
-            f", as '{_short(passed_over)}' does not tell the students apart" if passed_over else ""
-        )
-        if passed_over or ids.text.lower() != "id":
-            notes.append(f"the column '{_short(ids)}' gives the IDs{why}.")
+    about = [own for own in headings if own.column not in (variant, *answers)]
+    student, notes = student_column(sheet, about, rows, id_column)
+    others = [own for own in about if own.column != student]
     if variant is not None and heading_key(sheet.header[variant]) != VARIANT:
         notes.append(f"the column '{_short(headings[variant])}' gives the variants.")
     notes += _notes_on_answers(tasks, matching, rows)
@@ -202,4 +211,6 @@ def find_columns(
     left_out = notes_on_left_out(sheet.source, list(map(_short, unused)), "question")
     notes = [f"{sheet.source}: {note}" for note in notes] + left_out
     percentages = frozenset(own.column for own in headings if _IN_PERCENT.search(own.text))
-    return Columns(student, variant, answers, notes, percentages, _later(matching.pairs, others))
+    return Columns(
+        student, variant, answers, notes, percentages, _later(matching.pairs, others), about
+    )

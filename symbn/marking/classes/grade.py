@@ -2,94 +2,41 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import TypeAlias
 
 from symbn import limits
 from symbn.asking.attempts import Mistake
-from symbn.errors import ParseError, QuestionError, listing
+from symbn.errors import FileError, ParseError, QuestionError, UnknownName, check_choice, listing
+from symbn.formats.files import suffix
 from symbn.formats.spreadsheets import Spreadsheet, SpreadsheetRow, write_sheet
 from symbn.formats.spreadsheets.writing import Cell
 from symbn.inference.conditioned import Options
-from symbn.marking.classes.columns import Columns, find_columns
 from symbn.marking.classes.following import FollowThrough
-from symbn.marking.classes.headings import Heading
-from symbn.marking.classes.marker import OTHER_VARIANT, Mark, Marker, as_number
+from symbn.marking.classes.gradebooks import Gradebook, gradebook_rows
+from symbn.marking.classes.marker import OTHER_VARIANT, Mark, Marker
 from symbn.marking.classes.other_variants import Match, OtherVariants
+from symbn.marking.classes.responses import Export
+from symbn.marking.classes.reviewed import with_reviewed
+from symbn.marking.classes.scripts import REVIEW, Script, points_shown
+from symbn.marking.classes.students import Kind, details_reader
+from symbn.marking.classes.submissions import Given, Submission, Submissions, from_columns
+from symbn.marking.forms import load_forms
 from symbn.marking.mistakes import MISTAKES
-from symbn.marking.papers import VARIANT, Paper, load_paper, load_variants, variant_key
+from symbn.marking.papers import VARIANT, Paper, variant_key
+from symbn.marking.problems import ONLY, Variants, first_of, load_problems
 from symbn.marking.verdicts import Cause, quotation
 from symbn.progress import SILENT, Progress
 
+_Path: TypeAlias = str | os.PathLike[str]
+
 _UNMARKED = Mark("", "review", None)
 _SCRIPTS_SAMPLED = 50
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Script:
-    """What one student handed in, marked."""
-
-    id: str
-    row: int
-    variant: str
-    marks: Mapping[str, Mark]
-    """By label."""
-    markers: Sequence[Marker]
-    """Empty if the row as a whole could not be marked."""
-    doubts: Sequence[str]
-    """About the row as a whole."""
-
-    @property
-    def total(self) -> Decimal | None:
-        """Of the answers that could be marked."""
-        points = (mark.points or Decimal(0) for mark in self.marks.values())
-        return sum(points, Decimal(0)) if self.markers else None
-
-    @property
-    def out_of(self) -> Decimal:
-        return sum((marker.task.terms.points for marker in self.markers), Decimal(0))
-
-    @property
-    def review(self) -> list[str]:
-        """All that a person must look at."""
-        return [*self.doubts, *(f"{q}: {m.doubt}" for q, m in self.marks.items() if m.doubt)]
-
-    @property
-    def feedback(self) -> str:
-        lines = (
-            f"{label}: {mark.verdict}. {mark.explanation}".strip() + f" Answer: {marker.solution}"
-            for (label, mark), marker in zip(self.marks.items(), self.markers, strict=False)
-            if mark.verdict in ("close", "wrong", "blank")
-        )
-        return " // ".join(lines)
-
-    def as_dict(self) -> dict[str, Any]:
-        """What `--json` prints."""
-        total = self.total
-        return {
-            "id": self.id,
-            "row": self.row,
-            **({VARIANT: self.variant} if self.variant else {}),
-            "total": None if total is None else as_number(total),
-            "marks": {label: mark.as_dict() for label, mark in self.marks.items()},
-            "review": self.review,
-        }
-
-    def __repr__(self) -> str:
-        points = (
-            ""
-            if self.total is None
-            else f": {points_shown(self.total)} of {points_shown(self.out_of)}"
-        )
-        return f"<Script {self.id}{points}{', to review' if self.review else ''}>"
-
-
-def points_shown(points: Decimal | None) -> Cell:
-    return "review" if points is None else as_number(points)
 
 
 @dataclass(frozen=True, repr=False)
@@ -100,26 +47,44 @@ class Marks:
     scripts: Sequence[Script]
     notes: Sequence[str]
     """On how the table of answers was read."""
+    name: str = "marks"
+    """Of the sheet or its folder. It heads the totals in a gradebook."""
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """As CSV, TSV or XLSX, by the suffix."""
-        has_variants = any(script.variant for script in self.scripts)
-        names = ["id", VARIANT] if has_variants else ["id"]
-        header = [*names, *self.labels, "total", "review", "feedback"]
-        rows: Iterator[list[Cell]] = (
-            [
-                *([script.id, script.variant] if has_variants else [script.id]),
+    def save(self, path: _Path, *, gradebook: Gradebook | None = None, names: bool = False) -> None:
+        """As CSV, TSV or XLSX, by the suffix. `names` keeps the columns of the students' names.
+
+        For the `gradebook` of `"moodle"` or `"canvas"`, it is a CSV file of the totals.
+        """
+        kept = [own.heading for own in self.scripts[0].details if names and own.kind == Kind.NAME]
+        if gradebook is None:
+            rows = self._rows(kept)
+        else:
+            check_gradebook(gradebook, Path(path))
+            rows = iter(gradebook_rows(gradebook, self.scripts, self.name, kept))
+        write_sheet(Path(path), list(map(str, next(rows))), rows)
+
+    def _rows(self, names: Sequence[str]) -> Iterator[list[Cell]]:
+        variant = [VARIANT] if any(script.variant for script in self.scripts) else []
+        yield ["id", *names, *variant, *self.labels, "total", REVIEW, "feedback"]
+        for script in self.scripts:
+            yield [
+                script.id,
+                *(own.text for own in script.details if names and own.kind == Kind.NAME),
+                *([script.variant] if variant else []),
                 *(points_shown(mark.points) for mark in script.marks.values()),
                 points_shown(script.total),
                 " // ".join(script.review),
                 script.feedback,
             ]
-            for script in self.scripts
-        )
-        write_sheet(Path(path), header, rows)
 
     def __repr__(self) -> str:
         return f"<Marks of {len(self.scripts):,} scripts for {listing(self.labels)}>"
+
+
+def check_gradebook(gradebook: str, path: Path) -> None:
+    check_choice("gradebook", gradebook, Gradebook)
+    if suffix(path) != ".csv":
+        raise FileError(f"a gradebook imports a CSV file. Give {path} a name that ends in .csv.")
 
 
 def _share(close: object) -> Decimal:
@@ -138,32 +103,16 @@ def _id_doubts(rows: Sequence[SpreadsheetRow], column: int) -> dict[int, str]:
     return doubts
 
 
-def _check_is_one_sheet(
-    paper: Paper, table: Spreadsheet, rows: Sequence[SpreadsheetRow], columns: Columns
-) -> None:
-    column = columns.variant
-    named = set() if column is None else {variant_key(row.cells[column]) for row in rows} - {""}
-    stem = Path(paper.source).stem
-    if paper.document.ranges:
-        cause = f"{paper.source} has ranges, so it only describes variants"
-    elif len(named) > 1:
-        cause = f"{table.source} has several variants, and {paper.source} is one sheet"
-    elif stem.startswith(f"{VARIANT}-") and named - {variant_key(stem)}:
-        cause = f"{table.source} answers another variant than {paper.source}"
-    else:
-        return
-    raise QuestionError(f"{cause}. In its place, give the folder that 'symbn exercise' wrote.")
-
-
-def _check_is_not_shifted(
-    scripts: Sequence[Script], rows: Sequence[SpreadsheetRow], later: Sequence[Heading]
-) -> None:
+def _check_is_not_shifted(scripts: Sequence[Script], submissions: Submissions) -> None:
     """A pledge or a student number as the first question moves all the others on."""
-    sample = list(zip(scripts, rows, strict=True))[:_SCRIPTS_SAMPLED]
+    sample, later = (
+        list(zip(scripts, submissions.each, strict=True))[:_SCRIPTS_SAMPLED],
+        submissions.later,
+    )
     right = sum(bool(mark) for script, _ in sample for mark in script.marks.values())
     shifted = sum(
-        bool(marker.mark(row.cells[heading.column]))
-        for script, row in sample
+        bool(marker.mark(own.row.cells[heading.column]))
+        for script, own in sample
         for marker, heading in zip(script.markers, later, strict=False)
     )
     if shifted > 2 * right:
@@ -173,67 +122,130 @@ def _check_is_not_shifted(
         )
 
 
+class _Problem:
+    """Marks the answers to one problem, in whichever variant."""
+
+    def __init__(self, variants: Variants, markers_of: Callable[[Paper], list[Marker]]) -> None:
+        self._variants, self.markers_of = variants, cache(markers_of)
+        self._following = cache(lambda paper: FollowThrough(self.markers_of(paper)))
+        self._others = OtherVariants(variants.values(), self.markers_of)
+
+    def paper(self, variant: str) -> Paper | None:
+        return self._variants.get(ONLY) or self._variants.get(variant_key(variant))
+
+    def marks(self, paper: Paper, answers: Sequence[Given]) -> tuple[list[Mark], str]:
+        """With what a person should know of them all."""
+        markers = self.markers_of(paper)
+        marks = [
+            Mark(given.text, "review", None, doubt=given.doubt)
+            if given.doubt
+            else m.mark(given.text)
+            for m, given in zip(markers, answers, strict=True)
+        ]
+        if len(self._variants) > 1 and (match := self._others.find(markers, marks)):
+            return _of_other_variant(match, markers, marks)
+        return list(self._following(paper).marks(marks)), ""
+
+
+def _marked(
+    submission: Submission, problems: Sequence[_Problem]
+) -> tuple[list[Marker], list[Mark], list[str]]:
+    """With the doubts about the row as a whole. One with a fault has neither markers nor marks."""
+    # With too many or too few cells, nobody knows which answer stands under which label.
+    if fault := submission.row.fault or submission.fault:
+        return [], [], [fault[:1].upper() + fault[1:]]
+    markers, marks, doubts = list[Marker](), list[Mark](), list[str]()
+    for problem, name, answers in zip(
+        problems, submission.variants, submission.answers, strict=True
+    ):
+        if (paper := problem.paper(name)) is None:
+            return [], [], [f"No variant is called '{quotation(name).text}'."]
+        own, doubt = problem.marks(paper, answers)
+        markers, marks, doubts = (
+            [*markers, *problem.markers_of(paper)],
+            marks + own,
+            [*doubts, doubt],
+        )
+    return markers, marks, doubts
+
+
+def _submissions(
+    table: Spreadsheet,
+    problems: Sequence[Variants],
+    markers: Sequence[Marker],
+    id_column: str | None,
+) -> Submissions:
+    rows = list(table.rows(keep_ragged=True))
+    folders = [None if ONLY in own else Path(first_of(own).source).parent for own in problems]
+    forms = [load_forms(folder) if folder else {} for folder in folders]
+    if any(folders) and (export := Export(table, rows)):
+        return export.submissions(problems, forms, id_column)
+    in_prose = [marker.task for marker in markers if marker.is_prose]
+    try:
+        return from_columns(table, rows, problems, in_prose, id_column)
+    except UnknownName as error:
+        if any(forms):
+            error.message += " From Moodle, download the responses with the question text."
+        raise
+
+
 def grade(
-    sheet: str | os.PathLike[str],
-    answers: str | os.PathLike[str],
+    sheet: _Path | Sequence[_Path],
+    answers: _Path,
     *,
     id_column: str | None = None,
     close: float | Decimal = 0,
     mistakes: Mapping[str, Mistake] = MISTAKES,
     max_memory: int = limits.MEMORY_BYTES,
     progress: Progress = SILENT,
+    reviewed: _Path | None = None,
 ) -> Marks:
     """Marks a CSV or XLSX file that has a row for each student and a column for each label.
 
-    `sheet` is a `.bn` file, or a folder of variants. A `close` answer earns that share of the
-    points. An answer that cannot be read raises nothing: it is left for review.
+    `sheet` is a `.bn` file, a folder of variants, or a list of those as one exam. A `close` answer
+    earns that share of the points. An answer that cannot be read raises nothing: it is left for
+    review. `reviewed` is a file of marks in which a person has given the points for those.
     """
-    share, options, path = _share(close), Options(max_memory=max_memory), Path(sheet)
-    papers = load_variants(path) if path.is_dir() else {"": load_paper(path)}
-    first = next(iter(papers.values()))
-    labels = [task.label for task in first.tasks]
-    with progress.task("reading"):
-        table = Spreadsheet(answers, [*labels, VARIANT, id_column or "id"])
-        rows = list(table.rows(keep_ragged=True))
-        columns = find_columns(table, rows, first.tasks, id_column)
-        rows = list(filter(columns.is_student, rows))
-    if not rows:
-        raise ParseError(f"{table.source} has no rows of answers below its header.")
-    if not path.is_dir():
-        _check_is_one_sheet(first, table, rows, columns)
-    elif columns.variant is None:
-        table.column(VARIANT)
-    id_doubts = _id_doubts(rows, columns.student)
+    share, options = _share(close), Options(max_memory=max_memory)
+    paths = [Path(sheet)] if isinstance(sheet, str | os.PathLike) else list(map(Path, sheet))
 
-    @cache
     def markers_of(paper: Paper) -> list[Marker]:
         return [Marker(paper, task, share, mistakes, options) for task in paper.tasks]
 
-    following_of = cache(lambda paper: FollowThrough(markers_of(paper)))
-    others = OtherVariants(papers.values(), markers_of)
+    with progress.task("reading"):
+        variants = load_problems(paths)
+        problems = [_Problem(own, markers_of) for own in variants]
+        pairs = zip(problems, variants, strict=True)
+        firsts = list(chain(*(problem.markers_of(first_of(own)) for problem, own in pairs)))
+        labels = [marker.task.label for marker in firsts]
+        table = Spreadsheet(answers, [*labels, VARIANT, id_column or "id"])
+        submissions = _submissions(table, variants, firsts, id_column)
+    if not submissions.each:
+        raise ParseError(f"{table.source} has no rows of answers below its header.")
+    id_doubts = _id_doubts([own.row for own in submissions.each], submissions.student)
+    details_of = details_reader(submissions.beside, submissions.student)
 
-    def script(row: SpreadsheetRow) -> Script:
-        variant = "" if columns.variant is None else row.cells[columns.variant]
-        paper = papers.get(variant_key(variant)) if path.is_dir() else first
-        fault = _row_fault(row) or (
-            "" if paper else f"No variant is called '{quotation(variant).text}'."
+    def script(submission: Submission) -> Script:
+        row, named = submission.row, submission.variants
+        markers, own, doubts = _marked(submission, problems)
+        return Script(
+            row.cells[submissions.student],
+            row.number,
+            " + ".join(named) if len(set(named)) > 1 else named[0],
+            dict.fromkeys(labels, _UNMARKED) | dict(zip(labels, own, strict=False)),
+            markers,
+            list(filter(None, [id_doubts.get(row.number), *doubts])),
+            details_of(row),
         )
-        markers = markers_of(paper) if paper and not fault else []
-        given = (m.mark(cell) for m, cell in zip(markers, columns.given(row), strict=False))
-        own, misnamed = list(given), ""
-        if len(papers) > 1 and (match := others.find(markers, own)):
-            own, misnamed = _of_other_variant(match, markers, own)
-        elif paper and markers:
-            own = list(following_of(paper).marks(own))
-        marks = dict.fromkeys(labels, _UNMARKED) | dict(zip(labels, own, strict=False))
-        doubts = [doubt for doubt in (id_doubts.get(row.number), fault, misnamed) if doubt]
-        return Script(row.cells[columns.student], row.number, variant, marks, markers, doubts)
 
-    scripts = list(map(script, progress.over(rows, "marking")))
-    _check_is_not_shifted(scripts, rows, columns.later)
-    notes = [*table.notes, *columns.notes]
+    scripts = list(map(script, progress.over(submissions.each, "marking")))
+    _check_is_not_shifted(scripts, submissions)
+    notes = [*table.notes, *submissions.notes]
     notes += dict.fromkeys(n for s in scripts for m in s.markers for n in m.key.expected.notes)
-    return Marks(labels, scripts, notes)
+    if reviewed is not None:
+        scripts, on_reviewed = with_reviewed(scripts, [own.task for own in firsts], reviewed)
+        notes += on_reviewed
+    return Marks(labels, scripts, notes, paths[0].resolve().stem)
 
 
 def _of_other_variant(
@@ -247,8 +259,3 @@ def _of_other_variant(
     ]
     labels = listing(markers[place].task.label for place in match.places)
     return own, f"The script answers another variant: {labels} would be right in {match.variant}."
-
-
-def _row_fault(row: SpreadsheetRow) -> str:
-    """With too many or too few cells, nobody knows which answer stands under which label."""
-    return row.fault[:1].upper() + row.fault[1:]

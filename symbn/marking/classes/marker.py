@@ -12,6 +12,7 @@ import sympy
 
 from symbn.asking.attempts import Mistake
 from symbn.asking.reading.precision import ANY_PRECISION, Written
+from symbn.asking.shapes.words import Prose
 from symbn.errors import ParseError, SymbnError, UnknownName, listing, suggestion
 from symbn.inference.conditioned import Options
 from symbn.language.questions import whole
@@ -65,13 +66,16 @@ class Mark:
         written = self.check.written if self.check is not None else ()
         return written if all(is_real(own.value) for own in written) else ()
 
+    @property
+    def remark(self) -> str:
+        return plain(self.check.remark) if self.check is not None and self.check.remark else ""
+
     @cached_property
     def explanation(self) -> str:
         if self.check is None:
             return self.doubt
         causes = " ".join(f"{cause.name}: {cause.message}" for cause in self.causes)
-        remark = plain(self.check.remark) if self.check.remark else ""
-        return f"{remark} {causes}".strip()
+        return f"{self.remark} {causes}".strip()
 
     def as_dict(self) -> dict[str, Any]:
         points = None if self.points is None else as_number(self.points)
@@ -115,6 +119,7 @@ class Marker:
             raise UnknownName(f"no mistake is called '{unknown[0]}'.{hint}", task.line.terms)
         precision = ANY_PRECISION if task.choices else task.terms.precision
         self.key = Key(paper.document.model, task.line.place, options, precision, mistakes)
+        self.is_prose = isinstance(self.key.expected.shape, Prose)
         self.choices = _best_only({x: self.key.check(text) for x, text in task.choices.items()})
         if self.choices and not any(check.passes for check in self.choices.values()):
             raise ParseError(f"none of the choices is right: {self.solution}", task.line.place)
@@ -134,6 +139,8 @@ class Marker:
         return self._marks[answer]
 
     def _mark(self, answer: str) -> Mark:
+        if self.is_prose:
+            return Mark(answer, "review", None, doubt=f"in prose: '{quotation(answer).text}'")
         check, doubt = self._read(answer)
         if check is None or not check.passes:
             doubt = self._spreadsheets_doing(answer, check) or doubt

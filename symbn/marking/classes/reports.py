@@ -5,8 +5,9 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from symbn.marking.classes.grade import Marks, Script, points_shown
+from symbn.marking.classes.grade import Marks
 from symbn.marking.classes.marker import Mark
+from symbn.marking.classes.scripts import Script, points_shown
 from symbn.marking.verdicts import VERDICTS, quotation
 from symbn.working.records import Block, Grid, Heading, Items, Outcome, Remark, remark
 
@@ -79,7 +80,8 @@ def feedback(script: Script, steps: bool) -> list[Block]:
     blocks: list[Block] = [Heading((f"{_student(script)}{variant}: {total}{so_far}",))]
     for (label, mark), marker in zip(script.marks.items(), script.markers, strict=True):
         check, task = mark.check, marker.task
-        earned = f"{mark.verdict}, {points_shown(mark.points)} of {points_shown(task.terms.points)}"
+        verdict = "marked by a person" if mark.verdict == "review" else mark.verdict
+        earned = f"{verdict}, {points_shown(mark.points)} of {points_shown(task.terms.points)}"
         blocks.append(Heading((f"{label}: {'a person will mark this' if mark.doubt else earned}",)))
         if task.line.wording:
             blocks.append(remark(task.line.wording))

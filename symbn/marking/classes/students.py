@@ -1,8 +1,9 @@
 """Which column tells the students apart, and which rows are no students."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
+from typing import NamedTuple
 
 from symbn.formats.spreadsheets import DateCell, SpreadsheetRow
 from symbn.marking.classes.headings import Heading
@@ -24,6 +25,15 @@ class Kind(IntEnum):
     NOTHING = 8
 
 
+class Detail(NamedTuple):
+    """A cell that says who a student is."""
+
+    kind: Kind
+    heading: str
+    text: str
+
+
+_OF_CANVAS = "sis id", "sis user id", "sis login id", "section id"
 _ASKING = r"(?:(?:please |what is |what s |enter |type |write |your |ihre? |deine? )+)?"
 _HEADINGS = {
     Kind.INSTITUTION: r"(?:\w+ ){0,6}(?:(?:student|candidate|exam|matriculation|roll|registration"
@@ -125,3 +135,16 @@ def find_ids(
     best = next(filter(tells_apart, ranked), (filled or ranked)[0])
     is_passed_over = ranked[0] is not best and kinds[ranked[0]] <= Kind.ID
     return best, ranked[0] if is_passed_over else None
+
+
+def details_reader(
+    headings: Sequence[Heading], student: int
+) -> Callable[[SpreadsheetRow], list[Detail]]:
+    """Only in a table from Canvas is a bare ID the platform's own. Else it is the institution's."""
+    is_canvas = any(own.key in _OF_CANVAS for own in headings)
+    kinds = {own: kind_by_heading(own) for own in headings if own.role in ("plain", "answer")}
+    for own in (own for own in kinds if own.column == student):
+        if kinds[own] > Kind.NAME or (kinds[own] == Kind.ID and not is_canvas):
+            kinds[own] = Kind.INSTITUTION
+    kept = {h: k for h, k in kinds.items() if k <= Kind.NAME and (k != Kind.ID or is_canvas)}
+    return lambda row: [Detail(kind, own.text, row.cells[own.column]) for own, kind in kept.items()]

@@ -1,0 +1,1 @@
+"""An exam for a learning platform: Moodle XML, and the QTI package of Canvas."""

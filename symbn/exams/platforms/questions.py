@@ -1,0 +1,294 @@
+"""The questions that a problem becomes on a platform.
+
+A platform draws one question, and not several that belong together. So the drawn question holds
+the model and all the parts. A part that it cannot take the answer to gets a question that follows
+it, is the same for all students, and so changes no numbers.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cache
+from hashlib import sha256
+from html import escape
+from typing import NamedTuple
+
+from symbn.asking.reading.precision import Precision
+from symbn.asking.shapes.graphs import Graph, Graphs
+from symbn.asking.shapes.numbers import TableOfValues
+from symbn.asking.shapes.sets import NameSet, NameSets, Statements
+from symbn.asking.shapes.words import Proof
+from symbn.errors import listing
+from symbn.exams.handed import Handed, Part, points_text
+from symbn.exams.platforms.fields import Choice, Field, fields_of, mistakes_beside
+from symbn.marking.classes.marker import FOLLOW_THROUGH
+from symbn.marking.forms import Box, Form, reference_for, reference_text
+from symbn.render.documents import for_platforms
+from symbn.render.pictures.output import encoded, scene_of
+from symbn.render.pictures.records import Diagram
+from symbn.render.platform_html import prose
+from symbn.render.style import Style
+
+_HOW_TO_TYPE: dict[type, str] = {
+    Graph: "Type the edges as in: A -> B, B -- C.",
+    Graphs: "Type each graph as in: A -> B, B -> C. Put a semicolon between graphs.",
+    NameSet: "Type a set as in: {A, B}.",
+    NameSets: "Type sets as in: {A, B}, {C}.",
+    Statements: "Type statements as in: A _|_ B | C; A _|_ D.",
+    Proof: "Type each line as in A _|_ B | C, with its reason and then a semicolon.",
+}
+
+
+class Picture(NamedTuple):
+    name: str
+    content: bytes
+    width: int
+    description: str
+
+    def element(self, folder: str) -> str:
+        return (
+            f'<p><img src="{folder}/{self.name}" width="{self.width}" style="max-width: 100%" '
+            f'alt="{escape(self.description).replace("{", "(").replace("}", ")")}"></p>'
+        )
+
+
+@cache
+def _picture(diagram: Diagram, noun: str) -> Picture:
+    content, scene = encoded(diagram, "png"), scene_of(diagram)
+    name = f"{sha256(content).hexdigest()[:12]}.png"
+    return Picture(name, content, round(scene.width * 4 / 3), f"The {noun}. {scene.description}")
+
+
+@dataclass(frozen=True)
+class Posed:
+    """A part in one variant. Its texts are HTML."""
+
+    place: int
+    label: str
+    points: Decimal
+    wording: str
+    precision: Precision
+    fields: tuple[Field, ...]
+    """None if it is answered in text."""
+    how_to_type: str
+    """For an answer in text."""
+    solution: str
+    mistakes: str
+    """Those that no option of its fields stands for."""
+    is_prose: bool
+    shares: frozenset[str]
+    """The mistakes that earn some of its points."""
+
+    @property
+    def heading(self) -> str:
+        return f"<p><strong>{prose(self.label)}</strong> ({points_text(self.points)})</p>"
+
+    @property
+    def kinds(self) -> list[tuple[type, bool]]:
+        return [(type(own), is_set(own)) for own in self.fields[:1]]
+
+
+def is_set(field: Field) -> bool:
+    return isinstance(field, Choice) and field.is_multiple
+
+
+def _how_to_type(part: Part) -> str:
+    demand = f"Give {part.key.precision}." if str(part.key.precision) else ""
+    hint = _HOW_TO_TYPE.get(type(part.shape), "")
+    if isinstance(part.shape, TableOfValues):
+        row = ", ".join(f"{name}=…" for name in part.shape.table.variables)
+        hint = f"Type each row as in '{row}: value', with a semicolon between rows."
+    return "" if part.is_prose else f"{demand} {hint}".strip()
+
+
+def _posed(place: int, part: Part, style: Style) -> Posed:
+    fields = tuple(fields_of(part))
+    known = "".join(
+        f"<li>{prose(answer)}: {prose(why)}</li>" for answer, why in mistakes_beside(part, fields)
+    )
+    return Posed(
+        place,
+        part.label,
+        part.terms.points,
+        for_platforms([*part.question, *(() if fields else part.choices())], style),
+        part.key.precision,
+        fields,
+        _how_to_type(part),
+        for_platforms(part.solution, style),
+        f"<p>Known mistakes lead to these answers:</p><ul>{known}</ul>" if known else "",
+        part.is_prose,
+        frozenset(name for name, points in part.terms.earned.items() if points),
+    )
+
+
+@dataclass(frozen=True)
+class Version:
+    """A variant of a problem, with all that the platforms need of it. Its texts are HTML."""
+
+    variant: int
+    title: str
+    source: str
+    story: str
+    pictures: tuple[Picture, ...]
+    model: str
+    parts: tuple[Posed, ...]
+
+    @staticmethod
+    def of(handed: Handed, style: Style) -> "Version":
+        return Version(
+            handed.variant,
+            handed.title,
+            handed.text,
+            for_platforms(handed.story, style),
+            tuple(_picture(diagram, noun) for noun, diagram in handed.diagrams()),
+            for_platforms(handed.model(), style),
+            tuple(_posed(place, part, style) for place, part in enumerate(handed.parts)),
+        )
+
+
+@dataclass(frozen=True)
+class Question:
+    name: str
+    reference: str
+    held: tuple[Posed, ...]
+    """The parts whose answers it takes. If those have no fields, it is one, and takes a text."""
+    version: Version | None = None
+    """That which it shows, if it is drawn."""
+
+    @property
+    def points(self) -> Decimal:
+        return sum((part.points for part in self.held), Decimal(0))
+
+    @property
+    def fields(self) -> list[Field]:
+        return [field for part in self.held for field in part.fields]
+
+    @property
+    def pictures(self) -> tuple[Picture, ...]:
+        return self.version.pictures if self.version else ()
+
+    def text(self, picture_folder: str, answering: Callable[[Posed], str]) -> str:
+        """`answering` gives what follows the wording of a part that it holds."""
+        lines = [f"<p><small>{prose(self.name)} ({reference_text(self.reference)})</small></p>"]
+        if own := self.version:
+            pictures = (picture.element(picture_folder) for picture in own.pictures)
+            lines += f"<h4>{prose(own.title)}</h4>", own.story, *pictures, own.model
+        held = {part.place: part for part in self.held}
+        for part in own.parts if own else self.held:
+            lines += part.heading, part.wording
+            is_held = part.place in held
+            lines.append(answering(held[part.place]) if is_held else _ELSEWHERE)
+        if own and len(own.parts) > len(self.held) == len(self.fields or [None]) == 1:
+            lines.append(f"<p>Here, answer only {prose(self.held[0].label)}.</p>")
+        return "\n".join(filter(None, lines))
+
+    def solution(self, lists_mistakes: Callable[[Posed], bool]) -> str:
+        parts = self.version.parts if self.version else self.held
+        return "\n".join(
+            f"{part.heading}\n{part.solution}{part.mistakes if lists_mistakes(part) else ''}"
+            for part in parts
+        )
+
+    def form(self, options: Callable[[Posed, Choice], dict[str, str]], is_embedded: bool) -> Form:
+        """`options` gives each answer by what stands for it in the platform's export."""
+
+        def boxes(part: Posed) -> Iterator[Box]:
+            for own in part.fields or [None]:
+                if isinstance(own, Choice):
+                    yield Box(part.place, options(part, own), own.is_multiple)
+                else:
+                    yield Box(part.place)
+
+        variant = str(self.version.variant) if self.version else ""
+        return Form(variant, tuple(box for part in self.held for box in boxes(part)), is_embedded)
+
+
+_ELSEWHERE = "<p><em>Answer this part in its own question below.</em></p>"
+
+
+@dataclass(frozen=True)
+class Group:
+    """One problem: a student gets one of the `drawn` questions, and then all that are `shared`."""
+
+    name: str
+    drawn: Sequence[Question]
+    shared: Sequence[Question]
+
+    @property
+    def parts(self) -> list[Posed]:
+        """As they are set in the first variant."""
+        held = (part for own in (self.drawn[0], *self.shared) for part in own.held)
+        return sorted(held, key=lambda part: part.place)
+
+
+def is_alike(versions: Sequence[Posed]) -> bool:
+    return len({(own.wording, own.fields) for own in versions}) == 1
+
+
+def _for_all(versions: Sequence[Posed], problem: str) -> Posed:
+    """What differs between the variants stands in the drawn question."""
+    first, above = versions[0], f"as it is set in {problem} above"
+    if len({own.wording for own in versions}) > 1:
+        first = replace(first, wording=f"<p>Answer this part {above}.</p>")
+    if len({(own.solution, own.mistakes) for own in versions}) > 1:
+        first = replace(first, solution=f"<p>The solution stands under {problem}.</p>", mistakes="")
+    if len({own.how_to_type for own in versions}) > 1:
+        first = replace(first, how_to_type="")
+    return first if is_alike(versions) else replace(first, fields=())
+
+
+def grouped(
+    number: int,
+    versions: Sequence[Version],
+    platform: str,
+    together: Callable[[Sequence[Sequence[Posed]]], list[int]],
+) -> Group:
+    """Of the parts with fields, each in all its variants, `together` picks those to be drawn."""
+    problem, parts = f"Problem {number}", []
+    for own in zip(*(version.parts for version in versions), strict=True):
+        is_even = all(part.kinds == own[0].kinds for part in own)
+        parts.append([part if is_even else replace(part, fields=()) for part in own])
+    places = together([own for own in parts if own[0].fields]) or [0]
+    drawn = [
+        Question(
+            f"{problem}, variant {version.variant}",
+            reference_for(platform, problem, str(version.variant), version.source),
+            tuple(parts[place][at] for place in places),
+            version,
+        )
+        for at, version in enumerate(versions)
+    ]
+    shared = [
+        Question(
+            f"{problem}, part {own[0].label}",
+            reference_for(own[0].label, *(question.reference for question in drawn)),
+            (_for_all(own, problem),),
+        )
+        for own in parts
+        if own[0].place not in places
+    ]
+    return Group(f"{problem}: {versions[0].title}", drawn, shared)
+
+
+def common_notes(groups: Sequence[Group], platform: str) -> Iterator[str]:
+    """On what no platform can express."""
+    parts = [part for group in groups for part in group.parts]
+    yield from note_on(
+        (part for part in parts if not part.fields and not part.is_prose),
+        f"{platform} cannot mark {{}}. Students type a text, for 'symbn grade' to mark.",
+    )
+    yield from note_on((part for part in parts if part.is_prose), "a person must mark {}.")
+    yield from note_on(
+        (part for part in parts if part.fields[1:] or any(map(is_set, part.fields))),
+        f"{platform} gives points for each right cell or tick of {{}}. symbn marks the whole.",
+    )
+    yield from note_on(
+        (part for part in parts if part.fields and FOLLOW_THROUGH in part.shares),
+        f"{platform} knows no follow-through, so only 'symbn grade' gives that share of {{}}.",
+    )
+
+
+def note_on(parts: Iterable[Posed], text: str) -> list[str]:
+    """With their labels in the place of `{}`. There is none without any."""
+    labels = [part.label for part in parts]
+    return [text.format(listing(labels, len(labels)))] if labels else []

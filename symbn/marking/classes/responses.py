@@ -1,0 +1,185 @@
+"""What each student handed in, from a platform's export for questions that symbn wrote.
+
+Moodle's Responses report has each question's text in a cell, and the response in the next. Canvas's
+Student Analysis has the text in a heading, the responses below it, and their points beside them.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from symbn.errors import ParseError, counted, listing
+from symbn.formats.spreadsheets import Spreadsheet, SpreadsheetRow
+from symbn.marking.classes.columns import student_column
+from symbn.marking.classes.headings import read_headings
+from symbn.marking.classes.scores import NO_ANSWER
+from symbn.marking.classes.students import is_summary
+from symbn.marking.classes.submissions import Given, Submission, Submissions
+from symbn.marking.forms import FORMS, Box, Form, reference_in
+from symbn.marking.problems import Variants, first_of
+from symbn.marking.verdicts import quotation
+from symbn.model.names import folded
+
+_FIRST_PART = re.compile(r"(\D{1,20}?)1 ?:")
+"""`part 1:`, in the student's language."""
+_UNFINISHED = "in progress", "overdue", "never submitted", "not started"
+_NOT_ASKED = Given("", "the export has no question for it.")
+
+
+class _Response(NamedTuple):
+    reference: str
+    text: str
+
+
+def _plain(text: str) -> str:
+    return " ".join(folded(text).split())
+
+
+def _in_parts(text: str, count: int) -> list[str] | None:
+    """Moodle's `part 1: x; part 2: y`."""
+    if not (first := _FIRST_PART.match(text)):
+        return None
+    _, *pieces = re.split(rf"(?:^|;)\s*{re.escape(first[1])}([0-9]+) ?:", text)
+    return pieces[1::2] if pieces[::2] == [str(n + 1) for n in range(count)] else None
+
+
+def _at_commas(text: str) -> list[str]:
+    """Canvas's `x,y`, in which a student's own comma has a backslash."""
+    return [piece.replace("\\,", ",") for piece in re.split(r"(?<!\\),", text)]
+
+
+def _chosen(box: Box, text: str) -> str | None:
+    return next((own for shown, own in box.options.items() if _plain(shown) == _plain(text)), None)
+
+
+def _in_blanks(text: str, boxes: Sequence[Box]) -> list[str] | None:
+    """A list that was left empty leaves no gap, so the others are found by their options."""
+    pieces = _at_commas(text)
+    if len(pieces) == len(boxes):
+        return pieces
+    found = [next((p for p in pieces if _chosen(box, p) is not None), "") for box in boxes]
+    return found if [own for own in found if own] == pieces else None
+
+
+def _answer(box: Box, text: str, is_canvas: bool) -> str | None:
+    """As symbn reads it. None if the ticks are no set."""
+    if not (box.is_multiple and text):
+        # A proof was typed with a semicolon after each line, in case the lines are run together.
+        return _chosen(box, text) or re.sub(r";\s*(?:\n|$)", "\n", text).strip()
+    ticked = [_chosen(box, own) for own in (_at_commas(text) if is_canvas else text.split(";"))]
+    if None in ticked or ("" in ticked and ticked[1:]):
+        return None
+    return "{" + ", ".join(filter(None, ticked)) + "}"
+
+
+def _answers(form: Form, text: str, is_canvas: bool) -> Iterator[tuple[int, Given]]:
+    """Each with the place of its part."""
+    text, count = "" if text in NO_ANSWER else text.replace("\u00a0", " "), len(form.boxes)
+    pieces: list[str] | None = [text] * count
+    if text and form.is_embedded:
+        pieces = _in_blanks(text, form.boxes) if is_canvas else _in_parts(text, count)
+    pairs = zip(form.boxes, pieces or [text] * count, strict=True)
+    for part, run in groupby(pairs, lambda pair: pair[0].part):
+        typed = [(box, piece.strip()) for box, piece in run]
+        cells = [_answer(box, piece, is_canvas) for box, piece in typed]
+        said = "; ".join(piece for _, piece in typed) if pieces else text
+        if not pieces:
+            doubt = "cannot be told from the other answers in its cell."
+        elif None in cells:
+            doubt = "is no set of the choices."
+        elif any(cells) and not all(cells):
+            doubt = "leaves some of its boxes empty."
+        else:
+            yield part, Given("; ".join(filter(None, cells)))
+            continue
+        yield part, Given(said, f"'{quotation(said).text}' {doubt}")
+
+
+class Export:
+    """It is true if the table has questions with references."""
+
+    def __init__(self, table: Spreadsheet, rows: Sequence[SpreadsheetRow]) -> None:
+        self._table, self._rows = table, [row for row in rows if not is_summary(row)]
+        found = ((at, reference_in(text)) for at, text in enumerate(table.header[:-1]))
+        self._headed = {at: reference for at, reference in found if reference}
+        self._columns = list(self._headed) or [
+            at for at in range(len(table.header)) if any(reference_in(r.cells[at]) for r in rows)
+        ]
+
+    def __bool__(self) -> bool:
+        return bool(self._columns)
+
+    def _responses(self, row: SpreadsheetRow) -> Iterator[_Response]:
+        for at in self._columns:
+            first, second = row.cells[at : at + 2]
+            if self._headed and (first or second):
+                yield _Response(self._headed[at], first)
+            elif not self._headed and (reference := reference_in(first)):
+                yield _Response(reference, second)
+
+    def _check_has_responses(self) -> None:
+        """The right answers may stand where the responses would."""
+        for at in self._columns:
+            after = read_headings(self._table.header[at + 1 : at + 2], (), ())
+            if [heading.role for heading in after] != ["answer"]:
+                raise ParseError(
+                    f"{self._table.where(self._table.header_row, at)}: no column of responses "
+                    "follows. Download the report with the question text and the response. If the "
+                    "next column does hold them, head it like 'Response 1'."
+                )
+
+    def _submission(
+        self,
+        row: SpreadsheetRow,
+        problems: Sequence[Variants],
+        forms: Mapping[str, tuple[int, Form]],
+    ) -> Submission:
+        drawn: list[list[str]] = [[] for _ in problems]
+        answers = [[_NOT_ASKED] * len(first_of(own).tasks) for own in problems]
+        known = [
+            (*forms[own.reference], own) for own in self._responses(row) if own.reference in forms
+        ]
+        for problem, form, response in known:
+            drawn[problem] += [form.variant] if form.variant else []
+            for part, given in _answers(form, response.text, bool(self._headed)):
+                if part < len(answers[problem]):
+                    answers[problem][part] = given
+        counts = ((number, len(own)) for number, own in enumerate(drawn, 1) if len(own) != 1)
+        faults = [f"The row has {counted(count, 'variant')} of problem {n}." for n, count in counts]
+        is_unfinished = any(_plain(cell) in _UNFINISHED for cell in row.cells[: self._columns[0]])
+        if is_unfinished or not known:
+            faults = ["The row has no finished attempt at this exam."]
+        return Submission(
+            row, [own[0] if own else "" for own in drawn], answers, "".join(faults[:1])
+        )
+
+    def submissions(
+        self,
+        problems: Sequence[Variants],
+        forms: Sequence[Mapping[str, Form]],
+        id_column: str | None,
+    ) -> Submissions:
+        """`forms` are those of each problem."""
+        if not self._headed:
+            self._check_has_responses()
+        table, rows = self._table, [row for row in self._rows if not row.fault]
+        known = {ref: (at, form) for at, own in enumerate(forms) for ref, form in own.items()}
+        seen = {response.reference for row in rows for response in self._responses(row)}
+        if missing := [n for n, own in enumerate(forms, 1) if seen.isdisjoint(own)]:
+            raise ParseError(
+                f"no question in {table.source} is problem {missing[0]} of this exam. Give the "
+                f"folder that the questions were imported from, with its {FORMS}. The same sheets, "
+                "options and seed make it again."
+            )
+        questions = {own for at in self._columns for own in (at, at + 1)}
+        header = ["" if at in questions else text for at, text in enumerate(table.header)]
+        beside = [
+            own for own in read_headings(header, rows, ()) if own.text and own.role == "plain"
+        ]
+        student, notes = student_column(table, beside, rows, id_column)
+        notes = [f"{table.source}: {note}" for note in notes]
+        if others := sorted(seen - known.keys()):
+            notes.append(f"questions of another exam are left out: ref. {listing(others, 3)}.")
+        each = [self._submission(row, problems, known) for row in self._rows]
+        return Submissions(each, student, beside, notes)
