@@ -84,6 +84,8 @@ class Pages:
             if self._title:
                 named = problem.title if is_one else f"Problem {number}: {problem.title}"
                 opening = self._writer.problem(named, points_text(problem.points), opening)
+            # A student then sees a model and its first part together.
+            pieces += [self._writer.page_break] if number > 1 and not self._is_solved else []
             pieces += opening, self._writer.tables(self._body(problem.model(self._is_solved)))
             pieces += map(self._part, problem.parts)
         self._scripts[variant] = script = "\n\n".join(filter(None, pieces))

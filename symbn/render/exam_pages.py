@@ -42,6 +42,8 @@ class Room(NamedTuple):
 
 
 class ExamWriter(ABC):
+    page_break = ""
+
     @abstractmethod
     def cover(self, cover: Cover) -> str: ...
 
@@ -67,6 +69,7 @@ class ExamWriter(ABC):
 
 
 class _Latex(ExamWriter):
+    page_break = r"\clearpage"
     # On a page of its own side, or a printer puts it on the back of another student's script.
     _NEW_SCRIPT = (
         r"\clearpage\ifodd\value{page}\else\null\thispagestyle{empty}\clearpage\fi"
@@ -121,6 +124,8 @@ class _Latex(ExamWriter):
 
 
 class _Html(ExamWriter):
+    page_break = '<div style="break-after: page"></div>'
+
     def cover(self, cover: Cover) -> str:
         lines = [f"<h1>{escape(cover.title)}</h1>"]
         if cover.is_to_fill_in:

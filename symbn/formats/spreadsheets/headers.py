@@ -33,6 +33,11 @@ class Header:
     has_title: bool
     merit: tuple[int, ...]
     """How well the grid reads as a table under this header. More is better."""
+    joins_lines: bool = False
+    """Whether cells in quotes take in several lines, and leave all rows as wide as the header.
+
+    No other separator can then be right, whatever it finds inside those cells.
+    """
 
 
 def _preview(grid: Grid) -> list[_Line]:
@@ -141,6 +146,7 @@ def _header(grid: Grid, lines: Sequence[_Line], expected: Collection[str]) -> He
     if _lacks_corner(grid, lines[at:]):
         header = header._replace(cells=["", *header.cells])
     merit: tuple[int, ...] = (found[at], header.filled > 1)
+    joins_lines = False
     if grid.separator:
         rarer = set(SEPARATORS.partition(grid.separator)[0])
         even = [line for line in (header, *lines[at + 1 :]) if len(line.cells) == len(header.cells)]
@@ -149,7 +155,9 @@ def _header(grid: Grid, lines: Sequence[_Line], expected: Collection[str]) -> He
             sum(rarer.isdisjoint("".join(line.cells)) for line in even),
             grid.separator == "," and header.filled == 1,
         )
-    return Header(grid, header.number, header.cells, at > 0, merit)
+        is_even = header.filled > 1 and len(even) == len(lines) - at > 1
+        joins_lines = is_even and any("\n" in cell for line in even for cell in line.cells)
+    return Header(grid, header.number, header.cells, at > 0, merit, joins_lines)
 
 
 def headers(grids: Sequence[Grid], expected: Collection[str]) -> list[Header]:
@@ -157,7 +165,7 @@ def headers(grids: Sequence[Grid], expected: Collection[str]) -> list[Header]:
     keys = set(map(heading_key, expected))
     spaced = [grid for grid in grids[1:] if grid.separator == SPACE]
     found = [_header(g, lines, keys) for g in grids if g not in spaced and (lines := _preview(g))]
-    found.sort(key=lambda header: header.merit, reverse=True)
+    found.sort(key=lambda header: (header.joins_lines, header.merit), reverse=True)
     # Spaces are tried last, where nothing else has found an expected heading, or two columns in
     # the first row.
     if found and not found[0].merit[0] and (found[0].has_title or not found[0].merit[1]):
