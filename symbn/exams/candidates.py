@@ -1,68 +1,92 @@
-"""Many points within the ranges, those with round numbers and short answers first."""
+"""Many valid points within the ranges, each with a cost that is low for round numbers."""
 
 import math
 import random
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from itertools import product
-from typing import TypeAlias
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import chain, product
 
 import sympy
-from flint import fmpq
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
-from symbn.algebra.arithmetic import fraction_at
+from symbn.algebra.arithmetic import substitute
 from symbn.algebra.numbers import Value
-from symbn.asking.answer import Answer
-from symbn.asking.asking import answer, guarded
-from symbn.asking.shapes.numbers import Valued
-from symbn.errors import SymbnError, TooLarge, Undecided
-from symbn.exams.template import Template
+from symbn.algebra.polynomials import Polynomials
+from symbn.errors import SymbnError
+from symbn.exams.template import Template, Variant
 from symbn.inference.conditioned import Options
-from symbn.marking.papers import Task
-from symbn.marking.points import Point, at_point, soft_constraints
-
-Values: TypeAlias = tuple[fmpq | Value | None, ...]
+from symbn.marking.points import Point, soft_constraints
+from symbn.model.base import Model
 
 _POINTS, _POINTS_PER_VARIANT = 4000, 100
 _DRAWS_PER_POINT = 20
-_CLOSED_FORM_SYMBOLS = 16
-"""With more, closed forms grow too long. Each point is then worked out, and fewer are tried."""
-_FEWER = 10
-_LIKE_ANOTHER = 10
-"""The cost of a value that equals another or its complement, and so hides a mistake."""
-_NO_FRACTION, _NO_VALUE = 40, 1000
-"""The costs, as lengths in bits, of a root or logarithm, and of an equation without a solution."""
+_LIKE_ANOTHER, _LIKE_PER_QUESTION = 7, 3
+"""The cost of a value that equals another or its complement, and so hides a mistake.
+
+It shortens every answer, so the cost grows with their number.
+"""
 
 
-@dataclass(frozen=True)
 class Candidate:
-    point: Point
-    answers: Mapping[Task, Values]
-    """Of the questions whose answers are numbers."""
-    cost: int
+    """A point, and the sheet with its values, which is made only if it is needed."""
+
+    def __init__(self, template: Template, point: Point) -> None:
+        self._template, self.point = template, point
+        self.fractions = {symbol: fmpq(value.p, value.q) for symbol, value in point.items()}
+        self.cost = 0
+        """Of its own numbers, whatever the answers are."""
+        self._settled: dict[tuple[Value, ...], Model] = {}
+
+    @cached_property
+    def model(self) -> Model:
+        return self._template.model.substituted(self.point)
+
+    def settled(self, more: Point) -> Model:
+        """Its model, with values for the symbols that stay too."""
+        if (key := tuple(chain(*more.items()))) not in self._settled:
+            self._settled[key] = self.model.substituted(more) if more else self.model
+        return self._settled[key]
+
+    @cached_property
+    def variant(self) -> Variant:
+        return self._template.at(self.point)
+
+    def nudged(self, chance: random.Random) -> "Candidate":
+        """A little off, so that nothing is equal by coincidence. A lone value stays as it is."""
+        point = {
+            symbol: value + sympy.Rational(chance.randrange(-(10**6), 10**6), 10**11 + 3)
+            if len(self._template.ranges[symbol].every) > 1
+            else value
+            for symbol, value in self.point.items()
+        }
+        return Candidate(self._template, point)
 
 
-def _values_of(found: Answer) -> list[Value]:
-    values = found.shape.values if isinstance(found.shape, Valued) else ()
-    return [value for value in values if value is not None]
+class RationalFunctions:
+    """Closed forms as quotients of FLINT polynomials, to be evaluated at thousands of points."""
 
+    def __init__(self, ring: Polynomials, values: Iterable[Value]) -> None:
+        self._symbols = ring.generators
+        context = fmpq_mpoly_ctx.get(("x", max(1, len(self._symbols))), "lex")
+        self._quotients: list[list[fmpq_mpoly]] = [
+            [context.from_dict(side.to_dict()) for side in ring.quotient(value)] for value in values
+        ]
 
-def _at(value: Value, point: Point, quick: Mapping[sympy.Symbol, fmpq]) -> fmpq | Value:
-    try:
-        return fraction_at(value, quick)
-    except KeyError:  # A logarithm, or a symbol that stays.
-        return value.xreplace(point)
+    @staticmethod
+    def of(values: Sequence[Value]) -> "RationalFunctions | None":
+        """None if one has a logarithm, a root or cases."""
+        ring = Polynomials(values)
+        return RationalFunctions(ring, values) if ring.is_free else None
 
-
-def _length(number: object) -> int:
-    if not isinstance(number, fmpq):
-        return _NO_FRACTION
-    return int(max(number.p.bit_length(), number.q.bit_length()))
+    def at(self, point: Mapping[sympy.Symbol, fmpq]) -> tuple[fmpq, ...]:
+        """A pole is a `ZeroDivisionError`."""
+        numbers = [point[symbol] for symbol in self._symbols] or [fmpq(0)]
+        return tuple(top(*numbers) / bottom(*numbers) for top, bottom in self._quotients)
 
 
 def _points(template: Template, count: int, chance: random.Random) -> Iterator[Point]:
-    """All of them if they are few. Else drawn, the first half from the round values alone."""
+    """All of them if they are few. Else drawn, half of them from the round values alone."""
     ranges = template.ranges
     if math.prod(len(own.every) for own in ranges.values()) <= count:
         every = list(product(*(own.every for own in ranges.values())))
@@ -77,63 +101,56 @@ def _points(template: Template, count: int, chance: random.Random) -> Iterator[P
         }
 
 
-class Candidates:
-    def __init__(self, template: Template, options: Options) -> None:
-        self._template, self._options = template, options
+class _Costs:
+    def __init__(self, template: Template) -> None:
+        ranges, model = template.ranges, template.model
         soft = (c for question in template.questions.values() for c in soft_constraints(question))
-        self._constraints = [*template.model.region.constraints, *soft]
-        self._forms = {task: self._closed_form(task) for task in template.questions}
+        # One with a symbol that stays is tested when the model is made.
+        every = [c for c in (*model.region.constraints, *soft) if c.free_symbols <= ranges.keys()]
+        self._irrational = [c for c in every if not Polynomials([c]).is_free]
+        rational = [c for c in every if c not in self._irrational]
+        self._rational = RationalFunctions(Polynomials(rational), rational)
+        self._like_another = _LIKE_ANOTHER + _LIKE_PER_QUESTION * len(template.questions)
+        self._round = {symbol: set(own.round) for symbol, own in ranges.items()}
+        self._avoided: dict[sympy.Symbol, set[Value]] = {symbol: set() for symbol in ranges}
+        for table in model.tables.values():
+            for symbol in ranges.keys() & set(table.expressions):
+                self._avoided[symbol].update(own for own in table.values.flat if own.is_Rational)
 
-    def _closed_form(self, task: Task) -> list[Value] | None:
-        template = self._template
-        if len(template.model.symbols) > _CLOSED_FORM_SYMBOLS:
-            return None
+    def of(self, candidate: Candidate) -> int | None:
+        """None if an entry or a weight is not valid there."""
+        point = candidate.point
         try:
-            with guarded(task.line.place):
-                return _values_of(answer(template.model, template.questions[task], self._options))
-        except (Undecided, TooLarge):
-            return None
-
-    def _worked_out(self, task: Task, point: Point) -> list[Value]:
-        attempt = at_point(self._template.model, self._template.questions[task], point)
-        return _values_of(answer(attempt.model, attempt.question, self._options))
-
-    def _candidate(self, point: Point) -> Candidate | None:
-        quick = {symbol: fmpq(value.p, value.q) for symbol, value in point.items()}
-        try:
-            bounds = [_at(constraint, point, quick) for constraint in self._constraints]
-            if any(b < 0 if isinstance(b, fmpq) else b.is_negative for b in bounds):
-                return None
-            answers = {
-                task: tuple(
-                    _at(value, point, quick)
-                    for value in (self._worked_out(task, point) if form is None else form)
-                )
-                for task, form in self._forms.items()
-            }
+            bounds = self._rational.at(candidate.fractions)
+            others = [substitute(constraint, point) for constraint in self._irrational]
         except (ZeroDivisionError, SymbnError):
             return None
-        lengths = [
-            max(map(_length, values), default=_NO_VALUE if task in self._template.equations else 0)
-            for task, values in answers.items()
-        ]
-        likes = Counter(min(value, 1 - value) for value in quick.values())
-        alike = len(quick) - len(likes) + likes[fmpq(1, 2)] + sum(b == 0 for b in bounds)
-        roughness = sum(point[s] not in own.round for s, own in self._template.ranges.items())
-        cost = sum(lengths) + 2 * max(lengths) + 2 * roughness + _LIKE_ANOTHER * alike
-        return Candidate(point, {task: values for task, values in answers.items() if values}, cost)
+        if any(own < 0 for own in bounds) or any(own.is_negative for own in others):
+            return None
+        likes = Counter(str(min(value, 1 - value)) for value in candidate.fractions.values())
+        alike = len(point) - len(likes) + likes["1/2"] + [*bounds, *others].count(0)
+        alike += sum(value in self._avoided[symbol] for symbol, value in point.items())
+        roughness = sum(value not in self._round[symbol] for symbol, value in point.items())
+        return 2 * roughness + self._like_another * alike
 
-    def ranked(self, variants: int, chance: random.Random) -> list[Candidate]:
-        count = max(_POINTS, _POINTS_PER_VARIANT * variants)
-        count //= _FEWER if None in self._forms.values() else 1
-        found: dict[tuple[Value, ...], Candidate | None] = {}
-        valid: list[Candidate] = []
-        with self._options.progress.task("trying numbers", count) as advance:
-            for point in _points(self._template, count, chance):
-                if (key := tuple(point.values())) not in found:
-                    found[key] = candidate = self._candidate(point)
-                    valid += [candidate] if candidate else []
-                    advance(bool(candidate))
-                if len(valid) == count:
-                    break
-        return sorted(valid, key=lambda candidate: candidate.cost)
+
+def draw_candidates(
+    template: Template, variants: int, chance: random.Random, options: Options
+) -> list[Candidate]:
+    """Distinct, and in the order in which they were drawn."""
+    count, costs = max(_POINTS, _POINTS_PER_VARIANT * variants), _Costs(template)
+    seen: set[tuple[Value, ...]] = set()
+    valid: list[Candidate] = []
+    with options.progress.task("trying numbers", count) as advance:
+        for point in _points(template, count, chance):
+            if (key := tuple(point.values())) in seen:
+                continue
+            seen.add(key)
+            candidate = Candidate(template, point)
+            if (cost := costs.of(candidate)) is not None:
+                candidate.cost = cost
+                valid.append(candidate)
+                advance(1)
+            if len(valid) == count:
+                break
+    return valid

@@ -1,211 +1,161 @@
-"""Picks the variants: their answers differ, and no known mistake gives the right one."""
+"""Picks the variants: their answers differ, and no known mistake gives the right one.
+
+Where the ranges do not allow that, a note says so, and what would help.
+"""
 
 import random
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from functools import reduce
-from operator import and_
-from typing import NamedTuple
+from collections.abc import Iterator
+from itertools import count as counting
 
-import sympy
-from flint import fmpq
-
-from symbn.asking.reading.precision import Precision
-from symbn.asking.shapes.numbers import Valued
-from symbn.errors import QuestionError, SymbnError, listing
-from symbn.exams.candidates import Candidate, Candidates, Values
+from symbn.asking.reading.precision import Precision, Rounding
+from symbn.errors import listing
+from symbn.exams.search import Search, Trial
 from symbn.exams.template import Template, Variant
+from symbn.exams.unnoticed import MARGINAL_MAXIMA, MPE_FOR_MAP, SLIPS, Mistaken
 from symbn.inference.conditioned import Options
-from symbn.language.questions import whole
-from symbn.marking.checking import Key
-from symbn.marking.diagnosis import Slip
-from symbn.marking.mistakes import MISTAKES
 from symbn.marking.papers import Task
-from symbn.marking.points import Point
+from symbn.render.values import value_text
 from symbn.topics.decisions.questions.policies import PolicyOf
-from symbn.topics.probability.mistakes import EARLY_ROUNDING
+from symbn.working import expressions as ex
 
-SLIPS = {name: mistake for name, mistake in MISTAKES.items() if name != EARLY_ROUNDING}
-"""Rounding round numbers changes nothing, and that is no fault of a variant."""
+__all__ = ["SLIPS", "select"]
 
-_PATIENCE, _MOST_TRIES = 3, 30
-"""Candidates for each variant: until a near miss is put up with, and until the search ends."""
-_SPARE_TRIES = 30
 _LONG_DIGITS = 5
-_NUDGES, _POINTS_FOR_DECISIONS = 20, 4
+_LOPSIDED = 0.8
+"""The share of the variants from which one answer that is no number is worth a note."""
+_WIDEN = "Widen the ranges, or make more of the numbers symbols."
 
 
-class _Unseen(NamedTuple):
-    """The mistakes that do not show in the answer to one question."""
-
-    equal: Counter[str]
-    """By name, the ways that give exactly the right answer."""
-    is_near: bool
-    """Whether one passes at the demanded precision, or picks the right assignment."""
+def _numbers_of(trial: Trial) -> str:
+    point = trial.candidate.point
+    return listing((f"{symbol} = {value_text(value)}" for symbol, value in point.items()), 30)
 
 
-def _is_near(slip: Slip, right: Slip, precision: Precision) -> bool:
-    if right.assignments:
-        is_alike = any(right.assignments[0].items() <= best.items() for best in slip.assignments)
-        return slip.name == "mpe-for-map" and is_alike
-    if not slip.values or slip.name == "wrong-entry":
-        return False
-    pairs = zip(slip.numbers, right.numbers, strict=True)
-    gaps = [(abs(a - b), precision.margin(b)) for a, b in pairs if a is not None and b is not None]
-    return any(gap for gap, _ in gaps) and all(gap <= (margin or 0) for gap, margin in gaps)
+def _on_numbers(search: Search, task: Task) -> Iterator[str]:
+    outcomes = [trial.outcomes[task] for trial in search.chosen]
+    if unsolved := sum(own.is_unsolved for own in outcomes):
+        yield f"in {unsolved} of the variants, {task.label} has no solution. Try other ranges."
+    numbers = [own.numbers for own in outcomes if own.numbers is not None]
+    method, distinct = search.methods[task], len(set(numbers))
+    if method.is_affected and not method.has_choice and distinct == 1 < len(numbers):
+        yield f"{task.label} has the same answer in all variants. {_WIDEN}"
+    elif 1 < distinct < len(numbers):
+        what = "probabilities" if method.has_choice else "answers"
+        yield f"{task.label} has only {distinct} different {what}. Wider ranges give more."
+    if (digits := len(str(max(own.denominator for own in outcomes)))) > _LONG_DIGITS:
+        yield f"{task.label} has denominators of up to {digits} digits. Rounder numbers help."
 
 
-def _unseen(variant: Variant, place: int, task: Task, options: Options) -> _Unseen:
-    key = Key(variant.model, whole(variant.questions[place].question), options, mistakes=SLIPS)
-    if key.diagnoser is None or not isinstance(key.expected.shape, Valued):
-        return _Unseen(Counter(), False)
-    right, ways = key.diagnoser.right, key.diagnoser.every_way
-    equal = Counter(s.name for s in ways if s.values and s.numbers == right.numbers)
-    return _Unseen(equal, any(_is_near(slip, right, task.terms.precision) for slip in ways))
+def _to_vary(search: Search, task: Task, choice: str | None) -> str:
+    known = [trial for trial in search.trials if task in trial.outcomes]
+    fewest_ties = min(trial.outcomes[task].ties for trial in known)
+    others = [
+        trial
+        for trial in known
+        if trial.outcomes[task].choice != choice and trial.outcomes[task].ties == fewest_ties
+    ]
+    if example := search.example(others):
+        return f"It is another at {_numbers_of(example)}: move the ranges that way."
+    if causes := Counter(trial.coincidence for trial in others if trial.coincidence):
+        return (
+            "With the numbers that give another, a known mistake leads to a right answer: "
+            f"{causes.most_common(1)[0][0]}. Put that question on a sheet of its own."
+        )
+    return f"No numbers that were tried give another. {_WIDEN}"
 
 
-def _nudged(point: Point, chance: random.Random, template: Template) -> Point:
-    """A little off, so that nothing is equal by coincidence. A symbol with one value keeps it."""
-    return {
-        symbol: value + sympy.Rational(chance.randrange(-(10**6), 10**6), 10**11 + 3)
-        if len(template.ranges[symbol].every) > 1
-        else value
-        for symbol, value in point.items()
-    }
+def _on_choices(search: Search, task: Task) -> Iterator[str]:
+    """On an answer that is no number, and so has few values whatever the ranges."""
+    method, count = search.methods[task], len(search.chosen)
+    outcomes = [trial.outcomes[task] for trial in search.chosen]
+    nodes = list(ex.walk(search.template.questions[task]))
+    noun = "policy" if any(isinstance(node, PolicyOf) for node in nodes) else "answer"
+    noun = "assignment" if method.has_numbers else noun
+    if method.has_numbers and (tied := sum(own.ties for own in outcomes)):
+        yield (
+            f"in {tied} of the variants, several assignments tie in {task.label}. Any of them is "
+            "marked right. To part them, keep the numbers away from 1/2 and from each other."
+        )
+    choices = Counter(own.choice for own in outcomes)
+    ((commonest, most),) = choices.most_common(1)
+    if most > 1 and most >= _LOPSIDED * count:
+        where = "all variants" if most == count else f"{most} of the {count} variants"
+        yield f"{task.label} has the same {noun} in {where}. {_to_vary(search, task, commonest)}"
+    elif len(choices) < count:
+        plural = "policies" if noun == "policy" else f"{noun}s"
+        yield (
+            f"{task.label} has only {len(choices)} different {plural}, so up to {most} variants "
+            "share one. To tell them apart, ask for a number as well."
+        )
 
 
-class _Search:
-    def __init__(self, template: Template, count: int, seed: int, options: Options) -> None:
-        self._template, self._count, self._options = template, count, options
-        self.chance = random.Random(seed)
-        self._ranked = Candidates(template, options).ranked(count, self.chance)
-        if not self._ranked:
-            raise QuestionError(
-                "no values within the ranges make the model valid and every answer "
-                f"defined. Give {listing(template.ranges)} other ranges, as in: p in 0.1..0.4"
-            )
-        self._harmless = self._in_general()
-        self._near: dict[int, list[str] | None] = {}
-        self.chosen: dict[int, Candidate] = {}
-        self._uses: Counter[tuple[Task, Values]] = Counter()
-        tasks = self._ranked[0].answers
-        distinct = {t: len({c.answers.get(t) for c in self._ranked}) for t in tasks}
-        self._quotas = {
-            task: -(-count // number) for task, number in distinct.items() if number > 1
-        }
+def _telling_precision(mistaken: list[Mistaken], demanded: Precision) -> str:
+    """The least demand, as it is written in a sheet, at which none of these passes."""
+    least = demanded.least or Rounding(0)
+    roundings = (Rounding(n, least.is_significant) for n in counting(least.count + 1))
+    enough = next(r for r in roundings if not any(own.passes(Precision(r)) for own in mistaken))
+    unit = "digit" if enough.is_significant else "decimal"
+    return f"{enough.count} {unit}s" if enough.count > 1 else f"1 {unit}"
 
-    def _in_general(self) -> list[Counter[str]]:
-        """What changes no answer whatever the numbers, as to misread an unused row."""
-        found: list[list[Counter[str]]] = []
-        # A best choice stays the same over whole stretches, so one point cannot tell.
-        wanted = _POINTS_FOR_DECISIONS if self._template.model.decisions else 1
-        for candidate in self._ranked[:_NUDGES]:
-            # A nudge may lead out of the numbers that fit together.
-            with suppress(SymbnError):
-                variant = self._template.at(_nudged(candidate.point, self.chance, self._template))
-                found.append([unseen.equal for unseen in self._unseen(variant)])
-            if len(found) == wanted:
-                break
-        if found:
-            return [reduce(and_, own) for own in zip(*found, strict=True)]
-        return [u.equal for u in self._unseen(self._template.at(self._ranked[0].point))]
 
-    def _unseen(self, variant: Variant) -> Iterable[_Unseen]:
-        tasks = enumerate(self._template.questions)
-        return (_unseen(variant, place, task, self._options) for place, task in tasks)
+def _on_precision(search: Search, task: Task) -> Iterator[str]:
+    every = [trial.mistaken.get(task, []) for trial in search.chosen]
+    precision = task.terms.precision
+    passing = [sorted({own.name for own in ways if own.passes(precision)}) for ways in every]
+    if names := Counter(name for own in passing for name in own):
+        count = sum(map(bool, passing))
+        listed = listing(
+            f"{name} in {n}" if len(names) > 1 else name for name, n in names.most_common()
+        )
+        enough = _telling_precision([own for ways in every for own in ways], precision)
+        yield (
+            f"in {count} of the variants, a known mistake in {task.label} could go unnoticed, as "
+            f"it passes at the demanded precision: {listed}. Demand {enough}."
+        )
 
-    def near_misses(self, rank: int) -> list[str] | None:
-        """The labels of questions with one. None if a mistake gives the right answer exactly."""
-        if rank not in self._near:
-            self._near[rank], near = None, []
-            try:
-                every = self._unseen(self._template.at(self._ranked[rank].point))
-                for task, unseen, harmless in zip(
-                    self._template.questions, every, self._harmless, strict=True
-                ):
-                    if unseen.equal - harmless:
-                        return None
-                    if unseen.is_near:
-                        near.append(task.label)
-            except SymbnError:
-                return None
-            self._near[rank] = near
-        return self._near[rank]
 
-    def _sweep(self, is_strict: bool) -> Counter[Task]:
-        """Takes what it can, the best first, and counts how often each question is in the way."""
-        blocked: Counter[Task] = Counter()
-        tries = self._count * (_PATIENCE if is_strict else _MOST_TRIES) + _SPARE_TRIES
-        with self._options.progress.task("choosing variants", self._count) as advance:
-            advance(len(self.chosen))
-            for rank, candidate in enumerate(self._ranked):
-                if len(self.chosen) == self._count:
-                    break
-                if len(self._near) > tries and rank not in self._near:
-                    continue
-                answers = [(task, candidate.answers.get(task, ())) for task in self._quotas]
-                full = [t for t, values in answers if self._uses[t, values] >= self._quotas[t]]
-                if rank in self.chosen or self._near.get(rank, []) is None:
-                    continue
-                blocked.update(full)
-                near = None if full else self.near_misses(rank)
-                if near is not None and not (near and is_strict):
-                    self.chosen[rank] = candidate
-                    self._uses.update(answers)
-                    advance(1)
-        return blocked
-
-    def run(self) -> None:
-        self._sweep(is_strict=True)
-        while (blocked := self._sweep(is_strict=False)) and len(self.chosen) < self._count:
-            self._quotas[blocked.most_common(1)[0][0]] += 1
-        if len(self.chosen) < self._count:
-            raise QuestionError(
-                f"the ranges give only {len(self.chosen)} of {self._count} variants in which no "
-                "known mistake leads to the right answer. Widen them, make more of the numbers "
-                "symbols, or ask for fewer variants."
+def _on_assignments(search: Search, task: Task) -> Iterator[str]:
+    for name in MPE_FOR_MAP, MARGINAL_MAXIMA:
+        if count := sum(name in trial.same_assignment.get(task, ()) for trial in search.chosen):
+            tried = (own for own in search.trials if task in own.same_assignment)
+            untied = (own for own in tried if not own.outcomes[task].ties)
+            showing = [own for own in untied if name not in own.same_assignment[task]]
+            if name == MPE_FOR_MAP:
+                remedy = (
+                    "It gives another probability, so ask for that too, in a part of its own: "
+                    f"1 * {task.line.place.content}"
+                )
+            elif example := search.example(showing):
+                remedy = f"It shows at {_numbers_of(example)}: narrow the ranges around these."
+            else:
+                remedy = (
+                    "It shows at none of the numbers that were tried. Choose ranges in which the "
+                    "variables depend strongly on each other, and each alone is nearly even."
+                )
+            yield (
+                f"in {count} of the variants, a known mistake in {task.label} could go unnoticed, "
+                f"as it picks the right assignment: {name}. {remedy}"
             )
 
 
-def _digits(values: Values) -> int:
-    return max((len(str(value.q)) for value in values if isinstance(value, fmpq)), default=0)
-
-
-def _notes(chosen: Sequence[Candidate], near: Counter[str], equations: list[Task]) -> Iterable[str]:
-    for task in equations:
-        if count := sum(task not in candidate.answers for candidate in chosen):
-            yield f"in {count} of the variants, {task.label} has no solution. Try other ranges."
-    for task in chosen[0].answers:
-        answers = {candidate.answers.get(task, ()) for candidate in chosen}
-        if 1 < len(answers) < len(chosen):
-            yield f"{task.label} has only {len(answers)} different answers. Wider ranges give more."
-        if (digits := max(map(_digits, answers))) > _LONG_DIGITS:
-            yield f"{task.label} has denominators of up to {digits} digits. Rounder numbers help."
-    for label, count in near.items():
-        yield f"in {count} of the variants, a known mistake in {label} could go unnoticed."
-
-
-def _same_policies(template: Template, variants: list[Variant], options: Options) -> Iterable[str]:
-    for place, (task, question) in enumerate(template.questions.items()):
-        if isinstance(question, PolicyOf) and variants[1:]:
-            keys = (
-                Key(own.model, whole(own.questions[place].question), options) for own in variants
-            )
-            if len({key.expected.shape.typed() for key in keys}) == 1:
-                yield f"{task.label} has the same policy in all variants. Other ranges may vary it."
+def _notes(search: Search) -> Iterator[str]:
+    for task, method in search.methods.items():
+        yield from _on_numbers(search, task)
+        if method.has_choice:
+            yield from _on_choices(search, task)
+        yield from _on_precision(search, task)
+        yield from _on_assignments(search, task)
 
 
 def select(
     template: Template, count: int, seed: int, options: Options
 ) -> tuple[list[Variant], list[str]]:
     """The variants, and notes on their flaws."""
-    search = _Search(template, count, seed, options)
+    chance = random.Random(seed)
+    search = Search(template, count, chance, options)
     search.run()
-    near = Counter(label for rank in search.chosen for label in search.near_misses(rank) or ())
-    chosen = list(search.chosen.values())
+    variants = [trial.candidate.variant for trial in search.chosen]
     # So that the first variant is not always the easiest.
-    search.chance.shuffle(chosen)
-    notes = list(_notes(chosen, near, template.equations))
-    variants = [template.at(c.point) for c in chosen]
-    return variants, [*notes, *_same_policies(template, variants, options)]
+    chance.shuffle(variants)
+    return variants, list(_notes(search))

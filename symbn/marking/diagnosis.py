@@ -117,6 +117,7 @@ class Diagnoser:
         self._indexes: dict[tuple[int, int], _Index] = {}
         self._paired: dict[int, list[Slip]] = {}
         self._spreads: dict[tuple[str, int, str], int] = {}
+        self._ways: dict[str, list[Slip]] = {}
 
     @cached_property
     def _most_ways(self) -> int:
@@ -176,10 +177,16 @@ class Diagnoser:
     def right(self) -> Slip:
         return self._slip((), self._attempt)
 
+    def ways(self, name: str) -> list[Slip]:
+        """Those of one mistake, without working out the others."""
+        if name not in self._ways:
+            self._ways[name] = list(self._slips(name, self._attempt))
+        return self._ways[name]
+
     @cached_property
     def every_way(self) -> list[Slip]:
         """Also those that happen to lead to the right answer."""
-        return [slip for name in self._mistakes for slip in self._slips(name, self._attempt)]
+        return [slip for name in self._mistakes for slip in self.ways(name)]
 
     @cached_property
     def singles(self) -> list[Slip]:
