@@ -157,7 +157,10 @@ def test_no_name_is_public_by_accident():
 
 
 def test_commands_and_options():
-    assert set(command_surface()) == promised("command")
+    """An option may gain choices. Its earlier line then stays, as the start of the new one."""
+    now = set(command_surface())
+    widened = {old for old in promised("command") if any(own.startswith(f"{old}|") for own in now)}
+    assert now == promised("command") - widened
 
 
 def test_json_keys(run, examples):

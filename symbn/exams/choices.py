@@ -126,19 +126,24 @@ def _short_and_varied(slips: Iterable[Slip]) -> Iterator[Shape]:
     return (shape for rank in zip_longest(*ranked) for shape in rank if shape is not None)
 
 
+def _as_table(slip: Slip, right: TableOfValues) -> Slip:
+    rows = dict(zip(right.table, slip.values, strict=True))
+    return replace(slip, result=TableOfValues(replace(right.table, rows=rows)))
+
+
 def _shapes(key: Key, size: int, chance: random.Random) -> list[str]:
     """The right answer and what mistakes make of it. Nothing if no mistake gives its shape."""
     right = key.expected.shape
     slips = key.diagnoser.every_way if key.diagnoser else []
+    if isinstance(right, TableOfValues):
+        slips = [_as_table(own, right) for own in slips if len(own.values) == len(right.table)]
     alike = [slip for slip in slips if isinstance(slip.result, type(right))]
-    others: Iterable[Shape] = [s.result for s in alike if isinstance(s.result, Discrete)]
-    if isinstance(right, Valued) and right.parts:
+    others: list[Shape] = [s.result for s in alike if isinstance(s.result, Discrete)]
+    if isinstance(right, TableOfValues) or (isinstance(right, Valued) and right.parts):
         exact = [s for s in alike if all(isinstance(v, sympy.Rational) for v in s.values)]
-        others = _short_and_varied(exact)
-    elif isinstance(right, TableOfValues) and alike:
-        rows = (dict(zip(right.table, s.values, strict=True)) for s in alike if s.values)
-        tables = (TableOfValues(replace(right.table, rows=own)) for own in rows)
-        others = [*tables, *_with_one_changed(right, chance)]
+        others = list(_short_and_varied(exact))
+        if isinstance(right, TableOfValues) and alike:
+            others += _with_one_changed(right, chance)
     rounding = rounding_for(key.precision) if isinstance(right, Valued) else None
     first, *texts = (with_rounded_fractions(_typed(own), rounding) for own in (right, *others))
     return _wrong_after(key, first, texts, size)

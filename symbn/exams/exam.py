@@ -21,6 +21,8 @@ from symbn.working import expressions as ex
 from symbn.working.quantities import Quantity
 
 _SEEDS_APART = 2**64
+_MOST_SYMBOLS = 24
+"""With more, a closed form takes too long to find out whether it has any."""
 
 
 @dataclass(frozen=True)
@@ -37,8 +39,10 @@ def _is_about_graph(template: Template, options: Options) -> bool:
     """Whether it is a bare graph whose answers numbers would not change."""
 
     def needs_numbers(question: ex.Question) -> bool:
-        if isinstance(question, ex.Expression | ex.Solve | ex.Comparison):
-            return not (isinstance(question, Quantity) and question.is_count)
+        is_count = isinstance(question, Quantity) and question.is_count
+        is_slow = isinstance(question, ex.Expression) and is_large and not is_count
+        if is_slow or isinstance(question, ex.Probability | ex.Solve | ex.Comparison):
+            return True
         try:
             with guarded(None):
                 shape = answer(template.model, question, options).shape
@@ -48,6 +52,7 @@ def _is_about_graph(template: Template, options: Options) -> bool:
         return any(value is not None and value.free_symbols for value in values)
 
     is_bare = can_be_shuffled(template.model) and not template.paper.document.ranges
+    is_large = is_bare and len(template.ranges) > _MOST_SYMBOLS
     return is_bare and not any(map(needs_numbers, template.questions.values()))
 
 

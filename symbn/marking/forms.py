@@ -27,6 +27,8 @@ class Box:
     options: Mapping[str, str] = field(default_factory=dict)
     """By the text that a student picks or types, the answer that it stands for."""
     is_multiple: bool = False
+    may_be_cut: bool = False
+    """Whether an answer may well have a `<`, from which on Moodle's export drops the text."""
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,12 @@ from symbn.render.linear import linear
 from symbn.render.parts import Bullets, Equations, LaidProof, LaidTable, Paragraph, Part
 
 _IGNORED = "mathjax_ignore tex2jax_ignore asciimath2jax_ignore"
-_CELL = 'style="padding: 2px 10px; text-align: left"'
 _RULE = "1px solid #888"
+_TABLE = (
+    'cellpadding="6" style="display: inline-table; vertical-align: top; margin: .5em 1em; '
+    f'border-collapse: collapse; border-top: {_RULE}; border-bottom: {_RULE}"'
+)
+"""Its cells have no style of their own, since Canvas limits the length of a question."""
 
 
 def _literal(text: str) -> str:
@@ -41,14 +45,13 @@ def _running(text: Row) -> str:
 
 def _table(table: LaidTable) -> str:
     headings = "".join(
-        f'<th scope="col" colspan="{len(columns)}" {_CELL}>{_running(heading)}</th>'
+        f'<th scope="col" colspan="{len(columns)}" align="left">{_running(heading)}</th>'
         for heading, columns in table.headings()
     )
     head = f'<thead><tr style="border-bottom: {_RULE}">{headings}</tr></thead>'
-    rows = ("".join(f"<td {_CELL}>{_running(cell)}</td>" for cell in row) for row in table.rows)
-    style = f"border-collapse: collapse; margin: 1em; border-top: {_RULE}; border-bottom: {_RULE}"
+    rows = ("".join(f"<td>{_running(cell)}</td>" for cell in row) for row in table.rows)
     return (
-        f'<table style="{style}">{head if table.has_header else ""}<tbody>'
+        f"<table {_TABLE}>{head if table.has_header else ''}<tbody>"
         + "\n".join(f"<tr>{row}</tr>" for row in rows)
         + "</tbody></table>"
     )

@@ -126,6 +126,16 @@ def test_a_cell_that_moodle_garbles_is_not_marked(exam, run, typed):
     assert [mark.verdict for mark in script.marks.values()][:5] == ["review"] * 4 + ["exact"]
 
 
+def test_a_graph_that_moodle_may_have_cut_short_is_not_called_wrong(run, tmp_path):
+    folder, _ = make(tmp_path, "A -> C <- B\nask cpdag", variants=1)
+    ((question,),) = in_moodle(folder)
+    typed = "A -> C, B -> C", "A -> C <- B"
+    work = [(student(n), [(question, [text])]) for n, text in enumerate(typed)]
+    Path("export.csv").write_text(moodle.responses_report(work), "utf-8")
+    scripts = symbn.grade(folder, "export.csv").scripts
+    assert [script.marks["Q1"].verdict for script in scripts] == ["exact", "review"]
+
+
 def test_moodle_in_another_language(exam, run):
     text = Path(export("moodle", exam, (1, 2, 1, {}))).read_text("utf-8")
     for old, new in ("Response ", "Réponse "), ("Right answer ", "Réponse correcte "):

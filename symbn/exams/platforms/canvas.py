@@ -17,7 +17,15 @@ from symbn.errors import TooLarge
 from symbn.exams.decimals import rounding_for
 from symbn.exams.platforms.fields import USUAL_ROUNDING, Choice, Field, Numerical, Option
 from symbn.exams.platforms.platform import Platform, child, xml_bytes
-from symbn.exams.platforms.questions import Group, Posed, Question, is_alike, is_set, note_on
+from symbn.exams.platforms.questions import (
+    NUMBER_ALONE,
+    Group,
+    Posed,
+    Question,
+    is_alike,
+    is_set,
+    note_on,
+)
 from symbn.marking.classes.marker import FOLLOW_THROUGH, as_number
 from symbn.marking.forms import Form, reference_for
 from symbn.render.platform_html import prose
@@ -65,10 +73,10 @@ def _instruction(part: Posed, kind: str) -> str:
         return typed if kind == _BLANKS else "Tick all that belong to it." if is_set(field) else ""
     if part.precision.is_exact:
         return "Type a whole number."
-    rounding = rounding_for(part.precision) or USUAL_ROUNDING
-    demand = f"Round to {rounding}." if kind == _BLANKS else f"Give {part.precision}."
-    is_said = kind == _BLANKS or str(part.precision)
-    return f"{demand if is_said else ''} Type a decimal with a point, such as 0.25.".strip()
+    if kind == _BLANKS:
+        rounding = rounding_for(part.precision) or USUAL_ROUNDING
+        return f"{NUMBER_ALONE} Unless it is whole, round it to {rounding}."
+    return f"Give {part.precision}. {NUMBER_ALONE}" if str(part.precision) else NUMBER_ALONE
 
 
 def _answering(question: Question, part: Posed) -> str:

@@ -87,7 +87,8 @@ def _share(part: Part, mark: Mark) -> Fraction:
 
 def _feedback(mark: Mark) -> str:
     """Without the names of mistakes, which are the teacher's."""
-    return "" if mark else " ".join([mark.remark, *(own.message for own in mark.causes)]).strip()
+    causes = " And then: ".join(cause.message for cause in mark.causes)
+    return "" if mark else f"{mark.remark} {causes}".strip()
 
 
 def _option(part: Part, text: str, answer: str) -> Option:

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 from symbn.exams.handed import points_text
 from symbn.exams.platforms.fields import Choice, Field, Numerical
 from symbn.exams.platforms.platform import Platform, child, xml_bytes
-from symbn.exams.platforms.questions import Group, Posed, Question, is_set, note_on
+from symbn.exams.platforms.questions import NUMBER_ALONE, Group, Posed, Question, is_set, note_on
 from symbn.marking.classes.marker import as_number
 from symbn.marking.forms import Form
 from symbn.render.platform_html import prose
@@ -22,7 +22,7 @@ _GRADES = frozenset(
 )
 """The importer refuses a file with any other. Embedded answers are exempt."""
 _LONGEST_NAME = 200
-_DECIMALS = "Type a decimal with a point, such as 0.25. Moodle reads no fraction or percentage."
+_NO_ANGLE = "Do not type the sign <, which is lost in marking. If you need one, copy: ← ≤"
 
 
 def _percent(share: Fraction) -> str:
@@ -77,10 +77,9 @@ def _weights(question: Question) -> dict[int, int]:
 
 def _instruction(part: Posed) -> str:
     if not part.fields:
-        # Its export of responses cuts a cell short there.
-        said = "" if part.is_prose else f"{part.how_to_type} Do not use the sign <."
+        said = "" if part.is_prose else f"{part.how_to_type} {_NO_ANGLE}"
     elif isinstance(part.fields[0], Numerical):
-        said = f"Give {part.precision}. {_DECIMALS}" if str(part.precision) else _DECIMALS
+        said = f"Give {part.precision}. {NUMBER_ALONE}" if str(part.precision) else NUMBER_ALONE
     else:
         said = "Tick all that belong to it." if is_set(part.fields[0]) else ""
     return f"<p><em>{prose(said.strip())}</em></p>" if said else ""

@@ -37,6 +37,7 @@ _HOW_TO_TYPE: dict[type, str] = {
     Statements: "Type statements as in: A _|_ B | C; A _|_ D.",
     Proof: "Type each line as in A _|_ B | C, with its reason and then a semicolon.",
 }
+NUMBER_ALONE = "Type just the number, with a point before any decimals: no fraction or percentage."
 
 
 class Picture(NamedTuple):
@@ -76,6 +77,8 @@ class Posed:
     mistakes: str
     """Those that no option of its fields stands for."""
     is_prose: bool
+    has_angles: bool
+    """Whether its answer has an arrow or an inequality."""
     shares: frozenset[str]
     """The mistakes that earn some of its points."""
 
@@ -117,6 +120,7 @@ def _posed(place: int, part: Part, style: Style) -> Posed:
         for_platforms(part.solution, style),
         f"<p>Known mistakes lead to these answers:</p><ul>{known}</ul>" if known else "",
         part.is_prose,
+        bool({*"<>"} & {*part.shape.typed()}) and not part.is_prose,
         frozenset(name for name, points in part.terms.earned.items() if points),
     )
 
@@ -197,7 +201,7 @@ class Question:
                 if isinstance(own, Choice):
                     yield Box(part.place, options(part, own), own.is_multiple)
                 else:
-                    yield Box(part.place)
+                    yield Box(part.place, may_be_cut=part.has_angles and own is None)
 
         variant = str(self.version.variant) if self.version else ""
         return Form(variant, tuple(box for part in self.held for box in boxes(part)), is_embedded)
@@ -234,6 +238,7 @@ def _for_all(versions: Sequence[Posed], problem: str) -> Posed:
         first = replace(first, solution=f"<p>The solution stands under {problem}.</p>", mistakes="")
     if len({own.how_to_type for own in versions}) > 1:
         first = replace(first, how_to_type="")
+    first = replace(first, has_angles=any(own.has_angles for own in versions))
     return first if is_alike(versions) else replace(first, fields=())
 
 

@@ -122,6 +122,16 @@ def _check_is_not_shifted(scripts: Sequence[Script], submissions: Submissions) -
         )
 
 
+def _mark(marker: Marker, given: Given) -> Mark:
+    doubt = given.doubt
+    if given.may_be_cut and marker.mark(given.text).verdict == "wrong":
+        doubt = (
+            f"'{quotation(given.text).text}' is wrong, unless the export has dropped a < and what "
+            "follows it. Look at the attempt itself."
+        )
+    return Mark(given.text, "review", None, doubt=doubt) if doubt else marker.mark(given.text)
+
+
 class _Problem:
     """Marks the answers to one problem, in whichever variant."""
 
@@ -136,12 +146,7 @@ class _Problem:
     def marks(self, paper: Paper, answers: Sequence[Given]) -> tuple[list[Mark], str]:
         """With what a person should know of them all."""
         markers = self.markers_of(paper)
-        marks = [
-            Mark(given.text, "review", None, doubt=given.doubt)
-            if given.doubt
-            else m.mark(given.text)
-            for m, given in zip(markers, answers, strict=True)
-        ]
+        marks = [_mark(marker, given) for marker, given in zip(markers, answers, strict=True)]
         if len(self._variants) > 1 and (match := self._others.find(markers, marks)):
             return _of_other_variant(match, markers, marks)
         return list(self._following(paper).marks(marks)), ""

@@ -91,7 +91,8 @@ def _answers(form: Form, text: str, is_canvas: bool) -> Iterator[tuple[int, Give
         elif any(cells) and not all(cells):
             doubt = "leaves some of its boxes empty."
         else:
-            yield part, Given("; ".join(filter(None, cells)))
+            may_be_cut = typed[0][0].may_be_cut and not is_canvas
+            yield part, Given("; ".join(filter(None, cells)), may_be_cut=may_be_cut)
             continue
         yield part, Given(said, f"'{quotation(said).text}' {doubt}")
 

@@ -16,6 +16,8 @@ class Given(NamedTuple):
     text: str
     doubt: str = ""
     """Why it cannot be marked, if it cannot."""
+    may_be_cut: bool = False
+    """If so, it cannot be called wrong."""
 
 
 class Submission(NamedTuple):
