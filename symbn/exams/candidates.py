@@ -13,11 +13,13 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from symbn.algebra.arithmetic import substitute
 from symbn.algebra.numbers import Value
 from symbn.algebra.polynomials import Polynomials
+from symbn.asking.attempts import Attempt, rewritten
 from symbn.errors import SymbnError
 from symbn.exams.template import Template, Variant
 from symbn.inference.conditioned import Options
-from symbn.marking.points import Point, soft_constraints
+from symbn.marking.points import Point, at_point, soft_constraints
 from symbn.model.base import Model
+from symbn.working import expressions as ex
 
 _POINTS, _POINTS_PER_VARIANT = 4000, 100
 _DRAWS_PER_POINT = 20
@@ -26,6 +28,12 @@ _LIKE_ANOTHER, _LIKE_PER_QUESTION = 7, 3
 
 It shortens every answer, so the cost grows with their number.
 """
+
+
+def _has_symbols(question: ex.Question) -> bool:
+    parts: list[Value] = []
+    rewritten(question, lambda part: parts.append(part) if isinstance(part, sympy.Expr) else None)
+    return any(part.free_symbols for part in parts)
 
 
 class Candidate:
@@ -42,21 +50,37 @@ class Candidate:
     def model(self) -> Model:
         return self._template.model.substituted(self.point)
 
-    def settled(self, more: Point) -> Model:
-        """Its model, with values for the symbols that stay too."""
+    def attempt(self, question: ex.Question, more: Point | None = None) -> Attempt:
+        """With its values, and `more` for symbols that stay. Questions share their models."""
+        more = more or {}
+        if _has_symbols(question):
+            return at_point(self._template.model, question, {**self.point, **more})
         if (key := tuple(chain(*more.items()))) not in self._settled:
             self._settled[key] = self.model.substituted(more) if more else self.model
-        return self._settled[key]
+        return Attempt(self._settled[key], question)
+
+    @cached_property
+    def inside(self) -> Point:
+        """The values at which the symbols that stay are diagnosed."""
+        symbols = self.model.symbols
+        return next(self.model.region.points(symbols), {}) if symbols else {}
 
     @cached_property
     def variant(self) -> Variant:
         return self._template.at(self.point)
 
     def nudged(self, chance: random.Random) -> "Candidate":
-        """A little off, so that nothing is equal by coincidence. A lone value stays as it is."""
+        """A little off, so that nothing is equal by coincidence.
+
+        A symbol with one value keeps it, and so does one in an exponent, which must stay short.
+        """
+        powers = (
+            p for own in self._template.model.expressions for p in own.atoms(sympy.Pow, sympy.exp)
+        )
+        kept = {symbol for power in powers for symbol in power.exp.free_symbols}
         point = {
             symbol: value + sympy.Rational(chance.randrange(-(10**6), 10**6), 10**11 + 3)
-            if len(self._template.ranges[symbol].every) > 1
+            if len(self._template.ranges[symbol].every) > 1 and symbol not in kept
             else value
             for symbol, value in self.point.items()
         }

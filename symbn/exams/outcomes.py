@@ -6,7 +6,7 @@ candidate. Any other answer takes milliseconds, and is worked out only where the
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -18,7 +18,6 @@ from symbn.algebra.numbers import Value
 from symbn.algebra.polynomials import Polynomials
 from symbn.asking.answer import Answer
 from symbn.asking.asking import answer, guarded, with_values
-from symbn.asking.attempts import rewritten
 from symbn.asking.reading.precision import fraction
 from symbn.asking.shapes.base import Shape
 from symbn.asking.shapes.numbers import BestAssignments, Solutions, Valued
@@ -28,14 +27,14 @@ from symbn.exams.candidates import Candidate, RationalFunctions
 from symbn.exams.template import Template
 from symbn.inference.conditioned import Options
 from symbn.marking.papers import Task
-from symbn.marking.points import Point, at_point
+from symbn.marking.points import Point
 from symbn.marking.verdicts import is_real
 from symbn.topics.probability.questions.most_probable import MostProbable
 from symbn.working import expressions as ex
 from symbn.working.evaluation import Evaluator
 
-_CLOSED_FORM_SYMBOLS = 16
-"""With more, closed forms grow too long."""
+_CLOSED_FORM_SYMBOLS, _LOGARITHM_SYMBOLS = 16, 4
+"""With more, closed forms grow too long, and those with logarithms too slow to tidy."""
 _NO_FRACTION, _NO_SOLUTION = 40, 1000
 """The costs, as lengths in bits, of a root or logarithm, and of an equation without a solution."""
 _PROBES, _MOST_PROBES = 3, 12
@@ -55,6 +54,7 @@ class Outcome(NamedTuple):
     """The largest among its fractions."""
     ties: int = 0
     is_unsolved: bool = False
+    has_logarithms: bool = False
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,8 @@ def _of_values(values: Iterable[Value | None]) -> Outcome:
     if all(own.is_Rational for own in defined):
         return found
     numbers = tuple(str(fraction(own)) if is_real(own) else own for own in defined)
-    return found._replace(numbers=numbers, length=max(found.length, _NO_FRACTION))
+    length, has_logarithms = max(found.length, _NO_FRACTION), any(v.has(sympy.log) for v in defined)
+    return found._replace(numbers=numbers, length=length, has_logarithms=has_logarithms)
 
 
 def _outcome(shape: Shape) -> Outcome:
@@ -130,17 +131,11 @@ class _Question:
         self._template, self._task, self._options = template, task, options
         self._question = template.questions[task]
         self._staying = [s for s in template.model.symbols if s not in template.ranges]
-        parts: list[Value] = []
-        rewritten(self._question, lambda p: parts.append(p) if isinstance(p, sympy.Expr) else None)
-        self._has_symbols = any(own.free_symbols for own in parts)
 
     def _answer(self, candidate: Candidate, more: Point | None = None) -> Answer:
         with guarded(self._task.line.place):
-            if self._has_symbols:
-                point = {**candidate.point, **(more or {})}
-                attempt = at_point(self._template.model, self._question, point)
-                return answer(attempt.model, attempt.question, self._options)
-            return answer(candidate.settled(more or {}), self._question, self._options)
+            attempt = candidate.attempt(self._question, more)
+            return answer(attempt.model, attempt.question, self._options)
 
     def _ends(self) -> Iterable[Point]:
         """Values for the symbols that stay: all near their lowest, and all near their highest."""
@@ -236,12 +231,23 @@ class _Question:
         return Method(evaluated, True, is_affected)
 
     def method(self, candidates: Sequence[Candidate]) -> Method:
-        model = self._template.model
         seen = list(islice(self._probed(candidates[:_MOST_PROBES]), _PROBES))
-        searches = (isinstance(own, ex.Solve | MostProbable) for own in ex.walk(self._question))
-        is_costly = any(searches) or len(model.symbols) > _CLOSED_FORM_SYMBOLS
+        method = self._cheapest(candidates, seen)
+        # Logarithms are all as long, so that none need be worked out to find a short one.
+        if not method.is_quick and seen and all(own.has_logarithms for own in seen):
+            return replace(method, guess=lambda _: _NO_FRACTION)
+        return method
+
+    def _is_costly(self, seen: Sequence[Outcome]) -> bool:
+        if any(isinstance(own, ex.Solve | MostProbable) for own in ex.walk(self._question)):
+            return True
+        has_logarithms = any(own.has_logarithms for own in seen)
+        most = _LOGARITHM_SYMBOLS if has_logarithms else _CLOSED_FORM_SYMBOLS
+        return len(self._template.model.symbols) > most
+
+    def _cheapest(self, candidates: Sequence[Candidate], seen: list[Outcome]) -> Method:
         # A costly closed form is sought only to learn whether the answer is always the same.
-        if (is_costly and len(set(seen)) > 1) or (found := self._closed_form()) is None:
+        if (self._is_costly(seen) and len(set(seen)) > 1) or (found := self._closed_form()) is None:
             return self._by_working_out(seen)
         shape, general = found.shape, _outcome(found.shape)
         if isinstance(shape, Valued):

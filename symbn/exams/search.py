@@ -12,9 +12,12 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
 from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from symbn.errors import QuestionError, SymbnError, listing
 from symbn.exams.candidates import Candidate, draw_candidates
@@ -33,9 +36,10 @@ class _Allowance(NamedTuple):
         return self.spare + self.per_variant * variants
 
 
-_FOR_ANSWERS, _FOR_ASSIGNMENTS = _Allowance(80, 6), _Allowance(30, 4)
-_FOR_MISTAKES = _Allowance(20, 3)
-_SAMPLE = _Allowance(150, 6)
+_FOR_ANSWERS, _FOR_MISTAKES = _Allowance(50, 6), _Allowance(20, 3)
+_FOR_ASSIGNMENTS = _Allowance(200, 24)
+"""Shared among the questions of the sheet."""
+_SAMPLE = _Allowance(120, 6)
 """The candidates, cheap or not, among which the answers that are no numbers are first sought."""
 _MOST_PASSED = _Allowance(300, 12)
 _MOST_DROPPED = _Allowance(300, 30)
@@ -44,9 +48,12 @@ _DROPS_PER_PASS = 3
 """So many dropped candidates use as much of an allowance as one that passes."""
 _UNSOLVED = 10
 """The repeats that an equation without a solution counts as."""
-_NEAR_MISS, _SAME_ASSIGNMENT, _SAME_CHOICE = 60, 20, 8
+_NEAR_MISS, _SAME_ASSIGNMENT, _SAME_CHOICE = 60, 30, 8
 """The costs of flaws, in half bits by which every answer may be longer to avoid one."""
 _PAST_ITS_SHARE = 3
+_NEIGHBOURS, _PROMISE = 12, 15
+"""Numbers at which a mistake picks another assignment are rare, but lie together. So many around
+each that is found are tried sooner, as if they cost so much less."""
 _EXAMPLES = 8
 _STRIKES, _OWN_STRIKES = 16, 4
 """An answer is given up after so many drops, of which one by its own question counts more."""
@@ -77,6 +84,8 @@ class Trial:
     """Only for questions that demand a precision."""
     unnoticed: int = 0
     """The cost of the mistakes that could go so."""
+    promising: set[Task] = field(default_factory=set)
+    """The questions for which its neighbour was free of those."""
     passed: int = 0
     """The number of stages."""
     is_dropped: bool = False
@@ -113,9 +122,12 @@ class Search:
         self.chosen: list[Trial] = []
         self._uses: Counter[_Answer] = Counter()
         self._strikes: Counter[_Answer] = Counter()
+        self._shown: Counter[tuple[Task, str]] = Counter()
+        """How much oftener a mistake has picked another assignment than the right one."""
         candidates = draw_candidates(template, count, chance, options)
         self.methods = methods_for(template, candidates, options)
         self._bits = 2 + sum(own.is_affected for own in self.methods.values())
+        """What one more bit in every answer adds to the cost, where the longest counts thrice."""
         self.trials = list(self._trials(candidates))
         if not self.trials:
             raise self._no_values()
@@ -173,12 +185,13 @@ class Search:
         # Those that can put a candidate back come first, before time is spent on the others.
         tasks.sort(key=lambda task: not _has_margin(task))
         early, late = [], []
+        share = _Allowance(*(own // self._bits for own in _FOR_ASSIGNMENTS))
         for task in self._options.progress.over(tasks, "trying known mistakes"):
             is_affected = self.methods[task].is_affected
             examiner = Examiner(self.template, task, is_affected, candidates, chance, self._options)
-            if examiner.about_maximising:
+            if is_affected and examiner.about_maximising:
                 examine = partial(self._compare_assignments, task, examiner)
-                early.append(_Stage(task, examine, _FOR_ASSIGNMENTS))
+                early.append(_Stage(task, examine, share))
             if not examiner.is_constant:
                 late.append(_Stage(task, partial(self._diagnose, task, examiner), _FOR_MISTAKES))
         return early, late
@@ -190,6 +203,32 @@ class Search:
     def _compare_assignments(self, task: Task, examiner: Examiner, trial: Trial) -> None:
         trial.same_assignment[task] = names = examiner.picking_the_best(trial.candidate)
         trial.unnoticed += _SAME_ASSIGNMENT * len(names)
+        for name in examiner.about_maximising:
+            self._shown[task, name] += -1 if name in names else 1
+        showing = (name for name in examiner.about_maximising if name not in names)
+        if any(self._shown[task, name] < 0 for name in showing):
+            for number in self._neighbours(trial):
+                other = self.trials[number]
+                if not (
+                    other.is_dropped or task in other.same_assignment or task in other.promising
+                ):
+                    other.promising.add(task)
+                    heapq.heappush(self._queues[other.passed], (self._penalty(other), number))
+
+    @cached_property
+    def _places(self) -> NDArray[np.int64]:
+        """A row for each trial: where its values lie in their ranges, in thousandths."""
+        scales = {
+            symbol: {value: 1000 * n // len(values) for n, value in enumerate(values)}
+            for symbol, own in self.template.ranges.items()
+            for values in [sorted({*own.round, *own.every})]
+        }
+        points = (trial.candidate.point for trial in self.trials)
+        return np.array([[own[p[s]] for s, own in scales.items()] for p in points], np.int64)
+
+    def _neighbours(self, trial: Trial) -> list[int]:
+        distances = ((self._places - self._places[self.trials.index(trial)]) ** 2).sum(axis=1)
+        return [int(number) for number in distances.argsort(kind="stable")[: _NEIGHBOURS + 1]]
 
     def _diagnose(self, task: Task, examiner: Examiner, trial: Trial) -> None:
         mistaken = examiner.mistaken(trial.candidate)
@@ -234,6 +273,7 @@ class Search:
             given_up = self._strikes.get(answer, 0) // (_STRIKES * (1 + uses))
             repeats[is_choice] += given_up * (_PAST_ITS_SHARE + 2)
         outcomes, flaws = trial.outcomes.values(), trial.unnoticed + _SAME_CHOICE * repeats[True]
+        flaws -= _PROMISE * len(trial.promising - trial.same_assignment.keys())
         return _Penalty(
             repeats[False] + _UNSOLVED * sum(own.is_unsolved for own in outcomes),
             sum(own.ties for own in outcomes),
@@ -245,9 +285,14 @@ class Search:
         queue = self._queues[place]
         while queue:
             known, number = queue[0]
-            if (penalty := self._penalty(self.trials[number])) == known:
+            trial = self.trials[number]
+            # One that was moved up stands in its queue twice.
+            if trial.is_dropped or trial.passed != place:
+                heapq.heappop(queue)
+            elif (penalty := self._penalty(trial)) == known:
                 return penalty
-            heapq.heapreplace(queue, (penalty, number))
+            else:
+                heapq.heapreplace(queue, (penalty, number))
         return None
 
     def _next_place(self) -> int | None:
@@ -276,7 +321,7 @@ class Search:
                     self._uses.update(self._answers(trial))
                 elif self._passes(self._stages[place], trial):
                     penalty = self._penalty(trial)
-                    self._stages[place].free += penalty.repeats > before.repeats
+                    self._stages[place].free += 0 < penalty.repeats - before.repeats < _UNSOLVED
                     heapq.heappush(self._queues[place + 1], (penalty, number))
                 advance(int(place == len(self._stages)))
 

@@ -19,16 +19,18 @@ from symbn.errors import SymbnError
 from symbn.exams.candidates import Candidate
 from symbn.exams.template import Template
 from symbn.inference.conditioned import Options
-from symbn.language.questions import whole
 from symbn.marking.checking import Key
 from symbn.marking.diagnosis import Diagnoser, Slip
 from symbn.marking.mistakes import MISTAKES
 from symbn.marking.papers import Task
-from symbn.marking.points import at_point
 from symbn.marking.verdicts import Cause
+from symbn.model.base import Model
+from symbn.model.evidence import Soft
+from symbn.model.network import Network
 from symbn.topics.probability.mistakes import EARLY_ROUNDING
 from symbn.topics.probability.questions.most_probable import MostProbable
 from symbn.working import expressions as ex
+from symbn.working.evaluation import Evaluator
 
 SLIPS = {name: mistake for name, mistake in MISTAKES.items() if name != EARLY_ROUNDING}
 """Rounding round numbers changes nothing, and that is no fault of a variant."""
@@ -76,6 +78,14 @@ def _only(names: Collection[str]) -> dict[str, Mistake]:
 
 def _results(diagnoser: Diagnoser) -> list[object]:
     return [slip.values for slip in (diagnoser.right, *diagnoser.every_way)]
+
+
+def _has_linear_weights(model: Model) -> bool:
+    """Whether it is a network with one symbol, which stands in one table and to the first power."""
+    tables = [own for own in model.tables.values() if own.expressions]
+    if type(model) is not Network or len(model.symbols) != 1 or len(tables) != 1:
+        return False
+    return all(own.diff(*model.symbols).is_Rational for own in tables[0].expressions)
 
 
 class Coincidence(Exception):
@@ -127,7 +137,7 @@ class Examiner:
 
     def _diagnoser(self, candidate: Candidate, slips: Mapping[str, Mistake]) -> Diagnoser | None:
         variant = candidate.variant
-        question = whole(variant.questions[self._place].question)
+        question = variant.questions[self._place].place
         key = Key(variant.model, question, self._options, mistakes=slips)
         return key.diagnoser if isinstance(key.expected.shape, Valued) else None
 
@@ -148,10 +158,7 @@ class Examiner:
         asked = self._question.for_diagnosis() if isinstance(self._question, MostProbable) else None
         if asked is None:
             return self._diagnoser(candidate, _only(names))
-        point = dict(candidate.point)
-        if any(symbol not in point for symbol in self._template.model.symbols):
-            point |= next(candidate.model.region.points(candidate.model.symbols), {})
-        attempt = at_point(self._template.model, asked, point)
+        attempt = candidate.attempt(asked, candidate.inside)
         return Diagnoser(attempt, [{}], _only(names), self._options)
 
     def picking_the_best(self, candidate: Candidate) -> list[str]:
@@ -163,8 +170,11 @@ class Examiner:
         return list(dict.fromkeys(slip.name for slip in same))
 
     def _outlasts_a_nudge(self, candidate: Candidate, name: str, ways: int) -> bool:
-        diagnoser = self._some_of(candidate.nudged(self._chance), [name])
-        return diagnoser is not None and _equal(diagnoser, name).total() >= ways
+        try:
+            diagnoser = self._some_of(candidate.nudged(self._chance), [name])
+            return diagnoser is not None and _equal(diagnoser, name).total() >= ways
+        except SymbnError:  # The numbers fit together only as they are.
+            return self._harmless is not None and ways <= self._harmless[name]
 
     def _is_coincidence(self, candidate: Candidate, diagnoser: Diagnoser, name: str) -> bool:
         """Which entries go unused depends on what is best, and so is found out at the candidate."""
@@ -182,9 +192,34 @@ class Examiner:
         may_be_unused = bool(self._template.model.decisions) and name == _WRONG_ENTRY
         return not (may_be_unused and self._outlasts_a_nudge(candidate, name, equal.total()))
 
+    def _is_best_throughout(self, candidate: Candidate) -> bool:
+        """Whether an assignment is seen to be the best for all values of the symbol that stays.
+
+        Where all weights are linear in it, one that is best at both ends is so between them.
+        """
+        asked, model = self._question, candidate.model
+        if type(asked) is not MostProbable or not _has_linear_weights(model):
+            return False
+        (symbol,) = model.symbols
+        ends = model.region.bounds(symbol)
+        if any(isinstance(own, Soft) for own in asked.given) or not all(
+            e.is_Rational for e in ends
+        ):
+            return False
+        try:
+            at_ends = [candidate.attempt(asked, {symbol: end}).model for end in ends]
+            low, high = (asked.explanation(Evaluator(own, self._options), {}) for own in at_ends)
+        except SymbnError:
+            return False
+        return any(own in high.assignments for own in low.assignments)
+
     def mistaken(self, candidate: Candidate) -> list[Mistaken]:
         """The wrong values that mistakes lead to. A right one raises a `Coincidence`."""
-        if (diagnoser := self._diagnoser(candidate, SLIPS)) is None:
+        is_proved = self._is_best_throughout(candidate)
+        diagnoser = (
+            self._some_of(candidate, SLIPS) if is_proved else self._diagnoser(candidate, SLIPS)
+        )
+        if diagnoser is None:
             return []
         if self._harmless is None:
             self._harmless = _by_name(_equal(diagnoser))

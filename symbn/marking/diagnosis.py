@@ -178,10 +178,10 @@ class Diagnoser:
         return self._slip((), self._attempt)
 
     def ways(self, name: str) -> list[Slip]:
-        """Those of one mistake, without working out the others."""
-        if name not in self._ways:
+        """Those of one mistake, without working out the others. None if it is not made here."""
+        if name in self._mistakes and name not in self._ways:
             self._ways[name] = list(self._slips(name, self._attempt))
-        return self._ways[name]
+        return self._ways.get(name, [])
 
     @cached_property
     def every_way(self) -> list[Slip]:
