@@ -42,9 +42,16 @@ def matches(shown, printed):
     return doctest.OutputChecker().check_output(shown.strip(), printed.strip(), FLAGS)
 
 
+def expanded(word):
+    """As a shell expands the names of examples."""
+    is_pattern = word.startswith("worked_examples/") and "*" in word
+    return sorted(map(str, Path().glob(word))) if is_pattern else [word]
+
+
 def run_console(body, where, run):
     for command, shown in COMMAND.findall(body):
         program, *words = shlex.split(command.replace("\\\n", " "), comments=True)
+        words = [own for word in words for own in expanded(word)]
         if program == "cat":
             printed = "".join(Path(word).read_text(encoding="utf-8") for word in words)
         # The server would never return.

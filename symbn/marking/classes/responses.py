@@ -16,7 +16,7 @@ from symbn.marking.classes.headings import read_headings
 from symbn.marking.classes.scores import NO_ANSWER
 from symbn.marking.classes.students import is_summary
 from symbn.marking.classes.submissions import Given, Submission, Submissions
-from symbn.marking.forms import FORMS, Box, Form, reference_in
+from symbn.marking.forms import FORMS, Box, Form, reference_in, reference_text
 from symbn.marking.problems import Variants, first_of
 from symbn.marking.verdicts import quotation
 from symbn.model.names import folded
@@ -175,12 +175,12 @@ class Export:
             )
         questions = {own for at in self._columns for own in (at, at + 1)}
         header = ["" if at in questions else text for at, text in enumerate(table.header)]
-        beside = [
-            own for own in read_headings(header, rows, ()) if own.text and own.role == "plain"
-        ]
+        headings = [own for own in read_headings(header, rows, ()) if own.text]
+        beside = [own for own in headings if own.role == "plain"]
         student, notes = student_column(table, beside, rows, id_column)
         notes = [f"{table.source}: {note}" for note in notes]
-        if others := sorted(seen - known.keys()):
-            notes.append(f"questions of another exam are left out: ref. {listing(others, 3)}.")
+        others = [f"'{own.text[:40]}'" for own in headings if own.role == "answer"]
+        if others := others + [reference_text(own) for own in sorted(seen - known.keys())]:
+            notes.append(f"questions that are not of this exam are left out: {listing(others, 3)}.")
         each = [self._submission(row, problems, known) for row in self._rows]
         return Submissions(each, student, beside, notes)
