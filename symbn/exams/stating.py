@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from symbn.exams.layout import Layout
 from symbn.model.base import Model
@@ -18,11 +19,22 @@ from symbn.render.models import (
 from symbn.render.pictures.graphs import clique_tree_diagram
 from symbn.render.pictures.models import diagram_of
 from symbn.render.pictures.records import Diagram
+from symbn.render.table_style import in_one_style
 from symbn.topics.markov.questions.trees import with_homes
 from symbn.working import expressions as ex
-from symbn.working.records import Block, Names, Outcome, names_of, remark, separated
+from symbn.working.records import (
+    Block,
+    Grid,
+    Names,
+    Outcome,
+    Tabulation,
+    Text,
+    names_of,
+    remark,
+    separated,
+)
 
-_MOST_NODES = 30
+_MOST_NODES, _MOST_COLUMNS = 30, 12
 
 
 def _tree(model: Model) -> Iterator[Block]:
@@ -46,6 +58,22 @@ def _variables(model: Model) -> Block:
     return states_block(model.variables)
 
 
+def _compact(block: Block) -> Iterator[Block]:
+    """A table of many states and one parent, as a matrix. It comes with a row for each entry."""
+    match block:
+        case Tabulation((parent, child), (ex.Probability(_, (_,)) as entry,)) if (
+            child.size <= _MOST_COLUMNS
+        ):
+            cells = iter(row.cells[0] for row in in_one_style(block).rows)
+            rows: list[tuple[Text, ...]] = [
+                ((state,), *islice(cells, child.size)) for state in parent.states
+            ]
+            yield remark(entry, ", with a column for each state of ", child, ":")
+            yield Grid(((parent,), *((state,) for state in child.states)), tuple(rows))
+        case _:
+            yield block
+
+
 def stated(model: Model, layout: Layout) -> Iterator[Block]:
     has_numbers = model.has_numbers and not layout.hides_tables
     has_arrows = model.graph is not None or isinstance(model, CausalGraph)
@@ -54,7 +82,7 @@ def stated(model: Model, layout: Layout) -> Iterator[Block]:
     if isinstance(model, CausalGraph) and not layout.hides_tables:
         yield from measured_blocks(model, layout.hidden)
     elif has_numbers or not (has_arrows or layout.hides_graph or model.has_numbers):
-        yield from model_blocks(model, layout.hidden)
+        yield from (own for block in model_blocks(model, layout.hidden) for own in _compact(block))
     is_cut = layout.hides_tables or (layout.hidden and not model.is_continuous)
     if is_cut or (layout.hides_graph and not model.has_numbers):
         yield _variables(model)

@@ -16,7 +16,7 @@ from tests.platforms import canvas, moodle
 EXAMPLES = Path(__file__).parents[2] / "worked_examples"
 MODELS = [p.name for p in sorted(EXAMPLES.glob("*.bn")) if "\ncheck " in p.read_text("utf-8")]
 STUDENT = {"first": "A", "last": "B", "idnumber": "1", "email": "", "name": "A B", "id": 1}
-MOST_PARTS = 6
+MOST_PARTS = 12
 
 
 def sheet_of(name):

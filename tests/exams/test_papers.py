@@ -126,6 +126,13 @@ def test_a_bad_line_writes_nothing(run, line, words):
     assert words in result.stderr and "sheet.bn:12" in result.stderr
 
 
+def test_a_table_of_many_states_is_a_matrix(paper):
+    sheet = "X: 1..5\nP(X | A):\n true .1, .2, .3, .15, .25\n false .5, .2, .1, .1, .1\nP(A) = .3"
+    questions, _ = paper(f"{sheet}\nask P(X=1)")
+    assert "| $A$ | 1 | 2 | 3 | 4 | 5 |" in questions
+    assert "| true | $0.1$ | $0.2$ | $0.3$ | $0.15$ | $0.25$ |" in questions
+
+
 def test_the_new_words_take_no_name():
     model = symbn.parse("A: hide, show\nP(A) = prose\nP(hide | A):\nhide q\nshow r\nshow")
     assert (

@@ -1,4 +1,4 @@
-"""The exported files, as marked by stand-ins for Moodle and Canvas that share no code with symbn."""
+"""The exported files, as marked by stand-ins for the platforms that share no code with symbn."""
 
 import os
 import re
@@ -75,7 +75,7 @@ def test_a_number_is_marked_as_check_marks_it(tmp_path, demand):
 
 
 def test_too_few_digits_earn_the_share_for_close(tmp_path):
-    sheet = "P(D) = p\nP(T | D) = .9\nP(T | ~D) = .2\np in {0.3}\nask P(D | T) [3 digits, 50% for close]"
+    sheet = "P(D) = .3\nP(T | D) = .9\nP(T | ~D) = .2\nask P(D | T) [3 digits, 50% for close]"
     ((question,),) = in_moodle(make(tmp_path, sheet, variants=1)[0])
     # It is 27/41 = 0.65853…
     marks = {text: question.mark([text]) for text in ("0.659", "0.66", "0.658", "0.67")}

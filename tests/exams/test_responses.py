@@ -155,7 +155,7 @@ def test_an_unfinished_attempt_gets_no_marks(exam, run):
 def test_right_answers_are_not_taken_for_responses(exam, run):
     path = Path(export("moodle", exam, (1, 2, 1, {})))
     path.write_text(path.read_text("utf-8").replace("Response ", "Right answer "), "utf-8")
-    assert "no column of responses follows" in run("grade", exam, path).stderr
+    assert "no column has the responses" in run("grade", exam, path).stderr
 
 
 def test_a_report_without_the_questions_says_what_to_download(exam, run):

@@ -1,12 +1,13 @@
 """What each student handed in, from a platform's export for questions that symbn wrote.
 
-Moodle's Responses report has each question's text in a cell, and the response in the next. Canvas's
+Moodle's Responses report has each question's text in a cell, and the response in another. Canvas's
 Student Analysis has the text in a heading, the responses below it, and their points beside them.
 """
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from functools import cached_property
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from symbn.errors import ParseError, counted, listing
@@ -111,24 +112,28 @@ class Export:
     def __bool__(self) -> bool:
         return bool(self._columns)
 
+    @cached_property
+    def _pairs(self) -> list[tuple[int, int]]:
+        """Each question's column, with that of its points in Canvas, or its responses in Moodle."""
+        if self._headed:
+            return [(at, at + 1) for at in self._columns]
+        table, headings = self._table, read_headings(self._table.header, (), ())
+        numbered = {own.text.split()[-1]: own.column for own in headings if own.is_slot}
+        if lone := [at for at in self._columns if table.header[at].split()[-1] not in numbered]:
+            raise ParseError(
+                f"{table.where(table.header_row, lone[0])}: no column has the responses to it. "
+                "Download the report with the question text and the response. If a column does "
+                "hold them, head it like 'Response 1'."
+            )
+        return [(at, numbered[table.header[at].split()[-1]]) for at in self._columns]
+
     def _responses(self, row: SpreadsheetRow) -> Iterator[_Response]:
-        for at in self._columns:
-            first, second = row.cells[at : at + 2]
+        for at, other in self._pairs:
+            first, second = row.cells[at], row.cells[other]
             if self._headed and (first or second):
                 yield _Response(self._headed[at], first)
             elif not self._headed and (reference := reference_in(first)):
                 yield _Response(reference, second)
-
-    def _check_has_responses(self) -> None:
-        """The right answers may stand where the responses would."""
-        for at in self._columns:
-            after = read_headings(self._table.header[at + 1 : at + 2], (), ())
-            if [heading.role for heading in after] != ["answer"]:
-                raise ParseError(
-                    f"{self._table.where(self._table.header_row, at)}: no column of responses "
-                    "follows. Download the report with the question text and the response. If the "
-                    "next column does hold them, head it like 'Response 1'."
-                )
 
     def _submission(
         self,
@@ -162,8 +167,6 @@ class Export:
         id_column: str | None,
     ) -> Submissions:
         """`forms` are those of each problem."""
-        if not self._headed:
-            self._check_has_responses()
         table, rows = self._table, [row for row in self._rows if not row.fault]
         known = {ref: (at, form) for at, own in enumerate(forms) for ref, form in own.items()}
         seen = {response.reference for row in rows for response in self._responses(row)}
@@ -173,7 +176,7 @@ class Export:
                 f"folder that the questions were imported from, with its {FORMS}. The same sheets, "
                 "options and seed make it again."
             )
-        questions = {own for at in self._columns for own in (at, at + 1)}
+        questions = set(chain(*self._pairs))
         header = ["" if at in questions else text for at, text in enumerate(table.header)]
         headings = [own for own in read_headings(header, rows, ()) if own.text]
         beside = [own for own in headings if own.role == "plain"]
