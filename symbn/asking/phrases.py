@@ -393,6 +393,9 @@ def task(question: ex.Question, model: Model) -> Text:
             return _compare(question, model)
         case ex.Solve():
             return _solve(question, model)
+        case ex.Multiply((ex.Constant(1), ex.Expression() as number)):
+            # That is how a sheet asks for only the probability of a best assignment.
+            return _find(number, model)
         case ex.Expression():
             return _find(question, model)
     return fill("Find {}.", question)

@@ -13,9 +13,9 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from symbn.algebra.arithmetic import substitute
 from symbn.algebra.numbers import Value
 from symbn.algebra.polynomials import Polynomials
-from symbn.asking.attempts import Attempt, rewritten
+from symbn.asking.attempts import Attempt
 from symbn.errors import SymbnError
-from symbn.exams.template import Template, Variant
+from symbn.exams.template import Template, Variant, symbols_in
 from symbn.inference.conditioned import Options
 from symbn.marking.points import Point, at_point, soft_constraints
 from symbn.model.base import Model
@@ -28,12 +28,6 @@ _LIKE_ANOTHER, _LIKE_PER_QUESTION = 7, 3
 
 It shortens every answer, so the cost grows with their number.
 """
-
-
-def _has_symbols(question: ex.Question) -> bool:
-    parts: list[Value] = []
-    rewritten(question, lambda part: parts.append(part) if isinstance(part, sympy.Expr) else None)
-    return any(part.free_symbols for part in parts)
 
 
 class Candidate:
@@ -53,7 +47,7 @@ class Candidate:
     def attempt(self, question: ex.Question, more: Point | None = None) -> Attempt:
         """With its values, and `more` for symbols that stay. Questions share their models."""
         more = more or {}
-        if _has_symbols(question):
+        if symbols_in(question):
             return at_point(self._template.model, question, {**self.point, **more})
         if (key := tuple(chain(*more.items()))) not in self._settled:
             self._settled[key] = self.model.substituted(more) if more else self.model

@@ -126,6 +126,16 @@ def _short_and_varied(slips: Iterable[Slip]) -> Iterator[Shape]:
     return (shape for rank in zip_longest(*ranked) for shape in rank if shape is not None)
 
 
+def _is_odd(mistaken: Shape, right: Valued) -> bool:
+    """Whether it is wrong at a glance, by a sign or by the sum of a distribution."""
+    assert isinstance(mistaken, Valued)
+    both = zip(mistaken.values, right.values, strict=False)
+    pairs = [(a, b) for a, b in both if a is not None and b is not None and is_real(b)]
+    totals = [sum(side) for side in zip(*pairs, strict=True)]
+    is_distribution = isinstance(right, TableOfValues) and totals[1:] == [1]
+    return any(a * b < 0 for a, b in pairs) or (is_distribution and totals[0] != 1)
+
+
 def _as_table(slip: Slip, right: TableOfValues) -> Slip:
     rows = dict(zip(right.table, slip.values, strict=True))
     return replace(slip, result=TableOfValues(replace(right.table, rows=rows)))
@@ -141,7 +151,7 @@ def _shapes(key: Key, size: int, chance: random.Random) -> list[str]:
     others: list[Shape] = [s.result for s in alike if isinstance(s.result, Discrete)]
     if isinstance(right, TableOfValues) or (isinstance(right, Valued) and right.parts):
         exact = [s for s in alike if all(isinstance(v, sympy.Rational) for v in s.values)]
-        others = list(_short_and_varied(exact))
+        others = sorted(_short_and_varied(exact), key=lambda own: _is_odd(own, right))
         if isinstance(right, TableOfValues) and alike:
             others += _with_one_changed(right, chance)
     rounding = rounding_for(key.precision) if isinstance(right, Valued) else None
@@ -201,6 +211,8 @@ def evened(variants: list[Variant], size: int) -> tuple[list[Variant], list[str]
     notes = [
         f"{label} has no choices, since some variants offer no wrong ones." for label in uneven
     ]
+    if not any(map(any, counts.values())):
+        notes.append("no question gets choices: they are for numbers, sets, tables and graphs.")
     notes += (
         f"{label} has only {min(own)} choices in some variants."
         for label, own in counts.items()

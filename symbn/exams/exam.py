@@ -9,14 +9,13 @@ from symbn.asking.asking import answer, guarded
 from symbn.asking.shapes.numbers import Valued
 from symbn.errors import QuestionError, SymbnError
 from symbn.exams.choices import evened, with_choices
-from symbn.exams.layout import read_layout
+from symbn.exams.proofreading import check_sheet, notes_on_sheet
 from symbn.exams.selection import select
-from symbn.exams.shuffling import can_be_shuffled, cannot_be_shuffled, shuffled
+from symbn.exams.shuffling import can_be_shuffled, cannot_be_shuffled, shuffled, tie_of
 from symbn.exams.template import Template, Variant
 from symbn.inference.conditioned import Options
 from symbn.marking.papers import load_paper
 from symbn.marking.problems import ONLY, with_distinct_labels
-from symbn.topics.probability.questions.prose import InProse
 from symbn.working import expressions as ex
 from symbn.working.quantities import Quantity
 
@@ -56,17 +55,6 @@ def _is_about_graph(template: Template, options: Options) -> bool:
     return is_bare and not any(map(needs_numbers, template.questions.values()))
 
 
-def _check(template: Template) -> None:
-    """What would otherwise be refused only after the search for numbers."""
-    read_layout(template.paper.document)
-    for task, question in template.questions.items():
-        if isinstance(question, InProse) and not task.line.wording:
-            raise QuestionError(
-                f'a part in prose needs a wording: ask {task.label} "Explain why.": prose(…)',
-                task.line.place,
-            )
-
-
 @dataclass(frozen=True)
 class Setter:
     """Makes so many variants of each sheet. The same seed gives the same."""
@@ -83,7 +71,7 @@ class Setter:
         ]
         templates = list(map(Template, papers, sheets))
         for template in templates:
-            _check(template)
+            check_sheet(template)
         if self.shuffles and not any(can_be_shuffled(own.model) for own in templates):
             raise cannot_be_shuffled(papers[0].document.model, sheets[0])
         for place, (template, sheet) in enumerate(zip(templates, sheets, strict=True)):
@@ -99,8 +87,14 @@ class Setter:
 
     def _problem(self, template: Template, sheet: Path, seed: int, has_others: bool) -> Problem:
         paper, model, chance = template.paper, template.model, random.Random(seed)
-        if model.is_bare or (self.shuffles and can_be_shuffled(model)):
-            made, notes = shuffled(paper, sheet, self.count, chance, self.options)
+        is_shuffled = (self.shuffles and can_be_shuffled(model)) or (
+            model.is_bare and self.count > 1
+        )
+        if is_shuffled and (tie := tie_of(template)):
+            made = [template.at({})] * self.count
+            notes = [f"all variants have the same graph, since no other fits the sheet's {tie}."]
+        elif is_shuffled:
+            made, notes = shuffled(template, self.count, chance, self.options)
         elif _is_about_graph(template, self.options):
             made, notes = self._alike(
                 template, "Its answers need no numbers: --shuffle varies them."
@@ -122,7 +116,7 @@ class Setter:
             notes += few
         layout = tuple(line.place.content for line in paper.document.layout)
         made = [replace(own, layout=layout) for own in made]
-        return Problem(made, sheet.parent, template.data_files(), notes)
+        return Problem(made, sheet.parent, template.data_files(), notes_on_sheet(template) + notes)
 
     def _alike(self, template: Template, why: str) -> tuple[list[Variant], list[str]]:
         notes = [f"the sheet is the same in all variants. {why}"] if self.count > 1 else []

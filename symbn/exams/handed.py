@@ -4,21 +4,22 @@ It is read back from its own text, so that its key is the one that marking will 
 """
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
-from pathlib import Path
 
 import sympy
 
-from symbn.asking.shapes.numbers import TableOfValues
+from symbn.algebra.normal import Phi
+from symbn.algebra.numbers import Value
+from symbn.asking.shapes.numbers import TableOfValues, Valued
+from symbn.asking.shapes.policies import BestPolicy
 from symbn.errors import SymbnError, TooLarge
+from symbn.exams.decimals import rounding_for
 from symbn.exams.exam import Problem
 from symbn.exams.layout import Layout, read_layout
 from symbn.exams.stating import diagrams, stated
 from symbn.exams.wording import in_words
-from symbn.formats.spreadsheets import Spreadsheet
 from symbn.inference.conditioned import Options
 from symbn.language.model_file import read_document
 from symbn.marking.classes.marker import Marker, as_number
@@ -27,9 +28,8 @@ from symbn.marking.papers import paper_of
 from symbn.render.pictures import graphviz
 from symbn.render.pictures.records import Diagram
 from symbn.working import expressions as ex
-from symbn.working.records import Block, Grid, Inline, Outcome, Remark, Text, remark
+from symbn.working.records import Block, Inline, Outcome, Remark, Text, remark, separated
 
-_MOST_DATA_ROWS = 32
 _SIGNS = {"->": "→", "<-": "←", "--": "—"}
 
 
@@ -66,11 +66,35 @@ class Part:
         own = self.marker.task.line.wording
         wording: Text = (own,) if own else in_words(self.key.question, self.key.model)
         blocks: list[Block] = [Remark(wording)]
+        if symbols := self._symbols():
+            blocks.append(remark("Answer in terms of ", *separated(map(ex.Constant, symbols)), "."))
         if self._shows_query:
             blocks.append(Outcome((self.key.question,)))
         if self.marker.choices and isinstance(self.shape, TableOfValues):
             blocks.append(remark(f"The values are for {'; '.join(row_names(self.shape))}."))
         return blocks
+
+    def _values(self) -> list[Value]:
+        values = self.shape.values if isinstance(self.shape, Valued) else ()
+        return [own for own in values if own is not None]
+
+    def _symbols(self) -> list[sympy.Symbol]:
+        """Those that stay in its answer."""
+        if isinstance(self.shape, BestPolicy):
+            return list(filter(None, [self.shape.policy.symbol]))
+        return sorted(set().union(*(own.free_symbols for own in self._values())), key=str)
+
+    @property
+    def notes(self) -> Iterator[str]:
+        yield from self.key.expected.notes
+        if rounding_for(self.terms.precision) and any(own.has(Phi) for own in self._values()):
+            yield (
+                f"{self.label} needs values of the normal distribution function. Allow a "
+                "calculator, or hand out a table and a tolerance that suits it."
+            )
+        right = [own for own in self.marker.choices.values() if own.passes]
+        if right[1:] and isinstance(self.shape, Valued) and not self.key.expected.ties:
+            yield f"in some variants, several choices of {self.label} are right. Each is accepted."
 
     @property
     def demand(self) -> list[Block]:
@@ -92,31 +116,6 @@ class Part:
             return self.key.expected.blocks()
 
 
-def _data_block(path: Path) -> Grid | None:
-    """The rows as they are or, if those are many, how often each occurs."""
-    try:
-        sheet = Spreadsheet(path)
-        rows, header = [row.cells for row in sheet.rows()], sheet.header
-    except SymbnError:
-        return None
-    if len(rows) > _MOST_DATA_ROWS:
-        rows = [(*row, str(count)) for row, count in Counter(rows).items()]
-        header = (*header, "Number of such rows")
-    cells = tuple(tuple((cell,) for cell in row) for row in rows)
-    return Grid(tuple((own,) for own in header), cells) if len(rows) <= _MOST_DATA_ROWS else None
-
-
-def data_blocks(data: Mapping[Path, Path]) -> tuple[list[Block], list[str]]:
-    """The data that fit on a page, and a note on each file that does not."""
-    blocks, notes = list[Block](), []
-    for name, path in data.items():
-        if table := _data_block(path):
-            blocks += remark(f"These are the data of {name.as_posix()}:"), table
-        else:
-            notes.append(f"{name} is no table that fits on a page. Hand out the file itself.")
-    return blocks, notes
-
-
 class Handed:
     """`variant` counts from 1. `data` are the blocks that show the problem's data files."""
 
@@ -129,8 +128,15 @@ class Handed:
         document = read_document(self.text, str(problem.folder / f"{name}.bn"))
         paper, self._data = paper_of(document, name), data
         self._model, self._layout = document.model, read_layout(document)
-        markers = (Marker(paper, task, Decimal(0), MISTAKES, options) for task in paper.tasks)
-        self.parts = [Part(marker, self._layout.shows_queries) for marker in markers]
+        self.parts: list[Part] = []
+        for task, asked in zip(paper.tasks, own.questions, strict=True):
+            try:
+                marker = Marker(paper, task, Decimal(0), MISTAKES, options)
+            except SymbnError as error:
+                # The variant's file is not written, so the teacher's own line must stand for it.
+                error.message, error.place = f"in variant {variant}, {error.message}", asked.origin
+                raise
+            self.parts.append(Part(marker, self._layout.shows_queries))
         self.points = sum((part.terms.points for part in self.parts), Decimal(0))
 
     def _shown(self, is_solved: bool) -> Layout:
@@ -144,7 +150,7 @@ class Handed:
 
     @property
     def notes(self) -> Iterator[str]:
-        yield from (note for part in self.parts for note in part.key.expected.notes)
+        yield from (note for part in self.parts for note in part.notes)
         if not graphviz.is_installed() and any(diagrams(self._model, self._layout)):
             yield f"the pages have no graph. {graphviz.MISSING}"
 

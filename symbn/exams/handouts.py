@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from symbn.exams.data_tables import data_blocks
 from symbn.exams.exam import Problem
 from symbn.exams.folders import KEY, problem_folder, replace_variants, variant_name
-from symbn.exams.handed import Handed, Part, data_blocks
+from symbn.exams.handed import Handed, Part
 from symbn.exams.pages import Pages
 from symbn.exams.platforms.canvas import Canvas
 from symbn.exams.platforms.moodle import Moodle
@@ -65,6 +66,7 @@ class Handouts:
                 versions.append([Version.of(own, style) for own in handed])
         for own in pages:
             self._contents |= {name: text.encode() for name, text in own.files().items()}
+            self._notes += own.notes
         if platforms:
             self._export(
                 title or versions[0][0].title, list(zip(*versions, strict=True)), platforms
@@ -72,7 +74,7 @@ class Handouts:
 
     def _variants(self) -> Iterator[tuple[str, list[Handed]]]:
         """Each with its name, one at a time, since its working is large."""
-        data = [data_blocks(problem.data) for problem in self._problems]
+        data = list(map(data_blocks, self._problems))
         self._notes += (note for _, notes in data for note in notes)
         count = len(self._problems[0].variants)
         for number in self._options.progress.over(range(1, count + 1), "writing variants"):

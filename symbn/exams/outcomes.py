@@ -18,12 +18,13 @@ from symbn.algebra.numbers import Value
 from symbn.algebra.polynomials import Polynomials
 from symbn.asking.answer import Answer
 from symbn.asking.asking import answer, guarded, with_values
-from symbn.asking.reading.precision import fraction
+from symbn.asking.reading.precision import Rounding, fraction
 from symbn.asking.shapes.base import Shape
 from symbn.asking.shapes.numbers import BestAssignments, Solutions, Valued
 from symbn.asking.shapes.policies import BestPolicy
 from symbn.errors import SymbnError, TooLarge, Undecided, UndefinedValue
 from symbn.exams.candidates import Candidate, RationalFunctions
+from symbn.exams.decimals import rounding_for
 from symbn.exams.template import Template
 from symbn.inference.conditioned import Options
 from symbn.marking.papers import Task
@@ -105,6 +106,18 @@ def _outcome(shape: Shape) -> Outcome:
         rows = (cases for states, cases in policy.rows.items() if states not in policy.impossible)
         ties = sum(len(cases) == 1 and len(cases[0].choices) > 1 for cases in rows)
     return Outcome(choice=shape.typed(), ties=ties)
+
+
+def _as_demanded(outcome: Outcome, rounding: Rounding) -> Outcome:
+    """Numbers that round alike are one answer to a student."""
+
+    def rounded(text: str) -> str:
+        unit = rounding.unit(number := fmpq(text))
+        return str((number / unit + fmpq(1, 2)).floor() * unit)
+
+    if not isinstance(numbers := outcome.numbers, tuple):
+        return outcome
+    return outcome._replace(numbers=tuple(rounded(n) if isinstance(n, str) else n for n in numbers))
 
 
 def _is_false_in_general(found: Answer) -> bool:
@@ -233,6 +246,9 @@ class _Question:
     def method(self, candidates: Sequence[Candidate]) -> Method:
         seen = list(islice(self._probed(candidates[:_MOST_PROBES]), _PROBES))
         method = self._cheapest(candidates, seen)
+        if (rounding := rounding_for(self._task.terms.precision)) and not method.has_choice:
+            exactly = method.outcome
+            method = replace(method, outcome=lambda own: _as_demanded(exactly(own), rounding))
         # Logarithms are all as long, so that none need be worked out to find a short one.
         if not method.is_quick and seen and all(own.has_logarithms for own in seen):
             return replace(method, guess=lambda _: _NO_FRACTION)

@@ -20,6 +20,7 @@ from symbn.render.pictures.output import scene_of
 from symbn.render.pictures.records import Diagram
 from symbn.render.pictures.tikz import tikz_source
 from symbn.render.style import SUFFIXES, Format, Style
+from symbn.render.tex_text import CODE_POINT
 from symbn.working.records import Block
 
 _PAGE_WIDTH, _PAGE_HEIGHT = 465, 600
@@ -97,6 +98,11 @@ class Pages:
         if self._style.format == "markdown":
             whole = whole.replace(f"]({VARIANT}-", f"]({self._folder}/{VARIANT}-")
         return self._files | {Path(f"all-{self._folder}{self._suffix}"): whole + "\n"}
+
+    @property
+    def notes(self) -> Iterator[str]:
+        if any(CODE_POINT in script for script in self._scripts.values()):
+            yield "LaTeX lacks some letters of this exam, and prints their numbers. Use the HTML."
 
     def _body(self, blocks: Sequence[Block]) -> str:
         return documents.body(blocks, self._style) if blocks else ""

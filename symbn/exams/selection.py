@@ -10,6 +10,7 @@ from itertools import count as counting
 
 from symbn.asking.reading.precision import Precision, Rounding
 from symbn.errors import listing
+from symbn.exams.decimals import rounding_for
 from symbn.exams.search import Search, Trial
 from symbn.exams.template import Template, Variant
 from symbn.exams.unnoticed import MARGINAL_MAXIMA, MPE_FOR_MAP, SLIPS, Mistaken
@@ -42,7 +43,8 @@ def _on_numbers(search: Search, task: Task) -> Iterator[str]:
         yield f"{task.label} has the same answer in all variants. {_WIDEN}"
     elif 1 < distinct < len(numbers):
         what = "probabilities" if method.has_choice else "answers"
-        yield f"{task.label} has only {distinct} different {what}. Wider ranges give more."
+        finer = ", or more digits," if rounding_for(task.terms.precision) else ""
+        yield f"{task.label} has only {distinct} different {what}. Wider ranges{finer} give more."
     if (digits := len(str(max(own.denominator for own in outcomes)))) > _LONG_DIGITS:
         yield f"{task.label} has denominators of up to {digits} digits. Rounder numbers help."
 
@@ -116,7 +118,10 @@ def _on_precision(search: Search, task: Task) -> Iterator[str]:
 
 
 def _on_assignments(search: Search, task: Task) -> Iterator[str]:
-    for name in MPE_FOR_MAP, MARGINAL_MAXIMA:
+    questions = search.template.questions
+    is_asked = any(questions[task] in ex.parts(own) for own in questions.values())
+    is_number = not search.methods[task].has_choice
+    for name in [MARGINAL_MAXIMA] if is_asked or is_number else [MPE_FOR_MAP, MARGINAL_MAXIMA]:
         if count := sum(name in trial.same_assignment.get(task, ()) for trial in search.chosen):
             tried = (own for own in search.trials if task in own.same_assignment)
             untied = (own for own in tried if not own.outcomes[task].ties)

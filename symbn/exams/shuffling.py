@@ -1,9 +1,11 @@
 """Variants of a sheet on a bare graph: the same shape and questions, with the names dealt anew."""
 
 import random
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -11,14 +13,16 @@ from symbn.asking.asking import answer, guarded
 from symbn.asking.queries import Query
 from symbn.asking.topics import read_question
 from symbn.errors import QuestionError, SymbnError, counted
-from symbn.exams.template import Asked, Variant, opening
+from symbn.exams.layout import read_layout
+from symbn.exams.template import Template, Variant
 from symbn.graph.separation import own_graph
 from symbn.inference.conditioned import Options
-from symbn.marking.papers import Paper, Task
+from symbn.marking.papers import Paper
 from symbn.model.base import Model
 from symbn.model.causal_graph import CausalGraph
 from symbn.model.causes import Pair
 from symbn.model.constructors import bare_graph, undirected_graph
+from symbn.topics.probability.questions.prose import InProse
 
 _CANDIDATES_PER_VARIANT, _SPARE_CANDIDATES = 4, 40
 _TRIES = 50
@@ -85,12 +89,6 @@ def _candidates(
                 yield dealt, _answers(paper, dealt, options)
 
 
-def _asked(task: Task) -> Asked:
-    line, choices = task.line, {letter: place.content for letter, place in task.choices.items()}
-    terms = line.terms.content if line.terms else ""
-    return Asked(task.label, line.place.content, line.wording, terms, choices, line.place)
-
-
 def can_be_shuffled(model: Model) -> bool:
     return not (model.has_numbers or model.runs_over_time or model.decisions or model.utilities)
 
@@ -100,18 +98,27 @@ def cannot_be_shuffled(model: Model, path: Path) -> QuestionError:
     return QuestionError(f"only a bare graph can be shuffled, and {path} is {what}.")
 
 
+def tie_of(template: Template) -> str:
+    """What on the sheet would be false of another graph, if anything."""
+    questions, model = template.questions, template.model
+    named = {own.name for own in model.variables} & set(re.findall(r"\w+", template.story))
+    ties = {
+        "own junction tree": model.tree is not None,
+        "own choices": any(task.choices for task in questions),
+        "model answer": any(isinstance(own, InProse) for own in questions.values()),
+        "data": template.data_files(),
+        # One name may be a word by chance, as A is.
+        "introduction": len(named) > 1 or read_layout(template.paper.document).hides_graph,
+    }
+    return next((name for name, holds in ties.items() if holds), "")
+
+
 def shuffled(
-    paper: Paper, path: Path, count: int, chance: random.Random, options: Options
+    template: Template, count: int, chance: random.Random, options: Options
 ) -> tuple[list[Variant], list[str]]:
     """The variants, whose answers differ as far as they can, and notes on those that repeat."""
-    model = paper.document.model
-    if not can_be_shuffled(model):
-        raise cannot_be_shuffled(model, path)
-    is_tied = model.tree is not None or any(task.choices for task in paper.tasks)
-    wanted = _CANDIDATES_PER_VARIANT * count + _SPARE_CANDIDATES
-    left = list(
-        islice(_candidates(paper, 0 if is_tied else wanted * _TRIES, chance, options), wanted)
-    )
+    paper, wanted = template.paper, _CANDIDATES_PER_VARIANT * count + _SPARE_CANDIDATES
+    left = list(islice(_candidates(paper, wanted * _TRIES, chance, options), wanted))
     chance.shuffle(left)
     uses: Counter[tuple[int, str]] = Counter()
     chosen: list[Model] = []
@@ -126,8 +133,5 @@ def shuffled(
         for place, task in enumerate(paper.tasks)
         if different[place] < count
     ]
-    if is_tied:
-        own = "junction tree" if model.tree else "choices"
-        notes = [f"all variants have the same graph, since no other fits the sheet's own {own}."]
-    questions = tuple(map(_asked, paper.tasks))
-    return [Variant(*opening(path), own, questions) for own in islice(cycle(chosen), count)], notes
+    first = template.at({})
+    return [replace(first, model=own) for own in islice(cycle(chosen), count)], notes

@@ -8,6 +8,7 @@ from symbn.exams.layout import Layout
 from symbn.model.base import Model
 from symbn.model.causal_graph import CausalGraph
 from symbn.model.events import Ranging
+from symbn.model.table import parent_states
 from symbn.model.variable import Variable
 from symbn.render.models import (
     graph_blocks,
@@ -59,19 +60,27 @@ def _variables(model: Model) -> Block:
 
 
 def _compact(block: Block) -> Iterator[Block]:
-    """A table of many states and one parent, as a matrix. It comes with a row for each entry."""
+    """A table that comes with a row for each entry, as one with a column for each state."""
     match block:
-        case Tabulation((parent, child), (ex.Probability(_, (_,)) as entry,)) if (
+        case Tabulation((*parents, child), (ex.Probability(_, (_, *_)) as entry,)) if (
             child.size <= _MOST_COLUMNS
         ):
             cells = iter(row.cells[0] for row in in_one_style(block).rows)
             rows: list[tuple[Text, ...]] = [
-                ((state,), *islice(cells, child.size)) for state in parent.states
+                (*zip(states), *islice(cells, child.size)) for states in parent_states(parents)
             ]
             yield remark(entry, ", with a column for each state of ", child, ":")
-            yield Grid(((parent,), *((state,) for state in child.states)), tuple(rows))
+            yield Grid((*zip(parents), *zip(child.states)), tuple(rows))
         case _:
             yield block
+
+
+def _rules_of_deciding(model: Model) -> Iterator[Block]:
+    if utilities := tuple(model.utilities):
+        total = "the sum of " if utilities[1:] else ""
+        yield remark(f"The utility is {total}", Names(utilities), ".")
+    if model.decisions[1:]:
+        yield remark("The decisions are taken in that order. Nothing seen or chosen is forgotten.")
 
 
 def stated(model: Model, layout: Layout) -> Iterator[Block]:
@@ -86,6 +95,7 @@ def stated(model: Model, layout: Layout) -> Iterator[Block]:
     is_cut = layout.hides_tables or (layout.hidden and not model.is_continuous)
     if is_cut or (layout.hides_graph and not model.has_numbers):
         yield _variables(model)
+    yield from _rules_of_deciding(model)
     yield from _tree(model)
 
 

@@ -30,6 +30,8 @@ from symbn.render.values import value_text
 from symbn.topics.probability.questions.prose import InProse
 from symbn.working import expressions as ex
 
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
 
 @dataclass(frozen=True)
 class Asked:
@@ -73,11 +75,9 @@ class Variant:
         return f"{opening}\n{bn.write(self.model)}\n{ending}"
 
 
-def _symbols_in(question: ex.Question) -> set[sympy.Symbol]:
+def symbols_in(tree: object) -> set[sympy.Symbol]:
     found: set[sympy.Symbol] = set()
-    rewritten(
-        question, lambda p: found.update(p.free_symbols) if isinstance(p, sympy.Expr) else None
-    )
+    rewritten(tree, lambda p: found.update(p.free_symbols) if isinstance(p, sympy.Expr) else None)
     return found
 
 
@@ -89,7 +89,7 @@ def _unknowns_in(question: ex.Question) -> Iterator[sympy.Symbol]:
             yield from (symbol for symbol, _ in node.bindings)
 
 
-def opening(path: Path) -> tuple[str, str]:
+def _opening(path: Path) -> tuple[str, str]:
     """The title and the story: the comments at the top. Later ones may give answers away."""
     lines = read_text(path).strip().splitlines() if suffix(path) in (".bn", ".txt") else []
     said = [line.lstrip("# ").strip() for line in takewhile(lambda s: s.startswith("#"), lines)]
@@ -109,11 +109,11 @@ class Template:
                 self.questions[task] = read_question(self.model, task.line.place)
         self.equations = [t for t, q in self.questions.items() if isinstance(q, ex.Solve)]
         unknowns = {s for question in self.questions.values() for s in _unknowns_in(question)}
-        free = set(self.model.symbols).union(*map(_symbols_in, self.questions.values())) - unknowns
+        free = set(self.model.symbols).union(*map(symbols_in, self.questions.values())) - unknowns
         ranges = {s: default_range(self.model, s) for s in self.model.symbols if s in free}
         ranges |= read_ranges(self.paper.document.ranges, free, unknowns)
         self.ranges = {symbol: ranges[symbol] for symbol in sorted(ranges, key=str)}
-        self._title, self._story = opening(path)
+        self.title, self.story = _opening(path)
 
     def data_files(self) -> dict[Path, Path]:
         """Those that the questions name, by their places beside the sheet."""
@@ -127,7 +127,7 @@ class Template:
         texts = {symbol.name: friendly(value) for symbol, value in point.items()}
 
         def filled(text: str) -> str:
-            return re.sub(r"\{(\w+)\}", lambda name: texts.get(name[1], name[0]), text)
+            return PLACEHOLDER.sub(lambda name: texts.get(name[1], name[0]), text)
 
         model = in_decimals(self.model.substituted(point))
         questions = []
@@ -136,14 +136,14 @@ class Template:
             text = place.content
             if isinstance(question, InProse):
                 text = question_text(InProse(filled(question.model_answer)))
-            elif not _symbols_in(question).isdisjoint(point):
+            elif not symbols_in(question).isdisjoint(point):
                 text = question_text(at_point(model, question, point).question)
             written = terms.content if terms else ""
             choices = _choices_at(task, point)
             wording = filled(task.line.wording)
             questions.append(Asked(task.label, text, wording, written, choices, place))
         model = model.with_tree(self.model.tree)
-        return Variant(filled(self._title), filled(self._story), model, tuple(questions))
+        return Variant(filled(self.title), filled(self.story), model, tuple(questions))
 
 
 def _choices_at(task: Task, point: Point) -> dict[str, str]:

@@ -22,8 +22,8 @@ _REFERENCE = re.compile(r"(?i)\bref\. ?([0-9a-f]{8})\b")
 class Box:
     """One place to answer in. Those of a table stand together, and have the same part."""
 
-    part: int
-    """Its place on the sheet, from 0."""
+    part: str
+    """Its label."""
     options: Mapping[str, str] = field(default_factory=dict)
     """By the text that a student picks or types, the answer that it stands for."""
     is_multiple: bool = False

@@ -6,6 +6,7 @@ A body is text that is already in the format.
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from html import escape
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from symbn.render import html, latex, markdown
@@ -28,10 +29,12 @@ class Cover(NamedTuple):
 
     def tables(self) -> Iterator[list[list[str]]]:
         """Each is as wide as a page allows."""
-        widest = max(len(heading) for heading, _ in self.points[:-1])
-        columns = max(1, _TABLE_CHARACTERS // (widest + _CELL_CHARACTERS))
-        for start in range(0, len(self.points), columns):
-            headings, points = zip(*self.points[start : start + columns], strict=True)
+        ends = accumulate(len(heading) + _CELL_CHARACTERS for heading, _ in self.points)
+        lines = groupby(
+            zip(ends, self.points, strict=True), lambda own: own[0] // _TABLE_CHARACTERS
+        )
+        for _, line in lines:
+            headings, points = zip(*(cell for _, cell in line), strict=True)
             earned = [["Earned", *[""] * len(points)]] if self.is_to_fill_in else []
             yield [[self.corner, *headings], ["Points", *points], *earned]
 

@@ -34,10 +34,12 @@ _ACCENTS = {
     "\u0327": "c",
 }  # fmt: skip
 _LIGATURES = "-',"
+CODE_POINT = "{[}U+"
+"""Starts what stands for a character that TeX lacks."""
 
 
 def has_glyph(char: str) -> bool:
-    return not _character(char).startswith("{[}U+")
+    return not _character(char).startswith(CODE_POINT)
 
 
 def _character(char: str) -> str:
@@ -50,7 +52,7 @@ def _character(char: str) -> str:
     base, *marks = list(unicodedata.normalize("NFD", char))
     if len(marks) == 1 and marks[0] in _ACCENTS and has_glyph(base):
         return f"\\{_ACCENTS[marks[0]]}{{{_character(base)}}}"
-    return f"{{[}}U+{ord(char):04X}{{]}}"
+    return f"{CODE_POINT}{ord(char):04X}{{]}}"
 
 
 def tex_text(text: str) -> str:

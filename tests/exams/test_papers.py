@@ -117,6 +117,8 @@ def test_every_kind_of_model_can_be_hidden(paper, tmp_path, sheet, secret):
         ('ask prose("An answer.")', "needs a wording"),
         ('ask "Why?": prose(D)', "prose is written like this"),
         ("ask P(D) [99 lines]", "room for 25 lines"),
+        ("ask Variant: P(D)", "another label"),
+        ("ask P(D)\n a) 7\n b) 8", "in variant 1, none of the choices is right"),
     ],
 )
 def test_a_bad_line_writes_nothing(run, line, words):
@@ -209,7 +211,7 @@ def test_several_sheets_are_one_exam(run, tmp_path):
     scripts = symbn.grade(folder, "class.csv").scripts
     assert [[mark.points for mark in own.marks.values()] for own in scripts] == [
         [1, 2, None],
-        [1, 0, 0],
+        [1, 0, None],
     ]
     make(tmp_path, f"{TEST}ask P(D | T)", formats=["markdown"])
     assert not list(folder.glob("problem-*/*")) and (folder / "variant-02.bn").is_file()
@@ -221,7 +223,7 @@ def test_prose_that_was_written_on_paper_is_left_for_a_person(run, header):
     Path("two.bn").write_text(f"P(H) = 1/4\nask b: P(H)\n{PROSE}", "utf-8")
     Path("class.csv").write_text(f"{header}\n1,1/3,1/4" + "," * ("why" in header), "utf-8")
     result = run("grade", "one.bn", "two.bn", "class.csv", "-o", "marks.csv")
-    assert "has no answers to why" in result.stderr
+    assert "why: in prose, and not in the table" in result.stdout
     assert [rows("marks.csv")[0][own] for own in ("a", "b", "why")] == ["1", "1", "review"]
     assert run("check", "two.bn", 'prose("Yes.")', "Yes.").exit_code == 2
 
@@ -249,3 +251,84 @@ def test_the_sample_exam_compiles_and_fits_its_pages(tmp_path, examples):
         command = ["pdflatex", "-interaction=batchmode", f"{name}.tex"]
         assert subprocess.run(command, cwd=folder, capture_output=True, check=False).returncode == 0
         assert "Overfull" not in (folder / f"{name}.log").read_text("latin-1")
+
+
+@pytest.mark.parametrize(
+    ("sheet", "words"),
+    [
+        (f"{TEST}hide table of T\nask P(T)", "the value of f, s is hidden"),
+        (f'{TEST}ask "It is {{q}} or {{1-p}}, in {{D}}.": P(T)', "will see {q}, {1-p} as it is"),
+        ("X ~ N(m, 1)\nask P(X > 1/2) [3 digits]", "normal distribution function"),
+        ("P(D) = p\np in {0.2}\nask P(~D)\n a) 1 - p\n b) 0.8", "several choices of Q1 are right"),
+        ("# Вес\nP(D) = p\nask P(D)", "LaTeX lacks some letters"),
+    ],
+)
+def test_a_note_says_what_would_spoil_the_paper(tmp_path, sheet, words):
+    assert words in make(tmp_path, sheet, formats=["latex"], variants=1)[1]
+
+
+def test_a_hidden_value_that_the_introduction_gives_needs_no_note(tmp_path):
+    assert "hidden" not in make(tmp_path, f"{TEST}hide P(D)\nask P(T)", formats=["latex"])[1]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "tie"),
+    [
+        ("# Row\n# A, B and C lie in a row.\nA -- B -- C\nask neighbours(A)", "introduction"),
+        ("A -> B -> C\nhide graph\nask parents(B)", "introduction"),
+        (f"A -> B -> C\nask parents(B)\n{PROSE}", "model answer"),
+        ('A -> B\nask learned(P(B | A); "few.csv")', "data"),
+    ],
+)
+def test_a_graph_that_the_sheet_speaks_of_is_not_shuffled(tmp_path, sheet, tie):
+    (tmp_path / "few.csv").write_text("A,B\ntrue,true\nfalse,true\n", "utf-8")
+    folder, notes = make(tmp_path, sheet, options=["--shuffle"], formats=["markdown"], variants=4)
+    assert f"the sheet's {tie}" in notes
+    assert len({path.read_text("utf-8") for path in folder.glob("*.bn")}) == 1
+
+
+def test_one_variant_has_the_sheets_own_graph(paper):
+    for seed in range(3):
+        _, solutions = paper("Z -> X -> Y\nX <-> Y\nask parents(X)", options=["--seed", seed])
+        assert r"Z \rightarrow X" in solutions
+
+
+def test_answers_differ_as_they_are_demanded(tmp_path):
+    folder, _ = make(tmp_path, f"{TEST}ask P(D | T) [1 digit]", formats=["markdown"], variants=5)
+    answers = (F(row["answer"]) for row in rows(folder / "key.csv"))
+    assert len({int(10 * own + F(1, 2)) for own in answers}) == 5
+
+
+def test_a_paper_says_what_the_key_takes_for_granted(paper):
+    sheet = "P(R) = p\ndecision D\ndecision E\nutility U(D, R) = 7, 1, 0, 9\nutility V(E) = 1, 2"
+    questions, _ = paper(f"{sheet}\nask solve(EU(D) = 5, p)\nask policy(D)")
+    assert "The utility is the sum of $U, V$." in questions and "forgotten" in questions
+    assert questions.count("Answer in terms of $p$.") == 1
+
+
+def test_only_the_data_that_count_are_printed(paper, tmp_path):
+    lines = (f"{number},{'true' if number % 4 else ''},secret\n" for number in range(40))
+    (tmp_path / "d.csv").write_text("id,D,remark\n" + "".join(lines), "utf-8")
+    questions, _ = paper('P(D) = p\nask learned(P(D); "d.csv", pseudocount: 1)')
+    assert "| ? | 10 |\n| true | 30 |" in questions and "secret" not in questions
+
+
+def test_the_remedy_for_mpe_for_map_ends_its_note(tmp_path):
+    sheet = f"{TEST}ask map(D | T)\n"
+    notes = [
+        make(tmp_path, sheet + more, formats=["markdown"])[1] for more in ("", "ask 1 * map(D | T)")
+    ]
+    assert ["mpe-for-map" in own for own in notes] == [True, False]
+    assert r"1 \cdot" not in (tmp_path / "exam/questions/variant-01.md").read_text("utf-8")
+
+
+def test_a_script_of_another_variant_waits_for_a_person(run, tmp_path):
+    folder, _ = make(tmp_path, f"{TEST}ask P(D | T)\nask P(T)", formats=["markdown"])
+    others = [row["decimal"] for row in rows(folder / "key.csv") if row["variant"] == "2"]
+    Path("class.csv").write_text(f"id,variant,Q1,Q2\n7,1,{','.join(others)}", "utf-8")
+    words = "grade", folder, "class.csv", "-o", "upload.csv", "--gradebook", "moodle"
+    run(*words)
+    assert rows("upload.csv")[0]["exam"] == ""
+    Path("seen.csv").write_text("id,Q1,Q2,review\n7,0,0,\n", "utf-8")
+    run(*words, "--reviewed", "seen.csv")
+    assert rows("upload.csv")[0]["exam"] == "0"

@@ -116,7 +116,8 @@ def test_each_kind_of_choice_is_the_platforms_own(tmp_path, line, kinds, right):
 
 
 @pytest.mark.parametrize(
-    "line", ["P(D | T) [exact]", "diff(P(D | U), k)", "prove(T _|_ U | D)", "moral"]
+    "line",
+    ["P(D | T) [exact]", "P(D | D) [exact]", "diff(P(D | U), k)", "prove(T _|_ U | D)", "moral"],
 )
 def test_what_a_platform_cannot_mark_is_a_text(tmp_path, line):
     sheet = TEST.replace("= .7", "= k") if "diff" in line else TEST
@@ -194,7 +195,7 @@ ask d {in_quotes(words)}: prose({in_quotes(words)})
     assert moodle.seen(question.html).count(words) == 4
     assert canvas.to_text(item.html).replace("［", "[").count(words) == 4
     assert words in moodle.seen(question.general_feedback) and words in item.general_feedback
-    assert any("x}#~/<&y" in text for text in question.fields[2].choices)
+    assert any("x}#~/< &y" in text for text in question.fields[2].choices)
     assert any('"x}#~/<&y"' in moodle.seen(own.feedback) for own in question.fields[0].answers)
     assert canvas.load(folder / "qti.zip").title == words
     assert {len(re.split("(?<!/)/(?!/)", path)) for path in moodle.load(folder / "moodle.xml")} == {
@@ -232,3 +233,27 @@ def test_the_same_seed_gives_the_same_exports(tmp_path):
         for n in "12"
     )
     assert one == two and Path("qti.zip") in one
+
+
+def test_a_mistake_with_fewer_digits_keeps_its_share(tmp_path):
+    sheet = (
+        "P(D) = .25\nP(T | D) = .9\nP(T | ~D) = .2\nask P(D | T) [3 digits, 50% for not-normalised]"
+    )
+    ((question,),) = in_moodle(make(tmp_path, sheet, variants=1)[0])
+    assert [question.mark([text]) for text in ("0.225", "0.23", "0.227")] == [0.5, 0.5, 0]
+
+
+def test_a_rounding_up_to_the_next_power_is_right(tmp_path):
+    folder, _ = make(tmp_path, "P(D) = 1/12\nask P(D)", variants=1)
+    assert in_moodle(folder)[0][0].mark(["0.1"]) == in_canvas(folder)[0][0].mark(["0.1"]) == 1
+
+
+def test_a_blank_lists_few_numbers_however_wide_the_tolerance(tmp_path):
+    sheet = f"{TEST}ask 10^7 * P(T) [within 10000]\nask P(D) / 10^6 [2 digits]"
+    folder, _ = make(tmp_path, sheet)
+    wide, small = in_canvas(folder)[0][0].fields
+    model = model_of(folder, 1)
+    right = int(10**7 * exact(model, "P(T)"))
+    assert len(wide.choices) < 100
+    assert [wide.mark(str(right + off))[0] for off in (0, 5000, -10000, 20000)] == [1, 1, 1, 0]
+    assert small.mark(f"{float(10 * exact(model, 'P(D)')):.1f}e-7")[0] == 1

@@ -225,3 +225,35 @@ def test_a_damaged_list_of_questions_is_one_error(run, tmp_path):
     assert json.loads((folder / "platforms.json").read_text("utf-8"))["version"] == 1
     (folder / "platforms.json").write_text('{"questions": {"a": 1}}', "utf-8")
     assert "is damaged" in run("grade", folder, "class.csv").stderr
+
+
+def test_responses_without_questions_are_refused_for_one_variant_too(run, tmp_path):
+    folder, _ = make(tmp_path, f"{TEST}ask P(D | T) [exact]\nask P(T)", variants=1)
+    work = [(own, ["0.5"]) for (own,) in in_moodle(folder)]
+    for has_text, sheet, words in (False, folder, "question text"), (True, "sheet0.bn", "folder"):
+        report = moodle.responses_report([(student(1), work)], question_text=has_text)
+        Path("export.csv").write_text(report, "utf-8")
+        result = run("grade", sheet, "export.csv")
+        assert result.exit_code == 2 and words in result.stderr
+
+
+def test_a_dash_for_the_grade_is_an_unfinished_attempt_in_any_language(exam, run):
+    (row,) = rows(export("moodle", exam, (1, 2, 1, {})))
+    with Path("export.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([row, (row | {"Status": "Offen", "Grade/10.00": "-"}).values()])
+    assert symbn.grade(exam, "export.csv").scripts[0].total is None
+
+
+def test_a_student_without_a_number_keeps_the_id_of_canvas(exam, run):
+    path = Path(export("canvas", exam, *((number, 1, 1, {}) for number in range(1, 5))))
+    path.write_text(path.read_text("utf-8").replace(",72,002,", ",72,,"), "utf-8")
+    run("grade", exam, path, "-o", "upload.csv", "--gradebook", "canvas")
+    assert imported("canvas", "upload.csv") == dict.fromkeys(range(1, 5), 12)
+
+
+def test_a_state_with_a_less_than_sign_comes_back(run, tmp_path):
+    sheet = 'Age: "<30", "30+"\nP(Age) = .7, .3\nask map(Age)\nask P(Age="30+")'
+    folder, _ = make(tmp_path, sheet, variants=1)
+    report = moodle.responses_report([(student(1), [(in_moodle(folder)[0][0], [0, "0.3"])])])
+    Path("export.csv").write_text(report, "utf-8")
+    assert symbn.grade(folder, "export.csv").scripts[0].total == 2

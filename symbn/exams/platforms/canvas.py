@@ -25,9 +25,10 @@ from symbn.exams.platforms.questions import (
     is_alike,
     is_set,
     note_on,
+    reference_of,
 )
 from symbn.marking.classes.marker import FOLLOW_THROUGH, as_number
-from symbn.marking.forms import Form, reference_for
+from symbn.marking.forms import Form
 from symbn.render.platform_html import prose
 
 _LONGEST_TEXT = 16_384
@@ -298,7 +299,7 @@ class Canvas(Platform):
         return [part.place for part in blanks or varying[:1]]
 
     def content(self, title: str, groups: Sequence[Group]) -> bytes:
-        name = f"quiz{reference_for(*(own.reference for g in groups for own in g.drawn))}"
+        name = f"quiz{reference_of(groups)}"
         every = (picture for g in groups for own in g.drawn for picture in own.pictures)
         pictures = {f"{_PICTURES}/{picture.name}": picture.content for picture in every}
         assessment, settings = f"{name}/{name}.xml", f"{name}/assessment_meta.xml"

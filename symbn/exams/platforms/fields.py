@@ -4,10 +4,12 @@ What an answer earns, and what is said to it, is what symbn's own marking gives 
 """
 
 import math
+import re
 import string
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from fractions import Fraction
 from itertools import product
 from typing import NamedTuple, TypeAlias
@@ -26,7 +28,7 @@ from symbn.exams.decimals import places_of, rounded, rounding_for, to_places
 from symbn.exams.handed import Part, choice_text, row_names
 from symbn.marking.classes.marker import Mark
 from symbn.marking.verdicts import PASSING, RightValue, is_real
-from symbn.model.names import state_text, variable_text
+from symbn.model.names import folded, state_text, variable_text
 from symbn.render.values import value_text
 from symbn.working.quantities import Quantity
 
@@ -85,15 +87,23 @@ def _share(part: Part, mark: Mark) -> Fraction:
     return Fraction(mark.points) / Fraction(part.terms.points)
 
 
-def _feedback(mark: Mark) -> str:
+def _causes(mark: Mark) -> str:
     """Without the names of mistakes, which are the teacher's."""
-    causes = " And then: ".join(cause.message for cause in mark.causes)
-    return "" if mark else f"{mark.remark} {causes}".strip()
+    return " And then: ".join(cause.message for cause in mark.causes)
+
+
+def _feedback(mark: Mark) -> str:
+    return "" if mark else f"{mark.remark} {_causes(mark)}".strip()
+
+
+def _spaced(text: str) -> str:
+    """An export of responses takes a `<` for the start of a tag, unless a space follows."""
+    return re.sub("<(?! )", "< ", text.replace("<=", "≤"))
 
 
 def _option(part: Part, text: str, answer: str) -> Option:
     mark = part.marker.mark(answer)
-    return Option(text, answer, _share(part, mark), _feedback(mark))
+    return Option(_spaced(text), answer, _share(part, mark), _feedback(mark))
 
 
 def _lettered(part: Part, texts: Sequence[str], answers: Sequence[str]) -> list[Field]:
@@ -122,12 +132,12 @@ def _assignments(part: Part, shape: BestAssignments) -> list[Field]:
 def _members(part: Part, members: Sequence[str]) -> list[Field]:
     named = getattr(part.key.body, "names", ())
     names = [v.name for v in part.key.model.variables if v.name in members or v.name not in named]
-    if part.key.model.runs_over_time or not {*members} <= {*names} or names[_MOST_OPTIONS:]:
+    options = [Option(_spaced(n), variable_text(n), Fraction(n in members)) for n in sorted(names)]
+    options.append(Option(NONE_OF_THESE, "", Fraction(not members)))
+    are_distinct = len({folded(own.text) for own in options}) == len(options) <= _MOST_OPTIONS
+    if part.key.model.runs_over_time or not {*members} <= {*names} or not are_distinct:
         return []
-    options = (
-        Option(name, variable_text(name), Fraction(name in members)) for name in sorted(names)
-    )
-    return [Choice((*options, Option(NONE_OF_THESE, "", Fraction(not members))), is_multiple=True)]
+    return [Choice(tuple(options), is_multiple=True)]
 
 
 def _digits(number: fmpq, count: int = _KEY_DIGITS) -> str:
@@ -143,12 +153,24 @@ def _around(number: fmpq, unit: fmpq, radius: fmpq) -> Iterator[str]:
     return (to_places(step * unit, places_of(unit)) for step in steps)
 
 
+def _is_count(part: Part) -> bool:
+    return isinstance(part.key.body, Quantity) and part.key.body.is_count
+
+
+def _spellings(text: str) -> Iterator[str]:
+    yield text
+    yield text.rstrip("0").rstrip(".") if "." in text else text
+    yield re.sub(r"^(-?)0\.", r"\1.", text)
+    if text.lstrip("-").startswith("0.000"):
+        yield f"{Decimal(text):e}"
+
+
 class _Cells:
     """An answer that is one number or a few."""
 
     def __init__(self, part: Part, values: Sequence[Value]) -> None:
         self._part, self._values, self._precision = part, values, part.key.precision
-        self._is_count = isinstance(part.key.body, Quantity) and part.key.body.is_count
+        self._is_count = _is_count(part)
         self._rounding = rounding_for(self._precision)
 
     def fields(self, names: Sequence[str]) -> list[Field]:
@@ -161,12 +183,14 @@ class _Cells:
     def _field(self, name: str, value: Value, mistakes: Sequence[Band]) -> Numerical:
         number = fraction(value)
         right = RightValue(value, self._precision, self._is_count, lambda: Region(()))
-        is_exact = self._precision.is_exact or (self._is_count and not self._precision.within)
+        is_exact = self._is_count and not self._precision.within
         margin = fmpq(0) if is_exact else self._precision.margin(number)
-        units = [Rounding(count).unit(number) for count in range(_FINE_DIGITS, 0, -1)]
+        units = [Rounding(1).unit(number) * fmpq(10) ** n for n in range(1 - _FINE_DIGITS, 2)]
         near = [text for unit in units for text in _around(number, unit, fmpq(0))]
         if margin and self._rounding:
-            near += _around(number, self._rounding.unit(number), margin)
+            unit = self._rounding.unit(number)
+            near += _around(number, unit, fmpq(0))
+            near += _around(number, max(unit, fmpq(10) ** -places_of(margin / 2)), margin)
         passing = [
             text
             for text in dict.fromkeys(near)
@@ -179,10 +203,10 @@ class _Cells:
             *(self._imprecise(near) if len(self._values) == 1 else ()),
         ):
             bands += [] if _holding(bands, band.centre) else [band]
+        spellings = (own for text in reversed(passing) for own in _spellings(text))
         exact = [value_text(value)] if value.is_Rational else []
-        short = (text.replace("0.", ".", 1) for text in passing if text.lstrip("-")[:2] == "0.")
-        spellings = dict.fromkeys([*reversed(passing), *exact, *short])
-        return Numerical(name, tuple(_with_mistakes(bands, mistakes)), tuple(spellings))
+        every = tuple(dict.fromkeys([*spellings, *exact]))
+        return Numerical(name, tuple(_with_mistakes(bands, mistakes)), every)
 
     def _imprecise(self, near: Sequence[str]) -> Iterator[Band]:
         """Cut off, or rounded to too few digits."""
@@ -195,27 +219,32 @@ class _Cells:
     def _mistakes(self) -> Iterator[list[Band]]:
         """For each, a band in every cell."""
         diagnoser, ways, seen = self._part.key.diagnoser, Counter[str](), set()
+        coarsest = self._rounding or USUAL_ROUNDING
         for slip in diagnoser.singles if diagnoser else ():
             is_new = slip.numbers not in seen and ways[slip.name] < _WAYS_OF_A_MISTAKE
             if is_new and len(slip.values) == len(self._values) and all(map(is_real, slip.values)):
                 seen.add(slip.numbers)
-                if bands := self._bands(slip.values):
+                finer = (replace(coarsest, count=coarsest.count + more) for more in range(3))
+                # As wide as the first rounding at which symbn names a cause.
+                if bands := next(filter(None, (self._bands(slip.values, r) for r in finer)), None):
                     ways[slip.name] += 1
                     yield bands
+                    yield from self._with_fewer_digits(slip.values) if bands[0].share else ()
 
-    def _bands(self, values: Sequence[Value]) -> list[Band]:
-        """As wide as the demanded rounding, or the first finer one at which a cause is named."""
-        coarsest = self._rounding or USUAL_ROUNDING
-        for count in range(coarsest.count, coarsest.count + 3):
-            rounding = replace(coarsest, count=count)
-            mark = self._part.marker.mark("; ".join(rounded(own, rounding) for own in values))
-            if mark.causes and not mark:
-                share, numbers = _share(self._part, mark), map(fraction, values)
-                return [
-                    Band(_digits(own), _digits(self._radius(own, rounding)), share, _feedback(mark))
-                    for own in numbers
-                ]
-        return []
+    def _bands(self, values: Sequence[Value], rounding: Rounding) -> list[Band]:
+        mark = self._part.marker.mark("; ".join(rounded(own, rounding) for own in values))
+        # What symbn says of a whole table would be false beside one of its cells.
+        said = _feedback(mark) if len(values) == 1 else _causes(mark)
+        return [
+            Band(_digits(own), _digits(self._radius(own, rounding)), _share(self._part, mark), said)
+            for own in (map(fraction, values) if mark.causes and not mark else ())
+        ]
+
+    def _with_fewer_digits(self, values: Sequence[Value]) -> Iterator[list[Band]]:
+        """A mistake earns its share even so, where symbn still names it."""
+        for rounding in map(Rounding, (2, 3)):
+            bands = self._bands(list(map(rounding, values)), rounding)
+            yield from [[band._replace(radius="0") for band in bands]] if bands else ()
 
     def _radius(self, number: fmpq, rounding: Rounding) -> fmpq:
         return rounding.unit(number) / 2 if number and not self._is_count else fmpq(0)
@@ -231,24 +260,26 @@ def _with_mistakes(right: Sequence[Band], mistakes: Sequence[Band]) -> list[Band
     narrow, wide = list[Band](), list[Band]()
     for band in mistakes:
         if not _holding([*right, *narrow], band.centre):
-            if (other := _holding(wide, band.centre)) and other.centre != band.centre:
+            other = _holding(wide, band.centre)
+            if other and other.centre != band.centre and other.feedback != band.feedback:
                 finer = Fraction(band.radius) / 10
                 radius = _digits(fmpq(finer.numerator, finer.denominator))
                 narrow.append(band._replace(radius=radius))
-            wide += [] if other and other.centre == band.centre else [band]
+            wide += [] if other and (other.centre == band.centre or band.radius == "0") else [band]
     return [*right, *narrow, *wide]
 
 
 def _numbers(part: Part, shape: Valued) -> list[Field]:
     values = [own for own in shape.values if own is not None and is_real(own)]
-    is_fraction = part.key.precision.is_exact and not all(own.is_Integer for own in values)
+    is_fraction = part.key.precision.is_exact and not _is_count(part)
     # The boxes would tell how many solutions there are.
     most = 1 if isinstance(shape, Solutions) else _MOST_CELLS
     if is_fraction or not 0 < len(values) == len(shape.values) <= most:
         return []
     names = shape.parts or [""]
     if isinstance(shape, TableOfValues):
-        names = row_names(shape)
+        # Boxes for what is observed would be points for nothing.
+        names = [] if shape.understood else row_names(shape)
     elif isinstance(shape, Interval):
         names = [f"the {end} bound" for end in ENDS]
     as_typed = "; ".join(map(value_text, values))

@@ -10,7 +10,15 @@ from xml.etree.ElementTree import Element
 from symbn.exams.handed import points_text
 from symbn.exams.platforms.fields import Choice, Field, Numerical
 from symbn.exams.platforms.platform import Platform, child, xml_bytes
-from symbn.exams.platforms.questions import NUMBER_ALONE, Group, Posed, Question, is_set, note_on
+from symbn.exams.platforms.questions import (
+    NUMBER_ALONE,
+    Group,
+    Posed,
+    Question,
+    is_set,
+    note_on,
+    reference_of,
+)
 from symbn.marking.classes.marker import as_number
 from symbn.marking.forms import Form
 from symbn.render.platform_html import prose
@@ -172,7 +180,7 @@ class Moodle(Platform):
         return [own[0].place for own in parts]
 
     def content(self, title: str, groups: Sequence[Group]) -> bytes:
-        quiz = Element("quiz")
+        quiz, title = Element("quiz"), f"{title[: _LONGEST_NAME // 2]} ({reference_of(groups)})"
         for group in groups:
             worth = points_text(group.drawn[0].points)
             _category(quiz, title, group.name, info=f"Add one random question, worth {worth}.")

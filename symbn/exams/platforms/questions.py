@@ -5,6 +5,7 @@ the model and all the parts. A part that it cannot take the answer to gets a que
 it, is the same for all students, and so changes no numbers.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -15,8 +16,9 @@ from typing import NamedTuple
 
 from symbn.asking.reading.precision import Precision
 from symbn.asking.shapes.graphs import Graph, Graphs
-from symbn.asking.shapes.numbers import TableOfValues
-from symbn.asking.shapes.sets import NameSet, NameSets, Statements
+from symbn.asking.shapes.numbers import TableOfValues, Valued
+from symbn.asking.shapes.policies import BestPolicy
+from symbn.asking.shapes.sets import NameSet, NameSets, Order, Statements
 from symbn.asking.shapes.words import Proof
 from symbn.errors import listing
 from symbn.exams.handed import Handed, Part, points_text
@@ -33,10 +35,13 @@ _HOW_TO_TYPE: dict[type, str] = {
     Graph: "Type the edges as in: A -> B, B -- C.",
     Graphs: "Type each graph as in: A -> B, B -> C. Put a semicolon between graphs.",
     NameSet: "Type a set as in: {A, B}.",
+    Order: "Type an order as in: A, B, C.",
+    BestPolicy: "Type rules as in: one choice if A=true; another if A=false.",
     NameSets: "Type sets as in: {A, B}, {C}.",
     Statements: "Type statements as in: A _|_ B | C; A _|_ D.",
     Proof: "Type each line as in A _|_ B | C, with its reason and then a semicolon.",
 }
+_FRACTION = r"(?<![\w\]])(?<!\w\[)-?[0-9]+(?:/[0-9]+)?"
 NUMBER_ALONE = "Type just the number, with a point before any decimals: no fraction or percentage."
 
 
@@ -101,6 +106,9 @@ def _how_to_type(part: Part) -> str:
     if isinstance(part.shape, TableOfValues):
         row = ", ".join(f"{name}=…" for name in part.shape.table.variables)
         hint = f"Type each row as in '{row}: value', with a semicolon between rows."
+    elif isinstance(part.shape, Valued) and part.shape.parts:
+        are_fractions = all(own is not None and own.is_Rational for own in part.shape.values)
+        hint = f"Type it as: {re.sub(_FRACTION, '…', part.shape.typed())}." if are_fractions else ""
     return "" if part.is_prose else f"{demand} {hint}".strip()
 
 
@@ -199,9 +207,9 @@ class Question:
         def boxes(part: Posed) -> Iterator[Box]:
             for own in part.fields or [None]:
                 if isinstance(own, Choice):
-                    yield Box(part.place, options(part, own), own.is_multiple)
+                    yield Box(part.label, options(part, own), own.is_multiple)
                 else:
-                    yield Box(part.place, may_be_cut=part.has_angles and own is None)
+                    yield Box(part.label, may_be_cut=part.has_angles and own is None)
 
         variant = str(self.version.variant) if self.version else ""
         return Form(variant, tuple(box for part in self.held for box in boxes(part)), is_embedded)
@@ -223,6 +231,11 @@ class Group:
         """As they are set in the first variant."""
         held = (part for own in (self.drawn[0], *self.shared) for part in own.held)
         return sorted(held, key=lambda part: part.place)
+
+
+def reference_of(groups: Sequence[Group]) -> str:
+    """Of the whole exam. With it, a corrected one is not mixed up with an earlier import."""
+    return reference_for(*(question.reference for group in groups for question in group.drawn))
 
 
 def is_alike(versions: Sequence[Posed]) -> bool:

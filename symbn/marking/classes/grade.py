@@ -12,9 +12,9 @@ from typing import TypeAlias
 
 from symbn import limits
 from symbn.asking.attempts import Mistake
-from symbn.errors import FileError, ParseError, QuestionError, UnknownName, check_choice, listing
+from symbn.errors import FileError, ParseError, QuestionError, check_choice, listing
 from symbn.formats.files import suffix
-from symbn.formats.spreadsheets import Spreadsheet, SpreadsheetRow, write_sheet
+from symbn.formats.spreadsheets import Spreadsheet, write_sheet
 from symbn.formats.spreadsheets.writing import Cell
 from symbn.inference.conditioned import Options
 from symbn.marking.classes.following import FollowThrough
@@ -93,10 +93,10 @@ def _share(close: object) -> Decimal:
     return Decimal(str(close))
 
 
-def _id_doubts(rows: Sequence[SpreadsheetRow], column: int) -> dict[int, str]:
+def _id_doubts(submissions: Sequence[Submission]) -> dict[int, str]:
     by_id = defaultdict(list)
-    for row in rows:
-        by_id[row.cells[column].casefold()].append(row.number)
+    for own in submissions:
+        by_id[own.id.casefold()].append(own.row.number)
     doubts = dict.fromkeys(by_id.pop("", ()), "The row has no ID.")
     for numbers in (numbers for numbers in by_id.values() if len(numbers) > 1):
         doubts |= dict.fromkeys(numbers, f"The ID is doubled, in rows {listing(numbers)}.")
@@ -164,7 +164,8 @@ def _marked(
         problems, submission.variants, submission.answers, strict=True
     ):
         if (paper := problem.paper(name)) is None:
-            return [], [], [f"No variant is called '{quotation(name).text}'."]
+            called = f"No variant is called '{quotation(name).text}'."
+            return [], [], [called if name else "The row names no variant."]
         own, doubt = problem.marks(paper, answers)
         markers, marks, doubts = (
             [*markers, *problem.markers_of(paper)],
@@ -183,15 +184,21 @@ def _submissions(
     rows = list(table.rows(keep_ragged=True))
     folders = [None if ONLY in own else Path(first_of(own).source).parent for own in problems]
     forms = [load_forms(folder) if folder else {} for folder in folders]
-    if any(folders) and (export := Export(table, rows)):
+    if export := Export(table, rows):
+        if not all(folders):
+            raise QuestionError(
+                f"{table.source} answers questions that 'symbn exercise' wrote. In place of a "
+                "sheet, give its folder."
+            )
         return export.submissions(problems, forms, id_column)
+    # A platform does not number the questions as the sheet does.
+    if any(forms) and export.lacks_questions and table.find_column(VARIANT) is None:
+        raise ParseError(
+            f"{table.source} does not say which question each response is to. From Moodle, "
+            "download the responses with the question text."
+        )
     in_prose = [marker.task for marker in markers if marker.is_prose]
-    try:
-        return from_columns(table, rows, problems, in_prose, id_column)
-    except UnknownName as error:
-        if any(forms):
-            error.message += " From Moodle, download the responses with the question text."
-        raise
+    return from_columns(table, rows, problems, in_prose, id_column)
 
 
 def grade(
@@ -227,14 +234,14 @@ def grade(
         submissions = _submissions(table, variants, firsts, id_column)
     if not submissions.each:
         raise ParseError(f"{table.source} has no rows of answers below its header.")
-    id_doubts = _id_doubts([own.row for own in submissions.each], submissions.student)
+    id_doubts = _id_doubts(submissions.each)
     details_of = details_reader(submissions.beside, submissions.student)
 
     def script(submission: Submission) -> Script:
         row, named = submission.row, submission.variants
         markers, own, doubts = _marked(submission, problems)
         return Script(
-            row.cells[submissions.student],
+            submission.id,
             row.number,
             " + ".join(named) if len(set(named)) > 1 else named[0],
             dict.fromkeys(labels, _UNMARKED) | dict(zip(labels, own, strict=False)),

@@ -1,6 +1,5 @@
 """Totals in the layouts that the gradebooks of Moodle and Canvas import."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal, TypeAlias
 
@@ -25,10 +24,9 @@ def _first(script: Script, *kinds: Kind) -> str:
 
 
 def _totals(scripts: Sequence[Script]) -> Iterator[tuple[Script, Cell]]:
-    """One for each ID. It is empty until all is marked, and where a student has several rows."""
-    counts = Counter(script.id.casefold() for script in scripts)
-    for key, script in {own.id.casefold(): own for own in scripts if own.id}.items():
-        is_final = counts[key] == 1 and all(own.points is not None for own in script.marks.values())
+    """One for each ID. It is empty while a person must look at anything, such as a doubled ID."""
+    for script in {own.id.casefold(): own for own in scripts if own.id}.values():
+        is_final = not script.review and all(m.points is not None for m in script.marks.values())
         yield script, as_number(script.total) if is_final and script.total is not None else ""
 
 
@@ -74,8 +72,8 @@ def gradebook_notes(scripts: Sequence[Script]) -> Iterator[str]:
     if waiting := [script.id for script, total in _totals(scripts) if total == ""]:
         yield (
             f"the gradebook has no total for {listing(waiting, 5)}, since a person must look. "
-            "Write the marks, fill in each 'review', and give that file as --reviewed. Of a "
-            "student's several rows, keep one."
+            "Write the marks, put points for each 'review', empty the column 'review', and give "
+            "that file as --reviewed. Where a student has several rows, keep one in the answers."
         )
     if nameless := [script.row for script in scripts if not script.id]:
         yield f"these rows have no ID, and are not in the gradebook: {listing(nameless)}."

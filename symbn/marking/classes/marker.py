@@ -127,6 +127,8 @@ class Marker:
     @cached_property
     def solution(self) -> str:
         """The question and its answer, on one line."""
+        if self.is_prose:
+            return self.key.expected.shape.typed()
         letters = "".join(f"({x}) " for x, check in self.choices.items() if check.passes)
         shown = render(self.key.expected.blocks(abridge=True), Style(abridge=True))
         lines = (line.strip() for line in shown.splitlines())

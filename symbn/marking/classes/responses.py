@@ -15,7 +15,7 @@ from symbn.formats.spreadsheets import Spreadsheet, SpreadsheetRow
 from symbn.marking.classes.columns import student_column
 from symbn.marking.classes.headings import read_headings
 from symbn.marking.classes.scores import NO_ANSWER
-from symbn.marking.classes.students import is_summary
+from symbn.marking.classes.students import Kind, is_summary, kind_by_heading
 from symbn.marking.classes.submissions import Given, Submission, Submissions
 from symbn.marking.forms import FORMS, Box, Form, reference_in, reference_text
 from symbn.marking.problems import Variants, first_of
@@ -25,6 +25,7 @@ from symbn.model.names import folded
 _FIRST_PART = re.compile(r"(\D{1,20}?)1 ?:")
 """`part 1:`, in the student's language."""
 _UNFINISHED = "in progress", "overdue", "never submitted", "not started"
+_GRADE = re.compile(r"\D+/ ?[0-9]+(?:[.,][0-9]+)?")
 _NOT_ASKED = Given("", "the export has no question for it.")
 
 
@@ -74,8 +75,8 @@ def _answer(box: Box, text: str, is_canvas: bool) -> str | None:
     return "{" + ", ".join(filter(None, ticked)) + "}"
 
 
-def _answers(form: Form, text: str, is_canvas: bool) -> Iterator[tuple[int, Given]]:
-    """Each with the place of its part."""
+def _answers(form: Form, text: str, is_canvas: bool) -> Iterator[tuple[str, Given]]:
+    """Each with the label of its part."""
     text, count = "" if text in NO_ANSWER else text.replace("\u00a0", " "), len(form.boxes)
     pieces: list[str] | None = [text] * count
     if text and form.is_embedded:
@@ -109,6 +110,11 @@ class Export:
             at for at in range(len(table.header)) if any(reference_in(r.cells[at]) for r in rows)
         ]
 
+    @property
+    def lacks_questions(self) -> bool:
+        """Whether it is a report of responses whose questions have no references."""
+        return not self and any(own.is_slot for own in read_headings(self._table.header, (), ()))
+
     def __bool__(self) -> bool:
         return bool(self._columns)
 
@@ -138,26 +144,32 @@ class Export:
     def _submission(
         self,
         row: SpreadsheetRow,
+        ids: Sequence[int],
         problems: Sequence[Variants],
         forms: Mapping[str, tuple[int, Form]],
     ) -> Submission:
         drawn: list[list[str]] = [[] for _ in problems]
-        answers = [[_NOT_ASKED] * len(first_of(own).tasks) for own in problems]
-        known = [
-            (*forms[own.reference], own) for own in self._responses(row) if own.reference in forms
-        ]
-        for problem, form, response in known:
+        given: list[dict[str, Given]] = [{} for _ in problems]
+        for reference, text in (own for own in self._responses(row) if own.reference in forms):
+            problem, form = forms[reference]
             drawn[problem] += [form.variant] if form.variant else []
-            for part, given in _answers(form, response.text, bool(self._headed)):
-                if part < len(answers[problem]):
-                    answers[problem][part] = given
+            given[problem] |= _answers(form, text, bool(self._headed))
+        answers = [
+            [own.get(task.line.label, _NOT_ASKED) for task in first_of(variants).tasks]
+            for own, variants in zip(given, problems, strict=True)
+        ]
         counts = ((number, len(own)) for number, own in enumerate(drawn, 1) if len(own) != 1)
-        faults = [f"The row has {counted(count, 'variant')} of problem {n}." for n, count in counts]
-        is_unfinished = any(_plain(cell) in _UNFINISHED for cell in row.cells[: self._columns[0]])
-        if is_unfinished or not known:
-            faults = ["The row has no finished attempt at this exam."]
-        return Submission(
-            row, [own[0] if own else "" for own in drawn], answers, "".join(faults[:1])
+        faults = (f"The row has {counted(count, 'variant')} of problem {n}." for n, count in counts)
+        fault = "The row has no finished attempt." if self._is_unfinished(row) else next(faults, "")
+        student = next(filter(None, (row.cells[at] for at in ids)), "")
+        return Submission(row, student, [own[0] if own else "" for own in drawn], answers, fault)
+
+    def _is_unfinished(self, row: SpreadsheetRow) -> bool:
+        """Moodle then has a dash under `Grade/10.00`, in any language."""
+        cells = list(zip(self._table.header, row.cells, strict=True))[: self._columns[0]]
+        return any(
+            _plain(cell) in _UNFINISHED or (cell == "-" and _GRADE.fullmatch(heading))
+            for heading, cell in cells
         )
 
     def submissions(
@@ -185,5 +197,8 @@ class Export:
         others = [f"'{own.text[:40]}'" for own in headings if own.role == "answer"]
         if others := others + [reference_text(own) for own in sorted(seen - known.keys())]:
             notes.append(f"questions that are not of this exam are left out: {listing(others, 3)}.")
-        each = [self._submission(row, problems, known) for row in self._rows]
+        # A platform has its own ID, or an address, for a student who has no number.
+        spare = [own.column for own in beside if kind_by_heading(own) <= Kind.EMAIL]
+        ids = [student, *(() if id_column else spare)]
+        each = [self._submission(row, ids, problems, known) for row in self._rows]
         return Submissions(each, student, beside, notes)

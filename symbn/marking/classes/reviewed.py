@@ -29,27 +29,35 @@ def _points(table: Spreadsheet, row: SpreadsheetRow, task: Task) -> Decimal | No
 def with_reviewed(
     scripts: Sequence[Script], tasks: Sequence[Task], path: str | os.PathLike[str]
 ) -> tuple[list[Script], list[str]]:
-    """Only what symbn leaves to a person is taken. A note names other marks that differ."""
+    """Only what symbn leaves to a person is taken. A note names other marks that differ.
+
+    A doubt about a whole script goes once its cell in the column `review` is empty.
+    """
     table = Spreadsheet(path, ["id", *(task.label for task in tasks)])
     column, rows = table.column("id"), list(table.rows())
-    counts = Counter(row.cells[column].casefold() for row in rows)
-    by_id = {key: row for row in rows if counts[key := row.cells[column].casefold()] == 1 and key}
-    changed, differing = [], []
+    listed = Counter(row.cells[column].casefold() for row in rows)
+    marked = Counter(script.id.casefold() for script in scripts)
+    sure = {key for key in listed if key and listed[key] == marked[key] == 1}
+    by_id = {key: row for row in rows if (key := row.cells[column].casefold()) in sure}
+    remarks, changed, differing = table.find_column(REVIEW), [], []
     for script in scripts:
-        marks, row = dict(script.marks), by_id.pop(script.id.casefold(), None)
-        for task in tasks if row else ():
-            mark, points = marks[task.label], row and _points(table, row, task)
-            if isinstance(points, Decimal) and mark.points is None:
-                marks[task.label] = replace(mark, points=points, doubt="")
-            elif isinstance(points, Decimal) and points != mark.points:
-                differing.append(f"{task.label} of {script.id}")
-        changed.append(replace(script, marks=marks))
+        if row := by_id.get(script.id.casefold()):
+            marks = dict(script.marks)
+            for task in tasks:
+                mark, points = marks[task.label], _points(table, row, task)
+                if points is not None and mark.points is None:
+                    marks[task.label] = replace(mark, points=points, doubt="")
+                elif points not in (None, mark.points):
+                    differing.append(f"{task.label} of {script.id}")
+            is_seen = remarks is not None and not row.cells[remarks]
+            script = replace(script, marks=marks, doubts=() if is_seen else script.doubts)
+        changed.append(script)
     notes = list(table.notes)
     if differing:
         notes.append(
             f"{path} has other points than symbn gives for {listing(differing, 5)}. Only those in "
             f"the place of '{REVIEW}' are taken."
         )
-    if unknown := [*by_id, *(key for key, count in counts.items() if count > 1)]:
+    if unknown := [key for key in listed if key not in sure]:
         notes.append(f"{path}: these IDs are doubled or unknown, and left out: {listing(unknown)}.")
     return changed, notes

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from symbn.errors import QuestionError, UnknownName, listing
+from symbn.errors import QuestionError, UnknownName
 from symbn.formats.spreadsheets import Spreadsheet, SpreadsheetRow
 from symbn.marking.classes.columns import Columns, find_columns
 from symbn.marking.classes.headings import Heading
@@ -20,8 +20,12 @@ class Given(NamedTuple):
     """If so, it cannot be called wrong."""
 
 
+_ON_PAPER = Given("", "in prose, and not in the table.")
+
+
 class Submission(NamedTuple):
     row: SpreadsheetRow
+    id: str
     variants: Sequence[str]
     """For each problem, as the table calls it."""
     answers: Sequence[Sequence[Given]]
@@ -90,21 +94,19 @@ def from_columns(
         _check_is_one_sheet(own, table, rows, None if has_variants else columns.variant)
     if columns.variant is None and any(len(own) > 1 for own in problems):
         table.column(VARIANT)
-    cells = [dict(zip(headed, columns.given(row), strict=True)) for row in rows]
-    unseen = [task for task in in_prose if not any(own.get(task) for own in cells)]
 
-    def submission(row: SpreadsheetRow, given: dict[Task, str]) -> Submission:
+    def submission(row: SpreadsheetRow) -> Submission:
+        cells = dict(zip(headed, columns.given(row), strict=True))
         answers = [
-            [Given("", "not in the table.") if t in unseen else Given(given[t]) for t in own.tasks]
+            [
+                _ON_PAPER if t in in_prose and not cells.get(t) else Given(cells[t])
+                for t in own.tasks
+            ]
             for own in firsts
         ]
-        if columns.variant is None:
-            return Submission(row, [next(iter(own)) for own in problems], answers)
-        return Submission(row, [row.cells[columns.variant]] * len(problems), answers)
+        at = columns.variant
+        variants = [next(iter(own)) if at is None else row.cells[at] for own in problems]
+        return Submission(row, row.cells[columns.student], variants, answers)
 
-    notes = list(columns.notes)
-    if unseen:
-        labels = listing(task.label for task in unseen)
-        notes.append(f"{table.source} has no answers to {labels}, which a person must mark.")
-    each = list(map(submission, rows, cells))
-    return Submissions(each, columns.student, columns.beside, notes, columns.later)
+    each = list(map(submission, rows))
+    return Submissions(each, columns.student, columns.beside, columns.notes, columns.later)

@@ -35,6 +35,7 @@ _COUNTS = ("count", "counts")
 _PERHAPS_COUNTS = ("freq", "frequency", "n", "cases")
 _WEIGHTS = "weight"
 """As `symbn sample` writes them. Without a model it is more likely someone's weight."""
+COUNT_HEADINGS = (*_COUNTS, *_PERHAPS_COUNTS, _WEIGHTS)
 _MOST_UNIT_BITS = 3_000
 
 Names: TypeAlias = str | list[str] | tuple[str, ...]
