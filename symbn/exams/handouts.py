@@ -12,7 +12,8 @@ from symbn.exams.pages import Pages
 from symbn.exams.platforms.canvas import Canvas
 from symbn.exams.platforms.moodle import Moodle
 from symbn.exams.platforms.platform import Platform
-from symbn.exams.platforms.questions import Version, common_notes, grouped
+from symbn.exams.platforms.questions import common_notes, grouped
+from symbn.exams.platforms.versions import Version
 from symbn.formats import files
 from symbn.formats.spreadsheets.writing import Cell, csv_bytes
 from symbn.inference.conditioned import Options

@@ -117,7 +117,14 @@ def test_each_kind_of_choice_is_the_platforms_own(tmp_path, line, kinds, right):
 
 @pytest.mark.parametrize(
     "line",
-    ["P(D | T) [exact]", "P(D | D) [exact]", "diff(P(D | U), k)", "prove(T _|_ U | D)", "moral"],
+    [
+        "P(D | T) [exact]",
+        "P(D | D) [exact]",
+        "P(D) / 10^30",
+        "diff(P(D | U), k)",
+        "prove(T _|_ U | D)",
+        "moral",
+    ],
 )
 def test_what_a_platform_cannot_mark_is_a_text(tmp_path, line):
     sheet = TEST.replace("= .7", "= k") if "diff" in line else TEST

@@ -15,18 +15,18 @@ from xml.etree.ElementTree import Element
 
 from symbn.errors import TooLarge
 from symbn.exams.decimals import rounding_for
-from symbn.exams.platforms.fields import USUAL_ROUNDING, Choice, Field, Numerical, Option
+from symbn.exams.platforms.fields import Choice, Field, Numerical, Option, is_set
+from symbn.exams.platforms.numerical import USUAL_ROUNDING
 from symbn.exams.platforms.platform import Platform, child, xml_bytes
 from symbn.exams.platforms.questions import (
     NUMBER_ALONE,
     Group,
-    Posed,
     Question,
     is_alike,
-    is_set,
     note_on,
     reference_of,
 )
+from symbn.exams.platforms.versions import Posed
 from symbn.marking.classes.marker import FOLLOW_THROUGH, as_number
 from symbn.marking.forms import Form
 from symbn.render.platform_html import prose

@@ -8,17 +8,10 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from symbn.exams.handed import points_text
-from symbn.exams.platforms.fields import Choice, Field, Numerical
+from symbn.exams.platforms.fields import Choice, Field, Numerical, is_set
 from symbn.exams.platforms.platform import Platform, child, xml_bytes
-from symbn.exams.platforms.questions import (
-    NUMBER_ALONE,
-    Group,
-    Posed,
-    Question,
-    is_set,
-    note_on,
-    reference_of,
-)
+from symbn.exams.platforms.questions import NUMBER_ALONE, Group, Question, note_on, reference_of
+from symbn.exams.platforms.versions import Posed
 from symbn.marking.classes.marker import as_number
 from symbn.marking.forms import Form
 from symbn.render.platform_html import prose

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import ClassVar
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from symbn.exams.platforms.questions import Group, Posed, Question
+from symbn.exams.platforms.questions import Group, Question
+from symbn.exams.platforms.versions import Posed
 from symbn.formats.spreadsheets.writing import NOT_IN_XML
 from symbn.marking.forms import Form
 
