@@ -53,7 +53,7 @@ def run() -> None:
         folder = Path(name)
         (ten := folder / "ten.bn").write_text(TEN_PARTS, "utf-8")
         (solve := folder / "solve.bn").write_text(MODEL + SOLVE, "utf-8")
-        sample = sorted((ROOT / "worked_examples").glob("exam_*.bn"))
+        sample = sorted((ROOT / "worked_examples").glob("exam/*.bn"))
         for title, sheets, *options in (
             ("ten parts, three papers", [ten]),
             ("ten parts, with choices", [ten], "--choices", "4"),

@@ -192,7 +192,7 @@ class _Markdown(ExamWriter):
 
     def part(self, label: str, points: str, body: str, room: Room | None) -> str:
         space = f"\n\n{'<br>' * room.lines}" if room and room.lines else ""
-        return f"### {markdown.prose(label)} ({points})\n\n{body}{space}"
+        return f"#### {markdown.prose(label)} ({points})\n\n{body}{space}"
 
     def document(self, title: str, scripts: dict[int, str]) -> str:
         return "\n\n---\n\n".join(scripts.values())

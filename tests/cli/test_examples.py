@@ -16,6 +16,7 @@ def test_it_lists_each_model_with_its_title(run, examples):
 def test_it_copies_them_into_a_new_folder(run, examples):
     assert run("examples", "course/week1").exit_code == 0
     assert contents("course/week1") == contents(examples)
+    assert contents("course/week1/exam") == contents(examples / "exam")
     assert "95/2093" in run("ask", "course/week1/disease_test.bn", "P(Disease | Test)").stdout
 
 

@@ -243,8 +243,8 @@ def test_a_graph_without_numbers_gets_none_that_no_answer_needs(paper):
 @pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 def test_the_sample_exam_compiles_and_fits_its_pages(tmp_path, examples):
-    sheets = [path.read_text("utf-8") for path in sorted(examples.glob("exam_*.bn"))]
-    shutil.copy(examples / "cancer.csv", tmp_path)
+    sheets = [path.read_text("utf-8") for path in sorted(examples.glob("exam/*.bn"))]
+    shutil.copy(examples / "exam" / "seedlings.csv", tmp_path)
     options = ["--shuffle", "--title", AWKWARD]
     folder, _ = make(tmp_path, *sheets, options=options, formats=["latex"])
     for name in "all-questions", "all-solutions":

@@ -213,7 +213,7 @@ def test_right_and_wrong(name, question, right, wrong):
 def test_no_kind_is_left_out():
     like_likelihood = {"k2_score", "bdeu_score", "bic_score", "elbo"}
     asked = {question.partition("(")[0] for _, question, *_ in EVERY}
-    assert set(VOCABULARY.words()) - asked - like_likelihood == {"⊥", *OTHER_SPELLINGS}
+    assert set(VOCABULARY.words()) - asked - like_likelihood == {"⊥", "prose", *OTHER_SPELLINGS}
 
 
 def test_none_is_not_guessed_to_be_the_empty_separator():

@@ -86,6 +86,6 @@ def test_each_question_of_an_exam_says_what_ranges_in_it(run):
     run("exercise", "sheet.bn", "--variants", 1, "--seed", 1, "--format", "markdown", "-o", "exam")
     (handout,) = Path("exam/questions").glob("*.md")
     *_, one, two, three = _plainly(handout.read_text("utf-8")).split("####")
-    assert "P(A=true | B=true)" in one and "Here" not in one
-    assert "P(B=true | A)" in two and "Here A stands" in two
-    assert "P(A | B)" in three and "Here A, B stand" in three
+    assert "that A is true given that B is true" in one and "every" not in one
+    assert "P(B=true | A)" in two and "every state of A" in two
+    assert "P(A | B)" in three and "every combination of states of A and B" in three

@@ -15,7 +15,9 @@ KINDS = list(mutations.corpus())
 
 
 def test_no_kind_of_question_is_left_out():
-    assert set(VOCABULARY.words()) - set(mutations.corpus()) == {"I", "E", *OTHER_SPELLINGS}
+    """A model answer in prose is the teacher's, and has no working."""
+    left_out = {"I", "E", "prose", *OTHER_SPELLINGS}
+    assert set(VOCABULARY.words()) - set(mutations.corpus()) == left_out
 
 
 def _unchecked(records):

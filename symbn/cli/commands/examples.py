@@ -10,12 +10,16 @@ from symbn.formats.saving import make_folder, together, write_bytes
 from symbn.render.columns import aligned
 
 
-def example_files() -> list[Path]:
+def _folder() -> Path:
     """From the checkout, or from where a wheel puts them: both lie beside the package."""
     beside = Path(__file__).parents[3]
     in_checkout = (beside / "pyproject.toml").exists() and (beside / "worked_examples").exists()
-    folder = beside / ("worked_examples" if in_checkout else "symbn_examples")
-    return sorted(path for path in folder.iterdir() if path.is_file())
+    return beside / ("worked_examples" if in_checkout else "symbn_examples")
+
+
+def example_files() -> list[Path]:
+    """Without the sample exam, some of whose questions have answers only in its variants."""
+    return sorted(path for path in _folder().iterdir() if path.is_file())
 
 
 @click.command()
@@ -38,9 +42,9 @@ def examples(folder: Path | None) -> None:
         return
     copied = 0
     with together():
-        make_folder(folder)
-        for source in example_files():
-            target, data = folder / source.name, source.read_bytes()
+        for source in *example_files(), *sorted(filter(Path.is_file, _folder().glob("exam/*"))):
+            target, data = folder / source.relative_to(_folder()), source.read_bytes()
+            make_folder(target.parent)
             if target.exists() and not (target.is_file() and target.read_bytes() == data):
                 common.note(f"{target} is there already and differs; it is kept.")
             else:
