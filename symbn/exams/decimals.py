@@ -108,9 +108,6 @@ def rounding_for(precision: Precision) -> Rounding | None:
 
 
 def rounded(value: Value, rounding: Rounding) -> str:
-    """A whole number stays one."""
-    if value.is_Integer:
-        return value_text(value)
     # Rounding up to a power of ten gives a digit more.
     number = fraction(rounding(value))
     return to_places(number, places_of(rounding.unit(number)))

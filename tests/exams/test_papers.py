@@ -184,7 +184,7 @@ def test_choices_are_written_as_the_answer_is_demanded(tmp_path, demand, form):
         ("1/3000", {"decimals": 2}, "0.00"),
         ("1/3", {"within": "0.001"}, "0.333"),
         ("1/7", {"within": "1%"}, "0.143"),
-        ("12", {"digits": 3}, "12"),
+        ("12", {"digits": 3}, "12.0"),
     ],
 )
 def test_rounding_as_demanded(value, demand, text):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
@@ -49,6 +49,10 @@ def _around(number: fmpq, unit: fmpq, radius: fmpq) -> Iterator[str]:
         int(((number - radius) / unit).floor()), int(((number + radius) / unit).ceil()) + 1
     )
     return (to_places(step * unit, places_of(unit)) for step in steps)
+
+
+def _typed(values: Iterable[Value], rounding: Rounding) -> str:
+    return "; ".join(value_text(v) if v.is_Integer else rounded(v, rounding) for v in values)
 
 
 def _is_count(part: Part) -> bool:
@@ -130,7 +134,7 @@ class _Cells:
                     yield from self._with_fewer_digits(slip.values) if bands[0].share else ()
 
     def _bands(self, values: Sequence[Value], rounding: Rounding) -> list[Band]:
-        mark = self._part.marker.mark("; ".join(rounded(own, rounding) for own in values))
+        mark = self._part.marker.mark(_typed(values, rounding))
         # What symbn says of a whole table would be false beside one of its cells.
         said = feedback_on(mark) if len(values) == 1 else causes_of(mark)
         return [
@@ -209,7 +213,7 @@ def mistakes_beside(part: Part, fields: Sequence[Field]) -> Iterator[tuple[str, 
         if isinstance(result, frozenset):
             text = set_text(sorted(result))
         elif slip.values and all(map(is_real, slip.values)):
-            text = "; ".join(rounded(own, rounding) for own in slip.values)
+            text = _typed(slip.values, rounding)
         else:
             continue
         if slip.name not in told and (mark := part.marker.mark(text)).causes and not mark:
