@@ -9,6 +9,7 @@ from itertools import chain, count, islice, zip_longest
 import sympy
 
 from symbn.algebra.numbers import Value
+from symbn.asking.reading.precision import Written
 from symbn.asking.shapes.base import Discrete, Shape
 from symbn.asking.shapes.graphs import Graph
 from symbn.asking.shapes.numbers import TableOfValues, Valued
@@ -80,6 +81,9 @@ def _numbers(key: Key, size: int, chance: random.Random) -> list[str]:
     is_probability = is_probability and not is_amount(key.body)
     is_count = isinstance(key.body, Quantity) and key.body.is_count
     rounding = None if is_count else rounding_for(key.precision)
+    # Marking takes no `0.00` for the right choice.
+    while rounding and right != 0 and not Written.decimal(rounded(right, rounding)).says_something:
+        rounding = replace(rounding, count=rounding.count + 1)
 
     def is_possible(value: Value) -> bool:
         if is_count:

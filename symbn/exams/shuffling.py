@@ -108,7 +108,8 @@ def tie_of(template: Template) -> str:
         "model answer": any(isinstance(own, InProse) for own in questions.values()),
         "data": template.data_files(),
         # One name may be a word by chance, as A is.
-        "introduction": len(named) > 1 or read_layout(template.paper.document).hides_graph,
+        "introduction": len(named) > 1,
+        "account of the hidden graph": read_layout(template.paper.document).hides_graph,
     }
     return next((name for name, holds in ties.items() if holds), "")
 

@@ -275,7 +275,7 @@ def test_a_hidden_value_that_the_introduction_gives_needs_no_note(tmp_path):
     ("sheet", "tie"),
     [
         ("# Row\n# A, B and C lie in a row.\nA -- B -- C\nask neighbours(A)", "introduction"),
-        ("A -> B -> C\nhide graph\nask parents(B)", "introduction"),
+        ("A -> B -> C\nhide graph\nask parents(B)", "account of the hidden graph"),
         (f"A -> B -> C\nask parents(B)\n{PROSE}", "model answer"),
         ('A -> B\nask learned(P(B | A); "few.csv")', "data"),
     ],
@@ -332,3 +332,9 @@ def test_a_script_of_another_variant_waits_for_a_person(run, tmp_path):
     Path("seen.csv").write_text("id,Q1,Q2,review\n7,0,0,\n", "utf-8")
     run(*words, "--reviewed", "seen.csv")
     assert rows("upload.csv")[0]["exam"] == "0"
+
+
+@pytest.mark.parametrize(("entry", "demand"), [(".003", "2 decimals"), (".96", "1 digit")])
+def test_the_right_choice_has_digits_enough_to_say_something(paper, entry, demand):
+    sheet = f"P(D) = {entry}\nask P(D) [{demand}]"
+    assert f"0{entry} — right" in paper(sheet, options=["--choices", 3])[1]
