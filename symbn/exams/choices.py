@@ -13,6 +13,7 @@ from symbn.asking.reading.precision import Written
 from symbn.asking.shapes.base import Discrete, Shape
 from symbn.asking.shapes.graphs import Graph
 from symbn.asking.shapes.numbers import TableOfValues, Valued
+from symbn.asking.shapes.sets import set_text
 from symbn.exams.decimals import rounded, rounding_for, with_rounded_fractions
 from symbn.exams.selection import SLIPS
 from symbn.exams.template import Asked, Variant
@@ -22,11 +23,10 @@ from symbn.marking.checking import Key
 from symbn.marking.diagnosis import Diagnoser, Slip
 from symbn.marking.terms import read_terms
 from symbn.marking.verdicts import is_real
-from symbn.model.names import variable_text
 from symbn.render.values import value_text
 from symbn.topics.probability.questions.odds import Odds
 from symbn.working import expressions as ex
-from symbn.working.quantities import Quantity, is_amount
+from symbn.working.quantities import is_amount, is_count
 
 _BY_CHANCE = ("wrong-entry", "dropped-factor", "dropped-term", "wrong-denominator")
 """Slips of the hand. A misunderstanding makes the better distractor."""
@@ -79,14 +79,13 @@ def _numbers(key: Key, size: int, chance: random.Random) -> list[str]:
     assert isinstance(right, sympy.Expr)
     is_probability = 0 <= right <= 1 and not isinstance(key.question, Odds | ex.Add)
     is_probability = is_probability and not is_amount(key.body)
-    is_count = isinstance(key.body, Quantity) and key.body.is_count
-    rounding = None if is_count else rounding_for(key.precision)
+    rounding = None if is_count(key.body) else rounding_for(key.precision)
     # Marking takes no `0.00` for the right choice.
     while rounding and right != 0 and not Written.decimal(rounded(right, rounding)).says_something:
         rounding = replace(rounding, count=rounding.count + 1)
 
     def is_possible(value: Value) -> bool:
-        if is_count:
+        if is_count(key.body):
             return bool(value.is_Integer and value >= 0)
         return bool(0 < value < 1 if is_probability else value > 0 or right <= 0)
 
@@ -108,7 +107,7 @@ def _sets(key: Key, names: list[str], size: int, chance: random.Random) -> list[
     mistaken = [result for result in results if isinstance(result, frozenset)]
     nearby = [right ^ {name} for name in chance.sample(names, len(names))]
     every = dict.fromkeys([right, *mistaken, *nearby])
-    first, *others = ("{" + ", ".join(map(variable_text, sorted(own))) + "}" for own in every)
+    first, *others = (set_text(sorted(own)) for own in every)
     return _wrong_after(key, first, others, size)
 
 

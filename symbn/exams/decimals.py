@@ -92,6 +92,10 @@ def to_places(number: fmpq, places: int) -> str:
     return f"{digits.scaleb(-places, Context(prec=digits.adjusted() + 1)):f}"
 
 
+def without_last_zeros(text: str) -> str:
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
 def places_of(unit: fmpq) -> int:
     """The fewest with which the last digit counts no more than this."""
     start = len(str(unit.q)) - len(str(unit.p)) - 1

@@ -17,7 +17,7 @@ from symbn.inference.conditioned import Options
 from symbn.marking.papers import load_paper
 from symbn.marking.problems import ONLY, with_distinct_labels
 from symbn.working import expressions as ex
-from symbn.working.quantities import Quantity
+from symbn.working.quantities import is_count
 
 _SEEDS_APART = 2**64
 _MOST_SYMBOLS = 24
@@ -38,8 +38,7 @@ def _is_about_graph(template: Template, options: Options) -> bool:
     """Whether it is a bare graph whose answers numbers would not change."""
 
     def needs_numbers(question: ex.Question) -> bool:
-        is_count = isinstance(question, Quantity) and question.is_count
-        is_slow = isinstance(question, ex.Expression) and is_large and not is_count
+        is_slow = isinstance(question, ex.Expression) and is_large and not is_count(question)
         if is_slow or isinstance(question, ex.Probability | ex.Solve | ex.Comparison):
             return True
         try:

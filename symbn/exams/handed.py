@@ -12,6 +12,7 @@ import sympy
 
 from symbn.algebra.normal import Phi
 from symbn.algebra.numbers import Value
+from symbn.asking.reading.precision import Precision
 from symbn.asking.shapes.numbers import TableOfValues, Valued
 from symbn.asking.shapes.policies import BestPolicy
 from symbn.errors import SymbnError, TooLarge
@@ -25,16 +26,19 @@ from symbn.language.model_file import read_document
 from symbn.marking.classes.marker import Marker, as_number
 from symbn.marking.mistakes import MISTAKES
 from symbn.marking.papers import paper_of
+from symbn.render.formulas import LINKS
 from symbn.render.pictures import graphviz
 from symbn.render.pictures.records import Diagram
 from symbn.working import expressions as ex
 from symbn.working.records import Block, Inline, Outcome, Remark, Text, remark, separated
 
-_SIGNS = {"->": "→", "<-": "←", "--": "—"}
-
 
 def points_text(points: Decimal) -> str:
     return f"{as_number(points)} {'point' if points == 1 else 'points'}"
+
+
+def demand_text(precision: Precision) -> str:
+    return f"Give {precision}." if str(precision) else ""
 
 
 def row_names(table: TableOfValues) -> list[str]:
@@ -44,7 +48,7 @@ def row_names(table: TableOfValues) -> list[str]:
 
 
 def choice_text(text: str) -> str:
-    return re.sub(r"(?<= )(?:->|<-|--)(?= )", lambda sign: _SIGNS[sign[0]], text)
+    return re.sub(r"(?<= )(?:->|<-|--)(?= )", lambda sign: LINKS[sign[0]], text)
 
 
 def shown_choice(text: str) -> Inline:
@@ -98,12 +102,11 @@ class Part:
 
     @property
     def demand(self) -> list[Block]:
-        precision = self.key.precision
-        return [remark(f"Give {precision}.")] if str(precision) else []
+        return [remark(said)] if (said := demand_text(self.key.precision)) else []
 
     def choices(self, is_solved: bool = False) -> Iterator[Block]:
         for letter, check in self.marker.choices.items():
-            causes = (cause.name for cause in check.causes[: 1 + check.together])
+            causes = (cause.name for cause in check.likeliest)
             why = "right" if check.passes else " and ".join(causes) or "wrong"
             verdict = f" — {why}" if is_solved else ""
             yield Outcome((f"({letter}) ", shown_choice(check.answer), verdict), indent=2)

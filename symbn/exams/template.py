@@ -107,7 +107,6 @@ class Template:
         for task in self.paper.tasks:
             with guarded(task.line.place):
                 self.questions[task] = read_question(self.model, task.line.place)
-        self.equations = [t for t, q in self.questions.items() if isinstance(q, ex.Solve)]
         unknowns = {s for question in self.questions.values() for s in _unknowns_in(question)}
         free = set(self.model.symbols).union(*map(symbols_in, self.questions.values())) - unknowns
         ranges = {s: default_range(self.model, s) for s in self.model.symbols if s in free}

@@ -49,7 +49,7 @@ from symbn.working import expressions as ex
 from symbn.working.building import chance
 from symbn.working.evaluation import Evaluator
 from symbn.working.partition import LETTER, Partition, has_letter
-from symbn.working.quantities import Quantity, is_amount
+from symbn.working.quantities import Quantity, is_amount, is_count
 from symbn.working.records import Number, Text, separated
 
 _MOST_PAIRINGS = 10_000
@@ -95,13 +95,13 @@ class ValueKey:
         self._expected, self._mistakes, self._precision = expected, mistakes, precision
         assert isinstance(expected.shape, Valued)
         self._shape, rights = expected.shape, expected.shape.values
-        is_count = self._is_count = isinstance(question, Quantity) and question.is_count
+        self._is_count = is_count(question)
         self.targets = [
-            RightValue(right, precision, is_count, lambda: self._region) for right in rights
+            RightValue(right, precision, self._is_count, lambda: self._region) for right in rights
         ]
         self._own_symbols = set().union(*(r.free_symbols for r in rights if r is not None))
         self._own_symbols.update(*(c.free_symbols for c in soft_constraints(question)))
-        symbols = {} if is_count else dict(reader.symbols.of_model)
+        symbols = {} if self._is_count else dict(reader.symbols.of_model)
         symbols |= {symbol.name: symbol for symbol in self._own_symbols}
         symbols = (
             _short_names(s for s in self._own_symbols if reader.model.find_variable(s.name))
@@ -113,7 +113,7 @@ class ValueKey:
             labels.check_side(label, rights[row] if rights else None)
 
         is_ratio = isinstance(question, Quantity) and question.is_ratio
-        self._numbers = NumberReader(formulas, check_side, is_count, is_ratio)
+        self._numbers = NumberReader(formulas, check_side, self._is_count, is_ratio)
         self._rows: list[Assignment] = [{}] * (len(self._shape.parts) or 1)
         if isinstance(self._shape, TableOfValues):
             columns = ex.free_variables(question) or self._shape.columns(reader.model)

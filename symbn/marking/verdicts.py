@@ -81,6 +81,11 @@ class Check:
     def passes(self) -> bool:
         return self.verdict in PASSING
 
+    @property
+    def likeliest(self) -> list[Cause]:
+        """The first cause, or the two that explain the answer together."""
+        return self.causes[: 1 + self.together]
+
     def __bool__(self) -> bool:
         return self.passes
 

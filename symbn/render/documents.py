@@ -30,12 +30,16 @@ class ResultWriter:
 
     def body(self, blocks: Sequence[Block]) -> str:
         """A whole result, without a final line break."""
+        return _written(*self.prepared(blocks))
+
+    def prepared(self, blocks: Sequence[Block]) -> tuple[Sequence[Block], Dialect]:
+        """With any word on what ranges, and the dialect to lay them out in."""
         is_paper = self._style.format != "text"
         if is_paper:
             blocks = with_word_on_ranging(blocks)
         ranges = self._names_range or any(isinstance(block, rec.Ranges) for block in blocks)
         self._names_range = is_paper and ranges
-        return _written(blocks, Dialect("display", self._style, Cast(blocks), binds_all=ranges))
+        return blocks, Dialect("display", self._style, Cast(blocks), binds_all=ranges)
 
 
 def body(blocks: Sequence[Block], style: Style) -> str:
@@ -68,9 +72,7 @@ def for_platforms(blocks: Sequence[Block], style: Style) -> str:
     """As the HTML that a learning platform shows."""
     from symbn.render import platform_html
 
-    blocks = with_word_on_ranging(blocks)
-    ranges = any(isinstance(block, rec.Ranges) for block in blocks)
-    dialect = Dialect("display", style, Cast(blocks), binds_all=ranges)
+    blocks, dialect = ResultWriter(replace(style, format="html")).prepared(blocks)
     return "\n".join(
         platform_html.write(part_of(group, dialect), partial(_text, group, dialect))
         for group in groups(blocks)

@@ -30,8 +30,8 @@ from symbn.working import records as rec
 from symbn.working.building import numbers_in
 
 _RELATIONS = {"!=": "≠", "<=": "≤", ">=": "≥"}
-_LINKS = {"->": "→", "<-": "←", "--": "—", "<->": "↔"}
-_INFIXES = frozenset([*"=≠<>≤≥≈+·×→←↔⊥", *_LINKS])
+LINKS = {"->": "→", "<-": "←", "--": "—", "<->": "↔"}
+_INFIXES = frozenset([*"=≠<>≤≥≈+·×→←↔⊥", *LINKS])
 _LONGEST_TYPESET = 4_000
 """A closed form, spelled out. Typeset it is far shorter, since a θ loses its long name."""
 _NUMERAL = re.compile(r"([0-9]*\.?[0-9]+\.?)(?:[eE]\+?(-?)0*([0-9]+))?(%?)")
@@ -93,7 +93,7 @@ class Layout(Events):
         for place, part in enumerate(parts[1:-1], 1):
             sign = part.strip() if isinstance(part, str) and part != part.strip() else ""
             if sign in _INFIXES and not any(map(bx.is_text, boxes[place - 1 : place + 2 : 2])):
-                boxes[place] = Sign(sign if self.dialect.is_typed else _LINKS.get(sign, sign))
+                boxes[place] = Sign(sign if self.dialect.is_typed else LINKS.get(sign, sign))
         groups = groupby(boxes, bx.is_text)
         return bx.Row(
             tuple(box for is_text, run in groups for box in (run if is_text else [bx.row(*run)]))
@@ -110,7 +110,7 @@ class Layout(Events):
             case rec.Names(names, is_set):
                 return Fenced(self.names(names), "{}") if is_set else self.names(names)
             case rec.Path(nodes, links):
-                signs = (Sign(link if self.dialect.is_typed else _LINKS[link]) for link in links)
+                signs = (Sign(link if self.dialect.is_typed else LINKS[link]) for link in links)
                 return bx.linked([self.name(node) for node in nodes], signs)
             case rec.Matrix(rows):
                 return bx.Matrix(tuple(tuple(map(self.inline, row)) for row in rows))

@@ -72,5 +72,9 @@ def is_amount(question: ex.Question) -> bool:
     return any(isinstance(node, Quantity) and node.is_amount for node in ex.walk(question))
 
 
+def is_count(question: ex.Question) -> bool:
+    return isinstance(question, Quantity) and question.is_count
+
+
 def is_about_all(question: ex.Question) -> bool:
     return isinstance(question, Quantity) and question.is_about_all

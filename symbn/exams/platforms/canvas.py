@@ -22,9 +22,11 @@ from symbn.exams.platforms.questions import (
     NUMBER_ALONE,
     Group,
     Question,
+    emphasised,
     is_alike,
     note_on,
     reference_of,
+    usual_instruction,
 )
 from symbn.exams.platforms.versions import Posed
 from symbn.marking.classes.marker import FOLLOW_THROUGH, as_number
@@ -67,22 +69,20 @@ def _typed(field: Choice, option: Option) -> list[str]:
 
 
 def _instruction(part: Posed, kind: str) -> str:
-    if not part.fields:
-        return part.how_to_type
-    if isinstance(field := part.fields[0], Choice):
-        typed = "Type true or false." if field.is_truth else "Type the letter."
-        return typed if kind == _BLANKS else "Tick all that belong to it." if is_set(field) else ""
-    if part.precision.is_exact:
+    field = part.fields[0] if part.fields else None
+    if isinstance(field, Numerical) and part.precision.is_exact:
         return "Type a whole number."
-    if kind == _BLANKS:
-        rounding = rounding_for(part.precision) or USUAL_ROUNDING
-        return f"{NUMBER_ALONE} Unless it is whole, round it to {rounding}."
-    return f"Give {part.precision}. {NUMBER_ALONE}" if str(part.precision) else NUMBER_ALONE
+    if kind != _BLANKS:
+        return usual_instruction(part)
+    if isinstance(field, Choice):
+        return "Type true or false." if field.is_truth else "Type the letter."
+    rounding = rounding_for(part.precision) or USUAL_ROUNDING
+    return f"{NUMBER_ALONE} Unless it is whole, round it to {rounding}."
 
 
 def _answering(question: Question, part: Posed) -> str:
     kind = _kind(question)
-    lines = [f"<p><em>{prose(said)}</em></p>"] if (said := _instruction(part, kind)) else []
+    lines = [emphasised(said)] if (said := _instruction(part, kind)) else []
     for place, field in enumerate(part.fields if kind in (_BLANKS, _DROPDOWNS) else ()):
         if kind == _BLANKS and isinstance(field, Choice) and not field.is_truth:
             lines += (f"<p>{prose(option.text)}</p>" for option in field.options)

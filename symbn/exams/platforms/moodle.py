@@ -7,10 +7,20 @@ from fractions import Fraction
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
+from flint import fmpq
+
+from symbn.exams.decimals import to_places, without_last_zeros
 from symbn.exams.handed import points_text
 from symbn.exams.platforms.fields import Choice, Field, Numerical, is_set
 from symbn.exams.platforms.platform import Platform, child, xml_bytes
-from symbn.exams.platforms.questions import NUMBER_ALONE, Group, Question, note_on, reference_of
+from symbn.exams.platforms.questions import (
+    Group,
+    Question,
+    emphasised,
+    note_on,
+    reference_of,
+    usual_instruction,
+)
 from symbn.exams.platforms.versions import Posed
 from symbn.marking.classes.marker import as_number
 from symbn.marking.forms import Form
@@ -27,10 +37,7 @@ _NO_ANGLE = "Do not type the sign <, which is lost in marking. If you need one, 
 
 
 def _percent(share: Fraction) -> str:
-    millionths = round(share * 10**7)
-    return f"{'-' * (share < 0)}{abs(millionths) // 10**5}.{abs(millionths) % 10**5:05}".rstrip(
-        "0"
-    ).rstrip(".")
+    return without_last_zeros(to_places(fmpq(100 * share.numerator, share.denominator), 5))
 
 
 def _shares(field: Field) -> list[Fraction]:
@@ -77,13 +84,8 @@ def _weights(question: Question) -> dict[int, int]:
 
 
 def _instruction(part: Posed) -> str:
-    if not part.fields:
-        said = "" if part.is_prose else f"{part.how_to_type} {_NO_ANGLE}"
-    elif isinstance(part.fields[0], Numerical):
-        said = f"Give {part.precision}. {NUMBER_ALONE}" if str(part.precision) else NUMBER_ALONE
-    else:
-        said = "Tick all that belong to it." if is_set(part.fields[0]) else ""
-    return f"<p><em>{prose(said.strip())}</em></p>" if said else ""
+    warning = "" if part.fields or part.is_prose else _NO_ANGLE
+    return emphasised(f"{usual_instruction(part)} {warning}".strip())
 
 
 def _with_fields(part: Posed, weight: int) -> str:

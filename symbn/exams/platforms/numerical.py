@@ -16,7 +16,7 @@ from symbn.asking.reading.precision import Rounding, Written, fraction
 from symbn.asking.shapes.intervals import ENDS, Interval
 from symbn.asking.shapes.numbers import BestAssignments, Solutions, TableOfValues, Valued
 from symbn.asking.shapes.sets import NameSet, set_text
-from symbn.exams.decimals import places_of, rounded, rounding_for, to_places
+from symbn.exams.decimals import places_of, rounded, rounding_for, to_places, without_last_zeros
 from symbn.exams.handed import Part, row_names
 from symbn.exams.platforms.fields import (
     Band,
@@ -29,7 +29,7 @@ from symbn.exams.platforms.fields import (
 )
 from symbn.marking.verdicts import PASSING, RightValue, is_real
 from symbn.render.values import value_text
-from symbn.working.quantities import Quantity
+from symbn.working.quantities import is_count
 
 _MOST_CELLS, _WAYS_OF_A_MISTAKE = 16, 8
 _KEY_DIGITS, _FINE_DIGITS = 14, 6
@@ -39,8 +39,7 @@ USUAL_ROUNDING = Rounding(3)
 
 
 def _digits(number: fmpq) -> str:
-    text = to_places(number, places_of(Rounding(_KEY_DIGITS).unit(number)))
-    return text.rstrip("0").rstrip(".") if "." in text else text
+    return without_last_zeros(to_places(number, places_of(Rounding(_KEY_DIGITS).unit(number))))
 
 
 def _around(number: fmpq, unit: fmpq, radius: fmpq) -> Iterator[str]:
@@ -55,13 +54,9 @@ def _typed(values: Iterable[Value], rounding: Rounding) -> str:
     return "; ".join(value_text(v) if v.is_Integer else rounded(v, rounding) for v in values)
 
 
-def _is_count(part: Part) -> bool:
-    return isinstance(part.key.body, Quantity) and part.key.body.is_count
-
-
 def _spellings(text: str) -> Iterator[str]:
     yield text
-    yield text.rstrip("0").rstrip(".") if "." in text else text
+    yield without_last_zeros(text)
     yield re.sub(r"^(-?)0\.", r"\1.", text)
     if text.lstrip("-").startswith("0.000"):
         yield f"{Decimal(text):e}"
@@ -72,7 +67,7 @@ class _Cells:
 
     def __init__(self, part: Part, values: Sequence[Value]) -> None:
         self._part, self._values, self._precision = part, values, part.key.precision
-        self._is_count = _is_count(part)
+        self._is_count = is_count(part.key.body)
         self._rounding = rounding_for(self._precision)
 
     def fields(self, names: Sequence[str]) -> list[Field]:
@@ -185,7 +180,7 @@ def numerical_fields(part: Part) -> list[Field]:
     if isinstance(asked, Query) and list(asked.other_answers(part.key.evaluator)):
         return []
     values = list(filter(_fits_a_float, shape.values))
-    is_fraction = part.key.precision.is_exact and not _is_count(part)
+    is_fraction = part.key.precision.is_exact and not is_count(asked)
     # The boxes would tell how many solutions there are.
     most = 1 if isinstance(shape, Solutions) else _MOST_CELLS
     if is_fraction or not 0 < len(values) == len(shape.values) <= most:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from symbn.errors import listing
+from symbn.exams.handed import demand_text
 from symbn.exams.platforms.fields import Choice, Field, is_set
 from symbn.exams.platforms.versions import Picture, Posed, Version
 from symbn.marking.classes.marker import FOLLOW_THROUGH
@@ -95,6 +96,19 @@ class Group:
 def reference_of(groups: Sequence[Group]) -> str:
     """Of the whole exam. With it, a corrected one is not mixed up with an earlier import."""
     return reference_for(*(question.reference for group in groups for question in group.drawn))
+
+
+def usual_instruction(part: Posed) -> str:
+    """How to answer it in a platform's own kind of question."""
+    if not part.fields:
+        return part.how_to_type
+    if isinstance(part.fields[0], Choice):
+        return "Tick all that belong to it." if is_set(part.fields[0]) else ""
+    return f"{demand_text(part.precision)} {NUMBER_ALONE}".strip()
+
+
+def emphasised(text: str) -> str:
+    return f"<p><em>{prose(text)}</em></p>" if text else ""
 
 
 def is_alike(versions: Sequence[Posed]) -> bool:

@@ -14,7 +14,7 @@ from symbn.asking.shapes.numbers import TableOfValues, Valued
 from symbn.asking.shapes.policies import BestPolicy
 from symbn.asking.shapes.sets import NameSet, NameSets, Order, Statements
 from symbn.asking.shapes.words import Proof
-from symbn.exams.handed import Handed, Part, points_text
+from symbn.exams.handed import Handed, Part, demand_text, points_text
 from symbn.exams.platforms.fields import Field, is_set
 from symbn.exams.platforms.numerical import mistakes_beside, numerical_fields
 from symbn.exams.platforms.options import choice_fields
@@ -89,7 +89,7 @@ class Posed:
 
 
 def _how_to_type(part: Part) -> str:
-    demand = f"Give {part.key.precision}." if str(part.key.precision) else ""
+    demand = demand_text(part.key.precision)
     hint = _HOW_TO_TYPE.get(type(part.shape), "")
     if isinstance(part.shape, TableOfValues):
         row = ", ".join(f"{name}=…" for name in part.shape.table.variables)

@@ -69,7 +69,7 @@ class Marks:
         for script in self.scripts:
             yield [
                 script.id,
-                *(own.text for own in script.details if names and own.kind == Kind.NAME),
+                *(script.said(Kind.NAME) if names else ()),
                 *([script.variant] if variant else []),
                 *(points_shown(mark.points) for mark in script.marks.values()),
                 points_shown(script.total),
@@ -105,10 +105,8 @@ def _id_doubts(submissions: Sequence[Submission]) -> dict[int, str]:
 
 def _check_is_not_shifted(scripts: Sequence[Script], submissions: Submissions) -> None:
     """A pledge or a student number as the first question moves all the others on."""
-    sample, later = (
-        list(zip(scripts, submissions.each, strict=True))[:_SCRIPTS_SAMPLED],
-        submissions.later,
-    )
+    sample = list(zip(scripts, submissions.each, strict=True))[:_SCRIPTS_SAMPLED]
+    later = submissions.later
     right = sum(bool(mark) for script, _ in sample for mark in script.marks.values())
     shifted = sum(
         bool(marker.mark(own.row.cells[heading.column]))
@@ -167,11 +165,9 @@ def _marked(
             called = f"No variant is called '{quotation(name).text}'."
             return [], [], [called if name else "The row names no variant."]
         own, doubt = problem.marks(paper, answers)
-        markers, marks, doubts = (
-            [*markers, *problem.markers_of(paper)],
-            marks + own,
-            [*doubts, doubt],
-        )
+        markers += problem.markers_of(paper)
+        marks += own
+        doubts.append(doubt)
     return markers, marks, doubts
 
 

@@ -15,12 +15,8 @@ Rows: TypeAlias = list[list[Cell]]
 _IN_MOODLE = {"ID number": Kind.INSTITUTION, "Username": Kind.LOGIN, "Email address": Kind.EMAIL}
 
 
-def _said(script: Script, kind: Kind) -> list[str]:
-    return [detail.text for detail in script.details if detail.kind == kind]
-
-
 def _first(script: Script, *kinds: Kind) -> str:
-    return next((text for kind in kinds for text in _said(script, kind) if text), "")
+    return next((text for kind in kinds for text in script.said(kind) if text), "")
 
 
 def _totals(scripts: Sequence[Script]) -> Iterator[tuple[Script, Cell]]:
@@ -42,7 +38,7 @@ def _for_moodle(scripts: Sequence[Script], item: str, names: Sequence[str]) -> R
         # Its reader takes a backslash for the start of an escape.
         feedback = script.feedback.replace("\\", "∖") if total != "" else ""
         ids = (_first(script, kind) for kind in kinds.values())
-        rows.append([*ids, *(_said(script, Kind.NAME) if names else ()), total, feedback])
+        rows.append([*ids, *(script.said(Kind.NAME) if names else ()), total, feedback])
     return rows
 
 
@@ -55,7 +51,7 @@ def _for_canvas(scripts: Sequence[Script], item: str) -> Rows:
     for script, total in _totals(scripts):
         ids = _first(script, Kind.ID), _first(script, Kind.INSTITUTION)
         login = _first(script, Kind.LOGIN, Kind.EMAIL)
-        rows.append([" ".join(_said(script, Kind.NAME)).strip(), *ids, login, "", total])
+        rows.append([" ".join(script.said(Kind.NAME)).strip(), *ids, login, "", total])
     return rows
 
 

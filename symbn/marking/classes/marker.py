@@ -57,8 +57,7 @@ class Mark:
 
     @property
     def causes(self) -> list[Cause]:
-        """The likeliest, or the two that explain the answer together."""
-        return self.check.causes[: 1 + self.check.together] if self.check is not None else []
+        return self.check.likeliest if self.check is not None else []
 
     @cached_property
     def numbers(self) -> Sequence[Written]:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
+from functools import cache
 
 from symbn.errors import ParseError, listing
 from symbn.formats.spreadsheets import Spreadsheet, SpreadsheetRow
@@ -12,8 +13,8 @@ from symbn.marking.classes.scripts import REVIEW, Script
 from symbn.marking.papers import Task
 
 
-def _points(table: Spreadsheet, row: SpreadsheetRow, task: Task) -> Decimal | None:
-    text = row.cells[column := table.column(task.label)]
+def _points(table: Spreadsheet, row: SpreadsheetRow, column: int, task: Task) -> Decimal | None:
+    text = row.cells[column]
     if text.casefold() in ("", REVIEW):
         return None
     value = table.number(text)
@@ -39,12 +40,13 @@ def with_reviewed(
     marked = Counter(script.id.casefold() for script in scripts)
     sure = {key for key in listed if key and listed[key] == marked[key] == 1}
     by_id = {key: row for row in rows if (key := row.cells[column].casefold()) in sure}
+    column_of = cache(table.column)
     remarks, changed, differing = table.find_column(REVIEW), [], []
     for script in scripts:
         if row := by_id.get(script.id.casefold()):
             marks = dict(script.marks)
             for task in tasks:
-                mark, points = marks[task.label], _points(table, row, task)
+                mark, points = marks[task.label], _points(table, row, column_of(task.label), task)
                 if points is not None and mark.points is None:
                     marks[task.label] = replace(mark, points=points, doubt="")
                 elif points not in (None, mark.points):

@@ -7,7 +7,7 @@ from typing import Any
 
 from symbn.formats.spreadsheets.writing import Cell
 from symbn.marking.classes.marker import Mark, Marker, as_number
-from symbn.marking.classes.students import Detail
+from symbn.marking.classes.students import Detail, Kind
 from symbn.marking.papers import VARIANT
 
 REVIEW = "review"
@@ -51,6 +51,10 @@ class Script:
             if mark.verdict in ("close", "wrong", "blank")
         )
         return " // ".join(lines)
+
+    def said(self, kind: Kind) -> list[str]:
+        """Its details of this kind."""
+        return [detail.text for detail in self.details if detail.kind == kind]
 
     def as_dict(self) -> dict[str, Any]:
         """What `--json` prints."""

@@ -21,7 +21,7 @@ from symbn.render.documents import plain
 from symbn.working import expressions as ex
 from symbn.working.building import chance
 from symbn.working.partition import Partition
-from symbn.working.quantities import Quantity
+from symbn.working.quantities import is_count
 
 _GIVEN = frozenset({"given", "if", "when", "after", "among", "once", "knowing", "following"})
 _CONCLUDING = frozenset({"so", "therefore", "thus", "hence"})
@@ -152,7 +152,7 @@ class Describer:
 
     def _of_variables(self, chain: Chain) -> list[ex.Expression]:
         """For a question that may be asked of single variables, such as `parameters`."""
-        if not (isinstance(self.goal, Quantity) and self.goal.is_count):
+        if self.goal is None or not is_count(self.goal):
             return []
         word, found = plain((self.goal,)).partition("(")[0], []
         for _, own in self._names.mentions(said_of(chain)):
